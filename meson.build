@@ -1,0 +1,33 @@
+project(
+  'profdiff',
+  'c',
+  'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c17', 'cpp_std=c++17', 'warning_level=2', 'buildtype=release'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-DPD_VERSION="@0@"'.format(meson.project_version()), language: ['c', 'cpp'])
+add_project_arguments('-Wshadow', '-Wmissing-prototypes', '-Wvla', '-Wno-missing-field-initializers', language: 'c')
+
+libraries = [
+  dependency('threads'),
+  dependency('libisal'),
+  dependency('libzstd'),
+  dependency('libarchive'),
+  dependency('simdjson'),
+  dependency('expat'),
+  dependency('libdw'),
+  dependency('libelf'),
+  dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
+  dependency('libpcre2-8'),
+  dependency('libutf8proc'),
+  cc.find_library('iberty'),
+  cc.find_library('m'),
+]
+
+subdir('src')
+
+profdiff = executable('profdiff', cli_sources, dependencies: core_dependency, install: true)

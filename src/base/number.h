@@ -1,0 +1,31 @@
+/* Numbers from text. Each function reads the whole text or fails, and refuses what would overflow. */
+#ifndef PD_NUMBER_H
+#define PD_NUMBER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/text.h"
+
+bool pd_parse_u64(struct pd_text text, uint64_t *value);
+bool pd_parse_u32(struct pd_text text, uint32_t *value);
+bool pd_parse_i64(struct pd_text text, int64_t *value);
+
+/* With or without `0x`. */
+bool pd_parse_hex(struct pd_text text, uint64_t *value);
+
+/* A decimal with an optional sign, fraction and exponent that passes pd_is_sane_cost. */
+bool pd_parse_number(struct pd_text text, double *value);
+
+/* Whether the text was meant as a number, even one that is refused: `1e999`, `nan`, `inf`. */
+bool pd_looks_like_number(struct pd_text text);
+
+/* False for NaN and for magnitudes past 2^64. Sums of sane costs cannot overflow. */
+static inline bool pd_is_sane_cost(double value) {
+    return value >= -0x1p64 && value <= 0x1p64;
+}
+
+/* Drops the last bits of a fraction, which depend on the order of summing. Whole numbers stay as they are. */
+double pd_tidy(double value);
+
+#endif

@@ -1,0 +1,80 @@
+#include "base/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/array.h"
+
+static bool is_replaced(const char *entry, const char *const *additions) {
+    for (; additions && *additions; additions++) {
+        if (strncmp(entry, *additions, strcspn(*additions, "=") + 1) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static char **new_environment(const char *const *additions) {
+    PD_ARRAY(char *) entries = {0};
+    for (char **entry = environ; *entry; entry++) {
+        if (!is_replaced(*entry, additions)) {
+            PD_PUSH(entries, *entry);
+        }
+    }
+    for (; additions && *additions; additions++) {
+        PD_PUSH(entries, (char *)*additions);
+    }
+    PD_PUSH(entries, NULL);
+    return entries.items;
+}
+
+static void redirect(posix_spawn_file_actions_t *actions, int fd, int target) {
+    if (fd) {
+        posix_spawn_file_actions_adddup2(actions, fd, target);
+    } else {
+        posix_spawn_file_actions_addopen(actions, target, "/dev/null", O_RDWR, 0);
+    }
+}
+
+bool pd_process_start(const struct pd_process_plan *plan, pid_t *child, struct pd_error *error) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    redirect(&actions, 0, STDIN_FILENO);
+    redirect(&actions, plan->output_fd, STDOUT_FILENO);
+    redirect(&actions, plan->error_fd, STDERR_FILENO);
+    if (plan->directory) {
+        posix_spawn_file_actions_addchdir_np(&actions, plan->directory);
+    }
+
+    /* The child must not inherit the signals that we block or ignore. */
+    sigset_t none;
+    sigset_t all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                              (plan->own_group ? POSIX_SPAWN_SETPGROUP : 0));
+
+    char **environment = new_environment(plan->environment);
+    int cause =
+        posix_spawnp(child, plan->arguments[0], &actions, &attributes, (char *const *)plan->arguments, environment);
+    free(environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return cause == 0 || pd_fail(error, "cannot run %s: %s", plan->arguments[0], strerror(cause));
+}
+
+int pd_process_wait(pid_t child) {
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}

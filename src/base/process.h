@@ -1,0 +1,24 @@
+/* Child processes. Arguments go to the program as they are; no shell sees them. */
+#ifndef PD_PROCESS_H
+#define PD_PROCESS_H
+
+#include <sys/types.h>
+
+#include "base/error.h"
+
+struct pd_process_plan {
+    const char *const *arguments;   /* ends with NULL; the first is looked up on the PATH */
+    const char *const *environment; /* NAME=VALUE entries that add to or replace ours, ending with NULL; or NULL */
+    const char *directory;          /* NULL for the current one */
+    int output_fd;                  /* 0 discards standard output */
+    int error_fd;                   /* 0 discards standard error */
+    bool own_group;                 /* lead a new process group, so that one signal reaches all descendants */
+};
+
+/* Standard input is empty. */
+PD_MUST_CHECK bool pd_process_start(const struct pd_process_plan *plan, pid_t *child, struct pd_error *error);
+
+/* The exit status, or 128 plus the signal that ended the child. */
+int pd_process_wait(pid_t child);
+
+#endif

@@ -1,0 +1,39 @@
+#include "base/table.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+struct pd_key pd_key_of_bytes(const void *bytes, size_t size) {
+    XXH128_hash_t hash = XXH3_128bits(size ? bytes : "", size);
+    return (struct pd_key){hash.low64, (uint32_t)hash.high64};
+}
+
+void pd_table_reserve(struct pd_table *table, size_t count) {
+    struct pd_table grown = {.count = table->count, .capacity = 16, .shift = 60};
+    while (count > grown.capacity / 8 * 5) {
+        grown.capacity *= 2;
+        grown.shift--;
+    }
+    if (grown.capacity <= table->capacity) {
+        return;
+    }
+    grown.slots = PD_NEW(struct pd_table_slot, grown.capacity);
+    for (size_t i = 0; i < table->capacity; i++) {
+        struct pd_table_slot slot = table->slots[i];
+        if (slot.id_plus_one) {
+            *pd_table_probe(&grown, (struct pd_key){slot.low, slot.high}) = slot;
+        }
+    }
+    free(table->slots);
+    *table = grown;
+}
+
+void pd_table_set(struct pd_table *table, struct pd_key key, pd_id id) {
+    pd_table_intern(table, key, id);
+    pd_table_probe(table, key)->id_plus_one = id + 1;
+}
+
+void pd_table_release(struct pd_table *table) {
+    free(table->slots);
+    *table = (struct pd_table){0};
+}

@@ -1,0 +1,59 @@
+#include "base/warnings.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/text.h"
+
+static const struct {
+    const char *name;
+    bool means_lost_cost;
+} CODES[] = {
+    [PD_WARNING_STRAY_LINES] = {"stray-lines", false},
+    [PD_WARNING_CUT_SHORT] = {"cut-short", true},
+    [PD_WARNING_DAMAGED] = {"damaged", true},
+    [PD_WARNING_PARTIAL_LISTING] = {"partial-listing", true},
+    [PD_WARNING_LOST_SAMPLES] = {"lost-samples", true},
+    [PD_WARNING_TWO_COLUMNS] = {"two-columns", false},
+    [PD_WARNING_UNRESOLVED_ADDRESSES] = {"unresolved-addresses", false},
+    [PD_WARNING_EXTERNAL_READER] = {"external-reader", false},
+    [PD_WARNING_SKIPPED_INPUT] = {"skipped-input", false},
+    [PD_WARNING_NOT_COMPARABLE] = {"not-comparable", false},
+    [PD_WARNING_BROKEN_STACKS] = {"broken-stacks", false},
+    [PD_WARNING_HIGH_OVERHEAD] = {"high-overhead", false},
+};
+
+void pd_warn(pd_warnings *warnings, enum pd_warning_code code, const char *file, uint64_t line, const char *format,
+             ...) {
+    struct pd_warning warning = {.code = code, .file = file ? pd_text_copy(pd_text_of(file)) : NULL, .line = line};
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&warning.message, format, arguments) < 0) {
+        pd_out_of_memory();
+    }
+    va_end(arguments);
+    PD_PUSH(*warnings, warning);
+}
+
+void pd_warnings_take(pd_warnings *into, pd_warnings *from) {
+    PD_EACH (warning, *from) {
+        PD_PUSH(*into, *warning);
+    }
+    PD_RELEASE(*from);
+}
+
+void pd_warnings_release(pd_warnings *warnings) {
+    PD_EACH (warning, *warnings) {
+        free(warning->message);
+        free(warning->file);
+    }
+    PD_RELEASE(*warnings);
+}
+
+const char *pd_warning_name(enum pd_warning_code code) {
+    return CODES[code].name;
+}
+
+bool pd_warning_means_lost_cost(enum pd_warning_code code) {
+    return CODES[code].means_lost_cost;
+}

@@ -1,0 +1,49 @@
+/* Things that the user should know although there is a result. Codes are part of the JSON interface. */
+#ifndef PD_WARNINGS_H
+#define PD_WARNINGS_H
+
+#include <stdint.h>
+
+#include "base/array.h"
+#include "base/error.h"
+
+enum pd_warning_code {
+    PD_WARNING_STRAY_LINES,          /* lines that are no part of the format were skipped */
+    PD_WARNING_CUT_SHORT,            /* the input ends early */
+    PD_WARNING_DAMAGED,              /* some data was unreadable, or contradicts the file's own totals */
+    PD_WARNING_PARTIAL_LISTING,      /* a report lists only some of its rows */
+    PD_WARNING_LOST_SAMPLES,         /* the profiler says that it dropped data */
+    PD_WARNING_TWO_COLUMNS,          /* folded stacks that look like difffolded's output */
+    PD_WARNING_UNRESOLVED_ADDRESSES, /* addresses without names, for lack of the right binary */
+    PD_WARNING_EXTERNAL_READER,      /* another program did the reading */
+    PD_WARNING_SKIPPED_INPUT,        /* a file in a directory, or a run in a file, holds no profile */
+    PD_WARNING_NOT_COMPARABLE,       /* runs differ in event, period, host, command or URL */
+    PD_WARNING_BROKEN_STACKS,        /* a recording's stacks seem to lack their callers */
+    PD_WARNING_HIGH_OVERHEAD,        /* the profiler slowed the program down a lot */
+};
+
+struct pd_warning {
+    enum pd_warning_code code;
+    char *message;
+    char *file;    /* NULL if it concerns no single file */
+    uint64_t line; /* 0 if it concerns no line */
+};
+
+/* A zeroed list is empty. */
+typedef PD_ARRAY(struct pd_warning) pd_warnings;
+
+/* Copies `file`, which may be NULL. */
+PD_PRINTF(5)
+void pd_warn(pd_warnings *warnings, enum pd_warning_code code, const char *file, uint64_t line, const char *format,
+             ...);
+
+/* Moves all of `from` to the end of `into`. */
+void pd_warnings_take(pd_warnings *into, pd_warnings *from);
+void pd_warnings_release(pd_warnings *warnings);
+
+const char *pd_warning_name(enum pd_warning_code code);
+
+/* Whether cost may be missing from the input, so that it could pass as a speed-up. */
+bool pd_warning_means_lost_cost(enum pd_warning_code code);
+
+#endif

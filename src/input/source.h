@@ -1,0 +1,81 @@
+/* One input as readers see it: unpacked, in UTF-8 without a byte order mark, and taken as lines, as pieces or whole.
+ *
+ * Text that a call returns lasts until the next call. After a failure every call acts as at the end of the input, and
+ * `failed` and `error` tell why; whoever opened the source checks them, so a reader need not. */
+#ifndef PD_SOURCE_H
+#define PD_SOURCE_H
+
+#include "base/buffer.h"
+#include "input/stream.h"
+
+/* This many bytes after any returned text may be read, which lets scanners load whole words and vectors. */
+enum { PD_SOURCE_PADDING = 64 };
+
+struct pd_source {
+    const char *cursor; /* buffered bytes that have not been taken */
+    const char *end;
+    uint64_t line_number; /* of the line taken last, from 1 */
+    bool line_is_open;    /* that line is the input's last and has no line end */
+    bool cut_short;       /* the compressed data ended early */
+    bool failed;
+    struct pd_error error;
+
+    /* A plain file can also be read at any offset, with pread. */
+    bool is_plain_file;
+    int fd;
+    uint64_t file_size;
+
+    struct pd_stream *stream;
+    pd_buffer buffer;
+    uint64_t buffer_offset; /* of the buffer's first byte in the input */
+    bool is_unpacked;
+    bool owns_fd;
+    bool ended;
+};
+
+/* `path` is a file, or "-" for standard input. Failure to open shows in `failed`, like any other. */
+struct pd_source *pd_source_open(const char *path);
+
+/* Takes over `stream`. */
+struct pd_source *pd_source_of_stream(struct pd_stream *stream);
+
+/* Part of a plain file, as it is: no unpacking or decoding. `whole` must outlive it. */
+struct pd_source *pd_source_of_range(const struct pd_source *whole, uint64_t begin, uint64_t end);
+
+void pd_source_free(struct pd_source *source);
+
+/* The coming bytes, without taking them: 256 KiB, or more to hold a few whole lines, or all that is left. */
+struct pd_text pd_source_peek(struct pd_source *source);
+
+/* Takes the next `size` bytes, or what is left if that is less. */
+struct pd_text pd_source_take(struct pd_source *source, size_t size);
+
+/* Takes all that is left. */
+struct pd_text pd_source_take_rest(struct pd_source *source);
+
+/* Reads to the end, so that a checksum there is verified. */
+void pd_source_finish(struct pd_source *source);
+
+/* The offset of the next byte in the unpacked input. */
+uint64_t pd_source_offset(const struct pd_source *source);
+
+bool pd_source_line_slowly(struct pd_source *source, struct pd_text *line);
+
+/* Takes the next line if all of it is buffered. Lines taken before it stay valid. */
+static inline bool pd_source_buffered_line(struct pd_source *source, struct pd_text *line) {
+    const char *line_end = memchr(source->cursor, '\n', (size_t)(source->end - source->cursor));
+    if (!line_end) {
+        return false;
+    }
+    *line = pd_text_trim_end(pd_text_between(source->cursor, line_end));
+    source->cursor = line_end + 1;
+    source->line_number++;
+    return true;
+}
+
+/* Takes the next line, without its LF or CRLF and trailing blanks. False at the end. */
+static inline bool pd_source_line(struct pd_source *source, struct pd_text *line) {
+    return pd_source_buffered_line(source, line) || pd_source_line_slowly(source, line);
+}
+
+#endif

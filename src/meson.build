@@ -1,0 +1,7 @@
+find = ['find', '.', '(', '-name', '*.c', '-o', '-name', '*.cpp', ')']
+library_sources = files(run_command(find, '-not', '-path', './cli/*', check: true).stdout().split())
+cli_sources = files(run_command(find, '-path', './cli/*', check: true).stdout().split())
+headers = include_directories('.')
+
+core = static_library('pd', library_sources, include_directories: headers, dependencies: libraries)
+core_dependency = declare_dependency(link_whole: core, include_directories: headers, dependencies: libraries)

@@ -1,0 +1,233 @@
+#include "model/merge.h"
+
+#include "model/cycles.h"
+#include "model/graph.h"
+
+/* The arrays give, for each id of `from`, the id in `into`. */
+struct merge {
+    struct pd_profile *into;
+    const struct pd_profile *from;
+    struct pd_rewrite rewrite;
+    pd_id *metrics;
+    pd_id *threads;
+    pd_id *frames;
+    pd_id *stacks; /* PD_NONE for those that no kept sample needs */
+};
+
+static pd_id copy_string(struct pd_profile *into, const struct pd_profile *from, pd_id string) {
+    return pd_profile_string(into, pd_profile_text(from, string));
+}
+
+static pd_id copy_metric(struct pd_profile *into, const struct pd_metric *from) {
+    size_t known = into->metrics.count;
+    pd_id id = pd_profile_metric(into, pd_text_of(from->name), from->unit, from->kind);
+    struct pd_metric *metric = &into->metrics.items[id];
+    if (id == known) {
+        metric->sample_cost = from->sample_cost;
+        metric->period = from->period;
+        metric->counts_periods = from->counts_periods;
+        metric->counts_calls = from->counts_calls;
+    } else if (metric->period != from->period) {
+        metric->period = 0;
+    }
+    return id;
+}
+
+struct pd_profile *pd_profile_new_like(const struct pd_profile *model) {
+    struct pd_profile *profile = pd_profile_new(model->detail);
+    profile->format = model->format;
+    profile->shape = model->shape;
+    profile->is_estimated = model->is_estimated;
+    profile->self_unknown = model->self_unknown;
+    profile->totals_unknown = model->totals_unknown;
+    profile->length_ns = model->length_ns;
+    profile->default_metric = model->default_metric;
+    for (int fact = 0; fact < PD_FACT_COUNT; fact++) {
+        profile->facts[fact] = copy_string(profile, model, model->facts[fact]);
+    }
+    PD_EACH (metric, model->metrics) {
+        pd_id copy = copy_metric(profile, metric);
+        profile->metrics.items[copy].basis = metric->basis;
+    }
+    return profile;
+}
+
+static bool keeps(const struct merge *merge, pd_id sample) {
+    return !merge->rewrite.keep_samples || merge->rewrite.keep_samples[sample];
+}
+
+static void map_frames(struct merge *merge) {
+    const struct pd_profile *from = merge->from;
+    if (merge->rewrite.frames) {
+        memcpy(merge->frames, merge->rewrite.frames, from->frames.count * sizeof(pd_id));
+        return;
+    }
+    pd_id *functions = pd_ids_new(from->functions.count);
+    for (pd_id i = 0; i < from->functions.count; i++) {
+        functions[i] = merge->rewrite.functions ? merge->rewrite.functions[i]
+                                                : pd_profile_function(merge->into, pd_profile_function_text(from, i));
+    }
+    for (size_t i = 0; i < from->frames.count; i++) {
+        struct pd_frame frame = from->frames.items[i];
+        frame.function = functions[frame.function];
+        frame.file = copy_string(merge->into, from, frame.file);
+        frame.text = copy_string(merge->into, from, frame.text);
+        merge->frames[i] = pd_profile_frame(merge->into, frame);
+    }
+    free(functions);
+}
+
+static void map_stacks(struct merge *merge) {
+    const struct pd_stack *nodes = merge->from->stacks.nodes.items;
+    size_t count = merge->from->stacks.nodes.count;
+    for (pd_id sample = 0; sample < merge->from->samples.count; sample++) {
+        if (keeps(merge, sample)) {
+            merge->stacks[merge->from->samples.items[sample].stack] = PD_ROOT; /* marks it as needed */
+        }
+    }
+    for (size_t i = count - 1; i > 0; i--) {
+        if (merge->stacks[i] != PD_NONE) {
+            merge->stacks[nodes[i].parent] = PD_ROOT;
+        }
+    }
+    struct pd_stacks *stacks = &merge->into->stacks;
+    for (size_t i = 1; i < count; i++) {
+        if (merge->stacks[i] != PD_NONE) {
+            pd_id parent = merge->stacks[nodes[i].parent];
+            pd_id frame = merge->frames[nodes[i].frame];
+            bool vanishes =
+                frame == PD_NONE || (merge->rewrite.fold_repeats && stacks->nodes.items[parent].frame == frame);
+            merge->stacks[i] = vanishes ? parent : pd_stacks_push(stacks, parent, frame);
+        }
+    }
+}
+
+static void add_samples(struct merge *merge) {
+    const struct pd_profile *from = merge->from;
+    for (pd_id i = 0; i < from->samples.count; i++) {
+        if (!keeps(merge, i)) {
+            continue;
+        }
+        struct pd_sample old = from->samples.items[i];
+        pd_id sample = pd_profile_sample(merge->into, merge->stacks[old.stack], merge->threads[old.thread]);
+        for (size_t metric = 0; metric < from->metrics.count; metric++) {
+            double cost = pd_metric_sample_cost(&from->metrics.items[metric], i);
+            if (cost != 0) {
+                pd_profile_add_cost(merge->into, sample, merge->metrics[metric], cost);
+            }
+        }
+    }
+}
+
+static pd_id *add_vertices(struct merge *merge) {
+    const struct pd_profile *from = merge->from;
+    pd_id *vertices = pd_ids_new(from->vertices.count);
+    for (size_t i = 0; i < from->vertices.count; i++) {
+        struct pd_vertex old = from->vertices.items[i];
+        if (!keeps(merge, old.sample)) {
+            continue;
+        }
+        pd_id function = pd_profile_leaf_function(merge->into, merge->stacks[from->samples.items[old.sample].stack]);
+        vertices[i] = pd_graph_vertex(merge->into, function, merge->threads[old.thread]);
+        pd_graph_add_calls(merge->into, vertices[i], old.calls);
+        for (size_t metric = 0; metric < from->metrics.count; metric++) {
+            pd_graph_add_total(merge->into, vertices[i], merge->metrics[metric],
+                               pd_metric_vertex_total(&from->metrics.items[metric], i));
+        }
+    }
+    return vertices;
+}
+
+static void add_edge(struct merge *merge, size_t old, pd_id caller, pd_id callee) {
+    pd_id edge = pd_graph_edge(merge->into, caller, callee);
+    pd_graph_add_edge_calls(merge->into, edge, merge->from->edges.items[old].calls);
+    for (size_t metric = 0; metric < merge->from->metrics.count; metric++) {
+        pd_graph_add_edge_cost(merge->into, edge, merge->metrics[metric],
+                               pd_metric_edge_cost(&merge->from->metrics.items[metric], old));
+    }
+}
+
+static void absorb_edge(struct merge *merge, size_t old, pd_id vertex) {
+    pd_graph_add_calls(merge->into, vertex, -merge->from->edges.items[old].calls);
+    for (size_t metric = 0; metric < merge->from->metrics.count; metric++) {
+        double counted_twice = pd_metric_edge_cost(&merge->from->metrics.items[metric], old).entry;
+        pd_graph_add_total(merge->into, vertex, merge->metrics[metric], -counted_twice);
+    }
+}
+
+/* The sum of the members' totals is right only if no member can run inside another by any way but a direct,
+ * non-recursive call. */
+static void forget_doubtful_totals(struct merge *merge, const pd_id *vertices) {
+    struct pd_profile *into = merge->into;
+    uint32_t *members = PD_NEW(uint32_t, into->vertices.count);
+    bool any_joined = false;
+    for (size_t i = 0; i < merge->from->vertices.count; i++) {
+        any_joined |= vertices[i] != PD_NONE && ++members[vertices[i]] > 1;
+    }
+    if (any_joined) {
+        struct pd_cycles before = pd_cycles_find(merge->from);
+        struct pd_cycles after = pd_cycles_find(into);
+        for (size_t i = 0; i < merge->from->vertices.count; i++) {
+            pd_id vertex = vertices[i];
+            bool doubtful = vertex != PD_NONE && members[vertex] > 1 &&
+                            (after.sizes[after.of_vertex[vertex]] > 1 || before.sizes[before.of_vertex[i]] > 1);
+            for (size_t metric = 0; doubtful && metric < merge->from->metrics.count; metric++) {
+                pd_graph_add_total(into, vertex, merge->metrics[metric], PD_UNKNOWN);
+            }
+        }
+        pd_cycles_release(&before);
+        pd_cycles_release(&after);
+    }
+    free(members);
+}
+
+static void add_graph(struct merge *merge) {
+    pd_id *vertices = add_vertices(merge);
+    for (size_t i = 0; i < merge->from->edges.count; i++) {
+        struct pd_edge old = merge->from->edges.items[i];
+        pd_id caller = vertices[old.caller];
+        pd_id callee = vertices[old.callee];
+        if (caller == PD_NONE || callee == PD_NONE) {
+            continue;
+        }
+        if (caller == callee && old.caller != old.callee) {
+            absorb_edge(merge, i, caller);
+        } else {
+            add_edge(merge, i, caller, callee);
+        }
+    }
+    forget_doubtful_totals(merge, vertices);
+    free(vertices);
+}
+
+void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, const struct pd_rewrite *rewrite) {
+    struct merge merge = {.into = into,
+                          .from = from,
+                          .rewrite = rewrite ? *rewrite : (struct pd_rewrite){0},
+                          .metrics = pd_ids_new(from->metrics.count),
+                          .threads = pd_ids_new(from->threads.count),
+                          .frames = pd_ids_new(from->frames.count),
+                          .stacks = pd_ids_new(from->stacks.nodes.count)};
+    for (size_t i = 0; i < from->metrics.count; i++) {
+        merge.metrics[i] = copy_metric(into, &from->metrics.items[i]);
+        into->metrics.items[merge.metrics[i]].sample_count += from->metrics.items[i].sample_count;
+    }
+    for (size_t i = 0; i < from->threads.count; i++) {
+        struct pd_thread thread = from->threads.items[i];
+        merge.threads[i] =
+            pd_profile_thread(into, pd_profile_text(from, thread.name), pd_profile_text(from, thread.id));
+    }
+    into->is_estimated |= from->is_estimated;
+    into->self_unknown |= from->self_unknown;
+    into->totals_unknown |= from->totals_unknown;
+    map_frames(&merge);
+    map_stacks(&merge);
+    add_samples(&merge);
+    if (from->shape == PD_SHAPE_GRAPH) {
+        add_graph(&merge);
+    }
+    free(merge.metrics);
+    free(merge.threads);
+    free(merge.frames);
+    free(merge.stacks);
+}

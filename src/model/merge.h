@@ -1,0 +1,24 @@
+/* Adding one profile to another, as it is or rewritten. Summing runs, filtering and regrouping are all this. */
+#ifndef PD_MERGE_H
+#define PD_MERGE_H
+
+#include "model/profile.h"
+
+/* Each array is indexed by ids of the profile that is being added, and may be NULL for "as it is". */
+struct pd_rewrite {
+    const pd_id *functions;   /* the function in the receiving profile */
+    const pd_id *frames;      /* the frame in the receiving profile, or PD_NONE to charge its caller */
+    const bool *keep_samples; /* in a graph, must be the same for all samples of a thread */
+    bool fold_repeats;        /* a frame that follows itself, once rewritten, stands once */
+};
+
+/* A profile without functions or costs that is otherwise like `model`, with the same metrics in the same order. */
+struct pd_profile *pd_profile_new_like(const struct pd_profile *model);
+
+/* Metrics are paired by name, and missing ones added. `rewrite` may be NULL. Both profiles have the same shape.
+ *
+ * Where a rewrite makes one vertex of several, calls between them are neither calls to it nor counted again in its
+ * total. If it can also be re-entered through other functions, its total is unknown. */
+void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, const struct pd_rewrite *rewrite);
+
+#endif

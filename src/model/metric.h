@@ -1,0 +1,78 @@
+/* One thing that a profile measures, with its costs. */
+#ifndef PD_METRIC_H
+#define PD_METRIC_H
+
+#include <math.h>
+#include <stdbool.h>
+
+#include "base/array.h"
+
+/* A figure that the format cannot tell. It stays unknown through every sum, and prints as null. */
+#define PD_UNKNOWN ((double)NAN)
+
+enum pd_unit { PD_UNIT_COUNT, PD_UNIT_NANOSECONDS, PD_UNIT_BYTES };
+
+/* How the costs were obtained, which decides how a change is tested. */
+enum pd_kind {
+    PD_KIND_EXACT,   /* the same on every run: simulated events, call counts */
+    PD_KIND_SAMPLED, /* a number of samples, each with some weight */
+    PD_KIND_TRACED,  /* measured times and sizes */
+};
+
+/* Costs of the callee, when called from one caller. */
+struct pd_edge_cost {
+    double self;
+    double total; /* counts nested calls along this edge once */
+    double entry; /* the part of the callee's total that entered it here: 0 for a call from inside itself */
+};
+
+struct pd_metric {
+    char *name;
+    enum pd_unit unit;
+    enum pd_kind kind;
+
+    /* For a sampled metric whose samples do not each cost 1, a reader sets one of these two. */
+    double sample_cost;  /* the mean cost of one sample */
+    double sample_count; /* the number of samples, from which sample_cost follows */
+
+    /* The fixed number of events or nanoseconds between samples, or 0. Runs that differ in it get a warning. */
+    double period;
+    /* The costs are numbers of samples, each of which stands for `period`. Such runs are scaled to one period. */
+    bool counts_periods;
+
+    bool counts_calls; /* a function's self cost is the number of calls to it */
+    pd_id basis;       /* for a calibrated metric, the one whose costs it shares out; else PD_NONE */
+
+    /* Each column ends at its last row that has a value; use the functions below. */
+    pd_doubles sample_costs;
+    pd_doubles vertex_totals;
+    PD_ARRAY(struct pd_edge_cost) edge_costs;
+};
+
+static inline double pd_metric_sample_cost(const struct pd_metric *metric, size_t sample) {
+    return sample < metric->sample_costs.count ? metric->sample_costs.items[sample] : 0;
+}
+
+static inline double pd_metric_vertex_total(const struct pd_metric *metric, size_t vertex) {
+    return vertex < metric->vertex_totals.count ? metric->vertex_totals.items[vertex] : 0;
+}
+
+static inline struct pd_edge_cost pd_metric_edge_cost(const struct pd_metric *metric, size_t edge) {
+    return edge < metric->edge_costs.count ? metric->edge_costs.items[edge] : (struct pd_edge_cost){0};
+}
+
+/* The overall total: the sum of all self costs. */
+double pd_metric_total(const struct pd_metric *metric);
+
+/* Whether any figure is known and not 0. */
+bool pd_metric_has_cost(const struct pd_metric *metric);
+
+/* Gives `into`, which has no costs yet, those of `from` times `factor`. The two may be the same. */
+void pd_metric_scale(struct pd_metric *into, const struct pd_metric *from, double factor);
+
+void pd_metric_release(struct pd_metric *metric);
+
+const char *pd_unit_name(enum pd_unit unit);
+const char *pd_kind_name(enum pd_kind kind);
+
+#endif

@@ -1,0 +1,136 @@
+#include "model/profile.h"
+
+struct pd_profile *pd_profile_new(struct pd_detail detail) {
+    struct pd_profile *profile = PD_NEW(struct pd_profile, 1);
+    profile->detail = detail;
+    profile->default_metric = PD_NONE;
+    pd_stacks_init(&profile->stacks);
+    pd_profile_thread(profile, pd_text_of(""), pd_text_of(""));
+    return profile;
+}
+
+void pd_profile_free(struct pd_profile *profile) {
+    if (!profile) {
+        return;
+    }
+    PD_EACH (metric, profile->metrics) {
+        pd_metric_release(metric);
+    }
+    PD_RELEASE(profile->metrics);
+    pd_strings_release(&profile->strings);
+    PD_RELEASE(profile->functions);
+    PD_RELEASE(profile->frames);
+    PD_RELEASE(profile->threads);
+    pd_stacks_release(&profile->stacks);
+    PD_RELEASE(profile->samples);
+    PD_RELEASE(profile->vertices);
+    PD_RELEASE(profile->edges);
+    PD_RELEASE(profile->plain_frames);
+    pd_table_release(&profile->function_index);
+    pd_table_release(&profile->frame_index);
+    pd_table_release(&profile->thread_index);
+    pd_table_release(&profile->sample_index);
+    pd_table_release(&profile->vertex_index);
+    pd_table_release(&profile->edge_index);
+    free(profile);
+}
+
+void pd_profile_set_fact(struct pd_profile *profile, enum pd_fact fact, struct pd_text value) {
+    profile->facts[fact] = pd_profile_string(profile, pd_text_trim(value));
+}
+
+pd_id pd_profile_find_metric(const struct pd_profile *profile, struct pd_text name) {
+    for (pd_id metric = 0; metric < profile->metrics.count; metric++) {
+        if (pd_text_is(name, profile->metrics.items[metric].name)) {
+            return metric;
+        }
+    }
+    return PD_NONE;
+}
+
+pd_id pd_profile_metric(struct pd_profile *profile, struct pd_text name, enum pd_unit unit, enum pd_kind kind) {
+    char *terminated = pd_text_copy(name);
+    pd_id metric = pd_profile_find_metric(profile, pd_text_of(terminated));
+    if (metric != PD_NONE) {
+        free(terminated);
+        return metric;
+    }
+    PD_PUSH(profile->metrics, (struct pd_metric){.name = terminated, .unit = unit, .kind = kind, .basis = PD_NONE});
+    return (pd_id)profile->metrics.count - 1;
+}
+
+pd_id pd_profile_function_of_ids(struct pd_profile *profile, struct pd_function function) {
+    pd_id id = pd_table_intern(&profile->function_index, pd_key_of_bytes(&function, sizeof function),
+                               profile->functions.count);
+    if (id == profile->functions.count) {
+        PD_PUSH(profile->functions, function);
+        PD_PUSH(profile->plain_frames, PD_NONE);
+    }
+    return id;
+}
+
+pd_id pd_profile_function(struct pd_profile *profile, struct pd_function_text function) {
+    pd_id name = pd_profile_string(profile, function.name);
+    pd_id file = pd_profile_string(profile, function.file);
+    pd_id module = pd_profile_string(profile, function.module);
+    return pd_profile_function_of_ids(profile,
+                                      (struct pd_function){name, file, module, function.line, function.variant});
+}
+
+struct pd_function_text pd_profile_function_text(const struct pd_profile *profile, pd_id function) {
+    struct pd_function ids = profile->functions.items[function];
+    return (struct pd_function_text){pd_profile_text(profile, ids.name), pd_profile_text(profile, ids.file),
+                                     pd_profile_text(profile, ids.module), ids.line, ids.variant};
+}
+
+pd_id pd_profile_frame(struct pd_profile *profile, struct pd_frame frame) {
+    if (!profile->detail.lines) {
+        frame.file = frame.line = frame.inlined = 0;
+    }
+    if (!profile->detail.text) {
+        frame.text = 0;
+    }
+    if (frame.file && frame.file == profile->functions.items[frame.function].file) {
+        frame.file = 0;
+    }
+    pd_id id = (pd_id)profile->frames.count;
+    if (frame.file || frame.line || frame.inlined || frame.text) {
+        id = pd_table_intern(&profile->frame_index, pd_key_of_bytes(&frame, sizeof frame), id);
+    } else if (profile->plain_frames.items[frame.function] == PD_NONE) {
+        profile->plain_frames.items[frame.function] = id;
+    } else {
+        id = profile->plain_frames.items[frame.function];
+    }
+    if (id == profile->frames.count) {
+        PD_PUSH(profile->frames, frame);
+    }
+    return id;
+}
+
+pd_id pd_profile_thread(struct pd_profile *profile, struct pd_text name, struct pd_text id) {
+    struct pd_thread thread = {.name = pd_profile_string(profile, name)};
+    thread.id = pd_profile_string(profile, id);
+    pd_id found =
+        pd_table_intern(&profile->thread_index, pd_key_of_ids(thread.name, thread.id, 0), profile->threads.count);
+    if (found == profile->threads.count) {
+        PD_PUSH(profile->threads, thread);
+    }
+    return found;
+}
+
+pd_id pd_profile_sample(struct pd_profile *profile, pd_id stack, pd_id thread) {
+    pd_id sample = pd_table_intern(&profile->sample_index, pd_key_of_ids(stack, thread, 0), profile->samples.count);
+    if (sample == profile->samples.count) {
+        PD_PUSH(profile->samples, (struct pd_sample){stack, thread});
+    }
+    return sample;
+}
+
+bool pd_profile_has_cost(const struct pd_profile *profile) {
+    PD_EACH (metric, profile->metrics) {
+        if (pd_metric_has_cost(metric)) {
+            return true;
+        }
+    }
+    return false;
+}

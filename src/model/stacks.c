@@ -1,0 +1,54 @@
+#include "model/stacks.h"
+
+void pd_stacks_init(struct pd_stacks *stacks) {
+    *stacks = (struct pd_stacks){0};
+    PD_PUSH(stacks->nodes, (struct pd_stack){PD_ROOT, PD_NONE, PD_ROOT});
+}
+
+void pd_stacks_release(struct pd_stacks *stacks) {
+    PD_RELEASE(stacks->nodes);
+    pd_table_release(&stacks->later_children);
+}
+
+pd_id pd_stacks_push_slowly(struct pd_stacks *stacks, pd_id parent, pd_id frame) {
+    size_t next = stacks->nodes.count;
+    if (next >= PD_NONE) {
+        pd_out_of_memory();
+    }
+    pd_id stack = (pd_id)next;
+    if (stacks->nodes.items[parent].first_child == PD_ROOT) {
+        stacks->nodes.items[parent].first_child = stack;
+    } else {
+        stack = pd_table_intern(&stacks->later_children, pd_key_of_ids(parent, frame, 0), next);
+    }
+    if (stack == next) {
+        PD_PUSH(stacks->nodes, (struct pd_stack){parent, frame, PD_ROOT});
+    }
+    return stack;
+}
+
+pd_id pd_stacks_of_leaf_first(struct pd_stacks *stacks, const pd_id *frames, size_t count) {
+    pd_id stack = PD_ROOT;
+    while (count) {
+        stack = pd_stacks_push(stacks, stack, frames[--count]);
+    }
+    return stack;
+}
+
+void pd_stacks_unwind(const struct pd_stacks *stacks, pd_id stack, pd_ids *frames) {
+    frames->count = 0;
+    for (; stack != PD_ROOT; stack = stacks->nodes.items[stack].parent) {
+        PD_PUSH(*frames, stacks->nodes.items[stack].frame);
+    }
+}
+
+size_t pd_stacks_depth(const struct pd_stacks *stacks) {
+    uint32_t *depths = PD_NEW(uint32_t, stacks->nodes.count);
+    size_t deepest = 0;
+    for (size_t i = 1; i < stacks->nodes.count; i++) {
+        depths[i] = depths[stacks->nodes.items[i].parent] + 1;
+        deepest = depths[i] > deepest ? depths[i] : deepest;
+    }
+    free(depths);
+    return deepest;
+}

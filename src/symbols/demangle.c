@@ -1,0 +1,52 @@
+#include "symbols/demangle.h"
+
+#include <libiberty/demangle.h>
+
+enum {
+    LONGEST_MANGLED_NAME = 16 << 10, /* libiberty takes stack space in proportion */
+    LONGEST_DEMANGLED_NAME = 1 << 20,
+    RUST_HASH_DIGITS = 16,
+};
+
+static void collect(const char *piece, size_t size, void *scratch) {
+    if (((pd_buffer *)scratch)->count < LONGEST_DEMANGLED_NAME) {
+        pd_buffer_add(scratch, (struct pd_text){piece, size});
+    }
+}
+
+static struct pd_text without_rust_suffixes(struct pd_text name) {
+    struct pd_text stem;
+    struct pd_text tail;
+    if (pd_text_ends(name, ")") && pd_text_split_last(name, " (.llvm.", &stem, NULL)) {
+        name = stem;
+    }
+    size_t hash_size = RUST_HASH_DIGITS + strlen("::h");
+    tail = pd_text_after(name, name.size > hash_size ? name.size - hash_size : name.size);
+    if (pd_text_drop_prefix(&tail, "::h") && pd_text_is_hex_digits(tail)) {
+        name.size -= hash_size;
+    }
+    return name;
+}
+
+struct pd_text pd_demangle(struct pd_text symbol, pd_buffer *scratch) {
+    /* Mach-O puts one more underscore in front. */
+    struct pd_text mangled = pd_text_after(symbol, pd_text_starts(symbol, "__Z") || pd_text_starts(symbol, "__R"));
+    if (!(pd_text_starts(mangled, "_Z") || pd_text_starts(mangled, "_R")) || mangled.size > LONGEST_MANGLED_NAME) {
+        return without_rust_suffixes(symbol);
+    }
+    struct pd_text decoration = {0}; /* `@plt`, or a symbol version */
+    if (pd_text_split(mangled, "@", &mangled, NULL)) {
+        decoration = pd_text_between(pd_text_end(mangled), pd_text_end(symbol));
+    }
+    char *terminated = pd_text_copy(mangled);
+    /* Rust's old scheme is also valid C++, so it is tried first. */
+    scratch->count = 0;
+    bool understood = rust_demangle_callback(terminated, DMGL_NO_OPTS, collect, scratch);
+    if (!understood) {
+        scratch->count = 0;
+        understood = cplus_demangle_v3_callback(terminated, DMGL_NO_OPTS, collect, scratch);
+    }
+    free(terminated);
+    pd_buffer_add(scratch, decoration);
+    return without_rust_suffixes(understood ? pd_buffer_text(scratch) : symbol);
+}

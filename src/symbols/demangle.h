@@ -1,0 +1,11 @@
+/* Symbol names as people write them. */
+#ifndef PD_DEMANGLE_H
+#define PD_DEMANGLE_H
+
+#include "base/buffer.h"
+
+/* Demangles C++ and Rust names as perf prints them, without parameters, and drops Rust's `::h` hash and ` (.llvm.N)`.
+ * Other names come back as they are. The result points into `symbol` or into `scratch`, which is overwritten. */
+struct pd_text pd_demangle(struct pd_text symbol, pd_buffer *scratch);
+
+#endif
