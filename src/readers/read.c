@@ -4,12 +4,8 @@
 
 #include "base/bounds.h"
 #include "model/graph.h"
+#include "readers/json_documents.h"
 #include "readers/parts.h"
-
-/* Whether the input is JSON, perhaps under some stray lines. */
-bool pd_looks_like_json(struct pd_text start) __attribute__((weak));
-/* Sets `reading->format` from the first document unless it is set, and reads every document. */
-bool pd_read_json(struct pd_reading *reading) __attribute__((weak));
 
 static const struct pd_format *detect_directory(const char *path) {
     for (size_t i = 0; pd_format_at(i); i++) {
@@ -63,11 +59,14 @@ static enum pd_read_outcome read_file(struct pd_reading *reading) {
     } else {
         reading->format = detect(start, &is_json);
     }
-    if (is_json) {
-        return pd_read_json(reading) ? PD_READ_DONE : PD_READ_FAILED;
+    if (is_json && !pd_read_json(reading)) {
+        return PD_READ_FAILED;
     }
     if (!reading->format) {
         return refuse_unknown_format(reading);
+    }
+    if (is_json) {
+        return PD_READ_DONE;
     }
     bool done = pd_read_in_parts(reading) || reading->format->read(reading);
     return done && (!reading->format->finish || reading->format->finish(reading)) ? PD_READ_DONE : PD_READ_FAILED;
