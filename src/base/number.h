@@ -2,6 +2,7 @@
 #ifndef PD_NUMBER_H
 #define PD_NUMBER_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -23,6 +24,11 @@ bool pd_looks_like_number(struct pd_text text);
 /* False for NaN and for magnitudes past 2^64. Sums of sane costs cannot overflow. */
 static inline bool pd_is_sane_cost(double value) {
     return value >= -0x1p64 && value <= 0x1p64;
+}
+
+/* To the nearest nanosecond, so that printed decimals add up exactly. */
+static inline double pd_seconds_to_ns(double seconds) {
+    return round(seconds * 1e9);
 }
 
 /* Drops the last bits of a fraction, which depend on the order of summing. Whole numbers stay as they are. */
