@@ -52,6 +52,15 @@ struct pd_profile *pd_profile_new_like(const struct pd_profile *model) {
     return profile;
 }
 
+pd_id *pd_profile_merge_threads(struct pd_profile *into, const struct pd_profile *from) {
+    pd_id *threads = pd_ids_new(from->threads.count);
+    for (size_t i = 0; i < from->threads.count; i++) {
+        struct pd_thread thread = from->threads.items[i];
+        threads[i] = pd_profile_thread(into, pd_profile_text(from, thread.name), pd_profile_text(from, thread.id));
+    }
+    return threads;
+}
+
 static bool keeps(const struct merge *merge, pd_id sample) {
     return !merge->rewrite.keep_samples || merge->rewrite.keep_samples[sample];
 }
@@ -205,17 +214,12 @@ void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, co
                           .from = from,
                           .rewrite = rewrite ? *rewrite : (struct pd_rewrite){0},
                           .metrics = pd_ids_new(from->metrics.count),
-                          .threads = pd_ids_new(from->threads.count),
+                          .threads = pd_profile_merge_threads(into, from),
                           .frames = pd_ids_new(from->frames.count),
                           .stacks = pd_ids_new(from->stacks.nodes.count)};
     for (size_t i = 0; i < from->metrics.count; i++) {
         merge.metrics[i] = copy_metric(into, &from->metrics.items[i]);
         into->metrics.items[merge.metrics[i]].sample_count += from->metrics.items[i].sample_count;
-    }
-    for (size_t i = 0; i < from->threads.count; i++) {
-        struct pd_thread thread = from->threads.items[i];
-        merge.threads[i] =
-            pd_profile_thread(into, pd_profile_text(from, thread.name), pd_profile_text(from, thread.id));
     }
     into->is_estimated |= from->is_estimated;
     into->self_unknown |= from->self_unknown;

@@ -15,6 +15,9 @@ struct pd_rewrite {
 /* A profile without functions or costs that is otherwise like `model`, with the same metrics in the same order. */
 struct pd_profile *pd_profile_new_like(const struct pd_profile *model);
 
+/* Adds the threads of `from`, and gives each one's id in `into`. The caller frees the array. */
+pd_id *pd_profile_merge_threads(struct pd_profile *into, const struct pd_profile *from);
+
 /* Metrics are paired by name, and missing ones added. `rewrite` may be NULL. Both profiles have the same shape.
  *
  * Where a rewrite makes one vertex of several, calls between them are neither calls to it nor counted again in its

@@ -21,7 +21,7 @@ pd_id pd_reading_metric(struct pd_reading *reading, struct pd_text name, enum pd
 }
 
 static void count_line(struct pd_skipped_lines *skipped, uint64_t line) {
-    if (!skipped->count++) {
+    if (!skipped->count++ || line < skipped->first) {
         skipped->first = line;
     }
 }
@@ -43,6 +43,10 @@ void pd_reading_skip_stray(struct pd_reading *reading, struct pd_text line) {
     } else {
         count_line(&reading->stray, reading->source->line_number);
     }
+}
+
+void pd_reading_count_stray(struct pd_reading *reading, uint64_t line_number) {
+    count_line(&reading->stray, line_number);
 }
 
 void pd_reading_skip_damaged(struct pd_reading *reading) {

@@ -54,6 +54,9 @@ pd_id pd_reading_metric(struct pd_reading *reading, struct pd_text name, enum pd
  */
 void pd_reading_skip_stray(struct pd_reading *reading, struct pd_text line);
 
+/* For an earlier line that has turned out to be stray. */
+void pd_reading_count_stray(struct pd_reading *reading, uint64_t line_number);
+
 /* Skips the line just taken, which was meant as data but is unreadable. */
 void pd_reading_skip_damaged(struct pd_reading *reading);
 

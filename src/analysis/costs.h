@@ -1,0 +1,49 @@
+/* Self, total and calls per function and per edge, from either shape of profile. */
+#ifndef PD_COSTS_H
+#define PD_COSTS_H
+
+#include "model/profile.h"
+
+/* Any figure may be PD_UNKNOWN. */
+struct pd_cost {
+    double self;
+    double total; /* counts a recursive function once */
+    double calls;
+};
+
+/* The callee's figures when called from one caller. */
+struct pd_call {
+    pd_id caller; /* functions */
+    pd_id callee;
+    struct pd_cost cost;
+    double entry; /* the part of the callee's total that entered it here; over all callers these add up to the total */
+};
+
+typedef PD_ARRAY(struct pd_call) pd_calls;
+
+/* Which costs to look at. */
+struct pd_slice {
+    const struct pd_profile *profile;
+    pd_id metric;
+    const bool *threads; /* by thread: whether it counts; NULL for all */
+};
+
+/* By function. The caller frees the array. */
+struct pd_cost *pd_function_costs(struct pd_slice slice);
+
+/* One for each pair of functions. The caller releases them. */
+pd_calls pd_call_costs(struct pd_slice slice);
+
+/* The sum of all self costs, with those of samples that have no stack. */
+double pd_overall_cost(struct pd_slice slice);
+
+/* By stack: the cost of the samples that end there, and with `inclusive` of those under it. The caller frees it. */
+double *pd_stack_costs(struct pd_slice slice, bool inclusive);
+
+/* By stack: the outermost stack on its way to the root that ends in the same function. The caller frees it. */
+pd_id *pd_outermost_stacks(const struct pd_profile *profile);
+
+/* By function: whether it is in any sample's stack. The caller frees the array. */
+bool *pd_present_functions(const struct pd_profile *profile);
+
+#endif

@@ -1,0 +1,411 @@
+/* `perf script` text: records of a header and its frames, leaf first. syntax.h shows the lines. */
+#include "base/number.h"
+#include "readers/perf_events.h"
+#include "readers/perf_script/syntax.h"
+#include "symbols/demangle.h"
+
+enum { PROBED_LINES = 200, BATCH_SIZE = 64 };
+
+/* What a remembered line means: a frame's id, perhaps marked as inlined, or an index into `source_lines`. */
+enum { INLINED = 1 << 29, SOURCE_LINE = 1 << 30, INDEX_MASK = INLINED - 1 };
+
+/* The fields that a line has. A last line that has fewer than the one before it was cut. */
+enum { HAS_TIME = 1, HAS_THREAD = 2, HAS_PERIOD = 4, HAS_EVENT = 8, HAS_FRAME = 16 };
+
+struct record {
+    bool is_open;
+    bool saw_blank; /* since its last line */
+    bool is_cut;
+    bool has_inlined;
+    unsigned fields;
+    uint64_t line_number;
+    double period;
+    pd_id header_frame;
+    pd_buffer event;
+    pd_buffer owner; /* command, then thread id */
+    size_t command_size;
+    pd_ids frames;
+};
+
+struct parser {
+    struct pd_reading *reading;
+    struct pd_profile *profile;
+    struct record record;
+    struct pd_table meanings; /* nearly all frame lines have occurred before, and are not parsed again */
+    struct pd_table threads;
+    struct pd_table metrics;
+    PD_ARRAY(struct pd_frame) source_lines;
+    unsigned previous_fields;
+    bool frames_have_modules;
+    bool records_have_stacks;
+    pd_buffer scratch;
+};
+
+static pd_id make_frame(struct parser *parser, struct pd_perf_frame text) {
+    struct pd_profile *profile = parser->profile;
+    parser->frames_have_modules = text.module.size > 0;
+    bool is_unknown = !text.symbol.size || pd_text_is(text.symbol, "[unknown]");
+    struct pd_function_text function = {.name = text.symbol, .module = text.module};
+    struct pd_frame frame = {0};
+    pd_id mark = 0;
+    if (profile->detail.text) {
+        frame.text = is_unknown ? pd_profile_string(profile, text.address) : 0;
+    } else {
+        function.name = is_unknown ? pd_text_of("[unknown]") : pd_demangle(text.symbol, &parser->scratch);
+        mark = pd_text_is(text.module, "inlined") ? INLINED : 0;
+        if (mark || pd_text_is(text.module, "[unknown]")) {
+            function.module.size = 0;
+        }
+    }
+    frame.function = pd_profile_function(profile, function);
+    return pd_profile_frame(profile, frame) | mark;
+}
+
+/* perf prints `(inlined)` in place of the module, which is that of the next real frame. */
+static void give_inlined_frames_modules(struct parser *parser) {
+    struct pd_profile *profile = parser->profile;
+    pd_id module = 0;
+    for (size_t i = parser->record.frames.count; i-- > 0;) {
+        pd_id *meaning = &parser->record.frames.items[i];
+        struct pd_frame frame = profile->frames.items[*meaning & INDEX_MASK];
+        struct pd_function function = profile->functions.items[frame.function];
+        if (*meaning & INLINED) {
+            function.module = module;
+            frame.function = pd_profile_function_of_ids(profile, function);
+            frame.inlined = 1;
+            *meaning = pd_profile_frame(profile, frame);
+        }
+        module = function.module;
+    }
+}
+
+static pd_id find_thread(struct parser *parser) {
+    struct pd_text owner = pd_buffer_text(&parser->record.owner);
+    struct pd_key key = pd_key_of_text(owner);
+    key.high += (uint32_t)parser->record.command_size;
+    pd_id thread = pd_table_find(&parser->threads, key);
+    if (thread == PD_NONE) {
+        thread = pd_profile_thread(parser->profile, pd_text_first(owner, parser->record.command_size),
+                                   pd_text_after(owner, parser->record.command_size));
+        pd_table_set(&parser->threads, key, thread);
+    }
+    return thread;
+}
+
+static pd_id find_metric(struct parser *parser) {
+    struct pd_text event = pd_buffer_text(&parser->record.event);
+    struct pd_key key = pd_key_of_text(event);
+    pd_id metric = pd_table_find(&parser->metrics, key);
+    if (metric == PD_NONE) {
+        metric = pd_perf_event_metric(parser->reading, event, parser->record.fields & HAS_PERIOD);
+        if (metric != PD_NONE) {
+            pd_table_set(&parser->metrics, key, metric);
+        }
+    }
+    return metric;
+}
+
+/* A title such as "Profile of run 2" has the form of a short header; only frames or a full set of fields prove one. */
+static bool is_believable(const struct parser *parser) {
+    const struct record *record = &parser->record;
+    bool is_full = (record->fields & HAS_TIME) && (record->fields & HAS_THREAD) &&
+                   (record->fields & (HAS_PERIOD | HAS_EVENT));
+    bool is_like_others = record->fields == parser->previous_fields && record->saw_blank;
+    return record->frames.count || record->header_frame != PD_NONE || is_full || is_like_others;
+}
+
+static bool close_record(struct parser *parser) {
+    struct record *record = &parser->record;
+    struct pd_profile *profile = parser->profile;
+    if (!record->is_open) {
+        return true;
+    }
+    record->is_open = false;
+    if (!is_believable(parser)) {
+        pd_reading_count_stray(parser->reading, record->line_number);
+        return true;
+    }
+    parser->previous_fields = record->fields;
+    parser->records_have_stacks |= record->frames.count > 0;
+    if (!record->frames.count && record->header_frame != PD_NONE) {
+        PD_PUSH(record->frames, record->header_frame & INDEX_MASK);
+    }
+    if (record->has_inlined) {
+        give_inlined_frames_modules(parser);
+    }
+    if (record->is_cut && !profile->detail.text) {
+        pd_id unknown_callers = pd_profile_function(profile, (struct pd_function_text){pd_text_of("[truncated]")});
+        PD_PUSH(record->frames, pd_profile_plain_frame(profile, unknown_callers));
+    }
+    pd_id metric = find_metric(parser);
+    if (metric == PD_NONE) {
+        return false;
+    }
+    pd_id stack = pd_stacks_of_leaf_first(&profile->stacks, record->frames.items, record->frames.count);
+    pd_perf_events_add(profile, pd_profile_sample(profile, stack, find_thread(parser)), metric, record->period);
+    return true;
+}
+
+/* How the stacks so far have used the record's outermost function. A part knows too few of them to say "never". */
+static void find_uses(struct parser *parser, bool *as_root, bool *as_callee) {
+    const struct pd_profile *profile = parser->profile;
+    pd_id function = profile->frames.items[PD_LAST(parser->record.frames) & INDEX_MASK].function;
+    *as_root = *as_callee = false;
+    for (pd_id stack = 1; stack < profile->stacks.nodes.count && !*as_root; stack++) {
+        if (pd_profile_leaf_function(profile, stack) == function) {
+            *(profile->stacks.nodes.items[stack].parent == PD_ROOT ? as_root : as_callee) = true;
+        }
+    }
+    parser->reading->needs_whole_file |= !*as_root && parser->reading->is_later_part;
+}
+
+/* Frames after a blank line: either the file is double-spaced, or their header is lost. */
+static void resume_after_blank(struct parser *parser) {
+    struct record *record = &parser->record;
+    const struct pd_stacks *stacks = &parser->profile->stacks;
+    record->saw_blank = false;
+    parser->reading->needs_whole_file = true;
+    if (!record->frames.count) {
+        return;
+    }
+    pd_id frame = PD_LAST(record->frames) & INDEX_MASK;
+    pd_id first_root = stacks->nodes.items[PD_ROOT].first_child;
+    bool was_complete = stacks->nodes.items[first_root].frame == frame ||
+                        pd_table_find(&stacks->later_children, pd_key_of_ids(PD_ROOT, frame, 0)) != PD_NONE;
+    /* In a double-spaced file a blank line stands after the header too. */
+    if (was_complete && parser->reading->source->line_number - record->line_number < 2 * record->frames.count + 2) {
+        close_record(parser);
+    }
+}
+
+static void add_meaning(struct parser *parser, pd_id meaning) {
+    struct record *record = &parser->record;
+    if (record->saw_blank && record->is_open) {
+        resume_after_blank(parser);
+    }
+    if (!record->is_open) {
+        pd_reading_skip_damaged(parser->reading);
+    } else if (!(meaning & SOURCE_LINE)) {
+        record->has_inlined |= (meaning & INLINED) != 0;
+        PD_PUSH(record->frames, meaning);
+    } else if (parser->profile->detail.lines && (record->frames.count || record->header_frame != PD_NONE)) {
+        pd_id *last = record->frames.count ? &PD_LAST(record->frames) : &record->header_frame;
+        struct pd_frame frame = parser->profile->frames.items[*last & INDEX_MASK];
+        frame.file = parser->source_lines.items[meaning & INDEX_MASK].file;
+        frame.line = parser->source_lines.items[meaning & INDEX_MASK].line;
+        *last = pd_profile_frame(parser->profile, frame) | (*last & INLINED);
+    }
+}
+
+/* PD_NONE if the text is no frame, or the cut remains of one. */
+static pd_id learn_frame(struct parser *parser, struct pd_text text, struct pd_key key) {
+    struct pd_perf_frame frame;
+    if (!pd_perf_parse_frame(text, &frame) ||
+        (parser->reading->source->line_is_open && parser->frames_have_modules && !frame.module.size)) {
+        return PD_NONE;
+    }
+    /* Prose can start with a hexadecimal word, but hardly with a long one or with a module at its end. */
+    if (!pd_is_space(text.data[0]) && frame.address.size < 4 && !frame.module.size) {
+        return PD_NONE;
+    }
+    pd_id meaning = make_frame(parser, frame);
+    pd_table_set(&parser->meanings, key, meaning);
+    return meaning;
+}
+
+static pd_id learn_source_line(struct parser *parser, struct pd_text line, struct pd_key key) {
+    struct pd_text file;
+    uint32_t number;
+    if (!pd_perf_parse_source_line(line, &file, &number)) {
+        return PD_NONE;
+    }
+    pd_id meaning = (pd_id)parser->source_lines.count | SOURCE_LINE;
+    PD_PUSH(parser->source_lines, (struct pd_frame){.file = pd_profile_string(parser->profile, file), .line = number});
+    pd_table_set(&parser->meanings, key, meaning);
+    return meaning;
+}
+
+static bool open_record(struct parser *parser, const struct pd_perf_header *header) {
+    struct pd_reading *reading = parser->reading;
+    struct record *record = &parser->record;
+    if (pd_text_starts(header->rest, "PERF_RECORD_")) {
+        if (pd_text_starts(header->rest, "PERF_RECORD_LOST")) {
+            pd_reading_warn(reading, PD_WARNING_LOST_SAMPLES, reading->source->line_number, "perf lost samples");
+        }
+        return true;
+    }
+    record->period = 0;
+    if (header->period.size && !pd_parse_number(header->period, &record->period)) {
+        return pd_reading_fail(reading, "expected a period below 2^64, found '%.*s'", PD_SHOW(header->period));
+    }
+    record->header_frame = PD_NONE;
+    if (header->rest.size) {
+        struct pd_key key = pd_key_of_text(header->rest);
+        record->header_frame = pd_table_find(&parser->meanings, key);
+        if (record->header_frame == PD_NONE) {
+            record->header_frame = learn_frame(parser, header->rest, key);
+        }
+    }
+    record->fields = (header->time.size ? HAS_TIME : 0) | (header->thread_id.size ? HAS_THREAD : 0) |
+                     (header->period.size ? HAS_PERIOD : 0) | (header->event.size ? HAS_EVENT : 0) |
+                     (record->header_frame != PD_NONE ? HAS_FRAME : 0);
+    if (reading->source->line_is_open && (parser->previous_fields & ~record->fields)) {
+        pd_reading_skip_damaged(reading);
+        return true;
+    }
+    record->is_open = true;
+    record->saw_blank = record->is_cut = record->has_inlined = false;
+    record->line_number = reading->source->line_number;
+    record->frames.count = record->event.count = record->owner.count = 0;
+    record->command_size = header->command.size;
+    pd_buffer_add(&record->event, header->event);
+    pd_buffer_add(&record->owner, header->command);
+    pd_buffer_add(&record->owner, header->thread_id);
+    return true;
+}
+
+static void read_comment(struct parser *parser, struct pd_text line) {
+    if (pd_text_drop_prefix(&line, "# hostname :")) {
+        pd_profile_set_fact(parser->profile, PD_FACT_HOST, line);
+    } else if (pd_text_drop_prefix(&line, "# cmdline :")) {
+        pd_profile_set_fact(parser->profile, PD_FACT_COMMAND, line);
+    }
+}
+
+static bool skip_line(struct parser *parser, struct pd_text line) {
+    struct record *record = &parser->record;
+    bool is_in_stack = record->is_open && !record->saw_blank && (record->frames.count || parser->records_have_stacks);
+    record->is_cut |= is_in_stack && parser->reading->source->line_is_open;
+    if (is_in_stack && line.data[0] == '\t') {
+        pd_reading_skip_damaged(parser->reading);
+    } else {
+        pd_reading_skip_stray(parser->reading, line);
+    }
+    /* If it was a broken header, its frames must not join the record before it. */
+    return is_in_stack || close_record(parser);
+}
+
+static bool read_new_line(struct parser *parser, struct pd_text line, struct pd_key key) {
+    if (line.data[0] == '#') {
+        read_comment(parser, line);
+        return true;
+    }
+    struct pd_perf_header header;
+    if (pd_perf_parse_header(line, &header)) {
+        return close_record(parser) && open_record(parser, &header);
+    }
+    pd_id meaning = PD_NONE;
+    if (parser->record.is_open || line.data[0] == '\t') {
+        meaning = learn_frame(parser, line, key);
+        meaning = meaning == PD_NONE ? learn_source_line(parser, line, key) : meaning;
+    }
+    if (meaning == PD_NONE) {
+        return skip_line(parser, line);
+    }
+    add_meaning(parser, meaning);
+    return true;
+}
+
+/* The cost of a remembered line is one cache miss, so a batch of them is requested before the first is used. */
+static bool read_batch(struct parser *parser, struct pd_text first) {
+    struct pd_source *source = parser->reading->source;
+    struct pd_text lines[BATCH_SIZE];
+    struct pd_key keys[BATCH_SIZE];
+    uint64_t first_number = source->line_number;
+    size_t count = 0;
+    lines[0] = first;
+    do {
+        keys[count] = pd_key_of_text(lines[count]);
+        pd_table_prefetch(&parser->meanings, keys[count]);
+    } while (++count < BATCH_SIZE && pd_source_buffered_line(source, &lines[count]));
+
+    for (size_t i = 0; i < count; i++) {
+        source->line_number = first_number + i;
+        if (!lines[i].size) {
+            parser->record.saw_blank = true;
+            continue;
+        }
+        pd_id meaning = pd_table_find(&parser->meanings, keys[i]);
+        if (meaning != PD_NONE) {
+            add_meaning(parser, meaning);
+        } else if (!read_new_line(parser, lines[i], keys[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* perf ends each stack with a blank line, but editors drop the last one; so the stack itself must look unfinished. */
+static void check_last_record(struct parser *parser) {
+    struct record *record = &parser->record;
+    if (!record->is_open || record->saw_blank || parser->reading->has_more_parts || !parser->records_have_stacks) {
+        return;
+    }
+    bool as_root = false;
+    bool as_callee = true;
+    if (record->frames.count) {
+        find_uses(parser, &as_root, &as_callee);
+    }
+    record->is_cut |= !as_root && (as_callee || parser->reading->source->cut_short);
+    if (record->is_cut) {
+        pd_reading_warn(parser->reading, PD_WARNING_CUT_SHORT, record->line_number,
+                        "the file ends in the middle of a stack, whose callers are unknown");
+    }
+}
+
+static bool read_perf_script(struct pd_reading *reading) {
+    struct parser parser = {.reading = reading, .profile = reading->profile};
+    bool valid = true;
+    struct pd_text line;
+    while (valid && pd_source_line(reading->source, &line)) {
+        valid = read_batch(&parser, line);
+    }
+    if (valid) {
+        check_last_record(&parser);
+        valid = close_record(&parser);
+    }
+    PD_RELEASE(parser.record.event);
+    PD_RELEASE(parser.record.owner);
+    PD_RELEASE(parser.record.frames);
+    pd_table_release(&parser.meanings);
+    pd_table_release(&parser.threads);
+    pd_table_release(&parser.metrics);
+    PD_RELEASE(parser.source_lines);
+    PD_RELEASE(parser.scratch);
+    return valid;
+}
+
+static bool probe(struct pd_text start) {
+    struct pd_perf_header header;
+    struct pd_perf_frame frame;
+    bool follows_header = false;
+    struct pd_text line;
+    for (size_t lines = 0; lines < PROBED_LINES && pd_text_take_line(&start, &line);) {
+        if (!line.size || line.data[0] == '#') {
+            continue;
+        }
+        lines++;
+        bool is_header = pd_perf_parse_header(line, &header);
+        if (is_header && (pd_perf_parse_frame(header.rest, &frame) ||
+                          (header.time.size && header.thread_id.size && header.event.size))) {
+            return true;
+        }
+        if (!is_header && follows_header && pd_perf_parse_frame(line, &frame) &&
+            (pd_is_space(line.data[0]) || frame.module.size)) {
+            return true;
+        }
+        follows_header = is_header;
+    }
+    return false;
+}
+
+static bool starts_record(struct pd_text line) {
+    struct pd_perf_header header;
+    return pd_perf_parse_header(line, &header) && header.thread_id.size && (header.time.size || header.event.size);
+}
+
+const struct pd_format pd_format_perf_script = {.name = "perf-script",
+                                                .probe = probe,
+                                                .read = read_perf_script,
+                                                .starts_record = starts_record,
+                                                .finish = pd_perf_events_finish};

@@ -1,0 +1,35 @@
+/* The lines of `perf script` (tools/perf/builtin-script.c in Linux), any of whose fields may be switched off:
+ *
+ *     COMM [PID/]TID [[CPU]] [TIME:] [PERIOD] [EVENT:] [FRAME]
+ *         ADDRESS SYMBOL[+0xOFFSET] [(MODULE)]
+ *       FILE:LINE */
+#ifndef PD_PERF_SCRIPT_SYNTAX_H
+#define PD_PERF_SCRIPT_SYNTAX_H
+
+#include <stdint.h>
+
+#include "base/text.h"
+
+/* A field that the line lacks is empty. */
+struct pd_perf_header {
+    struct pd_text command;
+    struct pd_text thread_id;
+    struct pd_text time;
+    struct pd_text period;
+    struct pd_text event;
+    struct pd_text rest; /* the frame of a record without a stack, or a tracepoint's arguments */
+};
+
+struct pd_perf_frame {
+    struct pd_text address;
+    struct pd_text symbol; /* without its offset */
+    struct pd_text module;
+};
+
+bool pd_perf_parse_header(struct pd_text line, struct pd_perf_header *header);
+bool pd_perf_parse_frame(struct pd_text line, struct pd_perf_frame *frame);
+
+/* `add.c:8`; or `??:0` and `lib.so[1a49]`, which give neither file nor line. */
+bool pd_perf_parse_source_line(struct pd_text line, struct pd_text *file, uint32_t *number);
+
+#endif
