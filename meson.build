@@ -12,6 +12,10 @@ cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-DPD_VERSION="@0@"'.format(meson.project_version()), language: ['c', 'cpp'])
 add_project_arguments('-Wshadow', '-Wmissing-prototypes', '-Wvla', '-Wno-missing-field-initializers', language: 'c')
 
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link,float-cast-overflow', '-fno-sanitize-recover=all', language: 'c')
+endif
+
 libraries = [
   dependency('threads'),
   dependency('libisal'),
@@ -31,3 +35,9 @@ libraries = [
 subdir('src')
 
 profdiff = executable('profdiff', cli_sources, dependencies: core_dependency, install: true)
+
+# Always compiled, so that it cannot fall behind; linked only for fuzzing.
+fuzz_target = static_library('fuzz-target', 'tests/fuzz/read.c', dependencies: libraries, include_directories: headers)
+if get_option('fuzz')
+  executable('fuzz-read', link_whole: fuzz_target, dependencies: core_dependency, link_args: '-fsanitize=fuzzer')
+endif

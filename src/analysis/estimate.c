@@ -185,7 +185,8 @@ static void place_callee(struct estimate *estimate, const placements *callers, p
     pd_id callee = estimate->graph->edges.items[edge].callee;
     double share = estimate->edge_shares[edge];
     double left = 1;
-    for (size_t i = 1; i < callers->count && callers->items[i].share * share * estimate->sizes[callee] > thinnest; i++) {
+    for (size_t i = 1; i < callers->count && callers->items[i].share * share * estimate->sizes[callee] > thinnest;
+         i++) {
         place(estimate, callee, callers->items[i].stack, callers->items[i].share * share);
         left -= callers->items[i].share;
     }

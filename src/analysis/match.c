@@ -167,7 +167,8 @@ static struct pd_namesake describe(struct matching *matching, enum pass pass, in
         namesake.identity = side == 1 && partner != PD_NONE ? partner : (uint64_t)side << 32 | id;
         return namesake;
     }
-    const struct anchor *anchor = side ? NULL : find_anchor(matching, matching->files.of_function[0][id], function.line);
+    const struct anchor *anchor =
+        side ? NULL : find_anchor(matching, matching->files.of_function[0][id], function.line);
     if (anchor && function.line) {
         function.line += anchor->lines[1] - anchor->lines[0];
         *is_anchored = true;
@@ -271,7 +272,8 @@ static bool places_agree_loosely(const struct matching *matching, pd_id first, p
     if (files[0] && files[1]) {
         return files[0] == files[1] && modules[0] != modules[1];
     }
-    return (!modules[0] || !modules[1] || modules[0] == modules[1]) && (files[0] != files[1] || modules[0] != modules[1]);
+    return (!modules[0] || !modules[1] || modules[0] == modules[1]) &&
+           (files[0] != files[1] || modules[0] != modules[1]);
 }
 
 /* The one member of the other side that `id` may be, or PD_NONE. */

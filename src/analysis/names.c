@@ -1,21 +1,19 @@
 #include "analysis/names.h"
 
-static const char *const CLONE_SUFFIXES[] = {".isra",       ".part",     ".cold",   ".constprop",   ".llvm",
-                                             ".lto_priv",   ".clone",    ".__uniq", ".specialized", ".localalias",
-                                             ".argprom",    ".argelim"};
+static const char *const CLONE_SUFFIXES[] = {".isra",        ".part",       ".cold",    ".constprop",
+                                             ".llvm",        ".lto_priv",   ".clone",   ".__uniq",
+                                             ".specialized", ".localalias", ".argprom", ".argelim"};
 
 /* What stands right before a generated number. */
 static const char *const NUMBER_MARKS[] = {
-    "#",     /* gcc's {lambda(int)#2}, Rust's {closure#0} */
-    "$",     /* Java's lambda$run$0 and Main$1, Scala's $anonfun$f$1 */
-    "$_",    /* clang's $_3 */
-    ".func", /* Go */
-    ".gowrap", ".deferwrap",
-    "-fun-", /* Erlang's -run/0-fun-1- */
-    "$^",    /* Erlang's comprehensions */
-    "'lambda", "lambda-", "<lambda_", "_omp_fn.",
-    "b__", /* C# */
-    ".php:", /* PHP's {closure:a.php:12-14} */
+    "#",                                                    /* gcc's {lambda(int)#2}, Rust's {closure#0} */
+    "$",                                                    /* Java's lambda$run$0 and Main$1, Scala's $anonfun$f$1 */
+    "$_",                                                   /* clang's $_3 */
+    ".func",                                                /* Go */
+    ".gowrap", ".deferwrap", "-fun-",                       /* Erlang's -run/0-fun-1- */
+    "$^",                                                   /* Erlang's comprehensions */
+    "'lambda", "lambda-",    "<lambda_", "_omp_fn.", "b__", /* C# */
+    ".php:",                                                /* PHP's {closure:a.php:12-14} */
 };
 
 static struct pd_text without_final_digits(struct pd_text text) {

@@ -169,7 +169,8 @@ static void pair_renamed(struct matching *matching) {
             continue;
         }
         const struct place *second = &sides[1].places.items[first->favourite];
-        uint32_t fewer = first->function_count < second->function_count ? first->function_count : second->function_count;
+        uint32_t fewer =
+            first->function_count < second->function_count ? first->function_count : second->function_count;
         if (second->favourite == i && (no_other || (first->votes >= 2 && first->votes * 3 >= fewer))) {
             pair(matching, i, first->favourite);
         }

@@ -189,7 +189,8 @@ struct pd_profile *pd_view_apply(const struct pd_view *view, struct pd_profile *
     if (filters_stacks && profile->shape == PD_SHAPE_GRAPH) {
         profile = replace(profile, pd_estimate_stacks(profile, PD_NONE, view->split));
     }
-    bool flattens = view->grouping == PD_BY_THREAD || (view->grouping == PD_BY_LINE && profile->shape == PD_SHAPE_GRAPH);
+    bool flattens =
+        view->grouping == PD_BY_THREAD || (view->grouping == PD_BY_LINE && profile->shape == PD_SHAPE_GRAPH);
     struct pd_view first_step = *view;
     first_step.grouping = flattens ? PD_BY_FUNCTION : view->grouping;
     if (filters_stacks || view->thread || first_step.grouping != PD_BY_FUNCTION ||

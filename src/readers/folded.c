@@ -143,23 +143,23 @@ static bool read_lengths(struct parser *parser, struct pd_text rest) {
         struct pd_text word = pd_text_take_word(&rest);
         double seconds;
         if (!pd_parse_number(word, &seconds) || seconds <= 0) {
-            return pd_reading_fail(parser->reading, "expected the run's length in seconds after REALTIME:, found '%.*s'",
-                                   PD_SHOW(word));
+            return pd_reading_fail(parser->reading,
+                                   "expected the run's length in seconds after REALTIME:, found '%.*s'", PD_SHOW(word));
         }
         /* Files that were joined have several headers. */
         parser->columns[i].profile->length_ns += pd_tidy(seconds * 1e9);
     }
-    return !rest.size || pd_reading_fail(parser->reading, "expected %s after REALTIME:",
-                                         parser->column_count == 1
-                                             ? "one length (difffolded's two need --input-format diff-folded)"
-                                             : "two lengths");
+    return !rest.size ||
+           pd_reading_fail(parser->reading, "expected %s after REALTIME:",
+                           parser->column_count == 1 ? "one length (difffolded's two need --input-format diff-folded)"
+                                                     : "two lengths");
 }
 
 static void skip_line(struct parser *parser, struct pd_text line) {
     struct pd_text first = line;
     /* A stack that lost its count, as opposed to prose with a semicolon in it. */
-    if (pd_text_contains(line, ";") && !pd_text_contains(line, "; ") && !pd_text_starts(pd_text_take_word(&first), "#") &&
-        parser->stack_lines + parser->reading->is_later_part > 0) {
+    if (pd_text_contains(line, ";") && !pd_text_contains(line, "; ") &&
+        !pd_text_starts(pd_text_take_word(&first), "#") && parser->stack_lines + parser->reading->is_later_part > 0) {
         pd_reading_skip_damaged(parser->reading);
     } else {
         pd_reading_skip_stray(parser->reading, line);

@@ -108,8 +108,8 @@ static pd_id find_metric(struct parser *parser) {
 /* A title such as "Profile of run 2" has the form of a short header; only frames or a full set of fields prove one. */
 static bool is_believable(const struct parser *parser) {
     const struct record *record = &parser->record;
-    bool is_full = (record->fields & HAS_TIME) && (record->fields & HAS_THREAD) &&
-                   (record->fields & (HAS_PERIOD | HAS_EVENT));
+    bool is_full =
+        (record->fields & HAS_TIME) && (record->fields & HAS_THREAD) && (record->fields & (HAS_PERIOD | HAS_EVENT));
     bool is_like_others = record->fields == parser->previous_fields && record->saw_blank;
     return record->frames.count || record->header_frame != PD_NONE || is_full || is_like_others;
 }

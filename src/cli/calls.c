@@ -1,0 +1,37 @@
+#include "cli/loading.h"
+#include "cli/tables.h"
+
+enum { DEFAULT_ROWS = 10 };
+
+static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
+    struct pd_listing listing;
+    struct pd_destination destination;
+    struct pd_study study = {0};
+    struct pd_listed_rows rows = {0};
+    bool done = pd_listing_plan(arguments, DEFAULT_ROWS, &listing, error) &&
+                pd_load_operands(arguments, (struct pd_needs){PD_ONE_OR_TWO_SIDES}, &study, error) &&
+                pd_list_rows(arguments, &study, PD_SORT_TOTAL, &rows, error) &&
+                pd_listing_open(arguments, &listing, &destination, error);
+    if (done) {
+        struct pd_links links = pd_links_find(pd_study_chosen(&study));
+        pd_write_calls(&listing, &rows, &links);
+        pd_links_release(&links);
+        done = pd_destination_close(&destination, error);
+    }
+    pd_listed_rows_release(&rows);
+    pd_study_release(&study);
+    return done ? PD_DONE : PD_FAILED;
+}
+
+const struct pd_command pd_command_calls = {
+    .name = "calls",
+    .operands = "PROFILE [HEAD]",
+    .summary = "Each function's callers and callees, with calls and cost",
+    .description = "Shows each function with its callers above it and its callees below, and the calls and cost on "
+                   "each edge. Given a HEAD, it shows how they changed.",
+    .examples = "profdiff calls --function '^parse$' callgrind.out\n"
+                "profdiff calls --function hash base/ head/\n",
+    .options = {pd_row_options, pd_mean_options, pd_view_options, pd_style_options, pd_destination_options,
+                pd_input_options, pd_side_options, pd_reading_options},
+    .run = run,
+};

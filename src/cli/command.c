@@ -1,0 +1,63 @@
+#include "cli/command.h"
+
+#include <string.h>
+
+extern const struct pd_command pd_command_diff __attribute__((weak));
+extern const struct pd_command pd_command_check __attribute__((weak));
+extern const struct pd_command pd_command_run __attribute__((weak));
+extern const struct pd_command pd_command_record __attribute__((weak));
+extern const struct pd_command pd_command_top __attribute__((weak));
+extern const struct pd_command pd_command_calls __attribute__((weak));
+extern const struct pd_command pd_command_tree __attribute__((weak));
+extern const struct pd_command pd_command_info __attribute__((weak));
+extern const struct pd_command pd_command_flame __attribute__((weak));
+extern const struct pd_command pd_command_report __attribute__((weak));
+extern const struct pd_command pd_command_convert __attribute__((weak));
+extern const struct pd_command pd_command_difffolded __attribute__((weak));
+extern const struct pd_command pd_command_stackcollapse_perf __attribute__((weak));
+
+static const struct pd_command *const COMMANDS[] = {
+    &pd_command_diff,
+    &pd_command_check,
+    &pd_command_run,
+    &pd_command_record,
+    &pd_command_top,
+    &pd_command_calls,
+    &pd_command_tree,
+    &pd_command_info,
+    &pd_command_flame,
+    &pd_command_report,
+    &pd_command_convert,
+    &pd_command_difffolded,
+    &pd_command_stackcollapse_perf,
+};
+
+const struct pd_command *pd_command_at(size_t index) {
+    for (size_t i = 0; i < PD_COUNT_OF(COMMANDS); i++) {
+        if (COMMANDS[i] && index-- == 0) {
+            return COMMANDS[i];
+        }
+    }
+    return NULL;
+}
+
+const struct pd_command *pd_command_named(const char *name) {
+    for (size_t i = 0; pd_command_at(i); i++) {
+        if (strcmp(pd_command_at(i)->name, name) == 0) {
+            return pd_command_at(i);
+        }
+    }
+    return NULL;
+}
+
+const struct pd_option *pd_command_option_at(const struct pd_command *command, size_t index) {
+    static const struct pd_option HELP = {"help", 'h', NULL, "Show this help"};
+    for (size_t table = 0; table < PD_MOST_OPTION_TABLES && command->options[table]; table++) {
+        for (const struct pd_option *option = command->options[table]; option->name; option++) {
+            if (index-- == 0) {
+                return option;
+            }
+        }
+    }
+    return index == 0 ? &HELP : NULL;
+}

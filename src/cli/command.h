@@ -1,0 +1,44 @@
+/* A command and its options. The same tables feed parsing, help, the manual page and completions. */
+#ifndef PD_COMMAND_H
+#define PD_COMMAND_H
+
+#include "base/array.h"
+#include "base/error.h"
+
+enum pd_status { PD_DONE = 0, PD_REGRESSED = 1, PD_FAILED = 2, PD_CANNOT_JUDGE = 3 };
+
+/* A table of options ends with a zeroed one. */
+struct pd_option {
+    const char *name;  /* without the dashes */
+    char letter;       /* or 0 */
+    const char *value; /* NULL for a flag; what help calls the value; or its choices, as in "self|total" */
+    const char *help;
+};
+
+struct pd_arguments;
+
+enum { PD_MOST_OPTION_TABLES = 10 };
+
+struct pd_command {
+    const char *name;
+    const char *operands;    /* as help shows them */
+    const char *summary;     /* one line */
+    const char *description; /* sentences, which help wraps */
+    const char *examples;    /* command lines, each ending with a newline */
+    const struct pd_option *options[PD_MOST_OPTION_TABLES];
+    bool ends_with_command; /* the first operand starts another program's command line, and ends our options */
+
+    /* With PD_FAILED it leaves a message, which may be empty if all has been said. */
+    enum pd_status (*run)(const struct pd_arguments *arguments, struct pd_error *error);
+};
+
+/* In the order of the help, ending with NULL. */
+const struct pd_command *pd_command_at(size_t index);
+
+/* NULL if there is none of that name. */
+const struct pd_command *pd_command_named(const char *name);
+
+/* The command's options, ending with NULL. */
+const struct pd_option *pd_command_option_at(const struct pd_command *command, size_t index);
+
+#endif

@@ -1,0 +1,23 @@
+/* Where a result goes: standard output, or a file that is replaced only once all of it is written. */
+#ifndef PD_DESTINATION_H
+#define PD_DESTINATION_H
+
+#include <stdio.h>
+
+#include "cli/arguments.h"
+
+extern const struct pd_option pd_destination_options[];
+
+struct pd_destination {
+    FILE *out;
+    const char *name;
+    char *final_path; /* NULL unless `out` is a temporary file */
+};
+
+/* `path` is NULL or "-" for standard output. Only one destination is open at a time, and only while it is written. */
+PD_MUST_CHECK bool pd_destination_open(struct pd_destination *destination, const char *path, struct pd_error *error);
+
+/* Fails if any write did, and then leaves the old file alone. */
+PD_MUST_CHECK bool pd_destination_close(struct pd_destination *destination, struct pd_error *error);
+
+#endif

@@ -1,0 +1,33 @@
+#include "cli/loading.h"
+#include "cli/tables.h"
+
+enum { DEFAULT_THREADS = 20 };
+
+static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
+    struct pd_listing listing;
+    struct pd_destination destination;
+    struct pd_study study = {0};
+    bool done = pd_listing_plan(arguments, DEFAULT_THREADS, &listing, error) &&
+                pd_load_operands(arguments, (struct pd_needs){PD_ONE_SIDE}, &study, error) &&
+                pd_listing_open(arguments, &listing, &destination, error);
+    if (done) {
+        pd_thread_costs threads = pd_study_threads(pd_study_chosen(&study), study.sides[0].runs == 1);
+        pd_write_info(&listing, &study, &threads);
+        PD_RELEASE(threads);
+        done = pd_destination_close(&destination, error);
+    }
+    pd_study_release(&study);
+    return done ? PD_DONE : PD_FAILED;
+}
+
+const struct pd_command pd_command_info = {
+    .name = "info",
+    .operands = "PROFILE",
+    .summary = "A profile's format, runs, metrics, threads and warnings",
+    .description = "Says what a profile holds: its format, its runs, each metric with its total, and its threads.",
+    .examples = "profdiff info perf.data\n"
+                "profdiff info --json runs/\n",
+    .options = {pd_mean_options, pd_view_options, pd_style_options, pd_destination_options, pd_input_options,
+                pd_reading_options},
+    .run = run,
+};

@@ -1,0 +1,27 @@
+#include "cli/messages.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "output/escape.h"
+
+void pd_tell(const char *format, ...) {
+    char message[sizeof(struct pd_error) * 2];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    pd_buffer safe = {0};
+    pd_escape_for_terminal(&safe, pd_text_of(message));
+    fprintf(stderr, "profdiff: %s\n", pd_buffer_string(&safe));
+    PD_RELEASE(safe);
+}
+
+bool pd_tell_warnings(const struct pd_arguments *arguments, const pd_warnings *warnings, struct pd_error *error) {
+    PD_EACH (warning, *warnings) {
+        pd_tell("warning: %s%s%s [%s]", warning->file ? warning->file : "", warning->file ? ": " : "", warning->message,
+                pd_warning_name(warning->code));
+    }
+    return !warnings->count || !pd_option_value(arguments, "strict") ||
+           pd_fail(error, "--strict makes the warning%s above an error", warnings->count == 1 ? "" : "s");
+}

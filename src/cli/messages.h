@@ -1,0 +1,15 @@
+/* What goes to standard error. It may quote a profile, so nothing in it reaches the terminal as a control sequence. */
+#ifndef PD_MESSAGES_H
+#define PD_MESSAGES_H
+
+#include "base/warnings.h"
+#include "cli/arguments.h"
+
+/* One line, after "profdiff: ". */
+PD_PRINTF(1) void pd_tell(const char *format, ...);
+
+/* Prints the warnings. Under --strict, any is a failure. */
+PD_MUST_CHECK bool pd_tell_warnings(const struct pd_arguments *arguments, const pd_warnings *warnings,
+                                    struct pd_error *error);
+
+#endif

@@ -1,0 +1,46 @@
+#include "cli/loading.h"
+#include "cli/tables.h"
+
+enum { DEFAULT_NODES = 50 };
+
+static const struct pd_option OPTIONS[] = {
+    {"reverse", 'r', NULL, "Start from the functions that have self cost, and go up through their callers"},
+    {"sort", 0, "total|name", "Order siblings by total cost (or the size of its change), or by name"},
+    {0},
+};
+
+static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
+    struct pd_listing listing;
+    struct pd_destination destination;
+    struct pd_study study = {0};
+    bool done = pd_listing_plan(arguments, DEFAULT_NODES, &listing, error) &&
+                pd_load_operands(arguments, (struct pd_needs){PD_ONE_OR_TWO_SIDES}, &study, error) &&
+                pd_listing_open(arguments, &listing, &destination, error);
+    if (done) {
+        struct pd_listed_rows rows = {.study = &study, .figures = pd_row_figures(pd_study_chosen(&study))};
+        rows.ranking = pd_rank_by_figures(&study, rows.figures, PD_SORT_SELF);
+        struct pd_tree tree = pd_tree_build(pd_study_chosen(&study), pd_option_value(arguments, "reverse") != NULL,
+                                            (enum pd_tree_order)pd_option_choice(arguments, "sort"));
+        bool *kept = pd_tree_largest(&study, &tree, listing.limit);
+        pd_write_tree(&listing, &rows, &tree, kept);
+        done = pd_destination_close(&destination, error);
+        free(kept);
+        pd_tree_release(&tree);
+        pd_listed_rows_release(&rows);
+    }
+    pd_study_release(&study);
+    return done ? PD_DONE : PD_FAILED;
+}
+
+const struct pd_command pd_command_tree = {
+    .name = "tree",
+    .operands = "PROFILE [HEAD]",
+    .summary = "The call tree, top-down or bottom-up",
+    .description = "Shows the largest branches of the call tree, or with a HEAD those that changed most. A tree made "
+                   "from a call graph is an estimate, and is labelled so.",
+    .examples = "profdiff tree cpu.pb.gz\n"
+                "profdiff tree --reverse --limit 100 base.folded head.folded\n",
+    .options = {OPTIONS, pd_mean_options, pd_view_options, pd_style_options, pd_destination_options, pd_input_options,
+                pd_side_options, pd_reading_options},
+    .run = run,
+};

@@ -1,0 +1,39 @@
+/* libFuzzer's target for every reader. $PD_FUZZ_FORMAT names the format; without it, detection is fuzzed too.
+ * What a reader accepts also goes through the analysis, which must cope with any profile. */
+#include "readers/read.h"
+#include "analysis/costs.h"
+#include "analysis/estimate.h"
+#include "analysis/match.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void analyse(const struct pd_profile *profile) {
+    struct pd_slice slice = {profile, 0, NULL};
+    free(pd_function_costs(slice));
+    pd_calls calls = pd_call_costs(slice);
+    PD_RELEASE(calls);
+    free(pd_match_functions(profile, profile, PD_OTHER_BUILD, PD_BY_FUNCTION));
+    if (profile->shape == PD_SHAPE_GRAPH) {
+        pd_profile_free(pd_estimate_stacks(profile, 0, PD_SPLIT_PROPORTIONAL));
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const char *name = getenv("PD_FUZZ_FORMAT");
+    struct pd_read_options options = {
+        .format = name ? pd_format_named(name) : NULL, .detail.lines = size % 2, .jobs = 1};
+    struct pd_source *source = pd_source_of_stream(pd_stream_of_memory((struct pd_text){(const char *)data, size}));
+    pd_profiles runs = {0};
+    pd_warnings warnings = {0};
+    struct pd_error error;
+    pd_read_source("-", source, &options, &runs, &warnings, &error);
+    PD_EACH (run, runs) {
+        if (pd_profile_has_cost(*run)) {
+            analyse(*run);
+        }
+        pd_profile_free(*run);
+    }
+    PD_RELEASE(runs);
+    pd_warnings_release(&warnings);
+    return 0;
+}
