@@ -2,8 +2,7 @@
 
 #include "base/number.h"
 
-/* Figures that agree but for the order of summing differ by nothing. */
-static double difference(double head, double base) {
+double pd_difference(double base, double head) {
     bool is_whole = head == floor(head) && base == floor(base);
     return !is_whole && fabs(head - base) <= 1e-11 * fabs(base) ? 0 : pd_tidy(head - base);
 }
@@ -11,8 +10,8 @@ static double difference(double head, double base) {
 struct pd_cost pd_figures_delta(const struct pd_figures *figures) {
     struct pd_cost base = figures->sides[PD_BASE];
     struct pd_cost head = figures->sides[PD_HEAD];
-    return (struct pd_cost){difference(head.self, base.self), difference(head.total, base.total),
-                            difference(head.calls, base.calls)};
+    return (struct pd_cost){pd_difference(base.self, head.self), pd_difference(base.total, head.total),
+                            pd_difference(base.calls, head.calls)};
 }
 
 double pd_figure_of_sum(const struct pd_study *study, size_t side, double sum) {

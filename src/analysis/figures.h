@@ -8,7 +8,8 @@ struct pd_figures {
     struct pd_cost sides[2];
 };
 
-/* Head minus base. */
+/* Head minus base. Figures that agree but for the order of summing differ by nothing. */
+double pd_difference(double base, double head);
 struct pd_cost pd_figures_delta(const struct pd_figures *figures);
 
 /* By row. The caller frees the array. */

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "base/error.h"
 
-enum pd_status { PD_DONE = 0, PD_REGRESSED = 1, PD_FAILED = 2, PD_CANNOT_JUDGE = 3 };
+enum pd_status { PD_DONE = 0, PD_FOUND_REGRESSION = 1, PD_FAILED = 2, PD_CANNOT_JUDGE = 3 };
 
 /* A table of options ends with a zeroed one. */
 struct pd_option {

@@ -10,7 +10,7 @@ static void write_wrapped(FILE *out, const char *text, size_t at, size_t indent)
     struct pd_text rest = pd_text_of(text);
     for (bool is_first = true; rest.size; is_first = false) {
         struct pd_text word = pd_text_take_word(&rest);
-        if (is_first ? at > indent : at + 1 + word.size > WIDTH) {
+        if (is_first ? at && at + 2 > indent : at + 1 + word.size > WIDTH) {
             fputc('\n', out);
             at = 0;
         }
@@ -36,7 +36,7 @@ void pd_write_overview(FILE *out) {
           "Commands:\n",
           out);
     for (size_t i = 0; pd_command_at(i); i++) {
-        int at = fprintf(out, "  %s  ", pd_command_at(i)->name);
+        int at = fprintf(out, "  %s", pd_command_at(i)->name);
         write_wrapped(out, pd_command_at(i)->summary, at < 0 ? 0 : (size_t)at, COMMAND_COLUMN);
     }
     fputs("\nA profile is a file, - for standard input, a directory of runs, or { a b c }.\n", out);
@@ -51,7 +51,7 @@ void pd_write_overview(FILE *out) {
 
 static void write_option(FILE *out, const struct pd_option *option) {
     const char letter[] = {'-', option->letter, ',', 0};
-    int at = fprintf(out, "  %3s --%s%s%s  ", option->letter ? letter : "", option->name, option->value ? " " : "",
+    int at = fprintf(out, "  %3s --%s%s%s", option->letter ? letter : "", option->name, option->value ? " " : "",
                      option->value ? option->value : "");
     write_wrapped(out, option->help, at < 0 ? 0 : (size_t)at, OPTION_COLUMN);
 }

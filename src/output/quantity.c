@@ -90,7 +90,7 @@ struct pd_label pd_percent_change(double percent) {
     if (!isfinite(percent)) {
         return (struct pd_label){"-"};
     }
-    return number(percent, percent == 0 || fabs(percent) >= 100 ? 0 : fabs(percent) >= 10 ? 1 : 3, true, "%");
+    return number(percent, percent == 0 || fabs(percent) >= 100 ? 0 : fabs(percent) >= 2 ? 1 : 3, true, "%");
 }
 
 const char *pd_plural(size_t count) {

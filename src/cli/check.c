@@ -1,0 +1,21 @@
+#include "cli/comparing.h"
+#include "cli/loading.h"
+#include "cli/tables.h"
+
+static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
+    return pd_compare_operands(arguments, true, error);
+}
+
+const struct pd_command pd_command_check = {
+    .name = "check",
+    .operands = "BASE HEAD",
+    .summary = "The same as a gate for CI: exits 1 on a regression",
+    .description = "Compares like diff, and exits 0 if nothing regressed, 1 if a function or the run as a whole did, "
+                   "2 if an input is unreadable, cut or damaged, and 3 if noisy data has too few runs or samples to "
+                   "judge. With --function, only matching functions can fail it.",
+    .examples = "profdiff check base-runs/ head-runs/\n"
+                "profdiff check --threshold 2% --allow '^log_' --markdown -o comment.md base/ head/\n",
+    .options = {pd_gate_options, pd_row_options, pd_view_options, pd_style_options, pd_destination_options,
+                pd_input_options, pd_side_options, pd_reading_options},
+    .run = run,
+};

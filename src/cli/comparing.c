@@ -1,0 +1,145 @@
+#include "cli/comparing.h"
+
+#include "cli/amounts.h"
+#include "cli/loading.h"
+#include "cli/tables.h"
+#include "output/diff.h"
+
+/* What a table shows without --limit. */
+enum { MOST_VERDICTS = 40, MOST_VERDICTS_IN_COMMENT = 10, MOST_UNCONFIRMED = 10, MOST_RAW = 15, MOST_MOVED = 10 };
+
+const struct pd_option pd_gate_options[] = {
+    {"threshold", 0, "AMOUNT",
+     "Let smaller regressions pass: a share of the run (2%) or an amount (50ms, 1MiB, 10000)"},
+    {"allow", 0, "REGEX", "Let matching functions regress, and leave them out of the overall verdict"},
+    {0},
+};
+
+static bool parse_threshold(const struct pd_arguments *arguments, struct pd_typed_amount *amount,
+                            struct pd_error *error) {
+    const char *text = pd_option_value(arguments, "threshold");
+    *amount = (struct pd_typed_amount){.is_share = true};
+    return !text || pd_parse_amount(text, amount) ||
+           pd_fail(error, "--threshold takes a share such as 2%% or an amount such as 50ms or 1MiB, not '%s'", text);
+}
+
+static bool is_valid_regex(const struct pd_arguments *arguments, const char *name, struct pd_error *error) {
+    struct pd_regex *regex = NULL;
+    bool valid = pd_option_regex(arguments, name, &regex, error);
+    pd_regex_free(regex);
+    return valid;
+}
+
+bool pd_check_comparison_options(const struct pd_arguments *arguments, struct pd_error *error) {
+    struct pd_listing listing;
+    struct pd_typed_amount threshold;
+    return pd_listing_plan(arguments, 0, &listing, error) && parse_threshold(arguments, &threshold, error) &&
+           is_valid_regex(arguments, "function", error) && is_valid_regex(arguments, "allow", error);
+}
+
+static bool find_threshold(const struct pd_arguments *arguments, const struct pd_comparison *comparison,
+                           double *threshold, struct pd_error *error) {
+    static const char *const EXAMPLES[] = {
+        [PD_UNIT_COUNT] = "10000", [PD_UNIT_NANOSECONDS] = "50ms", [PD_UNIT_BYTES] = "1MiB"};
+    const struct pd_study_metric *metric = &comparison->study->metrics.items[comparison->metric];
+    struct pd_typed_amount amount;
+    if (!parse_threshold(arguments, &amount, error)) {
+        return false;
+    }
+    *threshold = amount.value * (amount.is_share ? fabs(comparison->totals[PD_BASE]) : 1);
+    return amount.is_share || amount.value == 0 || amount.unit == metric->unit ||
+           pd_fail(error, "--threshold %s does not fit the metric '%s', whose unit is %s; give one such as %s or 2%%",
+                   pd_option_value(arguments, "threshold"), metric->name, pd_unit_name(metric->unit),
+                   EXAMPLES[metric->unit]);
+}
+
+static bool decide_gate(const struct pd_arguments *arguments, const struct pd_diff *diff, struct pd_gate *gate,
+                        struct pd_error *error) {
+    const struct pd_study *study = diff->comparison->study;
+    bool *watched = NULL;
+    bool *allowed = NULL;
+    double threshold;
+    bool valid = pd_gate_accepts(study, error) && find_threshold(arguments, diff->comparison, &threshold, error) &&
+                 pd_option_rows(arguments, "function", study, &watched, error) &&
+                 pd_option_rows(arguments, "allow", study, &allowed, error);
+    if (valid) {
+        *gate = pd_gate_decide(diff->comparison, &diff->ranking, (struct pd_gate_rules){threshold, watched, allowed});
+    }
+    free(watched);
+    free(allowed);
+    return valid;
+}
+
+/* Keeps the verdicts, and as many of the other changes as a reader will look at. */
+static void keep_telling_rows(struct pd_diff *diff, bool is_comment, bool lists_unchanged) {
+    enum { VERDICTS, MOVED, OTHERS };
+    bool can_confirm = diff->comparison->noise.can_confirm;
+    size_t room[] = {[VERDICTS] = is_comment ? MOST_VERDICTS_IN_COMMENT : MOST_VERDICTS,
+                     [MOVED] = MOST_MOVED,
+                     [OTHERS] = can_confirm ? MOST_UNCONFIRMED : MOST_RAW};
+    size_t kept = 0;
+    PD_EACH (row, diff->shown) {
+        enum pd_standing standing = pd_row_standing(diff->comparison, *row);
+        int group = diff->comparison->changes[*row].move != PD_NONE ? MOVED : standing > PD_CHANGED ? VERDICTS : OTHERS;
+        bool is_dull =
+            standing == PD_UNCHANGED || (standing == PD_CHANGED_BELOW && kept &&
+                                         pd_row_standing(diff->comparison, diff->shown.items[0]) != standing);
+        bool is_padding = is_comment && group == OTHERS && kept >= (can_confirm ? 3 : 5);
+        if (room[group] && (lists_unchanged || !is_dull) && !is_padding) {
+            room[group]--;
+            diff->shown.items[kept++] = *row;
+        }
+    }
+    diff->shown.count = kept;
+}
+
+static void apply_limits(const struct pd_arguments *arguments, const struct pd_listing *listing, struct pd_diff *diff) {
+    size_t count = diff->shown.count;
+    if (pd_listing_is_for_people(listing) && !pd_option_value(arguments, "limit")) {
+        keep_telling_rows(diff, diff->gate && listing->style == PD_STYLE_MARKDOWN,
+                          pd_option_value(arguments, "function") || pd_option_value(arguments, "sort"));
+    }
+    diff->shown.count = diff->shown.count < listing->limit ? diff->shown.count : listing->limit;
+    diff->left_out = count - diff->shown.count;
+}
+
+enum pd_status pd_present_comparison(const struct pd_arguments *arguments, const struct pd_comparison *comparison,
+                                     bool with_gate, struct pd_error *error) {
+    static const enum pd_status STATUSES[] = {
+        [PD_GATE_PASS] = PD_DONE, [PD_GATE_FAIL] = PD_FOUND_REGRESSION, [PD_GATE_CANNOT_JUDGE] = PD_CANNOT_JUDGE};
+    struct pd_gate gate = {0};
+    struct pd_diff diff = {.comparison = comparison, .gate = with_gate ? &gate : NULL};
+    diff.ranking = pd_option_value(arguments, "sort")
+                       ? pd_rank_by_figures(comparison->study, comparison->figures, pd_option_choice(arguments, "sort"))
+                       : pd_rank_changes(comparison);
+    struct pd_listing listing;
+    struct pd_destination destination;
+    bool done = pd_listing_plan(arguments, 0, &listing, error) &&
+                pd_choose_rows(arguments, comparison->study, &diff.ranking, &diff.shown, error) &&
+                (!with_gate || decide_gate(arguments, &diff, &gate, error)) &&
+                pd_listing_open(arguments, &listing, &destination, error);
+    if (done) {
+        apply_limits(arguments, &listing, &diff);
+        diff.paths = pd_find_paths(comparison, diff.shown.items, diff.shown.count);
+        (pd_listing_is_for_people(&listing) ? pd_write_diff_table : pd_write_diff_fields)(&listing, &diff);
+        done = pd_destination_close(&destination, error);
+    }
+    pd_paths_free(comparison, diff.paths);
+    pd_ranking_release(&diff.ranking);
+    PD_RELEASE(diff.shown);
+    PD_RELEASE(gate.reasons);
+    return done ? STATUSES[gate.status] : PD_FAILED;
+}
+
+enum pd_status pd_compare_operands(const struct pd_arguments *arguments, bool with_gate, struct pd_error *error) {
+    struct pd_study study = {0};
+    enum pd_status status = PD_FAILED;
+    if (pd_check_comparison_options(arguments, error) &&
+        pd_load_operands(arguments, (struct pd_needs){PD_TWO_SIDES, PD_KEEP_CHOSEN_RUNS}, &study, error)) {
+        struct pd_comparison comparison = pd_compare(&study, study.chosen);
+        status = pd_present_comparison(arguments, &comparison, with_gate, error);
+        pd_comparison_release(&comparison);
+    }
+    pd_study_release(&study);
+    return status;
+}
