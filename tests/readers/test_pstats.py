@@ -1,0 +1,104 @@
+"""Python's pstats files, checked against Python's own marshal and pstats."""
+
+import marshal
+import pstats
+import struct
+import subprocess
+import sys
+
+import pytest
+from tool import FIXTURES, ask, figures, refusal, row, warning_codes
+
+FOLDER = FIXTURES / "pstats"
+MAIN, WORK, LEN = ("my app.py", 1, "main"), ("my app.py", 9, "größe"), ("~", 0, "<built-in method len>")
+STATS = {
+    MAIN: (1, 1, 0.25, 2.0, {}),
+    WORK: (2, 2**40, 1.25, 1.75, {MAIN: (2, 2, 0.5, 1.75), WORK: (2**40 - 2, 4, 0.75, 1.0)}),
+    LEN: (3, 3, 0.5, 0.5, {WORK: (3, 3, 0.5, 0.5)}),
+}
+
+
+def assert_agrees_with_python(path):
+    document = ask("calls", "--limit", 0, path)
+    assert (document["format"], document["unit"], document["warnings"]) == ("pstats", "nanoseconds", [])
+    rows = {(f["file"] or "~", f["line"] or 0, f["name"]): f for f in document["functions"]}
+    stats = pstats.Stats(str(path)).stats
+    assert rows.keys() == stats.keys()
+    for key, (first, second, own, total, callers) in stats.items():
+        found = rows[key]
+        assert [found["calls"], found["self"], found["total"]] == pytest.approx(
+            [max(first, second), own * 1e9, total * 1e9], abs=0.51
+        )
+        edges = {edge["id"]: [edge["calls"], edge["self"], edge["total"]] for edge in found["callers"]}
+        assert edges == {
+            rows[caller]["id"]: pytest.approx([max(edge[:2]), edge[2] * 1e9, edge[3] * 1e9], abs=0.51)
+            for caller, edge in callers.items()
+        }
+
+
+@pytest.mark.parametrize("name", ["cprofile", "yappi"])
+def test_recordings(name):
+    assert_agrees_with_python(FOLDER / f"{name}.pstats")
+
+
+@pytest.mark.parametrize("version", range(marshal.version + 1))
+def test_every_marshal_version(write, version):
+    assert_agrees_with_python(write("stats", marshal.dumps(STATS, version)))
+
+
+def test_fresh_recording(write, tmp_path):
+    script = write("script.py", "import json, re\njson.loads(json.dumps(re.findall('(a|b)+', 'abc')))\n")
+    subprocess.run([sys.executable, "-m", "cProfile", "-o", tmp_path / "out", script], check=True)
+    assert_agrees_with_python(tmp_path / "out")
+
+
+def test_python_2_numbers_its_interned_strings():
+    def integers(*values):
+        return b"".join(b"i" + struct.pack("<i", value) for value in values)
+
+    def entry(file, name, seconds):
+        times = (b"g" + struct.pack("<d", seconds)) * 2
+        return b"(\3\0\0\0" + file + integers(1) + name + b"(\5\0\0\0" + integers(1, 1) + times + b"{0"
+
+    data = b"{" + entry(b"s\4\0\0\0a.py", b"t\1\0\0\0f", 1) + entry(b"t\4\0\0\0b.py", b"R\0\0\0\0", 2) + b"0"
+    functions = ask("top", "-", stdin=data)["functions"]
+    assert [(f["file"], f["name"], f["self"]) for f in functions] == [("b.py", "f", 2e9), ("a.py", "f", 1e9)]
+
+
+def test_pure_python_profiler_has_a_code_object_and_no_edge_costs():
+    document = ask("calls", FOLDER / "pure-python.pstats")
+    assert figures(document, "self")["f"] == 1412
+    assert [(e["name"], e["calls"], e["total"]) for e in row(document, "f")["callers"]] == [("<module>", 1, None)]
+    assert [edge["name"] for edge in row(document, "exec")["callers"]] == ["<code object>"]
+
+
+def test_caller_without_an_entry_has_no_total():
+    document = ask("top", "-", stdin=marshal.dumps({LEN: STATS[LEN]}))
+    assert figures(document, "total") == {LEN[2]: 0.5e9, WORK[2]: None}
+
+
+def test_second_profile_in_the_file_is_not_lost_silently():
+    assert warning_codes(ask("top", "-", stdin=marshal.dumps(STATS) * 2)) == ["damaged"]
+
+
+def shared_callers():
+    callers = {MAIN: 1}
+    return marshal.dumps({WORK: (1, 1, 1.0, 1.0, callers), LEN: (1, 1, 1.0, 1.0, callers)})
+
+
+@pytest.mark.parametrize(
+    "data, message",
+    [
+        (marshal.dumps(STATS)[:-1], "ends early"),
+        (marshal.dumps({}), "holds no cost"),
+        (marshal.dumps({MAIN: (1, 1, float("nan"), 1.0, {})}), "expected a finite number"),
+        (marshal.dumps({MAIN: (1, 2**70, 1.0, 1.0, {})}), "expected a finite number"),
+        (marshal.dumps({MAIN: (1, 1)}), "expected (count, count, self, total, callers)"),
+        (b"{)\3r\7\0\0\0", "offset 3: expected a reference to an earlier object"),
+        (b"{\xa9\3r\0\0\0\0", "expected the name of a file or function"),
+        (b"{)\3u\xff\xff\xff\x7fa", "offset 8: the file ends early"),
+        (shared_callers(), "callers that belong to one function only"),
+    ],
+)
+def test_bad_input(data, message):
+    assert message in refusal("top", "-", stdin=data)
