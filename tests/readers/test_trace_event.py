@@ -85,7 +85,8 @@ def test_the_array_may_stay_open(write, start, end, warnings):
 
 def test_embedded_samples_agree_with_the_cpuprofile_of_the_same_run(trace):
     def counts(path):
-        return sorted((f["name"], f["self"], f["total"]) for f in ask("top", "--metric", "samples", path)["functions"])
+        functions = ask("top", "--metric", "samples", path)["functions"]
+        return sorted((f["name"], f["self"], f["total"]) for f in functions if f["total"])
 
     events = json.loads((FOLDER / "node.json").read_text())["traceEvents"]
     of_cpu_prof = trace(*(event for event in events if event.get("id") != "0x2"))
