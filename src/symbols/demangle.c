@@ -28,7 +28,7 @@ static struct pd_text without_rust_suffixes(struct pd_text name) {
     return name;
 }
 
-struct pd_text pd_demangle(struct pd_text symbol, pd_buffer *scratch) {
+static struct pd_text demangle(struct pd_text symbol, int cplus_options, pd_buffer *scratch) {
     /* Mach-O puts one more underscore in front. */
     struct pd_text mangled = pd_text_after(symbol, pd_text_starts(symbol, "__Z") || pd_text_starts(symbol, "__R"));
     if (!(pd_text_starts(mangled, "_Z") || pd_text_starts(mangled, "_R")) || mangled.size > LONGEST_MANGLED_NAME) {
@@ -44,9 +44,17 @@ struct pd_text pd_demangle(struct pd_text symbol, pd_buffer *scratch) {
     bool understood = rust_demangle_callback(terminated, DMGL_NO_OPTS, collect, scratch);
     if (!understood) {
         scratch->count = 0;
-        understood = cplus_demangle_v3_callback(terminated, DMGL_NO_OPTS, collect, scratch);
+        understood = cplus_demangle_v3_callback(terminated, cplus_options, collect, scratch);
     }
     free(terminated);
     pd_buffer_add(scratch, decoration);
     return without_rust_suffixes(understood ? pd_buffer_text(scratch) : symbol);
+}
+
+struct pd_text pd_demangle(struct pd_text symbol, pd_buffer *scratch) {
+    return demangle(symbol, DMGL_NO_OPTS, scratch);
+}
+
+struct pd_text pd_demangle_with_parameters(struct pd_text symbol, pd_buffer *scratch) {
+    return demangle(symbol, DMGL_PARAMS | DMGL_ANSI, scratch);
 }

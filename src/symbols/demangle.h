@@ -8,4 +8,7 @@
  * Other names come back as they are. The result points into `symbol` or into `scratch`, which is overwritten. */
 struct pd_text pd_demangle(struct pd_text symbol, pd_buffer *scratch);
 
+/* The same, as opreport prints them: `area(double) const`. */
+struct pd_text pd_demangle_with_parameters(struct pd_text symbol, pd_buffer *scratch);
+
 #endif

@@ -1,0 +1,57 @@
+/* The field numbers of profile.proto in github.com/google/pprof, for reading and writing. Strings are indices into the
+ * string table, whose first entry is empty. Ids are never 0. */
+#ifndef PD_PPROF_FIELDS_H
+#define PD_PPROF_FIELDS_H
+
+/* A field's tag is its number shifted left by PD_WIRE_TYPE_BITS, plus one of these. */
+enum pd_wire_type { PD_WIRE_VARINT = 0, PD_WIRE_FIXED64 = 1, PD_WIRE_BYTES = 2, PD_WIRE_FIXED32 = 5 };
+enum { PD_WIRE_TYPE_BITS = 3 };
+
+enum {
+    PD_PPROF_SAMPLE_TYPE = 1,
+    PD_PPROF_SAMPLE = 2,
+    PD_PPROF_MAPPING = 3,
+    PD_PPROF_LOCATION = 4,
+    PD_PPROF_FUNCTION = 5,
+    PD_PPROF_STRING_TABLE = 6,
+    PD_PPROF_TIME_NANOS = 9,
+    PD_PPROF_DURATION_NANOS = 10,
+    PD_PPROF_PERIOD_TYPE = 11,
+    PD_PPROF_PERIOD = 12,
+    PD_PPROF_DEFAULT_SAMPLE_TYPE = 14,
+};
+
+enum { PD_PPROF_VALUE_TYPE_TYPE = 1, PD_PPROF_VALUE_TYPE_UNIT = 2 };
+
+enum { PD_PPROF_SAMPLE_LOCATION_ID = 1, PD_PPROF_SAMPLE_VALUE = 2, PD_PPROF_SAMPLE_LABEL = 3 };
+
+enum { PD_PPROF_LABEL_KEY = 1, PD_PPROF_LABEL_STR = 2, PD_PPROF_LABEL_NUM = 3 };
+
+enum {
+    PD_PPROF_MAPPING_ID = 1,
+    PD_PPROF_MAPPING_MEMORY_START = 2,
+    PD_PPROF_MAPPING_MEMORY_LIMIT = 3,
+    PD_PPROF_MAPPING_FILE_OFFSET = 4,
+    PD_PPROF_MAPPING_FILENAME = 5,
+    PD_PPROF_MAPPING_BUILD_ID = 6,
+    PD_PPROF_MAPPING_HAS_FUNCTIONS = 7,
+};
+
+enum {
+    PD_PPROF_LOCATION_ID = 1,
+    PD_PPROF_LOCATION_MAPPING_ID = 2,
+    PD_PPROF_LOCATION_ADDRESS = 3,
+    PD_PPROF_LOCATION_LINE = 4,
+};
+
+enum { PD_PPROF_LINE_FUNCTION_ID = 1, PD_PPROF_LINE_LINE = 2 };
+
+enum {
+    PD_PPROF_FUNCTION_ID = 1,
+    PD_PPROF_FUNCTION_NAME = 2,
+    PD_PPROF_FUNCTION_SYSTEM_NAME = 3,
+    PD_PPROF_FUNCTION_FILENAME = 4,
+    PD_PPROF_FUNCTION_START_LINE = 5,
+};
+
+#endif

@@ -1,0 +1,23 @@
+/* Finding the very binary that a profile ran. A rebuilt one would give plausible, wrong names, so doubt means no. */
+#ifndef PD_BINARY_SEARCH_H
+#define PD_BINARY_SEARCH_H
+
+#include "symbols/binary.h"
+#include "symbols/module.h"
+
+/* Tries the archive's copy, perf's build-id cache, what the user named, a file beside the profile, and the recorded
+ * path. `addresses` are the module's own. Gives the binary with its debug file, or else NULL and, in `reason`, a clause
+ * such as "was not found". */
+struct pd_binary *pd_find_binary(const struct pd_symbol_search *search, const struct pd_module *module,
+                                 const pd_address_list *addresses, const char **reason);
+
+/* The archive's copy of the file at `path`, unchecked; or NULL. */
+struct pd_binary *pd_archived_binary(const struct pd_symbol_search *search, const char *path);
+
+/* Where perf's build-id cache would keep `file` ("elf", "kallsyms") of that build. The caller frees it. */
+char *pd_perf_cache_path(const char *build_id, const char *file);
+
+/* Where a file of that name beside the profile would be. The caller frees it. */
+char *pd_path_beside_profile(const struct pd_symbol_search *search, struct pd_text name);
+
+#endif

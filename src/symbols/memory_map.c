@@ -1,0 +1,49 @@
+#include "symbols/memory_map.h"
+
+#include <string.h>
+
+static size_t first_ending_after(const pd_memory_map *map, uint64_t address) {
+    size_t low = 0;
+    size_t high = map->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (map->items[middle].end <= address) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+void pd_memory_map_add(pd_memory_map *map, struct pd_mapping mapping) {
+    if (mapping.start >= mapping.end) {
+        return;
+    }
+    PD_RESERVE(*map, map->count + 2);
+    size_t first = first_ending_after(map, mapping.start);
+    size_t after = first;
+    while (after < map->count && map->items[after].start < mapping.end) {
+        after++;
+    }
+    struct pd_mapping pieces[3];
+    size_t count = 0;
+    if (first < after && map->items[first].start < mapping.start) {
+        pieces[count] = map->items[first];
+        pieces[count++].end = mapping.start;
+    }
+    pieces[count++] = mapping;
+    if (first < after && map->items[after - 1].end > mapping.end) {
+        const struct pd_mapping *last = &map->items[after - 1];
+        pieces[count++] =
+            (struct pd_mapping){mapping.end, last->end, pd_mapping_offset(last, mapping.end), last->module};
+    }
+    memmove(map->items + first + count, map->items + after, (map->count - after) * sizeof *pieces);
+    memcpy(map->items + first, pieces, count * sizeof *pieces);
+    map->count = map->count - (after - first) + count;
+}
+
+const struct pd_mapping *pd_memory_map_find(const pd_memory_map *map, uint64_t address) {
+    size_t index = first_ending_after(map, address);
+    return index < map->count && map->items[index].start <= address ? &map->items[index] : NULL;
+}

@@ -1,0 +1,61 @@
+/* What a profile says about one piece of loaded code, and where its symbols may be. */
+#ifndef PD_MODULE_H
+#define PD_MODULE_H
+
+#include <time.h>
+
+#include "input/archive.h"
+
+enum pd_module_kind {
+    PD_MODULE_FILE,     /* offsets count from the start of the file */
+    PD_MODULE_LINKED,   /* they are the addresses at which the file was linked */
+    PD_MODULE_TEXT,     /* they count from the file's .text section, as in OProfile's kernel samples */
+    PD_MODULE_KERNEL,   /* they count from the kernel symbol `anchor` */
+    PD_MODULE_JIT,      /* they are addresses, which perf-PID.map names */
+    PD_MODULE_NAMELESS, /* no file describes the code */
+};
+
+/* The strings are never NULL once the module is added. What the profile does not say is empty or 0. */
+struct pd_module {
+    enum pd_module_kind kind;
+    const char *path;
+    const char *build_id; /* in hexadecimal */
+    bool is_program;      /* known to be the main executable */
+
+    /* Without a build id, these tell whether the file at `path` is still the same. */
+    uint64_t inode;
+    uint32_t generation;
+    int64_t modified; /* seconds since 1970 */
+
+    const char *anchor;
+    uint64_t anchor_address;
+    uint32_t pid;
+};
+
+static inline bool pd_module_is_binary(const struct pd_module *module) {
+    return module->kind == PD_MODULE_FILE || module->kind == PD_MODULE_LINKED || module->kind == PD_MODULE_TEXT;
+}
+
+/* Any field may be empty. */
+struct pd_symbol_search {
+    const char *profile_path;
+    struct timespec recorded;    /* no earlier than the program's start */
+    const char *const *binaries; /* the files and directories that the user named */
+    size_t binary_count;
+    bool ran_on_this_kernel; /* judging by its release */
+
+    /* An archive holds a copy of each binary under its recorded path. */
+    const char *archive_root;  /* a directory, or a prefix of the members' paths */
+    const pd_members *members; /* NULL for a directory */
+};
+
+/* A position in a module. */
+struct pd_address {
+    uint64_t offset;
+    pd_id module;
+    bool is_return; /* of a frame that called another */
+};
+
+typedef PD_ARRAY(struct pd_address) pd_address_list;
+
+#endif

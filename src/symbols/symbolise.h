@@ -1,0 +1,42 @@
+/* Addresses to a profile's frames. What has no symbol becomes a function named by module and offset: `app+0x1139`. */
+#ifndef PD_SYMBOLISE_H
+#define PD_SYMBOLISE_H
+
+#include "model/profile.h"
+#include "symbols/addresses.h"
+
+/* Each format follows the tools that come with it, so that the figures can be held side by side. */
+enum pd_naming {
+    PD_NAME_SYMBOLS,         /* as perf does: one frame for each address */
+    PD_NAME_WITH_PARAMETERS, /* as opreport does: the same, with the parameters of C++ functions */
+    PD_NAME_WITH_INLINES,    /* as pprof does: inlined functions are frames too */
+};
+
+struct pd_frame_range {
+    pd_id first;
+    uint32_t count;
+};
+
+/* Frames for each of a list of places, outermost first. A zeroed value is empty. */
+struct pd_frame_lists {
+    PD_ARRAY(struct pd_frame_range) ranges;
+    pd_ids frames;
+};
+
+/* Fills `named`, by address id. Returns a sentence about what stayed unresolved, which the caller frees, or NULL. */
+char *pd_symbolise(const struct pd_addresses *addresses, const struct pd_symbol_search *search, enum pd_naming style,
+                   struct pd_profile *profile, struct pd_frame_lists *named);
+
+/* The stack in which `caller` calls the frames of one place. */
+static inline pd_id pd_frame_lists_push(const struct pd_frame_lists *lists, pd_id place, struct pd_stacks *stacks,
+                                        pd_id caller) {
+    struct pd_frame_range range = lists->ranges.items[place];
+    for (uint32_t i = 0; i < range.count; i++) {
+        caller = pd_stacks_push(stacks, caller, lists->frames.items[range.first + i]);
+    }
+    return caller;
+}
+
+void pd_frame_lists_release(struct pd_frame_lists *lists);
+
+#endif
