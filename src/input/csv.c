@@ -31,6 +31,9 @@ static bool take_quoted(struct pd_csv *csv, struct pd_text *rest, struct pd_text
 bool pd_csv_split(struct pd_csv *csv, struct pd_text line, struct pd_error *error) {
     const char separator[] = {csv->separator, '\0'};
     csv->cells.count = csv->unquoted.count = 0;
+    if (pd_text_contains(line, "\r")) {
+        return pd_fail(error, "a carriage return stands inside the line; expected lines that end in LF or CRLF");
+    }
     PD_RESERVE(csv->unquoted, line.size + 1); /* so that cells never move */
     for (bool more = true; more;) {
         line = without_leading_blanks(line);
@@ -50,6 +53,14 @@ bool pd_csv_split(struct pd_csv *csv, struct pd_text line, struct pd_error *erro
         PD_PUSH(csv->cells, pd_text_trim(cell));
     }
     return true;
+}
+
+size_t pd_csv_filled_width(const struct pd_csv *csv) {
+    size_t width = csv->cells.count;
+    while (width && !csv->cells.items[width - 1].size) {
+        width--;
+    }
+    return width;
 }
 
 bool pd_csv_split_titles(struct pd_csv *csv, struct pd_text line, const char *title) {

@@ -20,6 +20,9 @@ struct pd_csv {
 /* A quote has its meaning only at the start of a cell. Fails if one is never closed. */
 PD_MUST_CHECK bool pd_csv_split(struct pd_csv *csv, struct pd_text line, struct pd_error *error);
 
+/* The number of cells without the empty ones at the end, with which spreadsheets pad rows. */
+size_t pd_csv_filled_width(const struct pd_csv *csv);
+
 /* Whether some separator makes `title` one of several cells of the line. If so, the line is left split by it. */
 bool pd_csv_split_titles(struct pd_csv *csv, struct pd_text line, const char *title);
 

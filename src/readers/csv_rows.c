@@ -1,14 +1,8 @@
 #include "readers/csv_rows.h"
 
-#include "base/number.h"
+#include <strings.h>
 
-static size_t filled_width(const struct pd_csv *csv) {
-    size_t width = csv->cells.count;
-    while (width && !csv->cells.items[width - 1].size) {
-        width--;
-    }
-    return width;
-}
+#include "base/number.h"
 
 static bool holds_a_number(const struct pd_csv *csv) {
     for (size_t i = 1; i < csv->cells.count; i++) {
@@ -23,7 +17,7 @@ enum pd_row_outcome pd_csv_row_split(struct pd_reading *reading, struct pd_csv *
                                      size_t width) {
     struct pd_error cause;
     bool is_split = pd_csv_split(csv, line, &cause);
-    if (is_split && !filled_width(csv)) {
+    if (is_split && !pd_csv_filled_width(csv)) {
         return PD_ROW_SKIPPED;
     }
     if (is_split && csv->cells.count >= width) {
@@ -45,8 +39,8 @@ enum pd_row_outcome pd_csv_row_split(struct pd_reading *reading, struct pd_csv *
 }
 
 bool pd_csv_row_fits(struct pd_reading *reading, const struct pd_csv *csv, size_t width) {
-    return filled_width(csv) <= width ||
-           pd_reading_fail(reading, "%zu cells stand under %zu titles; %s", filled_width(csv), width,
+    return pd_csv_filled_width(csv) <= width ||
+           pd_reading_fail(reading, "%zu cells stand under %zu titles; %s", pd_csv_filled_width(csv), width,
                            csv->separator == ','
                                ? "a name or number with a comma needs quotes, or the file another separator"
                                : "a name that holds the separator needs quotes");
@@ -63,6 +57,11 @@ bool pd_csv_row_cost(struct pd_reading *reading, struct pd_csv *csv, struct pd_t
     return (*cost >= 0 && pd_is_sane_cost(*cost)) ||
            pd_reading_fail(reading, "column '%s': '%.*s' is %s", title, PD_SHOW(cell),
                            *cost < 0 ? "negative; expected the cost in a single run" : "too large");
+}
+
+bool pd_csv_row_is_sum(struct pd_text name, double cost, double sum_above) {
+    return name.size == strlen("Total") && strncasecmp(name.data, "Total", name.size) == 0 &&
+           fabs(cost - sum_above) < 0.001 * cost;
 }
 
 bool pd_csv_rows_finish(struct pd_reading *reading, const struct pd_csv *csv) {

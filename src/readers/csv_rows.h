@@ -18,6 +18,9 @@ PD_MUST_CHECK bool pd_csv_row_fits(struct pd_reading *reading, const struct pd_c
 PD_MUST_CHECK bool pd_csv_row_cost(struct pd_reading *reading, struct pd_csv *csv, struct pd_text cell,
                                    const char *title, enum pd_unit unit, enum pd_csv_quantity quantity, double *cost);
 
+/* Whether a row is the sum of those above it, which someone added in a spreadsheet. */
+bool pd_csv_row_is_sum(struct pd_text name, double cost, double sum_above);
+
 /* After the last row: fails if the numbers left their decimal mark in doubt. */
 PD_MUST_CHECK bool pd_csv_rows_finish(struct pd_reading *reading, const struct pd_csv *csv);
 

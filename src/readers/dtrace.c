@@ -35,8 +35,9 @@ static bool is_heading(struct pd_text line) {
 
 /* The CPU, id and name of the probe that printed. */
 static bool is_probe_line(struct pd_text line) {
-    return pd_text_is_digits(pd_text_take_word(&line)) && pd_text_is_digits(pd_text_take_word(&line)) &&
-           pd_text_contains(pd_text_take_word(&line), ":");
+    struct pd_text cpu = pd_text_take_word(&line);
+    struct pd_text id = pd_text_take_word(&line);
+    return pd_text_is_digits(cpu) && pd_text_is_digits(id) && pd_text_contains(pd_text_take_word(&line), ":");
 }
 
 static bool is_indented(struct pd_text line) {

@@ -50,13 +50,14 @@ def test_marks_in_counts_are_thousands(report, cell, value):
     [
         (["f|1,234|1"], "the comma of '1,234' in line 2 may mark decimals or thousands"),
         (["f|0,5|1", "g|0.5|1"], "line 3: column 'CPU Time': '0.5' implies a decimal point, but earlier"),
-        (["f|1,234|1", "g|0.5|1"], "line 3: column 'CPU Time': '0.5' implies a decimal point, unlike '1,234' in line 2"),
+        (["f|1,234|1", "g|0.5|1"], "'0.5' implies a decimal point, unlike '1,234' in line 2"),
         (["f|nan|1"], "line 2: column 'CPU Time': expected a number, found 'nan'"),
         (["f|1e999|1"], "expected a number, found '1e999'"),
         (["f|1e15|1"], "'1e15' is too large"),
         (["f|-1|1"], "'-1' is negative"),
         (["f|1,23,4|1"], "expected a number"),
         (['"f|1|1'], "line 2: the quote that opens cell 1 is never closed"),
+        (["f|1|1\rg|1|1"], "line 2: a carriage return stands inside the line"),
         (["f|1"], "line 2: expected 3 cells, found 2"),
     ],
 )
@@ -71,6 +72,11 @@ def test_bare_decimal_commas_between_commas(report):
 
 def test_empty_last_cell_after_a_tab(report):
     assert seconds(report("f|1.5|", "g|2|1", separator="\t")) == {"f": 1.5, "g": 2}
+
+
+def test_row_of_sums_is_no_function(report):
+    assert seconds(report("f|1.5|1", "g|2|1", "Total|3.5|2")) == {"f": 1.5, "g": 2}
+    assert seconds(report("f|1.5|1", "Total|0.5|2")) == {"f": 1.5, "Total": 0.5}
 
 
 @pytest.mark.parametrize("last, end, code", [("g|0.", "", "cut-short"), ("vtune: done", "\n", "stray-lines")])

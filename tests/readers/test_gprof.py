@@ -110,3 +110,14 @@ def test_live_listing_with_its_explanations(tmp_path, write, options):
     top = ask("top", write("report", subprocess.check_output(["gprof", *options], cwd=tmp_path)))
     assert {name: row(top, name)["calls"] for name in CALLS} == CALLS
     assert top["warnings"] == []
+
+
+def test_rows_by_line_keep_their_lines():
+    by_line = ask("top", "--by", "line", FOLDER / "by-line.txt")
+    assert {f["line"]: f["self"] for f in by_line["functions"] if f["self"]} == {
+        5: 60 * MS,
+        6: 30 * MS,
+        13: (60 + 20) * MS,
+        25: (50 + 10) * MS,
+        26: 10 * MS,
+    }

@@ -9,6 +9,7 @@ from tool import FIXTURES, ask, figures, refusal, row, warning_codes
 
 FOLDER = FIXTURES / "sleepy"
 UNTITLED = (FOLDER / "export-0.90.csv").read_text()
+TITLED = (FOLDER / "export-0.91.csv").read_text()
 MS = 1_000_000
 WAIT = "NtWaitForSingleObject"
 
@@ -84,8 +85,13 @@ def test_refused_captures(write, content, cause):
 
 @pytest.mark.parametrize(
     "text",
-    [UNTITLED, (FOLDER / "export-0.91.csv").read_text(), (FOLDER / "export-0.91.csv").read_text().split("\n", 1)[1]],
-    ids=["bare", "titled", "quoted"],
+    [
+        UNTITLED,
+        TITLED,
+        TITLED.split("\n", 1)[1],
+        UNTITLED.replace('5>::operator "" _m', '"5>::operator """" _m"').replace(",12\n", ",12,,,,,\n"),
+    ],
+    ids=["bare", "titled", "quoted", "bare-through-a-spreadsheet"],
 )
 def test_export(write, text):
     top = ask("top", write("export.csv", text))
@@ -103,6 +109,14 @@ def test_export_with_semicolons_and_decimal_commas(write):
 def test_export_with_bare_decimal_commas_is_refused(write):
     message = refusal("top", write("export.csv", "f,1,500,1,500,100,000,100,000,game,f.c,1\n"))
     assert "line 1: more than four numbers follow the name" in message
+
+
+def test_export_with_an_empty_time_is_refused(write):
+    assert "line 2: column 'Exclusive secs' is empty" in refusal("top", write("a.csv", TITLED.replace("0.250000", "")))
+
+
+def test_export_with_a_row_of_sums(write):
+    assert ask("top", write("export.csv", TITLED + "Total,2.0,3.25,100,,,,\n"))["total"] == 2000 * MS
 
 
 def test_export_that_lacks_rows(write):

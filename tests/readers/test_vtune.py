@@ -41,6 +41,15 @@ def test_columns_are_metrics(name, metric, unit, total):
     assert (top["unit"], top["total"]) == (unit, total)
 
 
+def test_cpu_time_is_the_default_in_any_column(write):
+    assert ask("top", write("flat.csv", "CPU Time:Spin Time,CPU Time,Function\n0.5,2.0,f\n"))["total"] == 2000 * MS
+
+
+def test_text_without_a_final_newline(write):
+    top = ask("top", write("flat.txt", (FOLDER / "hotspots.txt").read_text().rstrip()))
+    assert (top["total"], top["warnings"]) == (1000 * MS, [])
+
+
 def test_ratios_are_not_metrics():
     assert "Instructions Retired" in refusal("top", "--metric", "CPI Rate", FOLDER / "hotspots.txt")
 

@@ -74,11 +74,12 @@ bool pd_gprof_parse_row(struct pd_text line, struct pd_gprof_row *row) {
     }
     row->calls = take_calls(&rest);
     if (count == 3 && !is_entry) {
-        double per_call;
+        double self_per_call;
+        double total_per_call;
         row->kind = PD_GPROF_FLAT;
         row->percent = figures[0];
         row->self_ns = pd_seconds_to_ns(figures[2]);
-        return (isnan(row->calls) || (take_decimal(&rest, &per_call) && take_decimal(&rest, &per_call))) &&
+        return (isnan(row->calls) || (take_decimal(&rest, &self_per_call) && take_decimal(&rest, &total_per_call))) &&
                row->self_ns >= 0 && pd_is_sane_cost(row->self_ns) && set_name(rest, row);
     }
     row->kind = is_entry ? PD_GPROF_ENTRY : PD_GPROF_ARC;

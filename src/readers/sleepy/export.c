@@ -20,8 +20,11 @@ struct table {
     size_t width;
     pd_id columns[FIELD_COUNT];
     pd_id metric;
+    double sum_ns;
     double percent;
     size_t row_count;
+    pd_buffer name;
+    pd_buffer file;
 };
 
 static bool is_figure(struct pd_text cell) {
@@ -32,7 +35,8 @@ static bool is_figure(struct pd_text cell) {
 /* In a row without titles, the first of the four figures, or 0. From the right, as templates hold numbers too. */
 static size_t find_figures(const struct pd_csv *csv) {
     size_t run = 0;
-    size_t end = csv->cells.count >= FIELD_COUNT ? csv->cells.count - (FIELD_COUNT - MODULE) : 0;
+    size_t width = pd_csv_filled_width(csv);
+    size_t end = width >= FIELD_COUNT ? width - (FIELD_COUNT - MODULE) : 0;
     for (size_t column = end; column > SELF; column--) {
         run = is_figure(csv->cells.items[column - 1]) ? run + 1 : 0;
         if (run == MODULE - SELF) {
@@ -47,8 +51,9 @@ static bool split_untitled(struct pd_csv *csv, struct pd_text line) {
     for (const char *separator = PD_CSV_SEPARATORS; *separator; separator++) {
         csv->separator = *separator;
         size_t first = pd_csv_split(csv, line, &ignored) ? find_figures(csv) : 0;
-        if (first && pd_text_is_digits(PD_LAST(csv->cells)) && !is_figure(csv->cells.items[NAME]) &&
-            !is_figure(csv->cells.items[csv->cells.count - 2])) {
+        size_t width = pd_csv_filled_width(csv);
+        if (first && pd_text_is_digits(csv->cells.items[width - 1]) && !is_figure(csv->cells.items[NAME]) &&
+            !is_figure(csv->cells.items[width - 2])) {
             return true;
         }
     }
@@ -90,18 +95,21 @@ static bool find_columns(struct table *table) {
     return true;
 }
 
-/* Cells that spread were never quoted, so they lie side by side in the line. */
-static bool join_cells(const struct pd_csv *csv, struct pd_text line, size_t first, size_t last,
-                       struct pd_text *joined) {
-    struct pd_text from = csv->cells.items[first];
-    struct pd_text to = csv->cells.items[last];
-    uintptr_t begin = (uintptr_t)from.data - (uintptr_t)line.data;
-    uintptr_t end = (uintptr_t)pd_text_end(to) - (uintptr_t)line.data;
-    *joined = first == last ? from : pd_text_after(pd_text_first(line, end), begin);
-    return first == last || (begin <= end && end <= line.size);
+/* Puts together a name or path that its commas spread over several cells. */
+static struct pd_text join_cells(const struct pd_csv *csv, size_t first, size_t end, pd_buffer *joined) {
+    joined->count = 0;
+    for (size_t column = first; column < end; column++) {
+        struct pd_text cell = csv->cells.items[column];
+        if (column > first) {
+            bool was_trimmed = cell.size && cell.data != csv->unquoted.items && cell.data[-1] == ' ';
+            pd_buffer_add(joined, pd_text_of(was_trimmed ? ", " : ","));
+        }
+        pd_buffer_add(joined, cell);
+    }
+    return pd_buffer_text(joined);
 }
 
-static bool find_fields(struct table *table, struct pd_text line, struct pd_text fields[static FIELD_COUNT]) {
+static bool find_fields(struct table *table, struct pd_text fields[static FIELD_COUNT]) {
     const struct pd_csv *csv = &table->csv;
     size_t first = table->has_titles ? 0 : find_figures(csv);
     for (enum field field = NAME; field < FIELD_COUNT; field++) {
@@ -114,19 +122,27 @@ static bool find_fields(struct table *table, struct pd_text line, struct pd_text
         return pd_reading_fail(table->reading, "more than four numbers follow the name; numbers with a decimal comma "
                                                "need quotes, or the file another separator");
     }
-    return (first && join_cells(csv, line, NAME, first - 1, &fields[NAME]) &&
-            join_cells(csv, line, first + FILE_NAME - SELF, csv->cells.count - 2, &fields[FILE_NAME])) ||
-           pd_reading_fail(table->reading, "expected a name, four numbers, a module, a file and a line");
+    if (!first) {
+        return pd_reading_fail(table->reading, "expected a name, four numbers, a module, a file and a line");
+    }
+    fields[NAME] = join_cells(csv, NAME, first, &table->name);
+    fields[FILE_NAME] = join_cells(csv, first + FILE_NAME - SELF, pd_csv_filled_width(csv) - 1, &table->file);
+    return true;
 }
 
 static bool add_row(struct table *table, struct pd_text line) {
     struct pd_text fields[FIELD_COUNT];
-    if (!find_fields(table, line, fields)) {
+    if (!find_fields(table, fields)) {
         return false;
     }
     if (!fields[SELF].size && !fields[TOTAL].size) {
         pd_reading_skip_stray(table->reading, line);
         return true;
+    }
+    for (enum field field = NAME; field <= TOTAL; field++) {
+        if (!fields[field].size) {
+            return pd_reading_fail(table->reading, "column '%s' is empty", TITLES[field]);
+        }
     }
     pd_text_drop_suffix(&fields[SELF_PERCENT], "%");
     double figures[FIELD_COUNT];
@@ -138,11 +154,16 @@ static bool add_row(struct table *table, struct pd_text line) {
         }
     }
     struct pd_profile *profile = table->reading->profile;
+    if (pd_csv_row_is_sum(fields[NAME], figures[SELF], table->sum_ns)) {
+        pd_reading_skip_stray(table->reading, line);
+        return true;
+    }
     pd_id function = pd_sleepy_function(profile, fields[NAME], fields[MODULE], fields[FILE_NAME]);
     pd_id vertex = pd_graph_vertex(profile, function, PD_NO_THREAD);
     pd_graph_add_self(profile, vertex, table->metric, figures[SELF]);
     pd_graph_add_total(profile, vertex, table->metric, figures[TOTAL]);
     table->percent += figures[SELF_PERCENT];
+    table->sum_ns += figures[SELF];
     table->row_count++;
     return true;
 }
@@ -179,5 +200,7 @@ bool pd_sleepy_read_export(struct pd_reading *reading) {
                         table.percent);
     }
     pd_csv_release(&table.csv);
+    PD_RELEASE(table.name);
+    PD_RELEASE(table.file);
     return done;
 }

@@ -130,7 +130,9 @@ static enum pd_row_outcome split_text(struct pd_vtune_table *table, struct pd_re
     if (split_at_blanks(table, line)) {
         return PD_ROW_DATA;
     }
-    if (table->csv.cells.count == 1 || reading->source->line_is_open) {
+    bool is_prose = table->csv.cells.count == 1;
+    bool is_cut = reading->source->line_is_open && line.size <= PD_LAST(table->extents).begin;
+    if (is_prose || is_cut) {
         pd_reading_skip_stray(reading, line);
         return PD_ROW_SKIPPED;
     }

@@ -9,9 +9,10 @@ static bool is_report(const struct pd_vtune_table *table) {
     struct pd_vtune_column column;
     PD_EACH (title, table->titles) {
         /* Other tools' tables have a `Function` and a `Total Time` too. */
-        has_figures |= pd_vtune_column_of(pd_text_of(*title), &column) &&
-                       (column.unit != PD_UNIT_NANOSECONDS || strstr(*title, "CPU Time") ||
-                        strstr(*title, "Wait Time") || strstr(*title, "Time:"));
+        struct pd_text text = pd_text_of(*title);
+        has_figures |= pd_vtune_column_of(text, &column) &&
+                       (column.unit != PD_UNIT_NANOSECONDS || pd_text_contains(text, "CPU Time") ||
+                        pd_text_contains(text, "Wait Time") || pd_text_contains(text, "Time:"));
     }
     return pd_vtune_is_gprof_cc(table) || (has_figures && (pd_vtune_table_function_column(table) != PD_NONE ||
                                                            pd_vtune_table_stack_column(table) != PD_NONE));
@@ -61,21 +62,37 @@ static bool has_figures(const struct pd_vtune_columns *columns, const struct pd_
 }
 
 /* A function has a row for each copy that was inlined. */
+static bool add_flat_row(struct pd_reading *reading, struct pd_vtune_table *table,
+                         const struct pd_vtune_columns *columns, struct pd_text line, double *sum) {
+    struct pd_profile *profile = reading->profile;
+    if (!has_figures(columns, table)) {
+        if (!pd_csv_cell(&table->csv, columns->module).size) {
+            pd_reading_skip_stray(reading, line);
+        }
+        return true;
+    }
+    double cost;
+    if (!pd_vtune_row_cost(&columns->selves.items[0], table, reading, &cost)) {
+        return false;
+    }
+    if (pd_csv_row_is_sum(pd_csv_cell(&table->csv, columns->name), cost, *sum)) {
+        pd_reading_skip_stray(reading, line);
+        return true;
+    }
+    *sum += cost;
+    pd_id vertex = pd_graph_vertex(profile, pd_vtune_row_function(columns, table, profile), PD_NO_THREAD);
+    return pd_vtune_row_add_selves(columns, table, reading, profile->vertices.items[vertex].sample);
+}
+
 static bool read_flat(struct pd_reading *reading, struct pd_vtune_table *table,
                       const struct pd_vtune_columns *columns) {
-    struct pd_profile *profile = reading->profile;
-    profile->totals_unknown = true;
+    reading->profile->totals_unknown = true;
+    double sum = 0;
     bool done = true;
     struct pd_text line;
     while (done && pd_source_line(reading->source, &line)) {
         enum pd_row_outcome outcome = pd_vtune_table_split(table, reading, line);
-        done = outcome != PD_ROW_FAILED;
-        if (outcome == PD_ROW_DATA && has_figures(columns, table)) {
-            pd_id vertex = pd_graph_vertex(profile, pd_vtune_row_function(columns, table, profile), PD_NO_THREAD);
-            done = pd_vtune_row_add_selves(columns, table, reading, profile->vertices.items[vertex].sample);
-        } else if (outcome == PD_ROW_DATA && pd_csv_cell(&table->csv, columns->module).size == 0) {
-            pd_reading_skip_stray(reading, line);
-        }
+        done = outcome == PD_ROW_DATA ? add_flat_row(reading, table, columns, line, &sum) : outcome == PD_ROW_SKIPPED;
     }
     return done;
 }
@@ -85,7 +102,7 @@ static bool read_rows(struct pd_reading *reading, struct pd_vtune_table *table) 
         return pd_vtune_read_gprof_cc(reading, table);
     }
     PD_EACH (title, table->titles) {
-        if (strstr(*title, "Difference")) {
+        if (pd_text_contains(pd_text_of(*title), "Difference")) {
             return pd_reading_fail(reading, "the report compares two results; expected a report of each on its own");
         }
     }
@@ -98,6 +115,7 @@ static bool read_rows(struct pd_reading *reading, struct pd_vtune_table *table) 
     bool done =
         pd_vtune_columns_find(&columns, table, reading, stack != PD_NONE ? stack : function) &&
         (stack != PD_NONE ? pd_vtune_read_top_down(reading, table, &columns) : read_flat(reading, table, &columns));
+    reading->profile->default_metric = pd_profile_find_metric(reading->profile, pd_text_of("CPU Time"));
     PD_RELEASE(columns.selves);
     return done;
 }
