@@ -118,14 +118,7 @@ static int sibling_order(const void *left, const void *right, void *context) {
 static pd_id *find_places(const struct layout *layout) {
     const struct pd_stack *nodes = layout->draft->stacks.nodes.items;
     size_t count = layout->draft->stacks.nodes.count;
-    pd_id *next_sibling = PD_NEW(pd_id, count);
-    for (pd_id stack = 1; stack < count; stack++) {
-        pd_id first = nodes[nodes[stack].parent].first_child;
-        if (stack != first) {
-            next_sibling[stack] = next_sibling[first];
-            next_sibling[first] = stack;
-        }
-    }
+    pd_id *next_sibling = pd_stacks_next_siblings(&layout->draft->stacks);
     pd_id *places = PD_NEW(pd_id, count);
     pd_ids children = {0};
     for (pd_id stack = 0; stack < count; stack++) {

@@ -18,7 +18,7 @@ enum pd_shape { PD_SHAPE_STACKS, PD_SHAPE_GRAPH };
  * what was not asked for, and readers may skip the work of finding it. */
 struct pd_detail {
     bool lines; /* file, line and inlining */
-    bool text;  /* the frame as it was written */
+    bool text;  /* names stay as they were written, for the drop-ins: not taken apart, demangled or tidied */
 };
 
 /* The ids are strings; 0, the empty string, stands for unknown. All five fields make up the identity. */

@@ -42,6 +42,19 @@ void pd_stacks_unwind(const struct pd_stacks *stacks, pd_id stack, pd_ids *frame
     }
 }
 
+pd_id *pd_stacks_next_siblings(const struct pd_stacks *stacks) {
+    const struct pd_stack *nodes = stacks->nodes.items;
+    pd_id *next = PD_NEW(pd_id, stacks->nodes.count);
+    for (pd_id stack = 1; stack < stacks->nodes.count; stack++) {
+        pd_id first = nodes[nodes[stack].parent].first_child;
+        if (stack != first) {
+            next[stack] = next[first];
+            next[first] = stack;
+        }
+    }
+    return next;
+}
+
 size_t pd_stacks_depth(const struct pd_stacks *stacks) {
     uint32_t *depths = PD_NEW(uint32_t, stacks->nodes.count);
     size_t deepest = 0;

@@ -36,6 +36,9 @@ pd_id pd_stacks_of_leaf_first(struct pd_stacks *stacks, const pd_id *frames, siz
 /* Replaces the content of `frames` with those of `stack`, innermost first. */
 void pd_stacks_unwind(const struct pd_stacks *stacks, pd_id stack, pd_ids *frames);
 
+/* By stack: the next child of its parent, after `first_child`, or PD_ROOT. The caller frees the array. */
+pd_id *pd_stacks_next_siblings(const struct pd_stacks *stacks);
+
 size_t pd_stacks_depth(const struct pd_stacks *stacks);
 
 #endif

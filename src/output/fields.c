@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "output/escape.h"
+#include "output/quantity.h"
 
 enum { FLUSHED_AT = 1 << 16 };
 
@@ -95,30 +96,14 @@ static void add_null(struct pd_fields *fields) {
     add(fields, pd_fields_are_json(fields) ? "null" : "");
 }
 
-/* Most figures are whole, and printf would take most of the time. */
-static void add_whole_number(struct pd_fields *fields, double value) {
-    char digits[24];
-    char *start = digits + sizeof digits;
-    uint64_t rest = (uint64_t)fabs(value);
-    do {
-        *--start = (char)('0' + rest % 10);
-    } while (rest /= 10);
-    if (value < 0) {
-        *--start = '-';
-    }
-    pd_buffer_add(&fields->pending, pd_text_between(start, digits + sizeof digits));
-}
-
 void pd_fields_number(struct pd_fields *fields, const char *name, double value) {
     if (!start_field(fields, name)) {
         return;
     }
-    if (!isfinite(value)) {
-        add_null(fields);
-    } else if (value == floor(value) && fabs(value) < 0x1p63) {
-        add_whole_number(fields, value);
+    if (isfinite(value)) {
+        pd_add_plain_number(&fields->pending, value);
     } else {
-        pd_buffer_format(&fields->pending, "%.*g", value == floor(value) ? 17 : 15, value);
+        add_null(fields);
     }
 }
 

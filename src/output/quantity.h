@@ -2,6 +2,7 @@
 #ifndef PD_QUANTITY_H
 #define PD_QUANTITY_H
 
+#include "base/buffer.h"
 #include "model/metric.h"
 
 /* Returned by value, so that `pd_amount(...).text` can stand among printf's arguments. */
@@ -22,6 +23,9 @@ struct pd_label pd_share(double share);
 
 /* `+1.188%`, from a percentage. */
 struct pd_label pd_percent_change(double percent);
+
+/* For programs: a whole number in full, a fraction with 15 significant digits. */
+void pd_add_plain_number(pd_buffer *into, double value);
 
 /* "s" unless the count is 1. */
 const char *pd_plural(size_t count);

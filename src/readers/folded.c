@@ -182,6 +182,9 @@ static bool read_line(struct parser *parser, struct pd_text line) {
         if (!pd_parse_number(word, &counts[i])) {
             return pd_reading_fail(parser->reading, "expected a finite count below 2^64, found '%.*s'", PD_SHOW(word));
         }
+        if (parser->reading->options->detail.text) {
+            stack = pd_text_between(line.data, word.data - 1); /* further blanks belong to the last frame */
+        }
         /* The sum of fractions depends on their order. */
         parser->reading->needs_whole_file |= counts[i] != floor(counts[i]);
     }

@@ -35,7 +35,7 @@ struct pd_text pd_perf_event_name(struct pd_text event) {
 
 pd_id pd_perf_event_metric(struct pd_reading *reading, struct pd_text event, bool has_periods) {
     pd_profile_metric(reading->profile, pd_text_of("samples"), PD_UNIT_COUNT, PD_KIND_SAMPLED);
-    struct pd_text name = pd_perf_event_name(event);
+    struct pd_text name = reading->options->detail.text ? event : pd_perf_event_name(event);
     bool is_time = has_periods && (pd_text_is(name, "cpu-clock") || pd_text_is(name, "task-clock"));
     if (!name.size) {
         name = pd_text_of(has_periods ? "period" : "samples");

@@ -41,7 +41,7 @@ struct parser {
     pd_buffer scratch;
 };
 
-static pd_id make_frame(struct parser *parser, struct pd_perf_frame text) {
+static pd_id make_frame(struct parser *parser, struct pd_text line, struct pd_perf_frame text) {
     struct pd_profile *profile = parser->profile;
     parser->frames_have_modules = text.module.size > 0;
     bool is_unknown = !text.symbol.size || pd_text_is(text.symbol, "[unknown]");
@@ -49,7 +49,8 @@ static pd_id make_frame(struct parser *parser, struct pd_perf_frame text) {
     struct pd_frame frame = {0};
     pd_id mark = 0;
     if (profile->detail.text) {
-        frame.text = is_unknown ? pd_profile_string(profile, text.address) : 0;
+        /* The line has the address, which would keep apart what most commands add up. */
+        frame.text = profile->detail.lines ? pd_profile_string(profile, pd_text_trim_start(line)) : 0;
     } else {
         function.name = is_unknown ? pd_text_of("[unknown]") : pd_demangle(text.symbol, &parser->scratch);
         mark = pd_text_is(text.module, "inlined") ? INLINED : 0;
@@ -208,7 +209,7 @@ static pd_id learn_frame(struct parser *parser, struct pd_text text, struct pd_k
     if (!pd_is_space(text.data[0]) && frame.address.size < 4 && !frame.module.size) {
         return PD_NONE;
     }
-    pd_id meaning = make_frame(parser, frame);
+    pd_id meaning = make_frame(parser, text, frame);
     pd_table_set(&parser->meanings, key, meaning);
     return meaning;
 }
@@ -219,6 +220,7 @@ static pd_id learn_source_line(struct parser *parser, struct pd_text line, struc
     if (!pd_perf_parse_source_line(line, &file, &number)) {
         return PD_NONE;
     }
+    file = parser->profile->detail.text ? pd_text_trim_start(line) : file;
     pd_id meaning = (pd_id)parser->source_lines.count | SOURCE_LINE;
     PD_PUSH(parser->source_lines, (struct pd_frame){.file = pd_profile_string(parser->profile, file), .line = number});
     pd_table_set(&parser->meanings, key, meaning);
