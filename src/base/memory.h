@@ -13,6 +13,10 @@ __attribute__((returns_nonnull)) void *pd_reallocate(void *items, size_t count, 
 #define PD_NEW(type, count) ((type *)pd_allocate((count), sizeof(type)))
 #define PD_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-_Noreturn void pd_out_of_memory(void);
+/* Asks for huge pages behind a large block, since a fault for every 4 KiB can cost more than the work on it.
+ * The two functions above do so by themselves. */
+void pd_prefer_huge_pages(void *block, size_t size);
+
+__attribute__((noreturn)) void pd_out_of_memory(void);
 
 #endif

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -8,6 +9,7 @@
 
 extern "C" {
 #include "base/bounds.h"
+#include "base/memory.h"
 #include "base/number.h"
 #include "input/json.h"
 #include "input/json_syntax.h"
@@ -17,6 +19,7 @@ namespace dom = simdjson::dom;
 
 struct pd_json_parser {
     dom::parser parser;
+    dom::document document;
 };
 
 namespace {
@@ -41,13 +44,25 @@ template <typename Container> pd_json_cursor cursor_over(struct pd_json value) {
     return {same_bits<pd_json>(container.begin()), same_bits<pd_json>(container.end())};
 }
 
-simdjson::error_code parse(dom::parser &parser, pd_text text, pd_json *root) {
-    dom::element element;
-    simdjson::error_code code = simdjson::SUCCESS;
-    if (parser.max_depth() <= PD_MAX_NESTING) {
-        code = parser.allocate(text.size, PD_MAX_NESTING + 1);
+simdjson::error_code make_room(pd_json_parser &owner, size_t size) {
+    size = std::max(size, dom::MINIMAL_DOCUMENT_CAPACITY);
+    if (size <= owner.document.capacity()) {
+        return simdjson::SUCCESS;
     }
-    code = code ? code : parser.parse(text.data, text.size, false).get(element);
+    simdjson::error_code code = owner.parser.allocate(size, PD_MAX_NESTING + 1);
+    code = code ? code : owner.document.allocate(size);
+    if (!code) {
+        pd_prefer_huge_pages(owner.parser.implementation->structural_indexes.get(), size);
+        pd_prefer_huge_pages(owner.document.tape.get(), size);
+        pd_prefer_huge_pages(owner.document.string_buf.get(), size);
+    }
+    return code;
+}
+
+simdjson::error_code parse(pd_json_parser &owner, pd_text text, pd_json *root) {
+    dom::element element;
+    simdjson::error_code code = make_room(owner, text.size);
+    code = code ? code : owner.parser.parse_into_document(owner.document, text.data, text.size, false).get(element);
     *root = same_bits<pd_json>(element);
     return code;
 }
@@ -63,13 +78,13 @@ void pd_json_parser_free(pd_json_parser *parser) {
 }
 
 bool pd_json_parse(pd_json_parser *parser, pd_text text, pd_json *root, pd_error *error) {
-    simdjson::error_code code = parse(parser->parser, text, root);
+    simdjson::error_code code = parse(*parser, text, root);
     if (code && !pd_json_check_syntax(text, error)) {
         return false;
     }
     if (code == simdjson::UTF8_ERROR || code == simdjson::STRING_ERROR) {
         char *mended = pd_json_mend_unicode(text, &text.size);
-        code = parse(parser->parser, {mended, text.size}, root);
+        code = parse(*parser, {mended, text.size}, root);
         std::free(mended);
     }
     if (code == simdjson::CAPACITY) {
