@@ -35,7 +35,7 @@ static void read_facts(struct pd_profile *profile, struct pd_json meta) {
 }
 
 static bool read_run(struct pd_reading *reading, struct pd_json run) {
-    bool is_document = is_xhgui_document(run);
+    bool is_document = !pd_is_xhprof_map(run) && is_xhgui_document(run);
     struct pd_json map = is_document ? pd_json_get(run, "profile") : run;
     if (!pd_is_xhprof_map(map) && !is_empty(map)) {
         return pd_reading_fail_file(reading, "run %zu: expected a map with keys such as 'main()==>f'",
@@ -54,8 +54,8 @@ static bool read_run(struct pd_reading *reading, struct pd_json run) {
 static bool probe_json(const struct pd_json *document) {
     struct pd_json run;
     for (struct pd_json_cursor runs = pd_json_items(*document); pd_json_next_item(&runs, &run);) {
-        if (is_run(run)) {
-            return true;
+        if (!is_empty(run)) {
+            return is_run(run);
         }
     }
     return is_run(*document);
