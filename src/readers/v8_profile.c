@@ -13,8 +13,21 @@ enum { ID, CALL_FRAME, HIT_COUNT, CHILDREN, PARENT, NODE_KEY_COUNT };
 static const char *const FRAME_KEYS[] = {"functionName", "scriptId", "url", "lineNumber", "columnNumber"};
 enum { NAME, SCRIPT, URL, LINE, COLUMN, FRAME_KEY_COUNT };
 
-static struct pd_key key_of_node(int64_t id) {
-    return pd_key_of_number((uint64_t)id, 0);
+static pd_id row_of(const struct pd_v8_profile *v8, int64_t id) {
+    uint64_t number = (uint64_t)id;
+    return number < v8->small_id_rows.count && v8->small_id_rows.items[number]
+               ? v8->small_id_rows.items[number] - 1
+               : pd_table_find(&v8->other_id_rows, pd_key_of_number(number, 0));
+}
+
+static void set_row(struct pd_v8_profile *v8, int64_t id, pd_id row) {
+    uint64_t number = (uint64_t)id;
+    if (number / 4 <= row) {
+        PD_EXTEND(v8->small_id_rows, number + 1);
+        v8->small_id_rows.items[number] = row + 1;
+    } else {
+        pd_table_set(&v8->other_id_rows, pd_key_of_number(number, 0), row);
+    }
 }
 
 /* From 1, or 0 if unknown. */
@@ -23,7 +36,7 @@ static uint32_t position(struct pd_json number, int first) {
     return pd_json_integer(number, &value) && value >= first && value < UINT32_MAX ? (uint32_t)(value - first + 1) : 0;
 }
 
-static pd_id frame_of(struct pd_profile *profile, const struct pd_json *fields, int first_position) {
+static pd_id frame_of(struct pd_v8_profile *v8, const struct pd_json *fields, int first_position) {
     struct pd_function_text function = {.name = pd_json_text(fields[NAME]), .file = pd_json_text(fields[URL])};
     if (pd_text_is(function.name, "(root)")) {
         return PD_NONE;
@@ -33,7 +46,18 @@ static pd_id frame_of(struct pd_profile *profile, const struct pd_json *fields, 
     }
     function.line = position(fields[LINE], first_position);
     function.variant = position(fields[COLUMN], first_position);
-    return pd_profile_plain_frame(profile, pd_profile_function(profile, function));
+    /* Most nodes repeat a function. One look-up finds it, where the profile takes four. */
+    struct pd_key name = pd_key_of_text(function.name);
+    struct pd_key file = pd_key_of_text(function.file);
+    uint64_t parts[] = {name.low, file.low, (uint64_t)name.high << 32 | file.high,
+                        (uint64_t)function.line << 32 | function.variant};
+    struct pd_key key = pd_key_of_bytes(parts, sizeof parts);
+    pd_id frame = pd_table_find(&v8->frame_of_function, key);
+    if (frame == PD_NONE) {
+        frame = pd_profile_plain_frame(v8->reading->profile, pd_profile_function(v8->reading->profile, function));
+        pd_table_set(&v8->frame_of_function, key, frame);
+    }
+    return frame;
 }
 
 static bool refuse_node(struct pd_v8_profile *v8, size_t row, const char *expected) {
@@ -49,13 +73,14 @@ static bool add_node(struct pd_v8_profile *v8, struct pd_json node, struct pd_js
     bool has_call_frame = pd_json_is_set(fields[CALL_FRAME]);
     pd_json_pick(has_call_frame ? fields[CALL_FRAME] : node, FRAME_KEYS, FRAME_KEY_COUNT, frame);
     int64_t id;
-    if (!pd_json_integer(fields[ID], &id) || pd_table_intern(&v8->row_of_node, key_of_node(id), row) != row) {
+    if (!pd_json_integer(fields[ID], &id) || row_of(v8, id) != PD_NONE) {
         return refuse_node(v8, row, "an id that is a whole number and no other node's");
     }
     if (pd_json_type(frame[NAME]) != PD_JSON_STRING) {
         return refuse_node(v8, row, "a functionName");
     }
-    pd_stack_table_add(&v8->nodes, PD_NONE, frame_of(v8->reading->profile, frame, has_call_frame ? 0 : 1));
+    set_row(v8, id, row);
+    pd_stack_table_add(&v8->nodes, PD_NONE, frame_of(v8, frame, has_call_frame ? 0 : 1));
     double hit_count = 0;
     pd_json_number(fields[HIT_COUNT], &hit_count);
     PD_PUSH(v8->hit_counts, hit_count);
@@ -144,8 +169,8 @@ bool pd_v8_add_whole(struct pd_v8_profile *v8, struct pd_json document) {
 
 static bool link_nodes(struct pd_v8_profile *v8) {
     PD_EACH (link, v8->links) {
-        pd_id parent = pd_table_find(&v8->row_of_node, key_of_node(link->parent));
-        pd_id child = pd_table_find(&v8->row_of_node, key_of_node(link->child));
+        pd_id parent = row_of(v8, link->parent);
+        pd_id child = row_of(v8, link->child);
         if (parent == PD_NONE || child == PD_NONE) {
             return pd_reading_fail_file(v8->reading, "nodes[%u]: expected a node with the id %lld",
                                         parent == PD_NONE ? child : parent,
@@ -234,7 +259,7 @@ static bool charge_samples(struct pd_v8_profile *v8, const double *durations) {
     pd_id count = count_metric(profile);
     for (size_t i = 0; i < v8->samples.count; i++) {
         int64_t node = v8->samples.items[i].node;
-        pd_id row = pd_table_find(&v8->row_of_node, key_of_node(node));
+        pd_id row = row_of(v8, node);
         pd_id sample;
         if (row == PD_NONE) {
             return pd_reading_fail_file(v8->reading, "samples[%zu]: expected a node with the id %lld", i,
@@ -266,7 +291,9 @@ bool pd_v8_charge(struct pd_v8_profile *v8) {
 
 void pd_v8_release(struct pd_v8_profile *v8) {
     pd_stack_table_release(&v8->nodes);
-    pd_table_release(&v8->row_of_node);
+    PD_RELEASE(v8->small_id_rows);
+    pd_table_release(&v8->other_id_rows);
+    pd_table_release(&v8->frame_of_function);
     PD_RELEASE(v8->hit_counts);
     PD_RELEASE(v8->links);
     PD_RELEASE(v8->samples);

@@ -25,7 +25,9 @@ struct pd_v8_profile {
 
     double end_us;
     struct pd_stack_table nodes;
-    struct pd_table row_of_node;
+    pd_ids small_id_rows; /* by node id: its row plus 1, or 0. V8 counts ids up, so few need the hash table. */
+    struct pd_table other_id_rows;
+    struct pd_table frame_of_function;
     pd_doubles hit_counts; /* by row */
     PD_ARRAY(struct pd_v8_link) links;
     PD_ARRAY(struct pd_v8_sample) samples;
