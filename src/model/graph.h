@@ -11,6 +11,11 @@
 pd_id pd_graph_vertex(struct pd_profile *profile, pd_id function, pd_id thread);
 pd_id pd_graph_edge(struct pd_profile *profile, pd_id caller_vertex, pd_id callee_vertex);
 
+/* Starts loading what pd_graph_edge will look at. */
+static inline void pd_graph_prefetch_edge(const struct pd_profile *profile, pd_id caller_vertex, pd_id callee_vertex) {
+    pd_table_prefetch(&profile->edge_index, pd_key_of_ids(caller_vertex, callee_vertex, 0));
+}
+
 /* The sample that takes the vertex's self cost at one line, for pd_profile_add_cost. `file` is a string or 0. */
 pd_id pd_graph_line_sample(struct pd_profile *profile, pd_id vertex, pd_id file, uint32_t line);
 
