@@ -70,6 +70,17 @@ def test_relative_positions_give_the_lines_that_cachegrind_prints():
     assert [costs[line] for line in (5, 6, 15, 23, 24, 25)] == [695, 800, 34, 885, 1411, 531]
 
 
+def test_valgrind_positions_do_not_count_on_from_a_call():
+    # After a dump, a call in progress stands at a line without self cost. Checked against --compress-pos=no.
+    text = "creator: callgrind-3.19.0\nevents: Ir\nfl=a.c\nfn=f\n10 1\ncfn=g\ncalls=0 50\n+5 9\n+7 2\ntotals: 3\n"
+    assert {f["line"]: f["self"] for f in top(text, "--by", "line")["functions"] if f["self"]} == {10: 1, 17: 2}
+
+
+def test_ids_may_be_huge_and_defined_again():
+    text = "events: Ir\nfn=(99999999999) f\n1 5\nfn=(1) g\n1 1\nfn=(99999999999)\n1 2\nfn=(1) h\nfn=(1)\n1 3\n"
+    assert figures(top(text), "self") == {"f": 7, "g": 1, "h": 3}
+
+
 def test_xdebug_ticks_are_ten_nanoseconds_and_do_not_wrap():
     document = ask("top", FOLDER / "xdebug-10ns-over-32-bits.callgrind")
     assert (document["unit"], document["kind"], document["total"]) == ("nanoseconds", "traced", 60e9)

@@ -12,19 +12,17 @@
 #include "base/number.h"
 #include "readers/callgrind/cost_scan.h"
 #include "readers/callgrind/derived.h"
+#include "readers/callgrind/names.h"
 #include "readers/callgrind/records.h"
 
 enum { PROBED_LINES = 200 };
-
-enum name_table { OBJECTS, FILES, FUNCTIONS };
 
 /* The state within one run. Names are strings of the profile. */
 struct parser {
     struct pd_reading *reading;
     struct pd_callgrind_headings headings;
     struct pd_callgrind_records records;
-    struct pd_table names; /* by id and name_table */
-    pd_buffer scratch;
+    struct pd_callgrind_names names;
 
     pd_id object;
     pd_id function_file;
@@ -53,8 +51,7 @@ static void start_run(struct parser *parser, struct pd_reading *reading) {
 static void release_run(struct parser *parser) {
     PD_RELEASE(parser->headings.formulas);
     pd_callgrind_records_release(&parser->records);
-    pd_table_release(&parser->names);
-    PD_RELEASE(parser->scratch);
+    pd_callgrind_names_release(&parser->names);
 }
 
 static void flush_self(struct parser *parser) {
@@ -80,62 +77,8 @@ static bool finish_run(struct parser *parser) {
     return pd_callgrind_add_derived_events(reading, &parser->headings);
 }
 
-/* Takes `(12)` off the text. `(below main)` is a name. */
-static bool take_id(struct pd_text *text, uint64_t *id) {
-    if (!pd_text_starts(*text, "(")) {
-        return false;
-    }
-    size_t end = 1;
-    while (end < text->size && pd_is_digit(text->data[end])) {
-        end++;
-    }
-    if (end == text->size || text->data[end] != ')' || !pd_parse_u64((struct pd_text){text->data + 1, end - 1}, id)) {
-        return false;
-    }
-    *text = pd_text_trim_start(pd_text_after(*text, end + 1));
-    return true;
-}
-
-/* yappi uses ids that it never defines. */
-static pd_id name_of_id(struct parser *parser, enum name_table table, uint64_t id) {
-    pd_id name = pd_table_find(&parser->names, pd_key_of_number(id, table));
-    if (name != PD_NONE || table != FUNCTIONS) {
-        return name == PD_NONE ? 0 : name;
-    }
-    parser->scratch.count = 0;
-    pd_buffer_format(&parser->scratch, "(unnamed %llu)", (unsigned long long)id);
-    return pd_profile_string(parser->reading->profile, pd_buffer_text(&parser->scratch));
-}
-
-static pd_id name_of_text(struct parser *parser, enum name_table table, struct pd_text text) {
-    struct pd_profile *profile = parser->reading->profile;
-    if (table != FUNCTIONS) {
-        return pd_text_is(text, "???") || pd_text_is(text, "~") ? 0 : pd_profile_string(profile, text);
-    }
-    /* With --compress-mangled=yes, a context is made of ids, as in `(12)'2'(7)`. The first is the function. */
-    struct pd_text marks = text;
-    uint64_t id;
-    if (take_id(&marks, &id) && pd_text_starts(marks, "'")) {
-        struct pd_text function = pd_profile_text(profile, name_of_id(parser, table, id));
-        parser->scratch.count = 0;
-        pd_buffer_add(&parser->scratch, function);
-        pd_buffer_add(&parser->scratch, marks);
-        text = pd_buffer_text(&parser->scratch);
-    }
-    return pd_profile_string(profile, text);
-}
-
-static pd_id read_name(struct parser *parser, enum name_table table, struct pd_text text) {
-    uint64_t id;
-    if (!take_id(&text, &id)) {
-        return name_of_text(parser, table, text);
-    }
-    if (!text.size) {
-        return name_of_id(parser, table, id);
-    }
-    pd_id name = name_of_text(parser, table, text);
-    pd_table_set(&parser->names, pd_key_of_number(id, table), name);
-    return name;
+static pd_id read_name(struct parser *parser, enum pd_callgrind_table table, struct pd_text text) {
+    return pd_callgrind_read_name(&parser->names, parser->reading->profile, table, text);
 }
 
 static void start_record(struct parser *parser, pd_id function) {
@@ -166,23 +109,23 @@ static bool read_calls(struct parser *parser, struct pd_text value) {
 /* `key=value`. Returns false for an unknown key. Jumps cost nothing, but their lines may define ids. */
 static bool read_specification(struct parser *parser, struct pd_text key, struct pd_text value) {
     if (pd_text_is(key, "cfn")) {
-        parser->callee.function = read_name(parser, FUNCTIONS, value);
+        parser->callee.function = read_name(parser, PD_CALLGRIND_FUNCTIONS, value);
     } else if (pd_text_is(key, "cfi") || pd_text_is(key, "cfl")) {
-        parser->callee.file = read_name(parser, FILES, value);
+        parser->callee.file = read_name(parser, PD_CALLGRIND_FILES, value);
     } else if (pd_text_is(key, "cob")) {
-        parser->callee.object = read_name(parser, OBJECTS, value);
+        parser->callee.object = read_name(parser, PD_CALLGRIND_OBJECTS, value);
     } else if (pd_text_is(key, "fn")) {
-        start_record(parser, read_name(parser, FUNCTIONS, value));
+        start_record(parser, read_name(parser, PD_CALLGRIND_FUNCTIONS, value));
     } else if (pd_text_is(key, "fl") || pd_text_is(key, "fi") || pd_text_is(key, "fe")) {
-        parser->line_file = read_name(parser, FILES, value);
+        parser->line_file = read_name(parser, PD_CALLGRIND_FILES, value);
         parser->function_file = pd_text_is(key, "fl") ? parser->line_file : parser->function_file;
         parser->file_is_new = true;
     } else if (pd_text_is(key, "ob")) {
-        parser->object = read_name(parser, OBJECTS, value);
+        parser->object = read_name(parser, PD_CALLGRIND_OBJECTS, value);
     } else if (pd_text_is(key, "jfi")) {
-        read_name(parser, FILES, value);
+        read_name(parser, PD_CALLGRIND_FILES, value);
     } else if (pd_text_is(key, "jfn") || pd_text_is(key, "frfn")) {
-        read_name(parser, FUNCTIONS, value);
+        read_name(parser, PD_CALLGRIND_FUNCTIONS, value);
     } else {
         return pd_text_is(key, "jump") || pd_text_is(key, "jcnd") || pd_text_is(key, "rec") || pd_text_is(key, "bb") ||
                pd_text_is(key, "ln");
@@ -254,6 +197,7 @@ static bool read_cost_line(struct parser *parser, struct pd_text line) {
         }
         return refuse_cell(parser, "a position", cell);
     }
+    bool has_costs = rest.size > 0;
     double costs[PD_MAX_METRICS];
     for (size_t i = 0; i < headings->event_count; i++) {
         struct pd_text cell = pd_text_take_word(&rest);
@@ -268,7 +212,10 @@ static bool read_cost_line(struct parser *parser, struct pd_text line) {
     if (parser->owner.function == PD_NONE) {
         return pd_reading_fail(parser->reading, "expected 'fn=' before the first cost line");
     }
-    parser->line = headings->last_position_is_line ? (uint32_t)position : 0;
+    /* Valgrind counts on from the last line of self cost, whatever the position of a call or jump since. */
+    if (headings->producer != PD_CALLGRIND_VALGRIND || (has_costs && isnan(parser->calls))) {
+        parser->line = headings->last_position_is_line ? (uint32_t)position : 0;
+    }
     add_costs(parser, costs);
     /* The fast path does not follow positions. */
     if (parser->reading->profile->detail.lines) {

@@ -5,6 +5,8 @@
 
 #define SEVERAL (PD_NONE - 1)
 
+enum { EDGES_AHEAD = 8 };
+
 /* Cuts `'2` and `'caller` off the name, and says whether the first was there. */
 static bool drop_marks(struct pd_text *name, enum pd_callgrind_producer producer) {
     struct pd_text before;
@@ -59,16 +61,27 @@ static void give_vertex(struct pd_callgrind_records *records, struct pd_callgrin
 }
 
 static pd_id context_named(struct pd_callgrind_records *records, struct pd_callgrind_name name) {
-    pd_id id = pd_table_intern(&records->context_index, pd_key_of_bytes(&name, sizeof name), records->contexts.count);
-    if (id == records->contexts.count) {
-        PD_PUSH(records->contexts, (struct pd_callgrind_context){.name = name, .vertex = PD_NONE});
+    pd_ids *recent = &records->recent_contexts;
+    while (recent->count <= name.function) {
+        PD_PUSH(*recent, PD_NONE);
     }
+    pd_id id = recent->items[name.function];
+    if (id != PD_NONE && memcmp(&records->contexts.items[id].name, &name, sizeof name) == 0) {
+        return id;
+    }
+    id = pd_table_intern(&records->context_index, pd_key_of_bytes(&name, sizeof name), records->contexts.count);
+    if (id == records->contexts.count) {
+        PD_PUSH(records->contexts,
+                (struct pd_callgrind_context){.name = name, .vertex = PD_NONE, .last_caller = PD_NONE});
+    }
+    recent->items[name.function] = id;
     return id;
 }
 
 pd_id pd_callgrind_open_record(struct pd_callgrind_records *records, struct pd_callgrind_name name) {
     pd_id id = context_named(records, name);
-    if (records->contexts.items[id].vertex == PD_NONE) {
+    records->is_first_record = records->contexts.items[id].vertex == PD_NONE;
+    if (records->is_first_record) {
         give_vertex(records, &records->contexts.items[id]);
     }
     return id;
@@ -91,13 +104,25 @@ void pd_callgrind_add_self(struct pd_callgrind_records *records, pd_id context, 
     }
 }
 
+/* Valgrind mostly writes one record per context, and those need no look-up. Xdebug writes one per call. */
+static pd_id arc_between(struct pd_callgrind_records *records, pd_id caller, pd_id callee) {
+    struct pd_callgrind_context *called = &records->contexts.items[callee];
+    if (called->last_caller != caller) {
+        pd_id next = (pd_id)records->arcs.count;
+        called->last_caller = caller;
+        called->last_arc = records->is_first_record
+                               ? next
+                               : pd_table_intern(&records->arc_index, pd_key_of_ids(caller, callee, 0), next);
+        if (called->last_arc == next) {
+            PD_PUSH(records->arcs, (struct pd_callgrind_arc){caller, callee, 0});
+        }
+    }
+    return called->last_arc;
+}
+
 void pd_callgrind_add_call(struct pd_callgrind_records *records, pd_id context, struct pd_callgrind_name callee,
                            double calls, const double *costs) {
-    pd_id called = context_named(records, callee);
-    pd_id arc = pd_table_intern(&records->arc_index, pd_key_of_ids(context, called, 0), records->arcs.count);
-    if (arc == records->arcs.count) {
-        PD_PUSH(records->arcs, (struct pd_callgrind_arc){context, called, 0});
-    }
+    pd_id arc = arc_between(records, context, context_named(records, callee));
     records->arcs.items[arc].calls += calls;
     for (size_t i = 0; i < records->headings->event_count; i++) {
         struct pd_callgrind_event event = records->headings->events[i];
@@ -113,18 +138,25 @@ static struct pd_key key_without_file(struct pd_callgrind_name name) {
     return pd_key_of_ids(name.object, name.function, name.thread);
 }
 
+/* By key_without_file: the context with a record, or SEVERAL. */
+static void index_namesakes(const struct pd_callgrind_records *records, struct pd_table *namesakes) {
+    for (pd_id id = 0; id < records->contexts.count; id++) {
+        struct pd_callgrind_context context = records->contexts.items[id];
+        if (context.vertex != PD_NONE && pd_table_intern(namesakes, key_without_file(context.name), id) != id) {
+            pd_table_set(namesakes, key_without_file(context.name), SEVERAL);
+        }
+    }
+}
+
 /* Xdebug 2 never names a callee's file, so a callee without a record is the only function of its name, if any. */
 static void place_callees(struct pd_callgrind_records *records) {
     struct pd_table namesakes = {0};
-    for (pd_id id = 0; id < records->contexts.count; id++) {
-        struct pd_callgrind_context context = records->contexts.items[id];
-        if (context.vertex != PD_NONE && pd_table_intern(&namesakes, key_without_file(context.name), id) != id) {
-            pd_table_set(&namesakes, key_without_file(context.name), SEVERAL);
-        }
-    }
     PD_EACH (context, records->contexts) {
         if (context->vertex != PD_NONE) {
             continue;
+        }
+        if (!namesakes.count) {
+            index_namesakes(records, &namesakes);
         }
         pd_id namesake = pd_table_find(&namesakes, key_without_file(context->name));
         if (namesake < SEVERAL) {
@@ -169,6 +201,11 @@ static void add_edges(struct pd_callgrind_records *records) {
         struct pd_callgrind_arc arc = records->arcs.items[i];
         struct pd_callgrind_context caller = records->contexts.items[arc.caller];
         struct pd_callgrind_context callee = records->contexts.items[arc.callee];
+        if (i + EDGES_AHEAD < records->arcs.count) {
+            struct pd_callgrind_arc later = records->arcs.items[i + EDGES_AHEAD];
+            pd_graph_prefetch_edge(profile, records->contexts.items[later.caller].vertex,
+                                   records->contexts.items[later.callee].vertex);
+        }
         pd_id edge = pd_graph_edge(profile, caller.vertex, callee.vertex);
         pd_graph_add_edge_calls(profile, edge, arc.calls);
         pd_graph_add_calls(profile, callee.vertex, arc.calls);
@@ -210,6 +247,7 @@ void pd_callgrind_finish_graph(struct pd_callgrind_records *records) {
 
 void pd_callgrind_records_release(struct pd_callgrind_records *records) {
     PD_RELEASE(records->contexts);
+    PD_RELEASE(records->recent_contexts);
     PD_RELEASE(records->arcs);
     for (size_t metric = 0; metric < PD_MAX_METRICS; metric++) {
         PD_RELEASE(records->arc_costs[metric]);

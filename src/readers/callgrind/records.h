@@ -17,11 +17,13 @@ struct pd_callgrind_name {
 
 struct pd_callgrind_context {
     struct pd_callgrind_name name;
-    pd_id vertex; /* PD_NONE while it has no record */
+    pd_id vertex;      /* PD_NONE while it has no record */
+    pd_id last_caller; /* a context, or PD_NONE */
+    pd_id last_arc;    /* from that caller */
     bool is_nested;
 };
 
-/* The calls from one context to another. */
+/* Calls from one context to another. A pair of contexts has at most two arcs. */
 struct pd_callgrind_arc {
     pd_id caller;
     pd_id callee;
@@ -36,7 +38,9 @@ struct pd_callgrind_records {
     PD_ARRAY(struct pd_callgrind_arc) arcs;
     pd_doubles arc_costs[PD_MAX_METRICS];
     struct pd_table context_index;
-    struct pd_table arc_index;
+    pd_ids recent_contexts;    /* by the string of a function's name: the last one found, or PD_NONE */
+    struct pd_table arc_index; /* without the arcs of each caller's first record */
+    bool is_first_record;      /* of the current context */
     bool has_recursion_marks;
 };
 

@@ -79,10 +79,9 @@ static bool take_number(struct pd_marshal *marshal, struct pd_marshal_object *ob
 }
 
 static void remember(struct pd_marshal *marshal, struct pd_marshal_object *object, bool is_flagged) {
-    pd_ids *numbering = is_flagged ? &marshal->flagged : &marshal->interned;
-    object->shared = (pd_id)marshal->shared.count;
-    PD_PUSH(*numbering, object->shared);
-    PD_PUSH(marshal->shared, (struct pd_marshal_shared){object->offset, PD_NONE});
+    object->list = is_flagged ? &marshal->flagged : &marshal->interned;
+    object->index = object->list->count;
+    PD_PUSH(*object->list, (struct pd_marshal_shared){object->offset, PD_NONE});
 }
 
 /* Reads all of an object but the objects inside it. */
@@ -195,33 +194,35 @@ static bool skip_contents(struct pd_marshal *marshal, struct pd_marshal_object o
     return done;
 }
 
-/* The index in `shared` of what the next object refers to, or PD_NONE. */
-static pd_id peek_reference(const struct pd_marshal *marshal) {
+/* The list that holds what the next object refers to, or NULL. */
+static pd_marshal_shared_list *peek_reference(struct pd_marshal *marshal, size_t *index) {
     const char *at = marshal->data.data + marshal->at;
     if (marshal->data.size - marshal->at < REFERENCE_SIZE || (*at != 'r' && *at != 'R')) {
-        return PD_NONE;
+        return NULL;
     }
-    uint32_t index;
-    memcpy(&index, at + 1, sizeof index);
-    const pd_ids *numbering = *at == 'r' ? &marshal->flagged : &marshal->interned;
-    return le32toh(index) < numbering->count ? numbering->items[le32toh(index)] : PD_NONE;
+    uint32_t bits;
+    memcpy(&bits, at + 1, sizeof bits);
+    *index = le32toh(bits);
+    pd_marshal_shared_list *list = *at == 'r' ? &marshal->flagged : &marshal->interned;
+    return *index < list->count ? list : NULL;
 }
 
 pd_id pd_marshal_recall(struct pd_marshal *marshal, enum pd_marshal_type type) {
-    pd_id shared = peek_reference(marshal);
-    if (shared == PD_NONE || marshal->shared.items[shared].type != type) {
+    size_t index;
+    const pd_marshal_shared_list *list = peek_reference(marshal, &index);
+    if (!list || list->items[index].type != type || list->items[index].meaning == PD_NONE) {
         return PD_NONE;
     }
-    pd_id meaning = marshal->shared.items[shared].meaning;
-    marshal->at += meaning == PD_NONE ? 0 : REFERENCE_SIZE;
-    return meaning;
+    marshal->at += REFERENCE_SIZE;
+    return list->items[index].meaning;
 }
 
 bool pd_marshal_open(struct pd_marshal *marshal, struct pd_marshal_object *object) {
-    *object = (struct pd_marshal_object){.shared = peek_reference(marshal)};
-    if (object->shared != PD_NONE) {
+    *object = (struct pd_marshal_object){0};
+    object->list = peek_reference(marshal, &object->index);
+    if (object->list) {
         object->resume = marshal->at + REFERENCE_SIZE;
-        marshal->at = marshal->shared.items[object->shared].offset;
+        marshal->at = object->list->items[object->index].offset;
         marshal->revisits++;
     }
     if (!take_head(marshal, object)) {
@@ -235,9 +236,9 @@ bool pd_marshal_open(struct pd_marshal *marshal, struct pd_marshal_object *objec
 }
 
 void pd_marshal_close(struct pd_marshal *marshal, const struct pd_marshal_object *object, pd_id meaning) {
-    if (object->shared != PD_NONE && meaning != PD_NONE) {
-        marshal->shared.items[object->shared].meaning = meaning;
-        marshal->shared.items[object->shared].type = object->type;
+    if (object->list && meaning != PD_NONE) {
+        object->list->items[object->index].meaning = meaning;
+        object->list->items[object->index].type = object->type;
     }
     if (object->resume) {
         marshal->at = object->resume;
@@ -252,7 +253,6 @@ bool pd_marshal_take_end(struct pd_marshal *marshal) {
 }
 
 void pd_marshal_release(struct pd_marshal *marshal) {
-    PD_RELEASE(marshal->shared);
     PD_RELEASE(marshal->flagged);
     PD_RELEASE(marshal->interned);
 }

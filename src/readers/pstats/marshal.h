@@ -13,26 +13,28 @@ struct pd_marshal_shared {
     enum pd_marshal_type type; /* set along with `meaning` */
 };
 
+typedef PD_ARRAY(struct pd_marshal_shared) pd_marshal_shared_list;
+
 /* Ready for use once the first two fields are set and the rest zeroed. */
 struct pd_marshal {
     struct pd_reading *reading;
     struct pd_text data;
     size_t at;
-    unsigned revisits; /* open objects that were reached by a reference */
-    PD_ARRAY(struct pd_marshal_shared) shared;
-    pd_ids flagged;  /* indices into `shared`, as Python 3's `r` numbers them */
-    pd_ids interned; /* as Python 2's `R` does */
+    unsigned revisits;               /* open objects that were reached by a reference */
+    pd_marshal_shared_list flagged;  /* what Python 3's `r` refers to */
+    pd_marshal_shared_list interned; /* what Python 2's `R` does */
 };
 
 struct pd_marshal_object {
     enum pd_marshal_type type;
     char code; /* the type as written */
     size_t offset;
-    size_t resume;       /* where a reference to it ended, or 0 if it stands in place */
-    pd_id shared;        /* its index in `shared`, or PD_NONE */
-    double number;       /* may be NaN or infinite */
-    struct pd_text text; /* of a string */
-    size_t count;        /* of a tuple's items */
+    size_t resume;                /* where a reference to it ended, or 0 if it stands in place */
+    pd_marshal_shared_list *list; /* the one that holds it, or NULL */
+    size_t index;                 /* in that list */
+    double number;                /* may be NaN or infinite */
+    struct pd_text text;          /* of a string */
+    size_t count;                 /* of a tuple's items */
 };
 
 /* If the next object is a reference to one of that type that has a meaning, takes it and returns that. Else PD_NONE. */

@@ -100,7 +100,12 @@ static bool read_figures(struct parser *parser, struct figures *figures) {
 static bool read_caller(struct parser *parser, pd_id callee) {
     pd_id caller;
     struct pd_marshal_object value;
-    if (!read_key(parser, &caller) || !pd_marshal_open(&parser->marshal, &value)) {
+    if (!read_key(parser, &caller)) {
+        return false;
+    }
+    struct pd_profile *profile = parser->reading->profile;
+    pd_graph_prefetch_edge(profile, caller, callee);
+    if (!pd_marshal_open(&parser->marshal, &value)) {
         return false;
     }
     struct figures figures = {value.number, PD_UNKNOWN, PD_UNKNOWN};
@@ -112,7 +117,6 @@ static bool read_caller(struct parser *parser, pd_id callee) {
         return false;
     }
     pd_marshal_close(&parser->marshal, &value, PD_NONE);
-    struct pd_profile *profile = parser->reading->profile;
     pd_id edge = pd_graph_edge(profile, caller, callee);
     pd_graph_add_edge_calls(profile, edge, figures.calls);
     pd_graph_add_edge_cost(profile, edge, TIME,
