@@ -16,6 +16,7 @@ static const struct {
     [PD_WARNING_LOST_SAMPLES] = {"lost-samples", true},
     [PD_WARNING_TWO_COLUMNS] = {"two-columns", false},
     [PD_WARNING_UNRESOLVED_ADDRESSES] = {"unresolved-addresses", false},
+    [PD_WARNING_UNVERIFIED_BINARY] = {"unverified-binary", false},
     [PD_WARNING_EXTERNAL_READER] = {"external-reader", false},
     [PD_WARNING_SKIPPED_INPUT] = {"skipped-input", false},
     [PD_WARNING_NOT_COMPARABLE] = {"not-comparable", false},

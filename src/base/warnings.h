@@ -15,6 +15,7 @@ enum pd_warning_code {
     PD_WARNING_LOST_SAMPLES,         /* the profiler says that it dropped data */
     PD_WARNING_TWO_COLUMNS,          /* folded stacks that look like difffolded's output */
     PD_WARNING_UNRESOLVED_ADDRESSES, /* addresses without names, for lack of the right binary */
+    PD_WARNING_UNVERIFIED_BINARY,    /* names come from a binary that may not be the one that ran */
     PD_WARNING_EXTERNAL_READER,      /* another program did the reading */
     PD_WARNING_SKIPPED_INPUT,        /* a file in a directory, or a run in a file, holds no profile */
     PD_WARNING_NOT_COMPARABLE,       /* runs differ in event, period, host, command or URL */
