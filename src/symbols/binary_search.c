@@ -7,11 +7,10 @@
 
 #include "symbols/binary_match.h"
 
-#define SYSTEM_DEBUG_DIRECTORY "/usr/lib/debug"
-
 /* How a candidate came up, which decides what it must prove where the profile has no build id. */
 enum origin {
-    NAMED,           /* the archive or the user offers it for this module */
+    ARCHIVED,
+    NAMED,           /* the user offers it for this module */
     OTHERWISE_NAMED, /* the user offers it, but perhaps for another module */
     FOUND,
 };
@@ -95,13 +94,13 @@ static void attach_debug_file(const struct hunt *hunt, struct pd_binary *binary)
     const char *id = binary->build_id;
     if (id[0]) {
         offer_debug_file(binary,
-                         open_and_free(pd_format(SYSTEM_DEBUG_DIRECTORY "/.build-id/%.2s/%s.debug", id, id + 2)), 0);
+                         open_and_free(pd_format(PD_SYSTEM_DEBUG_DIRECTORY "/.build-id/%.2s/%s.debug", id, id + 2)), 0);
         offer_debug_file(binary, open_and_free(pd_perf_cache_path(id, "debug")), 0);
     }
     GElf_Word checksum = 0;
     const char *link = dwelf_elf_gnu_debuglink(binary->elf, &checksum);
     const struct pd_text homes[] = {directory_of(binary->path), directory_of(hunt->module->path)};
-    const char *const layouts[][2] = {{"", ""}, {"", "/.debug"}, {SYSTEM_DEBUG_DIRECTORY, ""}};
+    const char *const layouts[][2] = {{"", ""}, {"", "/.debug"}, {PD_SYSTEM_DEBUG_DIRECTORY, ""}};
     for (size_t i = 0; link && !binary->debug && i < PD_COUNT_OF(homes) * PD_COUNT_OF(layouts); i++) {
         struct pd_text home = homes[i % PD_COUNT_OF(homes)];
         const char *const *layout = layouts[i / PD_COUNT_OF(homes)];
@@ -138,12 +137,15 @@ static const char *objection_to(const struct hunt *hunt, struct pd_binary *binar
     if (hunt->module->build_id[0]) {
         return NULL;
     }
-    if (origin == FOUND && is_at_recorded_path(hunt, binary) &&
-        pd_changed_since_recording(binary, hunt->module, hunt->search->recorded)) {
+    bool has_other_time = hunt->module->modified && hunt->module->modified != binary->status.st_mtime;
+    if (origin == ARCHIVED ? has_other_time && hunt->search->archive_keeps_times
+                           : origin == FOUND && is_at_recorded_path(hunt, binary) &&
+                                 pd_changed_since_recording(binary, hunt->module, hunt->search->recorded)) {
         return "has changed since the recording";
     }
     enum pd_fit fit = pd_fit_of_addresses(binary, hunt->module, hunt->addresses);
-    bool needs_proof = origin == OTHERWISE_NAMED && !could_be_renamed_copy(hunt, binary);
+    bool needs_proof =
+        origin == OTHERWISE_NAMED ? !could_be_renamed_copy(hunt, binary) : origin == FOUND && has_other_time;
     return fit == PD_FIT_CONTRADICTED || (needs_proof && fit != PD_FIT_CONFIRMED)
                ? "does not fit the recorded addresses"
                : NULL;
@@ -204,7 +206,7 @@ struct pd_binary *pd_find_binary(const struct pd_symbol_search *search, const st
     struct hunt hunt = {search, module, addresses, pd_text_of(module->path), NULL, "was not found"};
     pd_text_drop_suffix(&hunt.path, " (deleted)");
     bool is_found =
-        consider(&hunt, pd_archived_binary(search, module->path), NAMED) || consider_perf_cache(&hunt) ||
+        consider(&hunt, pd_archived_binary(search, module->path), ARCHIVED) || consider_perf_cache(&hunt) ||
         consider_named(&hunt) ||
         consider(&hunt, open_and_free(pd_path_beside_profile(search, pd_text_basename(hunt.path))), FOUND) ||
         consider(&hunt, open_and_free(pd_text_copy(hunt.path)), FOUND) || consider_own_vdso(&hunt);

@@ -5,6 +5,8 @@
 #include "symbols/binary.h"
 #include "symbols/module.h"
 
+#define PD_SYSTEM_DEBUG_DIRECTORY "/usr/lib/debug"
+
 /* Tries the archive's copy, perf's build-id cache, what the user named, a file beside the profile, and the recorded
  * path. `addresses` are the module's own. Gives the binary with its debug file, or else NULL and, in `reason`, a clause
  * such as "was not found". */

@@ -13,6 +13,7 @@ enum pd_module_kind {
     PD_MODULE_KERNEL,   /* they count from the kernel symbol `anchor` */
     PD_MODULE_JIT,      /* they are addresses, which perf-PID.map names */
     PD_MODULE_NAMELESS, /* no file describes the code */
+    PD_MODULE_UNKNOWN,  /* stands for all that is in no module, as the one function `[unknown]` */
 };
 
 /* The strings are never NULL once the module is added. What the profile does not say is empty or 0. */
@@ -47,6 +48,7 @@ struct pd_symbol_search {
     /* An archive holds a copy of each binary under its recorded path. */
     const char *archive_root;  /* a directory, or a prefix of the members' paths */
     const pd_members *members; /* NULL for a directory */
+    bool archive_keeps_times;  /* so that a copy with another time than the recorded one is a later build */
 };
 
 /* A position in a module. */

@@ -54,6 +54,10 @@ static bool locate(const struct module_symbols *symbols, struct pd_address item,
 static const char *load_symbols(const struct naming *naming, const struct pd_symbol_search *search,
                                 const pd_address_list *addresses, struct module_symbols *symbols) {
     const struct pd_module *module = symbols->module;
+    if (module->kind == PD_MODULE_UNKNOWN) {
+        PD_PUSH(symbols->table.symbols, (struct pd_symbol){0, UINT64_MAX, pd_text_of("[unknown]")});
+        return NULL;
+    }
     if (module->kind == PD_MODULE_NAMELESS) {
         return "has no file of symbols";
     }
