@@ -46,11 +46,9 @@ double *pd_stack_costs(struct pd_slice slice, bool inclusive) {
     return costs;
 }
 
-/* Replaces each stack's label by the outermost stack with that label on its way to the root.
- *
- * In preorder a subtree is one stretch of positions. So a stack is nested in another of its label exactly if it lies in
+/* In preorder a subtree is one stretch of positions. So a stack is nested in another of its label exactly if it lies in
  * the stretch of the last outermost one, and no walk up the tree is needed. */
-static void find_outermost(const struct pd_stacks *stacks, pd_id *labels, size_t label_count) {
+void pd_find_outermost(const struct pd_stacks *stacks, pd_id *labels, size_t label_count) {
     const struct pd_stack *nodes = stacks->nodes.items;
     size_t count = stacks->nodes.count;
     uint32_t *ends = PD_NEW(uint32_t, count); /* first the number of descendants, then the end of the stretch */
@@ -87,7 +85,7 @@ pd_id *pd_outermost_stacks(const struct pd_profile *profile) {
     for (pd_id stack = 1; stack < profile->stacks.nodes.count; stack++) {
         labels[stack] = pd_profile_leaf_function(profile, stack);
     }
-    find_outermost(&profile->stacks, labels, profile->functions.count);
+    pd_find_outermost(&profile->stacks, labels, profile->functions.count);
     return labels;
 }
 
@@ -205,7 +203,7 @@ static void add_stack_calls(struct pd_slice slice, pd_calls *calls, struct pd_ta
     add_up_the_tree(&profile->stacks, costs);
     pd_id *outermost_function = pd_outermost_stacks(profile);
     pd_id *outermost_call = memcpy(PD_NEW(pd_id, count), call_of, count * sizeof(pd_id));
-    find_outermost(&profile->stacks, outermost_call, calls->count + 1);
+    pd_find_outermost(&profile->stacks, outermost_call, calls->count + 1);
     for (pd_id stack = 1; stack < count; stack++) {
         if (call_of[stack]) {
             struct pd_call *call = &calls->items[call_of[stack] - 1];

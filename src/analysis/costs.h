@@ -40,6 +40,9 @@ double pd_overall_cost(struct pd_slice slice);
 /* By stack: the cost of the samples that end there, and with `inclusive` of those under it. The caller frees it. */
 double *pd_stack_costs(struct pd_slice slice, bool inclusive);
 
+/* Replaces each stack's label by the outermost stack with that label on its way to the root. */
+void pd_find_outermost(const struct pd_stacks *stacks, pd_id *labels, size_t label_count);
+
 /* By stack: the outermost stack on its way to the root that ends in the same function. The caller frees it. */
 pd_id *pd_outermost_stacks(const struct pd_profile *profile);
 
