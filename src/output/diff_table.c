@@ -24,15 +24,10 @@ static enum pd_tone tone_of(enum pd_verdict verdict) {
 }
 
 static void write_heading(struct table *table) {
-    static const char *const WORDS[] = {[PD_NO_EVIDENCE] = "no evidence of a change overall",
-                                        [PD_SUSPECT] = "unconfirmed",
-                                        [PD_IMPROVED] = "improved",
-                                        [PD_REGRESSED] = "regressed"};
     const struct pd_comparison *comparison = table->comparison;
     struct pd_grid *grid = &table->grid;
     pd_say_totals(grid, table->study);
-    bool is_judged = comparison->overall.is_tested || comparison->overall.verdict != PD_NO_EVIDENCE;
-    pd_grid_say(grid, "%s%s)", is_judged ? ", " : "", is_judged ? WORDS[comparison->overall.verdict] : "");
+    pd_say_overall_verdict(grid, comparison);
     pd_grid_end_paragraph(grid, table->diff->gate ? PD_TONE_PLAIN : PD_TONE_STRONG);
     pd_write_other_metrics(grid, table->study);
     if (table->has_intervals && fabs(comparison->common_factor - 1) >= 0.0005) {

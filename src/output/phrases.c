@@ -35,6 +35,15 @@ void pd_say_totals(struct pd_grid *grid, const struct pd_study *study) {
     }
 }
 
+void pd_say_overall_verdict(struct pd_grid *grid, const struct pd_comparison *comparison) {
+    static const char *const WORDS[] = {[PD_NO_EVIDENCE] = "no evidence of a change overall",
+                                        [PD_SUSPECT] = "unconfirmed",
+                                        [PD_IMPROVED] = "improved",
+                                        [PD_REGRESSED] = "regressed"};
+    bool is_judged = comparison->overall.is_tested || comparison->overall.verdict != PD_NO_EVIDENCE;
+    pd_grid_say(grid, "%s%s)", is_judged ? ", " : "", is_judged ? WORDS[comparison->overall.verdict] : "");
+}
+
 void pd_write_other_metrics(struct pd_grid *grid, const struct pd_study *study) {
     size_t listed = 0;
     for (size_t metric = 0; metric < study->metrics.count && listed < MOST_OTHER_METRICS; metric++) {
@@ -51,10 +60,14 @@ void pd_write_other_metrics(struct pd_grid *grid, const struct pd_study *study) 
     }
 }
 
-void pd_write_estimate_note(struct pd_grid *grid, const struct pd_study *study) {
+void pd_say_estimate_note(struct pd_grid *grid, const struct pd_study *study) {
     pd_grid_say(grid,
                 "An estimate: the profile has calls, not stacks. A shared callee is divided among its callers %s.",
                 study->split == PD_SPLIT_EQUAL ? "evenly" : "by their cost");
+}
+
+void pd_write_estimate_note(struct pd_grid *grid, const struct pd_study *study) {
+    pd_say_estimate_note(grid, study);
     pd_grid_end_paragraph(grid, PD_TONE_DOUBTFUL);
 }
 

@@ -2,17 +2,20 @@
 #ifndef PD_PHRASES_H
 #define PD_PHRASES_H
 
+#include "analysis/comparison.h"
 #include "output/grid.h"
 #include "output/quantity.h"
 
 /* The chosen metric, the runs and the totals. A comparison's percentage is left open, for a verdict and a `)`. */
 void pd_say_totals(struct pd_grid *grid, const struct pd_study *study);
+void pd_say_overall_verdict(struct pd_grid *grid, const struct pd_comparison *comparison);
 
 /* A paragraph with the totals of the other metrics, if there are any. */
 void pd_write_other_metrics(struct pd_grid *grid, const struct pd_study *study);
 
 /* Those two, and a note on estimates. */
 void pd_write_heading(struct pd_grid *grid, const struct pd_study *study, bool is_estimated);
+void pd_say_estimate_note(struct pd_grid *grid, const struct pd_study *study);
 void pd_write_estimate_note(struct pd_grid *grid, const struct pd_study *study);
 
 /* The row's name; with `with_place`, also its file and line, or else its module. */
