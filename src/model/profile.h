@@ -141,6 +141,10 @@ pd_id pd_profile_thread(struct pd_profile *profile, struct pd_text name, struct 
 /* `stack` comes from pd_stacks_push on `profile->stacks`. Cost on PD_ROOT counts in the overall total only. */
 pd_id pd_profile_sample(struct pd_profile *profile, pd_id stack, pd_id thread);
 
+static inline void pd_profile_prefetch_sample(const struct pd_profile *profile, pd_id stack, pd_id thread) {
+    pd_table_prefetch(&profile->sample_index, pd_key_of_ids(stack, thread, 0));
+}
+
 static inline void pd_profile_add_cost(struct pd_profile *profile, pd_id sample, pd_id metric, double cost) {
     pd_doubles *costs = &profile->metrics.items[metric].sample_costs;
     while (costs->count <= sample) {

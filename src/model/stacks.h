@@ -30,6 +30,12 @@ static inline pd_id pd_stacks_push(struct pd_stacks *stacks, pd_id parent, pd_id
     return stacks->nodes.items[first].frame == frame ? first : pd_stacks_push_slowly(stacks, parent, frame);
 }
 
+/* Starts loading what pd_stacks_push will need a little later. */
+static inline void pd_stacks_prefetch(const struct pd_stacks *stacks, pd_id parent, pd_id frame) {
+    __builtin_prefetch(&stacks->nodes.items[parent]);
+    pd_table_prefetch(&stacks->later_children, pd_key_of_ids(parent, frame, 0));
+}
+
 /* Finds or adds the stack of these frames, given innermost first. */
 pd_id pd_stacks_of_leaf_first(struct pd_stacks *stacks, const pd_id *frames, size_t count);
 
