@@ -22,6 +22,8 @@ void pd_reading_symbolise(struct pd_reading *reading, const struct pd_addresses 
     free(unresolved);
 }
 
+enum { PREFETCH_DISTANCE = 16 };
+
 /* Gives the new stack of each old one. The caller frees the array. */
 static pd_id *rebuild_stacks(struct pd_stacks *stacks, const struct pd_frame_lists *named) {
     struct pd_stacks old = *stacks;
@@ -29,6 +31,10 @@ static pd_id *rebuild_stacks(struct pd_stacks *stacks, const struct pd_frame_lis
     pd_stacks_init(stacks);
     pd_id *rebuilt = PD_NEW(pd_id, old.nodes.count);
     for (size_t i = 1; i < old.nodes.count; i++) {
+        if (i + PREFETCH_DISTANCE < old.nodes.count) {
+            struct pd_stack coming = old.nodes.items[i + PREFETCH_DISTANCE];
+            pd_frame_lists_prefetch(named, coming.frame, stacks, rebuilt[coming.parent]);
+        }
         rebuilt[i] = pd_frame_lists_push(named, old.nodes.items[i].frame, stacks, rebuilt[old.nodes.items[i].parent]);
     }
     pd_stacks_release(&old);
@@ -43,6 +49,10 @@ void pd_replace_places_by_frames(struct pd_profile *profile, const struct pd_fra
     /* Samples only merge, so the new ones never overtake the old ones in the array. */
     profile->samples.count = 0;
     for (size_t i = 0; i < old_count; i++) {
+        if (i + PREFETCH_DISTANCE < old_count) {
+            struct pd_sample coming = profile->samples.items[i + PREFETCH_DISTANCE];
+            pd_profile_prefetch_sample(profile, stacks[coming.stack], coming.thread);
+        }
         struct pd_sample old = profile->samples.items[i];
         samples[i] = pd_profile_sample(profile, stacks[old.stack], old.thread);
     }

@@ -57,17 +57,38 @@ static bool is_since_boot(struct timespec moment) {
     return moment.tv_sec >= time(NULL) - uptime.tv_sec;
 }
 
+/* Whether all addresses lie in the kernel proper, and none in a module or a BPF program. */
+static bool are_built_in(const pd_address_list *addresses, const struct pd_symbol_table *table, uint64_t anchor) {
+    uint64_t last = 0;
+    PD_EACH (symbol, table->symbols) {
+        last = !symbol->owner.size && symbol->start > last ? symbol->start : last;
+    }
+    PD_EACH (address, *addresses) {
+        if (address->offset > last - anchor) {
+            return false;
+        }
+    }
+    return true;
+}
+
 const char *pd_list_kernel_symbols(const struct pd_symbol_search *search, const struct pd_module *module,
-                                   struct pd_symbol_table *table) {
+                                   const pd_address_list *addresses, struct pd_symbol_table *table) {
+    /* perf's copy may date from an earlier boot, but the running kernel is slow to list its symbols. */
+    char *cached = pd_perf_cache_path(module->build_id, "kallsyms");
+    uint64_t anchor = module->build_id[0] ? parse_kallsyms(load(cached, table), module->anchor, table) : 0;
+    free(cached);
     bool is_running = is_running_kernel(search, module, table);
-    uint64_t anchor = is_running ? parse_kallsyms(load("/proc/kallsyms", table), module->anchor, table) : 0;
-    /* Each boot moves the kernel as a whole, but puts its modules anywhere. */
-    bool is_same_boot = anchor == module->anchor_address && is_since_boot(search->recorded);
-    if (!anchor && module->build_id[0]) {
-        table->symbols.count = 0;
-        char *cached = pd_perf_cache_path(module->build_id, "kallsyms");
-        anchor = parse_kallsyms(load(cached, table), module->anchor, table);
-        free(cached);
+    bool is_same_boot = false;
+    if (is_running && !(anchor && are_built_in(addresses, table, anchor))) {
+        struct pd_symbol_table live = {0};
+        uint64_t live_anchor = parse_kallsyms(load("/proc/kallsyms", &live), module->anchor, &live);
+        pd_symbol_table_release(live_anchor ? table : &live);
+        if (live_anchor) {
+            *table = live;
+            anchor = live_anchor;
+            /* Each boot moves the kernel as a whole, but puts its modules anywhere. */
+            is_same_boot = anchor == module->anchor_address && is_since_boot(search->recorded);
+        }
     }
     if (!anchor || !module->anchor_address) {
         table->symbols.count = 0;

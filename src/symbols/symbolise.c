@@ -62,7 +62,7 @@ static const char *load_symbols(const struct naming *naming, const struct pd_sym
         return "has no file of symbols";
     }
     if (module->kind == PD_MODULE_KERNEL) {
-        return pd_list_kernel_symbols(search, module, &symbols->table);
+        return pd_list_kernel_symbols(search, module, addresses, &symbols->table);
     }
     if (module->kind == PD_MODULE_JIT) {
         return pd_list_jit_symbols(search, module, &symbols->table);

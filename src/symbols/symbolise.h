@@ -37,6 +37,12 @@ static inline pd_id pd_frame_lists_push(const struct pd_frame_lists *lists, pd_i
     return caller;
 }
 
+/* Starts loading what pd_frame_lists_push will need a little later. */
+static inline void pd_frame_lists_prefetch(const struct pd_frame_lists *lists, pd_id place,
+                                           const struct pd_stacks *stacks, pd_id caller) {
+    pd_stacks_prefetch(stacks, caller, lists->frames.items[lists->ranges.items[place].first]);
+}
+
 void pd_frame_lists_release(struct pd_frame_lists *lists);
 
 #endif

@@ -82,6 +82,7 @@ static void read_fork(struct pd_perf_machine *machine, struct pd_fields *fields,
     machine->inherited_mappings += copy.count;
     PD_RELEASE(child->map);
     child->map = copy;
+    machine->map_version++;
 }
 
 static bool is_anonymous(struct pd_text path) {
@@ -141,6 +142,7 @@ static void read_mapping(struct pd_perf_machine *machine, struct pd_fields *fiel
         mapping.module = pd_addresses_module(addresses, path, pd_text_of(build_id), module);
         pd_memory_map_add(&task_of(machine, pid)->map, mapping);
     }
+    machine->map_version++;
     free(build_id);
 }
 

@@ -21,6 +21,7 @@ struct pd_perf_machine {
     pd_id unknown;
     PD_ARRAY(struct pd_perf_task) tasks;
     struct pd_table task_index;
+    uint64_t map_version; /* changes whenever any map does */
     size_t inherited_mappings;
 };
 

@@ -6,11 +6,33 @@
 #include "readers/perf_data/records.h"
 #include "readers/perf_events.h"
 
+enum { REMEMBERED_THREADS = 64 };
+
+enum space { USER, KERNEL, ELSEWHERE };
+
+/* One entry of a call chain. */
+struct step {
+    uint64_t ip;
+    pd_id stack; /* from the root down to here */
+    uint8_t space;
+    bool is_return;
+};
+
+typedef PD_ARRAY(struct step) step_list; /* leaf first */
+
+/* A thread's next sample mostly has the same outer frames, which then need no looking up. */
+struct last_sample {
+    uint32_t pid;
+    uint64_t map_version;
+    step_list steps;
+};
+
 struct sample_reader {
     struct pd_perf_machine *machine;
     struct pd_reading *reading;
-    pd_address_list stack; /* leaf first */
-    pd_ids places;
+    step_list steps;
+    struct last_sample last[REMEMBERED_THREADS]; /* by the low bits of the thread's id */
+    pd_address_list new_addresses;
     uint64_t lost_records;
     uint64_t lost_samples;
 };
@@ -42,56 +64,82 @@ static bool parse_sample(const struct pd_perf_event *event, struct pd_text body,
     return !fields.is_short && depth <= body.size;
 }
 
-static struct pd_address locate(const struct pd_perf_machine *machine, const pd_memory_map *map, uint64_t context,
-                                uint64_t ip, bool is_return) {
-    if (context == PERF_CONTEXT_KERNEL) {
-        /* The kernel's own lists name return addresses as they are. */
-        return (struct pd_address){ip - machine->addresses.modules.items[machine->kernel].anchor_address,
+static struct pd_address locate(const struct pd_perf_machine *machine, const pd_memory_map *map, struct step step) {
+    if (step.space == KERNEL) {
+        /* Return addresses in the kernel are named as they are, as perf does. */
+        return (struct pd_address){step.ip - machine->addresses.modules.items[machine->kernel].anchor_address,
                                    machine->kernel};
     }
-    const struct pd_mapping *mapping = context == PERF_CONTEXT_USER ? pd_memory_map_find(map, ip) : NULL;
-    return mapping ? (struct pd_address){pd_mapping_offset(mapping, ip), mapping->module, is_return}
+    const struct pd_mapping *mapping = step.space == USER ? pd_memory_map_find(map, step.ip) : NULL;
+    return mapping ? (struct pd_address){pd_mapping_offset(mapping, step.ip), mapping->module, step.is_return}
                    : (struct pd_address){0, machine->unknown};
 }
 
 /* The chain has a marker before its kernel part and before its user part. Each part starts where the processor was. */
-static void collect_stack(struct sample_reader *reader, const struct sample *sample, uint16_t misc) {
-    const pd_memory_map *map = pd_perf_machine_map(reader->machine, sample->pid);
+static void collect_steps(const struct sample *sample, uint16_t misc, step_list *steps) {
     unsigned mode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
-    uint64_t own_context = mode == PERF_RECORD_MISC_KERNEL ? PERF_CONTEXT_KERNEL
-                           : mode == PERF_RECORD_MISC_USER ? PERF_CONTEXT_USER
-                                                           : PERF_CONTEXT_GUEST;
+    enum space own_space = mode == PERF_RECORD_MISC_KERNEL ? KERNEL : mode == PERF_RECORD_MISC_USER ? USER : ELSEWHERE;
+    PD_RESERVE(*steps, sample->chain.size / 8 + 1);
     /* The sample's own address stands for the chain's first, which a precise event takes a little later. */
-    reader->stack.count = 0;
-    PD_PUSH(reader->stack, locate(reader->machine, map, own_context, sample->ip, false));
+    struct step *next = steps->items;
+    *next++ = (struct step){.ip = sample->ip, .space = own_space};
     bool is_first = true;
     bool is_return = false;
-    uint64_t context = own_context;
+    enum space space = own_space;
     for (size_t at = 0; at < sample->chain.size; at += 8) {
         uint64_t ip = pd_load_little(sample->chain.data + at, 8);
         if (ip >= PERF_CONTEXT_MAX) {
-            context = ip;
+            space = ip == PERF_CONTEXT_KERNEL ? KERNEL : ip == PERF_CONTEXT_USER ? USER : ELSEWHERE;
             is_return = false;
             continue;
         }
-        if (!is_first || (context != own_context && ip != sample->ip)) {
-            PD_PUSH(reader->stack, locate(reader->machine, map, context, ip, is_return));
+        if (!is_first || (space != own_space && ip != sample->ip)) {
+            *next++ = (struct step){.ip = ip, .space = space, .is_return = is_return};
         }
         is_first = false;
         is_return = true;
     }
+    steps->count = (size_t)(next - steps->items);
 }
 
-static pd_id intern_stack(struct sample_reader *reader) {
-    struct pd_addresses *addresses = &reader->machine->addresses;
-    PD_EACH (address, reader->stack) {
-        pd_table_prefetch(&addresses->index, pd_key_of_address(*address));
+/* Gives the outer steps that `last` has too their stacks, and returns how many steps remain. */
+static size_t reuse_outer_steps(step_list *steps, const step_list *last) {
+    size_t remaining = steps->count;
+    for (size_t i = last->count; i && remaining; i--, remaining--) {
+        struct step *step = &steps->items[remaining - 1];
+        const struct step *old = &last->items[i - 1];
+        if (step->ip != old->ip || step->space != old->space || step->is_return != old->is_return) {
+            break;
+        }
+        step->stack = old->stack;
     }
-    reader->places.count = 0;
-    PD_EACH (address, reader->stack) {
-        PD_PUSH(reader->places, pd_addresses_add(addresses, *address));
+    return remaining;
+}
+
+static pd_id stack_of(struct sample_reader *reader, const struct sample *sample, uint16_t misc) {
+    struct pd_perf_machine *machine = reader->machine;
+    struct last_sample *last = &reader->last[sample->tid % REMEMBERED_THREADS];
+    step_list steps = reader->steps;
+    collect_steps(sample, misc, &steps);
+    bool is_comparable = last->pid == sample->pid && last->map_version == machine->map_version;
+    size_t remaining = is_comparable ? reuse_outer_steps(&steps, &last->steps) : steps.count;
+
+    const pd_memory_map *map = pd_perf_machine_map(machine, sample->pid);
+    PD_RESERVE(reader->new_addresses, remaining);
+    struct pd_address *addresses = reader->new_addresses.items;
+    for (size_t i = 0; i < remaining; i++) {
+        addresses[i] = locate(machine, map, steps.items[i]);
+        pd_table_prefetch(&machine->addresses.index, pd_key_of_address(addresses[i]));
     }
-    return pd_stacks_of_leaf_first(&reader->reading->profile->stacks, reader->places.items, reader->places.count);
+    pd_id stack = remaining < steps.count ? steps.items[remaining].stack : PD_ROOT;
+    for (size_t i = remaining; i-- > 0;) {
+        stack = pd_stacks_push(&reader->reading->profile->stacks, stack,
+                               pd_addresses_add(&machine->addresses, addresses[i]));
+        steps.items[i].stack = stack;
+    }
+    reader->steps = last->steps;
+    *last = (struct last_sample){sample->pid, machine->map_version, steps};
+    return stack;
 }
 
 static bool read_sample(struct sample_reader *reader, const struct pd_perf_record *record) {
@@ -111,8 +159,7 @@ static bool read_sample(struct sample_reader *reader, const struct pd_perf_recor
         }
     }
     pd_id thread = pd_perf_machine_thread(reader->machine, sample.pid, sample.tid);
-    collect_stack(reader, &sample, record->misc);
-    pd_id id = pd_profile_sample(reading->profile, intern_stack(reader), thread);
+    pd_id id = pd_profile_sample(reading->profile, stack_of(reader, &sample, record->misc), thread);
     pd_perf_events_add(reading->profile, id, event->metric, (double)sample.period);
     return true;
 }
@@ -142,7 +189,10 @@ bool pd_perf_read_samples(struct pd_perf_machine *machine) {
         pd_reading_warn(reader.reading, PD_WARNING_LOST_SAMPLES, 0,
                         "perf lost %" PRIu64 " records; record with a lower -F or a larger -m", lost);
     }
-    PD_RELEASE(reader.stack);
-    PD_RELEASE(reader.places);
+    for (size_t i = 0; i < REMEMBERED_THREADS; i++) {
+        PD_RELEASE(reader.last[i].steps);
+    }
+    PD_RELEASE(reader.steps);
+    PD_RELEASE(reader.new_addresses);
     return done;
 }
