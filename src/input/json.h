@@ -41,7 +41,7 @@ enum pd_json_type pd_json_type(struct pd_json value);
 
 /* Neither missing nor null. */
 static inline bool pd_json_is_set(struct pd_json value) {
-    return pd_json_type(value) > PD_JSON_NULL;
+    return value.document && pd_json_type(value) != PD_JSON_NULL;
 }
 
 /* An object's member. */

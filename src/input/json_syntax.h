@@ -1,4 +1,4 @@
-/* What simdjson does not tell: where a value ends, and where and why text is not JSON. Sound files never get here. */
+/* What simdjson does not tell: where a value ends, and where and why text is not JSON. */
 #ifndef PD_JSON_SYNTAX_H
 #define PD_JSON_SYNTAX_H
 

@@ -182,6 +182,10 @@ static bool read_documents(struct documents *documents) {
         struct pd_text line;
         struct pd_json document;
         struct pd_error ignored;
+        /* Files that were joined keep their byte order marks. */
+        if (pd_text_drop_prefix(&documents->rest, "\xef\xbb\xbf")) {
+            continue;
+        }
         if (!starts_document(documents->rest) && !(documents->read_count && documents->rest.data[0] == '{')) {
             pd_text_take_line(&documents->rest, &line);
             skip_stray(documents, line);

@@ -126,7 +126,7 @@ static bool read_events(struct reader *reader, struct pd_json events) {
         pd_id frame = find_frame(reader, fields[FRAME]);
         double at;
         if (!pd_json_number(fields[AT], &at) || at < now) {
-            return refuse(reader, "events", count, "an 'at' that is not before the previous event's");
+            return refuse(reader, "events", count, "a number in 'at', not below the previous event's");
         }
         if (frame == PD_NONE) {
             return refuse(reader, "events", count, "an index into shared.frames");

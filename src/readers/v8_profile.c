@@ -167,14 +167,28 @@ bool pd_v8_add_whole(struct pd_v8_profile *v8, struct pd_json document) {
     return pd_v8_add_chunk(v8, document, pd_json_get(document, "timeDeltas"));
 }
 
+static bool allow_missing_node(struct pd_v8_profile *v8, const char *list, size_t index, int64_t id) {
+    if (!v8->may_lack_nodes) {
+        return pd_reading_fail_file(v8->reading, "%s[%zu]: expected a node with the id %lld", list, index,
+                                    (long long)id);
+    }
+    pd_reading_warn(v8->reading, PD_WARNING_DAMAGED, 0,
+                    "part of a JavaScript profile is missing, such as node %lld; some stacks are incomplete",
+                    (long long)id);
+    return true;
+}
+
 static bool link_nodes(struct pd_v8_profile *v8) {
     PD_EACH (link, v8->links) {
         pd_id parent = row_of(v8, link->parent);
         pd_id child = row_of(v8, link->child);
         if (parent == PD_NONE || child == PD_NONE) {
-            return pd_reading_fail_file(v8->reading, "nodes[%u]: expected a node with the id %lld",
-                                        parent == PD_NONE ? child : parent,
-                                        (long long)(parent == PD_NONE ? link->parent : link->child));
+            bool lacks_parent = parent == PD_NONE;
+            if (!allow_missing_node(v8, "nodes", lacks_parent ? child : parent,
+                                    lacks_parent ? link->parent : link->child)) {
+                return false;
+            }
+            continue;
         }
         pd_id *known = &v8->nodes.rows.items[child].parent;
         if (*known != PD_NONE && *known != parent) {
@@ -261,11 +275,7 @@ static bool charge_samples(struct pd_v8_profile *v8, const double *durations) {
         int64_t node = v8->samples.items[i].node;
         pd_id row = row_of(v8, node);
         pd_id sample;
-        if (row == PD_NONE) {
-            return pd_reading_fail_file(v8->reading, "samples[%zu]: expected a node with the id %lld", i,
-                                        (long long)node);
-        }
-        if (!find_sample(v8, row, &sample)) {
+        if ((row == PD_NONE && !allow_missing_node(v8, "samples", i, node)) || !find_sample(v8, row, &sample)) {
             return false;
         }
         pd_profile_add_cost(profile, sample, count, 1);

@@ -21,8 +21,9 @@ struct pd_v8_profile {
     struct pd_reading *reading;
     const char *time_metric; /* its name */
     pd_id thread;
-    double clock_us; /* the start, and then the time of the last sample added */
+    bool may_lack_nodes; /* a full trace buffer drops chunks, so a missing node is a warning and not an error */
 
+    double clock_us; /* the start, and then the time of the last sample added */
     double end_us;
     struct pd_stack_table nodes;
     pd_ids small_id_rows; /* by node id: its row plus 1, or 0. V8 counts ids up, so few need the hash table. */

@@ -54,7 +54,7 @@ def test_a_log_line_in_json_does_not_hide_another_format(write):
     assert (top["format"], top["total"]) == ("folded", 7)
 
 
-@pytest.mark.parametrize("between", ["\n", "\r\n\r\n", ""])
+@pytest.mark.parametrize("between", ["\n", "\r\n\r\n", "\n\ufeff", ""])
 def test_each_document_is_a_run(write, between):
     indented = json.dumps(json.loads(RUN), indent=1)
     top = ask("top", write("runs.json", between.join([RUN, indented, RUN])))

@@ -62,7 +62,7 @@ def test_frames_left_open_get_a_warning(document):
         (SAMPLED | {"weights": [1, 1, 1]}, "samples[2]: expected a sample for each weight"),
         (SAMPLED | {"unit": "ticks"}, "found 'ticks'"),
         (SAMPLED | {"type": "flat"}, "expected sampled or evented"),
-        (evented(("O", 0, 5), ("C", 0, 4)), "events[1]: expected an 'at'"),
+        (evented(("O", 0, 5), ("C", 0, 4)), "events[1]: expected a number in 'at', not below"),
         (evented(("O", 0, 0), ("C", 1, 4)), "events[1]: expected it to close the frame that was opened last"),
     ],
 )

@@ -68,6 +68,11 @@ def test_unpaired_events_get_warnings(trace):
     assert warning_codes(top) == ["cut-short", "damaged"]
 
 
+def test_a_span_without_a_length_gets_a_warning(trace):
+    top = ask("top", trace(span("a", 0, 4), span("b", 1, None)))
+    assert (top["total"], warning_codes(top)) == (4000, ["damaged"])
+
+
 @pytest.mark.parametrize(
     "start, end, warnings",
     [
@@ -116,6 +121,25 @@ def test_chunks_belong_to_the_thread_that_started_their_profile(trace):
     )
     top = ask("top", "--thread", "page", path)
     assert (top["metric"], figures(top)) == ("time", {"f": (25_000, 50_000), "g": (25_000, 25_000)})
+
+
+def test_a_lost_chunk_gets_a_warning(trace):
+    chunk = {"nodes": [{"id": 5, "parent": 4, "callFrame": {"functionName": "f"}}], "samples": [5, 3]}
+    top = ask("top", trace({"ph": "P", "name": "ProfileChunk", "args": {"data": {"cpuProfile": chunk}}}))
+    assert (top["total"], figures(top), warning_codes(top)) == (2, {"f": (1, 1)}, ["damaged"])
+
+
+def test_clangs_sums_are_not_counted_again(trace):
+    summary = span("Total Frontend", 0, 9, tid=2, args={"count": 1, "avg ms": 0})
+    top = ask("top", trace(span("Frontend", 0, 9), span("Total recall", 9, 1), summary))
+    assert figures(top, "self") == {"Frontend": 9000, "Total recall": 1000}
+
+
+def test_a_table_of_samples(write):
+    path = FOLDER / "sample-table.json"
+    top = ask("top", "--thread", "js", path)
+    assert figures(top, "self", "total", "file") == {"draw": (3, 3, "app.js"), "[root]": (1, 4, None)}
+    assert "samples[2]: expected" in refusal("top", write("a.json", path.read_text().replace('"sf": "2"', '"sf": 9')))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
 #include "readers/trace_event/threads.h"
 
-#include "base/buffer.h"
-
 static uint64_t bits_of_id(struct pd_json id) {
     int64_t integer;
     double number;
@@ -25,7 +23,7 @@ pd_id pd_trace_thread(struct pd_trace_threads *threads, struct pd_json pid, stru
     return thread;
 }
 
-static void add_id(pd_buffer *text, struct pd_json id) {
+void pd_add_trace_id(pd_buffer *text, struct pd_json id) {
     int64_t integer;
     double number;
     if (pd_json_integer(id, &integer)) {
@@ -41,9 +39,9 @@ pd_id pd_trace_thread_in_profile(struct pd_trace_threads *threads, pd_id thread,
     struct pd_trace_thread *found = &threads->all.items[thread];
     if (found->in_profile == PD_NONE) {
         pd_buffer id = {0};
-        add_id(&id, found->pid);
+        pd_add_trace_id(&id, found->pid);
         pd_buffer_add(&id, pd_text_of(id.count ? "/" : ""));
-        add_id(&id, found->tid);
+        pd_add_trace_id(&id, found->tid);
         found->in_profile = pd_profile_thread(profile, found->name, pd_buffer_text(&id));
         PD_RELEASE(id);
     }

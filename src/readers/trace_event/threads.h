@@ -3,6 +3,7 @@
 #ifndef PD_TRACE_THREADS_H
 #define PD_TRACE_THREADS_H
 
+#include "base/buffer.h"
 #include "input/json.h"
 #include "model/profile.h"
 
@@ -24,6 +25,8 @@ struct pd_trace_threads {
 pd_id pd_trace_thread(struct pd_trace_threads *threads, struct pd_json pid, struct pd_json tid);
 
 pd_id pd_trace_thread_in_profile(struct pd_trace_threads *threads, pd_id thread, struct pd_profile *profile);
+
+void pd_add_trace_id(pd_buffer *text, struct pd_json id);
 
 /* Equal for equal pairs of ids. */
 struct pd_key pd_key_of_trace_ids(struct pd_json first, struct pd_json second);

@@ -6,6 +6,7 @@
  */
 #include "base/number.h"
 #include "readers/spans.h"
+#include "readers/trace_event/sample_table.h"
 #include "readers/trace_event/v8_events.h"
 
 static const char *const KEYS[] = {"args", "dur", "name", "ph", "pid", "tdur", "tid", "ts"};
@@ -25,7 +26,7 @@ struct reader {
     PD_ARRAY(struct boundary) boundaries;
     pd_spans spans;
     pd_spans unended;
-    size_t unbegun_count;
+    size_t lengthless_count;
     pd_v8_events v8_events;
 };
 
@@ -89,12 +90,19 @@ static bool read_span_event(struct reader *reader, int64_t index, char phase, co
     *last_ns = span.end_ns > *last_ns ? span.end_ns : *last_ns;
     if (phase != 'X') {
         PD_PUSH(reader->boundaries, (struct boundary){span.begin_ns, index, span.thread, span.frame});
+    } else if (!pd_json_is_set(length)) {
+        reader->lengthless_count++;
     } else if (length_ns < 0) {
         PD_PUSH(reader->unended, span); /* Perfetto's way to say so */
     } else {
         PD_PUSH(reader->spans, span);
     }
     return true;
+}
+
+/* `clang -ftime-trace` ends with a sum for each kind of span, drawn as a span on a thread of its own. */
+static bool is_summary(const struct pd_json *fields) {
+    return pd_text_starts(pd_json_text(fields[NAME]), "Total ") && pd_json_is_set(pd_json_get(fields[ARGS], "avg ms"));
 }
 
 static bool read_event(struct reader *reader, int64_t index, struct pd_json event) {
@@ -105,7 +113,7 @@ static bool read_event(struct reader *reader, int64_t index, struct pd_json even
     pd_json_pick(event, KEYS, KEY_COUNT, fields);
     struct pd_text phase = pd_json_text(fields[PHASE]);
     if (pd_text_is(phase, "X") || pd_text_is(phase, "B") || pd_text_is(phase, "E")) {
-        return read_span_event(reader, index, phase.data[0], fields);
+        return is_summary(fields) || read_span_event(reader, index, phase.data[0], fields);
     }
     struct pd_text name = pd_json_text(fields[NAME]);
     if (pd_text_is(phase, "M") && pd_text_is(name, "thread_name")) {
@@ -139,7 +147,7 @@ static void pair_boundaries(struct reader *reader) {
             PD_PUSH(reader->spans, PD_LAST(*open));
             open->count--;
         } else {
-            reader->unbegun_count++;
+            reader->lengthless_count++;
         }
     }
     PD_EACH (span, reader->unended) {
@@ -163,9 +171,10 @@ static void warn_of_unpaired_events(struct reader *reader) {
                         "spans that never end count up to their thread's last event: %zu, such as traceEvents[%lld]",
                         reader->unended.count, (long long)reader->unended.items[0].rank);
     }
-    if (reader->unbegun_count) {
-        pd_reading_warn(reader->reading, PD_WARNING_DAMAGED, 0, "skipped E events that no B event begins: %zu",
-                        reader->unbegun_count);
+    if (reader->lengthless_count) {
+        pd_reading_warn(reader->reading, PD_WARNING_DAMAGED, 0,
+                        "skipped events without a length (an E with no B, an X with no dur): %zu",
+                        reader->lengthless_count);
     }
 }
 
@@ -189,7 +198,7 @@ static bool read_trace(struct reader *reader, struct pd_json events) {
 
 static bool read_json(struct pd_reading *reading, const struct pd_json *document) {
     struct reader reader = {reading};
-    bool done = read_trace(&reader, events_of(*document));
+    bool done = read_trace(&reader, events_of(*document)) && pd_read_sample_table(reading, *document, &reader.threads);
     pd_trace_threads_release(&reader.threads);
     PD_RELEASE(reader.boundaries);
     PD_RELEASE(reader.spans);

@@ -21,7 +21,8 @@ bool pd_is_v8_event(struct pd_text phase, struct pd_text name) {
 static struct pd_v8_profile *start_profile(struct embedded *embedded, struct pd_json event) {
     pd_id thread = pd_trace_thread(embedded->threads, pd_json_get(event, "pid"), pd_json_get(event, "tid"));
     thread = pd_trace_thread_in_profile(embedded->threads, thread, embedded->reading->profile);
-    PD_PUSH(embedded->profiles, (struct pd_v8_profile){embedded->reading, embedded->time_metric, thread});
+    PD_PUSH(embedded->profiles,
+            (struct pd_v8_profile){embedded->reading, embedded->time_metric, thread, .may_lack_nodes = true});
     return &PD_LAST(embedded->profiles);
 }
 
