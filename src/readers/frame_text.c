@@ -24,8 +24,7 @@ static bool take_last_number(struct pd_text *text, uint32_t *number) {
     return true;
 }
 
-/* `app.py` or `src/app.py`, but not `anonymous namespace`, `int, ...` or `java.lang.String`. */
-static bool is_file_name(struct pd_text text) {
+bool pd_is_file_name(struct pd_text text) {
     enum { LONGEST_EXTENSION = 4 };
     struct pd_text extension;
     if (!pd_text_split_last(text, ".", NULL, &extension) || extension.size > LONGEST_EXTENSION) {
@@ -58,7 +57,7 @@ static bool unpack_parenthesised(struct pd_text text, struct pd_function_text *f
     if (take_last_number(&found.file, &last)) {
         bool has_column = take_last_number(&found.file, &found.line);
         *(has_column ? &found.variant : &found.line) = last;
-    } else if (!is_file_name(found.file)) {
+    } else if (!pd_is_file_name(found.file)) {
         return false;
     }
     *function = found;

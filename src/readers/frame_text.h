@@ -13,6 +13,9 @@ struct pd_function_text pd_unpack_frame(struct pd_text text, pd_buffer *scratch)
 /* The frame for packed text whose line is the one running, so that all lines of a name and file are one function. */
 pd_id pd_packed_frame(struct pd_profile *profile, struct pd_text text, pd_buffer *scratch);
 
+/* `app.py` or `src/app.py`, but not `anonymous namespace`, `int, ...` or `java.lang.String`. */
+bool pd_is_file_name(struct pd_text text);
+
 /* `symbol` without a final `+0x1c`. */
 struct pd_text pd_without_offset(struct pd_text symbol);
 

@@ -40,19 +40,26 @@ static bool probe_json(const struct pd_json *document) {
            pd_json_type(pd_json_get(*document, "shared")) == PD_JSON_OBJECT;
 }
 
+static uint32_t line_of(struct pd_json object, const char *key) {
+    int64_t line;
+    return pd_json_integer(pd_json_get(object, key), &line) && line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0;
+}
+
 static pd_id frame_of(struct pd_profile *profile, struct pd_json frame, pd_buffer *scratch) {
     struct pd_function_text function = {.name = pd_json_text(pd_json_get(frame, "name")),
                                         .file = pd_json_text(pd_json_get(frame, "file"))};
     if (!function.name.size) {
         function.name = pd_text_of("(anonymous)");
     }
-    if (!function.file.size) {
+    struct pd_json identity = pd_json_get(frame, "function"); /* only profdiff writes it */
+    if (!function.file.size && !pd_json_is_set(identity)) {
         return pd_packed_frame(profile, function.name, scratch);
     }
-    int64_t line;
-    bool has_line = pd_json_integer(pd_json_get(frame, "line"), &line) && line > 0 && line <= UINT32_MAX;
-    return pd_profile_frame(profile, (struct pd_frame){.function = pd_profile_function(profile, function),
-                                                       .line = has_line ? (uint32_t)line : 0});
+    function.module = pd_json_text(pd_json_get(identity, "module"));
+    function.line = line_of(identity, "line");
+    function.variant = line_of(identity, "variant");
+    return pd_profile_frame(
+        profile, (struct pd_frame){.function = pd_profile_function(profile, function), .line = line_of(frame, "line")});
 }
 
 static bool read_frames(struct reader *reader, struct pd_json frames) {

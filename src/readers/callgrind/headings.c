@@ -1,6 +1,7 @@
 #include "readers/callgrind/headings.h"
 
 #include "base/number.h"
+#include "readers/callgrind/dialect.h"
 
 enum { MOST_POSITIONS = 3 };
 
@@ -52,7 +53,7 @@ static struct pd_callgrind_event event_named(struct pd_reading *reading, enum pd
 static bool read_events(struct pd_reading *reading, struct pd_callgrind_headings *headings, struct pd_text names) {
     pd_callgrind_check_ending(reading, headings);
     headings->has_summary = headings->has_totals = false;
-    headings->names_end_in_place = pd_text_is(names, "Ticks");
+    headings->names_end_in_place = pd_text_is(names, "Ticks") && headings->producer != PD_CALLGRIND_PROFDIFF;
     if (!names.size) {
         return pd_reading_fail(reading, "expected the names of events after 'events:'");
     }
@@ -69,7 +70,8 @@ static bool read_events(struct pd_reading *reading, struct pd_callgrind_headings
         }
         headings->events[headings->event_count] = event;
     }
-    reading->profile->default_metric = 0;
+    reading->profile->default_metric =
+        reading->profile->default_metric == PD_NONE ? headings->events[0].metric : reading->profile->default_metric;
     return true;
 }
 
@@ -125,8 +127,9 @@ void pd_callgrind_check_ending(struct pd_reading *reading, const struct pd_callg
     const char *missing = NULL;
     if (headings->producer == PD_CALLGRIND_XDEBUG || is_from_cachegrind(reading, headings)) {
         missing = headings->has_summary ? NULL : "summary:";
-    } else if (headings->producer == PD_CALLGRIND_VALGRIND || (headings->has_format_mark && headings->has_summary &&
-                                                               headings->events[0].part_sum < headings->summary)) {
+    } else if (headings->producer == PD_CALLGRIND_VALGRIND || headings->producer == PD_CALLGRIND_PROFDIFF ||
+               (headings->has_format_mark && headings->has_summary &&
+                headings->events[0].part_sum < headings->summary)) {
         missing = "totals:";
     }
     if (missing) {
@@ -140,6 +143,8 @@ static void read_creator(struct pd_callgrind_headings *headings, struct pd_text 
         headings->producer = PD_CALLGRIND_VALGRIND;
     } else if (pd_text_starts(creator, "xdebug")) {
         headings->producer = PD_CALLGRIND_XDEBUG;
+    } else if (pd_text_starts(creator, PD_CALLGRIND_CREATOR)) {
+        headings->producer = PD_CALLGRIND_PROFDIFF;
     }
     headings->has_version = true;
 }
@@ -153,12 +158,23 @@ static pd_id thread_numbered(struct pd_profile *profile, struct pd_text number) 
 }
 
 /* `NAME [= FORMULA] [: LONG NAME]` */
-static void read_event(struct pd_reading *reading, struct pd_callgrind_headings *headings, struct pd_text event) {
-    pd_text_split(event, ":", &event, NULL);
+static bool read_event(struct pd_reading *reading, struct pd_callgrind_headings *headings, struct pd_text event) {
+    struct pd_text long_name = {0};
+    pd_text_split(event, ":", &event, &long_name);
     if (pd_text_contains(event, "=")) {
         PD_PUSH(headings->formulas, (struct pd_callgrind_formula){pd_profile_string(reading->profile, event),
                                                                   reading->source->line_number});
+    } else if (headings->producer == PD_CALLGRIND_PROFDIFF && pd_text_split_last(long_name, " in ", NULL, &long_name)) {
+        enum pd_unit unit = pd_text_is(long_name, "bytes") ? PD_UNIT_BYTES : PD_UNIT_NANOSECONDS;
+        return pd_reading_metric(reading, pd_text_trim(event), unit, PD_KIND_TRACED) != PD_NONE;
     }
+    return true;
+}
+
+static void read_description(struct pd_callgrind_headings *headings, struct pd_text description) {
+    headings->is_from_stacks |= pd_text_is(description, PD_CALLGRIND_FROM_STACKS);
+    headings->calls_unknown |= pd_text_is(description, PD_CALLGRIND_CALLS_UNKNOWN);
+    headings->call_costs_unknown |= pd_text_is(description, PD_CALLGRIND_CALL_COSTS_UNKNOWN);
 }
 
 bool pd_callgrind_read_heading(struct pd_reading *reading, struct pd_callgrind_headings *headings,
@@ -190,13 +206,15 @@ bool pd_callgrind_read_heading(struct pd_reading *reading, struct pd_callgrind_h
     } else if (pd_text_is(key, "thread")) {
         headings->thread = thread_numbered(reading->profile, value);
     } else if (pd_text_is(key, "event")) {
-        read_event(reading, headings, value);
+        return read_event(reading, headings, value);
+    } else if (pd_text_is(key, "desc")) {
+        read_description(headings, value);
     } else if (pd_text_is(key, "summary")) {
         read_summary(reading, headings, value);
     } else if (pd_text_is(key, "totals")) {
         headings->has_totals = true;
         check_totals(reading, headings, value);
-    } else if (!pd_text_is(key, "desc") && !pd_text_is(key, "pid") && !pd_text_is(key, "part")) {
+    } else if (!pd_text_is(key, "pid") && !pd_text_is(key, "part")) {
         pd_reading_skip_stray(reading, line);
     }
     return true;

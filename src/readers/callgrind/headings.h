@@ -5,7 +5,7 @@
 #include "base/bounds.h"
 #include "readers/reading.h"
 
-enum pd_callgrind_producer { PD_CALLGRIND_OTHER, PD_CALLGRIND_VALGRIND, PD_CALLGRIND_XDEBUG };
+enum pd_callgrind_producer { PD_CALLGRIND_OTHER, PD_CALLGRIND_VALGRIND, PD_CALLGRIND_XDEBUG, PD_CALLGRIND_PROFDIFF };
 
 struct pd_callgrind_event {
     pd_id metric;
@@ -28,6 +28,11 @@ struct pd_callgrind_headings {
     size_t event_count;
     struct pd_callgrind_event events[PD_MAX_METRICS];
     PD_ARRAY(struct pd_callgrind_formula) formulas;
+
+    /* Only profdiff's own files say these; see dialect.h. */
+    bool is_from_stacks;
+    bool calls_unknown;
+    bool call_costs_unknown;
 
     bool has_format_mark;
     bool has_version; /* or any other heading that Cachegrind does not write */

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "model/graph.h"
+#include "readers/callgrind/dialect.h"
 
 #define SEVERAL (PD_NONE - 1)
 
@@ -43,6 +44,16 @@ static void drop_place(struct pd_function_text *function) {
     }
 }
 
+static void drop_line_mark(struct pd_function_text *function) {
+    struct pd_function_text found = *function;
+    struct pd_text line;
+    struct pd_text variant = pd_text_of("0");
+    if (pd_text_split_last(function->name, PD_CALLGRIND_LINE_MARK, &found.name, &line)) {
+        pd_text_split(line, ":", &line, &variant);
+        *function = pd_parse_u32(line, &found.line) && pd_parse_u32(variant, &found.variant) ? found : *function;
+    }
+}
+
 static void give_vertex(struct pd_callgrind_records *records, struct pd_callgrind_context *context) {
     struct pd_profile *profile = records->profile;
     struct pd_callgrind_name name = context->name;
@@ -52,8 +63,10 @@ static void give_vertex(struct pd_callgrind_records *records, struct pd_callgrin
     records->has_recursion_marks |= context->is_nested;
     if (records->headings->names_end_in_place) {
         drop_place(&text);
+    } else if (records->headings->producer == PD_CALLGRIND_PROFDIFF) {
+        drop_line_mark(&text);
     }
-    struct pd_function function = {.name = name.function, .file = name.file, .module = name.object, .line = text.line};
+    struct pd_function function = {name.function, name.file, name.object, text.line, text.variant};
     if (text.name.size != written.size) {
         function.name = pd_profile_string(profile, text.name);
     }
@@ -123,14 +136,15 @@ static pd_id arc_between(struct pd_callgrind_records *records, pd_id caller, pd_
 void pd_callgrind_add_call(struct pd_callgrind_records *records, pd_id context, struct pd_callgrind_name callee,
                            double calls, const double *costs) {
     pd_id arc = arc_between(records, context, context_named(records, callee));
-    records->arcs.items[arc].calls += calls;
+    records->arcs.items[arc].calls += records->headings->calls_unknown ? PD_UNKNOWN : calls;
     for (size_t i = 0; i < records->headings->event_count; i++) {
         struct pd_callgrind_event event = records->headings->events[i];
         pd_doubles *column = &records->arc_costs[event.metric];
         while (column->count <= arc) {
             PD_PUSH(*column, 0);
         }
-        column->items[arc] += costs[i] * event.scale;
+        column->items[arc] +=
+            costs[i] == 0 && records->headings->call_costs_unknown ? PD_UNKNOWN : costs[i] * event.scale;
     }
 }
 
@@ -239,7 +253,7 @@ void pd_callgrind_finish_graph(struct pd_callgrind_records *records) {
     size_t recorded = records->profile->vertices.count;
     place_callees(records);
     add_edges(records);
-    if (!records->has_recursion_marks || !records->arcs.count) {
+    if (!(records->has_recursion_marks || records->headings->is_from_stacks) || !records->arcs.count) {
         pd_graph_derive_totals(records->profile);
     }
     total_unrecorded_callees(records->profile, recorded);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/number.h"
 #include "readers/address_stacks.h"
 #include "symbols/demangle.h"
 #include "symbols/memory_map.h"
@@ -72,6 +73,14 @@ static uint32_t line_number(uint64_t field) {
     return field <= UINT32_MAX ? (uint32_t)field : 0; /* Java profilers mark native code with a negative one */
 }
 
+/* profdiff writes a function's variant as the system name `NAME#VARIANT`. */
+static uint32_t variant_of(struct pd_text name, struct pd_text system_name) {
+    struct pd_text digits;
+    uint32_t variant;
+    bool has_variant = pd_text_split_last(system_name, "#", &system_name, &digits) && pd_text_equal(system_name, name);
+    return has_variant && pd_parse_u32(digits, &variant) ? variant : 0;
+}
+
 static bool read_function(struct tables *tables, struct pd_text message) {
     const struct pd_pprof *pprof = tables->pprof;
     struct pd_wire_numbers fields;
@@ -85,8 +94,9 @@ static bool read_function(struct tables *tables, struct pd_text message) {
         !add_id(tables, &tables->function_index, message, fields.of[PD_PPROF_FUNCTION_ID], tables->functions.count)) {
         return false;
     }
+    struct pd_function ids = {.line = line_number(fields.of[PD_PPROF_FUNCTION_START_LINE]),
+                              .variant = variant_of(name, system_name)};
     name = pd_demangle(name.size ? name : system_name, &tables->scratch);
-    struct pd_function ids = {.line = line_number(fields.of[PD_PPROF_FUNCTION_START_LINE])};
     ids.name = pd_profile_string(tables->profile, name.size ? name : pd_text_of("[unknown]"));
     ids.file = pd_profile_string(tables->profile, file);
     PD_PUSH(tables->functions, (struct function){ids, PD_NONE});

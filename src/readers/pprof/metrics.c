@@ -122,7 +122,8 @@ bool pd_pprof_describe_sampling(const struct pd_pprof *pprof) {
         bool follows_count = metric != profile->metrics.items && metric[-1].unit == PD_UNIT_COUNT;
         if (is_periodic && metric->unit == PD_UNIT_BYTES && follows_count) {
             describe_heap_pair(metric - 1, metric, period);
-        } else if (samples && metric != samples && (metric->unit == PD_UNIT_NANOSECONDS || is_periodic)) {
+        } else if (samples && metric != samples &&
+                   (metric->unit == PD_UNIT_NANOSECONDS || is_periodic || pd_text_is(type.name, metric->name))) {
             metric->kind = PD_KIND_SAMPLED;
             metric->sample_count = fabs(pd_metric_total(samples));
             metric->period = is_periodic ? period : 0;
