@@ -93,3 +93,11 @@ bool pd_destination_close(struct pd_destination *destination, struct pd_error *e
     free(destination->final_path);
     return written || pd_fail(error, "cannot write to %s: %s", destination->name, strerror(cause));
 }
+
+void pd_destination_abandon(struct pd_destination *destination) {
+    if (destination->out != stdout) {
+        fclose(destination->out);
+    }
+    remove_temporary();
+    free(destination->final_path);
+}

@@ -20,4 +20,7 @@ PD_MUST_CHECK bool pd_destination_open(struct pd_destination *destination, const
 /* Fails if any write did, and then leaves the old file alone. */
 PD_MUST_CHECK bool pd_destination_close(struct pd_destination *destination, struct pd_error *error);
 
+/* Closes it after some other failure, and leaves the old file alone. */
+void pd_destination_abandon(struct pd_destination *destination);
+
 #endif

@@ -1,9 +1,24 @@
 #include "cli/comparing.h"
-#include "cli/loading.h"
+#include "cli/graphing.h"
 #include "cli/tables.h"
 
+static const struct pd_option OPTIONS[] = {
+    {"dot", 0, NULL, "Write the call graph for Graphviz, coloured by change; --limit defaults to 30 functions"},
+    {0},
+};
+
 static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
-    return pd_compare_operands(arguments, false, error);
+    static const char *const TABLE_OPTIONS[] = {"json", "csv", "markdown", "sort"};
+    if (!pd_option_value(arguments, "dot")) {
+        return pd_compare_operands(arguments, false, error);
+    }
+    for (size_t i = 0; i < PD_COUNT_OF(TABLE_OPTIONS); i++) {
+        if (pd_option_value(arguments, TABLE_OPTIONS[i])) {
+            pd_error_set(error, "--%s and --dot exclude each other", TABLE_OPTIONS[i]);
+            return PD_FAILED;
+        }
+    }
+    return pd_graph_operands(arguments, PD_TWO_SIDES, error);
 }
 
 const struct pd_command pd_command_diff = {
@@ -14,8 +29,9 @@ const struct pd_command pd_command_diff = {
                    "with exact counts, each change gets a verdict and an explanation. The word diff may be left out.",
     .examples = "profdiff diff base.folded head.folded\n"
                 "profdiff base-runs/ head-runs/\n"
-                "profdiff --metric alloc_space { a1.pb.gz a2.pb.gz } { b1.pb.gz b2.pb.gz }\n",
-    .options = {pd_row_options, pd_view_options, pd_style_options, pd_destination_options, pd_input_options,
+                "profdiff --metric alloc_space { a1.pb.gz a2.pb.gz } { b1.pb.gz b2.pb.gz }\n"
+                "profdiff diff --dot base-runs/ head-runs/ | dot -Tsvg > change.svg\n",
+    .options = {pd_row_options, pd_view_options, pd_style_options, OPTIONS, pd_destination_options, pd_input_options,
                 pd_side_options, pd_reading_options},
     .run = run,
 };

@@ -1,0 +1,12 @@
+/* What `convert --to dot` and `diff --dot` share. */
+#ifndef PD_GRAPHING_H
+#define PD_GRAPHING_H
+
+#include "cli/arguments.h"
+#include "cli/loading.h"
+
+/* Loads the operands and writes their call graph; that of a comparison for PD_TWO_SIDES. */
+enum pd_status pd_graph_operands(const struct pd_arguments *arguments, enum pd_operands operands,
+                                 struct pd_error *error);
+
+#endif

@@ -1,0 +1,258 @@
+#include "output/export/dot.h"
+
+#include "output/escape.h"
+#include "output/phrases.h"
+
+enum { NAME_COLUMNS = 40 };
+
+/* Orange against blue stays apart under every common kind of colour blindness. Fills keep black text readable. */
+struct hue {
+    unsigned fill; /* the strongest; weaker ones fade to white */
+    unsigned line;
+};
+
+static const struct hue WORSE = {0xf5913e, 0xc85200};
+static const struct hue BETTER = {0x62a9e0, 0x0064a8};
+static const struct hue NEUTRAL = {0xe6e6e6, 0x8c8c8c};
+static const struct hue COST = {0xf2c14e, 0x555555};
+
+struct drawing {
+    FILE *out;
+    const struct pd_study *study;
+    const struct pd_comparison *comparison;
+    const struct pd_figures *figures;
+    enum pd_unit unit;
+    double overall;
+    double largest_self;  /* or change of it, among the rows that get a colour */
+    double largest_arrow; /* likewise */
+};
+
+/* A label's backslashes and entities are Graphviz's to expand, so both are escaped. */
+static void write_text(FILE *out, struct pd_text text) {
+    pd_buffer visible = {0};
+    pd_buffer shortened = {0};
+    pd_escape_for_terminal(&visible, text);
+    pd_add_shortened(&shortened, pd_buffer_text(&visible), NAME_COLUMNS);
+    PD_EACH (byte, shortened) {
+        fputs(*byte == '"' || *byte == '\\' ? "\\" : "", out);
+        fputc(*byte, out);
+        fputs(*byte == '&' ? "amp;" : "", out);
+    }
+    PD_RELEASE(visible);
+    PD_RELEASE(shortened);
+}
+
+static unsigned fade(unsigned color, double strength) {
+    unsigned faded = 0;
+    for (unsigned shift = 0; shift < 24; shift += 8) {
+        faded |= (unsigned)lround(0xff - (0xff - (color >> shift & 0xff)) * strength) << shift;
+    }
+    return faded;
+}
+
+/* From 0 to 1, such that small parts still show. */
+static double strength_of(double part, double whole) {
+    return fabs(part) > 0 && whole > 0 ? sqrt(fmin(fabs(part) / whole, 1)) : 0;
+}
+
+static bool has_verdicts(const struct drawing *drawing) {
+    return drawing->comparison && drawing->comparison->noise.can_confirm;
+}
+
+/* The change that a row's colour shows. Where there are verdicts, only a confirmed one gets any. */
+static double colored_change(const struct drawing *drawing, pd_id row, enum pd_cost_part part) {
+    struct pd_finding finding = drawing->comparison->changes[row].findings[part];
+    if (has_verdicts(drawing) || finding.verdict == PD_MOVED) {
+        return pd_verdict_is_confirmed(finding.verdict) ? finding.estimate : 0;
+    }
+    struct pd_cost delta = pd_figures_delta(&drawing->figures[row]);
+    return part == PD_SELF ? delta.self : delta.total;
+}
+
+static double colored_self(const struct drawing *drawing, pd_id row) {
+    return drawing->comparison ? colored_change(drawing, row, PD_SELF) : drawing->figures[row].sides[0].self;
+}
+
+static struct hue hue_of(double change) {
+    return change > 0 ? WORSE : change < 0 ? BETTER : NEUTRAL;
+}
+
+/* The cost of an arrow, or its change. */
+static double arrow_figure(const struct drawing *drawing, const struct pd_link *link) {
+    double base = pd_link_cost(link, PD_BASE);
+    return drawing->comparison ? pd_difference(base, pd_link_cost(link, PD_HEAD)) : base;
+}
+
+static void write_name(const struct drawing *drawing, pd_id row) {
+    struct pd_function_text function = pd_row_text(drawing->study, row);
+    struct pd_text place = pd_text_basename(function.file.size ? function.file : function.module);
+    write_text(drawing->out, function.name);
+    if (drawing->study->rows.items[row].has_namesake || drawing->study->grouping == PD_BY_LINE) {
+        fputs(place.size || function.line ? "\\n" : "", drawing->out);
+        write_text(drawing->out, place);
+        fprintf(drawing->out, function.line ? ":%u" : "", function.line);
+    }
+}
+
+static void write_cost(const struct drawing *drawing, const char *name, double cost) {
+    if (!isnan(cost)) {
+        fprintf(drawing->out, "\\n%s %s", name, pd_amount(cost, drawing->unit).text);
+        fprintf(drawing->out, drawing->overall > 0 ? " (%s)" : "", pd_share(cost / drawing->overall).text);
+    }
+}
+
+static void write_change(const struct drawing *drawing, const char *name, double base, double head) {
+    double change = pd_difference(base, head);
+    if (isnan(change) || (base == 0 && head == 0)) {
+        return;
+    }
+    fprintf(drawing->out, "\\n%s %s", name, pd_amount(base, drawing->unit).text);
+    if (change != 0) {
+        fprintf(drawing->out, " → %s (%s)", pd_amount(head, drawing->unit).text, pd_change(change, drawing->unit).text);
+    }
+}
+
+/* The words say what the colours do. */
+static void write_verdict(const struct drawing *drawing, pd_id row) {
+    enum pd_verdict verdict = drawing->comparison->changes[row].findings[PD_SELF].verdict;
+    const char *presence = pd_row_presence(drawing->study, row);
+    bool has_verdict = verdict != PD_NO_EVIDENCE;
+    fprintf(drawing->out, has_verdict ? "\\n%s" : "", pd_verdict_name(verdict));
+    if (strcmp(presence, "both") != 0) {
+        fprintf(drawing->out, "%s%s", has_verdict ? ", " : "\\n", presence);
+    }
+}
+
+static void write_node(const struct drawing *drawing, pd_id row, pd_id id) {
+    const struct pd_cost *sides = drawing->figures[row].sides;
+    fprintf(drawing->out, "  n%u [label=\"", id);
+    write_name(drawing, row);
+    double self = colored_self(drawing, row);
+    double strength = strength_of(self, drawing->largest_self);
+    if (!drawing->comparison) {
+        write_cost(drawing, "self", sides->self == 0 && fabs(sides->total) > 0 ? PD_UNKNOWN : sides->self);
+        write_cost(drawing, "total", sides->total == sides->self ? PD_UNKNOWN : sides->total);
+        fprintf(drawing->out, "\", fillcolor=\"#%06x\", color=\"#%06x\", fontsize=%.0f];\n", fade(COST.fill, strength),
+                COST.line, 11 + 7 * strength);
+        return;
+    }
+    write_verdict(drawing, row);
+    write_change(drawing, "self", sides[PD_BASE].self, sides[PD_HEAD].self);
+    if (sides[PD_BASE].total != sides[PD_BASE].self || sides[PD_HEAD].total != sides[PD_HEAD].self) {
+        write_change(drawing, "total", sides[PD_BASE].total, sides[PD_HEAD].total);
+    }
+    /* A confirmed change is never too pale to see, however much larger another is. */
+    double least = has_verdicts(drawing) ? 0.4 : 0.05;
+    unsigned fill = strength > 0 ? fade(hue_of(self).fill, least + (1 - least) * strength) : NEUTRAL.fill;
+    double total = colored_change(drawing, row, PD_TOTAL);
+    fprintf(drawing->out, "\", fillcolor=\"#%06x\", color=\"#%06x\", penwidth=%d, fontsize=%.0f];\n", fill,
+            hue_of(total).line, has_verdicts(drawing) && fabs(total) > 0 ? 2 : 1, 11 + 7 * strength);
+}
+
+/* Arrows have no verdicts. One is coloured if it carries a good part of its callee's confirmed change. */
+static double colored_arrow_change(const struct drawing *drawing, const struct pd_link *link) {
+    static const double GOOD_PART = 0.2;
+    double change = arrow_figure(drawing, link);
+    double callee = colored_change(drawing, link->callee, PD_TOTAL);
+    return !has_verdicts(drawing) || (callee != 0 && change / callee >= GOOD_PART) ? change : 0;
+}
+
+static void write_arrow(const struct drawing *drawing, struct pd_arrow arrow, const pd_id *ids) {
+    FILE *out = drawing->out;
+    fprintf(out, "  n%u -> n%u [", ids[arrow.caller], ids[arrow.callee]);
+    if (!arrow.link) {
+        fprintf(out, "style=dashed, color=\"#%06x\"];\n", NEUTRAL.line);
+        return;
+    }
+    double figure = arrow_figure(drawing, arrow.link);
+    double colored = drawing->comparison ? colored_arrow_change(drawing, arrow.link) : figure;
+    double calls = arrow.link->figures.sides[0].calls;
+    bool has_figure = fabs(figure) > 0;
+    fputs("label=\" ", out);
+    fputs(has_figure ? (drawing->comparison ? pd_change : pd_amount)(figure, drawing->unit).text : "", out);
+    if (!drawing->comparison && !isnan(calls)) {
+        fprintf(out, "%s%s×", has_figure ? "\\n " : "", pd_amount(calls, PD_UNIT_COUNT).text);
+    }
+    unsigned color = drawing->comparison ? hue_of(colored).line : COST.line;
+    fprintf(out, "\", color=\"#%06x\", fontcolor=\"#%06x\", penwidth=%.1f];\n", color,
+            color == NEUTRAL.line ? COST.line : color, 1 + 3 * strength_of(colored, drawing->largest_arrow));
+}
+
+static void write_totals(const struct drawing *drawing) {
+    const struct pd_study *study = drawing->study;
+    const struct pd_comparison *comparison = drawing->comparison;
+    FILE *out = drawing->out;
+    write_text(out, pd_text_of(study->metrics.items[study->chosen].name));
+    if (study->sides[0].runs + study->sides[PD_HEAD].runs > study->side_count) {
+        fprintf(out, ", %s of %zu run%s", study->per_run ? "mean" : "sum", study->sides[0].runs,
+                pd_plural(study->sides[0].runs));
+        fprintf(out, comparison ? " against %zu" : "", study->sides[PD_HEAD].runs);
+    }
+    fprintf(out, ": %s", pd_amount(drawing->overall, drawing->unit).text);
+    if (comparison) {
+        double head = comparison->totals[PD_HEAD];
+        fprintf(out, " → %s (%s", pd_amount(head, drawing->unit).text,
+                pd_change(pd_difference(drawing->overall, head), drawing->unit).text);
+        enum pd_verdict verdict = comparison->overall.verdict;
+        fprintf(out, verdict == PD_NO_EVIDENCE ? ")" : ", %s)", pd_verdict_name(verdict));
+    }
+    fputs("\\l", out);
+}
+
+static void write_title(const struct drawing *drawing, const struct pd_outline *outline) {
+    FILE *out = drawing->out;
+    fputs("  label=\"", out);
+    write_totals(drawing);
+    if (has_verdicts(drawing)) {
+        fputs("Orange regressed, blue improved, grey is not confirmed. Fill is self cost, border is total.\\l", out);
+        double factor = drawing->comparison->common_factor;
+        fprintf(out, fabs(factor - 1) >= 0.005 ? "Figures are raw; verdicts are net of %s that all share.\\l" : "",
+                pd_percent_change(100 * (factor - 1)).text);
+    } else if (drawing->comparison) {
+        fputs("Orange grew, blue shrank. Fill is self cost, border is total.\\l"
+              "One run on a side cannot tell change from noise.\\l",
+              out);
+    }
+    if (pd_study_is_estimated(drawing->study)) {
+        fputs("An estimate: the filters were applied to stacks made up from a call graph.\\l", out);
+    }
+    if (outline->rows_left_out || outline->arrows_left_out) {
+        fprintf(out, "Left out: %s %s%s, and %zu arrow%s between those shown. Dashed arrows pass through them.\\l",
+                pd_amount((double)outline->rows_left_out, PD_UNIT_COUNT).text, pd_row_noun(drawing->study),
+                pd_plural(outline->rows_left_out), outline->arrows_left_out, pd_plural(outline->arrows_left_out));
+    }
+    fputs(" \\l\";\n", out);
+}
+
+void pd_write_dot(FILE *out, const struct pd_outline_plan *plan, const struct pd_outline *outline) {
+    struct pd_selection selection = pd_study_chosen(plan->study);
+    struct drawing drawing = {out,
+                              plan->study,
+                              plan->comparison,
+                              plan->figures,
+                              pd_selected_metric(selection)->unit,
+                              pd_overall_figure(selection, 0)};
+    PD_EACH (row, outline->rows) {
+        drawing.largest_self = fmax(drawing.largest_self, fabs(colored_self(&drawing, *row)));
+    }
+    PD_EACH (arrow, outline->arrows) {
+        drawing.largest_arrow =
+            fmax(drawing.largest_arrow, arrow->link ? fabs(arrow_figure(&drawing, arrow->link)) : 0);
+    }
+    fputs("digraph profdiff {\n"
+          "  graph [fontname=\"sans-serif\", labelloc=t, labeljust=l, ranksep=0.3, nodesep=0.25, pad=0.2];\n"
+          "  node [fontname=\"sans-serif\", shape=box, style=\"filled,rounded\"];\n"
+          "  edge [fontname=\"sans-serif\", fontsize=10, arrowsize=0.7];\n",
+          out);
+    write_title(&drawing, outline);
+    pd_id *ids = pd_ids_new(plan->study->rows.count);
+    for (pd_id id = 0; id < outline->rows.count; id++) {
+        ids[outline->rows.items[id]] = id;
+        write_node(&drawing, outline->rows.items[id], id);
+    }
+    PD_EACH (arrow, outline->arrows) {
+        write_arrow(&drawing, *arrow, ids);
+    }
+    fputs("}\n", out);
+    free(ids);
+}

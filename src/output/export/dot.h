@@ -1,0 +1,13 @@
+/* A call graph for Graphviz: of one side shaded by self cost, of two coloured by change. */
+#ifndef PD_EXPORT_DOT_H
+#define PD_EXPORT_DOT_H
+
+#include <stdio.h>
+
+#include "analysis/outline.h"
+
+enum { PD_DEFAULT_DOT_ROWS = 30 };
+
+void pd_write_dot(FILE *out, const struct pd_outline_plan *plan, const struct pd_outline *outline);
+
+#endif
