@@ -50,22 +50,38 @@ static bool take_long(struct pd_marshal *marshal, double *value) {
     return true;
 }
 
+/* 0 for any type but a 32-bit integer or a binary float. */
+static inline size_t plain_number_size(int code) {
+    return (code == 'i') * sizeof(int32_t) + (code == 'g') * sizeof(double);
+}
+
+static inline double plain_number(int code, const char *bytes) {
+    if (code == 'i') {
+        uint32_t integer;
+        memcpy(&integer, bytes, sizeof integer);
+        return (int32_t)le32toh(integer);
+    }
+    uint64_t bits;
+    double number;
+    memcpy(&bits, bytes, sizeof bits);
+    bits = le64toh(bits);
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
 static bool take_number(struct pd_marshal *marshal, struct pd_marshal_object *object) {
     uint64_t bits = 0;
     bool done;
     object->type = PD_MARSHAL_NUMBER;
     switch (object->code) {
-    case 'i':
-        done = take_unsigned(marshal, 4, &bits);
-        object->number = (int32_t)bits;
-        return done;
     case 'I':
         done = take_unsigned(marshal, 8, &bits);
         object->number = (double)(int64_t)bits;
         return done;
+    case 'i':
     case 'g':
-        done = take_unsigned(marshal, 8, &bits);
-        memcpy(&object->number, &bits, sizeof bits);
+        done = take(marshal, plain_number_size(object->code), &object->text);
+        object->number = done ? plain_number(object->code, object->text.data) : 0;
         return done;
     case 'f':
         done = take_sized(marshal, 1, &object->text);
@@ -215,6 +231,24 @@ pd_id pd_marshal_recall(struct pd_marshal *marshal, enum pd_marshal_type type) {
     }
     marshal->at += REFERENCE_SIZE;
     return list->items[index].meaning;
+}
+
+bool pd_marshal_take_plain_number(struct pd_marshal *marshal, double *value) {
+    size_t index;
+    const pd_marshal_shared_list *list = peek_reference(marshal, &index);
+    size_t offset = list ? list->items[index].offset : marshal->at;
+    const char *object = marshal->data.data + offset;
+    int code = offset < marshal->data.size ? *object & (IS_SHARED - 1) : 0;
+    size_t size = plain_number_size(code);
+    if (!size || size >= marshal->data.size - offset) {
+        return false;
+    }
+    if (!list && !marshal->revisits && (*object & IS_SHARED)) {
+        PD_PUSH(marshal->flagged, (struct pd_marshal_shared){offset, PD_NONE});
+    }
+    *value = plain_number(code, object + 1);
+    marshal->at += list ? REFERENCE_SIZE : 1 + size;
+    return true;
 }
 
 bool pd_marshal_open(struct pd_marshal *marshal, struct pd_marshal_object *object) {

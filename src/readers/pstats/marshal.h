@@ -40,6 +40,10 @@ struct pd_marshal_object {
 /* If the next object is a reference to one of that type that has a meaning, takes it and returns that. Else PD_NONE. */
 pd_id pd_marshal_recall(struct pd_marshal *marshal, enum pd_marshal_type type);
 
+/* The fast path for most of a profile: takes the next object if it is a float, a 32-bit integer or a reference to one.
+ */
+bool pd_marshal_take_plain_number(struct pd_marshal *marshal, double *value);
+
 /* Reads a number or string, or the start of a tuple or dictionary, whose items the caller takes next. Follows
  * references. Other objects are skipped whole. */
 bool pd_marshal_open(struct pd_marshal *marshal, struct pd_marshal_object *object);

@@ -10,6 +10,9 @@
 
 enum { TIME = 0 }; /* the one metric */
 
+/* Typical file sizes, by which the tables are made large enough at once. */
+enum { BYTES_PER_FUNCTION = 256, BYTES_PER_EDGE = 80 };
+
 struct figures {
     double calls;
     double self;
@@ -32,16 +35,17 @@ static bool open_tuple(struct parser *parser, size_t count, const char *expected
 }
 
 static bool read_number(struct parser *parser, double *value) {
-    struct pd_marshal_object object;
-    if (!pd_marshal_open(&parser->marshal, &object)) {
-        return false;
+    size_t offset = parser->marshal.at;
+    if (!pd_marshal_take_plain_number(&parser->marshal, value)) {
+        struct pd_marshal_object object;
+        if (!pd_marshal_open(&parser->marshal, &object)) {
+            return false;
+        }
+        *value = object.type == PD_MARSHAL_NUMBER ? object.number : NAN;
+        pd_marshal_close(&parser->marshal, &object, PD_NONE);
     }
-    if (object.type != PD_MARSHAL_NUMBER || !pd_is_sane_cost(object.number)) {
-        return refuse(parser, &object, "a finite number below 2^64");
-    }
-    *value = object.number;
-    pd_marshal_close(&parser->marshal, &object, PD_NONE);
-    return true;
+    return pd_is_sane_cost(*value) ||
+           pd_reading_fail_at_offset(parser->reading, offset, "expected a finite number below 2^64");
 }
 
 static bool read_string(struct parser *parser, pd_id *string) {
@@ -229,6 +233,10 @@ static bool read_entries(struct parser *parser) {
 static bool read_pstats(struct pd_reading *reading) {
     struct parser parser = {.reading = reading, .marshal = {reading, pd_source_take_rest(reading->source)}};
     pd_profile_metric(reading->profile, pd_text_of("time"), PD_UNIT_NANOSECONDS, PD_KIND_TRACED);
+    size_t size = parser.marshal.data.size;
+    pd_table_reserve(&reading->profile->edge_index, size / BYTES_PER_EDGE);
+    pd_table_reserve(&reading->profile->function_index, size / BYTES_PER_FUNCTION);
+    pd_table_reserve(&reading->profile->vertex_index, size / BYTES_PER_FUNCTION);
     bool done = read_entries(&parser);
     pd_marshal_release(&parser.marshal);
     PD_RELEASE(parser.has_entry);
