@@ -8,6 +8,7 @@
 struct placement {
     pd_id stack;
     double share;
+    double shares_before; /* of the vertex's wider placements */
 };
 
 typedef PD_ARRAY(struct placement) placements;
@@ -181,16 +182,38 @@ static int widest_first(const void *left, const void *right, void *unused) {
     return a->share != b->share ? PD_ORDER(b->share, a->share) : PD_ORDER(a->stack, b->stack);
 }
 
+/* The placement in whose share a point between 0 and 1 falls. */
+static const struct placement *placement_at(const placements *all, double point) {
+    size_t low = 0;
+    for (size_t high = all->count; high - low > 1;) {
+        size_t middle = (low + high) / 2;
+        *(all->items[middle].shares_before <= point ? &low : &high) = middle;
+    }
+    return &all->items[low];
+}
+
+/* Wide callers each get their part. Of the thin ones, an evenly spaced sample stands for all: giving their cost to the
+ * widest would inflate that path all the way up. */
 static void place_callee(struct estimate *estimate, const placements *callers, pd_id edge, double thinnest) {
+    static const double GOLDEN_RATIO = 0.6180339887498949; /* spreads the edges' first picks evenly */
     pd_id callee = estimate->graph->edges.items[edge].callee;
     double share = estimate->edge_shares[edge];
-    double left = 1;
-    for (size_t i = 1; i < callers->count && callers->items[i].share * share * estimate->sizes[callee] > thinnest;
-         i++) {
-        place(estimate, callee, callers->items[i].stack, callers->items[i].share * share);
-        left -= callers->items[i].share;
+    double size = share * estimate->sizes[callee];
+    size_t wide = 0;
+    for (; wide < callers->count && callers->items[wide].share * size > thinnest; wide++) {
+        place(estimate, callee, callers->items[wide].stack, callers->items[wide].share * share);
     }
-    place(estimate, callee, callers->items[0].stack, left * share);
+    if (wide == callers->count) {
+        return;
+    }
+    double start = callers->items[wide].shares_before;
+    double thin = PD_LAST(*callers).shares_before + PD_LAST(*callers).share - start;
+    size_t picks = (size_t)fmin((double)(callers->count - wide), fmax(1, thin * size / thinnest));
+    double step = thin / (double)picks;
+    for (size_t pick = 0; pick < picks; pick++) {
+        double point = start + step * ((double)pick + fmod((edge + 1) * GOLDEN_RATIO, 1));
+        place(estimate, callee, placement_at(callers, point)->stack, step * share);
+    }
 }
 
 static void charge_self(struct estimate *estimate, pd_id vertex, const pd_id *threads) {
@@ -224,6 +247,9 @@ static void estimate_metric(struct estimate *estimate, const pd_id *threads) {
     PD_EACH (vertex, estimate->order) {
         placements *placed = &estimate->placed[*vertex];
         pd_sort(placed->items, placed->count, sizeof *placed->items, widest_first, NULL);
+        for (size_t i = 1; i < placed->count; i++) {
+            placed->items[i].shares_before = placed->items[i - 1].shares_before + placed->items[i - 1].share;
+        }
         charge_self(estimate, *vertex, threads);
         for (pd_id at = estimate->outgoing.starts[*vertex]; at < estimate->outgoing.starts[*vertex + 1]; at++) {
             if (placed->count && estimate->edge_shares[estimate->outgoing.edges[at]] > 0) {

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "cli/help.h"
@@ -63,6 +64,8 @@ static enum pd_status dispatch(char *const *words, struct pd_error *error) {
 }
 
 int main(int count, char **words) {
+    /* A closed pipe ends the program quietly, also under a parent that ignores the signal. */
+    signal(SIGPIPE, SIG_DFL);
     struct pd_error error = {""};
     enum pd_status status = dispatch(words + (count > 0), &error);
     if (status != PD_FAILED && (fflush(stdout) != 0 || ferror(stdout))) {

@@ -80,7 +80,8 @@ static bool unpack_colons(struct pd_text text, struct pd_function_text *function
 static bool unpack_module(struct pd_text text, struct pd_function_text *function) {
     struct pd_function_text found = {0};
     if (!pd_text_split(text, "`", &found.module, &found.name) || !found.module.size || !found.name.size ||
-        pd_text_ends(found.module, ":") || (pd_is_digit(found.name.data[0]) && !pd_text_starts(found.name, "0x"))) {
+        pd_text_ends(found.module, ":") || pd_text_ends(found.name, "`") ||
+        (pd_is_digit(found.name.data[0]) && !pd_text_starts(found.name, "0x"))) {
         return false;
     }
     *function = found;

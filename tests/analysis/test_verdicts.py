@@ -1,0 +1,110 @@
+"""Change or noise. docs/verdicts.md has the method and the worked example."""
+
+import pytest
+from profiles import STEADY, callgrind, folded, verdicts, write_runs
+from tool import ask, row, run
+
+EXAMPLE = {
+    "base": [(400, 200, 150, 100, 90, 60), (450, 215, 170, 108, 95, 70), (380, 195, 140, 97, 88, 55)],
+    "head": [(410, 290, 155, 99, 93, 58), (440, 305, 160, 112, 99, 66), (395, 280, 149, 101, 86, 61)],
+}
+
+
+def compare(write, base, head, *options, runs=(5, 5), speed=1.0):
+    sides = write_runs(write, "base", base, runs[0]), write_runs(write, "head", head, runs[1], speed)
+    return ask("diff", *options, *sides)
+
+
+def test_the_worked_example(write):
+    for side, runs in EXAMPLE.items():
+        for index, counts in enumerate(runs):
+            path = write(f"{side}/{index}", folded({f"f{number}": count for number, count in enumerate(counts, 1)}))
+    document = ask("diff", path.parent.with_name("base"), path.parent)
+    assert (verdicts(document), document["overall"]["verdict"]) == ({"f2": "regressed"}, "no-evidence")
+    assert row(document, "f2")["estimate"] == pytest.approx(79.50, abs=0.005)
+    assert row(document, "f2")["interval"] == pytest.approx([61.79, 97.22], abs=0.5)
+
+
+def test_unchanged_runs_raise_no_alarm(write):
+    document = compare(write, STEADY, STEADY)
+    assert (verdicts(document), verdicts(document, "total_verdict")) == ({}, {})
+    assert document["overall"]["verdict"] == "no-evidence"
+    assert all(function["interval"][0] <= 0 <= function["interval"][1] for function in document["functions"])
+
+
+def test_a_slower_machine_is_cancelled_and_reported_apart(write):
+    document = compare(write, {**STEADY, "main;hot": 1000}, {**STEADY, "main;hot": 1500}, speed=1.3)
+    assert (verdicts(document), document["overall"]["verdict"]) == ({"hot": "regressed"}, "regressed")
+    assert document["overall"]["common_factor"] == pytest.approx(1.3, rel=0.03)
+    low, high = row(document, "hot")["interval"]
+    assert low < 500 < high < row(document, "hot")["delta"]["self"]
+
+
+def test_a_broad_optimisation_blames_no_untouched_function(write):
+    faster = {stack: cost // 2 if cost >= 1300 else cost for stack, cost in STEADY.items()}
+    document = compare(write, STEADY, faster)
+    assert verdicts(document) == {f"steady_{index}": "improved" for index in range(3, 8)}
+    assert document["overall"]["verdict"] == "improved"
+
+
+@pytest.mark.parametrize("runs", [(1, 1), (5, 1), (1, 5)])
+def test_one_run_on_a_side_gives_suspects_only(write, runs):
+    document = compare(write, {**STEADY, "main;hot": 1000}, {**STEADY, "main;hot": 3000}, runs=runs)
+    assert (verdicts(document), document["overall"]["verdict"]) == ({"hot": "suspect"}, "suspect")
+
+
+def test_the_table_says_how_to_get_a_verdict(write):
+    table = run(write("base", folded(STEADY)), write("head", folded({**STEADY, "main;steady_0": 4000}))).out
+    assert "suspect" in table and "several runs" in table and "regressed" not in table
+
+
+def test_a_few_samples_are_no_evidence(write):
+    assert verdicts(compare(write, {"main;a": 20}, {"main;a": 20, "main;rare": 1}, runs=(3, 3))) == {}
+
+
+@pytest.mark.parametrize(
+    "hot, small, expected, overall",
+    [
+        (101000, 1000, {"hot": "regressed"}, "no-evidence"),  # 1% of itself, and just over 0.1% of the run
+        (100999, 1000, {}, "no-evidence"),
+        (100000, 1900, {}, "no-evidence"),  # nearly twice itself, but under 0.1% of the run
+        (100000, 2100, {"small": "regressed"}, "regressed"),
+        (90000, 1000, {"hot": "improved"}, "improved"),
+    ],
+)
+def test_exact_counts_need_one_run_and_thresholds(write, hot, small, expected, overall):
+    rest = 898000 if hot != 101000 else 897500
+    base = write("base", callgrind({"hot": 100000, "small": 1000, "rest": 898000}))
+    head = write("head", callgrind({"hot": hot, "small": small, "rest": rest - (hot == 100999)}))
+    document = ask("diff", base, head)
+    assert (document["kind"], verdicts(document), document["overall"]["verdict"]) == ("exact", expected, overall)
+
+
+def test_exact_counts_whose_repeats_disagree_are_tested(write):
+    for side, costs in {"base": (1000, 1100, 950), "head": (1080, 990, 1090)}.items():
+        for index, cost in enumerate(costs):
+            path = write(f"{side}/{index}", callgrind({"lookup": cost, "steady": 1000 + 50 * (side == "head")}))
+    assert verdicts(ask("diff", path.parent.with_name("base"), path.parent)) == {"steady": "regressed"}
+
+
+def test_kind_overrides(write):
+    sides = write("base", folded({"a": 1000, "b": 1000})), write("head", folded({"a": 1020, "b": 1000}))
+    assert verdicts(ask("diff", *sides)) == {}
+    assert verdicts(ask("diff", "--kind", "exact", *sides)) == {"a": "regressed"}
+
+
+def timed_runs(write, name, stacks, lengths):
+    return [write(f"{name}/{index}", folded(stacks, seconds)) for index, seconds in enumerate(lengths)][0].parent
+
+
+def test_functions_rest_on_counts_and_the_whole_run_on_lengths(write):
+    base = timed_runs(write, "base", STEADY, (1.0, 1.01, 0.99))
+    document = ask("diff", base, timed_runs(write, "head", STEADY, (1.5, 1.51, 1.49)))
+    assert (verdicts(document), document["overall"]["verdict"]) == ({}, "regressed")
+    assert document["overall"]["common_factor"] == pytest.approx(1.5)
+
+
+def test_a_higher_sampling_rate_is_no_regression(write):
+    base = timed_runs(write, "base", {"main;a": 500, "main;b": 500}, (1.0, 1.0, 1.0))
+    document = ask("diff", base, timed_runs(write, "head", {"main;a": 1000, "main;b": 1000}, (1.0, 1.0, 1.0)))
+    assert "regressed" not in verdicts(document).values() and document["overall"]["verdict"] == "no-evidence"
