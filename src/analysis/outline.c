@@ -48,16 +48,24 @@ static void show_verdicts(struct search *search) {
     pd_ranking_release(&ranking);
 }
 
-/* The rows with any weight, heaviest first. For `as_context`, it is their cost that counts and not its change. */
-static pd_ids order_rows(const struct search *search, enum pd_sort_key key, bool as_context) {
+/* The largest of a row's figures on any side. */
+static double extent_of(const struct search *search, pd_id row) {
+    const struct pd_cost *sides = search->plan.figures[row].sides;
+    return fmax(fmax(fabs(sides[PD_BASE].total), fabs(sides[PD_HEAD].total)),
+                fmax(fabs(sides[PD_BASE].self), fabs(sides[PD_HEAD].self)));
+}
+
+enum measure { BY_SELF, BY_TOTAL, BY_EXTENT, MEASURE_COUNT };
+
+/* Heaviest first. Self and total stand for their changes if there are two sides, and leave out rows without any. */
+static pd_ids order_rows(const struct search *search, enum measure measure) {
     const struct pd_study *study = search->plan.study;
     PD_ARRAY(struct pd_weight) weights = {0};
     for (pd_id row = 0; row < study->rows.count; row++) {
-        const struct pd_cost *sides = search->plan.figures[row].sides;
-        double size = as_context ? fmax(fmax(fabs(sides[PD_BASE].total), fabs(sides[PD_HEAD].total)),
-                                        fmax(fabs(sides[PD_BASE].self), fabs(sides[PD_HEAD].self)))
-                                 : fabs(pd_figures_size(study, &search->plan.figures[row], key));
-        if (size > 0 || as_context) {
+        enum pd_sort_key key = measure == BY_SELF ? PD_SORT_SELF : PD_SORT_TOTAL;
+        double size = measure == BY_EXTENT ? extent_of(search, row)
+                                           : fabs(pd_figures_size(study, &search->plan.figures[row], key));
+        if (size > 0 || measure == BY_EXTENT) {
             PD_PUSH(weights, (struct pd_weight){.row = row, .size = size});
         }
     }
@@ -70,20 +78,38 @@ static pd_ids order_rows(const struct search *search, enum pd_sort_key key, bool
     return rows;
 }
 
+static void forbid_small_rows(struct search *search) {
+    double overall = fabs(pd_overall_figure(pd_study_chosen(search->plan.study), 0));
+    double largest = 0;
+    for (pd_id row = 0; row < search->plan.study->rows.count; row++) {
+        largest = fmax(largest, extent_of(search, row));
+    }
+    /* A profile of many equal functions still shows some. */
+    double least = fmin(search->plan.least_share * overall, largest / 10);
+    for (pd_id row = 0; row < search->plan.study->rows.count; row++) {
+        search->is_allowed[row] &= !(extent_of(search, row) < least);
+    }
+}
+
 static void show_largest(struct search *search) {
-    pd_ids orders[] = {order_rows(search, PD_SORT_SELF, false), order_rows(search, PD_SORT_TOTAL, false),
-                       order_rows(search, PD_SORT_TOTAL, true)};
-    size_t next[PD_COUNT_OF(orders)] = {0};
+    pd_ids orders[] = {order_rows(search, BY_SELF), order_rows(search, BY_TOTAL), order_rows(search, BY_EXTENT)};
+    size_t next[MEASURE_COUNT] = {0};
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
-        for (size_t i = 0; i < PD_COUNT_OF(orders); i++) {
+        for (size_t i = 0; i < MEASURE_COUNT; i++) {
             while (next[i] < orders[i].count && !show(search, orders[i].items[next[i]])) {
                 next[i]++;
             }
             has_grown |= next[i] < orders[i].count;
         }
     }
-    for (size_t i = 0; i < PD_COUNT_OF(orders); i++) {
+    search->outline.rows.count = 0;
+    PD_EACH (row, orders[BY_EXTENT]) {
+        if (search->is_shown[*row]) {
+            PD_PUSH(search->outline.rows, *row);
+        }
+    }
+    for (size_t i = 0; i < MEASURE_COUNT; i++) {
         PD_RELEASE(orders[i]);
     }
 }
@@ -170,6 +196,7 @@ struct pd_outline pd_outline_find(struct pd_outline_plan plan) {
     if (plan.comparison) {
         show_verdicts(&search);
     }
+    forbid_small_rows(&search);
     show_largest(&search);
     add_arrows(&search);
     search.outline.rows_left_out = row_count - search.outline.rows.count;

@@ -12,7 +12,7 @@ struct pd_arrow {
 };
 
 struct pd_outline {
-    pd_ids rows; /* the most telling first */
+    pd_ids rows; /* the largest total first, so that a layout starts from the roots */
     PD_ARRAY(struct pd_arrow) arrows;
     size_t rows_left_out;
     size_t arrows_left_out; /* of those between shown rows */
@@ -25,6 +25,7 @@ struct pd_outline_plan {
     const struct pd_comparison *comparison; /* NULL for one side */
     const bool *wanted;                     /* by row, or NULL for all; their callers and callees may be shown too */
     size_t limit;                           /* rows; SIZE_MAX also keeps every arrow */
+    double least_share;                     /* of the overall cost, below which only a verdict shows a row */
 };
 
 /* Takes the rows that have a verdict, then in turns those with the largest self cost and total, or change of them. */

@@ -3,6 +3,10 @@
 #include "cli/tables.h"
 #include "output/export/dot.h"
 
+/* What a picture shows without --limit. */
+enum { MOST_ROWS = 30 };
+#define LEAST_SHARE 0.005
+
 static bool find_wanted(const struct pd_arguments *arguments, const struct pd_study *study, bool **wanted,
                         struct pd_error *error) {
     return pd_option_rows(arguments, "function", study, wanted, error) &&
@@ -17,6 +21,7 @@ static bool write_outline(const struct pd_arguments *arguments, struct pd_outlin
                 pd_destination_open(&destination, pd_option_value(arguments, "output"), error);
     if (done) {
         plan.wanted = wanted;
+        plan.least_share = wanted || pd_option_value(arguments, "limit") ? 0 : LEAST_SHARE;
         struct pd_outline outline = pd_outline_find(plan);
         pd_write_dot(destination.out, &plan, &outline);
         pd_outline_release(&outline);
@@ -47,7 +52,7 @@ static bool graph_two_sides(const struct pd_arguments *arguments, const struct p
 
 enum pd_status pd_graph_operands(const struct pd_arguments *arguments, enum pd_operands operands,
                                  struct pd_error *error) {
-    size_t limit = PD_DEFAULT_DOT_ROWS;
+    size_t limit = MOST_ROWS;
     struct pd_study study = {0};
     bool done = pd_option_count(arguments, "limit", 0, &limit, error) &&
                 pd_load_operands(arguments, (struct pd_needs){operands, PD_KEEP_CHOSEN_RUNS}, &study, error) &&

@@ -106,10 +106,8 @@ static void write_change(const struct drawing *drawing, const char *name, double
     if (isnan(change) || (base == 0 && head == 0)) {
         return;
     }
-    fprintf(drawing->out, "\\n%s %s", name, pd_amount(base, drawing->unit).text);
-    if (change != 0) {
-        fprintf(drawing->out, " → %s (%s)", pd_amount(head, drawing->unit).text, pd_change(change, drawing->unit).text);
-    }
+    fprintf(drawing->out, "\\n%s %s", name, pd_amount(head, drawing->unit).text);
+    fprintf(drawing->out, change != 0 ? " (%s)" : "", pd_change(change, drawing->unit).text);
 }
 
 /* The words say what the colours do. */
@@ -203,6 +201,7 @@ static void write_title(const struct drawing *drawing, const struct pd_outline *
     FILE *out = drawing->out;
     fputs("  label=\"", out);
     write_totals(drawing);
+    fputs(drawing->comparison ? "Boxes give the head's cost and its change; arrows the change.\\l" : "", out);
     if (has_verdicts(drawing)) {
         fputs("Orange regressed, blue improved, grey is not confirmed. Fill is self cost, border is total.\\l", out);
         double factor = drawing->comparison->common_factor;
@@ -216,12 +215,27 @@ static void write_title(const struct drawing *drawing, const struct pd_outline *
     if (pd_study_is_estimated(drawing->study)) {
         fputs("An estimate: the filters were applied to stacks made up from a call graph.\\l", out);
     }
-    if (outline->rows_left_out || outline->arrows_left_out) {
-        fprintf(out, "Left out: %s %s%s, and %zu arrow%s between those shown. Dashed arrows pass through them.\\l",
+    if (outline->rows_left_out) {
+        fprintf(out, "%s more %s%s left out; dashed arrows skip over them.\\l",
                 pd_amount((double)outline->rows_left_out, PD_UNIT_COUNT).text, pd_row_noun(drawing->study),
-                pd_plural(outline->rows_left_out), outline->arrows_left_out, pd_plural(outline->arrows_left_out));
+                pd_plural(outline->rows_left_out));
+    }
+    if (outline->arrows_left_out) {
+        fprintf(out, "%zu lighter arrow%s left out.\\l", outline->arrows_left_out, pd_plural(outline->arrows_left_out));
     }
     fputs(" \\l\";\n", out);
+}
+
+/* Boxes are wide and low, so a function with many callees fits better with them stacked at its right. */
+static bool fans_out(const struct pd_study *study, const struct pd_outline *outline) {
+    enum { MOST_SIDE_BY_SIDE = 8 };
+    size_t *callees = PD_NEW(size_t, study->rows.count);
+    bool is_wide = !outline->arrows.count;
+    PD_EACH (arrow, outline->arrows) {
+        is_wide |= ++callees[arrow->caller] > MOST_SIDE_BY_SIDE;
+    }
+    free(callees);
+    return is_wide;
 }
 
 void pd_write_dot(FILE *out, const struct pd_outline_plan *plan, const struct pd_outline *outline) {
@@ -244,6 +258,7 @@ void pd_write_dot(FILE *out, const struct pd_outline_plan *plan, const struct pd
           "  node [fontname=\"sans-serif\", shape=box, style=\"filled,rounded\"];\n"
           "  edge [fontname=\"sans-serif\", fontsize=10, arrowsize=0.7];\n",
           out);
+    fputs(fans_out(plan->study, outline) ? "  rankdir=LR;\n" : "", out);
     write_title(&drawing, outline);
     pd_id *ids = pd_ids_new(plan->study->rows.count);
     for (pd_id id = 0; id < outline->rows.count; id++) {

@@ -6,8 +6,6 @@
 
 #include "analysis/outline.h"
 
-enum { PD_DEFAULT_DOT_ROWS = 30 };
-
 void pd_write_dot(FILE *out, const struct pd_outline_plan *plan, const struct pd_outline *outline);
 
 #endif

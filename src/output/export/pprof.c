@@ -123,7 +123,7 @@ static void write_heading(struct writer *writer) {
 }
 
 static pd_id need_mapping(struct writer *writer, pd_id module) {
-    if (module && !writer->mapping_ids[module]) {
+    if (!writer->mapping_ids[module]) {
         writer->mapping_ids[module] = ++writer->mapping_count;
         add_number(&writer->small, PD_PPROF_MAPPING_ID, writer->mapping_count);
         add_string(writer, &writer->small, PD_PPROF_MAPPING_FILENAME, pd_profile_text(writer->profile, module));
