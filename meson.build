@@ -34,7 +34,12 @@ libraries = [
 
 subdir('src')
 
-profdiff = executable('profdiff', cli_sources, dependencies: core_dependency, install: true)
+profdiff = executable('profdiff', 'src/cli/main.c', link_whole: commands, dependencies: core_dependency, install: true)
+
+subdir('manual')
+doc_directory = get_option('datadir') / 'doc/profdiff'
+install_subdir('docs', install_dir: doc_directory, strip_directory: true)
+install_data('debian/copyright', install_dir: doc_directory)
 
 # Always compiled, so that it cannot fall behind; linked only for fuzzing.
 fuzz_target = static_library('fuzz-target', 'tests/fuzz/read.c', dependencies: libraries, include_directories: headers)

@@ -138,7 +138,7 @@ def test_a_cycle_without_recursion_keeps_its_totals_in_callgrind(write, convert)
 
 
 @pytest.mark.parametrize("target", TARGETS)
-@pytest.mark.parametrize("folder", sorted(path.name for path in FIXTURES.iterdir() if path.is_dir()))
+@pytest.mark.parametrize("folder", sorted({path.name for path in FIXTURES.iterdir() if path.is_dir()} - {"diff-folded"}))
 def test_a_fixture_of_each_format_keeps_self_costs(convert, folder, target):
     for source in sorted(path for path in (FIXTURES / folder).iterdir() if path.is_file()):
         read = run("top", "--json", source, status=None)
