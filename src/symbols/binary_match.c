@@ -7,6 +7,7 @@ enum {
     /* Signal handlers and code without frame pointers leave a few callers that are none, even in the right binary. */
     CALLERS_PER_TOLERATED_MISFIT = 10,
     CONFIRMING_CALLERS = 3,
+    FUNCTION_ALIGNMENT = 16, /* in optimised code; it marks likely function starts where symbols are stripped */
 };
 
 bool pd_address_in_binary(const struct pd_binary *binary, const struct pd_module *module, uint64_t offset,
@@ -69,7 +70,7 @@ enum pd_fit pd_fit_of_addresses(const struct pd_binary *binary, const struct pd_
             /* Some producers have already taken 1 from return addresses. */
             if (pd_follows_call(binary, address) || pd_follows_call(binary, address + 1)) {
                 fits++;
-            } else {
+            } else if (address % FUNCTION_ALIGNMENT) {
                 PD_PUSH(odd_callers, address);
             }
         }
@@ -80,7 +81,7 @@ enum pd_fit pd_fit_of_addresses(const struct pd_binary *binary, const struct pd_
     }
     PD_RELEASE(odd_callers);
     if (misfits * CALLERS_PER_TOLERATED_MISFIT > fits) {
-        return PD_FIT_CONTRADICTED;
+        return misfits > fits + 1 ? PD_FIT_CONTRADICTED : PD_FIT_DOUBTFUL;
     }
     return fits >= CONFIRMING_CALLERS ? PD_FIT_CONFIRMED : PD_FIT_POSSIBLE;
 }

@@ -13,8 +13,10 @@ bool pd_address_in_binary(const struct pd_binary *binary, const struct pd_module
 bool pd_changed_since_recording(const struct pd_binary *binary, const struct pd_module *module,
                                 struct timespec recorded);
 
+/* From worst to best. */
 enum pd_fit {
-    PD_FIT_CONTRADICTED, /* too many addresses are outside the code, or return to where no call is */
+    PD_FIT_CONTRADICTED, /* most addresses are outside the code, or return to where no call is */
+    PD_FIT_DOUBTFUL,     /* more than a few do */
     PD_FIT_POSSIBLE,
     PD_FIT_CONFIRMED, /* enough of them return to calls to rule out chance */
 };

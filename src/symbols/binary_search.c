@@ -13,6 +13,7 @@ enum origin {
     NAMED,           /* the user offers it for this module */
     OTHERWISE_NAMED, /* the user offers it, but perhaps for another module */
     FOUND,
+    IN_PLACE, /* found, and it is the file at the recorded path */
 };
 
 struct hunt {
@@ -128,27 +129,40 @@ static bool could_be_renamed_copy(const struct hunt *hunt, const struct pd_binar
     return is_similar || (hunt->module->is_program && !pd_text_contains(own_name, ".so"));
 }
 
+static enum pd_fit least_fit(const struct hunt *hunt, const struct pd_binary *binary, enum origin origin) {
+    if (origin == FOUND) {
+        return hunt->module->modified ? PD_FIT_CONFIRMED : PD_FIT_POSSIBLE;
+    }
+    if (origin == OTHERWISE_NAMED && !could_be_renamed_copy(hunt, binary)) {
+        return PD_FIT_CONFIRMED;
+    }
+    return hunt->search->has_stray_callers ? PD_FIT_DOUBTFUL : PD_FIT_POSSIBLE;
+}
+
+static const char *objection_without_build_id(const struct hunt *hunt, const struct pd_binary *binary,
+                                              enum origin origin) {
+    const struct pd_module *module = hunt->module;
+    origin = origin == FOUND && is_at_recorded_path(hunt, binary) ? IN_PLACE : origin;
+    bool has_recorded_time = module->modified && module->modified == binary->status.st_mtime;
+    if ((origin == IN_PLACE && pd_changed_since_recording(binary, module, hunt->search->recorded)) ||
+        (origin == ARCHIVED && hunt->search->archive_keeps_times && module->modified && !has_recorded_time)) {
+        return "has changed since the recording";
+    }
+    bool is_proven = (has_recorded_time && origin != OTHERWISE_NAMED) ||
+                     (origin == IN_PLACE && module->generation && module->generation == binary->generation);
+    return is_proven || pd_fit_of_addresses(binary, module, hunt->addresses) >= least_fit(hunt, binary, origin)
+               ? NULL
+               : "does not fit the recorded addresses";
+}
+
 /* NULL if the binary is the one that ran. */
 static const char *objection_to(const struct hunt *hunt, struct pd_binary *binary, enum origin origin) {
-    if (hunt->module->build_id[0] && !pd_build_id_matches(hunt->module->build_id, binary->build_id)) {
+    const char *build_id = hunt->module->build_id;
+    if (build_id[0] && !pd_build_id_matches(build_id, binary->build_id)) {
         return "has another build id";
     }
     attach_debug_file(hunt, binary);
-    if (hunt->module->build_id[0]) {
-        return NULL;
-    }
-    bool has_other_time = hunt->module->modified && hunt->module->modified != binary->status.st_mtime;
-    if (origin == ARCHIVED ? has_other_time && hunt->search->archive_keeps_times
-                           : origin == FOUND && is_at_recorded_path(hunt, binary) &&
-                                 pd_changed_since_recording(binary, hunt->module, hunt->search->recorded)) {
-        return "has changed since the recording";
-    }
-    enum pd_fit fit = pd_fit_of_addresses(binary, hunt->module, hunt->addresses);
-    bool needs_proof =
-        origin == OTHERWISE_NAMED ? !could_be_renamed_copy(hunt, binary) : origin == FOUND && has_other_time;
-    return fit == PD_FIT_CONTRADICTED || (needs_proof && fit != PD_FIT_CONFIRMED)
-               ? "does not fit the recorded addresses"
-               : NULL;
+    return build_id[0] ? NULL : objection_without_build_id(hunt, binary, origin);
 }
 
 /* Takes over `binary`, which may be NULL, and says whether the hunt is over. */

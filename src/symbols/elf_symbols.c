@@ -5,13 +5,16 @@
 
 enum { PLT_ENTRY_SIZE = 16, ARM64_PLT_HEADER_SIZE = 32, X86_JUMP_SIZE = 6 };
 
-/* The order in which perf picks among aliases: sized, not weak, global, fewer leading underscores, longer. */
-static uint32_t rank_of(const GElf_Sym *symbol, const char *name) {
+/* The order in which perf picks among aliases: sized, not weak, global, fewer leading underscores, longer, earlier. */
+static uint64_t rank_of(const GElf_Sym *symbol, const char *name, int index) {
     unsigned binding = GELF_ST_BIND(symbol->st_info);
     size_t underscores = strspn(name, "_");
-    return (uint32_t)(symbol->st_size != 0) << 18 | (uint32_t)(binding != STB_WEAK) << 17 |
-           (uint32_t)(binding == STB_GLOBAL) << 16 | (uint32_t)(underscores < 15 ? 15 - underscores : 0) << 12 |
-           (uint32_t)strnlen(name, 4095);
+    uint64_t rank = symbol->st_size != 0;
+    rank = rank << 1 | (binding != STB_WEAK);
+    rank = rank << 1 | (binding == STB_GLOBAL);
+    rank = rank << 8 | (underscores < UINT8_MAX ? UINT8_MAX - underscores : 0);
+    rank = rank << 16 | strnlen(name, UINT16_MAX);
+    return rank << 32 | (UINT32_MAX - (uint32_t)index);
 }
 
 static bool names_code(const GElf_Sym *symbol, const char *name) {
@@ -39,7 +42,8 @@ static bool list_section(const struct pd_binary *binary, const char *section_nam
             uint64_t start = binary->machine == EM_ARM ? symbol.st_value & ~(uint64_t)1 : symbol.st_value;
             uint64_t end = symbol.st_size ? start + symbol.st_size : home.sh_addr + home.sh_size;
             struct pd_text owner = pd_text_of(GELF_ST_BIND(symbol.st_info) == STB_LOCAL ? file : NULL);
-            PD_PUSH(table->symbols, (struct pd_symbol){start, end, pd_text_of(name), owner, rank_of(&symbol, name)});
+            PD_PUSH(table->symbols,
+                    (struct pd_symbol){start, end, pd_text_of(name), owner, rank_of(&symbol, name, index)});
         }
     }
     return index > 0;

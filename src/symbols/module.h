@@ -43,6 +43,7 @@ struct pd_symbol_search {
     struct timespec recorded;    /* no earlier than the program's start */
     const char *const *binaries; /* the files and directories that the user named */
     size_t binary_count;
+    bool has_stray_callers;  /* the stacks come from frame pointers, which not all code keeps */
     bool ran_on_this_kernel; /* judging by its release */
 
     /* An archive holds a copy of each binary under its recorded path. */

@@ -10,7 +10,7 @@ struct pd_symbol {
     uint64_t end;
     struct pd_text name;  /* empty for a mark that only ends the symbol before it */
     struct pd_text owner; /* a static function's source file, or a kernel symbol's module */
-    uint32_t rank;        /* of several symbols at one address, the highest is kept */
+    uint64_t rank;        /* of several symbols at one address, the highest is kept */
 };
 
 struct pd_symbol_table {

@@ -161,6 +161,7 @@ static void offer_samples(struct pd_profile *profile) {
 bool pd_oprofile_read_session(struct pd_reading *reading, const pd_members *files, struct pd_symbol_search search) {
     struct session session = {.reading = reading};
     bool done = true;
+    search.has_stray_callers = true;
     search.recorded = (struct timespec){0};
     for (size_t i = 0; done && i < files->count; i++) {
         done = read_sample_file(&session, &files->items[i]);

@@ -1,6 +1,7 @@
 /* perf.data, as `perf record` writes it to a file, a pipe or a directory. */
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/bounds.h"
@@ -19,7 +20,8 @@ static char *path_of_descriptor(int fd) {
 static bool read_with_perf(struct pd_perf_machine *machine, const struct pd_symbol_search *search) {
     const struct pd_perf_recording *recording = machine->recording;
     struct pd_perf_mirror mirror = {0};
-    char *input = path_of_descriptor(recording->file->fd);
+    char *input = recording->reading->source ? path_of_descriptor(recording->file->fd)
+                                             : pd_format("%s", recording->reading->path);
     bool done = pd_perf_mirror_make(&mirror, recording->reading, &machine->addresses, search) &&
                 pd_perf_read_through_script(recording->reading,
                                             (struct pd_perf_script_plan){input, recording->needs_perf, mirror.root,
@@ -29,8 +31,14 @@ static bool read_with_perf(struct pd_perf_machine *machine, const struct pd_symb
     return done;
 }
 
-static bool finish_profile(struct pd_perf_machine *machine, struct pd_symbol_search search) {
+static bool finish_profile(struct pd_perf_machine *machine) {
     struct pd_reading *reading = machine->recording->reading;
+    struct pd_symbol_search search = pd_reading_symbol_search(reading);
+    struct stat status;
+    if (!reading->source && fstat(machine->recording->file->fd, &status) == 0) {
+        search.recorded = status.st_mtim;
+    }
+    search.has_stray_callers = true;
     search.ran_on_this_kernel = machine->recording->ran_on_this_kernel;
     if (machine->recording->needs_perf) {
         return read_with_perf(machine, &search);
@@ -42,17 +50,47 @@ static bool finish_profile(struct pd_perf_machine *machine, struct pd_symbol_sea
     return pd_perf_events_finish(reading);
 }
 
+/* One after another, the files' records are out of order. That still tells which binaries ran. */
+static bool survey_other_files(struct pd_perf_machine *machine) {
+    struct pd_perf_recording *recording = machine->recording;
+    if (recording->reading->source) {
+        return !recording->is_directory ||
+               pd_reading_fail_file(recording->reading, "is one part of a recording; name its directory");
+    }
+    recording->needs_perf = "a recording in several files";
+    bool done = true;
+    for (unsigned i = 0, exists = true; done && exists; i++) {
+        char *path = pd_format("%s/data.%u", recording->reading->path, i);
+        struct pd_source *file = pd_source_open(path);
+        exists = file->is_plain_file;
+        done = !exists || pd_perf_read_samples(machine, (struct pd_perf_span){file, 0, file->file_size});
+        pd_source_free(file);
+        free(path);
+    }
+    return done;
+}
+
 static bool read_plain_file(struct pd_reading *reading, struct pd_source *file) {
-    struct pd_perf_recording recording = {.reading = reading, .file = file};
+    if (!file->is_plain_file) {
+        return pd_reading_fail_at_offset(reading, 0, "expected what perf record writes");
+    }
+    struct pd_perf_recording recording = {.reading = reading, .file = file, .records.file = file};
     struct pd_perf_machine machine;
     pd_perf_machine_init(&machine, &recording);
-    bool done =
-        pd_perf_recording_open(&recording) &&
-        (!recording.is_directory ||
-         pd_reading_fail_file(reading, "is one part of a recording by perf record --threads; name its directory")) &&
-        pd_perf_read_samples(&machine) && finish_profile(&machine, pd_reading_symbol_search(reading));
+    bool done = pd_perf_recording_open(&recording) && pd_perf_read_samples(&machine, recording.records) &&
+                survey_other_files(&machine) && finish_profile(&machine);
     pd_perf_machine_release(&machine);
     pd_perf_recording_release(&recording);
+    return done;
+}
+
+/* Frees `path`. */
+static bool read_path(struct pd_reading *reading, char *path) {
+    struct pd_source *file = pd_source_open(path);
+    bool done = file->failed ? pd_reading_fail_file(reading, "%s: %s", path, file->error.message)
+                             : read_plain_file(reading, file);
+    pd_source_free(file);
+    free(path);
     return done;
 }
 
@@ -77,15 +115,7 @@ static bool read_perf_data(struct pd_reading *reading) {
         return read_plain_file(reading, reading->source);
     }
     FILE *copy = tmpfile();
-    bool done = copy_input(reading, copy);
-    if (done) {
-        char *path = path_of_descriptor(fileno(copy));
-        struct pd_source *file = pd_source_open(path);
-        done = file->is_plain_file ? read_plain_file(reading, file)
-                                   : pd_reading_fail_at_offset(reading, 0, "expected what perf record writes");
-        pd_source_free(file);
-        free(path);
-    }
+    bool done = copy_input(reading, copy) && read_path(reading, path_of_descriptor(fileno(copy)));
     if (copy) {
         fclose(copy);
     }
@@ -115,7 +145,7 @@ static bool probe_directory(const char *path) {
 }
 
 static bool read_directory(struct pd_reading *reading) {
-    return pd_perf_read_through_script(reading, (struct pd_perf_script_plan){reading->path, "several files"});
+    return read_path(reading, pd_format("%s/data", reading->path));
 }
 
 const struct pd_format pd_format_perf_data = {.name = "perf-data",

@@ -135,7 +135,7 @@ static bool read_features(struct pd_perf_recording *recording, uint64_t bits) {
     pd_buffer table = {0};
     pd_buffer content = {0};
     uint64_t count = (uint64_t)__builtin_popcountll(bits);
-    bool is_whole = load(recording, (struct section){recording->records_end, count * SECTION_SIZE}, &table);
+    bool is_whole = load(recording, (struct section){recording->records.end, count * SECTION_SIZE}, &table);
     struct pd_fields sections = {pd_buffer_text(&table)};
     for (unsigned feature = 0; is_whole && feature <= FEATURE_EVENT_DESC; feature++) {
         if (bits >> feature & 1 && (is_whole = load(recording, take_section(&sections), &content))) {
@@ -182,8 +182,8 @@ static bool read_file_header(struct pd_perf_recording *recording, struct pd_fiel
     }
     /* perf fills in the size when it finishes. */
     bool is_finished = records.size && records.size <= file_size - records.offset;
-    recording->records_begin = records.offset;
-    recording->records_end = is_finished ? records.offset + records.size : file_size;
+    recording->records.begin = records.offset;
+    recording->records.end = is_finished ? records.offset + records.size : file_size;
     recording->is_directory = features >> FEATURE_DIR_FORMAT & 1;
     if (!is_finished || !read_features(recording, features)) {
         pd_reading_warn(recording->reading, PD_WARNING_CUT_SHORT, 0,
@@ -204,8 +204,8 @@ bool pd_perf_recording_open(struct pd_perf_recording *recording) {
         return pd_reading_fail_at_offset(recording->reading, 0, "expected '" PD_PERF_MAGIC "', as perf record writes");
     }
     if (size == PIPE_HEADER_SIZE) {
-        recording->records_begin = size;
-        recording->records_end = recording->file->file_size;
+        recording->records.begin = size;
+        recording->records.end = recording->file->file_size;
         return true;
     }
     if (size < FILE_HEADER_SIZE || recording->file->file_size < size) {

@@ -45,11 +45,17 @@ struct pd_perf_event {
     pd_id metric; /* PD_NONE until its first sample */
 };
 
+/* Part of a plain file. */
+struct pd_perf_span {
+    const struct pd_source *file;
+    uint64_t begin;
+    uint64_t end;
+};
+
 struct pd_perf_recording {
     struct pd_reading *reading;
     struct pd_source *file; /* plain, so that it can be read at any offset */
-    uint64_t records_begin;
-    uint64_t records_end;
+    struct pd_perf_span records;
     PD_ARRAY(struct pd_perf_event) events;
     struct pd_table events_by_id;
     struct pd_table build_ids; /* paths to strings */

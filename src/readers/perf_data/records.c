@@ -168,9 +168,9 @@ static void skip(struct pd_source *source, size_t size) {
     }
 }
 
-static bool read_all(struct record_reader *reader, struct pd_source *source) {
+static bool read_all(struct record_reader *reader, struct pd_source *source, uint64_t end) {
     uint64_t offset;
-    while ((offset = pd_source_offset(source)) < reader->recording->records_end && !reader->has_stopped) {
+    while ((offset = pd_source_offset(source)) < end && !reader->has_stopped) {
         struct pd_text header = pd_source_take(source, PD_PERF_RECORD_HEADER_SIZE);
         if (header.size < PD_PERF_RECORD_HEADER_SIZE) {
             break;
@@ -191,17 +191,18 @@ static bool read_all(struct record_reader *reader, struct pd_source *source) {
             return false;
         }
     }
-    if (!reader->has_stopped && (offset < reader->recording->records_end || reader->unpacked.count)) {
+    if (!reader->has_stopped && (offset < end || reader->unpacked.count)) {
         pd_reading_warn(reader->recording->reading, PD_WARNING_CUT_SHORT, 0,
                         "the data ends in the middle of a record, at offset %" PRIu64, offset);
     }
     return release_until(reader, UINT64_MAX);
 }
 
-bool pd_perf_read_records(struct pd_perf_recording *recording, pd_perf_consumer *consume, void *context) {
+bool pd_perf_read_records(struct pd_perf_recording *recording, struct pd_perf_span span, pd_perf_consumer *consume,
+                          void *context) {
     struct record_reader reader = {.recording = recording, .consume = consume, .context = context};
-    struct pd_source *source = pd_source_of_range(recording->file, recording->records_begin, recording->records_end);
-    bool done = read_all(&reader, source);
+    struct pd_source *source = pd_source_of_range(span.file, span.begin, span.end);
+    bool done = read_all(&reader, source, span.end);
     if (source->failed) {
         done = pd_reading_fail_file(recording->reading, "%s", source->error.message);
     }

@@ -8,6 +8,7 @@
 typedef bool pd_perf_consumer(void *context, const struct pd_perf_record *record);
 
 /* perf's own records go to the recording. Reading ends early, without an error, at one that sets `needs_perf`. */
-PD_MUST_CHECK bool pd_perf_read_records(struct pd_perf_recording *recording, pd_perf_consumer *consume, void *context);
+PD_MUST_CHECK bool pd_perf_read_records(struct pd_perf_recording *recording, struct pd_perf_span span,
+                                        pd_perf_consumer *consume, void *context);
 
 #endif

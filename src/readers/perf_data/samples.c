@@ -127,8 +127,14 @@ static pd_id stack_of(struct sample_reader *reader, const struct sample *sample,
     const pd_memory_map *map = pd_perf_machine_map(machine, sample->pid);
     PD_RESERVE(reader->new_addresses, remaining);
     struct pd_address *addresses = reader->new_addresses.items;
-    for (size_t i = 0; i < remaining; i++) {
+    bool has_caller =
+        remaining < steps.count && locate(machine, map, steps.items[remaining]).module != machine->unknown;
+    for (size_t i = remaining; i-- > 0;) {
         addresses[i] = locate(machine, map, steps.items[i]);
+        /* Where code has no frame pointers, the walk picks up stray values until one is no address at all. Only a
+         * caller that has a caller itself is likely to be a return address. */
+        addresses[i].is_return &= has_caller;
+        has_caller = addresses[i].module != machine->unknown;
         pd_table_prefetch(&machine->addresses.index, pd_key_of_address(addresses[i]));
     }
     pd_id stack = remaining < steps.count ? steps.items[remaining].stack : PD_ROOT;
@@ -179,9 +185,9 @@ static bool consume(void *context, const struct pd_perf_record *record) {
     return pd_perf_machine_update(reader->machine, record);
 }
 
-bool pd_perf_read_samples(struct pd_perf_machine *machine) {
+bool pd_perf_read_samples(struct pd_perf_machine *machine, struct pd_perf_span span) {
     struct sample_reader reader = {.machine = machine, .reading = machine->recording->reading};
-    bool done = pd_perf_read_records(machine->recording, consume, &reader);
+    bool done = pd_perf_read_records(machine->recording, span, consume, &reader);
     pd_perf_machine_apply_build_ids(machine);
     /* Since Linux 6.0, perf reports the same loss in both ways. */
     uint64_t lost = reader.lost_records > reader.lost_samples ? reader.lost_records : reader.lost_samples;

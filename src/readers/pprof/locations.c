@@ -205,11 +205,11 @@ static struct pd_symbol_search search_of(const struct pd_pprof *pprof) {
     enum { NANOSECONDS_PER_SECOND = 1000000000 };
     struct pd_symbol_search search = pd_reading_symbol_search(pprof->reading);
     uint64_t start = pprof->numbers.of[PD_PPROF_TIME_NANOS];
-    /* The file's own time survives copying. Some producers round it down to seconds. */
-    time_t latest = (time_t)(start / NANOSECONDS_PER_SECOND) + 1;
-    if (start && (!search.recorded.tv_sec || latest <= search.recorded.tv_sec)) {
-        uint64_t fraction = start % NANOSECONDS_PER_SECOND;
-        search.recorded = fraction ? (struct timespec){latest - 1, (long)fraction} : (struct timespec){latest, 0};
+    /* The time that the file states survives copying. Some producers round it down to seconds. */
+    struct timespec stated = {(time_t)(start / NANOSECONDS_PER_SECOND), (long)(start % NANOSECONDS_PER_SECOND)};
+    stated.tv_sec += !stated.tv_nsec;
+    if (start && (!search.recorded.tv_sec || stated.tv_sec <= search.recorded.tv_sec)) {
+        search.recorded = stated;
     }
     return search;
 }
