@@ -11,7 +11,7 @@ from tool import FIXTURES, ask, figures, refusal, row, warning_codes
 FOLDER = FIXTURES / "callgrind"
 PLAIN = (FOLDER / "plain.callgrind").read_text()
 
-# Self is from callgrind_annotate with f and f'2 added, total from its --inclusive=yes for plain f, calls from the source.
+# From callgrind_annotate: self with f and f'2 added, and plain f's --inclusive=yes. Calls follow from the source.
 PARITY = {
     "(below main)": (12, 4568, None),
     "fib": (2827, 2827, 177),

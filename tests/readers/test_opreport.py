@@ -92,7 +92,8 @@ def test_timer_mode_and_application_column():
         "CPU: CPU with timer interrupt, speed 0 MHz (estimated)\nProfiling through timer interrupt\n"
         "samples  %        app name                 symbol name\n5        100.000  vmlinux                  idle\n"
     )
-    assert (document["metric"], figures(document, "module"), document["warnings"]) == ("samples", {"idle": "vmlinux"}, [])
+    assert (document["metric"], document["warnings"]) == ("samples", [])
+    assert figures(document, "module") == {"idle": "vmlinux"}
 
 
 def test_reports_in_one_file_are_runs():

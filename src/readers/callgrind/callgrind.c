@@ -30,6 +30,8 @@ struct parser {
     bool file_is_new; /* no cost line has come since line_file was set */
     uint32_t line;
 
+    double line_costs[PD_MAX_METRICS];
+
     struct pd_callgrind_name owner; /* of the record; `function` is PD_NONE before the first */
     pd_id context;                  /* PD_NONE until the record has a cost line, as `fn=` may only define an id */
     double self[PD_MAX_METRICS];    /* not yet handed to `records` */
@@ -198,7 +200,7 @@ static bool read_cost_line(struct parser *parser, struct pd_text line) {
         return refuse_cell(parser, "a position", cell);
     }
     bool has_costs = rest.size > 0;
-    double costs[PD_MAX_METRICS];
+    double *costs = parser->line_costs;
     for (size_t i = 0; i < headings->event_count; i++) {
         struct pd_text cell = pd_text_take_word(&rest);
         costs[i] = 0;

@@ -98,13 +98,13 @@ static bool read_name(struct parser *parser, struct pd_function_text *function) 
     return true;
 }
 
+/* Leaves the figure as it is for `undefined`. */
 static bool read_figure(struct parser *parser, double *figure) {
     if (!expect(parser, ',')) {
         return false;
     }
-    if (is_word(parser, "undefined")) {
-        *figure = PD_UNKNOWN;
-    } else if (parser->terms.kind != PD_TERM_WORD || !pd_parse_number(parser->terms.text, figure)) {
+    if (!is_word(parser, "undefined") &&
+        (parser->terms.kind != PD_TERM_WORD || !pd_parse_number(parser->terms.text, figure))) {
         return refuse(parser, "a finite number below 2^64");
     }
     return accept(parser, PD_TERM_WORD);
@@ -112,6 +112,7 @@ static bool read_figure(struct parser *parser, double *figure) {
 
 /* `, CNT, ACC, OWN}` */
 static bool read_figures(struct parser *parser, struct row *row) {
+    *row = (struct row){PD_NONE, PD_UNKNOWN, PD_UNKNOWN, PD_UNKNOWN};
     if (!read_figure(parser, &row->calls) || !read_figure(parser, &row->total) || !read_figure(parser, &row->self)) {
         return false;
     }
