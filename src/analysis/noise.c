@@ -95,7 +95,7 @@ static double margin_of(const struct pd_noise *noise, const struct pd_summary *s
     for (int side = 0; side < 2; side++) {
         weight += (noise->is_exact ? 1 : summary->sizes[side] / summary->size) / summary->runs[side];
     }
-    return noise->critical_t * sqrt(variance * weight + pow(noise->common_error * summary->change, 2));
+    return noise->critical_t * sqrt(variance * weight + pow(noise->common_error * summary->means[PD_HEAD], 2));
 }
 
 static bool stands_out(const struct pd_noise *noise, enum pd_cost_part part, const struct pd_summary *summary,
@@ -187,6 +187,23 @@ static void allow_for_broad_change(struct pd_noise *noise) {
     noise->is_guarded = is_broad || stirred >= 0.3;
 }
 
+/* A witness that really changed still pulls the scales a little its way. Doing without those shows how far. */
+static double find_common_error(const struct pd_noise *noise) {
+    struct pd_speed without = noise->speed;
+    without.scales = pd_noise_new_costs(noise);
+    without.witnesses = (__typeof__(without.witnesses)){0};
+    PD_EACH (witness, noise->speed.witnesses) {
+        if (witness->weight > 0 && pd_noise_judge(noise, PD_SELF, witness->costs).verdict == PD_NO_EVIDENCE) {
+            PD_PUSH(without.witnesses, *witness);
+        }
+    }
+    pd_speed_estimate(&without);
+    double factor = pd_summarise(without.scales, NULL, without.runs).means[PD_HEAD];
+    PD_RELEASE(without.witnesses);
+    free(without.scales);
+    return factor > 0 ? fabs(noise->common_factor / factor - 1) : 0;
+}
+
 static double largest_sample_cost(const struct pd_study_metric *metric) {
     double largest = 0;
     for (int side = 0; side < 2; side++) {
@@ -213,6 +230,7 @@ struct pd_noise pd_noise_fit(const struct pd_study *study, size_t metric) {
     noise.speed = pd_speed_new(study, metric, !noise.is_exact && tested->unit != PD_UNIT_BYTES);
     fit_self_costs(&noise);
     allow_for_broad_change(&noise);
+    noise.common_error = find_common_error(&noise);
     noise.families[PD_TOTAL] = fit_family(&noise, PD_TOTAL);
     return noise;
 }

@@ -30,7 +30,7 @@ struct pd_noise {
     double quantum;   /* the cost of one sample, or 0 */
     struct pd_speed speed;
     double common_factor; /* the head's mean scale */
-    double common_error;  /* its relative standard error */
+    double common_error;  /* how far, relatively, changed functions may have pulled it */
     bool is_guarded;      /* so much changed that the common factor may be wrong */
     double base_total;    /* with speed taken out, as is the next */
     double mean_total;

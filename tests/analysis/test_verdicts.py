@@ -22,7 +22,20 @@ def test_the_worked_example(write):
     document = ask("diff", path.parent.with_name("base"), path.parent)
     assert (verdicts(document), document["overall"]["verdict"]) == ({"f2": "regressed"}, "no-evidence")
     assert row(document, "f2")["estimate"] == pytest.approx(79.50, abs=0.005)
-    assert row(document, "f2")["interval"] == pytest.approx([61.79, 97.22], abs=0.5)
+    low, high = row(document, "f2")["interval"]
+    assert 59 < low < 61.79 and 97.22 < high < 100  # the test's own interval, widened for the pull of f2 on the scales
+
+
+def test_an_interval_worked_out_by_hand(write):
+    """One function, so no scaling. mu = 1500, SS = 4 * 100^2, d = 4; t(0.975, 8) is 2.306004 in the tables."""
+    for side, middle in (("base", 1000), ("head", 2000)):
+        for offset in (-100, 0, 100):
+            path = write(f"{side}/run{offset}", folded({"f": middle + offset}))
+    prior = 40000 / 4 / (1 - 2 / 36) ** 3 + (0.02 * 1500) ** 2
+    variance = (4 * prior + 40000) / 8
+    margin = 2.306004 * (variance * (1000 / 1500 / 3 + 2000 / 1500 / 3 + 0.05)) ** 0.5
+    function = row(ask("diff", path.parent.with_name("base"), path.parent), "f")
+    assert function["interval"] == pytest.approx([1000 - margin, 1000 + margin], rel=1e-6)
 
 
 def test_unchanged_runs_raise_no_alarm(write):
