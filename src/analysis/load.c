@@ -84,7 +84,7 @@ static void read_input(void *context, size_t index) {
     options.jobs = loading->tasks.count < loading->plan->jobs ? loading->plan->jobs / loading->tasks.count : 1;
     pd_profiles runs = {0};
     struct pd_error error;
-    enum pd_read_outcome outcome = pd_read(task->input->path, &options, &runs, &task->warnings, &error);
+    enum pd_read_outcome outcome = pd_input_read(task->input, &options, &runs, &task->warnings, &error);
     if (outcome == PD_READ_UNKNOWN_FORMAT && task->input->is_optional) {
         pd_warn(&task->warnings, PD_WARNING_SKIPPED_INPUT, task->input->path, 0, "skipped, as it is no known profile");
     } else if (outcome != PD_READ_DONE || !keep_runs(loading->plan, task, &runs, &error)) {

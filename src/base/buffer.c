@@ -41,3 +41,7 @@ char *pd_format(const char *format, ...) {
     va_end(arguments);
     return string;
 }
+
+char *pd_path_in(const char *directory, const char *name) {
+    return pd_format("%s%s%s", directory, pd_text_ends(pd_text_of(directory), "/") ? "" : "/", name);
+}

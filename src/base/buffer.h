@@ -20,4 +20,7 @@ __attribute__((returns_nonnull)) const char *pd_buffer_string(pd_buffer *buffer)
 /* A new string, which the caller frees. */
 __attribute__((returns_nonnull)) PD_PRINTF(1) char *pd_format(const char *format, ...);
 
+/* `directory/name`, which the caller frees. */
+__attribute__((returns_nonnull)) char *pd_path_in(const char *directory, const char *name);
+
 #endif

@@ -98,7 +98,7 @@ static bool finish_run(struct pd_reading *reading, struct pd_profile *run) {
     return true;
 }
 
-static bool finish_runs(struct pd_reading *reading) {
+static enum pd_read_outcome finish_runs(struct pd_reading *reading) {
     if (!reading->runs.count || reading->profile->metrics.count) {
         PD_PUSH(reading->runs, reading->profile);
         reading->profile = NULL;
@@ -106,14 +106,17 @@ static bool finish_runs(struct pd_reading *reading) {
     bool any_cost = false;
     PD_EACH (run, reading->runs) {
         if (!finish_run(reading, *run)) {
-            return false;
+            return PD_READ_FAILED;
         }
         any_cost |= pd_profile_has_cost(*run);
     }
     warn_of_skipped_lines(reading, PD_WARNING_STRAY_LINES, reading->stray, "stray");
     warn_of_skipped_lines(reading, PD_WARNING_DAMAGED, reading->damaged, "unreadable");
-    return any_cost || pd_reading_fail_file(reading, "holds no cost; expected %s data with at least one sample or call",
-                                            reading->format->name);
+    if (!any_cost) {
+        pd_reading_set_error(reading, PD_AT_FILE, 0, "holds no cost; expected %s data with at least one sample or call",
+                             reading->format->name);
+    }
+    return any_cost ? PD_READ_DONE : PD_READ_NO_COST;
 }
 
 /* Trouble with the bytes explains whatever the reader made of them, so it takes precedence. */
@@ -150,8 +153,8 @@ enum pd_read_outcome pd_read_source(const char *path, struct pd_source *source, 
     } else {
         outcome = refuse_unknown_format(&reading);
     }
-    if (outcome == PD_READ_DONE && !finish_runs(&reading)) {
-        outcome = PD_READ_FAILED;
+    if (outcome == PD_READ_DONE) {
+        outcome = finish_runs(&reading);
     }
     if (outcome == PD_READ_DONE) {
         PD_EACH (run, reading.runs) {

@@ -4,7 +4,7 @@
 
 #include "readers/reading.h"
 
-enum pd_read_outcome { PD_READ_DONE, PD_READ_UNKNOWN_FORMAT, PD_READ_FAILED };
+enum pd_read_outcome { PD_READ_DONE, PD_READ_UNKNOWN_FORMAT, PD_READ_NO_COST, PD_READ_FAILED };
 
 /* `path` is a file, "-", or a directory that pd_is_one_run accepts. When done, the runs that it holds, empty ones
  * included, are added to `runs` and belong to the caller; at least one has cost. Otherwise there is an error. */

@@ -1,0 +1,57 @@
+/* The JSON file that makes a directory a recording. docs/recording.md gives its format. */
+#ifndef PD_MANIFEST_H
+#define PD_MANIFEST_H
+
+#include "base/string_list.h"
+
+#define PD_MANIFEST_NAME "profdiff.json"
+#define PD_MANIFEST_VERSION 1
+
+/* What all runs of a recording have in common. */
+enum pd_trait {
+    PD_TRAIT_COMMAND,
+    PD_TRAIT_REVISION,
+    PD_TRAIT_PROFILER,
+    PD_TRAIT_SETTINGS,
+    PD_TRAIT_HOST,
+    PD_TRAIT_PROGRAM_HASH,
+    PD_TRAIT_COUNT
+};
+
+/* The time to which costs are calibrated. */
+enum pd_clock { PD_CLOCK_CPU, PD_CLOCK_WALL, PD_CLOCK_NONE };
+
+/* As the file spells them. */
+extern const char *const pd_trait_keys[PD_TRAIT_COUNT];
+extern const char *const pd_clock_names[PD_CLOCK_NONE + 1];
+
+struct pd_times {
+    double wall_ns;
+    double cpu_ns; /* user and system, of all processes */
+};
+
+struct pd_recorded_run {
+    pd_string_list profiles; /* names of files in the directory; at least one */
+    char *started;
+    int exit_status;
+    struct pd_times plain; /* without the profiler */
+    struct pd_times profiled;
+};
+
+struct pd_manifest {
+    char *traits[PD_TRAIT_COUNT]; /* NULL where unknown */
+    enum pd_clock calibration;
+    PD_ARRAY(struct pd_recorded_run) runs;
+};
+
+bool pd_is_recording(const char *directory);
+
+/* Release the manifest even after a failure. */
+PD_MUST_CHECK bool pd_manifest_read(struct pd_manifest *manifest, const char *directory, struct pd_error *error);
+void pd_manifest_release(struct pd_manifest *manifest);
+void pd_recorded_run_release(struct pd_recorded_run *run);
+
+/* 0 if the costs are not to be calibrated. */
+double pd_recorded_length_ns(const struct pd_manifest *manifest, const struct pd_recorded_run *run);
+
+#endif
