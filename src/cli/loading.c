@@ -74,6 +74,13 @@ static bool plan_view(const struct pd_arguments *arguments, struct pd_study_plan
            pd_option_regex(arguments, "hide", &plan->view.hide, error);
 }
 
+bool pd_check_loading_options(const struct pd_arguments *arguments, struct pd_error *error) {
+    struct pd_study_plan plan = {0};
+    bool valid = plan_view(arguments, &plan, error) && pd_option_jobs(arguments, &plan.jobs, error);
+    pd_view_release(&plan.view);
+    return valid;
+}
+
 static bool plan_inputs(const struct pd_arguments *arguments, struct pd_study_plan *plan, struct pd_error *error) {
     size_t standard_inputs = 0;
     for (size_t i = 0; i < arguments->operands.count; i++) {

@@ -26,6 +26,9 @@ struct pd_needs {
     pd_warnings *earlier_warnings; /* NULL, or some that the study takes over */
 };
 
+/* Finds faults in the options for views and reading, before there is anything to load. */
+PD_MUST_CHECK bool pd_check_loading_options(const struct pd_arguments *arguments, struct pd_error *error);
+
 /* Shows progress, and prints the warnings. Release the study even after a failure. */
 PD_MUST_CHECK bool pd_load_operands(const struct pd_arguments *arguments, struct pd_needs needs, struct pd_study *study,
                                     struct pd_error *error);

@@ -1,0 +1,75 @@
+#include "record/advice.h"
+
+#include "analysis/student.h"
+#include "analysis/summary.h"
+
+/* The smallest overall change that gets a verdict. */
+static const double USEFUL_MARGIN = 0.05;
+enum { MOST_ADVISED_RUNS = 30 };
+
+static bool starts_thread(const struct pd_profile *profile, const struct pd_stack *stack) {
+    static const char *const NAMES[] = {"main", "_start", "start_thread", "runtime.goexit", "runtime.main"};
+    struct pd_function_text function = pd_profile_function_text(profile, profile->frames.items[stack->frame].function);
+    for (size_t i = 0; i < PD_COUNT_OF(NAMES); i++) {
+        if (pd_text_starts(function.name, NAMES[i]) &&
+            (function.name.size == strlen(NAMES[i]) || function.name.data[strlen(NAMES[i])] == '.')) {
+            return true;
+        }
+    }
+    return pd_text_starts(function.name, "__libc_start");
+}
+
+/* Without its debug symbols, the C library's function that calls main has no name. */
+static bool is_in_c_library(const struct pd_profile *profile, const struct pd_stack *stack) {
+    struct pd_function_text function = pd_profile_function_text(profile, profile->frames.items[stack->frame].function);
+    struct pd_text module = pd_text_basename(function.module);
+    return pd_text_starts(module, "libc.") || pd_text_starts(module, "libc-") || pd_text_starts(module, "ld-");
+}
+
+double pd_unrooted_cost(const struct pd_profile *profile, const struct pd_metric *metric) {
+    const struct pd_stack *stacks = profile->stacks.nodes.items;
+    bool *is_rooted = PD_NEW(bool, profile->stacks.nodes.count);
+    for (size_t i = PD_ROOT + 1; i < profile->stacks.nodes.count; i++) {
+        pd_id parent = stacks[i].parent;
+        bool is_second = parent != PD_ROOT && stacks[parent].parent == PD_ROOT;
+        is_rooted[i] = is_rooted[parent] || starts_thread(profile, &stacks[i]) ||
+                       (is_second && is_in_c_library(profile, &stacks[parent]));
+    }
+    double cost = 0;
+    for (size_t sample = 0; sample < profile->samples.count; sample++) {
+        cost += is_rooted[profile->samples.items[sample].stack] ? 0 : pd_metric_sample_cost(metric, sample);
+    }
+    free(is_rooted);
+    return cost;
+}
+
+/* The margin of a change if one run's variance is 1. */
+static double unit_margin(size_t base_runs, size_t head_runs) {
+    struct pd_summary summary = {.runs = {(double)base_runs, (double)head_runs}};
+    return pd_summary_error(&summary, 1) * pd_student_critical(0.05, pd_summary_degrees(&summary));
+}
+
+static bool has_verdict(const struct pd_comparison *comparison) {
+    for (size_t row = 0; row < comparison->study->rows.count; row++) {
+        if (pd_verdict_is_confirmed(comparison->changes[row].findings[PD_SELF].verdict)) {
+            return true;
+        }
+    }
+    return pd_verdict_is_confirmed(comparison->overall.verdict);
+}
+
+struct pd_run_advice pd_advise_runs(const struct pd_comparison *comparison) {
+    struct pd_run_advice advice = {.margin = comparison->overall.margin / fabs(comparison->totals[PD_BASE])};
+    if (comparison->noise.is_exact || !isfinite(advice.margin) || advice.margin <= USEFUL_MARGIN ||
+        has_verdict(comparison)) {
+        return advice;
+    }
+    const struct pd_side *sides = comparison->study->sides;
+    double spread = advice.margin / unit_margin(sides[PD_BASE].runs, sides[PD_HEAD].runs);
+    for (size_t runs = sides[PD_BASE].runs + 1; runs <= MOST_ADVISED_RUNS && !advice.is_enough; runs++) {
+        advice.runs = runs;
+        advice.later_margin = spread * unit_margin(runs, runs);
+        advice.is_enough = advice.later_margin <= USEFUL_MARGIN;
+    }
+    return advice;
+}

@@ -1,0 +1,111 @@
+#include "record/harvest.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "analysis/metrics.h"
+#include "output/export/pprof.h"
+#include "readers/read.h"
+#include "record/advice.h"
+#include "record/files.h"
+
+/* The saving of one run. */
+struct saving {
+    struct pd_harvest *harvest;
+    const struct pd_profiler *profiler;
+    const struct pd_store *store;
+    struct pd_recorded_run *run;
+    struct pd_error *error;
+};
+
+/* These hold addresses, which mean nothing once the program is rebuilt. */
+static bool needs_binaries(const char *format) {
+    return strcmp(format, "gperftools") == 0 || strcmp(format, "perf-data") == 0;
+}
+
+static bool save_profile(const struct saving *saving, const char *path, const struct pd_profile *profile) {
+    bool is_converted = needs_binaries(profile->format);
+    bool is_packed = saving->profiler->is_bulky;
+    char *extension = pd_format("%s%s", is_converted ? "pb" : profile->format, is_converted || is_packed ? ".gz" : "");
+    FILE *out = pd_store_open_profile(saving->store, saving->run, extension, saving->error);
+    free(extension);
+    if (!out) {
+        return false;
+    }
+    bool written = is_converted ? pd_write_pprof(out, profile, saving->error)
+                                : pd_copy_file(path, out, is_packed) ||
+                                      pd_fail(saving->error, "cannot read %s: %s", path, strerror(errno));
+    return pd_store_close_profile(saving->store, saving->run, out, saving->error) && written;
+}
+
+static bool is_whole(const struct saving *saving, const pd_warnings *warnings) {
+    PD_EACH (warning, *warnings) {
+        if (warning->code == PD_WARNING_CUT_SHORT || warning->code == PD_WARNING_DAMAGED) {
+            return pd_fail(saving->error, "the profiler left an incomplete profile: %s", warning->message);
+        }
+    }
+    return true;
+}
+
+static void take_stock(const struct saving *saving, const struct pd_profile *profile, const pd_warnings *warnings) {
+    struct pd_harvest *harvest = saving->harvest;
+    const struct pd_metric *metric = &profile->metrics.items[pd_default_metric(profile)];
+    harvest->kind = metric->kind;
+    harvest->unit = metric->unit;
+    if (saving->profiler->can_unwind_dwarf) {
+        harvest->cost += pd_metric_total(metric);
+        harvest->unrooted_cost += pd_unrooted_cost(profile, metric);
+    }
+    if (needs_binaries(profile->format) && !harvest->warnings.count) {
+        PD_EACH (warning, *warnings) {
+            pd_warn(&harvest->warnings, warning->code, NULL, 0, "%s", warning->message);
+        }
+    }
+}
+
+static const struct pd_profile *first_with_cost(const pd_profiles *profiles) {
+    size_t index = 0;
+    while (!pd_profile_has_cost(profiles->items[index])) {
+        index++;
+    }
+    return profiles->items[index];
+}
+
+static bool harvest_file(const struct saving *saving, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || status.st_size == 0) {
+        return true;
+    }
+    struct pd_read_options options = {.detail.lines = true, .jobs = 1};
+    pd_profiles profiles = {0};
+    pd_warnings warnings = {0};
+    enum pd_read_outcome outcome = pd_read(path, &options, &profiles, &warnings, saving->error);
+    bool done = outcome == PD_READ_NO_COST;
+    if (outcome == PD_READ_DONE) {
+        take_stock(saving, first_with_cost(&profiles), &warnings);
+        done = is_whole(saving, &warnings) && save_profile(saving, path, first_with_cost(&profiles));
+    } else if (!done) {
+        pd_error_set(saving->error, "the profiler's output is unreadable: %s", saving->error->message);
+    }
+    PD_EACH (profile, profiles) {
+        pd_profile_free(*profile);
+    }
+    PD_RELEASE(profiles);
+    pd_warnings_release(&warnings);
+    return done;
+}
+
+bool pd_harvest_run(struct pd_harvest *harvest, const struct pd_profiler *profiler,
+                    const struct pd_profiling *profiling, const struct pd_store *store, struct pd_recorded_run *run,
+                    struct pd_error *error) {
+    struct saving saving = {harvest, profiler, store, run, error};
+    pd_string_list names = pd_list_directory(profiling->folder);
+    bool done = true;
+    for (size_t i = 0; done && i < names.count; i++) {
+        char *path = pd_path_in(profiling->folder, names.items[i]);
+        done = harvest_file(&saving, path);
+        free(path);
+    }
+    pd_string_list_release(&names);
+    return done;
+}

@@ -1,0 +1,122 @@
+#include "record/profiler.h"
+
+#include "record/shell.h"
+
+/* Within a language, the preferred one comes first. */
+static const struct pd_profiler *const PROFILERS[] = {
+    &pd_profiler_perf,     &pd_profiler_callgrind, &pd_profiler_gperftools, &pd_profiler_py_spy,
+    &pd_profiler_cprofile, &pd_profiler_yappi,     &pd_profiler_node,       &pd_profiler_xdebug,
+};
+
+static const char *const INTERPRETERS[] = {[PD_PYTHON] = "python", [PD_JAVASCRIPT] = "node", [PD_PHP] = "php"};
+
+static const struct pd_profiler *find_profiler(const char *choice) {
+    for (size_t i = 0; i < PD_COUNT_OF(PROFILERS); i++) {
+        if (strcasecmp(PROFILERS[i]->name, choice) == 0) {
+            return PROFILERS[i];
+        }
+    }
+    return strstr(choice, "{output}") ? &pd_profiler_template : NULL;
+}
+
+static bool takes_settings(const struct pd_profiler *profiler, const struct pd_profiler_settings *settings,
+                           struct pd_error *error) {
+    if (settings->rate_hz && !profiler->rate_hz) {
+        return pd_fail(error, "--rate does not apply to the profiler %s", profiler->name);
+    }
+    return !settings->unwinds_dwarf || profiler->can_unwind_dwarf ||
+           pd_fail(error, "--call-graph does not apply to the profiler %s", profiler->name);
+}
+
+bool pd_profiler_check_settings(const struct pd_profiler_settings *settings, struct pd_error *error) {
+    if (!settings->choice) {
+        return true;
+    }
+    const struct pd_profiler *profiler = find_profiler(settings->choice);
+    if (profiler) {
+        return takes_settings(profiler, settings, error) && pd_shell_check(settings->choice, error);
+    }
+    pd_buffer names = {0};
+    for (size_t i = 0; i < PD_COUNT_OF(PROFILERS); i++) {
+        pd_buffer_format(&names, "%s, ", PROFILERS[i]->name);
+    }
+    pd_error_set(error, "--profiler takes %sor a command with {output} in it, not '%s'", pd_buffer_string(&names),
+                 settings->choice);
+    PD_RELEASE(names);
+    return false;
+}
+
+static bool prepare(const struct pd_profiler *profiler, struct pd_profiling *profilings, size_t count,
+                    struct pd_error *error) {
+    profilings->supervisor->blames_last_job = false;
+    for (size_t i = 0; i < count; i++) {
+        const struct pd_target *target = profilings[i].target;
+        if (profiler->language != PD_NATIVE && profiler->language != target->language) {
+            return pd_fail(error, "%s needs a simple command that starts with %s or with a script for it, not: %s",
+                           profiler->name, INTERPRETERS[profiler->language], target->text);
+        }
+        if (!takes_settings(profiler, &profilings[i].settings, error) ||
+            (profiler->prepare && !profiler->prepare(&profilings[i], error))) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        unsigned *rate_hz = &profilings[i].settings.rate_hz;
+        *rate_hz = *rate_hz ? *rate_hz : profiler->rate_hz;
+    }
+    return true;
+}
+
+const struct pd_profiler *pd_profiler_choose(struct pd_profiling *profilings, size_t count,
+                                             struct pd_error *passed_over, struct pd_error *error) {
+    passed_over->message[0] = 0;
+    if (profilings->settings.choice) {
+        const struct pd_profiler *profiler = find_profiler(profilings->settings.choice);
+        return prepare(profiler, profilings, count, error) ? profiler : NULL;
+    }
+    enum pd_language language = profilings[0].target->language;
+    if (language != profilings[count - 1].target->language || profilings->settings.unwinds_dwarf) {
+        language = PD_NATIVE;
+    }
+    for (size_t i = 0; i < PD_COUNT_OF(PROFILERS) && !profilings->supervisor->stop_signal; i++) {
+        if (PROFILERS[i]->language != language) {
+            continue;
+        }
+        if (prepare(PROFILERS[i], profilings, count, error)) {
+            return PROFILERS[i];
+        }
+        if (passed_over->message[0]) {
+            profilings->supervisor->blames_last_job = false;
+        } else {
+            *passed_over = *error;
+        }
+    }
+    *error = *passed_over;
+    return NULL;
+}
+
+char *pd_profiler_describe_settings(const struct pd_profiler *profiler, const struct pd_profiler_settings *settings) {
+    if (profiler == &pd_profiler_template) {
+        return pd_format("%s, %s clock", settings->choice, pd_clock_names[settings->template_clock]);
+    }
+    if (profiler->can_unwind_dwarf) {
+        return pd_format("%u Hz, %s", settings->rate_hz, settings->unwinds_dwarf ? "dwarf" : "fp");
+    }
+    return settings->rate_hz ? pd_format("%u Hz", settings->rate_hz) : NULL;
+}
+
+bool pd_require_program(const struct pd_profiling *profiling, const char *program, const char *remedy,
+                        struct pd_error *error) {
+    char *path = pd_target_find_program(&(struct pd_target){.directory = profiling->target->directory}, program);
+    bool exists = path != NULL;
+    free(path);
+    return exists || pd_fail(error, "%s is not installed; %s", program, remedy);
+}
+
+char *pd_try_launch(const struct pd_profiling *profiling, const char *name, struct pd_launch *launch,
+                    struct pd_error *error) {
+    char *answer =
+        pd_supervise_for_answer(profiling->supervisor, pd_target_job(profiling->target, name, launch), error);
+    pd_launch_release(launch);
+    return answer;
+}

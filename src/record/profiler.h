@@ -1,0 +1,65 @@
+/* What a profiler provides. Each has a file in profilers/ and a row in profiler.c. */
+#ifndef PD_PROFILER_H
+#define PD_PROFILER_H
+
+#include "record/target.h"
+
+struct pd_profiler_settings {
+    const char *choice; /* a profiler's name, a template with {output}, or NULL to pick one */
+    unsigned rate_hz;   /* 0 for the profiler's own */
+    bool unwinds_dwarf;
+    enum pd_clock template_clock;
+};
+
+/* One command under one profiler. */
+struct pd_profiling {
+    struct pd_supervisor *supervisor;
+    struct pd_target *target;
+    struct pd_profiler_settings settings;
+    const char *folder; /* empty before each run; the files in it afterwards are the run's profiles */
+    const char *output; /* a path in it, which the command also finds in $PROFDIFF_OUTPUT */
+};
+
+struct pd_profiler {
+    const char *name;
+    enum pd_language language; /* PD_NATIVE takes any command */
+    enum pd_clock clock;
+    unsigned rate_hz;           /* the default, or 0 if it takes no samples */
+    bool can_unwind_dwarf;      /* and else follows frame pointers */
+    bool hides_exit_status;     /* its own says nothing of the command's */
+    bool is_bulky;              /* its profiles are saved in gzip */
+    const char *plain_variable; /* NAME=VALUE for runs without the profiler, or NULL */
+
+    /* Fails with what to install or set. It may replace the target's interpreter by an equivalent. May be NULL. */
+    bool (*prepare)(const struct pd_profiling *profiling, struct pd_error *error);
+
+    void (*launch)(const struct pd_profiling *profiling, struct pd_launch *launch);
+
+    /* Replaces what the run left in the folder by profiles that we read. May be NULL. */
+    bool (*finish)(const struct pd_profiling *profiling, struct pd_error *error);
+};
+
+extern const struct pd_profiler pd_profiler_perf, pd_profiler_callgrind, pd_profiler_gperftools, pd_profiler_py_spy,
+    pd_profiler_cprofile, pd_profiler_yappi, pd_profiler_node, pd_profiler_xdebug, pd_profiler_template;
+
+/* Finds faults in the settings that need no command to show. */
+PD_MUST_CHECK bool pd_profiler_check_settings(const struct pd_profiler_settings *settings, struct pd_error *error);
+
+/* The profiler that the settings name, or else the best that works for all the commands, prepared for each and with
+ * their rates filled in; or NULL. `passed_over` gets the reason why a better one could not be used, if there was one.
+ */
+const struct pd_profiler *pd_profiler_choose(struct pd_profiling *profilings, size_t count,
+                                             struct pd_error *passed_over, struct pd_error *error);
+
+/* What must agree between runs that are added up, in words; or NULL. The caller frees it. */
+char *pd_profiler_describe_settings(const struct pd_profiler *profiler, const struct pd_profiler_settings *settings);
+
+/* For `prepare`: fails unless the program is on the PATH. */
+PD_MUST_CHECK bool pd_require_program(const struct pd_profiling *profiling, const char *program, const char *remedy,
+                                      struct pd_error *error);
+
+/* For `prepare`: runs a trial, releasing `launch`, and gives its output as pd_supervise_for_answer does. */
+char *pd_try_launch(const struct pd_profiling *profiling, const char *name, struct pd_launch *launch,
+                    struct pd_error *error);
+
+#endif

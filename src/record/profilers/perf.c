@@ -1,0 +1,66 @@
+/* Linux perf, saved as the text of `perf script`, which has its symbols in it. */
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "record/profiler.h"
+
+/* cpu-clock works in virtual machines too. The build ids and BPF events that we skip cost a second a run. */
+static void add_record_command(const struct pd_profiling *profiling, pd_string_list *words) {
+    PD_ADD_STRINGS(words, "perf", "record", "--no-buildid", "--no-buildid-cache", "--no-bpf-event", "--event=cpu-clock",
+                   "--output", profiling->output);
+}
+
+static bool prepare(const struct pd_profiling *profiling, struct pd_error *error) {
+    if (!pd_require_program(profiling, "perf", "install linux-perf (Debian), linux-tools-generic (Ubuntu) or perf",
+                            error)) {
+        return false;
+    }
+    struct pd_launch trial = {0};
+    add_record_command(profiling, &trial.words);
+    PD_ADD_STRINGS(&trial.words, "--", "true");
+    char *answer = pd_try_launch(profiling, "a trial of perf", &trial, error);
+    bool works = answer != NULL;
+    free(answer);
+    struct pd_text complaint = pd_buffer_text(&profiling->supervisor->error_output);
+    if (!works && (pd_text_contains(complaint, "perf_event_paranoid") || pd_text_contains(complaint, "not permitted") ||
+                   pd_text_contains(complaint, "ermission"))) {
+        profiling->supervisor->blames_last_job = false;
+        return pd_fail(error, "perf may not sample here; allow it with 'sudo sysctl kernel.perf_event_paranoid=2' "
+                              "(a container also needs --cap-add PERFMON), or use --profiler callgrind");
+    }
+    return works;
+}
+
+static void launch(const struct pd_profiling *profiling, struct pd_launch *launch) {
+    add_record_command(profiling, &launch->words);
+    PD_PUSH(launch->words, pd_format("--freq=%u", profiling->settings.rate_hz));
+    PD_ADD_STRINGS(&launch->words, "--call-graph", profiling->settings.unwinds_dwarf ? "dwarf" : "fp", "--");
+    pd_string_list_add_from(&launch->words, &profiling->target->launch.words, 0);
+}
+
+static bool finish(const struct pd_profiling *profiling, struct pd_error *error) {
+    char *text_path = pd_path_in(profiling->folder, "script");
+    struct pd_job job = {.name = "perf script",
+                         .arguments = (const char *const[]){"perf", "script", "--input", profiling->output, NULL},
+                         .output_fd = open(text_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600)};
+    bool done = job.output_fd >= 0 || pd_fail(error, "cannot write to %s: %s", text_path, strerror(errno));
+    if (done) {
+        done = pd_supervise_to_success(profiling->supervisor, &job, error);
+        close(job.output_fd);
+    }
+    unlink(profiling->output);
+    free(text_path);
+    return done;
+}
+
+const struct pd_profiler pd_profiler_perf = {
+    .name = "perf",
+    .clock = PD_CLOCK_CPU,
+    .rate_hz = 1999, /* out of step with timers that run at round rates */
+    .can_unwind_dwarf = true,
+    .is_bulky = true,
+    .prepare = prepare,
+    .launch = launch,
+    .finish = finish,
+};

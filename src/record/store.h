@@ -1,0 +1,40 @@
+/* A recording that is being added to. A run exists once the manifest lists it, and the manifest is replaced in one
+ * step, so the directory is valid at every moment. No other file is ever replaced. */
+#ifndef PD_STORE_H
+#define PD_STORE_H
+
+#include <stdio.h>
+
+#include "readers/manifest.h"
+
+/* Zeroed, it is closed. */
+struct pd_store {
+    char *directory;
+    struct pd_manifest manifest;
+    pd_string_list made_directories;
+    int lock_fd;
+};
+
+/* Takes a new or empty directory, or a recording. Close the store even after a failure. */
+PD_MUST_CHECK bool pd_store_open(struct pd_store *store, const char *directory, struct pd_error *error);
+
+/* Removes the directories that it made, if no run was added. */
+void pd_store_close(struct pd_store *store);
+
+/* Says what the coming runs are of, and fails if the runs so far are of something else. */
+PD_MUST_CHECK bool pd_store_expect(struct pd_store *store, const char *const traits[PD_TRAIT_COUNT],
+                                   struct pd_error *error);
+
+/* Opens a new file for one of the run's profiles, and lists it in the run; else NULL. */
+FILE *pd_store_open_profile(const struct pd_store *store, struct pd_recorded_run *run, const char *extension,
+                            struct pd_error *error);
+PD_MUST_CHECK bool pd_store_close_profile(const struct pd_store *store, const struct pd_recorded_run *run, FILE *file,
+                                          struct pd_error *error);
+
+/* Takes over the run, if it succeeds. */
+PD_MUST_CHECK bool pd_store_commit(struct pd_store *store, struct pd_recorded_run *run, struct pd_error *error);
+
+/* Removes the run's files, and releases it. */
+void pd_store_abandon(const struct pd_store *store, struct pd_recorded_run *run);
+
+#endif

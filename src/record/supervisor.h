@@ -1,0 +1,66 @@
+/* Runs one child at a time, times it, and leaves none of its descendants behind.
+ *
+ * While a supervisor exists, signals that would end the program are held back: they stop the child and fail the job,
+ * so that callers clean up on their usual path, and take effect in pd_supervisor_release. */
+#ifndef PD_SUPERVISOR_H
+#define PD_SUPERVISOR_H
+
+#include <signal.h>
+
+#include "readers/manifest.h"
+
+typedef PD_ARRAY(pid_t) pd_pids;
+
+struct pd_supervisor {
+    void (*tick)(void *context); /* called a few times a second while a child runs; may be NULL */
+    void *tick_context;
+    int stop_signal;        /* 0 until one arrives */
+    pd_buffer error_output; /* the end of the last job's */
+    bool blames_last_job;   /* a failure was that job's own, so its error output explains it */
+
+    int signal_fd;
+    sigset_t former_mask;
+    pd_pids inherited; /* children that the process had before, as after a shell's `exec` */
+};
+
+struct pd_job {
+    const char *name;             /* as messages call it: "the build" */
+    const char *const *arguments; /* these three as in pd_process_plan */
+    const char *const *environment;
+    const char *directory;
+    int output_fd;     /* 0 discards standard output */
+    bool mixes_output; /* standard output goes with the error output */
+    double timeout_ns; /* 0 for none */
+};
+
+struct pd_job_result {
+    int status; /* the exit status, or 128 plus the signal that ended it */
+    int signal_number;
+    struct pd_times times;
+};
+
+/* Release the supervisor even after a failure. */
+PD_MUST_CHECK bool pd_supervisor_init(struct pd_supervisor *supervisor, struct pd_error *error);
+void pd_supervisor_release(struct pd_supervisor *supervisor);
+
+/* Takes the signals that have arrived, and says whether any so far asked us to stop. */
+bool pd_supervisor_is_stopped(struct pd_supervisor *supervisor);
+
+/* Fails if the job did not start or was stopped, but not for its exit status. */
+PD_MUST_CHECK bool pd_supervise(struct pd_supervisor *supervisor, const struct pd_job *job,
+                                struct pd_job_result *result, struct pd_error *error);
+
+/* Fails for any status but 0 too. */
+PD_MUST_CHECK bool pd_supervise_to_success(struct pd_supervisor *supervisor, const struct pd_job *job,
+                                           struct pd_error *error);
+
+/* The same, giving the job's short standard output without its line end, which the caller frees; else NULL. */
+char *pd_supervise_for_answer(struct pd_supervisor *supervisor, struct pd_job job, struct pd_error *error);
+
+/* Leaves the error that says how the last job ended. */
+void pd_blame_job(struct pd_supervisor *supervisor, const char *name, const struct pd_job_result *result,
+                  struct pd_error *error);
+
+double pd_monotonic_ns(void);
+
+#endif

@@ -1,0 +1,257 @@
+"""`record` under each real profiler. In every program, parse does nine times the work of render."""
+
+import gzip
+import pstats
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from recordings import PYTHON, PYTHON_PROGRAM, compile_c, manifest, require_sampling, script
+from tool import ask, refusal, row, run
+
+NATIVE_ROUNDS = (180_000_000, 20_000_000)
+
+
+@pytest.fixture
+def record(tmp_path):
+    """record(arguments...) makes one run in tmp_path/runs, and gives the finished profdiff."""
+    return lambda *args, **options: run("record", "-o", tmp_path / "runs", "-r1", "-w0", *args, **options)
+
+
+def assert_calibrated(directory, profiler, clock, hot="parse", cold="render"):
+    listed = manifest(directory)
+    assert (listed["profiler"], listed["calibration"]) == (profiler, clock)
+    top = ask("top", directory)
+    assert (top["metric"], top["warnings"]) == ("time", [])
+    assert top["total"] == pytest.approx(listed["runs"][0]["plain"][f"{clock}_ns"])
+    assert row(top, hot)["total"] > row(top, cold)["total"] > 0
+    return top
+
+
+def saved_profile(directory):
+    (name,) = manifest(directory)["runs"][0]["profiles"]
+    return directory / name
+
+
+@pytest.mark.needs("perf")
+def test_perf_is_the_default_and_its_profiles_outlive_the_binary(tmp_path, record):
+    require_sampling(tmp_path)
+    program = compile_c(tmp_path / "app")
+    done = record("--", program, *NATIVE_ROUNDS)
+    program.unlink()
+    assert "broken-stacks" not in done.err and done.out == ""
+    assert_calibrated(tmp_path / "runs", "perf", "cpu")
+    samples = gzip.decompress(saved_profile(tmp_path / "runs").read_bytes()).count(b" cpu-clock")
+    assert ask("top", "--metric", "samples", tmp_path / "runs")["total"] == samples
+
+
+@pytest.mark.needs("perf")
+def test_missing_frame_pointers_get_a_warning_and_dwarf_mends_the_stacks(tmp_path, record):
+    require_sampling(tmp_path)
+    program = compile_c(tmp_path / "app", "-fomit-frame-pointer")
+    assert re.search(r"--call-graph dwarf \[broken-stacks\]", record("--", program, *NATIVE_ROUNDS).err)
+    shutil.rmtree(tmp_path / "runs")
+    assert "broken-stacks" not in record("--call-graph", "dwarf", "--rate", "250", "--", program, *NATIVE_ROUNDS).err
+    top = ask("top", tmp_path / "runs")
+    assert row(top, "load")["total"] > row(top, "parse")["self"] / 2
+
+
+def instructions_by_valgrind(tmp_path, function, *command):
+    subprocess.run(["valgrind", "-q", "--tool=callgrind", f"--callgrind-out-file={tmp_path}/own", *command], check=True)
+    listing = subprocess.check_output(["callgrind_annotate", "--auto=no", tmp_path / "own"], text=True)
+    return int(re.search(rf"([\d,]+) .*:{function} ", listing)[1].replace(",", ""))
+
+
+@pytest.mark.needs("valgrind", "callgrind_annotate")
+def test_callgrind_counts_are_exact_and_not_calibrated(tmp_path, record):
+    program = compile_c(tmp_path / "app")
+    record("-p", "callgrind", "--", program, 90000, 10000)
+    top = ask("top", tmp_path / "runs")
+    assert (top["metric"], top["kind"], top["warnings"]) == ("Ir", "exact", [])
+    assert row(top, "parse")["self"] == instructions_by_valgrind(tmp_path, "parse", program, "90000", "10000")
+    assert "no metric 'time'" in refusal("top", "--metric", "time", tmp_path / "runs")
+
+
+@pytest.mark.needs("valgrind", "callgrind_annotate")
+def test_callgrind_adds_up_the_processes_of_a_script(tmp_path, record):
+    program = compile_c(tmp_path / "app")
+    record("-p", "callgrind", "--", script(tmp_path / "twice", f"{program} 90000 1; {program} 90000 1"))
+    top = ask("top", tmp_path / "runs")
+    assert top["runs"] == 1
+    assert row(top, "parse")["self"] == 2 * instructions_by_valgrind(tmp_path, "parse", program, "90000", "1")
+
+
+@pytest.mark.needs("valgrind", "callgrind_annotate")
+def test_callgrind_counts_work_before_a_fork_once(tmp_path, record):
+    source = """
+        #include <sys/wait.h>
+        #include <unistd.h>
+        void parse(void) { for (volatile int i = 0; i < 100000; i++) {} }
+        int main(int count, char **words) { parse(); if (count > 1 && fork()) wait(0); return 0; }
+    """
+    program = compile_c(tmp_path / "app", source=source)
+    record("-p", "callgrind", "--", program, "fork")
+    assert row(ask("top", tmp_path / "runs"), "parse")["self"] == instructions_by_valgrind(tmp_path, "parse", program)
+
+
+@pytest.mark.needs("google-pprof")
+def test_gperftools_profiles_outlive_the_binary(tmp_path, record):
+    program = compile_c(tmp_path / "app")
+    record("-p", "gperftools", "--", program, 450_000_000, 50_000_000)
+    program.unlink()
+    top = assert_calibrated(tmp_path / "runs", "gperftools", "cpu")
+    assert (top["format"], top["kind"]) == ("pprof", "sampled")
+
+
+@pytest.mark.needs("py-spy")
+def test_py_spy_is_the_default_for_python_and_sees_through_a_shim(tmp_path, write, record):
+    shim = script(tmp_path / "shims" / "python3", f'sleep 0.1; exec {PYTHON} "$@"')
+    record("--", shim, write("app.py", PYTHON_PROGRAM), 9_000_000, 1_000_000)
+    assert_calibrated(tmp_path / "runs", "py-spy", "cpu")
+
+
+def test_cprofile_saves_what_pstats_reads(tmp_path, write, record):
+    record("-p", "cProfile", "--", PYTHON, write("app.py", PYTHON_PROGRAM), 4_500_000, 500_000)
+    top = assert_calibrated(tmp_path / "runs", "cprofile", "wall")
+    stats = pstats.Stats(str(saved_profile(tmp_path / "runs")))
+    (own_time,) = [figures[2] for key, figures in stats.stats.items() if key[2] == "parse"]
+    assert row(top, "parse")["self"] / top["total"] == pytest.approx(own_time / stats.total_tt, rel=1e-4)
+
+
+def test_a_tracers_large_overhead_gets_a_warning(write, record):
+    program = write("calls.py", "def tiny(): pass\nfor _ in range(1000000): tiny(); tiny(); tiny()\n")
+    assert re.search(r"times as slow.*\[high-overhead\]", record("-p", "cprofile", "--", PYTHON, program).err)
+
+
+def require_yappi():
+    if subprocess.run([PYTHON, "-c", "import yappi"], capture_output=True).returncode:
+        pytest.skip("yappi is not installed; scripts/test --all installs it")
+
+
+def test_yappi_sees_threads_that_outlast_the_script(tmp_path, write, record):
+    require_yappi()
+    threaded = PYTHON_PROGRAM.replace(
+        "parse(int(sys.argv[1]))", "import threading; threading.Thread(target=parse, args=[int(sys.argv[1])]).start()"
+    )
+    record("-p", "yappi", "--", PYTHON, write("app.py", threaded), 4_500_000, 500_000)
+    assert row(assert_calibrated(tmp_path / "runs", "yappi", "cpu"), "parse")["calls"] == 1
+
+
+WITNESS = """
+import pickle, sys
+class Thing: pass
+pickle.dumps(Thing())
+with open("seen", "a") as log:
+    print(__name__, sys.argv, sys.path[0], sys.flags.optimize, sys.warnoptions, globals().get("__file__"), file=log)
+"""
+
+
+@pytest.mark.parametrize("profiler", ["cprofile", "yappi"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        [PYTHON, "-O", "-W", "ignore", "lib/witness.py"],
+        [PYTHON, "-Om", "lib.witness"],
+        [PYTHON, "-c", WITNESS],
+        ["lib/witness.py"],
+    ],
+    ids=["script", "module", "string", "executable"],
+)
+def test_python_starts_under_a_tracer_as_it_does_alone(tmp_path, write, record, profiler, words):
+    if profiler == "yappi":
+        require_yappi()
+    write("lib/witness.py", f"#!/usr/bin/env {PYTHON}\n{WITNESS}").chmod(0o755)
+    write("profile.py", "raise SystemExit('this must not stand in for the module that cProfile imports')")
+    record("-p", profiler, "--", *words, "-o", "two words", cwd=tmp_path)
+    plain, profiled = (tmp_path / "seen").read_text().splitlines()
+    assert profiled == plain
+
+
+def test_a_failure_under_cprofile_alone_is_noticed(tmp_path, record):
+    done = record("-p", "cprofile", "--", PYTHON, "-c", "import sys; sys.exit(7 * bool(sys.getprofile()))", status=2)
+    assert "under cprofile failed with exit status 7" in done.err
+    assert not (tmp_path / "runs").exists()
+
+
+@pytest.mark.needs("node")
+def test_node(tmp_path, write, record):
+    spin = "function %s(rounds) { let x = 0; for (let i = 0; i < rounds; i++) x = (x + i) %% 7; return x; }\n"
+    record("--", "node", write("app.js", spin % "parse" + spin % "render" + "parse(9e7); render(1e7);"))
+    assert_calibrated(tmp_path / "runs", "node", "wall")
+
+
+@pytest.mark.needs("php")
+def test_xdebug(tmp_path, write, record):
+    if "xdebug" not in subprocess.check_output(["php", "-m"], text=True):
+        pytest.skip("Xdebug is not installed; scripts/test --all installs it")
+    spin = "function %s($rounds) { for ($i = 0; $i < $rounds; $i++); }\n"
+    program = write("app.php", "<?php\n" + spin % "parse" + spin % "render" + "parse(9000000); render(1000000);")
+    odd = tmp_path / 'a "b" ${c}; %p'
+    odd.mkdir()
+    record("--", "php", program, env={"TMPDIR": str(odd)})
+    assert row(assert_calibrated(tmp_path / "runs", "xdebug", "wall"), "parse")["calls"] == 1
+
+
+@pytest.mark.needs("go")
+def test_the_recipe_for_go(tmp_path, write, record):
+    write("go.mod", "module app\ngo 1.19\n")
+    spin = "//go:noinline\nfunc %s(rounds int) { for i := 0; i < rounds; i++ { sink = (sink + i) %% 7 } }\n"
+    test = "func TestAll(t *testing.T) { parse(180e6); render(20e6) }\n"
+    write("app_test.go", 'package app\nimport "testing"\nvar sink int\n' + spin % "parse" + spin % "render" + test)
+    subprocess.run(["go", "test", "-vet=off", "-c", "-o", "app.test"], cwd=tmp_path, check=True)
+    record("-p", "{command} -test.cpuprofile={output}", "--", "./app.test", cwd=tmp_path)
+    assert_calibrated(tmp_path / "runs", "template", "cpu", "app.parse", "app.render")
+
+
+@pytest.mark.parametrize(
+    "profiler, remedy",
+    [("perf", "install linux-perf"), ("callgrind", "install the package valgrind"), ("py-spy", "pip install py-spy")],
+)
+def test_a_missing_profiler_says_what_to_install(tmp_path, record, profiler, remedy):
+    python = script(tmp_path / "python3", "")
+    assert remedy in record("-p", profiler, "--", python, "app.py", env={"PATH": "/nowhere"}, status=2).err
+    assert not (tmp_path / "runs").exists()
+
+
+@pytest.mark.parametrize(
+    "profiler, interpreter, remedy", [("yappi", "python3", "pip install yappi"), ("xdebug", "php", "php-xdebug")]
+)
+def test_a_missing_extension_says_what_to_install(tmp_path, record, profiler, interpreter, remedy):
+    assert remedy in record("-p", profiler, "--", script(tmp_path / interpreter, "exit 1"), "app", status=2).err
+
+
+def test_a_missing_gperftools_says_what_to_install(tmp_path, record):
+    # The trial program is static, so to it the library is as good as absent.
+    (tmp_path / "bin").mkdir()
+    program = compile_c(tmp_path / "bin" / "true", "-static", source="int main(void) { return 0; }")
+    done = record("-p", "gperftools", "--", program, env={"PATH": str(tmp_path / "bin")}, status=2)
+    assert "install libgoogle-perftools4" in done.err
+
+
+def test_python_falls_back_to_cprofile(tmp_path, record):
+    done = record("--", shutil.which(PYTHON), "-c", "pass", env={"PATH": "/nowhere"})
+    assert "using cprofile, since py-spy is not installed" in done.err
+    assert manifest(tmp_path / "runs")["profiler"] == "cprofile"
+
+
+@pytest.fixture
+def forbidden_perf(tmp_path):
+    script(tmp_path / "bin" / "perf", "echo 'Consider adjusting /proc/sys/kernel/perf_event_paranoid' >&2; exit 255")
+    return {"PATH": f"{tmp_path}/bin:/usr/bin:/bin"}
+
+
+def test_a_forbidden_perf_says_what_to_set(record, forbidden_perf):
+    done = record("-p", "perf", "--", "true", env=forbidden_perf, status=2)
+    assert "sysctl kernel.perf_event_paranoid=2" in done.err
+
+
+@pytest.mark.needs("/usr/bin/valgrind")
+def test_a_forbidden_perf_is_passed_over_with_a_note(tmp_path, record, forbidden_perf):
+    assert re.search("using callgrind, since .*perf_event_paranoid", record("--", "true", env=forbidden_perf).err)
+    assert ask("top", tmp_path / "runs")["metric"] == "Ir"
+
+
+def test_a_profiler_of_another_language_is_refused(record):
+    assert "starts with python" in record("-p", "cprofile", "--", "true", status=2).err
