@@ -32,6 +32,7 @@ libraries = [
   cc.find_library('m'),
 ]
 
+subdir('web')
 subdir('src')
 
 profdiff = executable('profdiff', 'src/cli/main.c', link_whole: commands, dependencies: core_dependency, install: true)

@@ -1,0 +1,40 @@
+#include "cli/pictures.h"
+
+#include <unistd.h>
+
+#include "base/buffer.h"
+
+const struct pd_option pd_title_options[] = {
+    {"title", 0, "TEXT", "The heading (default: the inputs' names)"},
+    {0},
+};
+
+static void add_operand(pd_buffer *title, const pd_words *operand) {
+    struct pd_text path = pd_text_of(operand->items[0]);
+    while (path.size > 1 && pd_text_ends(path, "/")) {
+        path.size--;
+    }
+    pd_buffer_add(title, pd_text_is(path, "-") ? pd_text_of("standard input") : pd_text_basename(path));
+    if (operand->count > 1) {
+        pd_buffer_format(title, " and %zu more", operand->count - 1);
+    }
+}
+
+char *pd_picture_title(const struct pd_arguments *arguments) {
+    if (pd_option_value(arguments, "title")) {
+        return pd_text_copy(pd_text_of(pd_option_value(arguments, "title")));
+    }
+    pd_buffer title = {0};
+    PD_EACH (operand, arguments->operands) {
+        pd_buffer_add(&title, pd_text_of(operand == arguments->operands.items ? "" : " → "));
+        add_operand(&title, operand);
+    }
+    char *text = pd_text_copy(pd_buffer_text(&title));
+    PD_RELEASE(title);
+    return text;
+}
+
+bool pd_check_picture_destination(const struct pd_arguments *arguments, const char *example, struct pd_error *error) {
+    return pd_option_value(arguments, "output") || !arguments->operands.count || !isatty(STDOUT_FILENO) ||
+           pd_fail(error, "standard output is a terminal; name a file, as in -o %s", example);
+}

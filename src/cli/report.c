@@ -1,0 +1,30 @@
+#include "cli/loading.h"
+#include "cli/pictures.h"
+#include "cli/reporting.h"
+#include "cli/tables.h"
+
+static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
+    struct pd_needs needs = {PD_ONE_OR_TWO_SIDES, PD_KEEP_ALL_RUNS, .wants_lines = true};
+    struct pd_study study = {0};
+    char *title = pd_picture_title(arguments);
+    bool done = pd_check_picture_destination(arguments, "report.html", error) &&
+                pd_load_operands(arguments, needs, &study, error) &&
+                pd_save_report(&study, title, pd_option_value(arguments, "output"), error);
+    free(title);
+    pd_study_release(&study);
+    return done ? PD_DONE : PD_FAILED;
+}
+
+const struct pd_command pd_command_report = {
+    .name = "report",
+    .operands = "PROFILE [HEAD]",
+    .summary = "One interactive page that works offline",
+    .description =
+        "Writes one HTML file with the totals, the verdicts, linked flame graphs and a table of all "
+        "functions with their callers, callees, lines and runs. It holds every metric, and requests nothing.",
+    .examples = "profdiff report cpu.pb.gz -o report.html\n"
+                "profdiff report base-runs/ head-runs/ --title 'Faster parser' -o report.html\n",
+    .options = {pd_title_options, pd_mean_options, pd_view_options, pd_destination_options, pd_input_options,
+                pd_side_options, pd_reading_options},
+    .run = run,
+};

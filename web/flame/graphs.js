@@ -1,0 +1,51 @@
+// The boxes that src/output/flame/boxes.c wrote.
+
+export const SVG = 'http://www.w3.org/2000/svg';
+
+/**
+ * @typedef {object} Box
+ * @property {Element} group
+ * @property {Element} rect
+ * @property {number} node its place in the tree's preorder, which is the same in all graphs
+ * @property {number} end its descendants are the nodes before this one
+ * @property {number} x as first drawn, as is the width
+ * @property {number} width
+ * @property {string} name
+ * @property {string[]} tooltip
+ *
+ * @typedef {{id: string, boxes: Box[]}} Graph
+ */
+
+/**
+ * @param {Element} group
+ * @returns {Box}
+ */
+function readBox(group) {
+  const [title, rect] = group.children;
+  const [node, end] = String(group.getAttribute('data-nodes')).split(' ').map(Number);
+  const tooltip = String(title.textContent).split('\n');
+  const [x, width] = ['x', 'width'].map((name) => Number(rect.getAttribute(name)));
+  return {group, rect, node, end, x, width, name: tooltip[0], tooltip};
+}
+
+/** @returns {Graph[]} */
+export function readGraphs() {
+  return [...document.querySelectorAll('.graph')].map((graph) => ({
+    id: graph.id,
+    boxes: [...graph.children].map(readBox),
+  }));
+}
+
+/**
+ * @param {Element} parent
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {string} [namespace]
+ */
+export function append(parent, tag, attributes, namespace = SVG) {
+  const element = document.createElementNS(namespace, tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    element.setAttribute(name, String(value));
+  }
+  return parent.appendChild(element);
+}

@@ -1,0 +1,78 @@
+// The columns of the table of functions.
+import {difference, figuresAt} from './data.js';
+import {html} from './dom.js';
+import {badge, judgedChange} from './phrases.js';
+import {amount, share} from './quantity.js';
+
+/**
+ * Items are places in the scene's `costs.rows`.
+ * @typedef {object} Column
+ * @property {string} key
+ * @property {string} title
+ * @property {boolean} [isMinor] it gives way on a narrow screen
+ * @property {(item: number) => number | null} weight larger goes first, and null last
+ * @property {(item: number) => import('./dom.js').Child} cell
+ *
+ * @typedef {import('./scene.js').Scene} Scene
+ */
+
+const PARTS = /** @type {const} */ (['self', 'total', 'calls']);
+
+/**
+ * @param {Scene} scene
+ * @param {typeof PARTS[number]} part
+ * @returns {Column[]}
+ */
+function figureColumns(scene, part) {
+  const {rows, totals} = scene.costs;
+  const {comparison} = scene.metric;
+  const unit = part === 'calls' ? 'count' : scene.unit;
+  const sides = (/** @type {number} */ item) => figuresAt(rows.sides, part, item);
+  /** @type {(side: number, key: string) => Column} */
+  const sideColumn = (side, key) => ({
+    key,
+    title: key.replace('-', ' '),
+    weight: (item) => sides(item)[side],
+    cell: (item) => amount(sides(item)[side], unit),
+  });
+  if (!comparison) {
+    /** @type {Column} */
+    const shares = {...sideColumn(0, `${part}-share`), title: `${part} %`, isMinor: true};
+    shares.cell = (item) => html('span', {class: 'faint'}, share(sides(item)[0], totals[0]));
+    return part === 'calls' ? [{...sideColumn(0, part), isMinor: true}] : [sideColumn(0, part), shares];
+  }
+  /** @type {Column} */
+  const changes = {
+    key: `${part}-change`,
+    title: `${part} change`,
+    isMinor: part === 'calls',
+    weight: (item) => difference(sides(item)),
+    cell: (item) =>
+      judgedChange(sides(item), unit, part === 'calls' ? 'no-evidence' : comparison[part].verdict[rows.row[item]]),
+  };
+  const raw = ['base', 'head'].map((name, side) => ({...sideColumn(side, `${name}-${part}`), isMinor: true}));
+  return part === 'calls' ? [changes] : [...raw, changes];
+}
+
+/**
+ * Those after the name.
+ * @param {Scene} scene
+ * @returns {Column[]}
+ */
+export function columnsFor(scene) {
+  const {rows} = scene.costs;
+  const {comparison, rank} = scene.metric;
+  const known = PARTS.filter((part) => rows.sides.some((side) => side[part]));
+  const columns = known.flatMap((part) => figureColumns(scene, part));
+  if (comparison) {
+    const verdict = (/** @type {number} */ item) => comparison.self.verdict[rows.row[item]];
+    columns.unshift({
+      key: 'verdict',
+      title: 'verdict',
+      isMinor: true,
+      weight: (item) => -rank[rows.row[item]],
+      cell: (item) => verdict(item) !== 'no-evidence' && badge(verdict(item)),
+    });
+  }
+  return columns;
+}

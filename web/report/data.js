@@ -1,0 +1,128 @@
+// The parts that src/output/report/ packs into the page. Functions are known by their row, and lists by side have the
+// base first. A figure that the format cannot tell is null, as is a column of such figures.
+
+/**
+ * @typedef {'count' | 'nanoseconds' | 'bytes'} Unit
+ * @typedef {'regressed' | 'improved' | 'suspect' | 'moved' | 'no-evidence'} Verdict
+ * @typedef {'self' | 'total'} CostPart
+ * @typedef {number | null} Figure
+ * @typedef {Figure[] | null} Column
+ * @typedef {{name: string, file: string, module: string, line: number, presence: string}} FunctionText
+ *
+ * @typedef {object} Index
+ * @property {string} version
+ * @property {string} noun what a row stands for
+ * @property {boolean} per_run whether figures are means, not sums
+ * @property {boolean} splits_evenly
+ * @property {boolean} figures_are_estimated
+ * @property {number} chosen a metric
+ * @property {{name: string, unit: Unit, totals: Figure[]}[]} metrics
+ * @property {{format: string, runs: number}[]} sides
+ * @property {string[]} threads
+ * @property {number} threads_left_out
+ * @property {{message: string}[]} warnings
+ * @property {FunctionText[]} functions
+ *
+ * @typedef {object} Finding a function as `diff --json` has it, with rows for ids
+ * @property {number} id
+ * @property {boolean} speaks_for_callees
+ * @property {Record<CostPart | 'calls', Figure>} base
+ * @property {Record<CostPart | 'calls', Figure>} head
+ * @property {{id: number, delta: number}[]} through
+ * @property {{id: number}[]} path
+ * @property {Figure} path_share
+ * @property {string | null} cause
+ * @property {{base: Figure, head: Figure}} self_per_call
+ * @property {{id: number}[]} moved_from
+ * @property {{id: number}[]} moved_to
+ * @property {{id: number}[]} replaces
+ *
+ * @typedef {{verdict: Verdict[], estimate: Column, margin: Column}} Judgements by row
+ *
+ * @typedef {object} Comparison
+ * @property {{delta: Figure, interval: number[] | null, common_factor: number, verdict: Verdict}} overall
+ * @property {boolean} overall_is_tested
+ * @property {boolean} can_confirm
+ * @property {boolean} is_exact
+ * @property {string[]} legend by colour
+ * @property {Finding[]} findings
+ * @property {number} findings_left_out
+ * @property {Judgements} self
+ * @property {Judgements} total
+ *
+ * @typedef {object} MetricPart what holds over all threads
+ * @property {Comparison | null} comparison
+ * @property {number[]} rank by row
+ * @property {Figure[]} run_totals by run
+ * @property {Column[]} self_runs by rank, as far as it goes, then by run
+ * @property {Column[]} total_runs
+ *
+ * @typedef {Record<CostPart | 'calls', Column>[]} SideColumns
+ * @typedef {[row: number, file: string | null, line: number, self: Figure, total: Figure]} Line
+ *
+ * @typedef {object} CostsPart
+ * @property {Figure[]} totals by side
+ * @property {{row: number[], sides: SideColumns}} rows
+ * @property {{caller: number[], callee: number[], sides: SideColumns}} links
+ * @property {Line[][]} lines by side
+ *
+ * @typedef {object} BoxesPart columns by node, in preorder
+ * @property {boolean} estimated
+ * @property {boolean} has_negative_costs
+ * @property {number} run_size
+ * @property {number} cut_at_depth or 0
+ * @property {number} pruned_count
+ * @property {number} pruned_width
+ * @property {number[]} row -1 for the root
+ * @property {number[]} depth
+ * @property {Column[]} self by side
+ * @property {number[][]} total by side
+ * @property {(number[] | null)[]} width by extent; null where it is the side's total
+ * @property {(number[] | null)[]} color by extent; null where it is the base's
+ */
+
+/**
+ * @param {string} id
+ * @returns {Promise<any>}
+ */
+export function unpack(id) {
+  const text = atob(String(/** @type {HTMLElement} */ (document.getElementById(id)).textContent));
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) {
+    bytes[i] = text.charCodeAt(i);
+  }
+  const packed = /** @type {ReadableStream<Uint8Array>} */ (new Response(bytes).body);
+  return new Response(packed.pipeThrough(new DecompressionStream('gzip'))).json();
+}
+
+/**
+ * @param {Column} column
+ * @param {number} index
+ * @returns {Figure}
+ */
+export function figureAt(column, index) {
+  return column && index in column ? column[index] : null;
+}
+
+/**
+ * One item's figure on each side.
+ * @param {SideColumns} sides
+ * @param {CostPart | 'calls'} part
+ * @param {number} index
+ */
+export function figuresAt(sides, part, index) {
+  return sides.map((side) => figureAt(side[part], index));
+}
+
+/**
+ * Head minus base. Fractions that agree but for the order of summing differ by nothing, as in src/analysis/figures.c.
+ * @param {Figure[]} sides
+ * @returns {Figure}
+ */
+export function difference([base, head]) {
+  if (base === null || head === null) {
+    return null;
+  }
+  const isWhole = Number.isInteger(base) && Number.isInteger(head);
+  return !isWhole && Math.abs(head - base) <= 1e-11 * Math.abs(base) ? 0 : head - base;
+}

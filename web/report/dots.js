@@ -1,0 +1,46 @@
+// Each run's value as a dot, one line to a side, so that the reader sees the noise.
+import {html, svg} from './dom.js';
+import {SIDE_NAMES} from './phrases.js';
+import {amount} from './quantity.js';
+
+const LINE_HEIGHT = 16;
+
+/**
+ * Null where a side has no second run, or values are unknown.
+ * @param {import('./scene.js').Scene} scene
+ * @param {import('./data.js').Column | undefined} runs base first
+ */
+export function dotPlot({index, unit}, runs) {
+  if (!runs || runs.length === index.sides.length || runs.includes(null)) {
+    return null;
+  }
+  const values = /** @type {number[]} */ (runs);
+  const low = values.reduce((a, b) => Math.min(a, b));
+  const high = values.reduce((a, b) => Math.max(a, b));
+  const plot = svg('svg', {height: index.sides.length * LINE_HEIGHT, role: 'img', 'aria-label': "Each run's value"});
+  const names = index.sides.map((_, side) => (index.sides.length === 1 ? 'Runs' : SIDE_NAMES[side]));
+  names.forEach((name, side) => {
+    const y = (side + 0.5) * LINE_HEIGHT;
+    const first = side ? index.sides[0].runs : 0;
+    plot.append(svg('line', {x1: 0, x2: '100%', y1: y, y2: y}));
+    values.slice(first, first + index.sides[side].runs).forEach((value, run) => {
+      const cx = `${high > low ? (100 * (value - low)) / (high - low) : 50}%`;
+      const title = svg('title', {}, `${name} ${run + 1}: ${amount(value, unit)}`);
+      plot.append(svg('circle', {class: name.toLowerCase(), cx, cy: y, r: 4}, title));
+    });
+  });
+  const column = (/** @type {string} */ style, /** @type {string[]} */ texts) =>
+    html('div', {class: style}, ...texts.map((text) => html('span', {}, text)));
+  const ends = (high > low ? [low, high] : [low]).map((value) => amount(value, unit));
+  return html('div', {class: 'dots'}, column('sides', names), plot, column('axis', ends));
+}
+
+/**
+ * @param {import('./scene.js').Scene} scene
+ * @param {number} row
+ * @param {import('./data.js').CostPart} part
+ */
+export function rowDots(scene, row, part) {
+  const {rank, self_runs: selves, total_runs: totals} = scene.metric;
+  return dotPlot(scene, (part === 'self' ? selves : totals)[rank[row]]);
+}

@@ -1,0 +1,64 @@
+// Where the boxes of a zoomed tree go.
+import {DELTA_GAP} from '../../shared/scale.js';
+
+/**
+ * @typedef {object} Box
+ * @property {number} node
+ * @property {number} extent
+ * @property {number} level 0 for the first one drawn
+ * @property {number} x in CSS pixels, as is the width
+ * @property {number} width
+ */
+
+const THINNEST = 0.5;
+const ANCESTORS_SHOWN = 1;
+
+/** A canvas cannot be much taller. Zooming leads further. */
+const MOST_LEVELS = 400;
+
+/**
+ * The boxes that are wide enough to see, in preorder. The work depends on their number, not on the tree's size.
+ * @param {import('../tree.js').Tree} tree
+ * @param {number} focus
+ * @param {number[]} extents drawn side by side
+ * @param {number} scale
+ */
+export function layOut(tree, focus, extents, scale) {
+  const {depth} = tree.part;
+  const ancestors = tree.pathTo(focus).slice(-1 - ANCESTORS_SHOWN, -1);
+  /** @type {Box[]} */
+  const boxes = [];
+  let isCut = false;
+  let left = 0;
+  for (const extent of extents.filter((each) => tree.widths[each][focus] > 0)) {
+    const widths = tree.widths[extent];
+    const whole = Math.max(1, widths[focus] * scale);
+    boxes.push(...ancestors.map((node, level) => ({node, extent, level, x: left, width: whole})));
+    const nextX = Array(ancestors.length + 1).fill(left);
+    for (let node = focus; node < tree.ends[focus]; ) {
+      const level = depth[node] - depth[focus] + ancestors.length;
+      const width = node === focus ? whole : widths[node] * scale;
+      const x = nextX[level];
+      nextX[level] += width;
+      if (width < THINNEST || level === MOST_LEVELS) {
+        isCut = isCut || width >= THINNEST;
+        node = tree.ends[node];
+      } else {
+        boxes.push({node, extent, level, x, width});
+        nextX[level + 1] = x;
+        node++;
+      }
+    }
+    left += whole + DELTA_GAP;
+  }
+  return {boxes, isCut};
+}
+
+/**
+ * The number of levels that have a box of at least this width.
+ * @param {Box[]} boxes
+ * @param {number} width
+ */
+export function countLevels(boxes, width) {
+  return boxes.reduce((count, box) => (box.width >= width ? Math.max(count, box.level + 1) : count), 0);
+}

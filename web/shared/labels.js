@@ -1,0 +1,50 @@
+// Labels of boxes, in an 11px monospace font. src/output/flame/boxes.c follows the same rules.
+
+export const LABEL_INSET = 4;
+const COLUMN_WIDTH = 6.7;
+const FEWEST_COLUMNS = 3;
+
+/** Namespaces or directories, which neighbours tend to share. */
+const QUALIFIERS = /^[^<( []*(::|\/)(?=.)/;
+
+/** East Asian scripts and emoji take two columns. */
+const WIDE = /[\u1100-\u115f\u2e80-\ud7a3\uf900-\ufaff\uff00-\uff60\u{1f300}-\u{3ffff}]/u;
+
+/**
+ * The longest start that fits, and the columns that are left.
+ * @param {string} text
+ * @param {number} columns
+ */
+function firstColumns(text, columns) {
+  let size = 0;
+  let left = columns;
+  for (const character of text) {
+    left -= character > '\u10ff' && WIDE.test(character) ? 2 : 1;
+    if (left < 0) {
+      break;
+    }
+    size += character.length;
+  }
+  return {text: text.slice(0, size), left};
+}
+
+/** @param {number} width of a box, in pixels */
+export function hasRoomForLabel(width) {
+  return width - 2 * LABEL_INSET >= FEWEST_COLUMNS * COLUMN_WIDTH;
+}
+
+/**
+ * As much of the name as fits, and the figure if that fits too.
+ * @param {string} name
+ * @param {string} figure
+ * @param {number} width of a box that has room for a label
+ */
+export function fitLabel(name, figure, width) {
+  const columns = Math.floor((width - 2 * LABEL_INSET) / COLUMN_WIDTH);
+  const shown = firstColumns(name, columns).left < 0 ? name.replace(QUALIFIERS, '') : name;
+  const {left} = firstColumns(shown, columns);
+  return {
+    name: left < 0 ? `${firstColumns(shown, columns - 1).text}…` : shown,
+    figure: figure.length < left ? figure : '',
+  };
+}
