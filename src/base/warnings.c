@@ -15,6 +15,7 @@ static const struct {
     [PD_WARNING_PARTIAL_LISTING] = {"partial-listing", true},
     [PD_WARNING_LOST_SAMPLES] = {"lost-samples", true},
     [PD_WARNING_TWO_COLUMNS] = {"two-columns", false},
+    [PD_WARNING_DOUBTFUL_LINE] = {"doubtful-line", false},
     [PD_WARNING_UNRESOLVED_ADDRESSES] = {"unresolved-addresses", false},
     [PD_WARNING_UNVERIFIED_BINARY] = {"unverified-binary", false},
     [PD_WARNING_EXTERNAL_READER] = {"external-reader", false},

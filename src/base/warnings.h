@@ -14,6 +14,7 @@ enum pd_warning_code {
     PD_WARNING_PARTIAL_LISTING,      /* a report lists only some of its rows */
     PD_WARNING_LOST_SAMPLES,         /* the profiler says that it dropped data */
     PD_WARNING_TWO_COLUMNS,          /* folded stacks that look like difffolded's output */
+    PD_WARNING_DOUBTFUL_LINE,        /* a line that may be a title was counted as a stack */
     PD_WARNING_UNRESOLVED_ADDRESSES, /* addresses without names, for lack of the right binary */
     PD_WARNING_UNVERIFIED_BINARY,    /* names come from a binary that may not be the one that ran */
     PD_WARNING_EXTERNAL_READER,      /* another program did the reading */

@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "readers/frame_text.h"
 #include "readers/reading.h"
+#include "readers/titles.h"
 
 enum { PROBED_LINES = 40, MOST_COLUMNS = 2 };
 
@@ -32,6 +33,7 @@ struct parser {
     size_t column_count;
     uint64_t stack_lines;
     uint64_t two_number_lines;
+    pd_buffer start; /* of the file, until a stack with callers has come */
 };
 
 static size_t shared_prefix(struct pd_text a, struct pd_text b) {
@@ -166,6 +168,37 @@ static void skip_line(struct parser *parser, struct pd_text line) {
     }
 }
 
+static enum pd_title_guess guess_title(struct pd_text frame, struct pd_text start) {
+    struct pd_text name = {0};
+    struct pd_text id;
+    if (parse_label(frame, &name, &id)) {
+        return PD_NO_TITLE;
+    }
+    if (pd_is_log_line(frame)) {
+        return PD_TITLE;
+    }
+    return start.size ? pd_guess_title(frame, start) : PD_NO_TITLE;
+}
+
+/* Whether the line is skipped as a title or log line. The drop-ins take it as it is, as their originals do. */
+static bool skip_title(struct parser *parser, struct pd_text stack, struct pd_text line) {
+    struct pd_reading *reading = parser->reading;
+    if (pd_has_callers(stack) || reading->options->detail.text) {
+        parser->start.count = 0;
+        return false;
+    }
+    bool is_near_start = reading->source->line_number <= PD_TITLE_LINES;
+    enum pd_title_guess guess = guess_title(stack, is_near_start ? pd_buffer_text(&parser->start) : pd_text_of(""));
+    if (guess == PD_TITLE) {
+        pd_reading_count_stray(reading, reading->source->line_number);
+    } else if (guess == PD_PERHAPS_TITLE && !reading->options->format) {
+        pd_reading_warn(reading, PD_WARNING_DOUBTFUL_LINE, reading->source->line_number,
+                        "'%.*s' was counted as a stack; remove it if it is a title, or else say --input-format folded",
+                        PD_SHOW(line));
+    }
+    return guess == PD_TITLE;
+}
+
 static bool read_line(struct parser *parser, struct pd_text line) {
     struct pd_text stack = line;
     if (pd_text_drop_prefix(&stack, "REALTIME:") && !pd_text_contains(stack, ";")) {
@@ -188,6 +221,9 @@ static bool read_line(struct parser *parser, struct pd_text line) {
         /* The sum of fractions depends on their order. */
         parser->reading->needs_whole_file |= counts[i] != floor(counts[i]);
     }
+    if (skip_title(parser, stack, line)) {
+        return true;
+    }
     for (size_t i = 0; i < parser->column_count; i++) {
         if (parser->column_count == 1 || counts[i] != 0) {
             add_stack(&parser->columns[i], stack, counts[i]);
@@ -208,6 +244,9 @@ static bool read_columns(struct pd_reading *reading, size_t column_count) {
         parser.columns[i].profile = reading->profile;
         pd_profile_metric(reading->profile, pd_text_of("samples"), PD_UNIT_COUNT, PD_KIND_SAMPLED);
     }
+    if (!reading->is_later_part) {
+        pd_buffer_add(&parser.start, pd_text_first(pd_source_peek(reading->source), PD_TITLE_CONTEXT_BYTES));
+    }
     bool is_part = reading->is_later_part || reading->has_more_parts;
     bool valid = true;
     struct pd_text line;
@@ -225,6 +264,7 @@ static bool read_columns(struct pd_reading *reading, size_t column_count) {
         PD_RELEASE(parser.columns[i].steps);
         PD_RELEASE(parser.columns[i].scratch);
     }
+    PD_RELEASE(parser.start);
     return valid;
 }
 
@@ -241,14 +281,18 @@ static bool probe(struct pd_text start) {
     size_t lines = 0;
     size_t counted = 0;
     bool last_is_stack = false;
+    struct pd_text rest = start;
     struct pd_text line;
-    while (lines < PROBED_LINES && pd_text_take_line(&start, &line)) {
+    while (lines < PROBED_LINES && pd_text_take_line(&rest, &line)) {
         if (!line.size) {
             continue;
         }
         struct pd_text stack = line;
         struct pd_text count = pd_text_take_last_word(&stack);
         bool has_count = count.data != line.data && pd_looks_like_number(count) && !memchr(line.data, 0, line.size);
+        if (has_count && !pd_has_callers(stack) && !pd_text_starts(line, "REALTIME:")) {
+            has_count = guess_title(stack, pd_text_first(start, PD_TITLE_CONTEXT_BYTES)) != PD_TITLE;
+        }
         counted += has_count;
         last_is_stack = has_count && pd_text_contains(stack, ";");
         lines++;
