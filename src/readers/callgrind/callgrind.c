@@ -271,6 +271,12 @@ static bool read_line(struct parser *parser, struct pd_text line) {
     return pd_callgrind_read_heading(parser->reading, &parser->headings, line);
 }
 
+/* A name or a part's heading, which no writer ends with. This finds cuts in files that have no closing total. */
+static bool promises_more(struct pd_text line) {
+    return !pd_callgrind_starts_position(line.data[0]) && !pd_text_starts(line, "totals:") &&
+           !pd_text_starts(line, "summary:") && !pd_text_starts(line, "#");
+}
+
 static bool read_callgrind(struct pd_reading *reading) {
     struct parser parser;
     start_run(&parser, reading);
@@ -278,6 +284,9 @@ static bool read_callgrind(struct pd_reading *reading) {
     struct pd_text line;
     while (done && pd_source_line(reading->source, &line)) {
         done = !line.size || read_line(&parser, pd_text_trim_start(line));
+        if (reading->source->line_is_open && promises_more(pd_text_trim_start(line))) {
+            pd_reading_skip_damaged(reading);
+        }
     }
     if (done && !parser.headings.event_count && !reading->runs.count) {
         done = pd_reading_fail_file(reading, "expected an 'events:' line, which names the costs of a callgrind file");
