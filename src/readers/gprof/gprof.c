@@ -70,6 +70,7 @@ static bool read_gprof(struct pd_reading *reading) {
     pd_id metric = pd_profile_metric(reading->profile, pd_text_of("time"), PD_UNIT_NANOSECONDS, PD_KIND_SAMPLED);
     reading->profile->metrics.items[metric].sample_cost = USUAL_PERIOD_NS;
     struct pd_gprof_listing *listing = pd_gprof_listing_new(reading, metric);
+    bool is_above_listing = true;
     bool is_in_explanation = false;
     bool is_after_listing = false;
     bool done = true;
@@ -77,7 +78,7 @@ static bool read_gprof(struct pd_reading *reading) {
     while (done && pd_source_line(reading->source, &line)) {
         line = without_page_break(line);
         if (starts_with_any(line, TITLES)) {
-            is_in_explanation = false;
+            is_above_listing = is_in_explanation = false;
             done = !is_after_listing ||
                    pd_reading_fail(reading, "a second listing begins; expected each run in a file of its own");
         } else if (is_after_listing || pd_text_starts(line, "Index by function name") || is_index_line(line)) {
@@ -85,9 +86,11 @@ static bool read_gprof(struct pd_reading *reading) {
         } else if (pd_text_drop_prefix(&line, "Each sample counts as ")) {
             done = read_period(reading, line, &reading->profile->metrics.items[metric]);
         } else if (pd_gprof_listing_take(listing, line) || starts_with_any(line, OTHER_HEADINGS)) {
-            continue;
+            is_above_listing = false;
         } else if (is_in_explanation || starts_with_any(line, EXPLANATIONS)) {
             is_in_explanation = true;
+        } else if (is_above_listing) {
+            pd_reading_skip_stray(reading, line);
         } else {
             pd_gprof_skip_line(reading, line);
         }
