@@ -3,6 +3,7 @@
 #define PD_BOUNDS_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define PD_MAX_LINE_BYTES ((size_t)64 << 20)
 #define PD_MAX_STACK_DEPTH 1000000
@@ -12,5 +13,12 @@
 
 /* For formats that must be held whole, when the bytes come out of a compressed stream or an archive. */
 #define PD_MAX_UNPACKED_BYTES ((size_t)1 << 30)
+
+/* For any compressed stream. The ratios are to its packed size, and hold only past the given number of bytes. */
+#define PD_MAX_UNPACKED_BLANKS ((size_t)64 << 20)
+#define PD_MAX_EXPANSION 1000
+#define PD_ANY_EXPANSION_BYTES ((uint64_t)2 << 30)
+#define PD_MAX_MEMORY_RATIO 100
+#define PD_ANY_MEMORY_RATIO_BYTES ((size_t)512 << 20)
 
 #endif

@@ -13,7 +13,6 @@ struct decoder {
     struct pd_stream *packed;
     pd_buffer block;
     struct pd_text pending; /* the part of `block` that the library has not taken yet */
-    uint64_t packed_size;
     bool packed_ended;
     bool inside_member;
     struct inflate_state *gzip;
@@ -28,7 +27,7 @@ static bool refill(struct decoder *decoder, struct pd_error *error) {
     }
     ssize_t got = decoder->packed->read(decoder->packed, decoder->block.items, PACKED_BLOCK_SIZE, error);
     decoder->pending = (struct pd_text){decoder->block.items, got > 0 ? (size_t)got : 0};
-    decoder->packed_size += decoder->pending.size;
+    decoder->stream.packed_size += decoder->pending.size;
     decoder->packed_ended = got <= 0;
     return got >= 0;
 }
@@ -36,7 +35,7 @@ static bool refill(struct decoder *decoder, struct pd_error *error) {
 static ssize_t fail_damaged(const struct decoder *decoder, const char *format, const char *cause,
                             struct pd_error *error) {
     pd_error_set(error, "the %s data is damaged before offset %llu: %s", format,
-                 (unsigned long long)(decoder->packed_size - decoder->pending.size), cause);
+                 (unsigned long long)(decoder->stream.packed_size - decoder->pending.size), cause);
     return -1;
 }
 
@@ -161,7 +160,7 @@ struct pd_stream *pd_decompress(struct pd_stream *packed, struct pd_text start) 
         return NULL;
     }
     decoder->packed = packed;
-    decoder->packed_size = start.size;
+    decoder->stream.packed_size = start.size;
     PD_RESERVE(decoder->block, PACKED_BLOCK_SIZE);
     pd_buffer_add(&decoder->block, start);
     decoder->pending = pd_buffer_text(&decoder->block);

@@ -47,7 +47,9 @@ static void fill(struct pd_source *source, size_t wanted) {
         size_t asked = wanted - held > WINDOW_SIZE ? wanted - held : WINDOW_SIZE;
         char *into = source->buffer.items + held;
         ssize_t got = source->stream->read(source->stream, into, asked < room ? asked : room, &source->error);
-        if (got < 0) {
+        if (got < 0 ||
+            (source->is_unpacked && !pd_bomb_guard_admit(&source->guard, source->stream,
+                                                         (struct pd_text){into, (size_t)got}, &source->error))) {
             stop(source);
             return;
         }

@@ -6,6 +6,7 @@
 #define PD_SOURCE_H
 
 #include "base/buffer.h"
+#include "input/bombs.h"
 #include "input/stream.h"
 
 /* This many bytes after any returned text may be read, which lets scanners load whole words and vectors. */
@@ -29,6 +30,7 @@ struct pd_source {
     pd_buffer buffer;
     uint64_t buffer_offset; /* of the buffer's first byte in the input */
     bool is_unpacked;
+    struct pd_bomb_guard guard;
     bool owns_fd;
     bool ended;
 };

@@ -12,7 +12,8 @@ struct pd_stream {
     /* Gives at least one byte, 0 at the end, or -1 with an error. */
     ssize_t (*read)(struct pd_stream *stream, char *into, size_t size, struct pd_error *error);
     void (*free)(struct pd_stream *stream);
-    bool cut_short; /* set at the end if the compressed data stopped before its own end mark */
+    uint64_t packed_size; /* the compressed bytes taken in so far */
+    bool cut_short;       /* set at the end if the compressed data stopped before its own end mark */
 };
 
 /* Neither closes `fd`. A range leaves the file's position alone, so that threads can share the descriptor. */

@@ -134,3 +134,19 @@ bool pd_profile_has_cost(const struct pd_profile *profile) {
     }
     return false;
 }
+
+#define BYTES_OF(array) ((array).count * sizeof *(array).items)
+
+size_t pd_profile_memory(const struct pd_profile *profile) {
+    size_t slots = profile->strings.index.capacity + profile->function_index.capacity + profile->frame_index.capacity +
+                   profile->thread_index.capacity + profile->stacks.later_children.capacity +
+                   profile->sample_index.capacity + profile->vertex_index.capacity + profile->edge_index.capacity;
+    size_t bytes = sizeof *profile + slots * sizeof(struct pd_table_slot) + BYTES_OF(profile->strings.texts) +
+                   BYTES_OF(profile->functions) + BYTES_OF(profile->frames) + BYTES_OF(profile->stacks.nodes) +
+                   BYTES_OF(profile->samples) + BYTES_OF(profile->vertices) + BYTES_OF(profile->edges);
+    PD_EACH (metric, profile->metrics) {
+        bytes += sizeof *metric + BYTES_OF(metric->sample_costs) + BYTES_OF(metric->vertex_totals) +
+                 BYTES_OF(metric->edge_costs);
+    }
+    return bytes;
+}

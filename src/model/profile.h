@@ -160,4 +160,7 @@ static inline pd_id pd_profile_leaf_function(const struct pd_profile *profile, p
 
 bool pd_profile_has_cost(const struct pd_profile *profile);
 
+/* Roughly the bytes in its tables, without the text of its strings. */
+size_t pd_profile_memory(const struct pd_profile *profile);
+
 #endif

@@ -46,7 +46,24 @@ static enum pd_read_outcome refuse_unknown_format(struct pd_reading *reading) {
     return PD_READ_UNKNOWN_FORMAT;
 }
 
+static size_t memory_used(const void *context) {
+    const struct pd_reading *reading = context;
+    size_t bytes = pd_profile_memory(reading->profile);
+    PD_EACH (run, reading->runs) {
+        bytes += pd_profile_memory(*run);
+    }
+    return bytes;
+}
+
+/* Such text would pass for one long line. */
+static bool has_lone_carriage_returns(struct pd_text start) {
+    start = pd_text_trim(start);
+    return !pd_text_contains(start, "\n") && pd_text_contains(start, "\r") && !pd_holds_control_bytes(start);
+}
+
 static enum pd_read_outcome read_file(struct pd_reading *reading) {
+    reading->source->guard.memory_used = memory_used;
+    reading->source->guard.context = reading;
     struct pd_text start = pd_source_peek(reading->source);
     if (!pd_text_trim_start(start).size && reading->source->ended) {
         pd_reading_set_error(reading, PD_AT_FILE, 0, "%s; expected a profile",
@@ -58,6 +75,10 @@ static enum pd_read_outcome read_file(struct pd_reading *reading) {
         is_json = reading->format->read_json && (!reading->format->read || pd_looks_like_json(start));
     } else {
         reading->format = detect(start, &is_json);
+    }
+    if (!is_json && has_lone_carriage_returns(start)) {
+        pd_reading_set_error(reading, PD_AT_FILE, 0, "its lines end in CR alone; expected LF or CRLF");
+        return PD_READ_FAILED;
     }
     if (is_json && !pd_read_json(reading)) {
         return PD_READ_FAILED;

@@ -26,10 +26,9 @@ static void count_line(struct pd_skipped_lines *skipped, uint64_t line) {
     }
 }
 
-/* Tabs, form feeds, carriage returns and colour escapes occur in logs. */
-static bool holds_control_bytes(struct pd_text line) {
-    for (size_t i = 0; i < line.size; i++) {
-        unsigned char byte = (unsigned char)line.data[i];
+bool pd_holds_control_bytes(struct pd_text text) {
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char byte = (unsigned char)text.data[i];
         if (byte < '\a' || (byte > '\r' && byte < ' ' && byte != '\033')) {
             return true;
         }
@@ -38,7 +37,7 @@ static bool holds_control_bytes(struct pd_text line) {
 }
 
 void pd_reading_skip_stray(struct pd_reading *reading, struct pd_text line) {
-    if (reading->source->line_is_open || holds_control_bytes(line)) {
+    if (reading->source->line_is_open || pd_holds_control_bytes(line)) {
         pd_reading_skip_damaged(reading);
     } else {
         count_line(&reading->stray, reading->source->line_number);

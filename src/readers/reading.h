@@ -50,6 +50,9 @@ void pd_reading_next_run(struct pd_reading *reading);
 /* pd_profile_metric for a name that comes from the file: PD_NONE, with an error, past PD_MAX_METRICS. */
 pd_id pd_reading_metric(struct pd_reading *reading, struct pd_text name, enum pd_unit unit, enum pd_kind kind);
 
+/* Other than the tabs, form feeds, line ends and colour escapes that occur in logs. */
+bool pd_holds_control_bytes(struct pd_text text);
+
 /* Skips the line just taken as no part of the format. One that is unfinished or holds control bytes counts as damage.
  */
 void pd_reading_skip_stray(struct pd_reading *reading, struct pd_text line);

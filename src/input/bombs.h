@@ -1,0 +1,20 @@
+/* Stops compressed data that asks for far more time or memory than any profile of its size. */
+#ifndef PD_BOMBS_H
+#define PD_BOMBS_H
+
+#include "input/stream.h"
+
+struct pd_bomb_guard {
+    uint64_t unpacked_bytes;
+    uint64_t blank_bytes; /* since the last block that held anything else */
+
+    /* The memory that has gone into what was read so far. May be NULL. */
+    size_t (*memory_used)(const void *context);
+    const void *context;
+};
+
+/* Takes each `block` that comes out of `stream`. False, with an error, past a limit of base/bounds.h. */
+bool pd_bomb_guard_admit(struct pd_bomb_guard *guard, const struct pd_stream *stream, struct pd_text block,
+                         struct pd_error *error);
+
+#endif
