@@ -41,7 +41,11 @@ def number(pattern: str) -> Figures:
 
 
 def total(output: bytes) -> int:
-    return round(json.loads(output)["total"])
+    return round(float(json.loads(output)["total"]))
+
+
+def digest_of_lines(output: bytes) -> int:
+    return hash(frozenset(output.splitlines()))
 
 
 def function_figures(output: bytes, name: str) -> list[dict[str, Any]]:
@@ -79,6 +83,7 @@ def inferno_races(folder: Path, culprits: dict[str, str]) -> list[Race]:
         needs = ["inferno-collapse-perf", "inferno-diff-folded"]
         return Race(name, work, ["diff", *pair], "inferno: collapse twice, diff", peer, *figures, needs, True)
 
+    root_samples = number(r"<title>all\D+([\d,]+)")
     recorded = [folder / "recorded.perf.txt"] * 2
     return [
         script_diff("perf-script", "`diff`, perf script", script, culprits["perf-script"]),
@@ -99,7 +104,8 @@ def inferno_races(folder: Path, culprits: dict[str, str]) -> list[Race]:
             ["stackcollapse-perf", script[0]],
             "inferno-collapse-perf",
             ["inferno-collapse-perf", script[0]],
-            *[lambda output: hash(frozenset(output.splitlines()))] * 2,
+            digest_of_lines,
+            digest_of_lines,
         ),
         Race(
             "flame",
@@ -107,7 +113,8 @@ def inferno_races(folder: Path, culprits: dict[str, str]) -> list[Race]:
             ["flame", folded[0]],
             "inferno-flamegraph",
             ["inferno-flamegraph", folded[0]],
-            *[number(r"<title>all\D+([\d,]+)")] * 2,
+            root_samples,
+            root_samples,
         ),
     ]
 
