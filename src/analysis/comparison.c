@@ -64,6 +64,23 @@ double pd_net_change(const struct pd_comparison *comparison, double base, double
     return head / comparison->common_factor - base;
 }
 
+double *pd_equal_speed_factors(const struct pd_comparison *comparison) {
+    const struct pd_noise *noise = &comparison->noise;
+    if (!noise->speed.witnesses.count) {
+        return NULL;
+    }
+    const struct pd_study_metric *metrics = comparison->study->metrics.items;
+    double *factors = pd_noise_new_costs(noise);
+    for (size_t side = 0, at = 0; side < 2; side++) {
+        for (size_t run = 0; run < noise->speed.runs[side]; run++, at++) {
+            double overall = metrics[comparison->metric].runs[side].items[run].overall;
+            double counts_per_unit = overall == 0 ? 1 : metrics[noise->metric].runs[side].items[run].overall / overall;
+            factors[at] = counts_per_unit * comparison->unit_per_count / noise->speed.scales[at];
+        }
+    }
+    return factors;
+}
+
 static bool stands_out(const struct pd_row_change *change) {
     return change->findings[PD_SELF].verdict != PD_NO_EVIDENCE || change->findings[PD_TOTAL].verdict > PD_SUSPECT;
 }

@@ -43,6 +43,10 @@ struct pd_finding pd_judge_rows(const struct pd_comparison *comparison, enum pd_
 /* Head minus base, net of the common factor. */
 double pd_net_change(const struct pd_comparison *comparison, double base, double head);
 
+/* By run, base first: what turns its figures into those at the base's mean speed, on which verdicts rest. NULL where
+ * speed is not taken out. The caller frees the array. */
+double *pd_equal_speed_factors(const struct pd_comparison *comparison);
+
 /* Percentages of change of a row's self cost, and of its share of the run. Unknown from a base of 0. */
 double pd_change_percent(const struct pd_comparison *comparison, pd_id row);
 double pd_share_change_percent(const struct pd_comparison *comparison, pd_id row);

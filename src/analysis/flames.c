@@ -2,6 +2,9 @@
 
 const double PD_SHADE_SHARES[PD_STRONGEST_SHADE + 1] = {0, 0.001, 0.01, 0.03, 0.1};
 
+/* Left in, a faster or slower machine would fill the graph of changes. Below this, raw figures are the plainer ones. */
+static const double LEAST_DRIFT = 0.01;
+
 /* The cost of the stacks that end at the node. A reversed tree's self costs say something else. */
 static double ending_cost(const struct pd_flames *flames, pd_id at, size_t side) {
     const struct pd_tree_node *nodes = flames->tree.nodes.items;
@@ -22,8 +25,8 @@ static void measure_extents(struct pd_flames *flames) {
     }
     for (pd_id node = (pd_id)flames->tree.nodes.count; node-- > 0;) {
         double base = ending_cost(flames, node, PD_BASE);
-        double head = flames->comparison ? ending_cost(flames, node, PD_HEAD) : base;
-        double change = base == head ? 0 : pd_difference(base, head);
+        double head = flames->comparison ? ending_cost(flames, node, PD_HEAD) : 0;
+        double change = flames->comparison ? pd_difference(base, head / flames->drift) : 0;
         const double own[] = {fabs(base), fabs(head), change > 0 ? change : 0, change < 0 ? -change : 0};
         flames->has_negative_costs |= base < 0 || head < 0;
         for (size_t extent = 0; extent < flames->extent_count; extent++) {
@@ -38,12 +41,18 @@ static double larger_side(const struct pd_flames *flames, pd_id node) {
     return fmax(flames->extents[PD_EXTENT_BASE][node], flames->comparison ? flames->extents[PD_EXTENT_HEAD][node] : 0);
 }
 
+static double find_drift(const struct pd_comparison *comparison) {
+    bool matters = comparison && comparison->noise.can_confirm && fabs(comparison->common_factor - 1) >= LEAST_DRIFT;
+    return matters ? comparison->common_factor : 1;
+}
+
 struct pd_flames pd_flames_build(struct pd_selection selection, const struct pd_comparison *comparison,
                                  bool is_reversed) {
     struct pd_flames flames = {.study = selection.study,
                                .comparison = comparison,
                                .tree = pd_tree_build(selection, is_reversed, PD_BY_NAME),
                                .is_reversed = is_reversed,
+                               .drift = find_drift(comparison),
                                .extent_count = comparison ? PD_EXTENT_COUNT : 1};
     measure_extents(&flames);
     flames.run_size = larger_side(&flames, 0);
@@ -78,15 +87,16 @@ enum pd_verdict pd_flames_verdict(const struct pd_flames *flames, pd_id node) {
     return finding_of(flames, node).verdict;
 }
 
+double pd_flames_change(const struct pd_flames *flames, pd_id node) {
+    const double *totals = flames->tree.nodes.items[node].total;
+    return pd_difference(totals[PD_BASE], totals[PD_HEAD] / (node ? flames->drift : 1));
+}
+
 static double shown_change(const struct pd_flames *flames, pd_id node, enum pd_extent extent) {
     if (extent == PD_EXTENT_GAIN || extent == PD_EXTENT_LOSS) {
         return (extent == PD_EXTENT_GAIN ? 1 : -1) * flames->extents[extent][node];
     }
-    /* Functions are judged net of what all of them share, and the whole run is not. */
-    const double *totals = flames->tree.nodes.items[node].total;
-    bool is_net = node && flames->comparison->noise.can_confirm;
-    return is_net ? pd_net_change(flames->comparison, totals[PD_BASE], totals[PD_HEAD])
-                  : pd_difference(totals[PD_BASE], totals[PD_HEAD]);
+    return pd_flames_change(flames, node);
 }
 
 int pd_flames_shade(const struct pd_flames *flames, pd_id node, enum pd_extent extent) {

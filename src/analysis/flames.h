@@ -9,7 +9,7 @@
 enum pd_extent {
     PD_EXTENT_BASE, /* the magnitudes of the costs: the node's total, unless some are negative */
     PD_EXTENT_HEAD,
-    PD_EXTENT_GAIN, /* the rises of those stacks that cost more in the head */
+    PD_EXTENT_GAIN, /* the rises of those stacks that cost more in the head, net of the drift */
     PD_EXTENT_LOSS, /* the falls of those that cost less */
     PD_EXTENT_COUNT,
 };
@@ -20,6 +20,7 @@ struct pd_flames {
     struct pd_tree tree;
     bool is_reversed;
     bool has_negative_costs;
+    double drift; /* the common factor where changes are shown net of it, and else 1 */
     size_t extent_count;
     double *extents[PD_EXTENT_COUNT]; /* by node */
     double run_size;                  /* the longer side's width, against which changes are graded */
@@ -30,6 +31,9 @@ struct pd_flames {
 struct pd_flames pd_flames_build(struct pd_selection selection, const struct pd_comparison *comparison,
                                  bool is_reversed);
 void pd_flames_release(struct pd_flames *flames);
+
+/* Of the node's total, net of the drift. The root's is raw, as the whole run is judged with its drift. */
+double pd_flames_change(const struct pd_flames *flames, pd_id node);
 
 /* That of the function's total cost; in a reversed tree, of the spender's self cost; for the root, the overall one. */
 enum pd_verdict pd_flames_verdict(const struct pd_flames *flames, pd_id node);

@@ -45,6 +45,7 @@
  * @property {boolean} can_confirm
  * @property {boolean} is_exact
  * @property {string[]} legend by colour
+ * @property {Column} equal_speed_factors by run
  * @property {Finding[]} findings
  * @property {number} findings_left_out
  * @property {Judgements} self
@@ -69,6 +70,7 @@
  * @typedef {object} BoxesPart columns by node, in preorder
  * @property {boolean} estimated
  * @property {boolean} has_negative_costs
+ * @property {number} drift the common factor where changes are shown net of it, and else 1
  * @property {number} run_size
  * @property {number} cut_at_depth or 0
  * @property {number} pruned_count

@@ -42,7 +42,7 @@ function figureBlock(scene, row, part) {
   if (estimate) {
     block.append(html('p', {class: 'why'}, `net change ${estimate.change}, 95% interval ${estimate.interval}`));
   }
-  block.append(rowDots(scene, row, part) || '');
+  block.append(...rowDots(scene, row, part).map((plot) => plot || ''));
   return block;
 }
 

@@ -9,8 +9,9 @@ const LINE_HEIGHT = 16;
  * Null where a side has no second run, or values are unknown.
  * @param {import('./scene.js').Scene} scene
  * @param {import('./data.js').Column | undefined} runs base first
+ * @param {string} caption
  */
-export function dotPlot({index, unit}, runs) {
+export function dotPlot({index, unit}, runs, caption) {
   if (!runs || runs.length === index.sides.length || runs.includes(null)) {
     return null;
   }
@@ -31,16 +32,23 @@ export function dotPlot({index, unit}, runs) {
   });
   const column = (/** @type {string} */ style, /** @type {string[]} */ texts) =>
     html('div', {class: style}, ...texts.map((text) => html('span', {}, text)));
-  const ends = (high > low ? [low, high] : [low]).map((value) => amount(value, unit));
-  return html('div', {class: 'dots'}, column('sides', names), plot, column('axis', ends));
+  const axis = [amount(low, unit), caption, amount(high, unit)];
+  return html('div', {class: 'dots'}, column('sides', names), plot, column('axis', axis));
 }
 
 /**
+ * The runs as measured and then, where verdicts take the machine's speed out, as they see them.
  * @param {import('./scene.js').Scene} scene
  * @param {number} row
  * @param {import('./data.js').CostPart} part
  */
 export function rowDots(scene, row, part) {
-  const {rank, self_runs: selves, total_runs: totals} = scene.metric;
-  return dotPlot(scene, (part === 'self' ? selves : totals)[rank[row]]);
+  const {rank, comparison, self_runs: selves, total_runs: totals} = scene.metric;
+  const runs = (part === 'self' ? selves : totals)[rank[row]];
+  const factors = comparison && comparison.equal_speed_factors;
+  const measured = dotPlot(scene, runs, 'as measured');
+  if (!runs || !factors || !measured) {
+    return [measured];
+  }
+  return [measured, dotPlot(scene, runs.map((cost, run) => Number(cost) * Number(factors[run])), 'at equal speed')];
 }

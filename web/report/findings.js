@@ -14,7 +14,7 @@ import {amount, amounts, change, counted, interval, percentChange, share} from '
  */
 
 const FIRST_SHOWN = 5;
-const LONGEST_PATH = 6;
+const LONGEST_PATH = 5;
 const MOST_NAMED = 3;
 
 /**
@@ -26,7 +26,7 @@ const MOST_NAMED = 3;
 function explainCallers(scene, actions, {path, path_share: pathShare, through}) {
   if (path.length > 1) {
     /** @type {Child[]} */
-    const steps = path.map(({id}) => functionLink(scene, actions, id));
+    const steps = path.slice(0, -1).map(({id}) => functionLink(scene, actions, id));
     if (steps.length > LONGEST_PATH) {
       steps.splice(1, steps.length - LONGEST_PATH + 1, '…');
     }
@@ -98,7 +98,7 @@ function findingItem(scene, comparison, actions, finding) {
     html('div', {class: 'size'},
       html('strong', {class: verdict}, verdict === 'moved' ? amount(sides[1], scene.unit) : size),
       verdict !== 'moved' && html('span', {}, estimate ? estimate.interval : percentChange(sides))),
-    rowDots(scene, row, part) || html('div', {class: 'raw'}, amounts(sides, scene.unit)));
+    rowDots(scene, row, part).pop() || html('div', {class: 'raw'}, amounts(sides, scene.unit)));
 }
 
 /**

@@ -30,7 +30,8 @@ function headline(scene) {
   const {index, unit, view, metric: {comparison, run_totals: runTotals}} = scene;
   const [{totals}] = index.metrics.filter(({name}) => name === view.metric);
   const figures = html('p', {class: 'figures'}, html('strong', {id: 'totals'}, amounts(totals, unit)));
-  const facts = [view.metric, describeRuns(index), ...(index.threads.length ? ['all threads'] : [])];
+  figures.append(html('span', {class: 'faint'}, view.metric));
+  const facts = [describeRuns(index), ...(index.threads.length ? ['all threads'] : [])];
   if (comparison) {
     const {delta, interval: ends, verdict} = comparison.overall;
     const percent = delta ? percentChange(totals) : '';
@@ -41,7 +42,7 @@ function headline(scene) {
     }
   }
   const words = html('div', {}, figures, html('p', {class: 'faint'}, facts.join(' · ')));
-  return html('div', {class: 'headline'}, words, dotPlot(scene, runTotals));
+  return html('div', {class: 'headline'}, words, dotPlot(scene, runTotals, 'whole runs'));
 }
 
 /**

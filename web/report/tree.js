@@ -1,4 +1,5 @@
 // A tree of boxes, with the links that its packed form leaves out.
+import {difference} from './data.js';
 
 /** The widths of a node; see src/analysis/flames.h. */
 export const BASE = 0;
@@ -23,6 +24,15 @@ export class Tree {
       }
       this.parents[node] = open;
     }
+  }
+
+  /**
+   * As pd_flames_change in src/analysis/flames.h.
+   * @param {number} node
+   */
+  changeOf(node) {
+    const {total: [base, head = base], drift} = this.part;
+    return Number(difference([base[node], head[node] / (node ? drift : 1)]));
   }
 
   /**
@@ -62,8 +72,8 @@ export class Tree {
    * @param {number} row
    */
   mainBoxOf(row) {
-    const [base, head = base] = this.widths;
-    const changeOf = (/** @type {number} */ node) => Math.abs(head[node] - base[node]);
+    const [base] = this.widths;
+    const changeOf = (/** @type {number} */ node) => Math.abs(this.changeOf(node));
     let best = 0;
     this.part.row.forEach((own, node) => {
       if (own === row && (!best || (changeOf(node) - changeOf(best) || base[node] - base[best]) > 0)) {

@@ -79,6 +79,10 @@ static void add_tooltip(struct pd_drawing *drawing, struct box box) {
         if (has_self) {
             add_change(drawing, "self", node->self);
         }
+        if (box.node && flames->drift != 1) {
+            pd_buffer_format(into, "\nnet change %s",
+                             pd_change(pd_flames_change(flames, box.node), drawing->unit).text);
+        }
         enum pd_verdict verdict = pd_flames_verdict(flames, box.node);
         if (flames->comparison->noise.can_confirm || verdict != PD_NO_EVIDENCE) {
             pd_buffer_format(into, "\nverdict: %s", pd_verdict_name(verdict));
@@ -107,8 +111,9 @@ static struct pd_label figure_of(const struct pd_drawing *drawing, struct box bo
     struct pd_label label = pd_amount(totals[box.extent], drawing->unit);
     if (flames->comparison && color != PD_STRONGEST_SHADE) {
         size_t used = strlen(label.text);
-        snprintf(label.text + used, sizeof label.text - used, " (%.45s)",
-                 pd_change(pd_difference(totals[PD_BASE], totals[PD_HEAD]), drawing->unit).text);
+        snprintf(label.text + used, sizeof label.text - used, " (%.40s%s)",
+                 pd_change(pd_flames_change(flames, box.node), drawing->unit).text,
+                 box.node && flames->drift != 1 ? " net" : "");
     }
     return label;
 }

@@ -69,9 +69,9 @@ static void add_findings(struct pd_drawing *drawing, struct pd_grid *words) {
     pd_ranking_release(&ranking);
     if (!comparison->noise.can_confirm) {
         pd_grid_say(words, "One run on a side cannot tell change from noise, so the colours show raw changes. ");
-    } else if (fabs(comparison->common_factor - 1) >= 0.0005) {
-        pd_grid_say(words, "Everything moved together by %+.1f%%; verdicts and colours are net of that. ",
-                    100 * (comparison->common_factor - 1));
+    } else if (drawing->flames->drift != 1) {
+        pd_grid_say(words, "Everything moved together by %+.1f%%; colours and the graph of changes are net of that. ",
+                    100 * (drawing->flames->drift - 1));
     }
 }
 

@@ -53,7 +53,8 @@ static void add_caption(struct pd_drawing *drawing, struct band band) {
         pd_buffer_format(into, "%s <tspan>%s", band.first == PD_EXTENT_BASE ? "Base" : "Head",
                          pd_amount(flames->tree.nodes.items[0].total[band.first], drawing->unit).text);
     } else if (band.rows) {
-        pd_buffer_format(into, "Change <tspan>%s in stacks that grew, %s in those that shrank",
+        pd_buffer_format(into, "%s <tspan>%s where it grew, %s where it shrank",
+                         flames->drift == 1 ? "Change" : "Net change",
                          pd_change(flames->extents[PD_EXTENT_GAIN][0], drawing->unit).text,
                          pd_change(-flames->extents[PD_EXTENT_LOSS][0], drawing->unit).text);
     } else {

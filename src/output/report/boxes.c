@@ -1,5 +1,4 @@
 /* The part with one tree of boxes, in preorder. */
-#include "base/number.h"
 #include "output/flame/palette.h"
 #include "output/report/parts.h"
 
@@ -12,6 +11,12 @@ struct sheet {
     const struct pd_flames *flames;
     pd_ids kept;
 };
+
+/* Net changes are fractions, whose further digits would be most of the file. */
+static double round_for_page(double width) {
+    double factor = width == floor(width) ? 1 : pow(10, fmax(0, 6 - floor(log10(width))));
+    return isfinite(factor) ? round(width * factor) / factor : width;
+}
 
 /* `index` is a side or an extent, for the columns that have one of each. */
 static double value_of(const struct pd_flames *flames, pd_id at, enum column column, size_t index) {
@@ -26,7 +31,7 @@ static double value_of(const struct pd_flames *flames, pd_id at, enum column col
     case TOTAL:
         return node->total[index];
     case WIDTH:
-        return pd_tidy(flames->extents[index][at]);
+        return round_for_page(flames->extents[index][at]);
     default:
         return pd_box_color(flames, at, (enum pd_extent)index);
     }
@@ -71,6 +76,7 @@ void pd_describe_flames(struct pd_fields *fields, const struct pd_flames *flames
     }
     pd_fields_bool(fields, "estimated", flames->tree.is_estimated);
     pd_fields_bool(fields, "has_negative_costs", flames->has_negative_costs);
+    pd_fields_number(fields, "drift", flames->drift);
     pd_fields_number(fields, "run_size", flames->run_size);
     pd_fields_number(fields, "cut_at_depth", cut_at_depth);
     pd_fields_number(fields, "pruned_count", (double)too_thin);

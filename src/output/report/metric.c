@@ -60,6 +60,10 @@ static void write_comparison(struct pd_fields *fields, const struct pd_compariso
         pd_fields_string(fields, NULL, pd_legend_label(comparison, color).text);
     }
     pd_fields_close_list(fields);
+    double *factors = pd_equal_speed_factors(comparison);
+    size_t runs = comparison->study->sides[PD_BASE].runs + comparison->study->sides[PD_HEAD].runs;
+    pd_part_column(fields, "equal_speed_factors", factors, factors ? runs : 0, sizeof *factors);
+    free(factors);
     write_findings(fields, comparison, ranked);
     write_judgements(fields, comparison, PD_SELF);
     write_judgements(fields, comparison, PD_TOTAL);

@@ -13,8 +13,8 @@ import {LEVEL_HEIGHT, paint} from './paint.js';
 
 /** Until the reader asks for more, levels end at this number, or where only slivers are left. */
 const FIRST_LEVELS = 32;
-const SLIVER_WIDTH = 6;
-const FEWEST_FOLDED_LEVELS = 6;
+const SLIVER_WIDTH = 24;
+const FEWEST_FOLDED_LEVELS = 4;
 
 export class Band {
   /**
@@ -56,12 +56,13 @@ export class Band {
   describe({tree, unit, view, index}) {
     const [extent] = this.extents;
     if (extent !== GAIN) {
-      const title = index.sides.length === 2 ? SIDE_NAMES[extent] : 'Profile';
-      return [title, this.boxes.length ? amount(tree.part.total[extent][view.zoom], unit) : 'no cost here'];
+      const side = index.sides.length === 2 ? SIDE_NAMES[extent] : 'Profile';
+      return [side, this.boxes.length ? amount(tree.part.total[extent][view.zoom], unit) : 'no cost here'];
     }
-    const gain = `${change(tree.widths[GAIN][view.zoom], unit)} in stacks that grew`;
-    const loss = `${change(-tree.widths[LOSS][view.zoom], unit)} in those that shrank`;
-    return ['Change', this.boxes.length ? `${gain}, ${loss}` : 'none: every stack costs the same'];
+    const gain = `${change(tree.widths[GAIN][view.zoom], unit)} where it grew`;
+    const loss = `${change(-tree.widths[LOSS][view.zoom], unit)} where it shrank`;
+    const title = tree.part.drift === 1 ? 'Change' : 'Net change';
+    return [title, this.boxes.length ? `${gain}, ${loss}` : 'none: every stack costs the same'];
   }
 
   /**
@@ -72,7 +73,7 @@ export class Band {
   draw(scene, scale, width) {
     const {boxes, isCut} = layOut(scene.tree, scene.view.zoom, this.extents, scale);
     const all = countLevels(boxes, 0);
-    const first = Math.min(FIRST_LEVELS, Math.max(countLevels(boxes, SLIVER_WIDTH), 3));
+    const first = Math.min(FIRST_LEVELS, Math.max(countLevels(boxes, SLIVER_WIDTH) + 1, 5));
     const folded = all - first >= FEWEST_FOLDED_LEVELS ? all - first : 0;
     this.levels = this.isUnfolded ? all : all - folded;
     this.isFlame = scene.view.shape === 'flame';

@@ -1,6 +1,6 @@
 // What stands around the graphs: the path to the zoomed box, the legend and the notes.
 import {html, joined} from '../dom.js';
-import {amount, counted} from '../quantity.js';
+import {amount, counted, percentChange} from '../quantity.js';
 import {nameOf} from './paint.js';
 
 /** @typedef {import('../scene.js').Scene} Scene */
@@ -36,6 +36,8 @@ export function notes({tree: {part}, index, view, unit, metric}) {
   const texts = [
     part.estimated && 'These trees are estimates: the profile has calls, not stacks. A shared callee is divided ' +
       `among its callers ${index.splits_evenly ? 'evenly' : 'by their cost'}, so some paths may never have run.`,
+    part.drift !== 1 && `Everything moved together by ${percentChange([1, part.drift])} (the machine, or the whole ` +
+      'program). Colours and the graph of changes are net of that.',
     view.direction === 'bottom-up' && 'Self cost comes first, then the callers that it came through.',
     part.has_negative_costs && 'Some costs are negative; widths show their magnitude.',
     part.pruned_count > 0 && `Pruned: ${counted(part.pruned_count, 'node')} of at most ` +

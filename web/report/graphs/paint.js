@@ -1,6 +1,5 @@
 // Boxes and their labels, on a canvas.
 import {fitLabel, hasRoomForLabel, LABEL_INSET} from '../../shared/labels.js';
-import {difference} from '../data.js';
 import {amount, change} from '../quantity.js';
 import {GAIN} from '../tree.js';
 
@@ -30,9 +29,10 @@ function figureOf({tree, unit}, {node, extent}) {
   if (extent >= GAIN) {
     return change((extent === GAIN ? 1 : -1) * tree.widths[extent][node], unit);
   }
-  const totals = tree.part.total.map((side) => side[node]);
-  const hasChanged = totals.length === 2 && tree.colors[extent][node] !== GREY;
-  return amount(totals[extent], unit) + (hasChanged ? ` (${change(difference(totals), unit)})` : '');
+  const {total, drift} = tree.part;
+  const hasChanged = total.length === 2 && tree.colors[extent][node] !== GREY;
+  const aside = hasChanged ? ` (${change(tree.changeOf(node), unit)}${node && drift !== 1 ? ' net' : ''})` : '';
+  return amount(total[extent][node], unit) + aside;
 }
 
 /**

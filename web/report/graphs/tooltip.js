@@ -43,6 +43,8 @@ function describe(scene, node) {
     node > 0 && html('p', {class: 'place'}, placeOf(index.functions[tree.part.row[node]])),
     line(isPath ? 'self cost by this path' : 'total', tree.part.total.map((side) => side[node])),
     selves.some(Boolean) && line('self', selves),
+    node > 0 && tree.part.drift !== 1 &&
+      html('p', {}, html('span', {class: 'faint'}, 'net change '), change(tree.changeOf(node), unit)),
     verdictLine(scene, node),
   ];
 }
