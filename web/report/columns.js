@@ -1,8 +1,8 @@
 // The columns of the table of functions.
-import {difference, figuresAt} from './data.js';
+import {difference, figureAt, figuresAt} from './data.js';
 import {html} from './dom.js';
 import {badge, judgedChange} from './phrases.js';
-import {amount, share} from './quantity.js';
+import {amount, change, share} from './quantity.js';
 
 /**
  * Items are places in the scene's `costs.rows`.
@@ -17,6 +17,14 @@ import {amount, share} from './quantity.js';
  */
 
 const PARTS = /** @type {const} */ (['self', 'total', 'calls']);
+
+/**
+ * Where everything moved together, raw changes can contradict the verdicts. Estimates cover all threads.
+ * @param {Scene} scene
+ */
+function showsNet({tree, view}) {
+  return tree.part.drift !== 1 && view.thread === '';
+}
 
 /**
  * @param {Scene} scene
@@ -45,7 +53,7 @@ function figureColumns(scene, part) {
   const changes = {
     key: `${part}-change`,
     title: `${part} change`,
-    isMinor: part === 'calls',
+    isMinor: part === 'calls' || (part === 'self' && showsNet(scene)),
     weight: (item) => difference(sides(item)),
     cell: (item) =>
       judgedChange(sides(item), unit, part === 'calls' ? 'no-evidence' : comparison[part].verdict[rows.row[item]]),
@@ -66,6 +74,15 @@ export function columnsFor(scene) {
   const columns = known.flatMap((part) => figureColumns(scene, part));
   if (comparison) {
     const verdict = (/** @type {number} */ item) => comparison.self.verdict[rows.row[item]];
+    const estimate = (/** @type {number} */ item) => figureAt(comparison.self.estimate, rows.row[item]);
+    if (showsNet(scene)) {
+      columns.unshift({
+        key: 'net-change',
+        title: 'net change',
+        weight: estimate,
+        cell: (item) => html('span', {class: verdict(item)}, change(estimate(item), scene.unit)),
+      });
+    }
     columns.unshift({
       key: 'verdict',
       title: 'verdict',

@@ -28,8 +28,8 @@ function figureBlock(scene, row, part) {
   const unit = part === 'calls' ? 'count' : scene.unit;
   const delta = comparison && [change(difference(sides), unit), difference(sides) && percentChange(sides)];
   const aside = delta ? delta.filter(Boolean).join(', ') : part !== 'calls' && share(sides[0], costs.totals[0]);
-  const line = html('p', {}, html('b', {}, part), html('span', {}, amounts(sides, unit)),
-    html('span', {class: 'faint'}, aside));
+  const figures = html('span', {}, html('span', {}, amounts(sides, unit)), ' ', html('span', {class: 'faint'}, aside));
+  const line = html('p', {}, html('b', {}, part), figures);
   const block = html('div', {class: `figure ${part}`}, line);
   if (part === 'calls') {
     return block;

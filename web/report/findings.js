@@ -2,7 +2,7 @@
 import {difference, figureAt} from './data.js';
 import {fillGradually, html, joined} from './dom.js';
 import {rowDots} from './dots.js';
-import {badge, functionLink, presenceTag} from './phrases.js';
+import {badge, brief, functionLink, presenceTag} from './phrases.js';
 import {amount, amounts, change, counted, interval, percentChange, share} from './quantity.js';
 
 /**
@@ -26,14 +26,14 @@ const MOST_NAMED = 3;
 function explainCallers(scene, actions, {path, path_share: pathShare, through}) {
   if (path.length > 1) {
     /** @type {Child[]} */
-    const steps = path.slice(0, -1).map(({id}) => functionLink(scene, actions, id));
+    const steps = path.slice(0, -1).map(({id}) => functionLink(scene, actions, id, brief));
     if (steps.length > LONGEST_PATH) {
       steps.splice(1, steps.length - LONGEST_PATH + 1, '…');
     }
     return [`${Math.round(100 * Number(pathShare))}% of it through `, ...joined(steps, ' › ')];
   }
   const callers = through.slice(0, MOST_NAMED).map(({id, delta}) =>
-    html('span', {}, functionLink(scene, actions, id), ` ${change(delta, scene.unit)}`));
+    html('span', {}, functionLink(scene, actions, id, brief), ` ${change(delta, scene.unit)}`));
   return callers.length ? ['spread over ', ...joined(callers, ', '), through.length > MOST_NAMED && ', …'] : [];
 }
 
@@ -45,7 +45,7 @@ function explainCallers(scene, actions, {path, path_share: pathShare, through}) 
  */
 export function explain(scene, actions, finding) {
   const names = (/** @type {string} */ words, /** @type {{id: number}[]} */ rows) =>
-    rows.length ? [words, ...joined(rows.map(({id}) => functionLink(scene, actions, id)), ', ')] : [];
+    rows.length ? [words, ...joined(rows.map(({id}) => functionLink(scene, actions, id, brief)), ', ')] : [];
   const lines = [names('the same cost was in ', finding.moved_from), names('the same cost is in ', finding.moved_to)];
   if (!finding.moved_from.length && !finding.moved_to.length) {
     lines.push(names('takes the place of ', finding.replaces), explainCallers(scene, actions, finding));

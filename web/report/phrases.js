@@ -1,4 +1,5 @@
 // The small pieces that several sections show.
+import {unqualified} from '../shared/labels.js';
 import {difference} from './data.js';
 import {html} from './dom.js';
 import {change} from './quantity.js';
@@ -9,6 +10,7 @@ import {change} from './quantity.js';
  */
 
 export const SIDE_NAMES = ['Base', 'Head'];
+const LONGEST_BRIEF_NAME = 36;
 
 /** @param {Verdict} verdict */
 export function verdictWord(verdict) {
@@ -37,14 +39,23 @@ export function basename(path) {
 }
 
 /**
+ * For a name among others on one line.
+ * @param {string} name
+ */
+export function brief(name) {
+  return name.length > LONGEST_BRIEF_NAME ? unqualified(name) : name;
+}
+
+/**
  * @param {Scene} scene
  * @param {import('./scene.js').Actions} actions
  * @param {number} row
+ * @param {(name: string) => string} [spell]
  */
-export function functionLink(scene, actions, row) {
+export function functionLink(scene, actions, row, spell = String) {
   const text = scene.index.functions[row];
   const title = `${text.name}\n${placeOf(text)}`.trim();
-  return html('button', {class: 'name', title, click: () => actions.inspect(row)}, text.name || '(unnamed)');
+  return html('button', {class: 'name', title, click: () => actions.inspect(row)}, spell(text.name) || '(unnamed)');
 }
 
 /**

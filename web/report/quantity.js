@@ -35,7 +35,10 @@ function notationFor(magnitude, unit) {
  * @param {string} plus
  */
 function number(value, decimals, plus) {
-  const digits = Math.abs(value).toFixed(decimals);
+  // Means of runs often end in an exact half, which printf rounds to even and toFixed away from zero.
+  const exact = Math.abs(value).toFixed(decimals + 30);
+  const isHalfAboveEven = /[02468]\.?50{29}$/.test(exact);
+  const digits = (isHalfAboveEven ? Number(exact.slice(0, -30)) : Math.abs(value)).toFixed(decimals);
   const grouped = digits.replace(/^\d{4,}/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
   return (value < 0 ? '-' : value > 0 ? plus : '') + grouped;
 }

@@ -4,11 +4,17 @@ export const LABEL_INSET = 4;
 const COLUMN_WIDTH = 6.7;
 const FEWEST_COLUMNS = 3;
 
-/** Namespaces or directories, which neighbours tend to share. */
-const QUALIFIERS = /^[^<( []*(::|\/)(?=.)/;
-
 /** East Asian scripts and emoji take two columns. */
 const WIDE = /[\u1100-\u115f\u2e80-\ud7a3\uf900-\ufaff\uff00-\uff60\u{1f300}-\u{3ffff}]/u;
+
+/**
+ * Without the namespaces, directories or packages that neighbours tend to share. It takes three dots to tell a package
+ * from a suffix such as `.isra.0`.
+ * @param {string} name
+ */
+export function unqualified(name) {
+  return name.replace(/^[^<( []*(::|\/)(?=.)/, '').replace(/^([^<( [.]*\.){3,}(?=.)/, '');
+}
 
 /**
  * The longest start that fits, and the columns that are left.
@@ -41,7 +47,7 @@ export function hasRoomForLabel(width) {
  */
 export function fitLabel(name, figure, width) {
   const columns = Math.floor((width - 2 * LABEL_INSET) / COLUMN_WIDTH);
-  const shown = firstColumns(name, columns).left < 0 ? name.replace(QUALIFIERS, '') : name;
+  const shown = firstColumns(name, columns).left < 0 ? unqualified(name) : name;
   const {left} = firstColumns(shown, columns);
   return {
     name: left < 0 ? `${firstColumns(shown, columns - 1).text}…` : shown,

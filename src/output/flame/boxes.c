@@ -5,7 +5,7 @@
 
 /* As in web/shared/labels.js, which labels the boxes anew after a zoom. */
 static const double COLUMN_WIDTH = 6.7;
-enum { LABEL_INSET = 4, FEWEST_COLUMNS = 3, FLUSHED_AT = 1 << 16 };
+enum { LABEL_INSET = 4, FEWEST_COLUMNS = 3, FEWEST_PACKAGE_DOTS = 3, FLUSHED_AT = 1 << 16 };
 
 struct box {
     pd_id node;
@@ -118,11 +118,16 @@ static struct pd_label figure_of(const struct pd_drawing *drawing, struct box bo
     return label;
 }
 
-/* Without the namespaces or directories that neighbours tend to share. */
+/* Without the namespaces, directories or packages that neighbours tend to share. */
 static struct pd_text unqualified(struct pd_text name) {
     size_t start = 0;
-    for (size_t i = 0; i + 1 < name.size && !strchr("<( [", name.data[i]); i++) {
-        start = name.data[i] == '/' || (i && name.data[i] == ':' && name.data[i - 1] == ':') ? i + 1 : start;
+    for (size_t i = 0, dots = 0; i + 1 < name.size && !strchr("<( [", name.data[i]); i++) {
+        if (name.data[i] == '/' || (i && name.data[i] == ':' && name.data[i - 1] == ':')) {
+            start = i + 1;
+            dots = 0;
+        } else if (name.data[i] == '.' && ++dots >= FEWEST_PACKAGE_DOTS) {
+            start = i + 1;
+        }
     }
     return pd_text_after(name, start);
 }

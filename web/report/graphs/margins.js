@@ -1,5 +1,6 @@
 // What stands around the graphs: the path to the zoomed box, the legend and the notes.
 import {html, joined} from '../dom.js';
+import {brief} from '../phrases.js';
 import {amount, counted, percentChange} from '../quantity.js';
 import {nameOf} from './paint.js';
 
@@ -17,7 +18,7 @@ export function trail(scene, actions) {
     return html('p', {id: 'trail'}, 'Click a box to zoom.');
   }
   const step = (/** @type {number} */ node) =>
-    html('button', {class: 'name', click: () => actions.change({zoom: node})}, nameOf(scene, node));
+    html('button', {class: 'name', click: () => actions.change({zoom: node})}, brief(nameOf(scene, node)));
   const isLong = path.length > LONGEST_TRAIL;
   const steps = isLong ? [step(0), '…', ...path.slice(2 - LONGEST_TRAIL).map(step)] : path.map(step);
   return html('p', {id: 'trail'}, ...joined(steps, ' › '));

@@ -89,7 +89,7 @@ export function paint(canvas, scene, boxes, {width, height, topOf}) {
     const isMarked = isSelected || isMatch;
     const y = topOf(box);
     colors[color] = colors[color] || style.getPropertyValue(`--c${color}`);
-    pen.globalAlpha = isFaded ? 0.35 : 1;
+    pen.globalAlpha = isFaded ? 0.45 : 1;
     pen.fillStyle = isMarked && box.width < 5 ? accent : colors[color];
     pen.fillRect(box.x, y, box.width > 3 ? box.width - 1 : box.width, LEVEL_HEIGHT - 1);
     if (isMarked && box.width >= 5) {
