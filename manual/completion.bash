@@ -27,7 +27,7 @@ _profdiff() {
             _profdiff_offer -c
         fi
     elif [[ $kind ]]; then
-        [[ $kind == file ]] || compopt +o default
+        [[ $kind == path ]] || compopt +o default
         [[ $kind != directory ]] || compopt -o dirnames
         _profdiff_offer -W "$choices"
     elif ((COMP_CWORD == 2)) && [[ $previous == help ]]; then

@@ -48,7 +48,7 @@ static void write_quoted(const char *text, const char *special) {
 
 static void write_bash_value(const struct pd_command *command, const struct pd_option *option) {
     static const char *const KINDS[] = {
-        [FREE_TEXT] = "text", [CHOICE] = "choice choices='", [FILE_NAME] = "file", [DIRECTORY_NAME] = "directory"};
+        [FREE_TEXT] = "text", [CHOICE] = "choice choices='", [FILE_NAME] = "path", [DIRECTORY_NAME] = "directory"};
     printf("    '%s --%s'", command->name, option->name);
     if (option->letter) {
         printf(" | '%s -%c'", command->name, option->letter);
@@ -134,7 +134,9 @@ static void write_fish_option(const struct pd_command *command, const struct pd_
                                          [FILE_NAME] = " -r -F",
                                          [DIRECTORY_NAME] = " -x -a '(__fish_complete_directories)'"};
     printf("complete -c profdiff -n '__profdiff_runs %s' -l %s", command->name, option->name);
-    printf(option->letter ? " -s %c" : "", option->letter);
+    if (option->letter) {
+        printf(" -s %c", option->letter);
+    }
     fputs(VALUES[kind_of(option)], stdout);
     if (kind_of(option) == CHOICE) {
         write_choices(option);

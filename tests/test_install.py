@@ -32,10 +32,18 @@ def options():
 def test_the_program_works_away_from_the_checkout(prefix, write, tmp_path):
     write("base", "main;hash 10\n")
     write("head", "main;hash 25\n")
-    program = prefix / "bin" / "profdiff"
-    done = subprocess.run([program, "base", "head"], cwd=tmp_path, env=SANITIZER_OPTIONS, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
-    assert re.search(r"hash +\+15", done.stdout)
+
+    def installed(*args):
+        command = [prefix / "bin/profdiff", *args, "base", "head"]
+        done = subprocess.run(command, cwd=tmp_path, env=SANITIZER_OPTIONS, capture_output=True, text=True)
+        assert (done.returncode, done.stderr) == (0, "")
+        return done.stdout
+
+    assert re.search(r"hash +\+15", installed("diff"))
+    # These two carry scripts and styles, which must be inside the program.
+    for command in ("flame", "report"):
+        assert "<script" in installed(command)
+        assert installed(command) == run(command, "base", "head", cwd=tmp_path).out
 
 
 def test_no_installed_text_leads_back_to_the_checkout(prefix):
@@ -94,6 +102,7 @@ KEYSTROKES = {
     "top --json zeb": "top --json zebra one.folded",
     "top -o zeb": "top -o zebra one.folded",
     "top --limit zeb": "top --limit zeb",
+    "run --keep zeb": "run --keep zeb",
     "record -o out -- profdi": "record -o out -- profdiff",
     "record -o out -- cat zeb": "record -o out -- cat zebra one.folded",
 }
@@ -119,16 +128,15 @@ def type_into(command, lines, cwd, environment):
 
 
 @pytest.mark.parametrize("shell", [pytest.param(name, marks=pytest.mark.needs(name)) for name in SHELLS])
-def test_tab_completes(prefix, write, tmp_path, options, shell):
+def test_tab_completes(prefix, write, tmp_path, shell):
     command, setup = SHELLS[shell]
     folder = write("work/zebra one.folded", "").parent
     # With this folder present, fish does not start indexing the manual pages.
     write(".local/share/fish/generated_completions/none", "")
     environment = {"PATH": f"{prefix}/bin:/usr/bin:/bin", "HOME": tmp_path, "TERM": "vt100", "LC_ALL": "C.UTF-8"}
     environment.update(SHARE=prefix / "share", LOG=tmp_path / "log")
-    cases = {typed: got for typed, got in KEYSTROKES.items() if "record" in options or "record" not in typed}
-    type_into(command, [setup, *(f"profdiff {typed}\t" for typed in cases)], folder, environment)
-    assert dict(zip(cases, (tmp_path / "log").read_text().splitlines())) == cases
+    type_into(command, [setup, *(f"profdiff {typed}\t" for typed in KEYSTROKES)], folder, environment)
+    assert dict(zip(KEYSTROKES, (tmp_path / "log").read_text().splitlines())) == KEYSTROKES
 
 
 def test_bash_offers_each_command_its_own_options(prefix, options):

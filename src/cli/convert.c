@@ -88,14 +88,16 @@ static bool write_profile(const struct pd_arguments *arguments, const struct pd_
 /* The caller frees the profile. */
 static struct pd_profile *shape_for(struct pd_study *study, enum target target) {
     struct pd_profile *profile = pd_extract_profile(study, target == PPROF || target == CALLGRIND);
+    bool is_filtered_graph = profile->is_estimated;
     if (profile->edges.count && target != CALLGRIND) {
         struct pd_profile *graph = profile;
         profile = pd_estimate_stacks(graph, PD_NONE, study->split);
         pd_profile_free(graph);
     }
     if (profile->is_estimated) {
-        pd_tell("note: the profile has calls, not stacks, so the stacks are estimates; self costs are exact, and a "
-                "shared callee is divided among its callers %s",
+        pd_tell("note: the profile has calls, not stacks, so the stacks are estimates, %s; a shared callee is divided "
+                "among its callers %s",
+                is_filtered_graph ? "as is what the filters leave" : "though self costs are exact",
                 study->split == PD_SPLIT_EQUAL ? "evenly" : "by their cost");
     }
     if (profile->shape == PD_SHAPE_GRAPH && !profile->edges.count && !profile->self_unknown &&

@@ -14,6 +14,7 @@ import pytest
 from tool import FIXTURES, PROFDIFF, ask, figures, refusal, run
 
 TARGETS = ["folded", "pprof", "callgrind", "speedscope"]
+SOURCE_FORMATS = sorted({path.name for path in FIXTURES.iterdir() if path.is_dir()} - {"diff-folded"})
 
 # walk is recursive, and walk and visit call each other.
 STACKS = "main 1\nmain;load;hash 20\nmain;walk;visit;walk;hash 300\nmain;walk;walk 4000\nmain;visit;walk 50000\n"
@@ -138,7 +139,7 @@ def test_a_cycle_without_recursion_keeps_its_totals_in_callgrind(write, convert)
 
 
 @pytest.mark.parametrize("target", TARGETS)
-@pytest.mark.parametrize("folder", sorted({path.name for path in FIXTURES.iterdir() if path.is_dir()} - {"diff-folded"}))
+@pytest.mark.parametrize("folder", SOURCE_FORMATS)
 def test_a_fixture_of_each_format_keeps_self_costs(convert, folder, target):
     for source in sorted(path for path in (FIXTURES / folder).iterdir() if path.is_file()):
         read = run("top", "--json", source, status=None)
@@ -306,6 +307,12 @@ def test_a_graph_becomes_estimated_stacks(write, split, through_a, through_b):
     assert "estimates" in done.err
     assert done.out.replace(" (app.c)", "").splitlines() == [
         "main 10", "main;a 100", f"main;a;shared {through_a}", f"main;b;shared {through_b}"]
+
+
+def test_filters_on_a_graph_are_estimates_in_callgrind_too(write, convert):
+    done = convert("callgrind", "--focus", "^a$", write("in", GRAPH))
+    assert "as is what the filters leave" in done.err
+    assert self_costs(ask("top", done.path), "name") == {("a",): 100, ("shared",): 30}
 
 
 def test_a_graph_stays_exact_in_callgrind(write, convert):

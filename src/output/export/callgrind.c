@@ -112,7 +112,9 @@ static void write_function_name(struct writer *writer, struct pd_activation acti
     fputs(escaped(writer, function.name), writer->out);
     if (writer->has_lookalike[activation.function]) {
         fprintf(writer->out, PD_CALLGRIND_LINE_MARK "%u", function.line);
-        fprintf(writer->out, function.variant ? ":%u" : "", function.variant);
+        if (function.variant) {
+            fprintf(writer->out, ":%u", function.variant);
+        }
     }
     fputs(activation.is_nested ? "'2\n" : "\n", writer->out);
 }

@@ -30,7 +30,7 @@ static pd_id find_line(struct search *search, struct pd_cost_place place) {
 }
 
 static void add_cost(struct search *search, pd_id line, pd_id metric, int64_t cost) {
-    int64_t *sum = &search->lines.costs.items[search->lines.all.items[line].first_cost + metric];
+    int64_t *sum = &search->lines.costs.items[line * search->profile->metrics.count + metric];
     /* Calls deep in a recursion count the same cost many times over. */
     if (__builtin_add_overflow(*sum, cost, sum)) {
         *sum = cost < 0 ? INT64_MIN : INT64_MAX;
@@ -123,6 +123,7 @@ static int in_file_order(const void *left, const void *right, void *unused) {
 
 struct pd_cost_lines pd_cost_lines_find(const struct pd_profile *profile, const double *units) {
     struct search search = {.profile = profile, .outermost = pd_outermost_stacks(profile)};
+    PD_RESERVE(search.lines.costs, profile->frames.count * profile->metrics.count);
     add_stacks(&search, units);
     search.lines.calls_unknown = profile->shape == PD_SHAPE_STACKS;
     for (pd_id metric = 0; metric < profile->metrics.count; metric++) {

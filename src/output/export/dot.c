@@ -90,14 +90,18 @@ static void write_name(const struct drawing *drawing, pd_id row) {
     if (drawing->study->rows.items[row].has_namesake || drawing->study->grouping == PD_BY_LINE) {
         fputs(place.size || function.line ? "\\n" : "", drawing->out);
         write_text(drawing->out, place);
-        fprintf(drawing->out, function.line ? ":%u" : "", function.line);
+        if (function.line) {
+            fprintf(drawing->out, ":%u", function.line);
+        }
     }
 }
 
 static void write_cost(const struct drawing *drawing, const char *name, double cost) {
     if (!isnan(cost)) {
         fprintf(drawing->out, "\\n%s %s", name, pd_amount(cost, drawing->unit).text);
-        fprintf(drawing->out, drawing->overall > 0 ? " (%s)" : "", pd_share(cost / drawing->overall).text);
+        if (drawing->overall > 0) {
+            fprintf(drawing->out, " (%s)", pd_share(cost / drawing->overall).text);
+        }
     }
 }
 
@@ -107,7 +111,9 @@ static void write_change(const struct drawing *drawing, const char *name, double
         return;
     }
     fprintf(drawing->out, "\\n%s %s", name, pd_amount(head, drawing->unit).text);
-    fprintf(drawing->out, change != 0 ? " (%s)" : "", pd_change(change, drawing->unit).text);
+    if (change != 0) {
+        fprintf(drawing->out, " (%s)", pd_change(change, drawing->unit).text);
+    }
 }
 
 /* The words say what the colours do. */
@@ -115,7 +121,9 @@ static void write_verdict(const struct drawing *drawing, pd_id row) {
     enum pd_verdict verdict = drawing->comparison->changes[row].findings[PD_SELF].verdict;
     const char *presence = pd_row_presence(drawing->study, row);
     bool has_verdict = verdict != PD_NO_EVIDENCE;
-    fprintf(drawing->out, has_verdict ? "\\n%s" : "", pd_verdict_name(verdict));
+    if (has_verdict) {
+        fprintf(drawing->out, "\\n%s", pd_verdict_name(verdict));
+    }
     if (strcmp(presence, "both") != 0) {
         fprintf(drawing->out, "%s%s", has_verdict ? ", " : "\\n", presence);
     }
@@ -184,7 +192,9 @@ static void write_totals(const struct drawing *drawing) {
     if (study->sides[0].runs + study->sides[PD_HEAD].runs > study->side_count) {
         fprintf(out, ", %s of %zu run%s", study->per_run ? "mean" : "sum", study->sides[0].runs,
                 pd_plural(study->sides[0].runs));
-        fprintf(out, comparison ? " against %zu" : "", study->sides[PD_HEAD].runs);
+        if (comparison) {
+            fprintf(out, " against %zu", study->sides[PD_HEAD].runs);
+        }
     }
     fprintf(out, ": %s", pd_amount(drawing->overall, drawing->unit).text);
     if (comparison) {
@@ -205,8 +215,10 @@ static void write_title(const struct drawing *drawing, const struct pd_outline *
     if (has_verdicts(drawing)) {
         fputs("Orange regressed, blue improved, grey is not confirmed. Fill is self cost, border is total.\\l", out);
         double factor = drawing->comparison->common_factor;
-        fprintf(out, fabs(factor - 1) >= 0.005 ? "Figures are raw; verdicts are net of %s that all share.\\l" : "",
-                pd_percent_change(100 * (factor - 1)).text);
+        if (fabs(factor - 1) >= 0.005) {
+            fprintf(out, "Figures are raw; verdicts are net of %s that all share.\\l",
+                    pd_percent_change(100 * (factor - 1)).text);
+        }
     } else if (drawing->comparison) {
         fputs("Orange grew, blue shrank. Fill is self cost, border is total.\\l"
               "One run on a side cannot tell change from noise.\\l",

@@ -21,9 +21,11 @@ static pd_id add_label(struct folding *folding, pd_buffer *raw) {
     struct pd_text text = pd_buffer_text(raw);
     label->count = 0;
     /* At the start of a line, these would be a comment and a header. */
-    if (pd_text_is(text, "#") || pd_text_starts(text, "# ") || pd_text_starts(text, "REALTIME:")) {
-        pd_buffer_format(label, "\\x%02x", (unsigned)text.data[0]);
+    if (pd_text_is(text, "#") || pd_text_starts(text, "# ")) {
+        pd_buffer_add(label, pd_text_of("\\x23"));
         text = pd_text_after(text, 1);
+    } else if (pd_text_drop_prefix(&text, "REALTIME:")) {
+        pd_buffer_add(label, pd_text_of("REALTIME\\x3a"));
     }
     pd_escape_for_terminal(label, text);
     PD_EACH (byte, *label) {
