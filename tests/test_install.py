@@ -102,7 +102,7 @@ KEYSTROKES = {
     "top --json zeb": "top --json zebra one.folded",
     "top -o zeb": "top -o zebra one.folded",
     "top --limit zeb": "top --limit zeb",
-    "run --keep zeb": "run --keep zeb",
+    "run --keep ya": "run --keep yak-runs",
     "record -o out -- profdi": "record -o out -- profdiff",
     "record -o out -- cat zeb": "record -o out -- cat zebra one.folded",
 }
@@ -131,12 +131,15 @@ def type_into(command, lines, cwd, environment):
 def test_tab_completes(prefix, write, tmp_path, shell):
     command, setup = SHELLS[shell]
     folder = write("work/zebra one.folded", "").parent
+    write("work/yak.folded", "")
+    write("work/yak-runs/1.folded", "")
     # With this folder present, fish does not start indexing the manual pages.
     write(".local/share/fish/generated_completions/none", "")
     environment = {"PATH": f"{prefix}/bin:/usr/bin:/bin", "HOME": tmp_path, "TERM": "vt100", "LC_ALL": "C.UTF-8"}
     environment.update(SHARE=prefix / "share", LOG=tmp_path / "log")
     type_into(command, [setup, *(f"profdiff {typed}\t" for typed in KEYSTROKES)], folder, environment)
-    assert dict(zip(KEYSTROKES, (tmp_path / "log").read_text().splitlines())) == KEYSTROKES
+    logged = [line.rstrip("/") for line in (tmp_path / "log").read_text().splitlines()]
+    assert dict(zip(KEYSTROKES, logged)) == KEYSTROKES
 
 
 def test_bash_offers_each_command_its_own_options(prefix, options):
