@@ -120,7 +120,13 @@ static pd_id take_labels(struct pd_profile *profile, struct pd_text *stack) {
     while (pd_text_starts(*stack, "thread (") || pd_text_starts(*stack, "process ") || pd_text_starts(*stack, "[")) {
         struct pd_text frame = *stack;
         struct pd_text rest = {0};
-        pd_text_split(*stack, ";", &frame, &rest);
+        /* A process's command is quoted, and may hold semicolons. */
+        bool is_process = pd_text_starts(*stack, "process ");
+        if (is_process && pd_text_split(*stack, "\";", &frame, &rest)) {
+            frame.size++;
+        } else if (!is_process || !pd_text_ends(*stack, "\"")) {
+            pd_text_split(*stack, ";", &frame, &rest);
+        }
         if (!parse_label(frame, &name, &id)) {
             break;
         }
