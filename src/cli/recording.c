@@ -5,6 +5,7 @@
 #include "cli/messages.h"
 #include "output/escape.h"
 #include "output/quantity.h"
+#include "record/review.h"
 
 enum { DEFAULT_RUNS = 5, DEFAULT_WARMUPS = 1, MOST_RATE_HZ = 100000, MOST_SHOWN_LINES = 40 };
 
@@ -42,7 +43,7 @@ bool pd_plan_recording(const struct pd_arguments *arguments, struct pd_record_pl
     if (rate_hz > MOST_RATE_HZ) {
         return pd_fail(error, "--rate takes at most %d, not %zu", MOST_RATE_HZ, rate_hz);
     }
-    if (pd_option_value(arguments, "clock") && !pd_text_contains(pd_text_of(plan->settings.choice), "{output}")) {
+    if (pd_option_value(arguments, "clock") && !pd_is_template(plan->settings.choice)) {
         return pd_fail(error, "--clock goes with a --profiler command; each named profiler has its own clock");
     }
     plan->settings.rate_hz = (unsigned)rate_hz;

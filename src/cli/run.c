@@ -21,6 +21,7 @@ static const struct pd_option OPTIONS[] = {
      "Run the command in temporary worktrees of these revisions; A...B starts at the merge base"},
     {"build", 0, "COMMAND", "With --git, a shell command that builds each revision"},
     {"check", 0, NULL, "Act as the gate of 'profdiff check', with its exit status"},
+    {"report", 0, "FILE", "Also write the interactive page"},
     {"keep", 0, "DIR", "Keep the runs in DIR/base and DIR/head, adding to those that are there"},
     {0},
 };
@@ -159,6 +160,16 @@ static void suggest_runs(const struct pd_comparison *comparison) {
     }
 }
 
+static bool save_report(const struct pd_arguments *arguments, const struct pd_study *study, struct pd_error *error) {
+    const char *path = pd_option_value(arguments, "report");
+    const char *range = pd_option_value(arguments, "git");
+    char *title = range ? pd_format("%s: %s", range, command_of(arguments, PD_HEAD))
+                        : pd_format("%s -> %s", command_of(arguments, PD_BASE), command_of(arguments, PD_HEAD));
+    bool done = !path || pd_save_report(study, title, path, error);
+    free(title);
+    return done;
+}
+
 static enum pd_status compare_sides(struct trial *trial, struct pd_error *error) {
     const char *directories[2];
     pd_words operands[2];
@@ -178,7 +189,7 @@ static enum pd_status compare_sides(struct trial *trial, struct pd_error *error)
                              .earlier_warnings = &trial->warnings};
     struct pd_study study;
     enum pd_status status = PD_FAILED;
-    if (pd_load_operands(&arguments, needs, &study, error)) {
+    if (pd_load_operands(&arguments, needs, &study, error) && save_report(trial->arguments, &study, error)) {
         struct pd_comparison comparison = pd_compare(&study, study.chosen);
         status = pd_present_comparison(&arguments, &comparison, pd_option_value(&arguments, "check") != NULL, error);
         if (status != PD_FAILED) {
@@ -223,7 +234,7 @@ const struct pd_command pd_command_run = {
                    "--git, one command is run in two revisions, and your checkout is left alone.",
     .examples = "profdiff run './old input' './new input'\n"
                 "profdiff run --git main..HEAD --build make './bench input'\n"
-                "profdiff run --check --profiler callgrind --runs 1 ./old ./new\n",
+                "profdiff run --check --profiler callgrind --runs 1 --report diff.html ./old ./new\n",
     .options = {OPTIONS, pd_recording_options, pd_gate_options, pd_row_options, pd_view_options, pd_style_options,
                 pd_destination_options, pd_reading_options},
     .run = run,

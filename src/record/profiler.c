@@ -10,13 +10,17 @@ static const struct pd_profiler *const PROFILERS[] = {
 
 static const char *const INTERPRETERS[] = {[PD_PYTHON] = "python", [PD_JAVASCRIPT] = "node", [PD_PHP] = "php"};
 
+bool pd_is_template(const char *choice) {
+    return pd_text_contains(pd_text_of(choice), "{output}") || pd_text_contains(pd_text_of(choice), "PROFDIFF_OUTPUT");
+}
+
 static const struct pd_profiler *find_profiler(const char *choice) {
     for (size_t i = 0; i < PD_COUNT_OF(PROFILERS); i++) {
         if (strcasecmp(PROFILERS[i]->name, choice) == 0) {
             return PROFILERS[i];
         }
     }
-    return strstr(choice, "{output}") ? &pd_profiler_template : NULL;
+    return pd_is_template(choice) ? &pd_profiler_template : NULL;
 }
 
 static bool takes_settings(const struct pd_profiler *profiler, const struct pd_profiler_settings *settings,

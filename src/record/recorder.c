@@ -7,10 +7,6 @@
 
 #include "record/files.h"
 
-/* A tracer that slows a program by less than both does not distort much, or has only spent the time on starting. */
-static const double HIGH_OVERHEAD_FACTOR = 1.5;
-static const double HIGH_OVERHEAD_NS = 1e8;
-
 bool pd_recorder_init(struct pd_recorder *recorder, const struct pd_record_plan *plan, size_t subject_count,
                       struct pd_error *error) {
     *recorder = (struct pd_recorder){.plan = *plan, .subject_count = subject_count};
@@ -240,39 +236,4 @@ double pd_recorder_time_left_ns(const struct pd_recorder *recorder) {
             model->spent_ns / (double)model->attempted_runs * (double)(recorder->plan.runs - subject->attempted_runs);
     }
     return fmax(0, left_ns);
-}
-
-struct pd_mean_times pd_subject_mean_times(const struct pd_subject *subject) {
-    struct pd_mean_times means = {{0}, {0}};
-    double count = (double)subject->added_runs;
-    for (size_t i = 1; i <= subject->added_runs; i++) {
-        const struct pd_recorded_run *run = &subject->store.manifest.runs.items[subject->store.manifest.runs.count - i];
-        means.plain.wall_ns += run->plain.wall_ns / count;
-        means.plain.cpu_ns += run->plain.cpu_ns / count;
-        means.profiled.wall_ns += run->profiled.wall_ns / count;
-        means.profiled.cpu_ns += run->profiled.cpu_ns / count;
-    }
-    return means;
-}
-
-void pd_recorder_take_warnings(struct pd_recorder *recorder, pd_warnings *warnings) {
-    for (size_t i = 0; i < recorder->subject_count; i++) {
-        struct pd_subject *subject = &recorder->subjects[i];
-        struct pd_harvest *harvest = &subject->harvest;
-        pd_warnings_take(warnings, &harvest->warnings);
-        if (!recorder->plan.settings.unwinds_dwarf && harvest->unrooted_cost > harvest->cost / 2) {
-            pd_warn(warnings, PD_WARNING_BROKEN_STACKS, NULL, 0,
-                    "%.0f%% of the stacks of %s lack their callers, so totals and paths are wrong while self costs "
-                    "hold; build with -fno-omit-frame-pointer, or record with --call-graph dwarf",
-                    100 * harvest->unrooted_cost / harvest->cost, subject->name);
-        }
-        struct pd_mean_times means = pd_subject_mean_times(subject);
-        if (harvest->kind == PD_KIND_TRACED && means.profiled.cpu_ns >= HIGH_OVERHEAD_FACTOR * means.plain.cpu_ns &&
-            means.profiled.cpu_ns - means.plain.cpu_ns >= HIGH_OVERHEAD_NS) {
-            pd_warn(warnings, PD_WARNING_HIGH_OVERHEAD, NULL, 0,
-                    "tracing makes %s %.1f times as slow; costs are scaled back to its real time, but small functions "
-                    "that are called often still look too costly. A sampling profiler has no such bias",
-                    subject->name, means.profiled.cpu_ns / means.plain.cpu_ns);
-        }
-    }
 }

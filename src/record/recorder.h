@@ -59,14 +59,4 @@ PD_MUST_CHECK bool pd_recorder_record(struct pd_recorder *recorder, struct pd_er
 /* Unknown until a run is finished. */
 double pd_recorder_time_left_ns(const struct pd_recorder *recorder);
 
-/* Means over the runs that were added. */
-struct pd_mean_times {
-    struct pd_times plain;
-    struct pd_times profiled;
-};
-struct pd_mean_times pd_subject_mean_times(const struct pd_subject *subject);
-
-/* Adds what the runs have shown to be wrong with the way of recording. */
-void pd_recorder_take_warnings(struct pd_recorder *recorder, pd_warnings *warnings);
-
 #endif

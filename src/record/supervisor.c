@@ -1,11 +1,9 @@
 #include "record/supervisor.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -14,7 +12,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/number.h"
 #include "base/process.h"
 #include "output/quantity.h"
 
@@ -39,64 +36,8 @@ double pd_monotonic_ns(void) {
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-/* /proc/PID/stat starts `PID (name) state PARENT`, and the name may hold anything. */
-static bool is_our_child(uint32_t pid) {
-    char line[256];
-    snprintf(line, sizeof line, "/proc/%u/stat", pid);
-    FILE *file = fopen(line, "re");
-    if (!file) {
-        return false;
-    }
-    struct pd_text rest = {line, fread(line, 1, sizeof line, file)};
-    fclose(file);
-    uint32_t parent;
-    return pd_text_split_last(rest, ")", NULL, &rest) && pd_text_take_word(&rest).size &&
-           pd_parse_u32(pd_text_take_word(&rest), &parent) && (pid_t)parent == getpid();
-}
-
-static pd_pids list_children(void) {
-    pd_pids children = {0};
-    siginfo_t unused;
-    DIR *processes = waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT) == 0 ? opendir("/proc") : NULL;
-    if (!processes) {
-        return children;
-    }
-    for (struct dirent *entry; (entry = readdir(processes));) {
-        uint32_t pid;
-        if (pd_parse_u32(pd_text_of(entry->d_name), &pid) && is_our_child(pid)) {
-            PD_PUSH(children, (pid_t)pid);
-        }
-    }
-    closedir(processes);
-    return children;
-}
-
-static bool is_inherited(const struct pd_supervisor *supervisor, pid_t child) {
-    PD_EACH (inherited, supervisor->inherited) {
-        if (*inherited == child) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* As a subreaper we adopt every orphan, also one that left its process group. Each death may bring more. */
-static void kill_orphans(const struct pd_supervisor *supervisor) {
-    for (bool killed_any = true; killed_any;) {
-        killed_any = false;
-        pd_pids children = list_children();
-        PD_EACH (child, children) {
-            if (!is_inherited(supervisor, *child) && kill(*child, SIGKILL) == 0) {
-                pd_process_wait(*child);
-                killed_any = true;
-            }
-        }
-        PD_RELEASE(children);
-    }
-}
-
 bool pd_supervisor_init(struct pd_supervisor *supervisor, struct pd_error *error) {
-    *supervisor = (struct pd_supervisor){.inherited = list_children()};
+    *supervisor = (struct pd_supervisor){.inherited = pd_list_children()};
     signal(SIGCHLD, SIG_DFL); /* if it were ignored, children's statuses would be lost */
     signal(SIGXFSZ, SIG_IGN); /* a file size limit then fails the write, like a full disk */
     sigset_t held;
@@ -160,7 +101,7 @@ static void reap(struct watch *watch) {
     int status;
     struct rusage usage;
     for (pid_t child; (child = wait4(-1, &status, WNOHANG | WUNTRACED, &usage)) > 0;) {
-        if (is_inherited(watch->supervisor, child)) {
+        if (pd_pids_have(&watch->supervisor->inherited, child)) {
             continue;
         }
         if (WIFSTOPPED(status)) {
@@ -212,7 +153,7 @@ static bool watch_job(struct watch *watch, const struct pd_job *job, struct pd_e
     if (!has_finished) {
         stop_job(watch);
     }
-    kill_orphans(supervisor);
+    pd_kill_children(&supervisor->inherited);
     if (supervisor->stop_signal) {
         return pd_fail(error, "interrupted");
     }

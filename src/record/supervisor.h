@@ -8,8 +8,7 @@
 #include <signal.h>
 
 #include "readers/manifest.h"
-
-typedef PD_ARRAY(pid_t) pd_pids;
+#include "record/children.h"
 
 struct pd_supervisor {
     void (*tick)(void *context); /* called a few times a second while a child runs; may be NULL */

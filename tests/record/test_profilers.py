@@ -1,15 +1,18 @@
 """`record` under each real profiler. In every program, parse does nine times the work of render."""
 
 import gzip
+import os
 import pstats
 import re
 import shutil
 import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 
 from recordings import PYTHON, PYTHON_PROGRAM, compile_c, manifest, require_sampling, script
-from tool import ask, refusal, row, run
+from tool import PROFDIFF, ask, refusal, row, run
 
 NATIVE_ROUNDS = (180_000_000, 20_000_000)
 
@@ -45,6 +48,20 @@ def test_perf_is_the_default_and_its_profiles_outlive_the_binary(tmp_path, recor
     assert_calibrated(tmp_path / "runs", "perf", "cpu")
     samples = gzip.decompress(saved_profile(tmp_path / "runs").read_bytes()).count(b" cpu-clock")
     assert ask("top", "--metric", "samples", tmp_path / "runs")["total"] == samples
+
+
+@pytest.mark.needs("perf")
+def test_perf_works_for_an_ordinary_user():
+    if os.geteuid() != 0 or int(Path("/proc/sys/kernel/perf_event_paranoid").read_text()) > 2:
+        pytest.skip("this takes root, to become another user, and a kernel that lets users sample")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        require_sampling(folder)
+        folder.chmod(0o777)
+        program = compile_c(folder / "app")
+        command = [shutil.copy(PROFDIFF, folder), "record", "-o", "runs", "-r1", "-w0", "-p", "perf", program]
+        subprocess.run([*command, *map(str, NATIVE_ROUNDS)], cwd=folder, user=65534, group=65534, check=True)
+        assert_calibrated(folder / "runs", "perf", "cpu")
 
 
 @pytest.mark.needs("perf")
@@ -110,6 +127,15 @@ def test_py_spy_is_the_default_for_python_and_sees_through_a_shim(tmp_path, writ
     shim = script(tmp_path / "shims" / "python3", f'sleep 0.1; exec {PYTHON} "$@"')
     record("--", shim, write("app.py", PYTHON_PROGRAM), 9_000_000, 1_000_000)
     assert_calibrated(tmp_path / "runs", "py-spy", "cpu")
+
+
+@pytest.mark.needs("py-spy")
+@pytest.mark.parametrize("separator", [";", "\n"])
+def test_py_spy_does_not_take_the_command_line_for_functions(tmp_path, record, separator):
+    record("--", PYTHON, "-c", separator.join(["first = 1", "second = 2", "[third for third in range(3000000)]"]))
+    top = ask("top", tmp_path / "runs")
+    assert top["warnings"] == [] and top["total"] > 0
+    assert not [function for function in top["functions"] if re.search("first|second|third", function["name"])]
 
 
 def test_cprofile_saves_what_pstats_reads(tmp_path, write, record):
@@ -203,6 +229,18 @@ def test_the_recipe_for_go(tmp_path, write, record):
     subprocess.run(["go", "test", "-vet=off", "-c", "-o", "app.test"], cwd=tmp_path, check=True)
     record("-p", "{command} -test.cpuprofile={output}", "--", "./app.test", cwd=tmp_path)
     assert_calibrated(tmp_path / "runs", "template", "cpu", "app.parse", "app.render")
+
+
+@pytest.mark.needs("erl", "erlc")
+def test_the_recipe_for_fprof(tmp_path, write, record):
+    spin = "{0}(0) -> ok; {0}(N) -> {0}(N - 1).\n"
+    start = "-module(bench).\n-export([main/0]).\nmain() -> parse(9000), render(1000), ok.\n"
+    subprocess.run(["erlc", write("bench.erl", start + spin.format("parse") + spin.format("render"))], cwd=tmp_path)
+    template = r"""{program} -noshell -eval "{ok, T} = fprof:profile(start),
+        fprof:apply(bench, main, [], [{tracer, T}]), fprof:analyse(dest, os:getenv(\"PROFDIFF_OUTPUT\")), halt()." """
+    record("--clock=wall", "-p", template, *"erl -noshell -s bench main -s erlang halt".split(), cwd=tmp_path)
+    top = ask("top", tmp_path / "runs")
+    assert (top["format"], top["metric"], row(top, "bench:parse/1")["calls"]) == ("fprof", "time", 9001)
 
 
 @pytest.mark.parametrize(

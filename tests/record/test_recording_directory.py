@@ -71,7 +71,7 @@ def test_recordings_that_differ_get_a_warning(edited, fact):
 @pytest.mark.parametrize(
     "change, message",
     [
-        (lambda m: m.update(version=2), "profdiff.json: the recording has format version 2, but this profdiff reads up"),
+        (lambda m: m.update(version=2), "profdiff.json: the recording has format version 2, but this profdiff"),
         (lambda m: m.pop("version"), "profdiff.json: version: expected"),
         (lambda m: m.update(calibration="moon"), "calibration: expected cpu, wall or none, found 'moon'"),
         (lambda m: m.update(runs=[]), "holds no finished run"),

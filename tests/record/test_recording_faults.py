@@ -23,10 +23,9 @@ def leaves_no_temporary_file(tmp_path, monkeypatch):
 def hang(tmp_path):
     """Leaves three process ids in tmp_path/pids: one ignores SIGTERM, and one has left the process group."""
     pids = tmp_path / "pids"
-    return (
-        f"""setsid sh -c 'echo $$ >> {pids}; exec sleep 100' & sh -c 'trap "" TERM; echo $$ >> {pids}; exec sleep 100' &"""
-        f" echo $$ >> {pids}; sleep 100"
-    )
+    note = f"echo $$ >> {pids}"
+    return f"""setsid sh -c '{note}; exec sleep 100' & sh -c 'trap "" TERM; {note}; exec sleep 100' &
+        {note}; sleep 100"""
 
 
 @pytest.mark.parametrize("execution", [5, 6], ids=["plain", "profiled"])

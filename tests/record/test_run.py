@@ -73,6 +73,11 @@ def test_the_options_of_diff_apply(tmp_path):
     assert "parse" in (tmp_path / "out").read_text() and "render" not in (tmp_path / "out").read_text()
 
 
+def test_report_writes_the_page_beside_the_result(tmp_path):
+    assert ask("run", *QUICKLY, "--report", tmp_path / "page.html", "true", "true")["base"]["runs"] == 5
+    assert (tmp_path / "page.html").read_text().lower().startswith("<!doctype html>")
+
+
 def test_one_noisy_run_cannot_be_judged():
     assert ask("run", *QUICKLY, "--check", "-r1", "true", "true", status=3)["gate"]["status"] == "cannot-judge"
 
@@ -97,6 +102,7 @@ def test_a_fault_in_the_comparison_does_not_lose_the_runs(tmp_path):
         (["--threshold", "2%"], "--threshold goes with --check"),
         (["--build", "make"], "--build goes with --git"),
         (["-o", "absent/out"], "cannot write to absent/out"),
+        (["--report", "."], "cannot write to .: Is a directory"),
         (["./absent"], "two commands"),
     ],
 )

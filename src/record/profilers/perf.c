@@ -5,10 +5,12 @@
 
 #include "record/profiler.h"
 
-/* cpu-clock works in virtual machines too. The build ids and BPF events that we skip cost a second a run. */
+/* cpu-clock works in virtual machines too. The build ids and BPF events that we skip cost a second a run. Some kernels
+ * refuse ordinary users any stacks unless they ask for user space alone. */
 static void add_record_command(const struct pd_profiling *profiling, pd_string_list *words) {
     PD_ADD_STRINGS(words, "perf", "record", "--no-buildid", "--no-buildid-cache", "--no-bpf-event", "--event=cpu-clock",
-                   "--output", profiling->output);
+                   "--user-callchains", "--call-graph", profiling->settings.unwinds_dwarf ? "dwarf" : "fp", "--output",
+                   profiling->output);
 }
 
 static bool prepare(const struct pd_profiling *profiling, struct pd_error *error) {
@@ -35,7 +37,7 @@ static bool prepare(const struct pd_profiling *profiling, struct pd_error *error
 static void launch(const struct pd_profiling *profiling, struct pd_launch *launch) {
     add_record_command(profiling, &launch->words);
     PD_PUSH(launch->words, pd_format("--freq=%u", profiling->settings.rate_hz));
-    PD_ADD_STRINGS(&launch->words, "--call-graph", profiling->settings.unwinds_dwarf ? "dwarf" : "fp", "--");
+    pd_string_list_add(&launch->words, "--");
     pd_string_list_add_from(&launch->words, &profiling->target->launch.words, 0);
 }
 

@@ -151,7 +151,15 @@ static bool prepare_py_spy(const struct pd_profiling *profiling, struct pd_error
 }
 
 static void launch_py_spy(const struct pd_profiling *profiling, struct pd_launch *launch) {
-    PD_ADD_STRINGS(&launch->words, "py-spy", "record", "--format=raw", "--subprocesses", "--output", profiling->output);
+    PD_ADD_STRINGS(&launch->words, "py-spy", "record", "--format=raw", "--output", profiling->output);
+    /* With this option each stack starts with its command line, where a line end would break the file. */
+    bool is_one_line = true;
+    PD_EACH (word, profiling->target->launch.words) {
+        is_one_line &= !strchr(*word, '\n');
+    }
+    if (is_one_line) {
+        pd_string_list_add(&launch->words, "--subprocesses");
+    }
     PD_PUSH(launch->words, pd_format("--rate=%u", profiling->settings.rate_hz));
     pd_string_list_add(&launch->words, "--");
     pd_string_list_add_from(&launch->words, &profiling->target->launch.words, 0);

@@ -1,0 +1,17 @@
+/* What the finished runs say of the recording itself. */
+#ifndef PD_REVIEW_H
+#define PD_REVIEW_H
+
+#include "record/recorder.h"
+
+/* Means over the runs that were added. */
+struct pd_mean_times {
+    struct pd_times plain;
+    struct pd_times profiled;
+};
+struct pd_mean_times pd_subject_mean_times(const struct pd_subject *subject);
+
+/* Adds what the runs have shown to be wrong with the way of recording. */
+void pd_recorder_take_warnings(struct pd_recorder *recorder, pd_warnings *warnings);
+
+#endif
