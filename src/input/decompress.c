@@ -120,6 +120,8 @@ static ssize_t read_libarchive(struct pd_stream *stream, char *into, size_t size
         const char *cause = archive_error_string(decoder->archive);
         return fail_damaged(decoder, "compressed", cause ? cause : "it ends early or is invalid", error);
     }
+    /* libarchive stops without a word at a later bzip2 stream whose start is cut or damaged. */
+    stream->cut_short = !made && (uint64_t)archive_filter_bytes(decoder->archive, -1) < stream->packed_size;
     return made;
 }
 
