@@ -35,8 +35,11 @@ bool pd_changed_since_recording(const struct pd_binary *binary, const struct pd_
         (module->generation && binary->generation && module->generation != binary->generation)) {
         return true;
     }
-    /* The status time also shows `mv` and `cp -p`, but perf's cache advances it by making a hard link. */
-    struct timespec changed = status->st_nlink > 1 ? status->st_mtim : status->st_ctim;
+    /* The status time also shows `mv` and `cp -p`, but perf's cache advances it as it makes and drops hard links. An
+     * upgraded package shows by its inode. */
+    struct pd_text path = pd_text_of(module->path);
+    bool is_packaged = module->inode && pd_text_starts(path, "/usr/") && !pd_text_starts(path, "/usr/local/");
+    struct timespec changed = status->st_nlink > 1 || is_packaged ? status->st_mtim : status->st_ctim;
     return recorded.tv_sec &&
            (changed.tv_sec != recorded.tv_sec ? changed.tv_sec > recorded.tv_sec : changed.tv_nsec > recorded.tv_nsec);
 }

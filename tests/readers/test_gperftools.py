@@ -166,6 +166,15 @@ def test_an_older_build_moved_into_place_shows_by_its_inode(tmp_path):
     assert_nameless(samples(base), "changed since the recording")
 
 
+def test_an_older_build_copied_into_place_with_its_time(tmp_path):
+    other = native.build(tmp_path / "other", hot="new_hot")
+    app = native.build(tmp_path / "app")
+    base = write_profile(app, tmp_path / "base")
+    time.sleep(0.05)
+    shutil.copy2(other, app)
+    assert_nameless(samples(base), "changed since the recording")
+
+
 @pytest.mark.parametrize("is_named", [False, True])
 def test_without_inode_or_time_the_return_addresses_tell(tmp_path, is_named):
     app = native.build(tmp_path / "app")

@@ -1,5 +1,6 @@
 """Figures for Go's files are those of `go tool pprof -top`; the others follow from the messages written here."""
 
+import gzip
 import shutil
 import time
 
@@ -140,6 +141,11 @@ def test_broken_references(write, damage, expected):
 
 def test_a_cut_file_is_refused(write):
     assert "cut short" in refusal("top", write("p", (FOLDER / "go-heap.pb").read_bytes()[:20001]))
+
+
+def test_a_flood_of_empty_strings_is_refused(write):
+    flood = gzip.compress(Profile().bytes() + b"\x32\x00" * 2**25, 1)
+    assert "longer than the limit" in refusal("top", write("p", flood))
 
 
 def without_symbols(binary, path, hot="old_hot", with_id=True, started=0):

@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+/* An empty entry takes two bytes, so a small compressed file could ask for gigabytes. */
+enum { MOST_ENTRIES = 1 << 25 };
+
 static pd_pprof_list *list_of(struct pd_pprof *pprof, uint64_t field_number) {
     switch (field_number) {
     case PD_PPROF_SAMPLE_TYPE:
@@ -35,8 +38,10 @@ bool pd_pprof_open(struct pd_pprof *pprof, struct pd_reading *reading) {
         if (list && field.type != PD_WIRE_BYTES) {
             return pd_pprof_fail(pprof, start, "expected a length after the tag of field %" PRIu64, field.number);
         }
-        /* An empty sample costs nothing, and a packed file could hold a billion. */
-        if (list && (field.bytes.size || list != &pprof->samples)) {
+        if (list && list->count == MOST_ENTRIES) {
+            return pd_pprof_fail(pprof, start, "a list is longer than the limit of %d entries", MOST_ENTRIES);
+        }
+        if (list) {
             PD_PUSH(*list, field.bytes);
         } else if (field.number == PD_PPROF_PERIOD_TYPE) {
             pprof->period_type = field.bytes;
