@@ -35,6 +35,8 @@ async function timeClick(selector, share, level) {
   const start = performance.now();
   target.dispatchEvent(new MouseEvent('click', {clientX: left + share * width, clientY: top + (level + 0.5) * 19}));
   const end = await painted();
+  // Graphs out of sight are painted a little later, which counts in the CPU time.
+  await new Promise((done) => setTimeout(done, 150));
   return location.hash === before ? null : end - start;
 }
 """

@@ -64,6 +64,8 @@ def hover(browser, graph, share, level):
 
 def pixel(browser, graph, share, level):
     """Red, green, blue and alpha at the upper edge of a level, clear of its label."""
+    # Graphs out of sight are painted by a timer, which is due before this one.
+    browser.evaluate("new Promise((done) => setTimeout(done, 100))")
     return browser.evaluate(f"""{{
         const source = {find(f'#graph-{graph} canvas')};
         const pen = new OffscreenCanvas(1, 1).getContext('2d');

@@ -1,7 +1,7 @@
 // One canvas with its caption: a side's graph, or gains and losses side by side.
 import {fill, html} from '../dom.js';
 import {SIDE_NAMES} from '../phrases.js';
-import {amount, change, counted} from '../quantity.js';
+import {amount, change} from '../quantity.js';
 import {GAIN, LOSS} from '../tree.js';
 import {countLevels, layOut} from './layout.js';
 import {LEVEL_HEIGHT, paint} from './paint.js';
@@ -14,7 +14,11 @@ import {LEVEL_HEIGHT, paint} from './paint.js';
 /** Until the reader asks for more, levels end at this number, or where only slivers are left. */
 const FIRST_LEVELS = 32;
 const SLIVER_WIDTH = 24;
+const FEWEST_LEVELS = 5;
 const FEWEST_FOLDED_LEVELS = 4;
+
+/** A canvas cannot be much taller. Zooming leads further. */
+const MOST_LEVELS = 400;
 
 export class Band {
   /**
@@ -66,23 +70,37 @@ export class Band {
   }
 
   /**
+   * Finds the boxes, and takes the room for them.
    * @param {Scene} scene
    * @param {number} scale
-   * @param {number} width
    */
-  draw(scene, scale, width) {
-    const {boxes, isCut} = layOut(scene.tree, scene.view.zoom, this.extents, scale);
+  arrange(scene, scale) {
+    const mostLevels = this.isUnfolded ? MOST_LEVELS : FIRST_LEVELS;
+    const {boxes, isCut} = layOut(scene.tree, scene.view.zoom, this.extents, scale, mostLevels);
     const all = countLevels(boxes, 0);
-    const first = Math.min(FIRST_LEVELS, Math.max(countLevels(boxes, SLIVER_WIDTH) + 1, 5));
-    const folded = all - first >= FEWEST_FOLDED_LEVELS ? all - first : 0;
-    this.levels = this.isUnfolded ? all : all - folded;
+    const worthShowing = Math.max(countLevels(boxes, SLIVER_WIDTH) + 1, FEWEST_LEVELS);
+    const foldsSlivers = !this.isUnfolded && all - worthShowing >= FEWEST_FOLDED_LEVELS;
+    this.levels = foldsSlivers ? worthShowing : all;
     this.isFlame = scene.view.shape === 'flame';
     this.boxes = boxes.filter((box) => box.level < this.levels);
-    this.foldButton.hidden = folded === 0;
-    this.foldButton.textContent = this.isUnfolded ? 'Fewer levels' : `Show ${counted(folded, 'deeper level')}`;
+    this.foldButton.hidden = !this.isUnfolded && !foldsSlivers && !isCut;
+    this.foldButton.textContent = this.isUnfolded ? 'Fewer levels' : 'Show deeper levels';
     const [title, figures] = this.describe(scene);
     const ending = isCut && this.isUnfolded ? '; zoom in for deeper levels' : '';
     fill(this.caption, title, ' ', html('span', {}, figures + ending));
+    this.canvas.style.height = `${this.levels * LEVEL_HEIGHT}px`;
+  }
+
+  isInSight() {
+    const {top, bottom} = this.canvas.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight;
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {number} width
+   */
+  draw(scene, width) {
     const frame = {width, height: this.levels * LEVEL_HEIGHT, topOf: (/** @type {Box} */ box) => this.topOf(box)};
     paint(this.canvas, scene, this.boxes, frame);
   }

@@ -13,19 +13,19 @@ import {DELTA_GAP} from '../../shared/scale.js';
 const THINNEST = 0.5;
 const ANCESTORS_SHOWN = 1;
 
-/** A canvas cannot be much taller. Zooming leads further. */
-const MOST_LEVELS = 400;
-
 /**
  * The boxes that are wide enough to see, in preorder. The work depends on their number, not on the tree's size.
  * @param {import('../tree.js').Tree} tree
  * @param {number} focus
  * @param {number[]} extents drawn side by side
  * @param {number} scale
+ * @param {number} mostLevels
  */
-export function layOut(tree, focus, extents, scale) {
-  const {depth} = tree.part;
+export function layOut(tree, focus, extents, scale, mostLevels) {
+  const {ends, part: {depth}} = tree;
   const ancestors = tree.pathTo(focus).slice(-1 - ANCESTORS_SHOWN, -1);
+  const firstDepth = depth[focus] - ancestors.length;
+  const end = ends[focus];
   /** @type {Box[]} */
   const boxes = [];
   let isCut = false;
@@ -34,15 +34,15 @@ export function layOut(tree, focus, extents, scale) {
     const widths = tree.widths[extent];
     const whole = Math.max(1, widths[focus] * scale);
     boxes.push(...ancestors.map((node, level) => ({node, extent, level, x: left, width: whole})));
-    const nextX = Array(ancestors.length + 1).fill(left);
-    for (let node = focus; node < tree.ends[focus]; ) {
-      const level = depth[node] - depth[focus] + ancestors.length;
+    const nextX = new Float64Array(mostLevels + 1).fill(left);
+    for (let node = focus; node < end; ) {
+      const level = depth[node] - firstDepth;
       const width = node === focus ? whole : widths[node] * scale;
       const x = nextX[level];
       nextX[level] += width;
-      if (width < THINNEST || level === MOST_LEVELS) {
+      if (width < THINNEST || level === mostLevels) {
         isCut = isCut || width >= THINNEST;
-        node = tree.ends[node];
+        node = ends[node];
       } else {
         boxes.push({node, extent, level, x, width});
         nextX[level + 1] = x;

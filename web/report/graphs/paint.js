@@ -6,9 +6,13 @@ import {GAIN} from '../tree.js';
 /**
  * @typedef {import('./layout.js').Box} Box
  * @typedef {import('../scene.js').Scene} Scene
+ * @typedef {{look: number, first: Box, end: number}} Strip
  */
 
 export const LEVEL_HEIGHT = 19;
+
+/** Up to this width, a box has no gap after it. */
+const WIDEST_SLIVER = 3;
 
 /** The colour of no change, in src/output/flame/palette.c. */
 const GREY = 4;
@@ -57,12 +61,42 @@ function paintLabel(pen, scene, box, y) {
  */
 function freshPen(canvas, width, height) {
   const density = Math.min(devicePixelRatio, 2);
-  canvas.width = Math.round(width * density);
-  canvas.height = Math.round(height * density);
-  canvas.style.height = `${height}px`;
+  const [columns, rows] = [width, height].map((size) => Math.round(size * density));
+  // Setting a size allocates anew, even if it is the same.
+  if (canvas.width !== columns || canvas.height !== rows) {
+    canvas.width = columns;
+    canvas.height = rows;
+  }
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
-  pen.scale(density, density);
+  pen.setTransform(density, 0, 0, density, 0, 0);
+  pen.clearRect(0, 0, width + 1, height);
   return pen;
+}
+
+/**
+ * Most boxes are slivers, and painting them takes most of the time. So those that touch and look alike become one
+ * strip, and strips of one look are painted together.
+ * @param {Box[]} boxes
+ * @param {(box: Box) => number} lookOf
+ */
+function stripsByLook(boxes, lookOf) {
+  /** @type {Strip[][]} */
+  const strips = [];
+  /** @type {(Strip | null)[]} */
+  const open = [];
+  for (const box of boxes) {
+    const look = lookOf(box);
+    const isSliver = box.width <= WIDEST_SLIVER;
+    const last = open[box.level];
+    if (isSliver && last && last.look === look && box.x - last.end < 0.5) {
+      last.end = box.x + box.width;
+    } else {
+      const strip = {look, first: box, end: box.x + box.width - (isSliver ? 0 : 1)};
+      (strips[look] = strips[look] || []).push(strip);
+      open[box.level] = isSliver ? strip : null;
+    }
+  }
+  return strips;
 }
 
 /**
@@ -73,33 +107,35 @@ function freshPen(canvas, width, height) {
  */
 export function paint(canvas, scene, boxes, {width, height, topOf}) {
   const {tree, matches, view} = scene;
+  const rows = tree.part.row;
   const style = getComputedStyle(document.documentElement);
-  const [ink, accent, font] = ['--ink', '--accent', '--monospace'].map((name) => style.getPropertyValue(name));
-  /** @type {string[]} */
-  const colors = [];
+  const isMarked = (/** @type {Box} */ {node}) =>
+    node > 0 && (rows[node] === view.selected || (!!matches && matches[rows[node]]));
+  const isFaded = (/** @type {Box} */ box) => (matches ? !isMarked(box) : box.node < view.zoom);
   const pen = freshPen(canvas, width, height);
-  pen.font = `11px ${font}`;
+
+  const lookOf = (/** @type {Box} */ box) => 2 * tree.colors[box.extent][box.node] + Number(isFaded(box));
+  stripsByLook(boxes, lookOf).forEach((strips, look) => {
+    pen.fillStyle = style.getPropertyValue(`--c${look >> 1}`);
+    pen.globalAlpha = look % 2 ? 0.45 : 1;
+    strips.forEach(({first, end}) => pen.fillRect(first.x, topOf(first), end - first.x, LEVEL_HEIGHT - 1));
+  });
+
+  pen.globalAlpha = 1;
   pen.lineWidth = 2;
-  for (const box of boxes) {
-    const row = tree.part.row[box.node];
-    const color = tree.colors[box.extent][box.node];
-    const isSelected = row >= 0 && row === view.selected;
-    const isMatch = !!matches && matches[row];
-    const isFaded = matches ? !isMatch && !isSelected : box.node < view.zoom;
-    const isMarked = isSelected || isMatch;
-    const y = topOf(box);
-    colors[color] = colors[color] || style.getPropertyValue(`--c${color}`);
-    pen.globalAlpha = isFaded ? 0.45 : 1;
-    pen.fillStyle = isMarked && box.width < 5 ? accent : colors[color];
-    pen.fillRect(box.x, y, box.width > 3 ? box.width - 1 : box.width, LEVEL_HEIGHT - 1);
-    if (isMarked && box.width >= 5) {
-      pen.strokeStyle = accent;
-      pen.strokeRect(box.x + 1, y + 1, box.width - 3, LEVEL_HEIGHT - 3);
+  pen.fillStyle = pen.strokeStyle = style.getPropertyValue('--accent');
+  for (const box of boxes.filter(isMarked)) {
+    if (box.width < 5) {
+      pen.fillRect(box.x, topOf(box), Math.max(1, box.width - 1), LEVEL_HEIGHT - 1);
+    } else {
+      pen.strokeRect(box.x + 1, topOf(box) + 1, box.width - 3, LEVEL_HEIGHT - 3);
     }
-    if (hasRoomForLabel(box.width)) {
-      pen.globalAlpha = isFaded ? 0.6 : 1;
-      pen.fillStyle = ink;
-      paintLabel(pen, scene, box, y);
-    }
+  }
+
+  pen.font = `11px ${style.getPropertyValue('--monospace')}`;
+  pen.fillStyle = style.getPropertyValue('--ink');
+  for (const box of boxes.filter((each) => hasRoomForLabel(each.width))) {
+    pen.globalAlpha = isFaded(box) ? 0.6 : 1;
+    paintLabel(pen, scene, box, topOf(box));
   }
 }

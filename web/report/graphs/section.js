@@ -12,6 +12,8 @@ import {newTooltip} from './tooltip.js';
  * @typedef {import('./layout.js').Box} Box
  */
 
+const DRAWING_DELAY_MS = 60;
+
 export class GraphSection {
   /**
    * @param {Scene} scene
@@ -28,6 +30,7 @@ export class GraphSection {
     this.tooltip = newTooltip();
     this.top = html('div', {class: 'top'});
     this.notes = html('div', {id: 'notes'});
+    this.laterDrawing = 0;
     this.needsPaint = changeDetector();
     this.element = html('section', {id: 'pictures', class: 'card', 'aria-label': 'Flame graphs'},
       this.top, this.notes, ...this.bands.map((band) => band.element), this.tooltip.element);
@@ -111,6 +114,19 @@ export class GraphSection {
     fill(this.top, trail(scene, this.actions), legend(scene));
     fill(this.notes, ...notes(scene));
     this.bands.forEach((band) => (band.element.hidden = !shown.includes(band)));
-    shown.forEach((band) => band.draw(scene, scale, width));
+    shown.forEach((band) => band.arrange(scene, scale));
+    this.draw(shown, width);
+  }
+
+  /**
+   * Bands out of sight wait until the others are on the screen.
+   * @param {Band[]} bands
+   * @param {number} width
+   */
+  draw(bands, width) {
+    const waiting = bands.filter((band) => !band.isInSight());
+    bands.filter((band) => !waiting.includes(band)).forEach((band) => band.draw(this.scene, width));
+    clearTimeout(this.laterDrawing);
+    this.laterDrawing = setTimeout(() => waiting.forEach((band) => band.draw(this.scene, width)), DRAWING_DELAY_MS);
   }
 }
