@@ -1,6 +1,7 @@
-find = ['find', '.', '(', '-name', '*.c', '-o', '-name', '*.cpp', ')']
-library_sources = files(run_command(find, '-not', '-path', './cli/*', check: true).stdout().split())
-cli_sources = files(run_command(find, '-path', './cli/*', '-not', '-name', 'main.c', check: true).stdout().split())
+library_sources = []
+foreach folder : ['base', 'input', 'model', 'symbols', 'readers', 'analysis', 'output', 'record', 'cli']
+  subdir(folder)
+endforeach
 headers = include_directories('.')
 
 core = static_library('pd', library_sources, embedded_sources, include_directories: headers, dependencies: libraries)

@@ -2,19 +2,19 @@
 
 #include <string.h>
 
-extern const struct pd_command pd_command_diff __attribute__((weak));
-extern const struct pd_command pd_command_check __attribute__((weak));
-extern const struct pd_command pd_command_run __attribute__((weak));
-extern const struct pd_command pd_command_record __attribute__((weak));
-extern const struct pd_command pd_command_top __attribute__((weak));
-extern const struct pd_command pd_command_calls __attribute__((weak));
-extern const struct pd_command pd_command_tree __attribute__((weak));
-extern const struct pd_command pd_command_info __attribute__((weak));
-extern const struct pd_command pd_command_flame __attribute__((weak));
-extern const struct pd_command pd_command_report __attribute__((weak));
-extern const struct pd_command pd_command_convert __attribute__((weak));
-extern const struct pd_command pd_command_difffolded __attribute__((weak));
-extern const struct pd_command pd_command_stackcollapse_perf __attribute__((weak));
+extern const struct pd_command pd_command_diff;
+extern const struct pd_command pd_command_check;
+extern const struct pd_command pd_command_run;
+extern const struct pd_command pd_command_record;
+extern const struct pd_command pd_command_top;
+extern const struct pd_command pd_command_calls;
+extern const struct pd_command pd_command_tree;
+extern const struct pd_command pd_command_info;
+extern const struct pd_command pd_command_flame;
+extern const struct pd_command pd_command_report;
+extern const struct pd_command pd_command_convert;
+extern const struct pd_command pd_command_difffolded;
+extern const struct pd_command pd_command_stackcollapse_perf;
 
 static const struct pd_command *const COMMANDS[] = {
     &pd_command_diff,
@@ -33,12 +33,7 @@ static const struct pd_command *const COMMANDS[] = {
 };
 
 const struct pd_command *pd_command_at(size_t index) {
-    for (size_t i = 0; i < PD_COUNT_OF(COMMANDS); i++) {
-        if (COMMANDS[i] && index-- == 0) {
-            return COMMANDS[i];
-        }
-    }
-    return NULL;
+    return index < PD_COUNT_OF(COMMANDS) ? COMMANDS[index] : NULL;
 }
 
 const struct pd_command *pd_command_named(const char *name) {

@@ -3,29 +3,29 @@
 
 #include "base/buffer.h"
 
-extern const struct pd_format pd_format_perf_data __attribute__((weak));
-extern const struct pd_format pd_format_gperftools __attribute__((weak));
-extern const struct pd_format pd_format_pstats __attribute__((weak));
-extern const struct pd_format pd_format_oparchive __attribute__((weak));
-extern const struct pd_format pd_format_sleepy __attribute__((weak));
-extern const struct pd_format pd_format_pprof __attribute__((weak));
-extern const struct pd_format pd_format_trace_event __attribute__((weak));
-extern const struct pd_format pd_format_speedscope __attribute__((weak));
-extern const struct pd_format pd_format_cpuprofile __attribute__((weak));
-extern const struct pd_format pd_format_firefox __attribute__((weak));
-extern const struct pd_format pd_format_xhprof __attribute__((weak));
-extern const struct pd_format pd_format_sample __attribute__((weak));
-extern const struct pd_format pd_format_callgrind __attribute__((weak));
-extern const struct pd_format pd_format_fprof __attribute__((weak));
-extern const struct pd_format pd_format_opreport __attribute__((weak));
-extern const struct pd_format pd_format_vtune __attribute__((weak));
-extern const struct pd_format pd_format_gprof __attribute__((weak));
-extern const struct pd_format pd_format_mantid __attribute__((weak));
-extern const struct pd_format pd_format_bpftrace __attribute__((weak));
-extern const struct pd_format pd_format_perf_script __attribute__((weak));
-extern const struct pd_format pd_format_dtrace __attribute__((weak));
-extern const struct pd_format pd_format_folded __attribute__((weak));
-extern const struct pd_format pd_format_diff_folded __attribute__((weak));
+extern const struct pd_format pd_format_perf_data;
+extern const struct pd_format pd_format_gperftools;
+extern const struct pd_format pd_format_pstats;
+extern const struct pd_format pd_format_oparchive;
+extern const struct pd_format pd_format_sleepy;
+extern const struct pd_format pd_format_pprof;
+extern const struct pd_format pd_format_trace_event;
+extern const struct pd_format pd_format_speedscope;
+extern const struct pd_format pd_format_cpuprofile;
+extern const struct pd_format pd_format_firefox;
+extern const struct pd_format pd_format_xhprof;
+extern const struct pd_format pd_format_sample;
+extern const struct pd_format pd_format_callgrind;
+extern const struct pd_format pd_format_fprof;
+extern const struct pd_format pd_format_opreport;
+extern const struct pd_format pd_format_vtune;
+extern const struct pd_format pd_format_gprof;
+extern const struct pd_format pd_format_mantid;
+extern const struct pd_format pd_format_bpftrace;
+extern const struct pd_format pd_format_perf_script;
+extern const struct pd_format pd_format_dtrace;
+extern const struct pd_format pd_format_folded;
+extern const struct pd_format pd_format_diff_folded;
 
 static const struct pd_format *const FORMATS[] = {
     &pd_format_perf_data, &pd_format_gperftools, &pd_format_pstats,      &pd_format_oparchive,  &pd_format_sleepy,
@@ -36,12 +36,7 @@ static const struct pd_format *const FORMATS[] = {
 };
 
 const struct pd_format *pd_format_at(size_t index) {
-    for (size_t i = 0; i < PD_COUNT_OF(FORMATS); i++) {
-        if (FORMATS[i] && index-- == 0) {
-            return FORMATS[i];
-        }
-    }
-    return NULL;
+    return index < PD_COUNT_OF(FORMATS) ? FORMATS[index] : NULL;
 }
 
 const struct pd_format *pd_format_named(const char *name) {

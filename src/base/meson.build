@@ -1,0 +1,15 @@
+library_sources += files(
+  'array.c',
+  'buffer.c',
+  'error.c',
+  'memory.c',
+  'number.c',
+  'parallel.c',
+  'process.c',
+  'regex.c',
+  'string_list.c',
+  'string_set.c',
+  'table.c',
+  'text.c',
+  'warnings.c',
+)

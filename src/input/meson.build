@@ -1,0 +1,10 @@
+library_sources += files(
+  'archive.c',
+  'bombs.c',
+  'csv.c',
+  'decompress.c',
+  'json.cpp',
+  'json_syntax.c',
+  'source.c',
+  'stream.c',
+)

@@ -1,0 +1,15 @@
+library_sources += files(
+  'addr2line.c',
+  'addresses.c',
+  'binary.c',
+  'binary_match.c',
+  'binary_search.c',
+  'call_sites.c',
+  'demangle.c',
+  'elf_symbols.c',
+  'memory_map.c',
+  'source_places.c',
+  'symbol_lists.c',
+  'symbol_table.c',
+  'symbolise.c',
+)
