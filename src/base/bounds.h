@@ -7,7 +7,7 @@
 
 #define PD_MAX_LINE_BYTES ((size_t)64 << 20)
 #define PD_MAX_STACK_DEPTH 1000000
-#define PD_MAX_NESTING 250000 /* of JSON, XML, Erlang terms, marshal and PHP data */
+#define PD_MAX_NESTING 250000 /* of JSON, XML, marshal and PHP data */
 #define PD_MAX_METRICS 256
 #define PD_MAX_SPAN_OVERLAPS 4000000 /* pairs of timed spans on one thread that overlap only in part */
 
@@ -20,5 +20,8 @@
 #define PD_ANY_EXPANSION_BYTES ((uint64_t)2 << 30)
 #define PD_MAX_MEMORY_RATIO 100
 #define PD_ANY_MEMORY_RATIO_BYTES ((size_t)512 << 20)
+
+/* For converting to a format that spells out each stack, whose size can be the square of the input's. */
+#define PD_MAX_WRITTEN_FRAMES 1000000000
 
 #endif

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "analysis/extract.h"
+#include "base/bounds.h"
 #include "cli/graphing.h"
 #include "cli/messages.h"
 #include "cli/tables.h"
@@ -39,6 +40,11 @@ static bool check_costs(const struct pd_profile *profile, enum target target, st
     if (target == SPEEDSCOPE && has_negative_costs(chosen)) {
         return pd_fail(error, "'%s' has negative costs, which speedscope does not read; pprof holds them",
                        chosen->name);
+    }
+    if (target != CALLGRIND && pd_profile_frames_in_samples(profile) > PD_MAX_WRITTEN_FRAMES) {
+        return pd_fail(error,
+                       "written out, the stacks hold more frames than the limit of %d; callgrind lists each call once",
+                       PD_MAX_WRITTEN_FRAMES);
     }
     return pd_metric_has_cost(chosen) || pd_fail(error, "there is no cost in '%s' to write", chosen->name);
 }

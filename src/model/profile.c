@@ -135,6 +135,16 @@ bool pd_profile_has_cost(const struct pd_profile *profile) {
     return false;
 }
 
+uint64_t pd_profile_frames_in_samples(const struct pd_profile *profile) {
+    uint32_t *depths = pd_stacks_depths(&profile->stacks);
+    uint64_t frames = 0;
+    PD_EACH (sample, profile->samples) {
+        frames += depths[sample->stack];
+    }
+    free(depths);
+    return frames;
+}
+
 #define BYTES_OF(array) ((array).count * sizeof *(array).items)
 
 size_t pd_profile_memory(const struct pd_profile *profile) {

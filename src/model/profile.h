@@ -160,6 +160,9 @@ static inline pd_id pd_profile_leaf_function(const struct pd_profile *profile, p
 
 bool pd_profile_has_cost(const struct pd_profile *profile);
 
+/* The depths of all samples' stacks, added up. */
+uint64_t pd_profile_frames_in_samples(const struct pd_profile *profile);
+
 /* Roughly the bytes in its tables, without the text of its strings. */
 size_t pd_profile_memory(const struct pd_profile *profile);
 

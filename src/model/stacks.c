@@ -55,11 +55,18 @@ pd_id *pd_stacks_next_siblings(const struct pd_stacks *stacks) {
     return next;
 }
 
-size_t pd_stacks_depth(const struct pd_stacks *stacks) {
+uint32_t *pd_stacks_depths(const struct pd_stacks *stacks) {
     uint32_t *depths = PD_NEW(uint32_t, stacks->nodes.count);
-    size_t deepest = 0;
     for (size_t i = 1; i < stacks->nodes.count; i++) {
         depths[i] = depths[stacks->nodes.items[i].parent] + 1;
+    }
+    return depths;
+}
+
+size_t pd_stacks_depth(const struct pd_stacks *stacks) {
+    uint32_t *depths = pd_stacks_depths(stacks);
+    size_t deepest = 0;
+    for (size_t i = 1; i < stacks->nodes.count; i++) {
         deepest = depths[i] > deepest ? depths[i] : deepest;
     }
     free(depths);

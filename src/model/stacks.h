@@ -45,6 +45,10 @@ void pd_stacks_unwind(const struct pd_stacks *stacks, pd_id stack, pd_ids *frame
 /* By stack: the next child of its parent, after `first_child`, or PD_ROOT. The caller frees the array. */
 pd_id *pd_stacks_next_siblings(const struct pd_stacks *stacks);
 
+/* By stack: its number of frames. The caller frees the array. */
+uint32_t *pd_stacks_depths(const struct pd_stacks *stacks);
+
+/* That of the deepest. */
 size_t pd_stacks_depth(const struct pd_stacks *stacks);
 
 #endif
