@@ -101,6 +101,24 @@ static bool speaks_for_callees(const struct pd_comparison *comparison, pd_id row
     return told / total.estimate < 0.5;
 }
 
+static bool is_notable(const struct pd_comparison *comparison, pd_id row) {
+    const struct pd_finding *findings = comparison->changes[row].findings;
+    const pd_id *functions = comparison->study->rows.items[row].functions;
+    bool is_one_sided = functions[PD_BASE] == PD_NONE || functions[PD_HEAD] == PD_NONE;
+    return findings[PD_SELF].verdict != PD_NO_EVIDENCE || findings[PD_TOTAL].verdict != PD_NO_EVIDENCE ||
+           (is_one_sided && (findings[PD_SELF].is_tested || findings[PD_TOTAL].is_tested));
+}
+
+static void find_links(struct pd_comparison *comparison) {
+    const struct pd_study *study = comparison->study;
+    bool *notable = PD_NEW(bool, study->rows.count);
+    for (pd_id row = 0; row < study->rows.count; row++) {
+        notable[row] = is_notable(comparison, row);
+    }
+    comparison->links = pd_links_around((struct pd_selection){.study = study, .metric = comparison->metric}, notable);
+    free(notable);
+}
+
 static double mean_overall(const struct pd_study_metric *metric, size_t side) {
     double mean = 0;
     PD_EACH (run, metric->runs[side]) {
@@ -138,10 +156,10 @@ struct pd_comparison pd_compare(const struct pd_study *study, size_t metric) {
         .totals = {pd_overall_figure(selection, PD_BASE), pd_overall_figure(selection, PD_HEAD)},
         .figures = pd_row_figures(selection),
         .changes = PD_NEW(struct pd_row_change, study->rows.count),
-        .links = pd_links_find(selection),
     };
     find_factors(&comparison);
     judge_each_row(&comparison);
+    find_links(&comparison);
     pd_find_moves(&comparison);
     comparison.overall = pd_judge_overall(&comparison, NULL);
     for (pd_id row = 0; row < study->rows.count; row++) {
@@ -196,7 +214,7 @@ enum pd_standing pd_row_standing(const struct pd_comparison *comparison, pd_id r
     return fabs(delta.total) > 0 || fabs(delta.calls) > 0 ? PD_CHANGED_BELOW : PD_UNCHANGED;
 }
 
-struct pd_ranking pd_rank_changes(const struct pd_comparison *comparison) {
+struct pd_ranking pd_rank_changes(const struct pd_comparison *comparison, size_t needed) {
     struct pd_weight *weights = PD_NEW(struct pd_weight, comparison->study->rows.count);
     for (pd_id row = 0; row < comparison->study->rows.count; row++) {
         enum pd_standing standing = pd_row_standing(comparison, row);
@@ -205,5 +223,5 @@ struct pd_ranking pd_rank_changes(const struct pd_comparison *comparison) {
         double size = by_evidence ? comparison->changes[row].findings[part].score : raw_change(comparison, part, row);
         weights[row] = (struct pd_weight){row, (int)standing, fabs(size)};
     }
-    return pd_rank_by_weights(comparison->study, weights);
+    return pd_rank_by_weights(comparison->study, weights, needed);
 }

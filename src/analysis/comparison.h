@@ -28,7 +28,7 @@ struct pd_comparison {
     struct pd_finding overall;     /* its estimate is the raw change */
     struct pd_figures *figures;    /* by row */
     struct pd_row_change *changes; /* by row */
-    struct pd_links links;
+    struct pd_links links; /* pd_links_around the rows that stand out, or that are on one side only and not small */
     PD_ARRAY(struct pd_move) moves;
 };
 
@@ -66,7 +66,7 @@ enum pd_standing {
 
 enum pd_standing pd_row_standing(const struct pd_comparison *comparison, pd_id row);
 
-/* By standing, then by the weight of the evidence or the size of the change. */
-struct pd_ranking pd_rank_changes(const struct pd_comparison *comparison);
+/* By standing, then by the weight of the evidence or the size of the change. `needed` is as for pd_rank_by_weights. */
+struct pd_ranking pd_rank_changes(const struct pd_comparison *comparison, size_t needed);
 
 #endif

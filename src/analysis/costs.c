@@ -102,14 +102,15 @@ static void add_self_costs(struct pd_slice slice, struct pd_cost *costs, bool as
 
 static void add_stack_totals(struct pd_slice slice, struct pd_cost *costs) {
     const struct pd_profile *profile = slice.profile;
-    pd_id *outermost = pd_outermost_stacks(profile);
+    pd_id *found = slice.outermost ? NULL : pd_outermost_stacks(profile);
+    const pd_id *outermost = found ? found : slice.outermost;
     double *inclusive = pd_stack_costs(slice, true);
     for (pd_id stack = 1; stack < profile->stacks.nodes.count; stack++) {
         if (outermost[stack] == stack) {
             costs[pd_profile_leaf_function(profile, stack)].total += inclusive[stack];
         }
     }
-    free(outermost);
+    free(found);
     free(inclusive);
 }
 
@@ -223,6 +224,28 @@ pd_calls pd_call_costs(struct pd_slice slice) {
     struct pd_table index = {0};
     pd_table_reserve(&index, slice.profile->edges.count + 2 * slice.profile->functions.count);
     (slice.profile->shape == PD_SHAPE_GRAPH ? add_edges : add_stack_calls)(slice, &calls, &index);
+    pd_table_release(&index);
+    return calls;
+}
+
+pd_calls pd_call_entries(struct pd_slice slice, const bool *around) {
+    const struct pd_profile *profile = slice.profile;
+    if (profile->shape == PD_SHAPE_GRAPH) {
+        return pd_call_costs(slice);
+    }
+    pd_calls calls = {0};
+    struct pd_table index = {0};
+    double *inclusive = pd_stack_costs(slice, true);
+    for (pd_id stack = 1; stack < profile->stacks.nodes.count; stack++) {
+        pd_id parent = profile->stacks.nodes.items[stack].parent;
+        pd_id callee = pd_profile_leaf_function(profile, stack);
+        if (parent != PD_ROOT && (around[callee] || around[pd_profile_leaf_function(profile, parent)])) {
+            pd_id call = find_call(&calls, &index, pd_profile_leaf_function(profile, parent), callee);
+            calls.items[call].cost.self = calls.items[call].cost.total = PD_UNKNOWN;
+            calls.items[call].entry += slice.outermost[stack] == stack ? inclusive[stack] : 0;
+        }
+    }
+    free(inclusive);
     pd_table_release(&index);
     return calls;
 }

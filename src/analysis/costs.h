@@ -25,7 +25,8 @@ typedef PD_ARRAY(struct pd_call) pd_calls;
 struct pd_slice {
     const struct pd_profile *profile;
     pd_id metric;
-    const bool *threads; /* by thread: whether it counts; NULL for all */
+    const bool *threads;    /* by thread: whether it counts; NULL for all */
+    const pd_id *outermost; /* the profile's pd_outermost_stacks if they are at hand, else NULL */
 };
 
 /* By function. The caller frees the array. */
@@ -33,6 +34,10 @@ struct pd_cost *pd_function_costs(struct pd_slice slice);
 
 /* One for each pair of functions. The caller releases them. */
 pd_calls pd_call_costs(struct pd_slice slice);
+
+/* A quicker form, for calls from or to some functions: `around` is by function. Of stacks it gives `entry` alone, and
+ * needs `slice.outermost`; of a graph it gives everything. */
+pd_calls pd_call_entries(struct pd_slice slice, const bool *around);
 
 /* The sum of all self costs, with those of samples that have no stack. */
 double pd_overall_cost(struct pd_slice slice);

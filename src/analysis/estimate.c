@@ -25,6 +25,7 @@ struct estimate {
     double *edge_shares; /* of the callee's cost */
     double *sizes;       /* by vertex: the magnitude of all cost at and under it */
     placements *placed;  /* by vertex */
+    size_t sampled_edges;
 };
 
 static double weight_of(const struct estimate *estimate, pd_id edge) {
@@ -35,19 +36,32 @@ static double weight_of(const struct estimate *estimate, pd_id edge) {
     return isnan(weight) ? 0 : weight;
 }
 
-static int heaviest_first(const void *left, const void *right, void *context) {
-    pd_id a = *(const pd_id *)left;
-    pd_id b = *(const pd_id *)right;
-    int order = PD_ORDER(weight_of(context, b), weight_of(context, a));
+/* Breaks ties, so that the order of a file's records does not shape the tree. */
+static int by_name(const struct pd_profile *graph, pd_id a, pd_id b) {
+    int order = pd_function_compare(pd_profile_function_text(graph, graph->vertices.items[a].function),
+                                    pd_profile_function_text(graph, graph->vertices.items[b].function));
     return order ? order : PD_ORDER(a, b);
 }
 
-static int by_start_priority(const void *left, const void *right, void *context) {
-    const double *priorities = context;
+static int heaviest_first(const void *left, const void *right, void *context) {
     pd_id a = *(const pd_id *)left;
     pd_id b = *(const pd_id *)right;
-    int order = PD_ORDER(priorities[b], priorities[a]);
-    return order ? order : PD_ORDER(a, b);
+    const struct pd_profile *graph = ((const struct estimate *)context)->graph;
+    int order = PD_ORDER(weight_of(context, b), weight_of(context, a));
+    return order ? order : by_name(graph, graph->edges.items[a].callee, graph->edges.items[b].callee);
+}
+
+struct start_order {
+    const struct pd_profile *graph;
+    const double *priorities; /* by vertex */
+};
+
+static int by_start_priority(const void *left, const void *right, void *context) {
+    const struct start_order *starts = context;
+    pd_id a = *(const pd_id *)left;
+    pd_id b = *(const pd_id *)right;
+    int order = PD_ORDER(starts->priorities[b], starts->priorities[a]);
+    return order ? order : by_name(starts->graph, a, b);
 }
 
 /* Searches start where cost comes from no recorded caller: at the roots, then at the way into a cycle without one. */
@@ -66,7 +80,8 @@ static pd_id *starting_vertices(const struct estimate *estimate) {
         priorities[vertex] = is_called[vertex] ? priorities[vertex] + fabs(estimate->selves[vertex]) : INFINITY;
         vertices[vertex] = vertex;
     }
-    pd_sort(vertices, graph->vertices.count, sizeof *vertices, by_start_priority, priorities);
+    pd_sort(vertices, graph->vertices.count, sizeof *vertices, by_start_priority,
+            &(struct start_order){graph, priorities});
     free(priorities);
     free(is_called);
     return vertices;
@@ -138,7 +153,8 @@ static void share_out(struct estimate *estimate) {
             inflow->callers++;
         }
     }
-    for (pd_id vertex = 0; vertex < graph->vertices.count; vertex++) {
+    for (size_t i = 0; i < estimate->order.count; i++) {
+        pd_id vertex = estimate->order.items[i];
         struct inflow *inflow = &inflows[vertex];
         double total = fabs(pd_metric_vertex_total(metric, vertex));
         /* A small shortfall is rounding. */
@@ -210,8 +226,9 @@ static void place_callee(struct estimate *estimate, const placements *callers, p
     double thin = PD_LAST(*callers).shares_before + PD_LAST(*callers).share - start;
     size_t picks = (size_t)fmin((double)(callers->count - wide), fmax(1, thin * size / thinnest));
     double step = thin / (double)picks;
+    double offset = fmod((double)++estimate->sampled_edges * GOLDEN_RATIO, 1);
     for (size_t pick = 0; pick < picks; pick++) {
-        double point = start + step * ((double)pick + fmod((edge + 1) * GOLDEN_RATIO, 1));
+        double point = start + step * ((double)pick + offset);
         place(estimate, callee, placement_at(callers, point)->stack, step * share);
     }
 }

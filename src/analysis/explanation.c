@@ -1,6 +1,7 @@
 #include "analysis/explanation.h"
 
 #include "base/number.h"
+#include "base/parallel.h"
 
 static const double MOST = 0.5;
 static const double LEAST_PART_OF_CAUSE = 0.2;
@@ -18,19 +19,18 @@ static int largest_first(const void *left, const void *right, void *context) {
     return by_size ? by_size : pd_row_compare(order->study, a->row, b->row);
 }
 
-void pd_change_by_caller(const struct pd_comparison *comparison, pd_id row, pd_caller_changes *callers) {
-    callers->count = 0;
+static void find_callers(const struct pd_study *study, const struct pd_links *links, pd_id row, struct pd_path *path) {
     double sum = 0;
-    PD_EACH_LINK (id, comparison->links.callers, row) {
-        const struct pd_link *link = &comparison->links.all.items[*id];
+    PD_EACH_LINK (id, links->callers, row) {
+        const struct pd_link *link = &links->all.items[*id];
         double delta = pd_difference(link->entry[PD_BASE], link->entry[PD_HEAD]);
         if (fabs(delta) > 0) {
-            PD_PUSH(*callers, (struct pd_caller_change){link->caller, delta});
+            PD_PUSH(path->callers, (struct pd_caller_change){link->caller, delta});
             sum += delta;
         }
     }
-    struct caller_order order = {comparison->study, sum < 0 ? -1 : 1};
-    pd_sort(callers->items, callers->count, sizeof *callers->items, largest_first, &order);
+    struct caller_order order = {study, sum < 0 ? -1 : 1};
+    pd_sort(path->callers.items, path->callers.count, sizeof *path->callers.items, largest_first, &order);
 }
 
 /* Some of a function's cost on its way up one side's stacks. */
@@ -108,28 +108,47 @@ static bool follows_self(const struct pd_row_change *change) {
            findings[PD_TOTAL].estimate / findings[PD_SELF].estimate < MOST;
 }
 
-static void find_stack_paths(const struct pd_comparison *comparison, struct pd_path *paths) {
-    const struct pd_study *study = comparison->study;
-    climbers *starts = PD_NEW(climbers, study->rows.count);
-    for (pd_id side = 0; side < 2; side++) {
-        const struct pd_profile *sum = study->sides[side].sum;
-        struct pd_slice slice = {sum, study->metrics.items[comparison->metric].ids[side], NULL};
-        double *costs[] = {[PD_SELF] = pd_stack_costs(slice, false), [PD_TOTAL] = pd_stack_costs(slice, true)};
-        pd_id *outermost = pd_outermost_stacks(sum);
-        double factor = (side == PD_HEAD ? 1 / comparison->common_factor : -1) / (double)study->sides[side].runs;
-        for (pd_id stack = 1; stack < sum->stacks.nodes.count; stack++) {
-            pd_id row = study->sides[side].row_of[pd_profile_leaf_function(sum, stack)];
-            if (row == PD_NONE || !paths[row].rows.count) {
-                continue;
-            }
-            enum pd_cost_part part = follows_self(&comparison->changes[row]) ? PD_SELF : PD_TOTAL;
-            if (part == PD_SELF || outermost[stack] == stack) {
-                PD_PUSH(starts[row], (struct climber){outermost[stack], side, costs[part][stack] * factor});
-            }
+struct start_search {
+    const struct pd_comparison *comparison;
+    const bool *wanted; /* by row */
+    climbers found[2];
+};
+
+static void find_starts(void *context, size_t side) {
+    struct start_search *search = context;
+    const struct pd_comparison *comparison = search->comparison;
+    const struct pd_side *own = &comparison->study->sides[side];
+    struct pd_slice slice = {own->sum, comparison->study->metrics.items[comparison->metric].ids[side]};
+    double *costs[] = {[PD_SELF] = NULL, [PD_TOTAL] = pd_stack_costs(slice, true)};
+    double factor = (side == PD_HEAD ? 1 / comparison->common_factor : -1) / (double)own->runs;
+    for (pd_id stack = 1; stack < own->sum->stacks.nodes.count; stack++) {
+        pd_id row = own->row_of[pd_profile_leaf_function(own->sum, stack)];
+        if (row == PD_NONE || !search->wanted[row]) {
+            continue;
         }
-        free(costs[PD_SELF]);
-        free(costs[PD_TOTAL]);
-        free(outermost);
+        enum pd_cost_part part = follows_self(&comparison->changes[row]) ? PD_SELF : PD_TOTAL;
+        costs[part] = costs[part] ? costs[part] : pd_stack_costs(slice, false);
+        if (part == PD_SELF || own->outermost[stack] == stack) {
+            PD_PUSH(search->found[side],
+                    (struct climber){own->outermost[stack], (pd_id)side, costs[part][stack] * factor});
+        }
+    }
+    free(costs[PD_SELF]);
+    free(costs[PD_TOTAL]);
+}
+
+static void find_stack_paths(const struct pd_comparison *comparison, const bool *wanted, struct pd_path *paths) {
+    const struct pd_study *study = comparison->study;
+    struct start_search search = {.comparison = comparison, .wanted = wanted};
+    pd_parallel_for(2, study->jobs, find_starts, NULL, &search);
+    climbers *starts = PD_NEW(climbers, study->rows.count);
+    for (int side = 0; side < 2; side++) {
+        const struct pd_side *own = &study->sides[side];
+        PD_EACH (climber, search.found[side]) {
+            climbers *start = &starts[own->row_of[pd_profile_leaf_function(own->sum, climber->stack)]];
+            PD_PUSH(*start, *climber);
+        }
+        PD_RELEASE(search.found[side]);
     }
     double *held = PD_NEW(double, study->rows.count);
     for (pd_id row = 0; row < study->rows.count; row++) {
@@ -151,14 +170,14 @@ static bool is_on_path(const struct pd_path *path, pd_id row) {
 
 /* Edges do not say which of a function's callers a change further down belongs to. A sole caller takes all of it;
  * several are taken to share it as they share the function's own change. */
-static pd_id next_caller(const struct pd_comparison *comparison, const struct pd_path *path, double carried,
-                         double *share) {
+static pd_id next_caller(const struct pd_comparison *comparison, const struct pd_links *links,
+                         const struct pd_path *path, double carried, double *share) {
     pd_id best = PD_NONE;
     double largest = 0;
     double sum = 0;
     size_t count = 0;
-    PD_EACH_LINK (id, comparison->links.callers, PD_LAST(path->rows)) {
-        const struct pd_link *link = &comparison->links.all.items[*id];
+    PD_EACH_LINK (id, links->callers, PD_LAST(path->rows)) {
+        const struct pd_link *link = &links->all.items[*id];
         double part = pd_net_change(comparison, link->entry[PD_BASE], link->entry[PD_HEAD]) / carried;
         if (is_on_path(path, link->caller)) {
             continue;
@@ -173,12 +192,12 @@ static pd_id next_caller(const struct pd_comparison *comparison, const struct pd
     return count == 1 || sum > MOST ? best : PD_NONE;
 }
 
-static void climb_graph(const struct pd_comparison *comparison, struct pd_path *path) {
+static void climb_graph(const struct pd_comparison *comparison, const struct pd_links *links, struct pd_path *path) {
     const struct pd_finding *findings = comparison->changes[path->rows.items[0]].findings;
     double change = isnan(findings[PD_TOTAL].estimate) ? findings[PD_SELF].estimate : findings[PD_TOTAL].estimate;
     while (fabs(change) > 0 && !path->is_cut) {
         double share;
-        pd_id caller = next_caller(comparison, path, change * path->share, &share);
+        pd_id caller = next_caller(comparison, links, path, change * path->share, &share);
         if (caller == PD_NONE || !(path->share * share > MOST + 1e-9)) {
             return;
         }
@@ -190,36 +209,51 @@ static void climb_graph(const struct pd_comparison *comparison, struct pd_path *
     }
 }
 
+static void finish_path(struct pd_path *path) {
+    path->share = fmin(1, path->share); /* it can be more, where other paths moved the other way */
+    for (size_t low = 0, high = path->rows.count - 1; low < high; low++, high--) {
+        pd_id swapped = path->rows.items[low];
+        path->rows.items[low] = path->rows.items[high];
+        path->rows.items[high] = swapped;
+    }
+}
+
 struct pd_path *pd_find_paths(const struct pd_comparison *comparison, const pd_id *rows, size_t count) {
     const struct pd_study *study = comparison->study;
-    struct pd_path *paths = PD_NEW(struct pd_path, study->rows.count);
-    count = count < PD_MOST_PATHS ? count : PD_MOST_PATHS;
-    bool has_stacks =
-        study->sides[PD_BASE].sum->shape == PD_SHAPE_STACKS && study->sides[PD_HEAD].sum->shape == PD_SHAPE_STACKS;
+    bool has_stacks = study->sides[PD_BASE].outermost && study->sides[PD_HEAD].outermost;
+    bool *wanted = memset(PD_NEW(bool, study->rows.count), !has_stacks, study->rows.count);
     for (size_t i = 0; i < count; i++) {
-        PD_PUSH(paths[rows[i]].rows, rows[i]);
-        paths[rows[i]].share = 1;
-        if (!has_stacks) {
-            climb_graph(comparison, &paths[rows[i]]);
-        }
+        wanted[rows[i]] = true;
     }
-    if (has_stacks && count) {
-        find_stack_paths(comparison, paths);
-    }
+    struct pd_links links =
+        pd_links_around((struct pd_selection){.study = study, .metric = comparison->metric}, wanted);
+    struct pd_path *paths = PD_NEW(struct pd_path, study->rows.count);
     for (size_t i = 0; i < count; i++) {
         struct pd_path *path = &paths[rows[i]];
-        path->share = fmin(1, path->share); /* it can be more, where other paths moved the other way */
-        for (size_t low = 0, high = path->rows.count - 1; low < high; low++, high--) {
-            pd_id swapped = path->rows.items[low];
-            path->rows.items[low] = path->rows.items[high];
-            path->rows.items[high] = swapped;
+        find_callers(study, &links, rows[i], path);
+        wanted[rows[i]] = i < PD_MOST_PATHS;
+        if (i < PD_MOST_PATHS) {
+            PD_PUSH(path->rows, rows[i]);
+            path->share = 1;
+        }
+        if (i < PD_MOST_PATHS && !has_stacks) {
+            climb_graph(comparison, &links, path);
         }
     }
+    pd_links_release(&links);
+    if (has_stacks) {
+        find_stack_paths(comparison, wanted, paths);
+    }
+    for (size_t i = 0; i < count && i < PD_MOST_PATHS; i++) {
+        finish_path(&paths[rows[i]]);
+    }
+    free(wanted);
     return paths;
 }
 
 void pd_paths_free(const struct pd_comparison *comparison, struct pd_path *paths) {
     for (size_t row = 0; paths && row < comparison->study->rows.count; row++) {
+        PD_RELEASE(paths[row].callers);
         PD_RELEASE(paths[row].rows);
     }
     free(paths);

@@ -9,22 +9,20 @@ struct pd_caller_change {
     double delta; /* of the callee's total, as it entered from here */
 };
 
-typedef PD_ARRAY(struct pd_caller_change) pd_caller_changes;
-
-/* Replaces the content of `callers` with those through which anything changed, largest first in the direction of the
- * row's own change. */
-void pd_change_by_caller(const struct pd_comparison *comparison, pd_id row, pd_caller_changes *callers);
-
-/* The longest chain of callers that holds more than half of a change. */
 struct pd_path {
-    pd_ids rows; /* outermost first, ending with the function itself; empty if none was looked for */
+    /* The direct callers through which anything changed, largest first in the direction of the row's own change. */
+    PD_ARRAY(struct pd_caller_change) callers;
+
+    /* The longest chain of callers that holds more than half of the change: outermost first, ending with the function.
+     */
+    pd_ids rows;
     double share;
     bool is_cut; /* it goes on beyond PD_LONGEST_PATH */
 };
 
 enum { PD_LONGEST_PATH = 200, PD_MOST_PATHS = 1000 };
 
-/* By row. Paths are found for the first PD_MOST_PATHS of `rows`. */
+/* By row. All of `rows` get their callers, and the first PD_MOST_PATHS their chains. */
 struct pd_path *pd_find_paths(const struct pd_comparison *comparison, const pd_id *rows, size_t count);
 void pd_paths_free(const struct pd_comparison *comparison, struct pd_path *paths);
 

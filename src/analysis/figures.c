@@ -1,6 +1,7 @@
 #include "analysis/figures.h"
 
 #include "base/number.h"
+#include "base/parallel.h"
 
 double pd_difference(double base, double head) {
     bool is_whole = head == floor(head) && base == floor(base);
@@ -28,7 +29,9 @@ struct pd_slice pd_slice_of(struct pd_selection selection, size_t side, const st
     for (pd_id thread = 0; threads && thread < profile->threads.count; thread++) {
         threads[thread] = pd_text_equal(pd_thread_label(profile, thread), selection.thread);
     }
-    return (struct pd_slice){profile, pd_selected_metric(selection)->ids[side], threads};
+    const struct pd_side *own = &selection.study->sides[side];
+    return (struct pd_slice){profile, pd_selected_metric(selection)->ids[side], threads,
+                             profile == own->sum ? own->outermost : NULL};
 }
 
 void pd_slice_release(struct pd_slice *slice) {
@@ -37,7 +40,11 @@ void pd_slice_release(struct pd_slice *slice) {
 }
 
 double pd_overall_figure(struct pd_selection selection, size_t side) {
-    struct pd_slice slice = pd_slice_of(selection, side, selection.study->sides[side].sum);
+    const struct pd_profile *profile = selection.study->sides[side].sum;
+    if (profile->self_unknown && !profile->metrics.items[pd_selected_metric(selection)->ids[side]].counts_calls) {
+        return PD_UNKNOWN;
+    }
+    struct pd_slice slice = pd_slice_of(selection, side, profile);
     double sum = pd_overall_cost(slice);
     pd_slice_release(&slice);
     return pd_figure_of_sum(selection.study, side, sum);
@@ -58,22 +65,33 @@ static void note_known(struct pd_cost *known, struct pd_cost cost) {
 
 static const struct pd_cost NOTHING_KNOWN = {PD_UNKNOWN, PD_UNKNOWN, PD_UNKNOWN};
 
+struct row_search {
+    struct pd_selection selection;
+    struct pd_cost *costs[2]; /* by function */
+};
+
+static void find_costs(void *context, size_t side) {
+    struct row_search *search = context;
+    struct pd_slice slice = pd_slice_of(search->selection, side, search->selection.study->sides[side].sum);
+    search->costs[side] = pd_function_costs(slice);
+    pd_slice_release(&slice);
+}
+
 struct pd_figures *pd_row_figures(struct pd_selection selection) {
     const struct pd_study *study = selection.study;
+    struct row_search search = {.selection = selection};
+    pd_parallel_for(study->side_count, study->jobs, find_costs, NULL, &search);
     struct pd_figures *figures = PD_NEW(struct pd_figures, study->rows.count);
     struct pd_cost known[2] = {NOTHING_KNOWN, NOTHING_KNOWN};
     for (size_t side = 0; side < study->side_count; side++) {
-        struct pd_slice slice = pd_slice_of(selection, side, study->sides[side].sum);
-        struct pd_cost *costs = pd_function_costs(slice);
-        for (size_t function = 0; function < slice.profile->functions.count; function++) {
+        for (size_t function = 0; function < study->sides[side].sum->functions.count; function++) {
             pd_id row = study->sides[side].row_of[function];
-            note_known(&known[side], costs[function]);
+            note_known(&known[side], search.costs[side][function]);
             if (row != PD_NONE) {
-                figures[row].sides[side] = cost_of_sum(study, side, costs[function]);
+                figures[row].sides[side] = cost_of_sum(study, side, search.costs[side][function]);
             }
         }
-        free(costs);
-        pd_slice_release(&slice);
+        free(search.costs[side]);
     }
     for (size_t row = 0; row < study->rows.count && study->side_count == 2; row++) {
         for (size_t side = 0; side < 2; side++) {
@@ -100,11 +118,27 @@ static struct pd_link_lists list_links(const struct pd_links *links, size_t row_
     return lists;
 }
 
-static void add_links(struct pd_selection selection, size_t side, struct pd_links *links, struct pd_table *index,
-                      struct pd_cost *known) {
-    const struct pd_study *study = selection.study;
-    struct pd_slice slice = pd_slice_of(selection, side, study->sides[side].sum);
-    pd_calls calls = pd_call_costs(slice);
+struct link_search {
+    struct pd_selection selection;
+    const bool *around; /* by row, or NULL */
+    pd_calls calls[2];
+};
+
+static void find_calls(void *context, size_t side) {
+    struct link_search *search = context;
+    const struct pd_side *own = &search->selection.study->sides[side];
+    struct pd_slice slice = pd_slice_of(search->selection, side, own->sum);
+    bool *around = search->around ? PD_NEW(bool, own->sum->functions.count) : NULL;
+    for (size_t function = 0; around && function < own->sum->functions.count; function++) {
+        around[function] = own->row_of[function] != PD_NONE && search->around[own->row_of[function]];
+    }
+    search->calls[side] = around ? pd_call_entries(slice, around) : pd_call_costs(slice);
+    free(around);
+    pd_slice_release(&slice);
+}
+
+static void add_links(const struct pd_study *study, size_t side, pd_calls calls, struct pd_links *links,
+                      struct pd_table *index, struct pd_cost *known) {
     pd_table_reserve(index, calls.count);
     PD_RESERVE(links->all, calls.count);
     PD_EACH (call, calls) {
@@ -124,17 +158,18 @@ static void add_links(struct pd_selection selection, size_t side, struct pd_link
         link->is_present[side] = true;
         note_known(known, call->cost);
     }
-    PD_RELEASE(calls);
-    pd_slice_release(&slice);
 }
 
-struct pd_links pd_links_find(struct pd_selection selection) {
+struct pd_links pd_links_around(struct pd_selection selection, const bool *rows) {
     const struct pd_study *study = selection.study;
+    struct link_search search = {.selection = selection, .around = rows};
+    pd_parallel_for(study->side_count, study->jobs, find_calls, NULL, &search);
     struct pd_links links = {0};
     struct pd_table index = {0};
     struct pd_cost known[2] = {NOTHING_KNOWN, NOTHING_KNOWN};
     for (size_t side = 0; side < study->side_count; side++) {
-        add_links(selection, side, &links, &index, &known[side]);
+        add_links(study, side, search.calls[side], &links, &index, &known[side]);
+        PD_RELEASE(search.calls[side]);
     }
     pd_table_release(&index);
     PD_EACH (link, links.all) {
@@ -147,6 +182,10 @@ struct pd_links pd_links_find(struct pd_selection selection) {
     links.callers = list_links(&links, study->rows.count, true);
     links.callees = list_links(&links, study->rows.count, false);
     return links;
+}
+
+struct pd_links pd_links_find(struct pd_selection selection) {
+    return pd_links_around(selection, NULL);
 }
 
 void pd_links_release(struct pd_links *links) {

@@ -52,6 +52,10 @@ struct pd_links {
 // NOLINTEND(bugprone-macro-parentheses)
 
 struct pd_links pd_links_find(struct pd_selection selection);
+
+/* For two sides, much quicker: at least the links from or to `rows`, which is by row. Stacks give no `figures`. */
+struct pd_links pd_links_around(struct pd_selection selection, const bool *rows);
+
 void pd_links_release(struct pd_links *links);
 
 enum pd_cost_part { PD_SELF, PD_TOTAL };

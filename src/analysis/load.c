@@ -276,7 +276,8 @@ bool pd_study_load(struct pd_study *study, const struct pd_study_plan *plan, str
     *study = (struct pd_study){.side_count = plan->side_count,
                                .per_run = plan->per_run || plan->side_count == 2,
                                .grouping = plan->view.grouping,
-                               .split = plan->view.split};
+                               .split = plan->view.split,
+                               .jobs = plan->jobs};
     struct loading loading = {.study = study,
                               .plan = plan,
                               .error = error,

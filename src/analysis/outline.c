@@ -39,7 +39,7 @@ static bool show(struct search *search, pd_id row) {
 
 static void show_verdicts(struct search *search) {
     const struct pd_comparison *comparison = search->plan.comparison;
-    struct pd_ranking ranking = pd_rank_changes(comparison);
+    struct pd_ranking ranking = pd_rank_changes(comparison, SIZE_MAX);
     PD_EACH (row, ranking.rows) {
         if (search->plan.wanted ? search->plan.wanted[*row] : pd_row_standing(comparison, *row) > PD_CHANGED) {
             show(search, *row);

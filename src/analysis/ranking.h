@@ -14,7 +14,7 @@ struct pd_ranking {
 /* Larger goes first. An unknown weight goes last. */
 struct pd_weight {
     pd_id row;
-    int tier;
+    int tier; /* from 0 */
     double size;
 };
 
@@ -23,12 +23,13 @@ double pd_figures_size(const struct pd_study *study, const struct pd_figures *fi
 
 void pd_weights_sort(const struct pd_study *study, struct pd_weight *weights, size_t count);
 
-/* Takes over `weights`, of which there is one for each row. */
-struct pd_ranking pd_rank_by_weights(const struct pd_study *study, struct pd_weight *weights);
+/* Takes over `weights`, of which there is one for each row. In each tier, only the first `needed` rows are sure to be
+ * in order; SIZE_MAX sorts all. */
+struct pd_ranking pd_rank_by_weights(const struct pd_study *study, struct pd_weight *weights, size_t needed);
 
 /* `figures` is by row. */
 struct pd_ranking pd_rank_by_figures(const struct pd_study *study, const struct pd_figures *figures,
-                                     enum pd_sort_key key);
+                                     enum pd_sort_key key, size_t needed);
 
 void pd_ranking_release(struct pd_ranking *ranking);
 

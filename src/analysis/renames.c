@@ -18,6 +18,7 @@ struct search {
     pd_id *partners;      /* by row */
     double *marks;        /* by row, for the removed function at hand: the share of its cost from that caller */
     pd_id *called_by;     /* by row: the last removed function that was seen to call it */
+    bool is_flat;
 };
 
 static const struct pd_link *link_at(const struct search *search, pd_id id) {
@@ -87,7 +88,7 @@ static bool shares_callers(const struct search *search, pd_id removed, pd_id add
     const struct pd_study *study = search->comparison->study;
     struct pd_function_text old = pd_row_text(study, removed);
     struct pd_function_text new = pd_row_text(study, added);
-    if (!search->comparison->links.all.count) {
+    if (search->is_flat) {
         /* A flat list tells no callers. The same place is the next best sign. */
         return pd_text_equal(old.name, new.name) ||
                (old.file.size && pd_text_equal(pd_text_basename(old.file), pd_text_basename(new.file)));
@@ -202,9 +203,20 @@ static bool pair_one_round(struct search *search) {
     return any;
 }
 
+static bool has_calls(const struct pd_profile *profile) {
+    for (size_t stack = 1; stack < profile->stacks.nodes.count; stack++) {
+        if (profile->stacks.nodes.items[stack].parent != PD_ROOT) {
+            return true;
+        }
+    }
+    return profile->edges.count > 0;
+}
+
 void pd_find_renames(struct pd_comparison *comparison) {
     size_t count = comparison->study->rows.count;
     struct search search = {comparison, {{0}, {0}}, pd_ids_new(count), PD_NEW(double, count), pd_ids_new(count)};
+    search.is_flat =
+        !has_calls(comparison->study->sides[PD_BASE].sum) || !has_calls(comparison->study->sides[PD_HEAD].sum);
     find_candidates(&search, PD_BASE);
     find_candidates(&search, PD_HEAD);
     for (int round = 0; round < MOST_ROUNDS && pair_one_round(&search); round++) {

@@ -25,11 +25,14 @@ static struct pd_run_costs measure(struct pd_slice slice, bool keeps_rows) {
 }
 
 void pd_run_measure(struct pd_run *run, const struct pd_study *study, const struct pd_profile *first) {
+    if (study->side_count == 2 && run->profile->shape == PD_SHAPE_STACKS) {
+        run->outermost = pd_outermost_stacks(run->profile);
+    }
     PD_EACH (shared, study->metrics) {
         pd_id metric = pd_find_like_metric(run->profile, &first->metrics.items[shared->ids[run->side]]);
         struct pd_run_costs costs = {.overall = PD_UNKNOWN};
         if (metric != PD_NONE) {
-            costs = measure((struct pd_slice){run->profile, metric, NULL}, shared->keeps_run_rows);
+            costs = measure((struct pd_slice){run->profile, metric, NULL, run->outermost}, shared->keeps_run_rows);
         }
         PD_PUSH(run->costs, costs);
     }
@@ -68,8 +71,12 @@ void pd_run_join(struct pd_run *run, struct pd_study *study) {
     struct pd_side *side = &study->sides[run->side];
     if (side->runs++ == 0) {
         side->sum = run->profile;
+        side->outermost = run->outermost;
         run->profile = NULL;
+        run->outermost = NULL;
     } else {
+        free(side->outermost);
+        side->outermost = NULL;
         pd_id *functions = place_functions(side->sum, run->profile, study->grouping);
         forget_thread_ids(run->profile);
         pd_profile_merge(side->sum, run->profile, &(struct pd_rewrite){.functions = functions});
@@ -89,6 +96,8 @@ void pd_run_join(struct pd_run *run, struct pd_study *study) {
 
 void pd_run_release(struct pd_run *run) {
     pd_profile_free(run->profile);
+    free(run->outermost);
+    run->outermost = NULL;
     run->profile = NULL;
     PD_EACH (costs, run->costs) {
         free(costs->functions);

@@ -8,6 +8,7 @@ struct pd_run {
     struct pd_profile *profile;
     size_t side;
     const char *name;
+    pd_id *outermost;                    /* as in pd_side */
     PD_ARRAY(struct pd_run_costs) costs; /* by the study's metric; `overall` is unknown for one that the run lacks */
 };
 

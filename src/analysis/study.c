@@ -1,6 +1,7 @@
 #include "analysis/study.h"
 
 #include "analysis/match.h"
+#include "base/parallel.h"
 
 struct pd_function_text pd_row_text(const struct pd_study *study, pd_id row) {
     const pd_id *functions = study->rows.items[row].functions;
@@ -9,13 +10,7 @@ struct pd_function_text pd_row_text(const struct pd_study *study, pd_id row) {
 }
 
 int pd_row_compare(const struct pd_study *study, pd_id left, pd_id right) {
-    struct pd_function_text a = pd_row_text(study, left);
-    struct pd_function_text b = pd_row_text(study, right);
-    int order = pd_text_compare(a.name, b.name);
-    order = order ? order : pd_text_compare(a.file, b.file);
-    order = order ? order : PD_ORDER(a.line, b.line);
-    order = order ? order : pd_text_compare(a.module, b.module);
-    order = order ? order : PD_ORDER(a.variant, b.variant);
+    int order = pd_function_compare(pd_row_text(study, left), pd_row_text(study, right));
     return order ? order : PD_ORDER(left, right);
 }
 
@@ -55,14 +50,35 @@ static void mark_namesakes(struct pd_study *study) {
     pd_table_release(&places);
 }
 
+/* Three things that pairing needs, which can be found side by side. */
+struct groundwork {
+    struct pd_study *study;
+    pd_id *partners; /* by function of the head */
+    bool *present[2];
+};
+
+static void lay_groundwork(void *context, size_t task) {
+    struct groundwork *work = context;
+    struct pd_study *study = work->study;
+    if (task == 0 && study->side_count == 2) {
+        work->partners =
+            pd_match_functions(study->sides[PD_BASE].sum, study->sides[PD_HEAD].sum, PD_OTHER_BUILD, study->grouping);
+    } else if (task > 0) {
+        struct pd_side *side = &study->sides[task - 1];
+        work->present[task - 1] = pd_present_functions(side->sum);
+        if (!side->outermost && study->side_count == 2 && side->sum->shape == PD_SHAPE_STACKS) {
+            side->outermost = pd_outermost_stacks(side->sum);
+        }
+    }
+}
+
 void pd_study_pair_rows(struct pd_study *study) {
-    pd_id *partners = NULL;
+    struct groundwork work = {.study = study};
+    pd_parallel_for(study->side_count + 1, study->side_count == 2 ? study->jobs : 1, lay_groundwork, NULL, &work);
     for (size_t side = 0; side < study->side_count; side++) {
         const struct pd_profile *sum = study->sides[side].sum;
-        if (side == PD_HEAD) {
-            partners = pd_match_functions(study->sides[PD_BASE].sum, sum, PD_OTHER_BUILD, study->grouping);
-        }
-        bool *present = pd_present_functions(sum);
+        const pd_id *partners = side == PD_HEAD ? work.partners : NULL;
+        bool *present = work.present[side];
         study->sides[side].row_of = pd_ids_new(sum->functions.count);
         for (pd_id function = 0; function < sum->functions.count; function++) {
             if (!present[function]) {
@@ -79,7 +95,7 @@ void pd_study_pair_rows(struct pd_study *study) {
         }
         free(present);
     }
-    free(partners);
+    free(work.partners);
     mark_namesakes(study);
 }
 
@@ -96,6 +112,7 @@ void pd_study_release(struct pd_study *study) {
     for (int side = 0; side < 2; side++) {
         pd_profile_free(study->sides[side].sum);
         free(study->sides[side].row_of);
+        free(study->sides[side].outermost);
     }
     PD_EACH (metric, study->metrics) {
         pd_study_metric_release(metric);

@@ -12,7 +12,8 @@ enum { PD_BASE, PD_HEAD }; /* a lone side has index 0 */
 struct pd_side {
     struct pd_profile *sum;
     size_t runs;
-    pd_id *row_of; /* by function of `sum`; PD_NONE for one that is in no stack */
+    pd_id *row_of;    /* by function of `sum`; PD_NONE for one that is in no stack */
+    pd_id *outermost; /* the sum's pd_outermost_stacks; NULL for a graph, and in a study of one side */
 };
 
 /* One run's costs in one metric. */
@@ -54,6 +55,7 @@ struct pd_study {
     bool per_run;  /* figures are means per run, not sums; always so with two sides */
     enum pd_grouping grouping;
     enum pd_split split;
+    unsigned jobs;
     pd_warnings warnings;
 };
 

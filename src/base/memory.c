@@ -11,6 +11,14 @@ _Noreturn void pd_out_of_memory(void) {
     _exit(2);
 }
 
+/* Mapping, faulting and unmapping each array anew takes a third of a large comparison's time, so freed memory is kept
+ * for the next one. */
+void pd_memory_prepare(void) {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    mallopt(M_TOP_PAD, 16 << 20);
+}
+
 void pd_prefer_huge_pages(void *block, size_t size) {
     enum { LARGE = 4 << 20 };
     if (size >= LARGE) {

@@ -17,6 +17,9 @@ __attribute__((returns_nonnull)) void *pd_reallocate(void *items, size_t count, 
  * The two functions above do so by themselves. */
 void pd_prefer_huge_pages(void *block, size_t size);
 
+/* Sets the allocator up for a short process that goes through large arrays. Call it first. */
+void pd_memory_prepare(void);
+
 __attribute__((noreturn)) void pd_out_of_memory(void);
 
 #endif

@@ -17,7 +17,9 @@ void pd_table_reserve(struct pd_table *table, size_t count) {
     if (grown.capacity <= table->capacity) {
         return;
     }
-    grown.slots = PD_NEW(struct pd_table_slot, grown.capacity);
+    /* Written at once: a fresh page that is first read and then written costs two faults. */
+    grown.slots = pd_reallocate(NULL, grown.capacity, sizeof *grown.slots);
+    memset(grown.slots, 0, grown.capacity * sizeof *grown.slots);
     for (size_t i = 0; i < table->capacity; i++) {
         struct pd_table_slot slot = table->slots[i];
         if (slot.id_plus_one) {

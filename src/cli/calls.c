@@ -10,7 +10,7 @@ static enum pd_status run(const struct pd_arguments *arguments, struct pd_error 
     struct pd_listed_rows rows = {0};
     bool done = pd_listing_plan(arguments, DEFAULT_ROWS, &listing, error) &&
                 pd_load_operands(arguments, (struct pd_needs){PD_ONE_OR_TWO_SIDES}, &study, error) &&
-                pd_list_rows(arguments, &study, PD_SORT_TOTAL, &rows, error) &&
+                pd_list_rows(arguments, &listing, &study, PD_SORT_TOTAL, &rows, error) &&
                 pd_listing_open(arguments, &listing, &destination, error);
     if (done) {
         struct pd_links links = pd_links_find(pd_study_chosen(&study));

@@ -103,19 +103,30 @@ static void apply_limits(const struct pd_arguments *arguments, const struct pd_l
     diff->left_out = count - diff->shown.count;
 }
 
+static struct pd_ranking rank(const struct pd_arguments *arguments, const struct pd_listing *listing,
+                              const struct pd_comparison *comparison, bool with_gate) {
+    if (pd_option_value(arguments, "sort")) {
+        return pd_rank_by_figures(comparison->study, comparison->figures, pd_option_choice(arguments, "sort"),
+                                  SIZE_MAX);
+    }
+    bool shows_fronts = pd_listing_is_for_people(listing) && !with_gate && !pd_option_value(arguments, "function") &&
+                        !pd_option_value(arguments, "limit");
+    return pd_rank_changes(comparison, shows_fronts ? MOST_VERDICTS : SIZE_MAX);
+}
+
 enum pd_status pd_present_comparison(const struct pd_arguments *arguments, const struct pd_comparison *comparison,
                                      bool with_gate, struct pd_error *error) {
     static const enum pd_status STATUSES[] = {
         [PD_GATE_PASS] = PD_DONE, [PD_GATE_FAIL] = PD_FOUND_REGRESSION, [PD_GATE_CANNOT_JUDGE] = PD_CANNOT_JUDGE};
     struct pd_gate gate = {0};
     struct pd_diff diff = {.comparison = comparison, .gate = with_gate ? &gate : NULL};
-    diff.ranking = pd_option_value(arguments, "sort")
-                       ? pd_rank_by_figures(comparison->study, comparison->figures, pd_option_choice(arguments, "sort"))
-                       : pd_rank_changes(comparison);
     struct pd_listing listing;
     struct pd_destination destination;
-    bool done = pd_listing_plan(arguments, 0, &listing, error) &&
-                pd_choose_rows(arguments, comparison->study, &diff.ranking, &diff.shown, error) &&
+    if (!pd_listing_plan(arguments, 0, &listing, error)) {
+        return PD_FAILED;
+    }
+    diff.ranking = rank(arguments, &listing, comparison, with_gate);
+    bool done = pd_choose_rows(arguments, comparison->study, &diff.ranking, &diff.shown, error) &&
                 (!with_gate || decide_gate(arguments, &diff, &gate, error)) &&
                 pd_listing_open(arguments, &listing, &destination, error);
     if (done) {

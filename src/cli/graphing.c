@@ -44,8 +44,10 @@ static bool graph_one_side(const struct pd_arguments *arguments, const struct pd
 static bool graph_two_sides(const struct pd_arguments *arguments, const struct pd_study *study, size_t limit,
                             struct pd_error *error) {
     struct pd_comparison comparison = pd_compare(study, study->chosen);
-    struct pd_outline_plan plan = {study, comparison.figures, &comparison.links, &comparison, .limit = limit};
+    struct pd_links links = pd_links_find(pd_study_chosen(study));
+    struct pd_outline_plan plan = {study, comparison.figures, &links, &comparison, .limit = limit};
     bool done = write_outline(arguments, plan, error);
+    pd_links_release(&links);
     pd_comparison_release(&comparison);
     return done;
 }

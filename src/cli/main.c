@@ -64,6 +64,7 @@ static enum pd_status dispatch(char *const *words, struct pd_error *error) {
 }
 
 int main(int count, char **words) {
+    pd_memory_prepare();
     /* A closed pipe ends the program quietly, also under a parent that ignores the signal. */
     signal(SIGPIPE, SIG_DFL);
     struct pd_error error = {""};

@@ -91,11 +91,12 @@ bool pd_choose_rows(const struct pd_arguments *arguments, const struct pd_study 
     return any || pd_fail(error, "--function '%s' matches nothing", pd_option_value(arguments, "function"));
 }
 
-bool pd_list_rows(const struct pd_arguments *arguments, const struct pd_study *study, enum pd_sort_key default_key,
-                  struct pd_listed_rows *rows, struct pd_error *error) {
+bool pd_list_rows(const struct pd_arguments *arguments, const struct pd_listing *listing, const struct pd_study *study,
+                  enum pd_sort_key default_key, struct pd_listed_rows *rows, struct pd_error *error) {
     *rows = (struct pd_listed_rows){.study = study, .figures = pd_row_figures(pd_study_chosen(study))};
     enum pd_sort_key key = pd_option_value(arguments, "sort") ? pd_option_choice(arguments, "sort") : default_key;
-    rows->ranking = pd_rank_by_figures(study, rows->figures, key);
+    bool shows_front = pd_listing_is_for_people(listing) && !pd_option_value(arguments, "function");
+    rows->ranking = pd_rank_by_figures(study, rows->figures, key, shows_front ? listing->limit : SIZE_MAX);
     return pd_choose_rows(arguments, study, &rows->ranking, &rows->shown, error);
 }
 

@@ -26,8 +26,9 @@ PD_MUST_CHECK bool pd_choose_rows(const struct pd_arguments *arguments, const st
                                   const struct pd_ranking *ranking, pd_ids *shown, struct pd_error *error);
 
 /* Figures, order and choice of rows in one. Release them even after a failure. */
-PD_MUST_CHECK bool pd_list_rows(const struct pd_arguments *arguments, const struct pd_study *study,
-                                enum pd_sort_key default_key, struct pd_listed_rows *rows, struct pd_error *error);
+PD_MUST_CHECK bool pd_list_rows(const struct pd_arguments *arguments, const struct pd_listing *listing,
+                                const struct pd_study *study, enum pd_sort_key default_key, struct pd_listed_rows *rows,
+                                struct pd_error *error);
 void pd_listed_rows_release(struct pd_listed_rows *rows);
 
 #endif

@@ -26,6 +26,7 @@ void pd_profile_free(struct pd_profile *profile) {
     PD_RELEASE(profile->vertices);
     PD_RELEASE(profile->edges);
     PD_RELEASE(profile->plain_frames);
+    PD_RELEASE(profile->first_samples);
     pd_table_release(&profile->function_index);
     pd_table_release(&profile->frame_index);
     pd_table_release(&profile->thread_index);
@@ -107,6 +108,14 @@ pd_id pd_profile_frame(struct pd_profile *profile, struct pd_frame frame) {
     return id;
 }
 
+int pd_function_compare(struct pd_function_text a, struct pd_function_text b) {
+    int order = pd_text_compare(a.name, b.name);
+    order = order ? order : pd_text_compare(a.file, b.file);
+    order = order ? order : PD_ORDER(a.line, b.line);
+    order = order ? order : pd_text_compare(a.module, b.module);
+    return order ? order : PD_ORDER(a.variant, b.variant);
+}
+
 pd_id pd_profile_thread(struct pd_profile *profile, struct pd_text name, struct pd_text id) {
     struct pd_thread thread = {.name = pd_profile_string(profile, name)};
     thread.id = pd_profile_string(profile, id);
@@ -119,7 +128,17 @@ pd_id pd_profile_thread(struct pd_profile *profile, struct pd_text name, struct 
 }
 
 pd_id pd_profile_sample(struct pd_profile *profile, pd_id stack, pd_id thread) {
-    pd_id sample = pd_table_intern(&profile->sample_index, pd_key_of_ids(stack, thread, 0), profile->samples.count);
+    if (stack >= profile->first_samples.count) {
+        PD_EXTEND(profile->first_samples, profile->stacks.nodes.capacity);
+    }
+    pd_id *first = &profile->first_samples.items[stack];
+    pd_id sample = *first - 1;
+    if (!*first) {
+        sample = (pd_id)profile->samples.count;
+        *first = sample + 1;
+    } else if (profile->samples.items[sample].thread != thread) {
+        sample = pd_table_intern(&profile->sample_index, pd_key_of_ids(stack, thread, 0), profile->samples.count);
+    }
     if (sample == profile->samples.count) {
         PD_PUSH(profile->samples, (struct pd_sample){stack, thread});
     }

@@ -38,6 +38,8 @@ struct pd_function_text {
     uint32_t variant;
 };
 
+int pd_function_compare(struct pd_function_text a, struct pd_function_text b);
+
 struct pd_frame {
     pd_id function;
     pd_id file;       /* a string: the file of `line` if that is not the function's own, else 0 */
@@ -98,7 +100,8 @@ struct pd_profile {
     PD_ARRAY(struct pd_vertex) vertices;
     PD_ARRAY(struct pd_edge) edges;
 
-    pd_ids plain_frames; /* by function: its frame without detail, or PD_NONE */
+    pd_ids plain_frames;  /* by function: its frame without detail, or PD_NONE */
+    pd_ids first_samples; /* by stack, plus 1. Most stacks are on one thread, so only further samples are hashed */
     struct pd_table function_index;
     struct pd_table frame_index;
     struct pd_table thread_index;
@@ -142,6 +145,9 @@ pd_id pd_profile_thread(struct pd_profile *profile, struct pd_text name, struct 
 pd_id pd_profile_sample(struct pd_profile *profile, pd_id stack, pd_id thread);
 
 static inline void pd_profile_prefetch_sample(const struct pd_profile *profile, pd_id stack, pd_id thread) {
+    if (stack < profile->first_samples.count) {
+        __builtin_prefetch(&profile->first_samples.items[stack]);
+    }
     pd_table_prefetch(&profile->sample_index, pd_key_of_ids(stack, thread, 0));
 }
 

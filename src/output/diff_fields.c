@@ -57,27 +57,26 @@ static void write_references(struct pd_fields *fields, const struct pd_diff *dif
     PD_RELEASE(names);
 }
 
-static void write_through(struct pd_fields *fields, const struct pd_diff *diff, pd_id row) {
-    pd_caller_changes callers = {0};
-    if (row != PD_NONE) {
-        pd_change_by_caller(diff->comparison, row, &callers);
+static void write_caller(struct pd_fields *fields, const struct pd_diff *diff, const char *name,
+                         struct pd_caller_change caller) {
+    pd_fields_open(fields, name);
+    pd_document_reference(fields, diff->comparison->study, diff->ranking.ranks, caller.row);
+    pd_fields_number(fields, "delta", caller.delta);
+    pd_fields_close(fields);
+}
+
+/* CSV has room for the largest only. */
+static void write_through(struct pd_fields *fields, const struct pd_diff *diff, const struct pd_path *path) {
+    if (!pd_fields_are_json(fields)) {
+        struct pd_caller_change none = {PD_NONE, PD_UNKNOWN};
+        write_caller(fields, diff, "through", path->callers.count ? path->callers.items[0] : none);
+        return;
     }
-    if (pd_fields_are_json(fields)) {
-        pd_fields_open_list(fields, "through");
-    } else if (!callers.count) {
-        PD_PUSH(callers, (struct pd_caller_change){PD_NONE, PD_UNKNOWN});
+    pd_fields_open_list(fields, "through");
+    PD_EACH (caller, path->callers) {
+        write_caller(fields, diff, NULL, *caller);
     }
-    /* CSV has room for the largest only. */
-    for (size_t i = 0; i < (pd_fields_are_json(fields) ? callers.count : 1); i++) {
-        pd_fields_open(fields, pd_fields_are_json(fields) ? NULL : "through");
-        pd_document_reference(fields, diff->comparison->study, diff->ranking.ranks, callers.items[i].row);
-        pd_fields_number(fields, "delta", callers.items[i].delta);
-        pd_fields_close(fields);
-    }
-    if (pd_fields_are_json(fields)) {
-        pd_fields_close_list(fields);
-    }
-    PD_RELEASE(callers);
+    pd_fields_close_list(fields);
 }
 
 const char *pd_cause_name(struct pd_cause cause) {
@@ -124,7 +123,7 @@ void pd_document_change(struct pd_fields *fields, const struct pd_diff *diff, pd
     struct pd_finding self = change->findings[PD_SELF];
     pd_fields_number(fields, "estimate", self.margin == 0 ? self.estimate : rounded(self.estimate));
     write_interval(fields, self);
-    write_through(fields, diff, row);
+    write_through(fields, diff, &path);
     write_references(fields, diff, "path", path.rows, " > ");
     pd_fields_number(fields, "path_share", path.rows.count > 1 ? rounded(path.share) : PD_UNKNOWN);
     write_cause(fields, comparison, row);

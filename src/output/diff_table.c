@@ -73,24 +73,21 @@ static void say_path(struct table *table, const struct pd_path *path) {
     }
 }
 
-static void explain_callers(struct table *table, pd_id row) {
-    if (table->diff->paths[row].rows.count > 1) {
-        say_path(table, &table->diff->paths[row]);
+static void explain_callers(struct table *table, const struct pd_path *path) {
+    if (path->rows.count > 1) {
+        say_path(table, path);
         pd_grid_end_note(&table->grid);
         return;
     }
-    pd_caller_changes callers = {0};
-    pd_change_by_caller(table->comparison, row, &callers);
-    for (size_t i = 0; i < callers.count && i < MOST_CALLERS_SHOWN; i++) {
+    for (size_t i = 0; i < path->callers.count && i < MOST_CALLERS_SHOWN; i++) {
         pd_grid_say(&table->grid, i ? ", " : "spread over callers: ");
-        pd_say_distinct_row(&table->grid, table->study, callers.items[i].row);
-        pd_grid_say(&table->grid, " %s", pd_change(callers.items[i].delta, table->unit).text);
+        pd_say_distinct_row(&table->grid, table->study, path->callers.items[i].row);
+        pd_grid_say(&table->grid, " %s", pd_change(path->callers.items[i].delta, table->unit).text);
     }
-    if (callers.count) {
-        pd_grid_say(&table->grid, "%s", callers.count > MOST_CALLERS_SHOWN ? ", ..." : "");
+    if (path->callers.count) {
+        pd_grid_say(&table->grid, "%s", path->callers.count > MOST_CALLERS_SHOWN ? ", ..." : "");
         pd_grid_end_note(&table->grid);
     }
-    PD_RELEASE(callers);
 }
 
 static void explain_calls(struct table *table, pd_id row, enum pd_cost_part part) {
@@ -121,7 +118,7 @@ static void explain(struct table *table, pd_id row, enum pd_cost_part part) {
                     pd_amount(table->comparison->figures[replaced].sides[PD_BASE].self, table->unit).text);
         pd_grid_end_note(&table->grid);
     }
-    explain_callers(table, row);
+    explain_callers(table, &table->diff->paths[row]);
     explain_calls(table, row, part);
 }
 

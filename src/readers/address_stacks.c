@@ -43,6 +43,7 @@ static pd_id *rebuild_stacks(struct pd_stacks *stacks, const struct pd_frame_lis
 
 void pd_replace_places_by_frames(struct pd_profile *profile, const struct pd_frame_lists *named) {
     pd_table_release(&profile->sample_index);
+    PD_RELEASE(profile->first_samples);
     pd_id *stacks = rebuild_stacks(&profile->stacks, named);
     size_t old_count = profile->samples.count;
     pd_id *samples = PD_NEW(pd_id, old_count);

@@ -8,7 +8,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void analyse(const struct pd_profile *profile) {
-    struct pd_slice slice = {profile, 0, NULL};
+    struct pd_slice slice = {.profile = profile};
     free(pd_function_costs(slice));
     pd_calls calls = pd_call_costs(slice);
     PD_RELEASE(calls);

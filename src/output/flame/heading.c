@@ -61,7 +61,7 @@ static void say_verdicts(struct pd_grid *words, const struct pd_drawing *drawing
 
 static void add_findings(struct pd_drawing *drawing, struct pd_grid *words) {
     const struct pd_comparison *comparison = drawing->flames->comparison;
-    struct pd_ranking ranking = pd_rank_changes(comparison);
+    struct pd_ranking ranking = pd_rank_changes(comparison, SIZE_MAX);
     say_verdicts(words, drawing, &ranking.rows, PD_REGRESSED);
     add_paragraph(drawing, "worse", words);
     say_verdicts(words, drawing, &ranking.rows, PD_IMPROVED);

@@ -98,11 +98,11 @@ void pd_describe_metric(struct pd_fields *fields, struct pd_selection selection,
                         const struct pd_comparison *comparison) {
     struct pd_ranking ranking;
     if (comparison) {
-        ranking = pd_rank_changes(comparison);
+        ranking = pd_rank_changes(comparison, SIZE_MAX);
         write_comparison(fields, comparison, ranking.rows);
     } else {
         struct pd_figures *figures = pd_row_figures(selection);
-        ranking = pd_rank_by_figures(selection.study, figures, PD_SORT_SELF);
+        ranking = pd_rank_by_figures(selection.study, figures, PD_SORT_SELF, SIZE_MAX);
         pd_fields_string(fields, "comparison", NULL);
         free(figures);
     }
