@@ -11,21 +11,21 @@ void pd_buffer_add(pd_buffer *buffer, struct pd_text text) {
     }
 }
 
-static char *format_arguments(const char *format, va_list arguments) {
-    char *string;
-    if (vasprintf(&string, format, arguments) < 0) {
-        pd_out_of_memory();
-    }
-    return string;
-}
-
 void pd_buffer_format(pd_buffer *buffer, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *string = format_arguments(format, arguments);
-    va_end(arguments);
-    pd_buffer_add(buffer, pd_text_of(string));
-    free(string);
+    enum { USUAL_SIZE = 128 };
+    for (size_t size = USUAL_SIZE, room = 0; size >= room;) {
+        PD_RESERVE(*buffer, buffer->count + size + 1);
+        room = buffer->capacity - buffer->count;
+        va_list arguments;
+        va_start(arguments, format);
+        int needed = vsnprintf(buffer->items + buffer->count, room, format, arguments);
+        va_end(arguments);
+        if (needed < 0) {
+            pd_out_of_memory();
+        }
+        size = (size_t)needed;
+        buffer->count += size < room ? size : 0;
+    }
 }
 
 const char *pd_buffer_string(pd_buffer *buffer) {
@@ -37,7 +37,10 @@ const char *pd_buffer_string(pd_buffer *buffer) {
 char *pd_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *string = format_arguments(format, arguments);
+    char *string;
+    if (vasprintf(&string, format, arguments) < 0) {
+        pd_out_of_memory();
+    }
     va_end(arguments);
     return string;
 }

@@ -102,11 +102,8 @@ bool pd_looks_like_number(struct pd_text text) {
            (text.size == 8 && !strncasecmp(text.data, "infinity", 8));
 }
 
-double pd_tidy(double value) {
+double pd_tidy_fraction(double value) {
     double magnitude = fabs(value);
-    if (!(magnitude > 1e-9) || value == floor(value)) {
-        return value;
-    }
     double scale = 1; /* keeps twelve significant digits */
     while (magnitude * scale < 1e11) {
         scale *= 10;

@@ -31,7 +31,12 @@ static inline double pd_seconds_to_ns(double seconds) {
     return round(seconds * 1e9);
 }
 
+double pd_tidy_fraction(double value);
+
 /* Drops the last bits of a fraction, which depend on the order of summing. Whole numbers stay as they are. */
-double pd_tidy(double value);
+static inline double pd_tidy(double value) {
+    bool is_fraction = fabs(value) < 0x1p52 && value != (double)(int64_t)value;
+    return is_fraction && fabs(value) > 1e-9 ? pd_tidy_fraction(value) : value;
+}
 
 #endif

@@ -5,6 +5,7 @@ library_sources += files(
   'decompress.c',
   'json.cpp',
   'json_syntax.c',
+  'scan.c',
   'source.c',
   'stream.c',
 )

@@ -86,12 +86,16 @@ void pd_escape_for_csv(pd_buffer *into, struct pd_text text) {
     pd_buffer_add(into, pd_text_of(quote));
 }
 
+static bool is_letter(int32_t character) {
+    return (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
+}
+
 static void add_with_entities(pd_buffer *into, struct pd_text text, const char *special) {
     while (text.size) {
         int32_t character = take_character(&text);
         if (character == '<' || character == '>' || character == '&') {
             pd_buffer_add(into, pd_text_of(character == '&' ? "&amp;" : character == '<' ? "&lt;" : "&gt;"));
-        } else if (character > ' ' && character < 0x7f && strchr(special, character)) {
+        } else if (character > ' ' && character < 0x7f && !is_letter(character) && strchr(special, character)) {
             pd_buffer_format(into, "&#%d;", (int)character);
         } else {
             add_visibly(into, character);

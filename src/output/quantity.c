@@ -35,9 +35,19 @@ static int decimals_for(double scaled, struct scale scale) {
     return (int)fmin(9, 2 - floor(log10(scaled * 1.0005)));
 }
 
+/* printf's %f is slow, and a large flame graph has a hundred thousand figures. It still decides near a tie. */
+static int write_digits(char *digits, size_t room, double magnitude, int decimals) {
+    double scaled = decimals == 1 ? 10 * magnitude : magnitude;
+    if (decimals > 1 || scaled >= 1e9 || fabs(scaled - round(scaled)) > 0.499) {
+        return snprintf(digits, room, magnitude < 1e24 ? "%.*f" : "%.*e", decimals, magnitude);
+    }
+    long whole = lround(scaled);
+    return decimals ? snprintf(digits, room, "%ld.%ld", whole / 10, whole % 10) : snprintf(digits, room, "%ld", whole);
+}
+
 static struct pd_label number(double value, int decimals, bool with_sign, const char *suffix) {
     char digits[40];
-    int size = snprintf(digits, sizeof digits, fabs(value) < 1e24 ? "%.*f" : "%.*e", decimals, fabs(value));
+    int size = write_digits(digits, sizeof digits, fabs(value), decimals);
     size_t whole = strspn(digits, "0123456789");
     struct pd_label label;
     size_t used = 0;
@@ -50,7 +60,7 @@ static struct pd_label number(double value, int decimals, bool with_sign, const 
         }
         label.text[used++] = digits[i];
     }
-    snprintf(label.text + used, sizeof label.text - used, "%s", suffix);
+    memcpy(label.text + used, suffix, strlen(suffix) + 1);
     return label;
 }
 

@@ -5,6 +5,7 @@
  *
  * difffolded's output has two counts on each line, and two lengths in the header. It is read as two runs. */
 #include "base/number.h"
+#include "input/scan.h"
 #include "readers/frame_text.h"
 #include "readers/reading.h"
 #include "readers/titles.h"
@@ -36,19 +37,6 @@ struct parser {
     pd_buffer start; /* of the file, until a stack with callers has come */
 };
 
-static size_t shared_prefix(struct pd_text a, struct pd_text b) {
-    enum { STRIDE = 32 };
-    size_t limit = a.size < b.size ? a.size : b.size;
-    size_t size = 0;
-    while (size + STRIDE <= limit && memcmp(a.data + size, b.data + size, STRIDE) == 0) {
-        size += STRIDE;
-    }
-    while (size < limit && a.data[size] == b.data[size]) {
-        size++;
-    }
-    return size;
-}
-
 static pd_id find_frame(struct column *column, struct pd_text text, struct pd_key key) {
     pd_id frame = pd_table_find(&column->frames, key);
     if (frame == PD_NONE) {
@@ -62,7 +50,7 @@ static pd_id find_stack(struct column *column, struct pd_text text) {
     if (!text.size) {
         return PD_ROOT;
     }
-    size_t shared = shared_prefix(text, pd_buffer_text(&column->previous));
+    size_t shared = pd_shared_prefix(text, pd_buffer_text(&column->previous));
     while (column->steps.count && PD_LAST(column->steps).end >= shared) {
         column->steps.count--;
     }

@@ -45,6 +45,7 @@ library_sources += files(
   'perf_data/records.c',
   'perf_data/samples.c',
   'perf_events.c',
+  'perf_script/endings.c',
   'perf_script/reader.c',
   'perf_script/syntax.c',
   'pprof/document.c',

@@ -182,18 +182,29 @@ static void add_pixels(pd_buffer *into, const char *before, double pixels) {
     pd_buffer_add(into, pd_text_between(start, digits + sizeof digits));
 }
 
+static void add_number(pd_buffer *into, const char *before, double number) {
+    add(into, before);
+    pd_add_plain_number(into, number);
+}
+
 static void add_box(struct pd_drawing *drawing, struct box box) {
     unsigned color = pd_box_color(drawing->flames, box.node, box.extent);
     struct pd_label figure = figure_of(drawing, box, color);
     pd_buffer *into = &drawing->markup;
-    pd_buffer_format(into, "<g class=\"c%u%s\" data-nodes=\"%u %u\" data-figure=\"%s\">", color,
-                     box.width < 3 ? " thin" : "", box.node, drawing->flames->tree.nodes.items[box.node].end,
-                     figure.text);
+    add_number(into, "<g class=\"c", color);
+    add_number(into, box.width < 3 ? " thin\" data-nodes=\"" : "\" data-nodes=\"", box.node);
+    add_number(into, " ", drawing->flames->tree.nodes.items[box.node].end);
+    add(into, "\" data-figure=\"");
+    add(into, figure.text);
+    add(into, "\">");
     add_tooltip(drawing, box);
     add_pixels(into, "<rect x=\"", box.x);
     add_pixels(into, "\" width=\"", box.width);
-    pd_buffer_format(into, "\" y=\"%ld\" height=\"%d\" fill=\"%s\"/>", lround(box.y), PD_SVG_ROW_HEIGHT - 1,
-                     PD_COLORS[color].light);
+    add_number(into, "\" y=\"", round(box.y));
+    add_number(into, "\" height=\"", PD_SVG_ROW_HEIGHT - 1);
+    add(into, "\" fill=\"");
+    add(into, PD_COLORS[color].light);
+    add(into, "\"/>");
     add_label(drawing, box, figure.text);
     add(into, "</g>\n");
 }

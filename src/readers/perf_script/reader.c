@@ -1,6 +1,8 @@
 /* `perf script` text: records of a header and its frames, leaf first. syntax.h shows the lines. */
 #include "base/number.h"
+#include "input/scan.h"
 #include "readers/perf_events.h"
+#include "readers/perf_script/endings.h"
 #include "readers/perf_script/syntax.h"
 #include "symbols/demangle.h"
 
@@ -25,6 +27,8 @@ struct record {
     pd_buffer owner; /* command, then thread id */
     size_t command_size;
     pd_ids frames;
+    struct pd_ending ending; /* the outer frames, which `frames` then lacks */
+    bool is_regular;         /* it has one line for each frame, so it can teach endings */
 };
 
 struct parser {
@@ -32,6 +36,8 @@ struct parser {
     struct pd_profile *profile;
     struct record record;
     struct pd_table meanings; /* nearly all frame lines have occurred before, and are not parsed again */
+    struct pd_endings endings;
+    uint64_t irregular_until; /* the input has no empty line before this offset */
     struct pd_table threads;
     struct pd_table metrics;
     PD_ARRAY(struct pd_frame) source_lines;
@@ -65,7 +71,8 @@ static pd_id make_frame(struct parser *parser, struct pd_text line, struct pd_pe
 /* perf prints `(inlined)` in place of the module, which is that of the next real frame. */
 static void give_inlined_frames_modules(struct parser *parser) {
     struct pd_profile *profile = parser->profile;
-    pd_id module = 0;
+    pd_id callers = parser->record.ending.stack;
+    pd_id module = callers == PD_ROOT ? 0 : profile->functions.items[pd_profile_leaf_function(profile, callers)].module;
     for (size_t i = parser->record.frames.count; i-- > 0;) {
         pd_id *meaning = &parser->record.frames.items[i];
         struct pd_frame frame = profile->frames.items[*meaning & INDEX_MASK];
@@ -142,7 +149,13 @@ static bool close_record(struct parser *parser) {
     if (metric == PD_NONE) {
         return false;
     }
-    pd_id stack = pd_stacks_of_leaf_first(&profile->stacks, record->frames.items, record->frames.count);
+    pd_id stack = record->ending.stack;
+    for (size_t i = record->frames.count; i-- > 0;) {
+        stack = pd_stacks_push(&profile->stacks, stack, record->frames.items[i]);
+    }
+    if (record->is_regular) {
+        pd_endings_learn(&parser->endings, &profile->stacks, stack, record->frames.count + record->ending.lines);
+    }
     pd_perf_events_add(profile, pd_profile_sample(profile, stack, find_thread(parser)), metric, record->period);
     return true;
 }
@@ -164,8 +177,12 @@ static void find_uses(struct parser *parser, bool *as_root, bool *as_callee) {
 static void resume_after_blank(struct parser *parser) {
     struct record *record = &parser->record;
     const struct pd_stacks *stacks = &parser->profile->stacks;
-    record->saw_blank = false;
+    record->saw_blank = record->is_regular = false;
     parser->reading->needs_whole_file = true;
+    for (pd_id stack = record->ending.stack; stack != PD_ROOT; stack = stacks->nodes.items[stack].parent) {
+        PD_PUSH(record->frames, stacks->nodes.items[stack].frame);
+    }
+    record->ending = (struct pd_ending){0};
     if (!record->frames.count) {
         return;
     }
@@ -256,7 +273,8 @@ static bool open_record(struct parser *parser, const struct pd_perf_header *head
         return true;
     }
     record->is_open = true;
-    record->saw_blank = record->is_cut = record->has_inlined = false;
+    record->saw_blank = record->is_cut = record->has_inlined = record->is_regular = false;
+    record->ending = (struct pd_ending){0};
     record->line_number = reading->source->line_number;
     record->frames.count = record->event.count = record->owner.count = 0;
     record->command_size = header->command.size;
@@ -308,8 +326,9 @@ static bool read_new_line(struct parser *parser, struct pd_text line, struct pd_
     return true;
 }
 
-/* The cost of a remembered line is one cache miss, so a batch of them is requested before the first is used. */
-static bool read_batch(struct parser *parser, struct pd_text first) {
+/* The cost of a remembered line is one cache miss, so a batch of them is requested before the first is used.
+ * It ends at `limit`, or with a blank line. */
+static bool read_batch(struct parser *parser, struct pd_text first, const char *limit) {
     struct pd_source *source = parser->reading->source;
     struct pd_text lines[BATCH_SIZE];
     struct pd_key keys[BATCH_SIZE];
@@ -319,7 +338,8 @@ static bool read_batch(struct parser *parser, struct pd_text first) {
     do {
         keys[count] = pd_key_of_text(lines[count]);
         pd_table_prefetch(&parser->meanings, keys[count]);
-    } while (++count < BATCH_SIZE && pd_source_buffered_line(source, &lines[count]));
+    } while (lines[count++].size && count < BATCH_SIZE && source->cursor < limit &&
+             pd_source_buffered_line(source, &lines[count]));
 
     for (size_t i = 0; i < count; i++) {
         source->line_number = first_number + i;
@@ -333,6 +353,37 @@ static bool read_batch(struct parser *parser, struct pd_text first) {
         } else if (!read_new_line(parser, lines[i], keys[i])) {
             return false;
         }
+    }
+    return true;
+}
+
+/* After a header: if all of the stack is buffered, only the lines before its known ending are read. */
+static bool read_stack(struct parser *parser) {
+    struct pd_source *source = parser->reading->source;
+    struct record *record = &parser->record;
+    uint64_t header = source->line_number;
+    if (!record->is_open || record->line_number != header || pd_source_offset(source) < parser->irregular_until) {
+        return true;
+    }
+    struct pd_text buffered = pd_text_between(source->cursor, source->end);
+    struct pd_text lines = pd_text_first(buffered, pd_find_empty_line(buffered));
+    if (lines.size == buffered.size) {
+        parser->irregular_until = pd_source_offset(source) + buffered.size;
+        return true;
+    }
+    struct pd_ending ending = pd_endings_find(&parser->endings, lines);
+    const char *limit = pd_text_end(lines) - ending.size;
+    struct pd_text line;
+    while (source->cursor < limit && pd_source_buffered_line(source, &line)) {
+        if (!read_batch(parser, line, limit)) {
+            return false;
+        }
+    }
+    if (record->is_open && record->line_number == header && record->frames.count == source->line_number - header) {
+        record->is_regular = true;
+        record->ending = ending;
+        source->cursor += ending.size;
+        source->line_number += ending.lines;
     }
     return true;
 }
@@ -360,7 +411,11 @@ static bool read_perf_script(struct pd_reading *reading) {
     bool valid = true;
     struct pd_text line;
     while (valid && pd_source_line(reading->source, &line)) {
-        valid = read_batch(&parser, line);
+        if (parser.record.saw_blank) {
+            valid = read_batch(&parser, line, reading->source->cursor) && read_stack(&parser);
+        } else {
+            valid = read_batch(&parser, line, reading->source->end);
+        }
     }
     if (valid) {
         check_last_record(&parser);
@@ -370,6 +425,7 @@ static bool read_perf_script(struct pd_reading *reading) {
     PD_RELEASE(parser.record.owner);
     PD_RELEASE(parser.record.frames);
     pd_table_release(&parser.meanings);
+    pd_endings_release(&parser.endings);
     pd_table_release(&parser.threads);
     pd_table_release(&parser.metrics);
     PD_RELEASE(parser.source_lines);

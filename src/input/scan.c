@@ -1,0 +1,71 @@
+#include "input/scan.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+/* Each vector form passes over whole vectors only, and says where the portable code is to go on. */
+#ifdef __x86_64__
+#include <immintrin.h>
+
+static bool has_vectors;
+
+__attribute__((constructor)) static void look_for_vectors(void) {
+    __builtin_cpu_init();
+    has_vectors = __builtin_cpu_supports("avx2") && !getenv("PROFDIFF_PORTABLE");
+}
+
+__attribute__((target("avx2"))) static __m256i load(const char *bytes) {
+    return _mm256_loadu_si256((const __m256i *)bytes);
+}
+
+__attribute__((target("avx2"))) static size_t pass_shared(const char *a, const char *b, size_t size) {
+    size_t at = 0;
+    for (; at + sizeof(__m256i) <= size; at += sizeof(__m256i)) {
+        uint32_t differing = ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(a + at), load(b + at)));
+        if (differing) {
+            return at + (size_t)__builtin_ctz(differing);
+        }
+    }
+    return at;
+}
+
+__attribute__((target("avx2"))) static size_t pass_full_lines(struct pd_text text) {
+    __m256i feeds = _mm256_set1_epi8('\n');
+    size_t at = 0;
+    for (; at + sizeof(__m256i) < text.size; at += sizeof(__m256i)) {
+        uint32_t pairs = (uint32_t)_mm256_movemask_epi8(_mm256_and_si256(
+            _mm256_cmpeq_epi8(load(text.data + at), feeds), _mm256_cmpeq_epi8(load(text.data + at + 1), feeds)));
+        if (pairs) {
+            return at + (size_t)__builtin_ctz(pairs);
+        }
+    }
+    return at;
+}
+
+#define WITH_VECTORS(scan) (has_vectors ? (scan) : 0)
+#else
+#define WITH_VECTORS(scan) 0
+#endif
+
+size_t pd_shared_prefix(struct pd_text a, struct pd_text b) {
+    size_t limit = a.size < b.size ? a.size : b.size;
+    size_t size = WITH_VECTORS(pass_shared(a.data, b.data, limit));
+    while (size + sizeof(uint64_t) <= limit && memcmp(a.data + size, b.data + size, sizeof(uint64_t)) == 0) {
+        size += sizeof(uint64_t);
+    }
+    while (size < limit && a.data[size] == b.data[size]) {
+        size++;
+    }
+    return size;
+}
+
+size_t pd_find_empty_line(struct pd_text text) {
+    for (size_t at = WITH_VECTORS(pass_full_lines(text)); at < text.size;) {
+        const char *feed = memchr(text.data + at, '\n', text.size - at);
+        at = feed ? (size_t)(feed - text.data) + 1 : text.size;
+        if (at < text.size && text.data[at] == '\n') {
+            return at;
+        }
+    }
+    return text.size;
+}
