@@ -30,7 +30,8 @@ def test_stacks_are_the_true_ones(format, code):
     stacks = deep_stacks()
     text = script(stacks) if format == "perf-script" else "".join(";".join(stack) + " 1\n" for stack in sorted(stacks))
     lines = run("convert", "--to", "folded", "-", stdin=text.encode(), env=CODE[code]).out.splitlines()
-    assert {line.split()[0]: int(line.split()[1]) for line in lines} == Counter(";".join(stack) for stack in stacks)
+    counts = {line[line.index("main"): line.rindex(" ")]: int(line.split()[-1]) for line in lines}
+    assert counts == Counter(";".join(stack) for stack in stacks)
 
 
 LINES = {
