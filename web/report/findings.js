@@ -2,7 +2,7 @@
 import {difference, figureAt} from './data.js';
 import {fillGradually, html, joined} from './dom.js';
 import {rowDots} from './dots.js';
-import {badge, brief, functionLink, presenceTag} from './phrases.js';
+import {badge, brief, functionLink, placeTag, presenceTag} from './phrases.js';
 import {amount, amounts, change, counted, interval, percentChange, share} from './quantity.js';
 
 /**
@@ -93,7 +93,7 @@ function findingItem(scene, comparison, actions, finding) {
   return html('li', {},
     badge(verdict, verdict === 'no-evidence' ? plainWord : verdict),
     html('div', {class: 'what'},
-      html('p', {}, functionLink(scene, actions, row), presenceTag(scene, row)),
+      html('p', {}, functionLink(scene, actions, row), presenceTag(scene, row), ' ', placeTag(scene, row)),
       ...explain(scene, actions, finding)),
     html('div', {class: 'size'},
       html('strong', {class: verdict}, verdict === 'moved' ? amount(sides[1], scene.unit) : size),

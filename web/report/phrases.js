@@ -59,6 +59,15 @@ export function functionLink(scene, actions, row, spell = String) {
 }
 
 /**
+ * The file or module, which tells apart functions of one name.
+ * @param {Scene} scene
+ * @param {number} row
+ */
+export function placeTag(scene, row) {
+  return html('span', {class: 'place'}, basename(placeOf(scene.index.functions[row])));
+}
+
+/**
  * "new" or "gone", for a row that one side lacks.
  * @param {Scene} scene
  * @param {number} row

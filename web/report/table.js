@@ -1,7 +1,7 @@
 // The table of all functions.
 import {columnsFor} from './columns.js';
 import {changeDetector, fill, fillGradually, html} from './dom.js';
-import {basename, functionLink, placeOf, presenceTag} from './phrases.js';
+import {functionLink, placeTag, presenceTag} from './phrases.js';
 import {counted} from './quantity.js';
 
 /**
@@ -66,7 +66,7 @@ function headRow(scene, columns, actions) {
  */
 function bodyRow(scene, columns, actions, item) {
   const row = scene.costs.rows.row[item];
-  const place = html('span', {class: 'place'}, basename(placeOf(scene.index.functions[row])));
+  const place = placeTag(scene, row);
   const click = (/** @type {Event} */ event) => event.target instanceof HTMLButtonElement || actions.inspect(row);
   return html('tr', {'data-row': row, click},
     html('td', {class: 'name'}, html('div', {}, functionLink(scene, actions, row), presenceTag(scene, row), place)),
