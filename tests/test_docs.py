@@ -1,4 +1,4 @@
-"""The docs' `console` blocks print what they show, their `sh` blocks use real options, and their links lead somewhere."""
+"""In the docs, `console` blocks print what they show, `sh` blocks use real options, and links lead somewhere."""
 
 import re
 import shlex

@@ -48,6 +48,13 @@ void pd_check_comparable(struct pd_named_run first, struct pd_named_run run, uns
                 "its '%s' is compared with '%s' of %s; both are times, but may not be the same kind of time", b->name,
                 a->name, first.name);
     }
+    bool has_length = run.profile->length_ns > 0;
+    if (has_length != (first.profile->length_ns > 0) && a->unit != PD_UNIT_NANOSECONDS && a->kind != PD_KIND_EXACT &&
+        is_news(known, PD_DIFFERS_IN_LENGTH)) {
+        pd_warn(warnings, PD_WARNING_NOT_COMPARABLE, has_length ? first.name : run.name, 0,
+                "unlike %s, it has no real length, so only '%s' can be compared, not time",
+                has_length ? run.name : first.name, a->name);
+    }
     a = a->basis == PD_NONE ? a : &first.profile->metrics.items[a->basis];
     b = b->basis == PD_NONE ? b : &run.profile->metrics.items[b->basis];
     /* Profilers that report a measured period are off by a little each time. */

@@ -12,7 +12,11 @@ struct pd_named_run {
 };
 
 /* Bits for what may differ: 1 << each pd_fact, and these. */
-enum { PD_DIFFERS_IN_PERIOD = 1 << PD_FACT_COUNT, PD_DIFFERS_IN_METRIC = PD_DIFFERS_IN_PERIOD << 1 };
+enum {
+    PD_DIFFERS_IN_PERIOD = 1 << PD_FACT_COUNT,
+    PD_DIFFERS_IN_METRIC = PD_DIFFERS_IN_PERIOD << 1,
+    PD_DIFFERS_IN_LENGTH = PD_DIFFERS_IN_PERIOD << 2,
+};
 
 /* Warns of each difference whose bit is not yet in `*known`, and adds it there. */
 void pd_check_comparable(struct pd_named_run first, struct pd_named_run run, unsigned *known, pd_warnings *warnings);

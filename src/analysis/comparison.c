@@ -3,10 +3,9 @@
 #include "analysis/moves.h"
 #include "analysis/overall.h"
 
-/* Without witnesses to speed, counts from two sampling rates would pass for a change that the times do not show. */
-static bool times_contradict(const struct pd_comparison *comparison, double change, double raw_change) {
-    return comparison->metric != comparison->noise.metric && !comparison->noise.is_exact &&
-           !comparison->noise.speed.witnesses.count && raw_change / change < 0.1;
+static bool takes_costs_as_they_are(const struct pd_comparison *comparison) {
+    const struct pd_noise *noise = &comparison->noise;
+    return !noise->speed.witnesses.count && (comparison->metric == noise->metric || !noise->is_exact);
 }
 
 static struct pd_finding judge(const struct pd_comparison *comparison, enum pd_cost_part part, const double *costs,
@@ -14,11 +13,8 @@ static struct pd_finding judge(const struct pd_comparison *comparison, enum pd_c
     struct pd_finding finding = pd_noise_judge(&comparison->noise, part, costs);
     finding.estimate *= comparison->unit_per_count;
     finding.margin *= comparison->unit_per_count;
-    if (comparison->metric == comparison->noise.metric && !comparison->noise.speed.witnesses.count) {
+    if (takes_costs_as_they_are(comparison)) {
         finding.estimate = raw_change; /* the same, but in full precision */
-    }
-    if (pd_verdict_is_confirmed(finding.verdict) && times_contradict(comparison, finding.estimate, raw_change)) {
-        finding.verdict = PD_SUSPECT;
     }
     return finding;
 }
@@ -51,7 +47,7 @@ static void judge_each_row(struct pd_comparison *comparison) {
     double *costs = pd_noise_new_costs(&comparison->noise);
     for (pd_id row = 0; row < comparison->study->rows.count; row++) {
         struct pd_row_change *change = &comparison->changes[row];
-        change->move = change->replaces = PD_NONE;
+        change->move = change->replaces = change->giver = PD_NONE;
         for (enum pd_cost_part part = PD_SELF; part <= PD_TOTAL; part++) {
             pd_row_run_costs(comparison->study, comparison->noise.metric, row, part, costs);
             change->findings[part] = judge(comparison, part, costs, raw_change(comparison, part, row));
@@ -103,10 +99,9 @@ static bool speaks_for_callees(const struct pd_comparison *comparison, pd_id row
 
 static bool is_notable(const struct pd_comparison *comparison, pd_id row) {
     const struct pd_finding *findings = comparison->changes[row].findings;
-    const pd_id *functions = comparison->study->rows.items[row].functions;
-    bool is_one_sided = functions[PD_BASE] == PD_NONE || functions[PD_HEAD] == PD_NONE;
     return findings[PD_SELF].verdict != PD_NO_EVIDENCE || findings[PD_TOTAL].verdict != PD_NO_EVIDENCE ||
-           (is_one_sided && (findings[PD_SELF].is_tested || findings[PD_TOTAL].is_tested));
+           (pd_row_is_one_sided(comparison->study, row) &&
+            (findings[PD_SELF].is_tested || findings[PD_TOTAL].is_tested));
 }
 
 static void find_links(struct pd_comparison *comparison) {
@@ -145,6 +140,7 @@ static void find_factors(struct pd_comparison *comparison) {
     } else {
         comparison->unit_per_count = fmax(0, fmax(worth[PD_BASE], worth[PD_HEAD]));
     }
+    comparison->common_factor = takes_costs_as_they_are(comparison) ? 1 : comparison->common_factor;
 }
 
 struct pd_comparison pd_compare(const struct pd_study *study, size_t metric) {
@@ -152,7 +148,7 @@ struct pd_comparison pd_compare(const struct pd_study *study, size_t metric) {
     struct pd_comparison comparison = {
         .study = study,
         .metric = metric,
-        .noise = pd_noise_fit(study, study->metrics.items[metric].tested_on),
+        .noise = pd_noise_fit(study, metric),
         .totals = {pd_overall_figure(selection, PD_BASE), pd_overall_figure(selection, PD_HEAD)},
         .figures = pd_row_figures(selection),
         .changes = PD_NEW(struct pd_row_change, study->rows.count),
@@ -218,7 +214,7 @@ struct pd_ranking pd_rank_changes(const struct pd_comparison *comparison, size_t
     struct pd_weight *weights = PD_NEW(struct pd_weight, comparison->study->rows.count);
     for (pd_id row = 0; row < comparison->study->rows.count; row++) {
         enum pd_standing standing = pd_row_standing(comparison, row);
-        enum pd_cost_part part = standing == PD_CONFIRMED_BELOW || standing == PD_CHANGED_BELOW ? PD_TOTAL : PD_SELF;
+        enum pd_cost_part part = pd_part_at_stake(standing);
         bool by_evidence = standing >= PD_SUSPECTED && !comparison->noise.is_exact;
         double size = by_evidence ? comparison->changes[row].findings[part].score : raw_change(comparison, part, row);
         weights[row] = (struct pd_weight){row, (int)standing, fabs(size)};

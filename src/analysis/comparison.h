@@ -15,7 +15,9 @@ struct pd_row_change {
     struct pd_finding findings[2]; /* by pd_cost_part */
     pd_id move;                    /* an index into `moves`, or PD_NONE */
     pd_id replaces;                /* a removed row whose callers this added one has, at another cost; or PD_NONE */
-    bool speaks_for_callees;       /* its total changed, and neither it nor any callee stands out enough to say why */
+    pd_id giver; /* for a regression that holds cost which another row lost: that row, or the largest; or PD_NONE */
+    double taken_over;       /* how much of its estimate that cost is */
+    bool speaks_for_callees; /* its total changed, and neither it nor any callee stands out enough to say why */
 };
 
 struct pd_comparison {
@@ -65,6 +67,10 @@ enum pd_standing {
 };
 
 enum pd_standing pd_row_standing(const struct pd_comparison *comparison, pd_id row);
+
+static inline enum pd_cost_part pd_part_at_stake(enum pd_standing standing) {
+    return standing == PD_CONFIRMED_BELOW || standing == PD_CHANGED_BELOW ? PD_TOTAL : PD_SELF;
+}
 
 /* By standing, then by the weight of the evidence or the size of the change. `needed` is as for pd_rank_by_weights. */
 struct pd_ranking pd_rank_changes(const struct pd_comparison *comparison, size_t needed);

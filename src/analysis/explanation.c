@@ -19,7 +19,15 @@ static int largest_first(const void *left, const void *right, void *context) {
     return by_size ? by_size : pd_row_compare(order->study, a->row, b->row);
 }
 
-static void find_callers(const struct pd_study *study, const struct pd_links *links, pd_id row, struct pd_path *path) {
+/* Where self and total moved apart, it is the self cost that needs explaining. */
+static bool follows_self(const struct pd_row_change *change) {
+    const struct pd_finding *findings = change->findings;
+    return findings[PD_SELF].verdict != PD_NO_EVIDENCE &&
+           findings[PD_TOTAL].estimate / findings[PD_SELF].estimate < MOST;
+}
+
+static void find_callers(const struct pd_comparison *comparison, const struct pd_links *links, pd_id row,
+                         struct pd_path *path) {
     double sum = 0;
     PD_EACH_LINK (id, links->callers, row) {
         const struct pd_link *link = &links->all.items[*id];
@@ -29,7 +37,9 @@ static void find_callers(const struct pd_study *study, const struct pd_links *li
             sum += delta;
         }
     }
-    struct caller_order order = {study, sum < 0 ? -1 : 1};
+    double change = pd_figures_delta(&comparison->figures[row]).total;
+    path->is_spread = path->callers.count && !follows_self(&comparison->changes[row]) && !(sum / change < MOST);
+    struct caller_order order = {comparison->study, sum < 0 ? -1 : 1};
     pd_sort(path->callers.items, path->callers.count, sizeof *path->callers.items, largest_first, &order);
 }
 
@@ -99,13 +109,6 @@ static void climb_stacks(const struct pd_study *study, climbers *all, double *he
             path->share = share;
         }
     }
-}
-
-/* Where self and total moved apart, it is the self cost that needs explaining. */
-static bool follows_self(const struct pd_row_change *change) {
-    const struct pd_finding *findings = change->findings;
-    return findings[PD_SELF].verdict != PD_NO_EVIDENCE &&
-           findings[PD_TOTAL].estimate / findings[PD_SELF].estimate < MOST;
 }
 
 struct start_search {
@@ -189,7 +192,9 @@ static pd_id next_caller(const struct pd_comparison *comparison, const struct pd
         sum += part;
     }
     *share = count == 1 ? 1 : fmin(1, largest / sum);
-    return count == 1 || sum > MOST ? best : PD_NONE;
+    /* Edges tell changes of total cost, which say nothing of a self cost that moved otherwise. */
+    bool can_tell = sum > MOST && !follows_self(&comparison->changes[path->rows.items[0]]);
+    return count == 1 || can_tell ? best : PD_NONE;
 }
 
 static void climb_graph(const struct pd_comparison *comparison, const struct pd_links *links, struct pd_path *path) {
@@ -230,7 +235,7 @@ struct pd_path *pd_find_paths(const struct pd_comparison *comparison, const pd_i
     struct pd_path *paths = PD_NEW(struct pd_path, study->rows.count);
     for (size_t i = 0; i < count; i++) {
         struct pd_path *path = &paths[rows[i]];
-        find_callers(study, &links, rows[i], path);
+        find_callers(comparison, &links, rows[i], path);
         wanted[rows[i]] = i < PD_MOST_PATHS;
         if (i < PD_MOST_PATHS) {
             PD_PUSH(path->rows, rows[i]);

@@ -12,9 +12,9 @@ struct pd_caller_change {
 struct pd_path {
     /* The direct callers through which anything changed, largest first in the direction of the row's own change. */
     PD_ARRAY(struct pd_caller_change) callers;
+    bool is_spread; /* those account for the change that needs explaining */
 
-    /* The longest chain of callers that holds more than half of the change: outermost first, ending with the function.
-     */
+    /* The longest chain of callers that holds more than half of the change: outermost first, the function last. */
     pd_ids rows;
     double share;
     bool is_cut; /* it goes on beyond PD_LONGEST_PATH */

@@ -30,8 +30,9 @@ static bool is_free(const struct search *search, pd_id row) {
 static bool is_telling(const struct search *search, const struct pd_link *link) {
     const struct pd_comparison *comparison = search->comparison;
     const struct pd_noise *noise = &comparison->noise;
-    double least =
-        fmax(PD_LEAST_SHARE / 2 * noise->base_total, 10 * noise->quantum / (double)noise->speed.runs[search->side]);
+    double least = noise->is_exact ? 0
+                                   : fmax(PD_LEAST_SHARE / 2 * noise->base_total,
+                                          10 * noise->sample_cost / (double)noise->speed.runs[search->side]);
     /* The call of a renamed caller also seems to vanish. */
     return link->caller != link->callee && !link->is_present[!search->side] &&
            comparison->changes[link->caller].move == PD_NONE &&
@@ -68,20 +69,25 @@ static void gather(struct search *search, pd_id start, enum reach reach) {
     }
 }
 
+/* The cost that went through the row's vanished calls within the group. */
+static double carried_by(const struct search *search, pd_id row) {
+    const struct pd_links *links = &search->comparison->links;
+    double carried = 0;
+    PD_EACH_LINK (id, links->callees, row) {
+        const struct pd_link *link = &links->all.items[*id];
+        if (search->seen_in[link->callee] == search->group_number && is_telling(search, link)) {
+            carried += fabs(link->entry[search->side]);
+        }
+    }
+    return carried;
+}
+
 /* The callers cannot have taken in more than went through the calls. */
 static bool calls_carry_the_cost(const struct search *search) {
-    const struct pd_links *links = &search->comparison->links;
     bool any_taker = false;
     PD_EACH (row, search->group) {
-        double carried = 0;
-        PD_EACH_LINK (id, links->callees, *row) {
-            const struct pd_link *link = &links->all.items[*id];
-            if (search->seen_in[link->callee] == search->group_number && is_telling(search, link)) {
-                carried += fabs(link->entry[search->side]);
-            }
-        }
         const struct pd_finding *self = &search->comparison->changes[*row].findings[PD_SELF];
-        if (-surplus(search, *row) > 1.25 * carried + self->margin) {
+        if (-surplus(search, *row) > 1.25 * carried_by(search, *row) + self->margin) {
             return false;
         }
         any_taker |= surplus(search, *row) < 0;
@@ -89,11 +95,48 @@ static bool calls_carry_the_cost(const struct search *search) {
     return any_taker;
 }
 
+static bool seems_slower(const struct search *search, pd_id row) {
+    const struct pd_finding *self = &search->comparison->changes[row].findings[PD_SELF];
+    return self->verdict != PD_NO_EVIDENCE && self->estimate > 0;
+}
+
+/* Inlining is done for the sake of a saving, which may be of any size. */
+static bool has_paid_off(const struct search *search) {
+    bool any_slower = false;
+    double sum = 0;
+    PD_EACH (row, search->group) {
+        any_slower |= seems_slower(search, *row);
+        sum += search->comparison->changes[*row].findings[PD_SELF].estimate;
+    }
+    return search->side == PD_BASE && any_slower && sum <= 0;
+}
+
+/* Where the sum rose, the callers regressed, but by no more than that. */
+static void credit_callers(struct search *search) {
+    double given = 0;
+    double taken = 0;
+    pd_id largest = search->group.items[0];
+    PD_EACH (row, search->group) {
+        given += fmax(0, surplus(search, *row));
+        taken += fmax(0, -surplus(search, *row));
+        largest = surplus(search, *row) > surplus(search, largest) ? *row : largest;
+    }
+    PD_EACH (row, search->group) {
+        struct pd_row_change *change = &search->comparison->changes[*row];
+        if (search->side == PD_BASE && given > 0 && given < taken && seems_slower(search, *row) &&
+            change->giver == PD_NONE) {
+            change->giver = largest;
+            change->taken_over = fmin(carried_by(search, *row), -surplus(search, *row) * given / taken);
+        }
+    }
+}
+
 static void try_group(struct search *search, pd_id start, enum reach reach) {
     struct pd_comparison *comparison = search->comparison;
     gather(search, start, reach);
     if (!calls_carry_the_cost(search) ||
-        !pd_sum_is_level(comparison, PD_SELF, search->group.items, search->group.count)) {
+        (!has_paid_off(search) && !pd_sum_is_level(comparison, PD_SELF, search->group.items, search->group.count))) {
+        credit_callers(search);
         return;
     }
     struct pd_move move = {0};

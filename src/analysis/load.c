@@ -4,6 +4,7 @@
 #include "analysis/comparable.h"
 #include "analysis/metrics.h"
 #include "analysis/runs.h"
+#include "analysis/waiting.h"
 #include "base/parallel.h"
 #include "model/merge.h"
 #include "readers/read.h"
@@ -122,6 +123,11 @@ static bool check_run(struct loading *loading, const struct pd_run *run) {
                      run->name, study->metrics.items[needed].name, names);
         free(names);
         return false;
+    }
+    if (!loading->plan->metric && run->profile->length_ns > 0 && !(first->length_ns > 0) &&
+        chosen->kind != PD_KIND_EXACT) {
+        return pd_fail(loading->error, "%s: it has a real length, but the first run of its side has none. Try --metric",
+                       run->name);
     }
     pd_id metric = pd_find_like_metric(run->profile, &first->metrics.items[chosen->ids[run->side]]);
     pd_check_comparable((struct pd_named_run){loading->firsts[PD_BASE], loading->first_name, chosen->ids[PD_BASE]},
@@ -295,6 +301,7 @@ bool pd_study_load(struct pd_study *study, const struct pd_study_plan *plan, str
     pd_profile_free(loading.firsts[PD_BASE]);
     pd_profile_free(loading.firsts[PD_HEAD]);
     if (done) {
+        pd_check_waiting(&plan->sides[PD_BASE].inputs, &plan->sides[PD_HEAD].inputs, &study->warnings);
         drop_partial_metrics(study);
         pd_study_pair_rows(study);
     }

@@ -33,4 +33,5 @@ library_sources += files(
   'threads.c',
   'tree.c',
   'view.c',
+  'waiting.c',
 )

@@ -8,7 +8,6 @@ static const double FALSE_ALARM_RATE = 0.03; /* for all functions together, shar
 static const double LEAST_CHANGE = 0.03;     /* of the function */
 static const double LEAST_EXACT_CHANGE = 0.01;
 static const double LEAST_EXACT_SHARE = 0.001;
-static const double LEAST_SPREAD = 0.02; /* no function is believed to be steadier than this */
 static const double PRIOR_DEGREES = 4;
 
 const char *pd_verdict_name(enum pd_verdict verdict) {
@@ -25,7 +24,8 @@ static struct pd_summary summarise(const struct pd_noise *noise, const double *c
 }
 
 static bool has_samples(const struct pd_noise *noise, const struct pd_summary *summary) {
-    return summary->size * (summary->runs[PD_BASE] + summary->runs[PD_HEAD]) >= LEAST_SAMPLES * noise->quantum;
+    return summary->size > 0 &&
+           summary->size * (summary->runs[PD_BASE] + summary->runs[PD_HEAD]) >= LEAST_SAMPLES * noise->sample_cost;
 }
 
 static bool is_tested(const struct pd_noise *noise, const struct pd_summary *summary) {
@@ -33,7 +33,7 @@ static bool is_tested(const struct pd_noise *noise, const struct pd_summary *sum
         double larger = fmax(summary->sizes[PD_BASE], summary->sizes[PD_HEAD]);
         return larger > 0 && larger >= LEAST_EXACT_SHARE * noise->base_total;
     }
-    return summary->size > 0 && summary->size >= PD_LEAST_SHARE * noise->mean_total && has_samples(noise, summary);
+    return summary->size >= PD_LEAST_SHARE * noise->mean_total && has_samples(noise, summary);
 }
 
 static int ascending(const void *left, const void *right, void *unused) {
@@ -75,14 +75,14 @@ static double moderated_variance(const struct pd_noise *noise, enum pd_cost_part
     if (noise->is_exact) {
         return degrees > 0 ? pd_summary_squares(summary) / degrees : 0;
     }
-    double prior = fmax(noise->families[part].dispersion, noise->quantum / 2) * summary->size +
-                   pow(LEAST_SPREAD * summary->size, 2);
+    double prior = fmax(noise->families[part].dispersion, noise->sample_cost / 2) * summary->size +
+                   pow(PD_LEAST_SPREAD * summary->size, 2);
     if (degrees == 0) {
         return 3 * prior;
     }
     /* A periodic timer counts more evenly than chance would, so the floor is a quarter of Poisson's variance. */
     return fmax((PRIOR_DEGREES * prior + pd_summary_squares(summary)) / (PRIOR_DEGREES + degrees),
-                noise->quantum * summary->size / 4);
+                noise->sample_cost * summary->size / 4);
 }
 
 /* The test asks how two unchanged sides could differ. The size of a real change is less certain: a side's variance
@@ -120,6 +120,8 @@ static bool may_be_an_echo(const struct pd_noise *noise, const double *costs, do
 
 struct pd_finding pd_noise_judge(const struct pd_noise *noise, enum pd_cost_part part, const double *costs) {
     struct pd_summary summary = summarise(noise, costs);
+    summary.change =
+        fabs(summary.change) <= 1e-9 * summary.size ? 0 : summary.change; /* what dividing by scales leaves */
     double variance = moderated_variance(noise, part, &summary);
     struct pd_finding finding = {.is_tested = is_tested(noise, &summary),
                                  .has_samples = has_samples(noise, &summary),
@@ -156,30 +158,47 @@ static void keep_witnesses_near(struct pd_speed *speed, double ratio) {
     }
 }
 
+enum { FASTER, STEADY, SLOWER, GROUPS };
+
+/* The witnesses that moved alike, once speed is taken out. */
+struct group {
+    double weight;
+    double share;
+    double raw[2];
+};
+
+static double raw_ratio(struct group group) {
+    return group.raw[PD_HEAD] / group.raw[PD_BASE];
+}
+
+/* A function that dominates the run has little weight, so it seems to move when really all the others did. */
+static bool is_outvoted(const struct group *groups, int group) {
+    return groups[group].share >= 0.2 && fabs(log(raw_ratio(groups[group]))) < fabs(log(raw_ratio(groups[STEADY]))) / 3;
+}
+
 /* When much of the program changes one way, the scales follow it. The part that stayed nearest its raw cost is then the
  * better witness. */
 static void allow_for_broad_change(struct pd_noise *noise) {
-    enum { FASTER, STEADY, SLOWER, GROUPS };
-    struct {
-        double weight;
-        double raw[2];
-    } groups[GROUPS] = {{0}};
+    struct group groups[GROUPS] = {{0}};
     double stirred = 0;
     PD_EACH (witness, noise->speed.witnesses) {
         double score = pd_noise_judge(noise, PD_SELF, witness->costs).score;
         struct pd_summary raw = pd_summarise(witness->costs, NULL, noise->speed.runs);
-        int group = STEADY + (score >= 3) - (score <= -3);
-        groups[group].weight += witness->weight;
-        groups[group].raw[PD_BASE] += raw.means[PD_BASE];
-        groups[group].raw[PD_HEAD] += raw.means[PD_HEAD];
+        struct group *group = &groups[STEADY + (score >= 3) - (score <= -3)];
+        group->weight += witness->weight;
+        group->share += witness->share;
+        group->raw[PD_BASE] += raw.means[PD_BASE];
+        group->raw[PD_HEAD] += raw.means[PD_HEAD];
         stirred += fabs(score) >= 2 ? witness->weight : 0;
     }
-    bool is_broad = groups[FASTER].weight + groups[SLOWER].weight >= 0.2;
+    bool is_broad = groups[FASTER].weight + groups[SLOWER].weight >= 0.2 || is_outvoted(groups, FASTER) ||
+                    is_outvoted(groups, SLOWER);
     if (is_broad) {
         double nearest = INFINITY;
         for (int group = 0; group < GROUPS; group++) {
-            double ratio = groups[group].raw[PD_HEAD] / groups[group].raw[PD_BASE];
-            nearest = groups[group].weight >= 0.1 && fabs(log(ratio)) < fabs(log(nearest)) ? ratio : nearest;
+            double ratio = raw_ratio(groups[group]);
+            bool has_a_say = groups[group].weight >= 0.1 || is_outvoted(groups, group);
+            nearest = has_a_say && fabs(log(ratio)) < fabs(log(nearest)) ? ratio : nearest;
         }
         keep_witnesses_near(&noise->speed, nearest);
         fit_self_costs(noise);
@@ -216,18 +235,22 @@ static double largest_sample_cost(const struct pd_study_metric *metric) {
     return largest > 0 ? largest : 1; /* --kind may call anything sampled */
 }
 
-struct pd_noise pd_noise_fit(const struct pd_study *study, size_t metric) {
+struct pd_noise pd_noise_fit(const struct pd_study *study, size_t shown) {
+    size_t metric = study->metrics.items[shown].tested_on;
     const struct pd_study_metric *tested = &study->metrics.items[metric];
     size_t degrees = study->sides[PD_BASE].runs + study->sides[PD_HEAD].runs - 2;
     struct pd_noise noise = {.study = study,
                              .metric = metric,
                              .is_exact = tested->kind == PD_KIND_EXACT,
-                             .quantum = tested->kind == PD_KIND_SAMPLED ? largest_sample_cost(tested) : 0};
+                             .sample_cost = tested->kind == PD_KIND_SAMPLED ? largest_sample_cost(tested) : 0};
     noise.can_confirm = noise.is_exact || (study->sides[PD_BASE].runs > 1 && study->sides[PD_HEAD].runs > 1);
     noise.degrees = degrees ? (double)degrees + (noise.is_exact ? 0 : PRIOR_DEGREES) : 20;
     noise.critical_t = pd_student_critical(0.05, noise.degrees);
     /* A slow machine does not make a program use more memory. */
     noise.speed = pd_speed_new(study, metric, !noise.is_exact && tested->unit != PD_UNIT_BYTES);
+    if (metric != shown && !noise.is_exact && !noise.speed.witnesses.count) {
+        pd_speed_follow_lengths(&noise.speed, &study->metrics.items[shown]);
+    }
     fit_self_costs(&noise);
     allow_for_broad_change(&noise);
     noise.common_error = find_common_error(&noise);

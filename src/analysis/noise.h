@@ -4,6 +4,9 @@
 
 #include "analysis/speed.h"
 
+/* No cost is believed to be steadier than this, relatively. */
+#define PD_LEAST_SPREAD 0.02
+
 enum pd_verdict { PD_NO_EVIDENCE, PD_SUSPECT, PD_MOVED, PD_IMPROVED, PD_REGRESSED };
 
 const char *pd_verdict_name(enum pd_verdict verdict);
@@ -26,8 +29,8 @@ struct pd_noise {
     const struct pd_study *study;
     size_t metric;
     bool is_exact;
-    bool can_confirm; /* exact counts, or at least two runs on each side */
-    double quantum;   /* the cost of one sample, or 0 */
+    bool can_confirm;   /* exact counts, or at least two runs on each side */
+    double sample_cost; /* the cost of one sample, or 0 */
     struct pd_speed speed;
     double common_factor; /* the head's mean scale */
     double common_error;  /* how far, relatively, changed functions may have pulled it */
@@ -42,8 +45,8 @@ struct pd_noise {
     } families[2]; /* by pd_cost_part */
 };
 
-/* `metric` must keep its runs' rows. */
-struct pd_noise pd_noise_fit(const struct pd_study *study, size_t metric);
+/* Of the metric that `shown` is tested on, which must keep its runs' rows. */
+struct pd_noise pd_noise_fit(const struct pd_study *study, size_t shown);
 void pd_noise_release(struct pd_noise *noise);
 
 /* `costs` is by run, base first: those of one function, or of several added up. */

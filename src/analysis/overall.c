@@ -6,7 +6,6 @@
 static const double LEAST_CHANGE = 0.05;
 static const double LEAST_EXACT_CHANGE = 0.001;
 static const double LEAST_WITNESS_SHARE = 0.02;
-static const double LEAST_SPREAD = 0.02;
 static const double FALSE_ALARM_RATE = 0.01;
 
 struct question {
@@ -14,7 +13,7 @@ struct question {
     const bool *left_out;
     bool is_exact;
     bool is_length;
-    double quantum;
+    double sample_cost;
 };
 
 static struct pd_summary summarise_totals(const struct question *question, double *change) {
@@ -46,7 +45,7 @@ static struct pd_summary summarise_totals(const struct question *question, doubl
 static double error_of(const struct question *question, const struct pd_summary *summary) {
     double degrees = pd_summary_degrees(summary);
     double variance = degrees > 0 ? pd_summary_squares(summary) / degrees : 0;
-    double floor = fmax(question->quantum * summary->size / 4, pow(LEAST_SPREAD * summary->size, 2));
+    double floor = fmax(question->sample_cost * summary->size / 4, pow(PD_LEAST_SPREAD * summary->size, 2));
     return pd_summary_error(summary, question->is_exact ? variance : fmax(variance, floor));
 }
 
@@ -84,7 +83,7 @@ static bool is_witnessed(const struct question *question, const struct pd_summar
 struct pd_finding pd_judge_overall(const struct pd_comparison *comparison, const bool *left_out) {
     bool is_length = comparison->study->metrics.items[comparison->metric].is_calibrated;
     struct question question = {comparison, left_out, comparison->noise.is_exact && !is_length, is_length,
-                                is_length ? 0 : comparison->noise.quantum};
+                                is_length ? 0 : comparison->noise.sample_cost};
     struct pd_finding finding = {.margin = PD_UNKNOWN};
     struct pd_summary total = summarise_totals(&question, &finding.estimate);
     finding.is_tested = question.is_exact || (total.runs[PD_BASE] > 1 && total.runs[PD_HEAD] > 1);

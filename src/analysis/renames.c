@@ -2,7 +2,7 @@
  * Callers may have been renamed too, so pairs are found from the top down, in rounds. */
 #include "analysis/moves.h"
 
-enum { MOST_CANDIDATES = 1000, MOST_ROUNDS = 32 };
+enum { MOST_CANDIDATES = 1000, MOST_ROUNDS = 256 };
 static const double LEAST_SHARED_CALLERS = 0.7;
 
 struct candidate_pair {
@@ -29,11 +29,6 @@ static struct pd_cost cost_of(const struct search *search, pd_id row, int side) 
     struct pd_cost cost = search->comparison->figures[row].sides[side];
     cost.total = isnan(cost.total) ? cost.self : cost.total;
     return cost;
-}
-
-static bool is_one_sided(const struct search *search, pd_id row) {
-    const pd_id *functions = search->comparison->study->rows.items[row].functions;
-    return functions[PD_BASE] == PD_NONE || functions[PD_HEAD] == PD_NONE;
 }
 
 static void find_candidates(struct search *search, int side) {
@@ -110,7 +105,8 @@ static double share_below(const struct search *search, pd_id row, int side, pd_i
     double sum = 0;
     PD_EACH_LINK (id, search->comparison->links.callees, row) {
         const struct pd_link *link = link_at(search, *id);
-        if (!is_one_sided(search, link->callee) && (caller == PD_NONE || search->called_by[link->callee] == caller)) {
+        if (!pd_row_is_one_sided(search->comparison->study, link->callee) &&
+            (caller == PD_NONE || search->called_by[link->callee] == caller)) {
             sum += isnan(link->entry[side]) ? 0 : fabs(link->entry[side]);
         }
     }
@@ -179,6 +175,14 @@ static void record_rename(struct pd_comparison *comparison, const pd_id rows[2])
     }
 }
 
+static void record_replacement(struct pd_comparison *comparison, const pd_id rows[2]) {
+    struct pd_row_change *added = &comparison->changes[rows[1]];
+    double lost = -comparison->changes[rows[0]].findings[PD_SELF].estimate;
+    added->replaces = added->giver = rows[0];
+    /* One that costs much less is likelier to be unrelated, and answers for all of its cost. */
+    added->taken_over = lost < added->findings[PD_SELF].estimate ? lost : 0;
+}
+
 /* Level pairs go first, so that a deleted function cannot take the partner of a renamed one. */
 static bool pair_one_round(struct search *search) {
     candidate_pairs pairs = find_pairs(search);
@@ -195,7 +199,7 @@ static bool pair_one_round(struct search *search) {
             if (needs_level) {
                 record_rename(search->comparison, pair->rows);
             } else {
-                search->comparison->changes[pair->rows[1]].replaces = pair->rows[0];
+                record_replacement(search->comparison, pair->rows);
             }
         }
     }

@@ -91,6 +91,33 @@ static double middle_mean(struct vote *votes, size_t count) {
     return all > 0 ? sum / (all / 2) : 0;
 }
 
+static void normalise(struct pd_speed *speed) {
+    double base_mean = 0;
+    for (size_t run = 0; run < speed->runs[PD_BASE]; run++) {
+        base_mean += speed->scales[run] / (double)speed->runs[PD_BASE];
+    }
+    for (size_t run = 0; run < speed->runs[PD_BASE] + speed->runs[PD_HEAD]; run++) {
+        speed->scales[run] /= base_mean;
+    }
+}
+
+void pd_speed_follow_lengths(struct pd_speed *speed, const struct pd_study_metric *lengths) {
+    size_t at = 0;
+    double last_known = 0;
+    for (int side = 0; side < 2; side++) {
+        PD_EACH (run, lengths->runs[side]) {
+            speed->scales[at] = run->magnitude > 0 ? speed->totals[at] / run->magnitude : 0;
+            last_known = speed->scales[at] > 0 ? speed->scales[at] : last_known;
+            at++;
+        }
+    }
+    /* A filter may have left a run empty, and then any scale does. */
+    while (at--) {
+        speed->scales[at] = speed->scales[at] > 0 ? speed->scales[at] : last_known > 0 ? last_known : 1;
+    }
+    normalise(speed);
+}
+
 void pd_speed_estimate(struct pd_speed *speed) {
     if (!speed->witnesses.count) {
         return;
@@ -110,13 +137,7 @@ void pd_speed_estimate(struct pd_speed *speed) {
     if (!all_positive) {
         memcpy(speed->scales, speed->totals, count * sizeof(double));
     }
-    double base_mean = 0;
-    for (size_t run = 0; run < speed->runs[PD_BASE]; run++) {
-        base_mean += speed->scales[run] / (double)speed->runs[PD_BASE];
-    }
-    for (size_t run = 0; run < count; run++) {
-        speed->scales[run] /= base_mean;
-    }
+    normalise(speed);
 }
 
 void pd_speed_release(struct pd_speed *speed) {

@@ -23,6 +23,10 @@ struct pd_speed {
 /* All scales start at 1. Without `matters` there are no witnesses. */
 struct pd_speed pd_speed_new(const struct pd_study *study, size_t metric, bool matters);
 
+/* For counts whose runs have real lengths, where no witness tells the speed: scales that make them follow those
+ * lengths. Otherwise a higher sampling rate, or a profiler's overhead, would pass for a slower program. */
+void pd_speed_follow_lengths(struct pd_speed *speed, const struct pd_study_metric *lengths);
+
 /* Sets the scales from the witnesses and their present weights. */
 void pd_speed_estimate(struct pd_speed *speed);
 

@@ -14,6 +14,11 @@ int pd_row_compare(const struct pd_study *study, pd_id left, pd_id right) {
     return order ? order : PD_ORDER(left, right);
 }
 
+bool pd_row_is_one_sided(const struct pd_study *study, pd_id row) {
+    const pd_id *functions = study->rows.items[row].functions;
+    return functions[PD_BASE] == PD_NONE || functions[PD_HEAD] == PD_NONE;
+}
+
 const char *pd_row_presence(const struct pd_study *study, pd_id row) {
     const pd_id *functions = study->rows.items[row].functions;
     if (functions[PD_BASE] == PD_NONE) {

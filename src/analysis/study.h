@@ -82,6 +82,7 @@ int pd_row_compare(const struct pd_study *study, pd_id left, pd_id right);
 
 /* "both", "added" or "removed". */
 const char *pd_row_presence(const struct pd_study *study, pd_id row);
+bool pd_row_is_one_sided(const struct pd_study *study, pd_id row);
 
 /* Whether filters were applied to stacks that were made up from a call graph. */
 bool pd_study_is_estimated(const struct pd_study *study);

@@ -24,13 +24,19 @@ static bool thread_matches(const struct pd_regex *regex, const struct pd_profile
            (id.size && (pd_regex_matches(regex, id) || pd_regex_matches(regex, own_id)));
 }
 
+/* A compiler's copy also matches by the name of the row that it will count for. */
+static bool name_matches(const struct pd_view *view, const struct pd_regex *regex, struct pd_text name) {
+    return regex && (pd_regex_matches(regex, name) ||
+                     (view->fold_clones && pd_regex_matches(regex, pd_name_without_clone_suffix(name))));
+}
+
 static uint8_t *mark_functions(const struct pd_view *view, const struct pd_profile *profile) {
     uint8_t *marks = PD_NEW(uint8_t, profile->functions.count);
     for (size_t i = 0; i < profile->functions.count; i++) {
         struct pd_text name = pd_profile_text(profile, profile->functions.items[i].name);
-        marks[i] = (view->focus && pd_regex_matches(view->focus, name) ? FOCUSED : 0) |
-                   (view->ignore && pd_regex_matches(view->ignore, name) ? IGNORED : 0) |
-                   (view->hide && pd_regex_matches(view->hide, name) ? HIDDEN : 0);
+        marks[i] = (name_matches(view, view->focus, name) ? FOCUSED : 0) |
+                   (name_matches(view, view->ignore, name) ? IGNORED : 0) |
+                   (name_matches(view, view->hide, name) ? HIDDEN : 0);
     }
     return marks;
 }
@@ -83,6 +89,11 @@ static struct pd_function_text row_of(const struct pd_view *view, const struct p
     return function;
 }
 
+static bool is_clone(const struct pd_profile *profile, pd_id function) {
+    struct pd_text name = pd_profile_text(profile, profile->functions.items[function].name);
+    return pd_name_without_clone_suffix(name).size != name.size;
+}
+
 /* A clone often has a start line of its own, or none, which must not keep it apart from its origin. */
 static pd_id find_row(const struct pd_view *view, const struct pd_profile *from, struct pd_profile *into,
                       struct pd_frame frame, struct pd_table *origins) {
@@ -93,18 +104,12 @@ static pd_id find_row(const struct pd_view *view, const struct pd_profile *from,
     pd_id name = pd_profile_string(into, row.name);
     pd_id file = pd_profile_string(into, row.file);
     struct pd_key key = pd_key_of_ids(name, file, pd_profile_string(into, row.module));
-    bool is_clone = row.name.size != pd_profile_function_text(from, frame.function).name.size;
-    pd_id origin = is_clone ? pd_table_find(origins, key) : PD_NONE;
+    pd_id origin = is_clone(from, frame.function) ? pd_table_find(origins, key) : PD_NONE;
     if (origin == PD_NONE) {
         origin = pd_profile_function(into, row);
         pd_table_intern(origins, key, origin);
     }
     return origin;
-}
-
-static bool is_clone(const struct pd_profile *profile, pd_id function) {
-    struct pd_text name = pd_profile_text(profile, profile->functions.items[function].name);
-    return pd_name_without_clone_suffix(name).size != name.size;
 }
 
 static pd_id *rewrite_frames(const struct pd_view *view, const struct pd_profile *from, struct pd_profile *into,

@@ -7,7 +7,6 @@
 
 struct pd_regex {
     pcre2_code *code;
-    char *pattern;
 };
 
 struct pd_regex *pd_regex_new(const char *pattern, struct pd_error *error) {
@@ -23,14 +22,13 @@ struct pd_regex *pd_regex_new(const char *pattern, struct pd_error *error) {
     }
     pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
     struct pd_regex *regex = PD_NEW(struct pd_regex, 1);
-    *regex = (struct pd_regex){code, pd_text_copy(pd_text_of(pattern))};
+    *regex = (struct pd_regex){code};
     return regex;
 }
 
 void pd_regex_free(struct pd_regex *regex) {
     if (regex) {
         pcre2_code_free(regex->code);
-        free(regex->pattern);
         free(regex);
     }
 }
@@ -43,8 +41,4 @@ bool pd_regex_matches(const struct pd_regex *regex, struct pd_text text) {
     int result = pcre2_match(regex->code, (PCRE2_SPTR)(text.size ? text.data : ""), text.size, 0, 0, match, NULL);
     pcre2_match_data_free(match);
     return result >= 0;
-}
-
-const char *pd_regex_pattern(const struct pd_regex *regex) {
-    return regex->pattern;
 }

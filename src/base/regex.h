@@ -12,6 +12,5 @@ struct pd_regex *pd_regex_new(const char *pattern, struct pd_error *error);
 void pd_regex_free(struct pd_regex *regex);
 
 bool pd_regex_matches(const struct pd_regex *regex, struct pd_text text);
-const char *pd_regex_pattern(const struct pd_regex *regex);
 
 #endif

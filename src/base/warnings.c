@@ -23,6 +23,8 @@ static const struct {
     [PD_WARNING_NOT_COMPARABLE] = {"not-comparable", false},
     [PD_WARNING_BROKEN_STACKS] = {"broken-stacks", false},
     [PD_WARNING_HIGH_OVERHEAD] = {"high-overhead", false},
+    [PD_WARNING_UNSEEN_WAITING] = {"unseen-waiting", false},
+    [PD_WARNING_SAME_PROGRAM] = {"same-program", false},
 };
 
 void pd_warn(pd_warnings *warnings, enum pd_warning_code code, const char *file, uint64_t line, const char *format,

@@ -22,6 +22,8 @@ enum pd_warning_code {
     PD_WARNING_NOT_COMPARABLE,       /* runs differ in event, period, host, command or URL */
     PD_WARNING_BROKEN_STACKS,        /* a recording's stacks seem to lack their callers */
     PD_WARNING_HIGH_OVERHEAD,        /* the profiler slowed the program down a lot */
+    PD_WARNING_UNSEEN_WAITING,       /* the sides differ in time off the CPU, which their profiles do not hold */
+    PD_WARNING_SAME_PROGRAM,         /* both revisions ran one program from the user's checkout */
 };
 
 struct pd_warning {

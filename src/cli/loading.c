@@ -141,6 +141,24 @@ static bool plan_study(const struct pd_arguments *arguments, struct pd_needs nee
     return plan_inputs(arguments, plan, error);
 }
 
+static bool check_output_is_no_input(const char *output, const struct pd_study_plan *plan, struct pd_error *error) {
+    struct stat written;
+    if (!output || stat(output, &written) != 0 || !S_ISREG(written.st_mode)) {
+        return true;
+    }
+    for (size_t side = 0; side < plan->side_count; side++) {
+        PD_EACH (input, plan->sides[side].inputs) {
+            struct stat read;
+            /* What merely lies in a directory may be the result of the last time. */
+            if (!input->is_optional && stat(input->path, &read) == 0 && read.st_dev == written.st_dev &&
+                read.st_ino == written.st_ino) {
+                return pd_fail(error, "%s: the output would replace this input", input->path);
+            }
+        }
+    }
+    return true;
+}
+
 /* 0 if any input's size is unknown. */
 static uint64_t planned_bytes(const struct pd_study_plan *plan) {
     uint64_t bytes = 0;
@@ -161,7 +179,8 @@ bool pd_load_operands(const struct pd_arguments *arguments, struct pd_needs need
     *study = (struct pd_study){0};
     struct pd_study_plan plan = {0};
     pd_words binaries[2] = {{0}, {0}};
-    bool done = plan_study(arguments, needs, &plan, binaries, error);
+    bool done = plan_study(arguments, needs, &plan, binaries, error) &&
+                check_output_is_no_input(pd_option_value(arguments, "output"), &plan, error);
     if (done) {
         struct pd_progress *progress = pd_progress_start(planned_bytes(&plan));
         done = pd_study_load(study, &plan, error);

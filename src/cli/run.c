@@ -141,12 +141,28 @@ static bool find_targets(struct trial *trial, struct pd_error *error) {
     return true;
 }
 
+static void check_programs_are_the_revisions(struct trial *trial) {
+    for (size_t side = 0; side < 2 && trial->worktrees.directories[side]; side++) {
+        const struct pd_target *target = &trial->recorder.subjects[side].target;
+        const pd_string_list *words = &target->launch.words;
+        const char *program = words->items[target->language != PD_NATIVE && words->count > 1];
+        if (pd_worktrees_is_in_checkout(&trial->worktrees, program)) {
+            pd_warn(&trial->warnings, PD_WARNING_SAME_PROGRAM, program, 0,
+                    "this is your checkout's copy, not that of a revision; name the program by a relative path");
+            return;
+        }
+    }
+}
+
 static bool record_sides(struct trial *trial, struct pd_error *error) {
     const char *range = pd_option_value(trial->arguments, "git");
     bool done = open_stores(trial, error) && check_destination(pd_option_value(trial->arguments, "output"), error) &&
                 check_destination(pd_option_value(trial->arguments, "report"), error) &&
-                (!range || build_revisions(trial, range, error)) && find_targets(trial, error) &&
-                pd_record_subjects(&trial->recorder, &trial->warnings, error);
+                (!range || build_revisions(trial, range, error)) && find_targets(trial, error);
+    if (done) {
+        check_programs_are_the_revisions(trial);
+        done = pd_record_subjects(&trial->recorder, &trial->warnings, error);
+    }
     pd_worktrees_release(&trial->worktrees);
     return done;
 }

@@ -44,6 +44,10 @@ static void write_heading(struct table *table) {
     /* A comment on a pull request is read without the log that has the warnings. */
     for (size_t i = 0; grid->listing->style == PD_STYLE_MARKDOWN && i < table->study->warnings.count && i < 3; i++) {
         pd_grid_say(grid, "Warning: ");
+        if (table->study->warnings.items[i].file) {
+            pd_grid_name(grid, pd_text_of(table->study->warnings.items[i].file));
+            pd_grid_say(grid, ": ");
+        }
         pd_grid_name(grid, pd_text_of(table->study->warnings.items[i].message));
         pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
     }
@@ -79,15 +83,16 @@ static void explain_callers(struct table *table, const struct pd_path *path) {
         pd_grid_end_note(&table->grid);
         return;
     }
+    if (!path->is_spread) {
+        return;
+    }
     for (size_t i = 0; i < path->callers.count && i < MOST_CALLERS_SHOWN; i++) {
         pd_grid_say(&table->grid, i ? ", " : "spread over callers: ");
         pd_say_distinct_row(&table->grid, table->study, path->callers.items[i].row);
         pd_grid_say(&table->grid, " %s", pd_change(path->callers.items[i].delta, table->unit).text);
     }
-    if (path->callers.count) {
-        pd_grid_say(&table->grid, "%s", path->callers.count > MOST_CALLERS_SHOWN ? ", ..." : "");
-        pd_grid_end_note(&table->grid);
-    }
+    pd_grid_say(&table->grid, "%s", path->callers.count > MOST_CALLERS_SHOWN ? ", ..." : "");
+    pd_grid_end_note(&table->grid);
 }
 
 static void explain_calls(struct table *table, pd_id row, enum pd_cost_part part) {
@@ -156,7 +161,7 @@ static const char *label_of(const struct table *table, enum pd_verdict verdict, 
 }
 
 static void add_row(struct table *table, pd_id row, enum pd_standing standing, bool is_first) {
-    enum pd_cost_part part = standing == PD_CONFIRMED_BELOW || standing == PD_CHANGED_BELOW ? PD_TOTAL : PD_SELF;
+    enum pd_cost_part part = pd_part_at_stake(standing);
     enum pd_verdict verdict = table->comparison->changes[row].findings[part].verdict;
     /* A total that merely follows its callees would repeat their verdicts. */
     verdict = standing == PD_CHANGED_BELOW ? PD_NO_EVIDENCE : verdict;

@@ -1,5 +1,21 @@
 #include "output/document.h"
 
+/* `runs` and `total`; for two sides, `base` and `head` with those. */
+static void write_sides(struct pd_fields *fields, struct pd_selection selection) {
+    const struct pd_study *study = selection.study;
+    for (size_t side = 0; side < study->side_count; side++) {
+        if (study->side_count == 2) {
+            pd_fields_open(fields, side == PD_BASE ? "base" : "head");
+            pd_fields_string(fields, "format", study->sides[side].sum->format);
+        }
+        pd_fields_number(fields, "runs", (double)study->sides[side].runs);
+        pd_fields_number(fields, "total", pd_overall_figure(selection, side));
+        if (study->side_count == 2) {
+            pd_fields_close(fields);
+        }
+    }
+}
+
 struct pd_fields pd_document_start(const struct pd_listing *listing, const struct pd_study *study) {
     if (listing->style == PD_STYLE_CSV) {
         return (struct pd_fields){.out = listing->out, .mode = PD_FIELDS_CSV_HEADER};
@@ -14,7 +30,7 @@ struct pd_fields pd_document_start(const struct pd_listing *listing, const struc
     pd_fields_string(&fields, "metric", metric->name);
     pd_fields_string(&fields, "unit", pd_unit_name(metric->unit));
     pd_fields_string(&fields, "kind", pd_kind_name(metric->kind));
-    pd_document_sides(&fields, pd_study_chosen(study));
+    write_sides(&fields, pd_study_chosen(study));
     pd_document_warnings(&fields, &study->warnings);
     return fields;
 }
@@ -31,21 +47,6 @@ void pd_document_finish(struct pd_fields *fields) {
         pd_fields_close(fields);
     }
     pd_fields_finish(fields);
-}
-
-void pd_document_sides(struct pd_fields *fields, struct pd_selection selection) {
-    const struct pd_study *study = selection.study;
-    for (size_t side = 0; side < study->side_count; side++) {
-        if (study->side_count == 2) {
-            pd_fields_open(fields, side == PD_BASE ? "base" : "head");
-            pd_fields_string(fields, "format", study->sides[side].sum->format);
-        }
-        pd_fields_number(fields, "runs", (double)study->sides[side].runs);
-        pd_fields_number(fields, "total", pd_overall_figure(selection, side));
-        if (study->side_count == 2) {
-            pd_fields_close(fields);
-        }
-    }
 }
 
 void pd_document_warnings(struct pd_fields *fields, const pd_warnings *warnings) {

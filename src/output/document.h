@@ -14,8 +14,6 @@ struct pd_fields pd_document_start(const struct pd_listing *listing, const struc
 void pd_document_start_rows(struct pd_fields *fields, const char *name);
 void pd_document_finish(struct pd_fields *fields);
 
-/* `runs` and `total`; for two sides, `base` and `head` with those. */
-void pd_document_sides(struct pd_fields *fields, struct pd_selection selection);
 void pd_document_warnings(struct pd_fields *fields, const pd_warnings *warnings);
 
 /* `id` and `name`. `ids` is by row. */

@@ -32,8 +32,8 @@ void pd_say_gate_reason(struct pd_grid *grid, const struct pd_comparison *compar
                     reason.amount, PD_GATE_LEAST_SAMPLES);
         break;
     case PD_GATE_WATCHED_TOO_SMALL:
-        pd_grid_say(grid, "too few samples fell in the self cost of what --function names; to include its callees, "
-                          "use --focus");
+        pd_grid_say(grid, "what --function names has too little self cost for a verdict; to judge it with its callees "
+                          "and apart from the rest, use --focus");
         break;
     case PD_GATE_NO_SELF_COSTS:
         pd_grid_say(grid, "the profiles have no self costs");

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <elf.h>
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -65,6 +66,10 @@ static bool add_recording(pd_inputs *inputs, const char *directory, struct pd_er
                                  .is_recorded = true,
                                  .host = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_HOST])),
                                  .command = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_COMMAND]))};
+        if (manifest.calibration != PD_CLOCK_WALL) {
+            input.unprofiled_wall_ns = run->plain.wall_ns;
+            input.waiting_ns = fmax(0, run->plain.wall_ns - run->plain.cpu_ns);
+        }
         for (size_t part = 1; part < run->profiles.count; part++) {
             PD_PUSH(input.more_paths, pd_path_in(directory, run->profiles.items[part]));
         }

@@ -15,6 +15,8 @@ struct pd_input {
     pd_string_list more_paths; /* the profiles of its other processes */
     char *host;
     char *command;
+    double unprofiled_wall_ns; /* 0 if the profile itself is of wall time */
+    double waiting_ns;         /* the part of that beyond the CPU time */
 };
 
 typedef PD_ARRAY(struct pd_input) pd_inputs;

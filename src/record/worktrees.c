@@ -103,6 +103,20 @@ static void remove_worktree(const char *git_directory, const char *root) {
     }
 }
 
+bool pd_worktrees_is_in_checkout(const struct pd_worktrees *worktrees, const char *path) {
+    char *here = realpath(".", NULL);
+    char *real = path[0] == '/' ? realpath(path, NULL) : NULL;
+    bool is_inside = false;
+    if (here && real && strlen(here) >= strlen(worktrees->prefix)) {
+        /* The prefix has a slash at its end, where `here` has one before it. */
+        size_t root_size = strlen(here) - strlen(worktrees->prefix);
+        is_inside = strncmp(real, here, root_size) == 0 && real[root_size] == '/';
+    }
+    free(here);
+    free(real);
+    return is_inside;
+}
+
 void pd_worktrees_release(struct pd_worktrees *worktrees) {
     for (size_t side = 0; side < 2; side++) {
         if (worktrees->roots[side]) {

@@ -22,6 +22,9 @@ PD_MUST_CHECK bool pd_worktrees_resolve(struct pd_worktrees *worktrees, struct p
 PD_MUST_CHECK bool pd_worktrees_add(struct pd_worktrees *worktrees, struct pd_supervisor *supervisor, size_t side,
                                     const char *root, struct pd_error *error);
 
+/* Whether an absolute path leads into the user's own checkout. */
+bool pd_worktrees_is_in_checkout(const struct pd_worktrees *worktrees, const char *path);
+
 /* Removes the worktrees and git's records of them, also after an interruption. */
 void pd_worktrees_release(struct pd_worktrees *worktrees);
 

@@ -174,3 +174,15 @@ def test_a_caller_is_not_listed_beside_the_callee_that_explains_it(sides):
     both = sides({"main;render;draw": 1000}, {"main;render;draw": 2000})
     assert row(ask("diff", *both), "render")["total_verdict"] == "regressed"
     assert "with callees" not in run(*both).out
+
+
+def test_a_self_regression_is_not_explained_by_callers_whose_total_fell(write):
+    """`f` costs 1,000 more under `q`, which edges cannot show beside the 4,500 that its callee saves under `p`."""
+
+    def program(f, g):
+        calls = {("p", "f"): (1, 1000 + g), ("q", "f"): (1, f - 1000), ("f", "g"): (1, g)}
+        return callgrind({"p": 1, "q": 1, "f": f, "g": g}, calls)
+
+    both = write("base", program(2000, 5000)), write("head", program(3000, 500))
+    assert names(row(ask("diff", *both), "f")["path"]) == ["f"]
+    assert "spread over" not in run("--function", "^f$", *both).out

@@ -121,3 +121,11 @@ def test_a_higher_sampling_rate_is_no_regression(write):
     base = timed_runs(write, "base", {"main;a": 500, "main;b": 500}, (1.0, 1.0, 1.0))
     document = ask("diff", base, timed_runs(write, "head", {"main;a": 1000, "main;b": 1000}, (1.0, 1.0, 1.0)))
     assert "regressed" not in verdicts(document).values() and document["overall"]["verdict"] == "no-evidence"
+
+
+def test_with_few_functions_the_times_are_tested_and_not_the_profiler_s_overhead(write):
+    """Under the profiler the head costs more, but really `work` falls from 2 s to 0.3 s."""
+    base = timed_runs(write, "base", {"main;work": 2000}, (2.0, 2.01, 1.99))
+    document = ask("diff", base, timed_runs(write, "head", {"main;work": 2250, "main;abs": 750}, (0.4, 0.41, 0.39)))
+    assert (verdicts(document), document["overall"]["common_factor"]) == ({"work": "improved", "abs": "regressed"}, 1)
+    assert [row(document, name)["estimate"] for name in ("work", "abs")] == pytest.approx([-1.7e9, 0.1e9])

@@ -113,3 +113,63 @@ def test_estimated_stacks_cannot_gate(write):
 def test_the_comment_is_short_and_starts_with_the_outcome(regressed):
     comment = run("check", "--markdown", *regressed, status=1).out
     assert comment.startswith("**Check failed: `hot` regressed by") and len(comment.splitlines()) < 20
+
+
+@pytest.mark.parametrize("helpers, cost", [(5, 100), (8, 160)])
+def test_an_untouched_dominant_function_is_not_blamed_when_all_others_get_faster(write, helpers, cost):
+    def runs(name, cost):
+        return write_runs(write, name, {"main;solve": 9000, **{f"main;f{index}": cost for index in range(helpers)}})
+
+    run("check", runs("base", 200), runs("head", cost))
+
+
+def test_a_dominant_function_does_not_hide_that_all_others_got_slower(write):
+    base, head = (
+        write_runs(write, f"runs{cost}", {"main;solve": 9000, **{f"main;{name}": cost for name in "abcde"}})
+        for cost in (200, 600)
+    )
+    assert sorted(names(ask("check", "--function", ".", base, head, status=1)["gate"]["functions"])) == list("abcde")
+
+
+@pytest.mark.parametrize(
+    "cost, options, status",
+    [(1500, [], 0), (3600, [], 1), (3600, ["--threshold", "800"], 0), (6000, ["--function", "^get$"], 1)],
+)
+def test_inlining_is_charged_with_what_the_sum_rose_by(write, cost, options, status):
+    base = write_runs(write, "base", {**STEADY, "main;work": 1000, "main;work;get": 2000})
+    run("check", *options, base, write_runs(write, "head", {**STEADY, "main;work": cost}), status=status)
+
+
+def test_many_small_callees_inlined_in_exact_counts(write):
+    base = write("base", folded({"main;work": 1000, "main;rest": 99000, **{f"main;work;f{n}": 50 for n in range(20)}}))
+    run("check", "--kind", "exact", base, write("head", folded({"main;work": 2000, "main;rest": 99000})))
+
+
+def test_a_deep_chain_of_renames(write):
+    def chain(package):
+        return write(package, folded({";".join(f"{package}.f{n}" for n in range(end)): 100 for end in range(1, 60)}))
+
+    run("check", "--kind", "exact", chain("old"), chain("new"))
+
+
+def test_allowing_one_name_of_a_rename_allows_no_phantom_change(write):
+    base, head = (write_runs(write, name, {**STEADY, f"main;{name}": 2000}) for name in ("log_write", "write_log"))
+    run("check", "--allow", "^log_", base, head)
+
+
+def test_filters_match_a_compiler_s_copy_and_must_leave_both_sides(write):
+    base, head = write("base", folded(BASE)), write("head", folded({**STEADY, "main;hot.isra.0": 3600}))
+    run("check", "--kind", "exact", "--focus", "^hot$", base, head, status=1)
+    assert "leave nothing" in refusal("check", "--kind", "exact", "--focus", "^hot$", base, write("no", folded(STEADY)))
+
+
+@pytest.mark.parametrize("name, cost, status", [("tiny", 500, 0), ("tiny", 900, 3), ("main", 500, 3)])
+def test_a_named_function_too_small_for_a_verdict_passes_only_if_it_did_not_grow(write, name, cost, status):
+    base, head = (write(side, folded({"main;big": 10**6, "main;tiny": n})) for side, n in (("a", 500), ("b", cost)))
+    run("check", "--kind", "exact", "--function", f"^{name}$", base, head, status=status)
+
+
+def test_a_run_without_a_length_is_noticed_wherever_it_stands(write):
+    timed, bare = write("timed", folded(BASE, seconds=1)), write("bare", folded(BASE))
+    assert "real length" in refusal("check", "{", timed, timed, "}", "{", bare, timed, "}")
+    assert "real length" in refusal("check", "--strict", "{", timed, timed, "}", "{", bare, bare, "}")

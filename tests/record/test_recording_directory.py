@@ -172,3 +172,12 @@ def test_paths_and_arguments_never_become_shell_text(tmp_path, template):
     assert (tmp_path / "seen").read_text().splitlines() == words * 2
     assert not (tmp_path / "pasted").exists()
     assert sorted(os.listdir(odd)) == ["app", "runs"]
+
+
+@pytest.mark.parametrize("wait_ns, codes", [(5e9, ["unseen-waiting"]), (1e7, [])])
+def test_waiting_that_a_cpu_profile_cannot_show_gets_a_warning(edited, wait_ns, codes):
+    def wait(listed):
+        for each in listed["runs"]:
+            each["plain"]["wall_ns"] += wait_ns
+
+    assert warning_codes(ask("diff", VERSION_1, edited(wait))) == codes

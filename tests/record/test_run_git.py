@@ -135,3 +135,14 @@ def test_a_signal_leaves_no_worktree(tmp_path, stage):
         process.terminate()
         assert process.wait(60) == -signal.SIGTERM
     assert not is_alive(pid)
+
+
+def test_a_program_from_the_checkout_itself_gets_a_warning(repository):
+    def codes(command):
+        return [warning["code"] for warning in ask("run", *REPORT_STACKS, "--git", "main..HEAD", command)["warnings"]]
+
+    program = repository / "bench"
+    program.write_text("#!/bin/sh\n")
+    program.chmod(0o755)
+    assert ("same-program" in codes(f"'{program}'"), "same-program" in codes("/bin/true")) == (True, False)
+    program.unlink()

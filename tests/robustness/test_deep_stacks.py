@@ -24,7 +24,9 @@ def cost_at_every_level(frames, cost):
     ]
     samples = list(range(2, DEPTH + 2))
     end = cost * (DEPTH + 1)
-    return json.dumps({"nodes": nodes, "startTime": 0, "endTime": end, "samples": samples, "timeDeltas": [cost] * DEPTH})
+    return json.dumps(
+        {"nodes": nodes, "startTime": 0, "endTime": end, "samples": samples, "timeDeltas": [cost] * DEPTH}
+    )
 
 
 def chain_of_calls(frames, cost):

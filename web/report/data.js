@@ -20,7 +20,7 @@
  * @property {{format: string, runs: number}[]} sides
  * @property {string[]} threads
  * @property {number} threads_left_out
- * @property {{message: string}[]} warnings
+ * @property {{message: string, file: string | null}[]} warnings
  * @property {FunctionText[]} functions
  *
  * @typedef {object} Finding a function as `diff --json` has it, with rows for ids
@@ -29,6 +29,7 @@
  * @property {Record<CostPart | 'calls', Figure>} base
  * @property {Record<CostPart | 'calls', Figure>} head
  * @property {{id: number, delta: number}[]} through
+ * @property {boolean} is_spread
  * @property {{id: number}[]} path
  * @property {Figure} path_share
  * @property {string | null} cause

@@ -23,7 +23,7 @@ const MOST_NAMED = 3;
  * @param {Finding} finding
  * @returns {Child[]}
  */
-function explainCallers(scene, actions, {path, path_share: pathShare, through}) {
+function explainCallers(scene, actions, {path, path_share: pathShare, through, is_spread: isSpread}) {
   if (path.length > 1) {
     /** @type {Child[]} */
     const steps = path.slice(0, -1).map(({id}) => functionLink(scene, actions, id, brief));
@@ -34,7 +34,7 @@ function explainCallers(scene, actions, {path, path_share: pathShare, through}) 
   }
   const callers = through.slice(0, MOST_NAMED).map(({id, delta}) =>
     html('span', {}, functionLink(scene, actions, id, brief), ` ${change(delta, scene.unit)}`));
-  return callers.length ? ['spread over ', ...joined(callers, ', '), through.length > MOST_NAMED && ', …'] : [];
+  return isSpread ? ['spread over ', ...joined(callers, ', '), through.length > MOST_NAMED && ', …'] : [];
 }
 
 /**
@@ -93,7 +93,7 @@ function findingItem(scene, comparison, actions, finding) {
   return html('li', {},
     badge(verdict, verdict === 'no-evidence' ? plainWord : verdict),
     html('div', {class: 'what'},
-      html('p', {}, functionLink(scene, actions, row), presenceTag(scene, row), ' ', placeTag(scene, row)),
+      html('p', {}, functionLink(scene, actions, row), presenceTag(scene, row), placeTag(scene, row)),
       ...explain(scene, actions, finding)),
     html('div', {class: 'size'},
       html('strong', {class: verdict}, verdict === 'moved' ? amount(sides[1], scene.unit) : size),

@@ -60,7 +60,7 @@ function otherMetrics({index, view}, actions) {
 
 /** @param {Scene} scene */
 function notes({index, metric: {comparison}}) {
-  const texts = index.warnings.map(({message}) => `Warning: ${message}`);
+  const texts = index.warnings.map(({message, file}) => `Warning: ${file ? `${file}: ` : ''}${message}`);
   if (index.figures_are_estimated) {
     texts.push('All figures are estimates: the filters were applied to stacks made up from a call graph.');
   }

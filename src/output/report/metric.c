@@ -24,6 +24,7 @@ static void write_findings(struct pd_fields *fields, const struct pd_comparison 
     PD_EACH (row, diff.shown) {
         pd_fields_open(fields, NULL);
         pd_document_change(fields, &diff, *row);
+        pd_fields_bool(fields, "is_spread", diff.paths[*row].is_spread);
         pd_fields_bool(fields, "speaks_for_callees", pd_row_standing(comparison, *row) == PD_CONFIRMED_BELOW);
         pd_fields_close(fields);
     }
