@@ -154,7 +154,7 @@ struct pd_cost *pd_function_costs(struct pd_slice slice) {
 
 static pd_id find_call(pd_calls *calls, struct pd_table *index, pd_id caller, pd_id callee) {
     pd_id call = pd_table_intern(index, pd_key_of_ids(caller, callee, 0), calls->count);
-    if (call == calls->count) {
+    if (call >= calls->count) {
         PD_PUSH(*calls, (struct pd_call){caller, callee, {0, 0, PD_UNKNOWN}, 0});
     }
     return call;

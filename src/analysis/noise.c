@@ -164,33 +164,48 @@ enum { FASTER, STEADY, SLOWER, GROUPS };
 struct group {
     double weight;
     double share;
-    double raw[2];
+    double *costs; /* by run, added up */
+    struct pd_summary raw;
 };
 
 static double raw_ratio(struct group group) {
-    return group.raw[PD_HEAD] / group.raw[PD_BASE];
+    return group.raw.means[PD_HEAD] / group.raw.means[PD_BASE];
 }
 
 /* A function that dominates the run has little weight, so it seems to move when really all the others did. */
 static bool is_outvoted(const struct group *groups, int group) {
-    return groups[group].share >= 0.2 && fabs(log(raw_ratio(groups[group]))) < fabs(log(raw_ratio(groups[STEADY]))) / 3;
+    return groups[group].share >= 0.2 && fabs(pd_summary_welch(&groups[STEADY].raw)) >= 3 &&
+           fabs(log(raw_ratio(groups[group]))) < fabs(log(raw_ratio(groups[STEADY]))) / 3;
+}
+
+/* Returns the weight of the witnesses that moved by two standard errors. */
+static double form_groups(const struct pd_noise *noise, struct group *groups) {
+    for (int group = 0; group < GROUPS; group++) {
+        groups[group] = (struct group){.costs = pd_noise_new_costs(noise)};
+    }
+    double stirred = 0;
+    PD_EACH (witness, noise->speed.witnesses) {
+        double score = pd_noise_judge(noise, PD_SELF, witness->costs).score;
+        struct group *group = &groups[STEADY + (score >= 3) - (score <= -3)];
+        group->weight += witness->weight;
+        group->share += witness->share;
+        for (size_t run = 0; run < noise->speed.runs[PD_BASE] + noise->speed.runs[PD_HEAD]; run++) {
+            group->costs[run] += witness->costs[run];
+        }
+        stirred += fabs(score) >= 2 ? witness->weight : 0;
+    }
+    for (int group = 0; group < GROUPS; group++) {
+        groups[group].raw = pd_summarise(groups[group].costs, NULL, noise->speed.runs);
+        free(groups[group].costs);
+    }
+    return stirred;
 }
 
 /* When much of the program changes one way, the scales follow it. The part that stayed nearest its raw cost is then the
  * better witness. */
 static void allow_for_broad_change(struct pd_noise *noise) {
-    struct group groups[GROUPS] = {{0}};
-    double stirred = 0;
-    PD_EACH (witness, noise->speed.witnesses) {
-        double score = pd_noise_judge(noise, PD_SELF, witness->costs).score;
-        struct pd_summary raw = pd_summarise(witness->costs, NULL, noise->speed.runs);
-        struct group *group = &groups[STEADY + (score >= 3) - (score <= -3)];
-        group->weight += witness->weight;
-        group->share += witness->share;
-        group->raw[PD_BASE] += raw.means[PD_BASE];
-        group->raw[PD_HEAD] += raw.means[PD_HEAD];
-        stirred += fabs(score) >= 2 ? witness->weight : 0;
-    }
+    struct group groups[GROUPS];
+    double stirred = form_groups(noise, groups);
     bool is_broad = groups[FASTER].weight + groups[SLOWER].weight >= 0.2 || is_outvoted(groups, FASTER) ||
                     is_outvoted(groups, SLOWER);
     if (is_broad) {

@@ -32,7 +32,7 @@ pd_thread_costs pd_study_threads(struct pd_selection selection, bool with_ids) {
             struct pd_key key = pd_key_of_text(found.label);
             key.low ^= id ? pd_key_of_text(found.id).low >> 1 : 0;
             pd_id at = pd_table_intern(&index, key, threads.count);
-            if (at == threads.count) {
+            if (at >= threads.count) {
                 PD_PUSH(threads, found);
             }
             threads.items[at].cost += pd_figure_of_sum(study, side, costs[thread]);

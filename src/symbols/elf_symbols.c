@@ -31,7 +31,7 @@ static bool list_section(const struct pd_binary *binary, const char *section_nam
     const char *file = NULL;
     GElf_Sym symbol;
     int index = 0;
-    for (; gelf_getsym(data, index, &symbol); index++) {
+    for (; data && gelf_getsym(data, index, &symbol); index++) {
         const char *name = elf_strptr(binary->elf, header.sh_link, symbol.st_name);
         GElf_Shdr home;
         if (GELF_ST_TYPE(symbol.st_info) == STT_FILE) {
