@@ -127,7 +127,8 @@ def other_races(folder: Path, culprits: dict[str, str]) -> list[Race]:
 
     load_stats = "import pstats, sys; print(round(pstats.Stats(sys.argv[1]).sort_stats('time').total_tt * 1e6) * 1000)"
     parse = (
-        "const p = JSON.parse(fs.readFileSync(process.argv[1], 'utf8')); console.log((p.endTime - p.startTime) * 1e3)"
+        "const p = JSON.parse(fs.readFileSync(process.argv[1], 'utf8'));"
+        "console.log((p.endTime - p.startTime - p.timeDeltas[0]) * 1e3)"
     )
     decode = 'echo json_decode(file_get_contents($argv[1]), true)["main()"]["wt"] * 1000;'
     report: Command = ["perf", "report", "--children", "-g", "none", "--stdio", "-i"]

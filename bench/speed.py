@@ -31,22 +31,8 @@ def record_a_build(folder: Path) -> None:
     if text.exists() or not (shutil.which("perf") and shutil.which("go")):
         return
     with tempfile.TemporaryDirectory() as cache:
-        record: Command = [
-            "perf",
-            "record",
-            "-q",
-            "-N",
-            "-g",
-            "-e",
-            "cpu-clock",
-            "-F",
-            "20000",
-            "-m",
-            "2048",
-            "-o",
-            data,
-        ]
-        subprocess.run([*record, "env", f"GOCACHE={cache}", "go", "build", "net/http"], check=True, cwd=cache)
+        record = "perf record -q -N -g -e cpu-clock -F 4000 -m 2048 -o".split()
+        subprocess.run([*record, data, "env", f"GOCACHE={cache}", "go", "build", "-a", "std"], check=True, cwd=cache)
     with text.open("wb") as script:
         subprocess.run(["perf", "script", "-i", str(data)], check=True, stdout=script)
 

@@ -103,7 +103,7 @@ static void add_self_costs(struct pd_slice slice, struct pd_cost *costs, bool as
 static void add_stack_totals(struct pd_slice slice, struct pd_cost *costs) {
     const struct pd_profile *profile = slice.profile;
     pd_id *found = slice.outermost ? NULL : pd_outermost_stacks(profile);
-    const pd_id *outermost = found ? found : slice.outermost;
+    const pd_id *outermost = slice.outermost ? slice.outermost : found;
     double *inclusive = pd_stack_costs(slice, true);
     for (pd_id stack = 1; stack < profile->stacks.nodes.count; stack++) {
         if (outermost[stack] == stack) {
@@ -222,6 +222,7 @@ static void add_stack_calls(struct pd_slice slice, pd_calls *calls, struct pd_ta
 pd_calls pd_call_costs(struct pd_slice slice) {
     pd_calls calls = {0};
     struct pd_table index = {0};
+    PD_RESERVE(calls, slice.profile->edges.count + 1);
     pd_table_reserve(&index, slice.profile->edges.count + 2 * slice.profile->functions.count);
     (slice.profile->shape == PD_SHAPE_GRAPH ? add_edges : add_stack_calls)(slice, &calls, &index);
     pd_table_release(&index);

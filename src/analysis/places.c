@@ -191,7 +191,7 @@ static struct pd_places number_places(struct matching *matching) {
         struct side *side = &matching->sides[s];
         for (size_t i = 0; i < side->profile->functions.count; i++) {
             pd_id place = side->of_function[i];
-            if (s == 1 && place != PD_NONE) {
+            if (s == 1 && place < side->places.count) {
                 pd_id partner = side->places.items[place].partner;
                 place = partner != PD_NONE ? partner : (pd_id)matching->sides[0].places.count + place;
             }

@@ -160,7 +160,7 @@ static void lay_out(struct pd_tree *tree, const struct draft *draft, bool is_rev
         node->parent = places[nodes[stack].parent];
         node->depth = stack ? tree->nodes.items[node->parent].depth + 1 : 0;
         node->end = places[stack] + layout.sizes[stack];
-        for (size_t side = 0; side < draft->study->side_count; side++) {
+        for (size_t side = 0; side < (draft->study->side_count == 2 ? 2U : 1U); side++) {
             node->total[side] = pd_figure_of_sum(draft->study, side, layout.totals[side][stack]);
             node->self[side] = pd_figure_of_sum(draft->study, side, draft->ending[side].items[stack]);
             if (is_reversed && stack) {

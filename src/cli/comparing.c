@@ -3,10 +3,7 @@
 #include "cli/amounts.h"
 #include "cli/loading.h"
 #include "cli/tables.h"
-#include "output/diff.h"
-
-/* What a table shows without --limit. */
-enum { MOST_VERDICTS = 40, MOST_VERDICTS_IN_COMMENT = 10, MOST_UNCONFIRMED = 10, MOST_RAW = 15, MOST_MOVED = 10 };
+#include "output/diff_rows.h"
 
 const struct pd_option pd_gate_options[] = {
     {"threshold", 0, "AMOUNT",
@@ -70,34 +67,11 @@ static bool decide_gate(const struct pd_arguments *arguments, const struct pd_di
     return valid;
 }
 
-/* Keeps the verdicts, and as many of the other changes as a reader will look at. */
-static void keep_telling_rows(struct pd_diff *diff, bool is_comment, bool lists_unchanged) {
-    enum { VERDICTS, MOVED, OTHERS };
-    bool can_confirm = diff->comparison->noise.can_confirm;
-    size_t room[] = {[VERDICTS] = is_comment ? MOST_VERDICTS_IN_COMMENT : MOST_VERDICTS,
-                     [MOVED] = MOST_MOVED,
-                     [OTHERS] = can_confirm ? MOST_UNCONFIRMED : MOST_RAW};
-    size_t kept = 0;
-    PD_EACH (row, diff->shown) {
-        enum pd_standing standing = pd_row_standing(diff->comparison, *row);
-        int group = diff->comparison->changes[*row].move != PD_NONE ? MOVED : standing > PD_CHANGED ? VERDICTS : OTHERS;
-        bool is_dull =
-            standing == PD_UNCHANGED || (standing == PD_CHANGED_BELOW && kept &&
-                                         pd_row_standing(diff->comparison, diff->shown.items[0]) != standing);
-        bool is_padding = is_comment && group == OTHERS && kept >= (can_confirm ? 3 : 5);
-        if (room[group] && (lists_unchanged || !is_dull) && !is_padding) {
-            room[group]--;
-            diff->shown.items[kept++] = *row;
-        }
-    }
-    diff->shown.count = kept;
-}
-
 static void apply_limits(const struct pd_arguments *arguments, const struct pd_listing *listing, struct pd_diff *diff) {
     size_t count = diff->shown.count;
     if (pd_listing_is_for_people(listing) && !pd_option_value(arguments, "limit")) {
-        keep_telling_rows(diff, diff->gate && listing->style == PD_STYLE_MARKDOWN,
-                          pd_option_value(arguments, "function") || pd_option_value(arguments, "sort"));
+        pd_keep_telling_rows(diff, diff->gate && listing->style == PD_STYLE_MARKDOWN,
+                             pd_option_value(arguments, "function") || pd_option_value(arguments, "sort"));
     }
     diff->shown.count = diff->shown.count < listing->limit ? diff->shown.count : listing->limit;
     diff->left_out = count - diff->shown.count;
@@ -111,7 +85,7 @@ static struct pd_ranking rank(const struct pd_arguments *arguments, const struct
     }
     bool shows_fronts = pd_listing_is_for_people(listing) && !with_gate && !pd_option_value(arguments, "function") &&
                         !pd_option_value(arguments, "limit");
-    return pd_rank_changes(comparison, shows_fronts ? MOST_VERDICTS : SIZE_MAX);
+    return pd_rank_changes(comparison, shows_fronts ? PD_MOST_VERDICTS_SHOWN : SIZE_MAX);
 }
 
 enum pd_status pd_present_comparison(const struct pd_arguments *arguments, const struct pd_comparison *comparison,

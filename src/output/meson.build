@@ -2,6 +2,7 @@ library_sources += files(
   'assets.c',
   'calls.c',
   'diff_fields.c',
+  'diff_rows.c',
   'diff_table.c',
   'document.c',
   'drop_ins.c',

@@ -47,6 +47,7 @@ library_sources += files(
   'perf_events.c',
   'perf_script/endings.c',
   'perf_script/reader.c',
+  'perf_script/records.c',
   'perf_script/syntax.c',
   'pprof/document.c',
   'pprof/locations.c',
