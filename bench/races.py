@@ -87,7 +87,7 @@ def inferno_races(folder: Path, culprits: dict[str, str]) -> list[Race]:
     recorded = [folder / "recorded.perf.txt"] * 2
     return [
         script_diff("perf-script", "`diff`, perf script", script, culprits["perf-script"]),
-        script_diff("recorded-script", "`diff`, perf script of a Go build", recorded, "runtime.scanobject"),
+        script_diff("recorded-script", "`diff`, perf script of gofmt", recorded, "runtime.scanobject"),
         Race(
             "folded",
             "`diff`, folded",

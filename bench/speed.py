@@ -8,7 +8,6 @@ import argparse
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 from growth import print_growth
@@ -25,14 +24,16 @@ def make_workloads(folder: Path, scale: float) -> None:
         subprocess.run(command, check=True, stdout=sys.stderr)
 
 
-def record_a_build(folder: Path) -> None:
-    """Go keeps frame pointers, so its compiler gives deep, real stacks."""
-    data, text = folder / "recorded.perf.data", folder / "recorded.perf.txt"
+def record_gofmt(folder: Path) -> None:
+    """Go keeps frame pointers, so gofmt on Go's own source gives deep, real stacks. The packaged one has no symbols."""
+    data, text, gofmt = folder / "recorded.perf.data", folder / "recorded.perf.txt", folder / "gofmt"
     if text.exists() or not (shutil.which("perf") and shutil.which("go")):
         return
-    with tempfile.TemporaryDirectory() as cache:
-        record = "perf record -q -N -g -e cpu-clock -F 4000 -m 2048 -o".split()
-        subprocess.run([*record, data, "env", f"GOCACHE={cache}", "go", "build", "-a", "std"], check=True, cwd=cache)
+    subprocess.run(["go", "build", "-o", str(gofmt), "cmd/gofmt"], check=True, cwd=folder)
+    source = subprocess.check_output(["go", "env", "GOROOT"], text=True).strip() + "/src/"
+    record: Command = [*"perf record -q -N -g -e cpu-clock -F 4000 -m 4096 -o".split(), data, gofmt, "-l", source]
+    # It complains of the files that are malformed on purpose.
+    subprocess.run(record, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     with text.open("wb") as script:
         subprocess.run(["perf", "script", "-i", str(data)], check=True, stdout=script)
 
@@ -75,7 +76,7 @@ def main() -> None:
     profdiff = options.profdiff or ROOT / "build" / "profdiff"
     folder = options.inputs.resolve()
     make_workloads(folder, 1)
-    record_a_build(folder)
+    record_gofmt(folder)
     print_row("Work", "profdiff", "Peak memory", "Peer", "Its time", "Faster by", "Against `wc -l`")
     print_row("---", "--:", "--:", "---", "--:", "--:", "--:")
     for race in all_races(folder):
