@@ -47,13 +47,14 @@ static double find_drift(const struct pd_comparison *comparison) {
 }
 
 struct pd_flames pd_flames_build(struct pd_selection selection, const struct pd_comparison *comparison,
-                                 bool is_reversed) {
-    struct pd_flames flames = {.study = selection.study,
-                               .comparison = comparison,
-                               .tree = pd_tree_build(selection, is_reversed, PD_BY_NAME),
-                               .is_reversed = is_reversed,
-                               .drift = find_drift(comparison),
-                               .extent_count = comparison ? PD_EXTENT_COUNT : 1};
+                                 bool is_reversed, double least_share) {
+    struct pd_flames flames = {
+        .study = selection.study,
+        .comparison = comparison,
+        .tree = pd_tree_build(selection, (struct pd_tree_plan){is_reversed, PD_BY_NAME, least_share}),
+        .is_reversed = is_reversed,
+        .drift = find_drift(comparison),
+        .extent_count = comparison ? PD_EXTENT_COUNT : 1};
     measure_extents(&flames);
     flames.run_size = larger_side(&flames, 0);
     if (is_reversed && comparison) {

@@ -27,9 +27,10 @@ struct pd_flames {
     pd_id *spenders;                  /* by node of a reversed tree: the row whose self cost it is a part of */
 };
 
-/* `comparison` is in the selection's metric, and must outlive the flames. */
+/* `comparison` is in the selection's metric, and must outlive the flames. What lies under a box of
+ * less than `least_share` of the run may be left out. */
 struct pd_flames pd_flames_build(struct pd_selection selection, const struct pd_comparison *comparison,
-                                 bool is_reversed);
+                                 bool is_reversed, double least_share);
 void pd_flames_release(struct pd_flames *flames);
 
 /* Of the node's total, net of the drift. The root's is raw, as the whole run is judged with its drift. */

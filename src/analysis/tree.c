@@ -91,6 +91,41 @@ static struct draft reverse(struct draft *draft, uint32_t depth_limit) {
     return reversed;
 }
 
+static bool has_negative_cost(const struct draft *draft) {
+    PD_EACH (cost, draft->ending[PD_BASE]) {
+        if (*cost < 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Only for one side's positive costs, where nothing under a small node can cancel. */
+static struct draft prune(struct draft *draft, double least_share) {
+    const struct pd_stack *nodes = draft->stacks.nodes.items;
+    size_t count = draft->stacks.nodes.count;
+    double *totals = memcpy(PD_NEW(double, count), draft->ending[PD_BASE].items, count * sizeof(double));
+    for (size_t stack = count - 1; stack > 0; stack--) {
+        totals[nodes[stack].parent] += totals[stack];
+    }
+    struct draft pruned = {.study = draft->study};
+    pd_stacks_init(&pruned.stacks);
+    pd_id *places = PD_NEW(pd_id, count);
+    for (pd_id stack = 1; stack < count; stack++) {
+        pd_id parent = nodes[stack].parent;
+        bool is_kept = totals[parent] >= least_share * totals[PD_ROOT] || parent == PD_ROOT;
+        places[stack] = is_kept ? pd_stacks_push(&pruned.stacks, places[parent], nodes[stack].frame) : places[parent];
+    }
+    extend_costs(&pruned);
+    for (pd_id stack = 0; stack < count; stack++) {
+        pruned.ending[PD_BASE].items[places[stack]] += draft->ending[PD_BASE].items[stack];
+    }
+    free(places);
+    free(totals);
+    release_draft(draft);
+    return pruned;
+}
+
 struct layout {
     const struct draft *draft;
     enum pd_tree_order order;
@@ -174,7 +209,7 @@ static void lay_out(struct pd_tree *tree, const struct draft *draft, bool is_rev
     free(layout.sizes);
 }
 
-struct pd_tree pd_tree_build(struct pd_selection selection, bool is_reversed, enum pd_tree_order order) {
+struct pd_tree pd_tree_build(struct pd_selection selection, struct pd_tree_plan plan) {
     const struct pd_study *study = selection.study;
     struct pd_tree tree = {0};
     struct draft draft = {.study = study};
@@ -191,11 +226,14 @@ struct pd_tree pd_tree_build(struct pd_selection selection, bool is_reversed, en
         pd_slice_release(&slice);
         pd_profile_free(estimate);
     }
-    if (is_reversed) {
+    if (plan.is_reversed) {
         tree.cut_at_depth = affordable_depth(&draft);
         draft = reverse(&draft, tree.cut_at_depth);
     }
-    lay_out(&tree, &draft, is_reversed, order);
+    if (plan.least_share > 0 && study->side_count == 1 && !has_negative_cost(&draft)) {
+        draft = prune(&draft, plan.least_share);
+    }
+    lay_out(&tree, &draft, plan.is_reversed, plan.order);
     release_draft(&draft);
     return tree;
 }

@@ -26,9 +26,15 @@ struct pd_tree {
     uint32_t cut_at_depth; /* a reversed tree that would be too large stops at this depth; else 0 */
 };
 
+struct pd_tree_plan {
+    bool is_reversed;
+    enum pd_tree_order order;
+    double least_share; /* of the run: a smaller node may be given its descendants' cost in place of them */
+};
+
 /* In a reversed tree the root's children are the functions that have self cost, and theirs are callers. A node's total
  * is the self cost that came by its path; only the root's children have self cost. */
-struct pd_tree pd_tree_build(struct pd_selection selection, bool is_reversed, enum pd_tree_order order);
+struct pd_tree pd_tree_build(struct pd_selection selection, struct pd_tree_plan plan);
 void pd_tree_release(struct pd_tree *tree);
 
 /* Self and total as figures; calls are unknown. */

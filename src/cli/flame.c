@@ -50,8 +50,9 @@ static bool draw(const struct pd_arguments *arguments, const struct pd_study *st
                  const struct pd_svg_options *options, struct pd_error *error) {
     bool has_head = study->side_count == 2;
     struct pd_comparison comparison = has_head ? pd_compare(study, study->chosen) : (struct pd_comparison){0};
-    struct pd_flames flames = pd_flames_build(pd_study_chosen(study), has_head ? &comparison : NULL,
-                                              pd_option_value(arguments, "reverse") != NULL);
+    struct pd_flames flames =
+        pd_flames_build(pd_study_chosen(study), has_head ? &comparison : NULL,
+                        pd_option_value(arguments, "reverse") != NULL, options->least_box_width / options->width);
     struct pd_destination destination;
     bool done = can_draw(&flames, options, error) &&
                 pd_destination_open(&destination, pd_option_value(arguments, "output"), error);

@@ -19,8 +19,9 @@ static enum pd_status run(const struct pd_arguments *arguments, struct pd_error 
     if (done) {
         struct pd_listed_rows rows = {.study = &study, .figures = pd_row_figures(pd_study_chosen(&study))};
         rows.ranking = pd_rank_by_figures(&study, rows.figures, PD_SORT_SELF, SIZE_MAX);
-        struct pd_tree tree = pd_tree_build(pd_study_chosen(&study), pd_option_value(arguments, "reverse") != NULL,
-                                            (enum pd_tree_order)pd_option_choice(arguments, "sort"));
+        struct pd_tree tree = pd_tree_build(
+            pd_study_chosen(&study), (struct pd_tree_plan){pd_option_value(arguments, "reverse") != NULL,
+                                                           (enum pd_tree_order)pd_option_choice(arguments, "sort")});
         bool *kept = pd_tree_largest(&study, &tree, listing.limit);
         pd_write_tree(&listing, &rows, &tree, kept);
         done = pd_destination_close(&destination, error);

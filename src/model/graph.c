@@ -49,6 +49,7 @@ void pd_graph_add_total(struct pd_profile *profile, pd_id vertex, pd_id metric, 
 
 void pd_graph_add_edge_cost(struct pd_profile *profile, pd_id edge, pd_id metric, struct pd_edge_cost cost) {
     struct pd_metric *owner = &profile->metrics.items[metric];
+    PD_RESERVE(owner->edge_costs, profile->edges.capacity);
     while (owner->edge_costs.count <= edge) {
         PD_PUSH(owner->edge_costs, (struct pd_edge_cost){0});
     }

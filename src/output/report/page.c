@@ -121,7 +121,7 @@ static void write_selection(const struct page *page, size_t metric, size_t threa
     for (int is_reversed = 0; is_reversed < 2; is_reversed++) {
         bool is_first = metric == page->study->chosen && !thread && !is_reversed;
         size_t budget = is_first ? FIRST_GRAPH_BOXES : share > FEWEST_BOXES ? share : FEWEST_BOXES;
-        struct pd_flames flames = pd_flames_build(selection, comparison, is_reversed);
+        struct pd_flames flames = pd_flames_build(selection, comparison, is_reversed, 0);
         pd_describe_flames(pd_part_start(&part), &flames, budget);
         pd_flames_release(&flames);
         pd_part_write(&part, page->out, "%s-%zu-%zu", is_reversed ? "bottom-up" : "top-down", metric, thread);

@@ -73,6 +73,7 @@ bool pd_sleepy_is_export(struct pd_text start) {
     struct table table = {0};
     bool found = false;
     struct pd_text line;
+    start = pd_text_first(start, (size_t)2 * LONGEST_FIRST_LINE);
     for (int i = 0; !found && i <= MOST_LINES_ABOVE && pd_text_take_line(&start, &line); i++) {
         found = starts_table(&table, line);
         /* The rows of a VTune report can have the shape of untitled ones. */

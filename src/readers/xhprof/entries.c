@@ -293,6 +293,12 @@ bool pd_read_xhprof_map(struct pd_reading *reading, struct pd_json map) {
     struct pd_json_cursor entries = pd_json_members(map);
     bool is_sampled = pd_json_next_member(&entries, &key, &value) && is_sample(key, value);
     bool done = true;
+    size_t count = 0;
+    for (entries = pd_json_members(map); !is_sampled && pd_json_next_member(&entries, &key, &value);) {
+        count++;
+    }
+    pd_table_reserve(&builder.profile->edge_index, count);
+    PD_RESERVE(builder.profile->edges, count);
     for (entries = pd_json_members(map); done && pd_json_next_member(&entries, &key, &value);) {
         done = is_sampled ? add_sample(&builder, key, value) : add_entry(&builder, key, value);
     }
