@@ -66,7 +66,7 @@ def test_impossible_numbers_never_become_costs(fixture):
         number = draw.choice(numbers)
         text = fixture.text[:number.start()] + impossible + fixture.text[number.end():]
         document = survive(text.encode(), *fixture.options)
-        assert document is None or abs(document["total"]) < 1e15, f"{impossible} at {number.start()}"
+        assert document is None or abs(document["total"] or 0) < 1e15, f"{impossible} at {number.start()}"
 
 
 @pytest.mark.parametrize("path", FINDINGS, ids=[f"{path.parent.name}/{path.name}" for path in FINDINGS])
