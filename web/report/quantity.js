@@ -36,7 +36,8 @@ function notationFor(magnitude, unit) {
  */
 function number(value, decimals, plus) {
   // Means of runs often end in an exact half, which printf rounds to even and toFixed away from zero.
-  const exact = Math.abs(value).toFixed(decimals + 30);
+  const isNearHalf = Math.abs((Math.abs(value) * 10 ** decimals) % 1 - 0.5) < 0.01;
+  const exact = isNearHalf ? Math.abs(value).toFixed(decimals + 30) : '';
   const isHalfAboveEven = /[02468]\.?50{29}$/.test(exact);
   const digits = (isHalfAboveEven ? Number(exact.slice(0, -30)) : Math.abs(value)).toFixed(decimals);
   const grouped = digits.replace(/^\d{4,}/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));

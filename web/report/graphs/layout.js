@@ -10,7 +10,8 @@ import {DELTA_GAP} from '../../shared/scale.js';
  * @property {number} width
  */
 
-const THINNEST = 0.5;
+/** One pixel of the canvas. */
+const THINNEST = 1 / Math.min(Math.max(devicePixelRatio, 1), 2);
 const ANCESTORS_SHOWN = 1;
 
 /**

@@ -6,13 +6,15 @@ import {GAIN} from '../tree.js';
 /**
  * @typedef {import('./layout.js').Box} Box
  * @typedef {import('../scene.js').Scene} Scene
- * @typedef {{look: number, first: Box, end: number}} Strip
+ * @typedef {{width: number, height: number, topOf: (box: Box) => number}} Frame
  */
 
 export const LEVEL_HEIGHT = 19;
 
 /** Up to this width, a box has no gap after it. */
 const WIDEST_SLIVER = 3;
+
+const SPARE_ROWS = 500;
 
 /** The colour of no change, in src/output/flame/palette.c. */
 const GREY = 4;
@@ -62,8 +64,8 @@ function paintLabel(pen, scene, box, y) {
 function freshPen(canvas, width, height) {
   const density = Math.min(devicePixelRatio, 2);
   const [columns, rows] = [width, height].map((size) => Math.round(size * density));
-  // Setting a size allocates anew, even if it is the same.
-  if (canvas.width !== columns || canvas.height !== rows) {
+  // Setting a size allocates anew, so a canvas that is a little too tall stays, and its style crops it.
+  if (canvas.width !== columns || canvas.height < rows || canvas.height > 2 * rows + SPARE_ROWS) {
     canvas.width = columns;
     canvas.height = rows;
   }
@@ -74,38 +76,55 @@ function freshPen(canvas, width, height) {
 }
 
 /**
- * Most boxes are slivers, and painting them takes most of the time. So those that touch and look alike become one
- * strip, and strips of one look are painted together.
- * @param {Box[]} boxes
- * @param {(box: Box) => number} lookOf
+ * A `#rrggbb` colour as one pixel of an ImageData.
+ * @param {string} color
+ * @param {number} alpha
  */
-function stripsByLook(boxes, lookOf) {
-  /** @type {Strip[][]} */
-  const strips = [];
-  /** @type {(Strip | null)[]} */
-  const open = [];
-  for (const box of boxes) {
-    const look = lookOf(box);
-    const isSliver = box.width <= WIDEST_SLIVER;
-    const last = open[box.level];
-    if (isSliver && last && last.look === look && box.x - last.end < 0.5) {
-      last.end = box.x + box.width;
-    } else {
-      const strip = {look, first: box, end: box.x + box.width - (isSliver ? 0 : 1)};
-      (strips[look] = strips[look] || []).push(strip);
-      open[box.level] = isSliver ? strip : null;
-    }
+function pixelOf(color, alpha) {
+  const value = parseInt(color.trim().slice(1), 16);
+  return new Uint32Array(Uint8Array.of(value >> 16, value >> 8, value, 255 * alpha).buffer)[0];
+}
+
+/**
+ * Most boxes are slivers, and thousands of rectangles are slow to paint. So each level is set as one row of pixels,
+ * which is then stretched to its height.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Box[]} boxes
+ * @param {Frame} frame
+ * @param {(box: Box) => number} pixelFor
+ */
+function paintBoxes(pen, boxes, {width, height, topOf}, pixelFor) {
+  const columns = pen.canvas.width;
+  const levels = height / LEVEL_HEIGHT;
+  if (!columns || !levels) {
+    return;
   }
-  return strips;
+  const image = new ImageData(columns, levels);
+  const pixels = new Uint32Array(image.data.buffer);
+  const columnAt = (/** @type {number} */ x) => Math.min(columns, Math.round(x * columns / width));
+  for (const box of boxes) {
+    const start = topOf(box) / LEVEL_HEIGHT * columns;
+    const end = box.x + box.width - (box.width > WIDEST_SLIVER ? 1 : 0);
+    pixels.fill(pixelFor(box), start + columnAt(box.x), start + columnAt(end));
+  }
+  const rows = Object.assign(document.createElement('canvas'), {width: columns, height: levels});
+  /** @type {CanvasRenderingContext2D} */ (rows.getContext('2d')).putImageData(image, 0, 0);
+  pen.globalAlpha = 1;
+  pen.imageSmoothingEnabled = false;
+  pen.drawImage(rows, 0, 0, width, height);
+  for (let level = 1; level <= levels; level++) {
+    pen.clearRect(0, level * LEVEL_HEIGHT - 1, width, 1);
+  }
 }
 
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {Scene} scene
  * @param {Box[]} boxes
- * @param {{width: number, height: number, topOf: (box: Box) => number}} frame
+ * @param {Frame} frame
  */
-export function paint(canvas, scene, boxes, {width, height, topOf}) {
+export function paint(canvas, scene, boxes, frame) {
+  const {width, height, topOf} = frame;
   const {tree, matches, view} = scene;
   const rows = tree.part.row;
   const style = getComputedStyle(document.documentElement);
@@ -114,14 +133,14 @@ export function paint(canvas, scene, boxes, {width, height, topOf}) {
   const isFaded = (/** @type {Box} */ box) => (matches ? !isMarked(box) : box.node < view.zoom);
   const pen = freshPen(canvas, width, height);
 
-  const lookOf = (/** @type {Box} */ box) => 2 * tree.colors[box.extent][box.node] + Number(isFaded(box));
-  stripsByLook(boxes, lookOf).forEach((strips, look) => {
-    pen.fillStyle = style.getPropertyValue(`--c${look >> 1}`);
-    pen.globalAlpha = look % 2 ? 0.45 : 1;
-    strips.forEach(({first, end}) => pen.fillRect(first.x, topOf(first), end - first.x, LEVEL_HEIGHT - 1));
+  /** @type {number[]} */
+  const pixels = [];
+  paintBoxes(pen, boxes, frame, (box) => {
+    const color = tree.colors[box.extent][box.node];
+    const look = 2 * color + Number(isFaded(box));
+    return (pixels[look] = pixels[look] || pixelOf(style.getPropertyValue(`--c${color}`), look % 2 ? 0.45 : 1));
   });
 
-  pen.globalAlpha = 1;
   pen.lineWidth = 2;
   pen.fillStyle = pen.strokeStyle = style.getPropertyValue('--accent');
   for (const box of boxes.filter(isMarked)) {
