@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "parts.h"
-#include "readers/format.h"
+#include "read/format.h"
 
 enum value_kind { NO_VALUE, FREE_TEXT, CHOICE, FILE_NAME, DIRECTORY_NAME };
 

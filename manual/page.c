@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "parts.h"
-#include "readers/format.h"
+#include "read/format.h"
 
 static void write_prose(const char *text) {
     /* At the start of a line, these begin a list, a heading, a table or a comment. */

@@ -5,7 +5,9 @@ import re
 import sys
 from pathlib import Path
 
-FOLDERS = ["base", "input", "model", "symbols", "readers", "analysis", "output", "record", "cli"]
+FOLDERS = (
+    "base input model symbols read formats recording identity runs query stats compare output compat record cli"
+).split()
 
 
 def backward_includes(path: Path) -> list[str]:

@@ -1,5 +1,23 @@
 library_sources = []
-foreach folder : ['base', 'input', 'model', 'symbols', 'readers', 'analysis', 'output', 'record', 'cli']
+folders = [
+  'base',
+  'input',
+  'model',
+  'symbols',
+  'read',
+  'formats',
+  'recording',
+  'identity',
+  'runs',
+  'query',
+  'stats',
+  'compare',
+  'output',
+  'compat',
+  'record',
+  'cli',
+]
+foreach folder : folders
   subdir(folder)
 endforeach
 headers = include_directories('.')

@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -47,4 +48,22 @@ char *pd_format(const char *format, ...) {
 
 char *pd_path_in(const char *directory, const char *name) {
     return pd_format("%s%s%s", directory, pd_text_ends(pd_text_of(directory), "/") ? "" : "/", name);
+}
+
+void pd_add_plain_number(pd_buffer *into, double value) {
+    if (value != floor(value) || fabs(value) >= 0x1p63) {
+        pd_buffer_format(into, value == floor(value) ? "%.0f" : "%.15g", value);
+        return;
+    }
+    /* Most figures are whole, and printf would take most of the time. */
+    char digits[24];
+    char *start = digits + sizeof digits;
+    uint64_t rest = (uint64_t)fabs(value);
+    do {
+        *--start = (char)('0' + rest % 10);
+    } while (rest /= 10);
+    if (value < 0) {
+        *--start = '-';
+    }
+    pd_buffer_add(into, pd_text_between(start, digits + sizeof digits));
 }

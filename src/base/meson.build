@@ -2,6 +2,8 @@ library_sources += files(
   'array.c',
   'buffer.c',
   'error.c',
+  'escape.c',
+  'fields.c',
   'memory.c',
   'number.c',
   'parallel.c',

@@ -2,8 +2,8 @@
 #ifndef PD_COMPARING_H
 #define PD_COMPARING_H
 
-#include "analysis/comparison.h"
 #include "cli/arguments.h"
+#include "compare/comparison.h"
 
 extern const struct pd_option pd_gate_options[];
 

@@ -1,7 +1,7 @@
 #include "cli/help.h"
 
 #include "base/buffer.h"
-#include "readers/format.h"
+#include "read/format.h"
 
 enum { WIDTH = 80, COMMAND_COLUMN = 22, OPTION_COLUMN = 28 };
 

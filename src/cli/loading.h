@@ -2,8 +2,8 @@
 #ifndef PD_LOADING_H
 #define PD_LOADING_H
 
-#include "analysis/load.h"
 #include "cli/arguments.h"
+#include "runs/load.h"
 
 extern const struct pd_option pd_input_options[];   /* what files are, and how to read them */
 extern const struct pd_option pd_side_options[];    /* the same for base or head alone */

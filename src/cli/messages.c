@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "output/escape.h"
+#include "base/escape.h"
 
 void pd_tell(const char *format, ...) {
     char message[sizeof(struct pd_error) * 2];

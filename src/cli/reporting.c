@@ -1,7 +1,7 @@
 #include "cli/reporting.h"
 
 #include "cli/destination.h"
-#include "output/report/page.h"
+#include "output/page/page.h"
 
 bool pd_save_report(const struct pd_study *study, const char *title, const char *path, struct pd_error *error) {
     struct pd_destination destination;

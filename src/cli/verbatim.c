@@ -3,7 +3,7 @@
 #include "cli/loading.h"
 #include "cli/messages.h"
 #include "cli/progress.h"
-#include "readers/read.h"
+#include "read/read.h"
 
 bool pd_read_verbatim(const struct pd_arguments *arguments, const char *format, struct pd_detail detail,
                       pd_profiles *profiles, struct pd_error *error) {

@@ -3,7 +3,7 @@
 #define PD_VERBATIM_H
 
 #include "cli/arguments.h"
-#include "readers/reading.h"
+#include "read/reading.h"
 
 /* Adds one profile for each operand, or for standard input if there is none, and prints the warnings. The caller frees
  * the profiles, even after a failure. */

@@ -1,5 +1,6 @@
 library_sources += files(
   'cycles.c',
+  'estimate.c',
   'graph.c',
   'merge.c',
   'metric.c',

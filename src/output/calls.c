@@ -1,6 +1,6 @@
 /* Each function between its callers and its callees. */
-#include "output/document.h"
-#include "output/phrases.h"
+#include "output/data/document.h"
+#include "output/text/phrases.h"
 
 enum { MOST_LINKS_IN_TABLE = 12 };
 

@@ -2,10 +2,10 @@
 #ifndef PD_DIFF_H
 #define PD_DIFF_H
 
-#include "analysis/explanation.h"
-#include "analysis/gate.h"
-#include "output/fields.h"
-#include "output/grid.h"
+#include "base/fields.h"
+#include "compare/explanation.h"
+#include "compare/gate.h"
+#include "output/text/grid.h"
 
 struct pd_diff {
     const struct pd_comparison *comparison;

@@ -1,6 +1,6 @@
 /* What a profile holds: its format, runs, metrics and threads. */
-#include "output/document.h"
-#include "output/phrases.h"
+#include "output/data/document.h"
+#include "output/text/phrases.h"
 
 static const char *const FACT_NAMES[PD_FACT_COUNT] = {"event", "host", "command", "url"};
 

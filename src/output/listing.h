@@ -4,9 +4,9 @@
 
 #include <stdio.h>
 
-#include "analysis/ranking.h"
-#include "analysis/threads.h"
-#include "analysis/tree.h"
+#include "query/ranking.h"
+#include "query/threads.h"
+#include "query/tree.h"
 
 enum pd_style { PD_STYLE_TABLE, PD_STYLE_MARKDOWN, PD_STYLE_JSON, PD_STYLE_CSV };
 

@@ -103,24 +103,6 @@ struct pd_label pd_percent_change(double percent) {
     return number(percent, percent == 0 || fabs(percent) >= 100 ? 0 : fabs(percent) >= 2 ? 1 : 3, true, "%");
 }
 
-void pd_add_plain_number(pd_buffer *into, double value) {
-    if (value != floor(value) || fabs(value) >= 0x1p63) {
-        pd_buffer_format(into, value == floor(value) ? "%.0f" : "%.15g", value);
-        return;
-    }
-    /* Most figures are whole, and printf would take most of the time. */
-    char digits[24];
-    char *start = digits + sizeof digits;
-    uint64_t rest = (uint64_t)fabs(value);
-    do {
-        *--start = (char)('0' + rest % 10);
-    } while (rest /= 10);
-    if (value < 0) {
-        *--start = '-';
-    }
-    pd_buffer_add(into, pd_text_between(start, digits + sizeof digits));
-}
-
 const char *pd_plural(size_t count) {
     return count == 1 ? "" : "s";
 }

@@ -24,9 +24,6 @@ struct pd_label pd_share(double share);
 /* `+1.188%`, from a percentage. */
 struct pd_label pd_percent_change(double percent);
 
-/* For programs: a whole number in full, a fraction with 15 significant digits. */
-void pd_add_plain_number(pd_buffer *into, double value);
-
 /* "s" unless the count is 1. */
 const char *pd_plural(size_t count);
 

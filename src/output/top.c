@@ -1,6 +1,6 @@
 /* Self, total and calls per function. */
-#include "output/document.h"
-#include "output/phrases.h"
+#include "output/data/document.h"
+#include "output/text/phrases.h"
 
 static void write_table(const struct pd_listing *listing, const struct pd_listed_rows *rows, size_t count) {
     const struct pd_study *study = rows->study;

@@ -1,6 +1,6 @@
 /* The call tree: indented for people, nested in JSON, and with a depth column in CSV. */
-#include "output/document.h"
-#include "output/phrases.h"
+#include "output/data/document.h"
+#include "output/text/phrases.h"
 
 enum { DEEPEST_INDENT = 24 };
 

@@ -1,7 +1,7 @@
 #include "record/advice.h"
 
-#include "analysis/student.h"
-#include "analysis/summary.h"
+#include "stats/student.h"
+#include "stats/summary.h"
 
 /* The smallest overall change that gets a verdict. */
 static const double USEFUL_MARGIN = 0.05;

@@ -2,7 +2,7 @@
 #ifndef PD_ADVICE_H
 #define PD_ADVICE_H
 
-#include "analysis/comparison.h"
+#include "compare/comparison.h"
 
 /* The cost of a native program's stacks that do not reach the start of their thread. */
 double pd_unrooted_cost(const struct pd_profile *profile, const struct pd_metric *metric);

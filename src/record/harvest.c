@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "analysis/metrics.h"
 #include "output/export/pprof.h"
-#include "readers/read.h"
+#include "read/read.h"
 #include "record/advice.h"
 #include "record/files.h"
+#include "runs/metrics.h"
 
 /* The saving of one run. */
 struct saving {

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "output/fields.h"
+#include "base/fields.h"
 #include "record/files.h"
 
 static bool make_directories(struct pd_store *store, struct pd_error *error) {

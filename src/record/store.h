@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "readers/manifest.h"
+#include "recording/manifest.h"
 
 /* Zeroed, it is closed. */
 struct pd_store {

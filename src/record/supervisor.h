@@ -7,8 +7,8 @@
 
 #include <signal.h>
 
-#include "readers/manifest.h"
 #include "record/children.h"
+#include "recording/manifest.h"
 
 struct pd_supervisor {
     void (*tick)(void *context); /* called a few times a second while a child runs; may be NULL */

@@ -1,9 +1,9 @@
 /* libFuzzer's target for every reader. $PD_FUZZ_FORMAT names the format; without it, detection is fuzzed too.
  * What a reader accepts also goes through the analysis, which must cope with any profile. */
-#include "readers/read.h"
-#include "analysis/costs.h"
-#include "analysis/estimate.h"
-#include "analysis/match.h"
+#include "read/read.h"
+#include "identity/match.h"
+#include "model/estimate.h"
+#include "query/costs.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,4 +1,4 @@
-// The boxes that src/output/flame/boxes.c wrote.
+// The boxes that src/output/svg/boxes.c wrote.
 
 export const SVG = 'http://www.w3.org/2000/svg';
 

@@ -1,4 +1,4 @@
-// The parts that src/output/report/ packs into the page. Functions are known by their row, and lists by side have the
+// The parts that src/output/page/ packs into the page. Functions are known by their row, and lists by side have the
 // base first. A figure that the format cannot tell is null, as is a column of such figures.
 
 /**
@@ -118,7 +118,7 @@ export function figuresAt(sides, part, index) {
 }
 
 /**
- * Head minus base. Fractions that agree but for the order of summing differ by nothing, as in src/analysis/figures.c.
+ * Head minus base. Fractions that agree but for the order of summing differ by nothing, as in src/query/figures.c.
  * @param {Figure[]} sides
  * @returns {Figure}
  */

@@ -1,7 +1,7 @@
 // A tree of boxes, with the links that its packed form leaves out.
 import {difference} from './data.js';
 
-/** The widths of a node; see src/analysis/flames.h. */
+/** The widths of a node; see src/compare/flames.h. */
 export const BASE = 0;
 export const HEAD = 1;
 export const GAIN = 2;
@@ -27,7 +27,7 @@ export class Tree {
   }
 
   /**
-   * As pd_flames_change in src/analysis/flames.h.
+   * As pd_flames_change in src/compare/flames.h.
    * @param {number} node
    */
   changeOf(node) {

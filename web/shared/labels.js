@@ -1,4 +1,4 @@
-// Labels of boxes, in an 11px monospace font. src/output/flame/boxes.c follows the same rules.
+// Labels of boxes, in an 11px monospace font. src/output/svg/boxes.c follows the same rules.
 
 export const LABEL_INSET = 4;
 const COLUMN_WIDTH = 6.7;

@@ -1,4 +1,4 @@
-/** Pixels between gains and losses, as in src/output/flame/svg.c. */
+/** Pixels between gains and losses, as in src/output/svg/svg.c. */
 export const DELTA_GAP = 12;
 
 /**

@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 
-#include "analysis/metrics.h"
-#include "output/escape.h"
+#include "base/escape.h"
+#include "formats/callgrind/dialect.h"
 #include "output/export/callgrind_lines.h"
 #include "output/export/lookalikes.h"
 #include "output/export/whole.h"
-#include "readers/callgrind/dialect.h"
+#include "runs/metrics.h"
 
 enum name_table { OBJECTS, FILES, FUNCTIONS };
 

@@ -1,7 +1,7 @@
 #include "output/export/dot.h"
 
-#include "output/escape.h"
-#include "output/phrases.h"
+#include "base/escape.h"
+#include "output/text/phrases.h"
 
 enum { NAME_COLUMNS = 40 };
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "analysis/outline.h"
+#include "compare/outline.h"
 
 void pd_write_dot(FILE *out, const struct pd_outline_plan *plan, const struct pd_outline *outline);
 

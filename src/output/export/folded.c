@@ -1,10 +1,10 @@
 #include "output/export/folded.h"
 
-#include "analysis/metrics.h"
+#include "base/escape.h"
 #include "base/number.h"
-#include "output/escape.h"
 #include "output/export/lookalikes.h"
-#include "readers/frame_text.h"
+#include "read/frame_text.h"
+#include "runs/metrics.h"
 
 /* The stacks as they are written: their frames are labels, so those that read alike are one. */
 struct folding {

@@ -2,11 +2,11 @@
  * the strings last. */
 #include "output/export/pprof.h"
 
-#include "analysis/metrics.h"
 #include "base/buffer.h"
+#include "formats/pprof/fields.h"
 #include "output/export/gzip.h"
 #include "output/export/whole.h"
-#include "readers/pprof/fields.h"
+#include "runs/metrics.h"
 
 enum { FLUSHED_AT = 1 << 16, LONGEST_VARINT = 10 };
 

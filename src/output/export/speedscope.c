@@ -1,7 +1,7 @@
 #include "output/export/speedscope.h"
 
-#include "analysis/metrics.h"
-#include "output/fields.h"
+#include "base/fields.h"
+#include "runs/metrics.h"
 
 static void write_if_known(struct pd_fields *fields, const char *name, uint32_t number) {
     if (number) {

@@ -16,7 +16,7 @@ const WIDEST_SLIVER = 3;
 
 const SPARE_ROWS = 500;
 
-/** The colour of no change, in src/output/flame/palette.c. */
+/** The colour of no change, in src/output/svg/palette.c. */
 const GREY = 4;
 
 /**

@@ -10,7 +10,7 @@ import {nameOf} from './paint.js';
 const OFFSET = 14;
 
 /**
- * As pd_flames_verdict in src/analysis/flames.h.
+ * As pd_flames_verdict in src/compare/flames.h.
  * @param {Scene} scene
  * @param {number} node
  */

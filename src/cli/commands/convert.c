@@ -1,0 +1,153 @@
+#include <unistd.h>
+
+#include "base/bounds.h"
+#include "cli/graphing.h"
+#include "cli/messages.h"
+#include "cli/tables.h"
+#include "output/export/callgrind.h"
+#include "output/export/folded.h"
+#include "output/export/pprof.h"
+#include "output/export/speedscope.h"
+#include "output/export/whole.h"
+#include "query/extract.h"
+
+enum target { FOLDED, PPROF, CALLGRIND, SPEEDSCOPE, DOT };
+
+#define TARGETS "folded|pprof|callgrind|speedscope|dot"
+
+static const struct pd_option OPTIONS[] = {
+    {"to", 't', TARGETS, "The format to write"},
+    {"no-lines", 0, NULL, "Leave out the running lines, so that a viewer shows each function whole"},
+    {"limit", 'n', "N", "For dot, draw at most N functions (default 30); 0 for all"},
+    {0},
+};
+
+static bool has_negative_costs(const struct pd_metric *metric) {
+    PD_EACH (cost, metric->sample_costs) {
+        if (*cost < 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_costs(const struct pd_profile *profile, enum target target, struct pd_error *error) {
+    const struct pd_metric *chosen = &profile->metrics.items[profile->default_metric];
+    if (profile->self_unknown && !chosen->counts_calls) {
+        return pd_fail(error, "this %s profile gives totals but no self costs, so it converts only to dot",
+                       profile->format);
+    }
+    if (target == SPEEDSCOPE && has_negative_costs(chosen)) {
+        return pd_fail(error, "'%s' has negative costs, which speedscope does not read; pprof holds them",
+                       chosen->name);
+    }
+    if (target != CALLGRIND && pd_profile_frames_in_samples(profile) > PD_MAX_WRITTEN_FRAMES) {
+        return pd_fail(error,
+                       "written out, the stacks hold more frames than the limit of %d; callgrind lists each call once",
+                       PD_MAX_WRITTEN_FRAMES);
+    }
+    return pd_metric_has_cost(chosen) || pd_fail(error, "there is no cost in '%s' to write", chosen->name);
+}
+
+/* Says what the viewer will not show as it is. Under --strict, any such thing is a failure. */
+static bool tell_losses(const struct pd_arguments *arguments, const struct pd_profile *profile, enum target target,
+                        struct pd_error *error) {
+    bool holds_all_metrics = target == PPROF || target == CALLGRIND;
+    bool has_loss = false;
+    PD_EACH (metric, profile->metrics) {
+        if (holds_all_metrics && pd_has_fractions(metric, target == CALLGRIND ? pd_callgrind_unit(metric) : 1)) {
+            pd_tell(
+                "warning: %s holds whole numbers, so '%s' is rounded; no function's self cost moves by a whole unit",
+                pd_option_value(arguments, "to"), metric->name);
+            has_loss = true;
+        }
+        bool is_written = holds_all_metrics || metric == &profile->metrics.items[profile->default_metric];
+        if (target != PPROF && is_written && has_negative_costs(metric)) {
+            pd_tell("warning: '%s' has negative costs; they are written, but %s may skip them", metric->name,
+                    target == FOLDED ? "flamegraph.pl" : "KCachegrind");
+            has_loss = true;
+        }
+    }
+    return !has_loss || !pd_option_value(arguments, "strict") || pd_fail(error, "--strict makes that an error");
+}
+
+static bool write_profile(const struct pd_arguments *arguments, const struct pd_profile *profile, enum target target,
+                          struct pd_error *error) {
+    struct pd_destination destination;
+    if (!pd_destination_open(&destination, pd_option_value(arguments, "output"), error)) {
+        return false;
+    }
+    bool written = true;
+    if (target == PPROF && isatty(fileno(destination.out))) {
+        written = pd_fail(error, "pprof is binary, and is not written to a terminal; give -o FILE");
+    } else if (target == PPROF || target == CALLGRIND) {
+        written = (target == PPROF ? pd_write_pprof : pd_write_callgrind)(destination.out, profile, error);
+    } else {
+        (target == FOLDED ? pd_write_folded : pd_write_speedscope)(destination.out, profile);
+    }
+    if (!written) {
+        pd_destination_abandon(&destination);
+    }
+    return written && pd_destination_close(&destination, error);
+}
+
+/* The caller frees the profile. */
+static struct pd_profile *shape_for(struct pd_study *study, enum target target) {
+    struct pd_profile *profile = pd_extract_profile(study, target == PPROF || target == CALLGRIND);
+    bool is_filtered_graph = profile->is_estimated;
+    if (profile->edges.count && target != CALLGRIND) {
+        struct pd_profile *graph = profile;
+        profile = pd_estimate_stacks(graph, PD_NONE, study->split);
+        pd_profile_free(graph);
+    }
+    if (profile->is_estimated) {
+        pd_tell("note: the profile has calls, not stacks, so the stacks are estimates, %s; a shared callee is divided "
+                "among its callers %s",
+                is_filtered_graph ? "as is what the filters leave" : "though self costs are exact",
+                study->split == PD_SPLIT_EQUAL ? "evenly" : "by their cost");
+    }
+    if (profile->shape == PD_SHAPE_GRAPH && !profile->edges.count && !profile->self_unknown &&
+        study->grouping != PD_BY_THREAD) {
+        pd_tell("note: these costs come without callers, so a viewer's totals will be the self costs");
+    }
+    return profile;
+}
+
+static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
+    enum target target = (enum target)pd_option_choice(arguments, "to");
+    if (!pd_option_value(arguments, "to")) {
+        pd_error_set(error, "convert needs --to " TARGETS);
+        return PD_FAILED;
+    }
+    if (target == DOT) {
+        return pd_graph_operands(arguments, PD_ONE_SIDE, error);
+    }
+    if (pd_option_value(arguments, "limit")) {
+        pd_error_set(error, "--limit is for --to dot; the other formats get every function");
+        return PD_FAILED;
+    }
+    struct pd_study study;
+    struct pd_needs needs = {PD_ONE_SIDE, .wants_lines = !pd_option_value(arguments, "no-lines")};
+    bool done = pd_load_operands(arguments, needs, &study, error);
+    struct pd_profile *profile = done ? shape_for(&study, target) : NULL;
+    pd_study_release(&study);
+    done = done && check_costs(profile, target, error) && tell_losses(arguments, profile, target, error) &&
+           write_profile(arguments, profile, target, error);
+    pd_profile_free(profile);
+    return done ? PD_DONE : PD_FAILED;
+}
+
+const struct pd_command pd_command_convert = {
+    .name = "convert",
+    .operands = "PROFILE...",
+    .summary = "The same data for another viewer",
+    .description = "Adds up the profiles, applies the filters, and writes the result in another format. pprof and "
+                   "callgrind get every metric, the others the chosen one. Stacks made from a call graph are "
+                   "estimates; self costs are kept.",
+    .examples = "profdiff convert perf.data --to pprof -o cpu.pb.gz\n"
+                "profdiff convert --mean runs/ --to folded\n"
+                "profdiff convert app.pstats --to dot | dot -Tsvg > calls.svg\n",
+    .options = {OPTIONS, pd_mean_options, pd_view_options, pd_destination_options, pd_input_options,
+                pd_reading_options},
+    .run = run,
+};

@@ -1,0 +1,63 @@
+#include "cli/messages.h"
+#include "cli/recorder_ui.h"
+#include "output/quantity.h"
+
+static const struct pd_option OPTIONS[] = {
+    {"output", 'o', "DIR", "The directory for the runs: a new one, or a recording of the same command to add to"},
+    {0},
+};
+
+static bool record(const struct pd_arguments *arguments, struct pd_recorder *recorder, struct pd_error *error) {
+    struct pd_subject *subject = &recorder->subjects[0];
+    subject->name = "the command";
+    pd_string_list words = {0};
+    PD_EACH (operand, arguments->operands) {
+        PD_EACH (word, *operand) {
+            pd_string_list_add(&words, *word);
+        }
+    }
+    pd_warnings warnings = {0};
+    bool done = pd_target_of_words(&subject->target, &words, error) &&
+                pd_store_open(&subject->store, pd_option_value(arguments, "output"), error) &&
+                pd_record_subjects(recorder, &warnings, error) && pd_tell_warnings(arguments, &warnings, error);
+    if (done) {
+        size_t count = subject->store.manifest.runs.count;
+        pd_tell("%s holds %zu run%s", subject->store.directory, count, pd_plural(count));
+    }
+    pd_warnings_release(&warnings);
+    pd_string_list_release(&words);
+    return done;
+}
+
+static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
+    struct pd_record_plan plan;
+    if (!pd_arguments_expect(arguments, 1, SIZE_MAX, error) || !pd_plan_recording(arguments, &plan, error)) {
+        return PD_FAILED;
+    }
+    if (!pd_text_of(pd_option_value(arguments, "output")).size) {
+        pd_error_set(error, "record needs -o DIR, before the command");
+        return PD_FAILED;
+    }
+    struct pd_recorder recorder;
+    bool done = pd_start_recording(&recorder, &plan, 1, error) && record(arguments, &recorder, error);
+    if (!done) {
+        pd_tell_recording_failure(&recorder, true, error);
+    }
+    pd_recorder_release(&recorder);
+    return done ? PD_DONE : PD_FAILED;
+}
+
+const struct pd_command pd_command_record = {
+    .name = "record",
+    .operands = "-o DIR -- COMMAND...",
+    .summary = "Time a program, then profile it",
+    .description = "Runs the command without a profiler for its true time, then under one, several times over. The "
+                   "directory is a side for every other command, with costs scaled to the true time. The command's "
+                   "input is empty and its output is discarded.",
+    .examples = "profdiff record -o before -- ./bench input\n"
+                "profdiff record -o before --runs 10 --profiler yappi -- python3 app.py\n"
+                "profdiff record -o before --profiler '{command} -test.cpuprofile={output}' -- ./app.test\n",
+    .options = {OPTIONS, pd_recording_options},
+    .ends_with_command = true,
+    .run = run,
+};

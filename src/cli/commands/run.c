@@ -1,0 +1,257 @@
+#include <errno.h>
+#include <libgen.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/comparing.h"
+#include "cli/loading.h"
+#include "cli/messages.h"
+#include "cli/recorder_ui.h"
+#include "cli/reporting.h"
+#include "cli/tables.h"
+#include "record/advice.h"
+#include "record/files.h"
+#include "record/shell.h"
+#include "record/worktrees.h"
+
+static const char *const SIDE_NAMES[] = {"base", "head"};
+
+static const struct pd_option OPTIONS[] = {
+    {"git", 0, "BASE..HEAD",
+     "Run the command in temporary worktrees of these revisions; A...B starts at the merge base"},
+    {"build", 0, "COMMAND", "With --git, a shell command that builds each revision"},
+    {"check", 0, NULL, "Act as the gate of 'profdiff check', with its exit status"},
+    {"report", 0, "FILE", "Also write the interactive page"},
+    {"keep", 0, "DIR", "Keep the runs in DIR/base and DIR/head, adding to those that are there"},
+    {0},
+};
+
+struct trial {
+    const struct pd_arguments *arguments;
+    struct pd_recorder recorder;
+    struct pd_worktrees worktrees;
+    char *temporary_runs; /* NULL with --keep */
+    pd_warnings warnings;
+};
+
+/* With --git, one command may serve both sides. */
+static const char *command_of(const struct pd_arguments *arguments, size_t side) {
+    return arguments->operands.items[side < arguments->operands.count ? side : 0].items[0];
+}
+
+static bool check_commands(const struct pd_arguments *arguments, struct pd_error *error) {
+    if (!pd_arguments_expect(arguments, pd_option_value(arguments, "git") ? 1 : 2, 2, error)) {
+        return pd_fail(error, "run takes two commands, each in quotes, or one with --git; it got %zu",
+                       arguments->operands.count);
+    }
+    PD_EACH (operand, arguments->operands) {
+        if (operand->count != 1) {
+            return pd_fail(error, "run takes each command in quotes, not in braces");
+        }
+        if (!pd_shell_check(operand->items[0], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_dependent_options(const struct pd_arguments *arguments, struct pd_error *error) {
+    static const char *const NEEDS[][2] = {{"build", "git"}, {"threshold", "check"}, {"allow", "check"}};
+    for (size_t i = 0; i < PD_COUNT_OF(NEEDS); i++) {
+        if (pd_option_value(arguments, NEEDS[i][0]) && !pd_option_value(arguments, NEEDS[i][1])) {
+            return pd_fail(error, "--%s goes with --%s", NEEDS[i][0], NEEDS[i][1]);
+        }
+    }
+    const char *keep = pd_option_value(arguments, "keep");
+    return !keep || keep[0] || pd_fail(error, "--keep needs the name of a directory");
+}
+
+/* So that a mistyped path shows before the runs, not after them. */
+static bool check_destination(const char *path, struct pd_error *error) {
+    if (!path || strcmp(path, "-") == 0) {
+        return true;
+    }
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    char *copy = pd_text_copy(pd_text_of(path));
+    int cause = access(exists ? path : dirname(copy), W_OK) == 0 ? 0 : errno;
+    free(copy);
+    cause = exists && S_ISDIR(status.st_mode) ? EISDIR : cause;
+    return !cause || pd_fail(error, "cannot write to %s: %s", path, strerror(cause));
+}
+
+static bool open_stores(struct trial *trial, struct pd_error *error) {
+    const char *parent = pd_option_value(trial->arguments, "keep");
+    if (!parent) {
+        parent = trial->temporary_runs = pd_scratch_new(error);
+    }
+    bool done = parent != NULL;
+    for (size_t side = 0; done && side < 2; side++) {
+        char *directory = pd_path_in(parent, SIDE_NAMES[side]);
+        done = pd_store_open(&trial->recorder.subjects[side].store, directory, error);
+        free(directory);
+    }
+    return done;
+}
+
+static bool build_revision(struct trial *trial, size_t side, struct pd_error *error) {
+    struct pd_recorder *recorder = &trial->recorder;
+    const char *commit = recorder->subjects[side].revision = trial->worktrees.commits[side];
+    snprintf(recorder->activity, sizeof recorder->activity, "Building the %s, %.12s", SIDE_NAMES[side], commit);
+    char *root = pd_path_in(recorder->scratch, SIDE_NAMES[side]);
+    bool done = pd_worktrees_add(&trial->worktrees, &recorder->supervisor, side, root, error);
+    free(root);
+    const char *build = pd_option_value(trial->arguments, "build");
+    if (!done || !build) {
+        return done;
+    }
+    char name[64];
+    snprintf(name, sizeof name, "the build of the %s, %.12s,", SIDE_NAMES[side], commit);
+    struct pd_job job = {.name = name,
+                         .arguments = (const char *const[]){"sh", "-c", build, NULL},
+                         .directory = trial->worktrees.directories[side],
+                         .mixes_output = true};
+    return pd_supervise_to_success(&recorder->supervisor, &job, error);
+}
+
+static bool build_revisions(struct trial *trial, const char *range, struct pd_error *error) {
+    struct pd_worktrees *worktrees = &trial->worktrees;
+    if (!pd_worktrees_resolve(worktrees, &trial->recorder.supervisor, range, error)) {
+        return false;
+    }
+    pd_erase_recording_progress(&trial->recorder);
+    pd_tell("the base is commit %.12s and the head is %s%.12s%s", worktrees->commits[PD_BASE],
+            strcmp(worktrees->commits[PD_BASE], worktrees->commits[PD_HEAD]) == 0 ? "also " : "",
+            worktrees->commits[PD_HEAD],
+            worktrees->has_uncommitted_changes ? "; your uncommitted changes are in neither" : "");
+    return build_revision(trial, PD_BASE, error) && build_revision(trial, PD_HEAD, error);
+}
+
+static bool find_targets(struct trial *trial, struct pd_error *error) {
+    static const char *const NAMES[] = {"the base command", "the head command"};
+    for (size_t side = 0; side < 2; side++) {
+        struct pd_subject *subject = &trial->recorder.subjects[side];
+        const char *directory = trial->worktrees.directories[side];
+        subject->name = NAMES[side];
+        if (!pd_target_of_line(&subject->target, command_of(trial->arguments, side), directory, error)) {
+            return pd_fail(error, "%s: %s%s", subject->name, error->message,
+                           directory ? "; a worktree has only what is committed and what --build makes" : "");
+        }
+    }
+    return true;
+}
+
+static void check_programs_are_the_revisions(struct trial *trial) {
+    for (size_t side = 0; side < 2 && trial->worktrees.directories[side]; side++) {
+        const struct pd_target *target = &trial->recorder.subjects[side].target;
+        const pd_string_list *words = &target->launch.words;
+        const char *program = words->items[target->language != PD_NATIVE && words->count > 1];
+        if (pd_worktrees_is_in_checkout(&trial->worktrees, program)) {
+            pd_warn(&trial->warnings, PD_WARNING_SAME_PROGRAM, program, 0,
+                    "this is your checkout's copy, not that of a revision; name the program by a relative path");
+            return;
+        }
+    }
+}
+
+static bool record_sides(struct trial *trial, struct pd_error *error) {
+    const char *range = pd_option_value(trial->arguments, "git");
+    bool done = open_stores(trial, error) && check_destination(pd_option_value(trial->arguments, "output"), error) &&
+                check_destination(pd_option_value(trial->arguments, "report"), error) &&
+                (!range || build_revisions(trial, range, error)) && find_targets(trial, error);
+    if (done) {
+        check_programs_are_the_revisions(trial);
+        done = pd_record_subjects(&trial->recorder, &trial->warnings, error);
+    }
+    pd_worktrees_release(&trial->worktrees);
+    return done;
+}
+
+static void suggest_runs(const struct pd_comparison *comparison) {
+    struct pd_run_advice advice = pd_advise_runs(comparison);
+    if (advice.runs) {
+        pd_tell("these runs pin the overall change down only to within %.0f%%; --runs %zu should reach about %.0f%%%s",
+                100 * advice.margin, advice.runs, 100 * advice.later_margin,
+                advice.is_enough ? "" : ", and a quieter machine or exact counts (--profiler callgrind) do better");
+    }
+}
+
+static bool save_report(const struct pd_arguments *arguments, const struct pd_study *study, struct pd_error *error) {
+    const char *path = pd_option_value(arguments, "report");
+    const char *range = pd_option_value(arguments, "git");
+    char *title = range ? pd_format("%s: %s", range, command_of(arguments, PD_HEAD))
+                        : pd_format("%s -> %s", command_of(arguments, PD_BASE), command_of(arguments, PD_HEAD));
+    bool done = !path || pd_save_report(study, title, path, error);
+    free(title);
+    return done;
+}
+
+static enum pd_status compare_sides(struct trial *trial, struct pd_error *error) {
+    const char *directories[2];
+    pd_words operands[2];
+    for (size_t side = 0; side < 2; side++) {
+        directories[side] = trial->recorder.subjects[side].store.directory;
+        operands[side] = (pd_words){.items = &directories[side], .count = 1};
+    }
+    struct pd_arguments arguments = *trial->arguments;
+    arguments.operands.items = operands;
+    arguments.operands.count = 2;
+
+    bool has_report = pd_option_value(&arguments, "report") != NULL;
+    struct pd_needs needs = {.operands = PD_TWO_SIDES,
+                             .kept_runs = has_report ? PD_KEEP_ALL_RUNS : PD_KEEP_CHOSEN_RUNS,
+                             .wants_lines = has_report,
+                             .commands_may_differ = true,
+                             .earlier_warnings = &trial->warnings};
+    struct pd_study study;
+    enum pd_status status = PD_FAILED;
+    if (pd_load_operands(&arguments, needs, &study, error) && save_report(trial->arguments, &study, error)) {
+        struct pd_comparison comparison = pd_compare(&study, study.chosen);
+        status = pd_present_comparison(&arguments, &comparison, pd_option_value(&arguments, "check") != NULL, error);
+        if (status != PD_FAILED) {
+            suggest_runs(&comparison);
+        }
+        pd_comparison_release(&comparison);
+    }
+    pd_study_release(&study);
+    return status;
+}
+
+static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
+    struct pd_record_plan plan;
+    if (!check_commands(arguments, error) || !check_dependent_options(arguments, error) ||
+        !pd_plan_recording(arguments, &plan, error) || !pd_check_comparison_options(arguments, error) ||
+        !pd_check_loading_options(arguments, error)) {
+        return PD_FAILED;
+    }
+    struct trial trial = {.arguments = arguments};
+    bool is_recorded = pd_start_recording(&trial.recorder, &plan, 2, error) && record_sides(&trial, error);
+    enum pd_status status = is_recorded ? compare_sides(&trial, error) : PD_FAILED;
+    /* A fault in the comparison, such as a --metric that the profiles lack, is no reason to lose the runs. */
+    bool is_stopped = pd_supervisor_is_stopped(&trial.recorder.supervisor);
+    bool is_kept = !trial.temporary_runs || (is_recorded && status == PD_FAILED && !is_stopped);
+    if (status == PD_FAILED) {
+        pd_tell_recording_failure(&trial.recorder, is_kept, error);
+    }
+    if (!is_kept) {
+        pd_remove_tree(trial.temporary_runs);
+    }
+    free(trial.temporary_runs);
+    pd_warnings_release(&trial.warnings);
+    pd_recorder_release(&trial.recorder);
+    return status;
+}
+
+const struct pd_command pd_command_run = {
+    .name = "run",
+    .operands = "'BASE COMMAND' 'HEAD COMMAND'",
+    .summary = "Record two commands in turns, then compare them",
+    .description = "Records both commands as record does, in alternating order, and prints what diff would. With "
+                   "--git, one command is run in two revisions, and your checkout is left alone.",
+    .examples = "profdiff run './old input' './new input'\n"
+                "profdiff run --git main..HEAD --build make './bench input'\n"
+                "profdiff run --check --profiler callgrind --runs 1 --report diff.html ./old ./new\n",
+    .options = {OPTIONS, pd_recording_options, pd_gate_options, pd_row_options, pd_view_options, pd_style_options,
+                pd_destination_options, pd_reading_options},
+    .run = run,
+};

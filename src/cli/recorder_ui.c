@@ -1,0 +1,159 @@
+#include "cli/recorder_ui.h"
+
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "cli/messages.h"
+#include "output/quantity.h"
+#include "record/review.h"
+
+enum { DEFAULT_RUNS = 5, DEFAULT_WARMUPS = 1, MOST_RATE_HZ = 100000, MOST_SHOWN_LINES = 40 };
+
+/* The clock's choices stand in the order of its enum. */
+const struct pd_option pd_recording_options[] = {
+    {"runs", 'r', "N", "Runs of each command (default: 5)"},
+    {"warmup", 'w', "N", "Unrecorded runs of each command before those (default: 1)"},
+    {"profiler", 'p', "NAME",
+     "perf, callgrind, gperftools, py-spy, cprofile, yappi, node, xdebug, or a command with {output} in it "
+     "(default: by the command and what is installed)"},
+    {"rate", 0, "HZ", "Samples a second, for a sampling profiler"},
+    {"call-graph", 0, "fp|dwarf", "How perf finds callers: by frame pointers, or more slowly by debug information"},
+    {"clock", 0, "cpu|wall", "Which time the profiler in a --profiler command measures (default: cpu)"},
+    {"timeout", 0, "TIME", "Stop if one execution of a command takes longer, profiled or not"},
+    {"ignore-failure", 'i', NULL, "Go on when a command exits with a status other than 0"},
+    {0},
+};
+
+bool pd_plan_recording(const struct pd_arguments *arguments, struct pd_record_plan *plan, struct pd_error *error) {
+    *plan = (struct pd_record_plan){
+        .settings = {.choice = pd_option_value(arguments, "profiler"),
+                     .unwinds_dwarf = pd_option_choice(arguments, "call-graph") != 0,
+                     .template_clock = (enum pd_clock)pd_option_choice(arguments, "clock")},
+        .runs = DEFAULT_RUNS,
+        .warmups = DEFAULT_WARMUPS,
+        .ignores_failure = pd_option_value(arguments, "ignore-failure") != NULL,
+    };
+    size_t rate_hz = 0;
+    if (!pd_option_count(arguments, "runs", 1, &plan->runs, error) ||
+        !pd_option_count(arguments, "warmup", 0, &plan->warmups, error) ||
+        !pd_option_count(arguments, "rate", 1, &rate_hz, error) ||
+        !pd_option_duration(arguments, "timeout", &plan->timeout_ns, error)) {
+        return false;
+    }
+    if (rate_hz > MOST_RATE_HZ) {
+        return pd_fail(error, "--rate takes at most %d, not %zu", MOST_RATE_HZ, rate_hz);
+    }
+    if (pd_option_value(arguments, "clock") && !pd_is_template(plan->settings.choice)) {
+        return pd_fail(error, "--clock goes with a --profiler command; each named profiler has its own clock");
+    }
+    plan->settings.rate_hz = (unsigned)rate_hz;
+    return pd_profiler_check_settings(&plan->settings, error);
+}
+
+static void draw_progress(void *context) {
+    const struct pd_recorder *recorder = context;
+    double seconds = ceil(pd_recorder_time_left_ns(recorder) / 1e9);
+    char left[64] = "";
+    if (seconds >= 120) {
+        snprintf(left, sizeof left, ", about %.0f min left", seconds / 60);
+    } else if (seconds >= 0) {
+        snprintf(left, sizeof left, ", about %.0f s left", fmax(1, seconds));
+    }
+    fprintf(stderr, "\r\033[K%s%s", recorder->activity, left);
+}
+
+bool pd_start_recording(struct pd_recorder *recorder, const struct pd_record_plan *plan, size_t subject_count,
+                        struct pd_error *error) {
+    bool started = pd_recorder_init(recorder, plan, subject_count, error);
+    if (isatty(STDERR_FILENO) && !pd_text_is(pd_text_of(getenv("TERM")), "dumb")) {
+        recorder->supervisor.tick = draw_progress;
+        recorder->supervisor.tick_context = recorder;
+    }
+    return started;
+}
+
+void pd_erase_recording_progress(const struct pd_recorder *recorder) {
+    if (recorder->supervisor.tick) {
+        fputs("\r\033[K", stderr);
+    }
+}
+
+static void tell_times(const struct pd_recorder *recorder, const struct pd_subject *subject) {
+    static const char *const CALIBRATIONS[] = {[PD_CLOCK_CPU] = "costs are scaled to the plain CPU time",
+                                               [PD_CLOCK_WALL] = "costs are scaled to the plain wall time",
+                                               [PD_CLOCK_NONE] = "costs are not scaled"};
+    struct pd_mean_times means = pd_subject_mean_times(subject);
+    pd_tell("%s takes %s, with %s of CPU time (mean of %zu); under %s, %.1f times that CPU time; %s", subject->name,
+            pd_amount(means.plain.wall_ns, PD_UNIT_NANOSECONDS).text,
+            pd_amount(means.plain.cpu_ns, PD_UNIT_NANOSECONDS).text, subject->added_runs, recorder->profiler->name,
+            means.profiled.cpu_ns / means.plain.cpu_ns, CALIBRATIONS[subject->store.manifest.calibration]);
+    if (subject->failed_runs) {
+        pd_tell("%s failed in %zu of those runs", subject->name, subject->failed_runs);
+    }
+    size_t left_out = subject->attempted_runs - subject->added_runs;
+    if (left_out) {
+        pd_tell("left out %zu run%s in which %s failed without a usable profile", left_out, pd_plural(left_out),
+                subject->name);
+    }
+}
+
+bool pd_record_subjects(struct pd_recorder *recorder, pd_warnings *warnings, struct pd_error *error) {
+    if (!pd_recorder_prepare(recorder, error)) {
+        return false;
+    }
+    if (recorder->passed_over.message[0]) {
+        pd_erase_recording_progress(recorder);
+        pd_tell("using %s, since %s", recorder->profiler->name, recorder->passed_over.message);
+    }
+    if (!pd_recorder_record(recorder, error)) {
+        return false;
+    }
+    pd_erase_recording_progress(recorder);
+    for (size_t i = 0; i < recorder->subject_count; i++) {
+        tell_times(recorder, &recorder->subjects[i]);
+    }
+    pd_recorder_take_warnings(recorder, warnings);
+    return true;
+}
+
+static void show_last_lines(struct pd_text output) {
+    output = pd_text_trim_end(output);
+    struct pd_text line;
+    size_t count = 0;
+    for (struct pd_text rest = output; pd_text_take_line(&rest, &line);) {
+        count++;
+    }
+    pd_buffer safe = {0};
+    for (; pd_text_take_line(&output, &line); count--) {
+        if (count <= MOST_SHOWN_LINES) {
+            pd_buffer_add(&safe, pd_text_of("  | "));
+            for (struct pd_text cell; pd_text_split(line, "\t", &cell, &line);) {
+                pd_escape_for_terminal(&safe, cell);
+                PD_PUSH(safe, '\t');
+            }
+            pd_escape_for_terminal(&safe, line);
+            PD_PUSH(safe, '\n');
+        }
+    }
+    fputs(pd_buffer_string(&safe), stderr);
+    PD_RELEASE(safe);
+}
+
+void pd_tell_recording_failure(const struct pd_recorder *recorder, bool is_kept, struct pd_error *error) {
+    const struct pd_supervisor *supervisor = &recorder->supervisor;
+    pd_erase_recording_progress(recorder);
+    if (supervisor->stop_signal != SIGPIPE) {
+        pd_tell("%s", supervisor->stop_signal ? "interrupted" : error->message);
+    }
+    error->message[0] = 0;
+    if (supervisor->blames_last_job && !supervisor->stop_signal) {
+        show_last_lines(pd_buffer_text(&supervisor->error_output));
+    }
+    for (size_t i = 0; is_kept && i < recorder->subject_count; i++) {
+        const struct pd_subject *subject = &recorder->subjects[i];
+        size_t count = subject->store.manifest.runs.count;
+        if (subject->added_runs) {
+            pd_tell("%s holds %zu finished run%s", subject->store.directory, count, pd_plural(count));
+        }
+    }
+}

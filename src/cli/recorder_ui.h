@@ -1,0 +1,27 @@
+/* What record and run share: their options, the progress line, and what they say about the runs. */
+#ifndef PD_RECORDER_UI_H
+#define PD_RECORDER_UI_H
+
+#include "cli/arguments.h"
+#include "record/recorder.h"
+
+extern const struct pd_option pd_recording_options[];
+
+PD_MUST_CHECK bool pd_plan_recording(const struct pd_arguments *arguments, struct pd_record_plan *plan,
+                                     struct pd_error *error);
+
+/* pd_recorder_init, with a progress line if standard error is a terminal. */
+PD_MUST_CHECK bool pd_start_recording(struct pd_recorder *recorder, const struct pd_record_plan *plan,
+                                      size_t subject_count, struct pd_error *error);
+
+/* Call it before printing anything. */
+void pd_erase_recording_progress(const struct pd_recorder *recorder);
+
+/* Records the subjects, tells of their times, and adds to `warnings`. */
+PD_MUST_CHECK bool pd_record_subjects(struct pd_recorder *recorder, pd_warnings *warnings, struct pd_error *error);
+
+/* Prints the error, with the output of the job that caused it, and empties it. A signal may end the program before
+ * main could print it. With `is_kept`, it also says which runs remain. */
+void pd_tell_recording_failure(const struct pd_recorder *recorder, bool is_kept, struct pd_error *error);
+
+#endif

@@ -1,0 +1,290 @@
+#include "compare/explanation.h"
+
+#include "base/number.h"
+#include "base/parallel.h"
+
+static const double MOST = 0.5;
+static const double LEAST_PART_OF_CAUSE = 0.2;
+
+struct caller_order {
+    const struct pd_study *study;
+    double direction;
+};
+
+static int largest_first(const void *left, const void *right, void *context) {
+    const struct caller_order *order = context;
+    const struct pd_caller_change *a = left;
+    const struct pd_caller_change *b = right;
+    int by_size = PD_ORDER(b->delta * order->direction, a->delta * order->direction);
+    return by_size ? by_size : pd_row_compare(order->study, a->row, b->row);
+}
+
+/* Where self and total moved apart, it is the self cost that needs explaining. */
+static bool follows_self(const struct pd_row_change *change) {
+    const struct pd_finding *findings = change->findings;
+    return findings[PD_SELF].verdict != PD_NO_EVIDENCE &&
+           findings[PD_TOTAL].estimate / findings[PD_SELF].estimate < MOST;
+}
+
+static void find_callers(const struct pd_comparison *comparison, const struct pd_links *links, pd_id row,
+                         struct pd_path *path) {
+    double sum = 0;
+    PD_EACH_LINK (id, links->callers, row) {
+        const struct pd_link *link = &links->all.items[*id];
+        double delta = pd_difference(link->entry[PD_BASE], link->entry[PD_HEAD]);
+        if (fabs(delta) > 0) {
+            PD_PUSH(path->callers, (struct pd_caller_change){link->caller, delta});
+            sum += delta;
+        }
+    }
+    double change = pd_figures_delta(&comparison->figures[row]).total;
+    path->is_spread = path->callers.count && !follows_self(&comparison->changes[row]) && !(sum / change < MOST);
+    struct caller_order order = {comparison->study, sum < 0 ? -1 : 1};
+    pd_sort(path->callers.items, path->callers.count, sizeof *path->callers.items, largest_first, &order);
+}
+
+/* Some of a function's cost on its way up one side's stacks. */
+struct climber {
+    pd_id stack;
+    pd_id side;
+    double weight; /* its part of the net change */
+};
+
+typedef PD_ARRAY(struct climber) climbers;
+
+static pd_id caller_of(const struct pd_study *study, struct climber climber) {
+    const struct pd_side *side = &study->sides[climber.side];
+    pd_id parent = side->sum->stacks.nodes.items[climber.stack].parent;
+    return parent == PD_ROOT ? PD_NONE : side->row_of[pd_profile_leaf_function(side->sum, parent)];
+}
+
+/* The caller that holds most of the weight, and its share of `change`. `held` is by row, and all 0 between calls. */
+static pd_id heaviest_caller(const struct pd_study *study, const climbers *all, double change, double *held,
+                             double *share) {
+    PD_EACH (climber, *all) {
+        if (caller_of(study, *climber) != PD_NONE) {
+            held[caller_of(study, *climber)] += climber->weight / change;
+        }
+    }
+    pd_id best = PD_NONE;
+    *share = MOST + 1e-9;
+    PD_EACH (climber, *all) {
+        pd_id caller = caller_of(study, *climber);
+        if (caller != PD_NONE) {
+            if (held[caller] > *share ||
+                (held[caller] == *share && best != PD_NONE && pd_row_compare(study, caller, best) < 0)) {
+                best = caller;
+                *share = held[caller];
+            }
+            held[caller] = 0;
+        }
+    }
+    return best;
+}
+
+static void climb_stacks(const struct pd_study *study, climbers *all, double *held, struct pd_path *path) {
+    double change = 0;
+    double size = 0;
+    PD_EACH (climber, *all) {
+        change += climber->weight;
+        size += fabs(climber->weight);
+    }
+    while (fabs(change) > 1e-9 * size && !path->is_cut) {
+        double share;
+        pd_id caller = heaviest_caller(study, all, change, held, &share);
+        if (caller == PD_NONE) {
+            return;
+        }
+        size_t kept = 0;
+        PD_EACH (climber, *all) {
+            if (caller_of(study, *climber) == caller) {
+                climber->stack = study->sides[climber->side].sum->stacks.nodes.items[climber->stack].parent;
+                all->items[kept++] = *climber;
+            }
+        }
+        all->count = kept;
+        path->is_cut = path->rows.count == PD_LONGEST_PATH;
+        if (!path->is_cut) {
+            PD_PUSH(path->rows, caller);
+            path->share = share;
+        }
+    }
+}
+
+struct start_search {
+    const struct pd_comparison *comparison;
+    const bool *wanted; /* by row */
+    climbers found[2];
+};
+
+static void find_starts(void *context, size_t side) {
+    struct start_search *search = context;
+    const struct pd_comparison *comparison = search->comparison;
+    const struct pd_side *own = &comparison->study->sides[side];
+    struct pd_slice slice = {own->sum, comparison->study->metrics.items[comparison->metric].ids[side]};
+    double *costs[] = {[PD_SELF] = NULL, [PD_TOTAL] = pd_stack_costs(slice, true)};
+    double factor = (side == PD_HEAD ? 1 / comparison->common_factor : -1) / (double)own->runs;
+    for (pd_id stack = 1; stack < own->sum->stacks.nodes.count; stack++) {
+        pd_id row = own->row_of[pd_profile_leaf_function(own->sum, stack)];
+        if (row == PD_NONE || !search->wanted[row]) {
+            continue;
+        }
+        enum pd_cost_part part = follows_self(&comparison->changes[row]) ? PD_SELF : PD_TOTAL;
+        costs[part] = costs[part] ? costs[part] : pd_stack_costs(slice, false);
+        if (part == PD_SELF || own->outermost[stack] == stack) {
+            PD_PUSH(search->found[side],
+                    (struct climber){own->outermost[stack], (pd_id)side, costs[part][stack] * factor});
+        }
+    }
+    free(costs[PD_SELF]);
+    free(costs[PD_TOTAL]);
+}
+
+static void find_stack_paths(const struct pd_comparison *comparison, const bool *wanted, struct pd_path *paths) {
+    const struct pd_study *study = comparison->study;
+    struct start_search search = {.comparison = comparison, .wanted = wanted};
+    pd_parallel_for(2, study->jobs, find_starts, NULL, &search);
+    climbers *starts = PD_NEW(climbers, study->rows.count);
+    for (int side = 0; side < 2; side++) {
+        const struct pd_side *own = &study->sides[side];
+        PD_EACH (climber, search.found[side]) {
+            climbers *start = &starts[own->row_of[pd_profile_leaf_function(own->sum, climber->stack)]];
+            PD_PUSH(*start, *climber);
+        }
+        PD_RELEASE(search.found[side]);
+    }
+    double *held = PD_NEW(double, study->rows.count);
+    for (pd_id row = 0; row < study->rows.count; row++) {
+        climb_stacks(study, &starts[row], held, &paths[row]);
+        PD_RELEASE(starts[row]);
+    }
+    free(held);
+    free(starts);
+}
+
+static bool is_on_path(const struct pd_path *path, pd_id row) {
+    PD_EACH (member, path->rows) {
+        if (*member == row) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Edges do not say which of a function's callers a change further down belongs to. A sole caller takes all of it;
+ * several are taken to share it as they share the function's own change. */
+static pd_id next_caller(const struct pd_comparison *comparison, const struct pd_links *links,
+                         const struct pd_path *path, double carried, double *share) {
+    pd_id best = PD_NONE;
+    double largest = 0;
+    double sum = 0;
+    size_t count = 0;
+    PD_EACH_LINK (id, links->callers, PD_LAST(path->rows)) {
+        const struct pd_link *link = &links->all.items[*id];
+        double part = pd_net_change(comparison, link->entry[PD_BASE], link->entry[PD_HEAD]) / carried;
+        if (is_on_path(path, link->caller)) {
+            continue;
+        }
+        if (!count++ || part > largest) {
+            best = link->caller;
+            largest = part;
+        }
+        sum += part;
+    }
+    *share = count == 1 ? 1 : fmin(1, largest / sum);
+    /* Edges tell changes of total cost, which say nothing of a self cost that moved otherwise. */
+    bool can_tell = sum > MOST && !follows_self(&comparison->changes[path->rows.items[0]]);
+    return count == 1 || can_tell ? best : PD_NONE;
+}
+
+static void climb_graph(const struct pd_comparison *comparison, const struct pd_links *links, struct pd_path *path) {
+    const struct pd_finding *findings = comparison->changes[path->rows.items[0]].findings;
+    double change = isnan(findings[PD_TOTAL].estimate) ? findings[PD_SELF].estimate : findings[PD_TOTAL].estimate;
+    while (fabs(change) > 0 && !path->is_cut) {
+        double share;
+        pd_id caller = next_caller(comparison, links, path, change * path->share, &share);
+        if (caller == PD_NONE || !(path->share * share > MOST + 1e-9)) {
+            return;
+        }
+        path->is_cut = path->rows.count == PD_LONGEST_PATH;
+        if (!path->is_cut) {
+            PD_PUSH(path->rows, caller);
+            path->share *= share;
+        }
+    }
+}
+
+static void finish_path(struct pd_path *path) {
+    path->share = fmin(1, path->share); /* it can be more, where other paths moved the other way */
+    for (size_t low = 0, high = path->rows.count - 1; low < high; low++, high--) {
+        pd_id swapped = path->rows.items[low];
+        path->rows.items[low] = path->rows.items[high];
+        path->rows.items[high] = swapped;
+    }
+}
+
+struct pd_path *pd_find_paths(const struct pd_comparison *comparison, const pd_id *rows, size_t count) {
+    const struct pd_study *study = comparison->study;
+    bool has_stacks = study->sides[PD_BASE].outermost && study->sides[PD_HEAD].outermost;
+    bool *wanted = memset(PD_NEW(bool, study->rows.count), !has_stacks, study->rows.count);
+    for (size_t i = 0; i < count; i++) {
+        wanted[rows[i]] = true;
+    }
+    struct pd_links links =
+        pd_links_around((struct pd_selection){.study = study, .metric = comparison->metric}, wanted);
+    struct pd_path *paths = PD_NEW(struct pd_path, study->rows.count);
+    for (size_t i = 0; i < count; i++) {
+        struct pd_path *path = &paths[rows[i]];
+        find_callers(comparison, &links, rows[i], path);
+        wanted[rows[i]] = i < PD_MOST_PATHS;
+        if (i < PD_MOST_PATHS) {
+            PD_PUSH(path->rows, rows[i]);
+            path->share = 1;
+        }
+        if (i < PD_MOST_PATHS && !has_stacks) {
+            climb_graph(comparison, &links, path);
+        }
+    }
+    pd_links_release(&links);
+    if (has_stacks) {
+        find_stack_paths(comparison, wanted, paths);
+    }
+    for (size_t i = 0; i < count && i < PD_MOST_PATHS; i++) {
+        finish_path(&paths[rows[i]]);
+    }
+    free(wanted);
+    return paths;
+}
+
+void pd_paths_free(const struct pd_comparison *comparison, struct pd_path *paths) {
+    for (size_t row = 0; paths && row < comparison->study->rows.count; row++) {
+        PD_RELEASE(paths[row].callers);
+        PD_RELEASE(paths[row].rows);
+    }
+    free(paths);
+}
+
+struct pd_cause pd_find_cause(const struct pd_comparison *comparison, pd_id row, enum pd_cost_part part) {
+    const struct pd_cost *sides = comparison->figures[row].sides;
+    const struct pd_study *study = comparison->study;
+    struct pd_cause cause = {.per_call = {PD_UNKNOWN, PD_UNKNOWN}};
+    pd_id metric = study->metrics.items[comparison->metric].ids[PD_BASE];
+    if (!(sides[PD_BASE].calls > 0 && sides[PD_HEAD].calls > 0) ||
+        study->sides[PD_BASE].sum->metrics.items[metric].counts_calls) {
+        return cause;
+    }
+    for (int side = 0; side < 2; side++) {
+        cause.per_call[side] = pd_tidy((part == PD_SELF ? sides[side].self : sides[side].total) / sides[side].calls);
+    }
+    /* Each factor's part, at the mean of the other one. The two add up to the net change. */
+    double head_per_call = cause.per_call[PD_HEAD] / comparison->common_factor;
+    double by_calls = (sides[PD_HEAD].calls - sides[PD_BASE].calls) * (cause.per_call[PD_BASE] + head_per_call) / 2;
+    double by_cost = (head_per_call - cause.per_call[PD_BASE]) * (sides[PD_BASE].calls + sides[PD_HEAD].calls) / 2;
+    double change = by_calls + by_cost;
+    if (fabs(change) > 1e-9 * fabs(by_calls)) {
+        cause.by_calls = by_calls / change >= LEAST_PART_OF_CAUSE;
+        cause.by_cost = by_cost / change >= LEAST_PART_OF_CAUSE;
+        cause.is_rise = change > 0;
+    }
+    return cause;
+}

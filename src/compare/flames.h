@@ -1,0 +1,60 @@
+/* What a flame graph shows of a call tree: how wide each box is, and how much its colour says that it changed. */
+#ifndef PD_FLAMES_H
+#define PD_FLAMES_H
+
+#include "compare/comparison.h"
+#include "query/tree.h"
+
+/* The widths of a node, each a sum over the stacks through it. A lone side has only the first. */
+enum pd_extent {
+    PD_EXTENT_BASE, /* the magnitudes of the costs: the node's total, unless some are negative */
+    PD_EXTENT_HEAD,
+    PD_EXTENT_GAIN, /* the rises of those stacks that cost more in the head, net of the drift */
+    PD_EXTENT_LOSS, /* the falls of those that cost less */
+    PD_EXTENT_COUNT,
+};
+
+struct pd_flames {
+    const struct pd_study *study;
+    const struct pd_comparison *comparison; /* NULL for a lone side */
+    struct pd_tree tree;
+    bool is_reversed;
+    bool has_negative_costs;
+    double drift; /* the common factor where changes are shown net of it, and else 1 */
+    size_t extent_count;
+    double *extents[PD_EXTENT_COUNT]; /* by node */
+    double run_size;                  /* the longer side's width, against which changes are graded */
+    pd_id *spenders;                  /* by node of a reversed tree: the row whose self cost it is a part of */
+};
+
+/* `comparison` is in the selection's metric, and must outlive the flames. What lies under a box of
+ * less than `least_share` of the run may be left out. */
+struct pd_flames pd_flames_build(struct pd_selection selection, const struct pd_comparison *comparison,
+                                 bool is_reversed, double least_share);
+void pd_flames_release(struct pd_flames *flames);
+
+/* Of the node's total, net of the drift. The root's is raw, as the whole run is judged with its drift. */
+double pd_flames_change(const struct pd_flames *flames, pd_id node);
+
+/* That of the function's total cost; in a reversed tree, of the spender's self cost; for the root, the overall one. */
+enum pd_verdict pd_flames_verdict(const struct pd_flames *flames, pd_id node);
+
+enum { PD_STRONGEST_SHADE = 4 };
+
+/* By shade: the least change that gets it, as a share of `run_size`. */
+extern const double PD_SHADE_SHARES[PD_STRONGEST_SHADE + 1];
+
+/* Above 0 for a rise and below for a fall. It is 0 where verdicts are possible and do not bear the change out. */
+int pd_flames_shade(const struct pd_flames *flames, pd_id node, enum pd_extent extent);
+
+/* The nodes that are wider than `least_width` on some side and no deeper than `deepest`, and the root. */
+struct pd_pruning {
+    double least_width;
+    uint32_t deepest;
+};
+
+/* A pruning that leaves no more than `budget` nodes. */
+struct pd_pruning pd_flames_prune(const struct pd_flames *flames, size_t budget, uint32_t deepest);
+bool pd_flames_keep(const struct pd_flames *flames, struct pd_pruning pruning, pd_id node);
+
+#endif

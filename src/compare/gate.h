@@ -1,0 +1,46 @@
+/* Whether a comparison should fail a build. */
+#ifndef PD_GATE_H
+#define PD_GATE_H
+
+#include "compare/comparison.h"
+
+struct pd_gate_rules {
+    double threshold;    /* in the metric's unit: smaller regressions pass */
+    const bool *watched; /* by row; NULL for all of them and the run as a whole */
+    const bool *allowed; /* by row; may be NULL */
+};
+
+enum pd_gate_status { PD_GATE_PASS, PD_GATE_FAIL, PD_GATE_CANNOT_JUDGE };
+
+enum pd_gate_cause {
+    PD_GATE_FUNCTION_REGRESSED,
+    PD_GATE_RUN_REGRESSED,
+    PD_GATE_TOO_FEW_RUNS,
+    PD_GATE_TOO_FEW_SAMPLES,
+    PD_GATE_WATCHED_TOO_SMALL,
+    PD_GATE_NO_SELF_COSTS,
+};
+
+struct pd_gate_reason {
+    enum pd_gate_cause cause;
+    pd_id row;     /* or PD_NONE */
+    double amount; /* the regression's size, or the number of samples */
+};
+
+struct pd_gate {
+    enum pd_gate_status status;
+    PD_ARRAY(struct pd_gate_reason) reasons; /* none for a pass */
+    size_t excused;                          /* regressions that the rules let pass */
+};
+
+/* In all runs of a side together. */
+enum { PD_GATE_LEAST_SAMPLES = 100 };
+
+/* Refuses input that could hide a regression, or show a false one. */
+PD_MUST_CHECK bool pd_gate_accepts(const struct pd_study *study, struct pd_error *error);
+
+/* Functions are given in the order of `ranking`. Release `reasons`. */
+struct pd_gate pd_gate_decide(const struct pd_comparison *comparison, const struct pd_ranking *ranking,
+                              struct pd_gate_rules rules);
+
+#endif

@@ -1,0 +1,38 @@
+/* The part of a call graph that fits in a picture. */
+#ifndef PD_OUTLINE_H
+#define PD_OUTLINE_H
+
+#include "compare/comparison.h"
+
+/* A call between two shown rows. */
+struct pd_arrow {
+    pd_id caller; /* rows */
+    pd_id callee;
+    const struct pd_link *link; /* NULL if it leads through rows that are left out */
+};
+
+struct pd_outline {
+    pd_ids rows; /* the largest total first, so that a layout starts from the roots */
+    PD_ARRAY(struct pd_arrow) arrows;
+    size_t rows_left_out;
+    size_t arrows_left_out; /* of those between shown rows */
+};
+
+struct pd_outline_plan {
+    const struct pd_study *study;
+    const struct pd_figures *figures; /* by row */
+    const struct pd_links *links;
+    const struct pd_comparison *comparison; /* NULL for one side */
+    const bool *wanted;                     /* by row, or NULL for all; their callers and callees may be shown too */
+    size_t limit;                           /* rows; SIZE_MAX also keeps every arrow */
+    double least_share;                     /* of the overall cost, below which only a verdict shows a row */
+};
+
+/* Takes the rows that have a verdict, then in turns those with the largest self cost and total, or change of them. */
+struct pd_outline pd_outline_find(struct pd_outline_plan plan);
+void pd_outline_release(struct pd_outline *outline);
+
+/* The callee's total through a link, as well as the format tells it. */
+double pd_link_cost(const struct pd_link *link, size_t side);
+
+#endif

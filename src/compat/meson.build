@@ -1,0 +1,6 @@
+library_sources += files(
+  'collapse.c',
+  'columns.c',
+  'lines.c',
+  'text_stacks.c',
+)

@@ -1,0 +1,146 @@
+/* heap profile:   3:  4096 [   9: 12288] @ heap_v2/524288      the totals, and how allocations were sampled
+ *      1:  1024 [   4:  4096] @ 0x4011d6 0x401203              objects and bytes in use, then allocated; callers
+ * MAPPED_LIBRARIES:                                            the memory map follows */
+#include "formats/gperftools/heap.h"
+
+#include "base/number.h"
+#include "formats/gperftools/trailer.h"
+
+#define HEADING "heap profile:"
+
+enum { IN_USE_OBJECTS, IN_USE_SPACE, ALLOCATED_OBJECTS, ALLOCATED_SPACE, FIGURES };
+
+static const char *const METRIC_NAMES[FIGURES] = {"inuse_objects", "inuse_space", "alloc_objects", "alloc_space"};
+
+struct heap {
+    struct pd_reading *reading;
+    double rate; /* the mean number of bytes between samples, or 0 if every allocation is there */
+    double totals[FIGURES];
+    struct pd_addresses recorded;
+    pd_ids places;
+};
+
+/* Takes `N: BYTES [N: BYTES] @` off the line. */
+static bool take_figures(struct pd_text *line, double figures[FIGURES]) {
+    static const char *const ENDS[FIGURES] = {":", "[", ":", "]"};
+    for (size_t i = 0; i < FIGURES; i++) {
+        struct pd_text number;
+        if (!pd_text_split(*line, ENDS[i], &number, line) || !pd_parse_number(pd_text_trim(number), &figures[i])) {
+            return false;
+        }
+    }
+    return pd_text_is(pd_text_take_word(line), "@");
+}
+
+static bool read_heading(struct heap *heap) {
+    struct pd_reading *reading = heap->reading;
+    struct pd_text line = {0};
+    while (pd_source_line(reading->source, &line) && !pd_text_drop_prefix(&line, HEADING)) {
+        if (line.size) {
+            pd_reading_skip_stray(reading, line);
+        }
+    }
+    if (!take_figures(&line, heap->totals)) {
+        return pd_reading_fail(reading, "expected a binary gperftools CPU profile, or '" HEADING " N: N [N: N] @'");
+    }
+    struct pd_text method;
+    struct pd_text digits;
+    uint64_t rate = 0;
+    if (pd_text_split(line, "/", &method, &digits)) {
+        if (!pd_parse_u64(digits, &rate)) {
+            return pd_reading_fail(reading, "expected a sampling rate, found '%.*s'", PD_SHOW(digits));
+        }
+        rate /= pd_text_is(method, "heap") ? 2 : 1; /* the first version, which Go still writes, doubles it */
+    }
+    heap->rate = rate > 1 ? (double)rate : 0;
+    for (size_t i = 0; i < FIGURES; i++) {
+        pd_id metric =
+            pd_profile_metric(reading->profile, pd_text_of(METRIC_NAMES[i]), i % 2 ? PD_UNIT_BYTES : PD_UNIT_COUNT,
+                              rate > 1 ? PD_KIND_SAMPLED : PD_KIND_TRACED);
+        reading->profile->metrics.items[metric].period = heap->rate;
+    }
+    reading->profile->default_metric = IN_USE_SPACE;
+    return true;
+}
+
+static bool read_record(struct heap *heap, struct pd_text line) {
+    struct pd_profile *profile = heap->reading->profile;
+    double figures[FIGURES];
+    if (!take_figures(&line, figures)) {
+        return false;
+    }
+    heap->places.count = 0;
+    while (line.size) {
+        struct pd_address address = {.is_return = true};
+        if (!pd_parse_hex(pd_text_take_word(&line), &address.offset)) {
+            return false;
+        }
+        PD_PUSH(heap->places, pd_addresses_add(&heap->recorded, address));
+    }
+    pd_id stack = pd_stacks_of_leaf_first(&profile->stacks, heap->places.items, heap->places.count);
+    pd_id sample = pd_profile_sample(profile, stack, PD_NO_THREAD);
+    for (pd_id i = 0; i < FIGURES; i++) {
+        double objects = figures[i - i % 2];
+        double bytes = figures[i - i % 2 + 1];
+        double chance = heap->rate > 0 && objects >= 1 && bytes >= 1 ? -expm1(-bytes / objects / heap->rate) : 1;
+        pd_profile_add_cost(profile, sample, i, figures[i] / chance);
+        profile->metrics.items[i].sample_count += heap->rate > 0 ? objects : 0;
+    }
+    return true;
+}
+
+/* HEAPPROFILE writes through a buffer of fixed size and leaves out the records that do not fit. */
+static void check_totals(const struct heap *heap, bool has_map) {
+    struct pd_reading *reading = heap->reading;
+    for (size_t i = 0; i < FIGURES; i++) {
+        double sum = pd_metric_total(&reading->profile->metrics.items[i]);
+        if (heap->rate == 0 && sum < heap->totals[i]) {
+            pd_reading_warn(reading, has_map ? PD_WARNING_PARTIAL_LISTING : PD_WARNING_CUT_SHORT, 0,
+                            "the records hold %.0f of the %.0f that the heading gives for %s", sum, heap->totals[i],
+                            METRIC_NAMES[i]);
+        }
+    }
+}
+
+bool pd_gperftools_read_heap(struct pd_reading *reading) {
+    struct heap heap = {.reading = reading};
+    if (!read_heading(&heap)) {
+        return false;
+    }
+    bool has_map = false;
+    bool has_comments = false; /* Go's text, which never has a map */
+    struct pd_text line;
+    while (!has_map && pd_source_line(reading->source, &line)) {
+        line = pd_text_trim_start(line);
+        has_map = pd_text_is(line, "MAPPED_LIBRARIES:") || pd_text_is(line, "--- Memory map: ---");
+        has_comments |= pd_text_starts(line, "#");
+        if (has_map || !line.size || line.data[0] == '#' || read_record(&heap, line)) {
+            continue;
+        }
+        if (pd_text_contains(line, "] @")) {
+            pd_reading_skip_damaged(reading);
+        } else {
+            pd_reading_skip_stray(reading, line);
+        }
+    }
+    check_totals(&heap, has_map);
+    if (!has_map && !has_comments) {
+        pd_reading_warn(reading, PD_WARNING_CUT_SHORT, 0, "the file ends before its memory map");
+    }
+    pd_gperftools_name_by_memory_map(reading, &heap.recorded);
+    pd_addresses_release(&heap.recorded);
+    PD_RELEASE(heap.places);
+    return true;
+}
+
+bool pd_gperftools_is_heap(struct pd_text start) {
+    enum { MOST_TITLE_LINES = 20 };
+    struct pd_text line;
+    double figures[FIGURES];
+    for (int i = 0; i < MOST_TITLE_LINES && pd_text_take_line(&start, &line); i++) {
+        if (pd_text_drop_prefix(&line, HEADING)) {
+            return take_figures(&line, figures);
+        }
+    }
+    return false;
+}

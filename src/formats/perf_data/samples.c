@@ -1,0 +1,204 @@
+#include "formats/perf_data/samples.h"
+
+#include <inttypes.h>
+
+#include "formats/perf_data/events.h"
+#include "formats/perf_data/records.h"
+#include "read/perf_events.h"
+
+enum { REMEMBERED_THREADS = 64 };
+
+enum space { USER, KERNEL, ELSEWHERE };
+
+/* One entry of a call chain. */
+struct step {
+    uint64_t ip;
+    pd_id stack; /* from the root down to here */
+    uint8_t space;
+    bool is_return;
+};
+
+typedef PD_ARRAY(struct step) step_list; /* leaf first */
+
+/* A thread's next sample mostly has the same outer frames, which then need no looking up. */
+struct last_sample {
+    uint32_t pid;
+    uint64_t map_version;
+    step_list steps;
+};
+
+struct sample_reader {
+    struct pd_perf_machine *machine;
+    struct pd_reading *reading;
+    step_list steps;
+    struct last_sample last[REMEMBERED_THREADS]; /* by the low bits of the thread's id */
+    pd_address_list new_addresses;
+    uint64_t lost_records;
+    uint64_t lost_samples;
+};
+
+struct sample {
+    uint64_t ip;
+    uint32_t pid;
+    uint32_t tid;
+    uint64_t period;
+    struct pd_text chain;
+};
+
+static bool parse_sample(const struct pd_perf_event *event, struct pd_text body, struct sample *sample) {
+    static const uint64_t UNUSED_FIELDS[] = {PERF_SAMPLE_TIME, PERF_SAMPLE_ADDR, PERF_SAMPLE_ID, PERF_SAMPLE_STREAM_ID,
+                                             PERF_SAMPLE_CPU};
+    struct pd_fields fields = {body};
+    uint64_t has = event->sample_type;
+    pd_fields_bytes(&fields, has & PERF_SAMPLE_IDENTIFIER ? 8 : 0);
+    sample->ip = has & PERF_SAMPLE_IP ? pd_fields_u64(&fields) : 0;
+    sample->pid = has & PERF_SAMPLE_TID ? pd_fields_u32(&fields) : UINT32_MAX;
+    sample->tid = has & PERF_SAMPLE_TID ? pd_fields_u32(&fields) : UINT32_MAX;
+    for (size_t i = 0; i < PD_COUNT_OF(UNUSED_FIELDS); i++) {
+        pd_fields_bytes(&fields, has & UNUSED_FIELDS[i] ? 8 : 0);
+    }
+    sample->period = has & PERF_SAMPLE_PERIOD ? pd_fields_u64(&fields) : event->period;
+    /* Counter values would come here, but recordings with them are left to perf. */
+    uint64_t depth = has & PERF_SAMPLE_CALLCHAIN && !(has & PERF_SAMPLE_READ) ? pd_fields_u64(&fields) : 0;
+    sample->chain = pd_fields_bytes(&fields, depth * 8);
+    return !fields.is_short && depth <= body.size;
+}
+
+static struct pd_address locate(const struct pd_perf_machine *machine, const pd_memory_map *map, struct step step) {
+    if (step.space == KERNEL) {
+        /* Return addresses in the kernel are named as they are, as perf does. */
+        return (struct pd_address){step.ip - machine->addresses.modules.items[machine->kernel].anchor_address,
+                                   machine->kernel};
+    }
+    const struct pd_mapping *mapping = step.space == USER ? pd_memory_map_find(map, step.ip) : NULL;
+    return mapping ? (struct pd_address){pd_mapping_offset(mapping, step.ip), mapping->module, step.is_return}
+                   : (struct pd_address){0, machine->unknown};
+}
+
+/* The chain has a marker before its kernel part and before its user part. Each part starts where the processor was. */
+static void collect_steps(const struct sample *sample, uint16_t misc, step_list *steps) {
+    unsigned mode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
+    enum space own_space = mode == PERF_RECORD_MISC_KERNEL ? KERNEL : mode == PERF_RECORD_MISC_USER ? USER : ELSEWHERE;
+    PD_RESERVE(*steps, sample->chain.size / 8 + 1);
+    /* The sample's own address stands for the chain's first, which a precise event takes a little later. */
+    struct step *next = steps->items;
+    *next++ = (struct step){.ip = sample->ip, .space = own_space};
+    bool is_first = true;
+    bool is_return = false;
+    enum space space = own_space;
+    for (size_t at = 0; at < sample->chain.size; at += 8) {
+        uint64_t ip = pd_load_little(sample->chain.data + at, 8);
+        if (ip >= PERF_CONTEXT_MAX) {
+            space = ip == PERF_CONTEXT_KERNEL ? KERNEL : ip == PERF_CONTEXT_USER ? USER : ELSEWHERE;
+            is_return = false;
+            continue;
+        }
+        if (!is_first || (space != own_space && ip != sample->ip)) {
+            *next++ = (struct step){.ip = ip, .space = space, .is_return = is_return};
+        }
+        is_first = false;
+        is_return = true;
+    }
+    steps->count = (size_t)(next - steps->items);
+}
+
+/* Gives the outer steps that `last` has too their stacks, and returns how many steps remain. */
+static size_t reuse_outer_steps(step_list *steps, const step_list *last) {
+    size_t remaining = steps->count;
+    for (size_t i = last->count; i && remaining; i--, remaining--) {
+        struct step *step = &steps->items[remaining - 1];
+        const struct step *old = &last->items[i - 1];
+        if (step->ip != old->ip || step->space != old->space || step->is_return != old->is_return) {
+            break;
+        }
+        step->stack = old->stack;
+    }
+    return remaining;
+}
+
+static pd_id stack_of(struct sample_reader *reader, const struct sample *sample, uint16_t misc) {
+    struct pd_perf_machine *machine = reader->machine;
+    struct last_sample *last = &reader->last[sample->tid % REMEMBERED_THREADS];
+    step_list steps = reader->steps;
+    collect_steps(sample, misc, &steps);
+    bool is_comparable = last->pid == sample->pid && last->map_version == machine->map_version;
+    size_t remaining = is_comparable ? reuse_outer_steps(&steps, &last->steps) : steps.count;
+
+    const pd_memory_map *map = pd_perf_machine_map(machine, sample->pid);
+    PD_RESERVE(reader->new_addresses, remaining);
+    struct pd_address *addresses = reader->new_addresses.items;
+    bool has_caller =
+        remaining < steps.count && locate(machine, map, steps.items[remaining]).module != machine->unknown;
+    for (size_t i = remaining; i-- > 0;) {
+        addresses[i] = locate(machine, map, steps.items[i]);
+        /* Where code has no frame pointers, the walk picks up stray values until one is no address at all. Only a
+         * caller that has a caller itself is likely to be a return address. */
+        addresses[i].is_return &= has_caller;
+        has_caller = addresses[i].module != machine->unknown;
+        pd_table_prefetch(&machine->addresses.index, pd_key_of_address(addresses[i]));
+    }
+    pd_id stack = remaining < steps.count ? steps.items[remaining].stack : PD_ROOT;
+    for (size_t i = remaining; i-- > 0;) {
+        stack = pd_stacks_push(&reader->reading->profile->stacks, stack,
+                               pd_addresses_add(&machine->addresses, addresses[i]));
+        steps.items[i].stack = stack;
+    }
+    reader->steps = last->steps;
+    *last = (struct last_sample){sample->pid, machine->map_version, steps};
+    return stack;
+}
+
+static bool read_sample(struct sample_reader *reader, const struct pd_perf_record *record) {
+    struct pd_reading *reading = reader->reading;
+    struct pd_perf_event *event = pd_perf_event_of(reader->machine->recording, record);
+    struct sample sample;
+    if (!event || !parse_sample(event, record->body, &sample)) {
+        return pd_reading_fail_at_offset(reading, record->offset,
+                                         "expected a whole sample of one of the file's events");
+    }
+    if (event->metric == PD_NONE) {
+        char *name = pd_perf_event_spelling(reader->machine->recording, event);
+        event->metric = pd_perf_event_metric(reading, pd_text_of(name), sample.period > 0);
+        free(name);
+        if (event->metric == PD_NONE) {
+            return false;
+        }
+    }
+    pd_id thread = pd_perf_machine_thread(reader->machine, sample.pid, sample.tid);
+    pd_id id = pd_profile_sample(reading->profile, stack_of(reader, &sample, record->misc), thread);
+    pd_perf_events_add(reading->profile, id, event->metric, (double)sample.period);
+    return true;
+}
+
+static bool consume(void *context, const struct pd_perf_record *record) {
+    struct sample_reader *reader = context;
+    struct pd_fields fields = {record->body};
+    if (record->type == PERF_RECORD_SAMPLE) {
+        return read_sample(reader, record);
+    }
+    if (record->type == PERF_RECORD_LOST) {
+        pd_fields_u64(&fields);
+        reader->lost_records += pd_fields_u64(&fields);
+    } else if (record->type == PERF_RECORD_LOST_SAMPLES) {
+        reader->lost_samples += pd_fields_u64(&fields);
+    }
+    return pd_perf_machine_update(reader->machine, record);
+}
+
+bool pd_perf_read_samples(struct pd_perf_machine *machine, struct pd_perf_span span) {
+    struct sample_reader reader = {.machine = machine, .reading = machine->recording->reading};
+    bool done = pd_perf_read_records(machine->recording, span, consume, &reader);
+    pd_perf_machine_apply_build_ids(machine);
+    /* Since Linux 6.0, perf reports the same loss in both ways. */
+    uint64_t lost = reader.lost_records > reader.lost_samples ? reader.lost_records : reader.lost_samples;
+    if (lost) {
+        pd_reading_warn(reader.reading, PD_WARNING_LOST_SAMPLES, 0,
+                        "perf lost %" PRIu64 " records; record with a lower -F or a larger -m", lost);
+    }
+    for (size_t i = 0; i < REMEMBERED_THREADS; i++) {
+        PD_RELEASE(reader.last[i].steps);
+    }
+    PD_RELEASE(reader.steps);
+    PD_RELEASE(reader.new_addresses);
+    return done;
+}

@@ -1,0 +1,265 @@
+/* `perf script` text: records of a header and its frames, leaf first. syntax.h shows the lines. */
+#include "base/number.h"
+#include "formats/perf_script/records.h"
+#include "formats/perf_script/syntax.h"
+#include "input/scan.h"
+#include "read/perf_events.h"
+#include "symbols/demangle.h"
+
+enum { PROBED_LINES = 200, BATCH_SIZE = 64 };
+
+static pd_id make_frame(struct parser *parser, struct pd_text line, struct pd_perf_frame text) {
+    struct pd_profile *profile = parser->profile;
+    parser->frames_have_modules = text.module.size > 0;
+    bool is_unknown = !text.symbol.size || pd_text_is(text.symbol, "[unknown]");
+    struct pd_function_text function = {.name = text.symbol, .module = text.module};
+    struct pd_frame frame = {0};
+    pd_id mark = 0;
+    if (profile->detail.text) {
+        /* The line has the address, which would keep apart what most commands add up. */
+        frame.text = profile->detail.lines ? pd_profile_string(profile, pd_text_trim_start(line)) : 0;
+    } else {
+        function.name = is_unknown ? pd_text_of("[unknown]") : pd_demangle(text.symbol, &parser->scratch);
+        mark = pd_text_is(text.module, "inlined") ? INLINED : 0;
+        if (mark || pd_text_is(text.module, "[unknown]")) {
+            function.module.size = 0;
+        }
+    }
+    frame.function = pd_profile_function(profile, function);
+    return pd_profile_frame(profile, frame) | mark;
+}
+
+/* PD_NONE if the text is no frame, or the cut remains of one. */
+static pd_id learn_frame(struct parser *parser, struct pd_text text, struct pd_key key) {
+    struct pd_perf_frame frame;
+    if (!pd_perf_parse_frame(text, &frame) ||
+        (parser->reading->source->line_is_open && parser->frames_have_modules && !frame.module.size)) {
+        return PD_NONE;
+    }
+    /* Prose can start with a hexadecimal word, but hardly with a long one or with a module at its end. */
+    if (!pd_is_space(text.data[0]) && frame.address.size < 4 && !frame.module.size) {
+        return PD_NONE;
+    }
+    pd_id meaning = make_frame(parser, text, frame);
+    pd_table_set(&parser->meanings, key, meaning);
+    return meaning;
+}
+
+static pd_id learn_source_line(struct parser *parser, struct pd_text line, struct pd_key key) {
+    struct pd_text file;
+    uint32_t number;
+    if (!pd_perf_parse_source_line(line, &file, &number)) {
+        return PD_NONE;
+    }
+    file = parser->profile->detail.text ? pd_text_trim_start(line) : file;
+    pd_id meaning = (pd_id)parser->source_lines.count | SOURCE_LINE;
+    PD_PUSH(parser->source_lines, (struct pd_frame){.file = pd_profile_string(parser->profile, file), .line = number});
+    pd_table_set(&parser->meanings, key, meaning);
+    return meaning;
+}
+
+static bool open_record(struct parser *parser, const struct pd_perf_header *header) {
+    struct pd_reading *reading = parser->reading;
+    struct record *record = &parser->record;
+    if (pd_text_starts(header->rest, "PERF_RECORD_")) {
+        if (pd_text_starts(header->rest, "PERF_RECORD_LOST")) {
+            pd_reading_warn(reading, PD_WARNING_LOST_SAMPLES, reading->source->line_number, "perf lost samples");
+        }
+        return true;
+    }
+    record->period = 0;
+    if (header->period.size && !pd_parse_number(header->period, &record->period)) {
+        return pd_reading_fail(reading, "expected a period below 2^64, found '%.*s'", PD_SHOW(header->period));
+    }
+    record->header_frame = PD_NONE;
+    if (header->rest.size) {
+        struct pd_key key = pd_key_of_text(header->rest);
+        record->header_frame = pd_table_find(&parser->meanings, key);
+        if (record->header_frame == PD_NONE) {
+            record->header_frame = learn_frame(parser, header->rest, key);
+        }
+    }
+    record->fields = (header->time.size ? HAS_TIME : 0) | (header->thread_id.size ? HAS_THREAD : 0) |
+                     (header->period.size ? HAS_PERIOD : 0) | (header->event.size ? HAS_EVENT : 0) |
+                     (record->header_frame != PD_NONE ? HAS_FRAME : 0);
+    if (reading->source->line_is_open && (parser->previous_fields & ~record->fields)) {
+        pd_reading_skip_damaged(reading);
+        return true;
+    }
+    record->is_open = true;
+    record->saw_blank = record->is_cut = record->has_inlined = record->is_regular = false;
+    record->ending = (struct pd_ending){0};
+    record->line_number = reading->source->line_number;
+    record->frames.count = record->event.count = record->owner.count = 0;
+    record->command_size = header->command.size;
+    pd_buffer_add(&record->event, header->event);
+    pd_buffer_add(&record->owner, header->command);
+    pd_buffer_add(&record->owner, header->thread_id);
+    return true;
+}
+
+static void read_comment(struct parser *parser, struct pd_text line) {
+    if (pd_text_drop_prefix(&line, "# hostname :")) {
+        pd_profile_set_fact(parser->profile, PD_FACT_HOST, line);
+    } else if (pd_text_drop_prefix(&line, "# cmdline :")) {
+        pd_profile_set_fact(parser->profile, PD_FACT_COMMAND, line);
+    }
+}
+
+static bool skip_line(struct parser *parser, struct pd_text line) {
+    struct record *record = &parser->record;
+    bool is_in_stack = record->is_open && !record->saw_blank && (record->frames.count || parser->records_have_stacks);
+    record->is_cut |= is_in_stack && parser->reading->source->line_is_open;
+    if (is_in_stack && line.data[0] == '\t') {
+        pd_reading_skip_damaged(parser->reading);
+    } else {
+        pd_reading_skip_stray(parser->reading, line);
+    }
+    /* If it was a broken header, its frames must not join the record before it. */
+    return is_in_stack || pd_perf_close_record(parser);
+}
+
+static bool read_new_line(struct parser *parser, struct pd_text line, struct pd_key key) {
+    if (line.data[0] == '#') {
+        read_comment(parser, line);
+        return true;
+    }
+    struct pd_perf_header header;
+    if (pd_perf_parse_header(line, &header)) {
+        return pd_perf_close_record(parser) && open_record(parser, &header);
+    }
+    pd_id meaning = PD_NONE;
+    if (parser->record.is_open || line.data[0] == '\t') {
+        meaning = learn_frame(parser, line, key);
+        meaning = meaning == PD_NONE ? learn_source_line(parser, line, key) : meaning;
+    }
+    if (meaning == PD_NONE) {
+        return skip_line(parser, line);
+    }
+    pd_perf_add_meaning(parser, meaning);
+    return true;
+}
+
+/* The cost of a remembered line is one cache miss, so a batch of them is requested before the first is used.
+ * It ends at `limit`, or with a blank line. */
+static bool read_batch(struct parser *parser, struct pd_text first, const char *limit) {
+    struct pd_source *source = parser->reading->source;
+    struct pd_text lines[BATCH_SIZE];
+    struct pd_key keys[BATCH_SIZE];
+    uint64_t first_number = source->line_number;
+    size_t count = 0;
+    lines[0] = first;
+    do {
+        keys[count] = pd_key_of_text(lines[count]);
+        pd_table_prefetch(&parser->meanings, keys[count]);
+    } while (lines[count++].size && count < BATCH_SIZE && source->cursor < limit &&
+             pd_source_buffered_line(source, &lines[count]));
+
+    for (size_t i = 0; i < count; i++) {
+        source->line_number = first_number + i;
+        if (!lines[i].size) {
+            parser->record.saw_blank = true;
+            continue;
+        }
+        pd_id meaning = pd_table_find(&parser->meanings, keys[i]);
+        if (meaning != PD_NONE) {
+            pd_perf_add_meaning(parser, meaning);
+        } else if (!read_new_line(parser, lines[i], keys[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* After a header: if all of the stack is buffered, only the lines before its known ending are read. */
+static bool read_stack(struct parser *parser) {
+    struct pd_source *source = parser->reading->source;
+    struct record *record = &parser->record;
+    uint64_t header = source->line_number;
+    if (!record->is_open || record->line_number != header || pd_source_offset(source) < parser->irregular_until) {
+        return true;
+    }
+    struct pd_text buffered = pd_text_between(source->cursor, source->end);
+    struct pd_text lines = pd_text_first(buffered, pd_find_empty_line(buffered));
+    if (lines.size == buffered.size) {
+        parser->irregular_until = pd_source_offset(source) + buffered.size;
+        return true;
+    }
+    struct pd_ending ending = pd_endings_find(&parser->endings, lines);
+    const char *limit = pd_text_end(lines) - ending.size;
+    struct pd_text line;
+    while (source->cursor < limit && pd_source_buffered_line(source, &line)) {
+        if (!read_batch(parser, line, limit)) {
+            return false;
+        }
+    }
+    if (record->is_open && record->line_number == header && record->frames.count == source->line_number - header) {
+        record->is_regular = true;
+        record->ending = ending;
+        source->cursor += ending.size;
+        source->line_number += ending.lines;
+    }
+    return true;
+}
+
+static bool read_perf_script(struct pd_reading *reading) {
+    struct parser parser = {.reading = reading, .profile = reading->profile};
+    bool valid = true;
+    struct pd_text line;
+    while (valid && pd_source_line(reading->source, &line)) {
+        if (parser.record.saw_blank) {
+            valid = read_batch(&parser, line, reading->source->cursor) && read_stack(&parser);
+        } else {
+            valid = read_batch(&parser, line, reading->source->end);
+        }
+    }
+    if (valid) {
+        pd_perf_check_last_record(&parser);
+        valid = pd_perf_close_record(&parser);
+    }
+    PD_RELEASE(parser.record.event);
+    PD_RELEASE(parser.record.owner);
+    PD_RELEASE(parser.record.frames);
+    pd_table_release(&parser.meanings);
+    pd_endings_release(&parser.endings);
+    pd_table_release(&parser.threads);
+    pd_table_release(&parser.metrics);
+    PD_RELEASE(parser.source_lines);
+    PD_RELEASE(parser.scratch);
+    return valid;
+}
+
+static bool probe(struct pd_text start) {
+    struct pd_perf_header header;
+    struct pd_perf_frame frame;
+    bool follows_header = false;
+    struct pd_text line;
+    for (size_t lines = 0; lines < PROBED_LINES && pd_text_take_line(&start, &line);) {
+        if (!line.size || line.data[0] == '#') {
+            continue;
+        }
+        lines++;
+        bool is_header = pd_perf_parse_header(line, &header);
+        if (is_header && (pd_perf_parse_frame(header.rest, &frame) ||
+                          (header.time.size && header.thread_id.size && header.event.size))) {
+            return true;
+        }
+        if (!is_header && follows_header && pd_perf_parse_frame(line, &frame) &&
+            (pd_is_space(line.data[0]) || frame.module.size)) {
+            return true;
+        }
+        follows_header = is_header;
+    }
+    return false;
+}
+
+static bool starts_record(struct pd_text line) {
+    struct pd_perf_header header;
+    return pd_perf_parse_header(line, &header) && header.thread_id.size && (header.time.size || header.event.size);
+}
+
+const struct pd_format pd_format_perf_script = {.name = "perf-script",
+                                                .probe = probe,
+                                                .read = read_perf_script,
+                                                .starts_record = starts_record,
+                                                .finish = pd_perf_events_finish};

@@ -1,0 +1,56 @@
+/* From what a record's lines mean to a sample of the profile. */
+#ifndef PD_PERF_SCRIPT_RECORDS_H
+#define PD_PERF_SCRIPT_RECORDS_H
+
+#include "formats/perf_script/endings.h"
+#include "read/reading.h"
+
+/* What a remembered line means: a frame's id, perhaps marked as inlined, or an index into `source_lines`. */
+enum { INLINED = 1 << 29, SOURCE_LINE = 1 << 30, INDEX_MASK = INLINED - 1 };
+
+/* The fields that a line has. A last line that has fewer than the one before it was cut. */
+enum { HAS_TIME = 1, HAS_THREAD = 2, HAS_PERIOD = 4, HAS_EVENT = 8, HAS_FRAME = 16 };
+
+struct record {
+    bool is_open;
+    bool saw_blank; /* since its last line */
+    bool is_cut;
+    bool has_inlined;
+    unsigned fields;
+    uint64_t line_number;
+    double period;
+    pd_id header_frame;
+    pd_buffer event;
+    pd_buffer owner; /* command, then thread id */
+    size_t command_size;
+    pd_ids frames;
+    struct pd_ending ending; /* the outer frames, which `frames` then lacks */
+    bool is_regular;         /* it has one line for each frame, so it can teach endings */
+};
+
+struct parser {
+    struct pd_reading *reading;
+    struct pd_profile *profile;
+    struct record record;
+    struct pd_table meanings; /* nearly all frame lines have occurred before, and are not parsed again */
+    struct pd_endings endings;
+    uint64_t irregular_until; /* the input has no empty line before this offset */
+    struct pd_table threads;
+    struct pd_table metrics;
+    PD_ARRAY(struct pd_frame) source_lines;
+    unsigned previous_fields;
+    bool frames_have_modules;
+    bool records_have_stacks;
+    pd_buffer scratch;
+};
+
+/* Adds a frame or a source line to the open record. */
+void pd_perf_add_meaning(struct parser *parser, pd_id meaning);
+
+/* Charges the open record, if there is one. */
+bool pd_perf_close_record(struct parser *parser);
+
+/* At the end of the input: marks the open record if it was cut. */
+void pd_perf_check_last_record(struct parser *parser);
+
+#endif

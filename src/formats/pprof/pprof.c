@@ -1,0 +1,47 @@
+/* pprof's profile.proto: samples, each a list of location ids from the leaf up, with one value for each sample type. */
+#include "formats/pprof/metrics.h"
+#include "formats/pprof/samples.h"
+
+static bool read_pprof(struct pd_reading *reading) {
+    struct pd_pprof pprof;
+    pd_doubles scales = {0};
+    bool done = pd_pprof_open(&pprof, reading) && pd_pprof_add_metrics(&pprof, &scales) &&
+                pd_pprof_read_samples(&pprof, scales.items) && pd_pprof_describe_sampling(&pprof);
+    PD_RELEASE(scales);
+    pd_pprof_release(&pprof);
+    return done;
+}
+
+static bool is_message(struct pd_text bytes, uint64_t highest_field) {
+    struct pd_wire_field field;
+    bool has_fields = false;
+    while (pd_wire_take_field(&bytes, &field) && field.number <= highest_field) {
+        has_fields = !bytes.size;
+    }
+    return has_fields;
+}
+
+/* There is no magic. Most producers start with the sample types; others are known by many well-formed messages. */
+static bool probe_pprof(struct pd_text start) {
+    enum { CONVINCING_MESSAGES = 16, HIGHEST_FIELD = 15 };
+    size_t messages = 0;
+    struct pd_wire_field field;
+    while (messages < CONVINCING_MESSAGES && pd_wire_take_field(&start, &field) && field.number <= HIGHEST_FIELD) {
+        if (field.number > PD_PPROF_STRING_TABLE) {
+            continue;
+        }
+        if (field.type != PD_WIRE_BYTES) {
+            return false;
+        }
+        if (field.number == PD_PPROF_SAMPLE_TYPE) {
+            return is_message(field.bytes, PD_PPROF_VALUE_TYPE_UNIT) && !pd_is_space(field.bytes.data[0]);
+        }
+        if (field.number != PD_PPROF_STRING_TABLE && field.bytes.size && !is_message(field.bytes, HIGHEST_FIELD)) {
+            return false;
+        }
+        messages++;
+    }
+    return messages == CONVINCING_MESSAGES;
+}
+
+const struct pd_format pd_format_pprof = {.name = "pprof", .probe = probe_pprof, .read = read_pprof};

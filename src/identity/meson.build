@@ -1,0 +1,6 @@
+library_sources += files(
+  'match.c',
+  'names.c',
+  'namesakes.c',
+  'places.c',
+)

@@ -1,0 +1,110 @@
+/* The part with one metric's costs on one thread, or on all. */
+#include "output/page/parts.h"
+#include "query/lines.h"
+
+typedef PD_ARRAY(struct pd_figures) figure_list;
+
+static bool has_cost(const struct pd_figures *figures) {
+    const struct pd_cost *sides = figures->sides;
+    return fabs(sides[0].self) > 0 || fabs(sides[0].total) > 0 || sides[0].calls > 0 || fabs(sides[1].self) > 0 ||
+           fabs(sides[1].total) > 0 || sides[1].calls > 0;
+}
+
+static void write_ids(struct pd_fields *fields, const char *name, pd_ids ids) {
+    pd_fields_open_list(fields, name);
+    PD_EACH (id, ids) {
+        pd_fields_number(fields, NULL, *id);
+    }
+    pd_fields_close_list(fields);
+}
+
+static void write_sides(struct pd_fields *fields, const struct pd_study *study, figure_list *figures) {
+    PD_RESERVE(*figures, 1);
+    pd_fields_open_list(fields, "sides");
+    for (size_t side = 0; side < study->side_count; side++) {
+        const struct pd_cost *first = &figures->items->sides[side];
+        pd_fields_open(fields, NULL);
+        pd_part_column(fields, "self", &first->self, figures->count, sizeof *figures->items);
+        pd_part_column(fields, "total", &first->total, figures->count, sizeof *figures->items);
+        pd_part_column(fields, "calls", &first->calls, figures->count, sizeof *figures->items);
+        pd_fields_close(fields);
+    }
+    pd_fields_close_list(fields);
+}
+
+static void write_rows(struct pd_fields *fields, struct pd_selection selection) {
+    struct pd_figures *all = pd_row_figures(selection);
+    figure_list figures = {0};
+    pd_ids rows = {0};
+    for (pd_id row = 0; row < selection.study->rows.count; row++) {
+        if (!selection.thread.size || has_cost(&all[row])) {
+            PD_PUSH(rows, row);
+            PD_PUSH(figures, all[row]);
+        }
+    }
+    pd_fields_open(fields, "rows");
+    write_ids(fields, "row", rows);
+    write_sides(fields, selection.study, &figures);
+    pd_fields_close(fields);
+    PD_RELEASE(rows);
+    PD_RELEASE(figures);
+    free(all);
+}
+
+/* In the order of their callers, which compresses well. */
+static void write_links(struct pd_fields *fields, struct pd_selection selection) {
+    struct pd_links links = pd_links_find(selection);
+    figure_list figures = {0};
+    pd_ids callers = {0};
+    pd_ids callees = {0};
+    for (pd_id row = 0; row < selection.study->rows.count; row++) {
+        PD_EACH_LINK (id, links.callees, row) {
+            const struct pd_link *link = &links.all.items[*id];
+            if (has_cost(&link->figures)) {
+                PD_PUSH(callers, link->caller);
+                PD_PUSH(callees, link->callee);
+                PD_PUSH(figures, link->figures);
+            }
+        }
+    }
+    pd_fields_open(fields, "links");
+    write_ids(fields, "caller", callers);
+    write_ids(fields, "callee", callees);
+    write_sides(fields, selection.study, &figures);
+    pd_fields_close(fields);
+    PD_RELEASE(callers);
+    PD_RELEASE(callees);
+    PD_RELEASE(figures);
+    pd_links_release(&links);
+}
+
+static void write_lines(struct pd_fields *fields, struct pd_selection selection, size_t side) {
+    pd_line_costs lines = pd_find_line_costs(selection, side);
+    pd_fields_open_list(fields, NULL);
+    PD_EACH (line, lines) {
+        pd_fields_open_list(fields, NULL);
+        pd_fields_number(fields, NULL, line->row);
+        pd_fields_optional_text(fields, NULL, line->file);
+        pd_fields_number(fields, NULL, line->line);
+        pd_fields_number(fields, NULL, line->self);
+        pd_fields_number(fields, NULL, line->total);
+        pd_fields_close_list(fields);
+    }
+    pd_fields_close_list(fields);
+    PD_RELEASE(lines);
+}
+
+void pd_describe_costs(struct pd_fields *fields, struct pd_selection selection) {
+    pd_fields_open_list(fields, "totals");
+    for (size_t side = 0; side < selection.study->side_count; side++) {
+        pd_fields_number(fields, NULL, pd_overall_figure(selection, side));
+    }
+    pd_fields_close_list(fields);
+    write_rows(fields, selection);
+    write_links(fields, selection);
+    pd_fields_open_list(fields, "lines");
+    for (size_t side = 0; side < selection.study->side_count; side++) {
+        write_lines(fields, selection, side);
+    }
+    pd_fields_close_list(fields);
+}

@@ -1,0 +1,34 @@
+#include "output/svg/palette.h"
+
+#include <stdio.h>
+
+const struct pd_color PD_COLORS[PD_COLOR_COUNT] = {
+    {"#4f9be0", "#1b6fd1"}, {"#7fb8ea", "#2261a6"}, {"#a8d0f2", "#28537f"}, {"#cde4f8", "#2d4761"},
+    {"#dbdee3", "#3a404a"}, {"#fde0bd", "#5c4530"}, {"#fcc585", "#7d4f25"}, {"#f9a452", "#9f541a"},
+    {"#f0802e", "#c0520c"}, {"#fbd9a0", "#6b5226"}, {"#f9c784", "#7a5123"}, {"#f7b777", "#85491f"},
+    {"#f6c3a0", "#7a4630"}, {"#f3d98c", "#665a22"}, {"#f5ab8a", "#86402c"},
+};
+
+unsigned pd_box_color(const struct pd_flames *flames, pd_id node, enum pd_extent extent) {
+    if (flames->comparison) {
+        return (unsigned)(PD_STRONGEST_SHADE + pd_flames_shade(flames, node, extent));
+    }
+    if (node == 0) {
+        return PD_STRONGEST_SHADE;
+    }
+    struct pd_text name = pd_row_text(flames->study, flames->tree.nodes.items[node].row).name;
+    return PD_SHADE_COLORS + pd_key_of_text(name).high % (PD_COLOR_COUNT - PD_SHADE_COLORS);
+}
+
+struct pd_label pd_legend_label(const struct pd_comparison *comparison, unsigned color) {
+    int shade = (int)color - PD_STRONGEST_SHADE;
+    struct pd_label label;
+    if (abs(shade) > 1) {
+        snprintf(label.text, sizeof label.text, "%+g%%", copysign(100 * PD_SHADE_SHARES[abs(shade)], shade));
+    } else {
+        bool has_noise = comparison->noise.can_confirm && !comparison->noise.is_exact;
+        const char *const words[] = {"less", has_noise ? "noise" : "alike", "more"};
+        snprintf(label.text, sizeof label.text, "%s", words[shade + 1]);
+    }
+    return label;
+}

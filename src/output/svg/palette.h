@@ -1,0 +1,25 @@
+/* The colours of boxes, in the SVG and the page alike. Orange against blue survives the common kinds of colour
+ * blindness. Text is dark on every light colour, and light on every dark one. */
+#ifndef PD_PALETTE_H
+#define PD_PALETTE_H
+
+#include "compare/flames.h"
+#include "output/quantity.h"
+
+/* First the shades, from the strongest fall to the strongest rise, then colours that only tell neighbours apart. */
+enum { PD_SHADE_COLORS = 2 * PD_STRONGEST_SHADE + 1, PD_COLOR_COUNT = PD_SHADE_COLORS + 6 };
+
+struct pd_color {
+    const char *light;
+    const char *dark;
+};
+
+extern const struct pd_color PD_COLORS[PD_COLOR_COUNT];
+
+/* An index into PD_COLORS. */
+unsigned pd_box_color(const struct pd_flames *flames, pd_id node, enum pd_extent extent);
+
+/* A word or a percentage for one of the first PD_SHADE_COLORS. */
+struct pd_label pd_legend_label(const struct pd_comparison *comparison, unsigned color);
+
+#endif

@@ -1,0 +1,47 @@
+/* What the tables for people share: headings, names of rows, figure columns and closing lines. */
+#ifndef PD_PHRASES_H
+#define PD_PHRASES_H
+
+#include "compare/comparison.h"
+#include "output/quantity.h"
+#include "output/text/grid.h"
+
+/* The chosen metric, the runs and the totals. A comparison's percentage is left open, for a verdict and a `)`. */
+void pd_say_totals(struct pd_grid *grid, const struct pd_study *study);
+void pd_say_overall_verdict(struct pd_grid *grid, const struct pd_comparison *comparison);
+
+/* A paragraph with the totals of the other metrics, if there are any. */
+void pd_write_other_metrics(struct pd_grid *grid, const struct pd_study *study);
+
+/* Those two, and a note on estimates. */
+void pd_write_heading(struct pd_grid *grid, const struct pd_study *study, bool is_estimated);
+void pd_say_estimate_note(struct pd_grid *grid, const struct pd_study *study);
+void pd_write_estimate_note(struct pd_grid *grid, const struct pd_study *study);
+
+/* The row's name; with `with_place`, also its file and line, or else its module. */
+void pd_say_row(struct pd_grid *grid, const struct pd_study *study, pd_id row, bool with_place);
+
+/* The name, with the place only if another row has the same name. */
+void pd_say_distinct_row(struct pd_grid *grid, const struct pd_study *study, pd_id row);
+
+/* Columns for self, total and perhaps calls: with shares for one side, with changes for two. */
+struct pd_figure_columns {
+    const struct pd_study *study;
+    enum pd_unit unit;
+    double overall;
+    bool has_calls;
+};
+
+/* `figures` is by row, or NULL for no calls. */
+struct pd_figure_columns pd_add_figure_columns(struct pd_grid *grid, const struct pd_study *study,
+                                               const struct pd_figures *figures);
+void pd_add_figure_cells(struct pd_grid *grid, const struct pd_figure_columns *columns,
+                         const struct pd_figures *figures);
+
+/* "31 more functions; --limit 0 lists them." `noun` is NULL for what the study's rows are. */
+void pd_write_left_out(struct pd_grid *grid, const struct pd_study *study, size_t count, const char *noun);
+
+/* "function", "line", "file", "module" or "thread". */
+const char *pd_row_noun(const struct pd_study *study);
+
+#endif

@@ -1,0 +1,268 @@
+#include "query/costs.h"
+
+#include "base/number.h"
+
+static bool counts(struct pd_slice slice, pd_id thread) {
+    return !slice.threads || slice.threads[thread];
+}
+
+static pd_id calls_metric(const struct pd_profile *profile) {
+    for (pd_id metric = 0; metric < profile->metrics.count; metric++) {
+        /* Estimated stacks share calls out like any cost, which makes them no count. */
+        if (profile->metrics.items[metric].counts_calls && !profile->is_estimated) {
+            return metric;
+        }
+    }
+    return PD_NONE;
+}
+
+double pd_overall_cost(struct pd_slice slice) {
+    const pd_doubles *costs = &slice.profile->metrics.items[slice.metric].sample_costs;
+    double sum = 0;
+    for (size_t i = 0; i < costs->count; i++) {
+        sum += counts(slice, slice.profile->samples.items[i].thread) ? costs->items[i] : 0;
+    }
+    return pd_tidy(sum);
+}
+
+static void add_up_the_tree(const struct pd_stacks *stacks, double *costs) {
+    for (size_t stack = stacks->nodes.count - 1; stack > 0; stack--) {
+        costs[stacks->nodes.items[stack].parent] += costs[stack];
+    }
+}
+
+double *pd_stack_costs(struct pd_slice slice, bool inclusive) {
+    const struct pd_profile *profile = slice.profile;
+    const pd_doubles *sample_costs = &profile->metrics.items[slice.metric].sample_costs;
+    double *costs = PD_NEW(double, profile->stacks.nodes.count);
+    for (size_t i = 0; i < sample_costs->count; i++) {
+        if (counts(slice, profile->samples.items[i].thread)) {
+            costs[profile->samples.items[i].stack] += sample_costs->items[i];
+        }
+    }
+    if (inclusive) {
+        add_up_the_tree(&profile->stacks, costs);
+    }
+    return costs;
+}
+
+/* In preorder a subtree is one stretch of positions. So a stack is nested in another of its label exactly if it lies in
+ * the stretch of the last outermost one, and no walk up the tree is needed. */
+void pd_find_outermost(const struct pd_stacks *stacks, pd_id *labels, size_t label_count) {
+    const struct pd_stack *nodes = stacks->nodes.items;
+    size_t count = stacks->nodes.count;
+    uint32_t *ends = PD_NEW(uint32_t, count); /* first the number of descendants, then the end of the stretch */
+    for (size_t stack = count - 1; stack > 0; stack--) {
+        ends[nodes[stack].parent] += ends[stack] + 1;
+    }
+    pd_id *preorder = PD_NEW(pd_id, count);
+    ends[PD_ROOT] = 1;
+    for (pd_id stack = 1; stack < count; stack++) {
+        uint32_t position = ends[nodes[stack].parent];
+        preorder[position] = stack;
+        ends[nodes[stack].parent] += ends[stack] + 1;
+        ends[stack] = position + 1;
+    }
+    struct stretch {
+        pd_id stack;
+        uint32_t end;
+    } *open = PD_NEW(struct stretch, label_count);
+    for (uint32_t position = 1; position < count; position++) {
+        pd_id stack = preorder[position];
+        struct stretch *stretch = &open[labels[stack]];
+        if (position >= stretch->end) {
+            *stretch = (struct stretch){stack, ends[stack]};
+        }
+        labels[stack] = stretch->stack;
+    }
+    free(open);
+    free(preorder);
+    free(ends);
+}
+
+pd_id *pd_outermost_stacks(const struct pd_profile *profile) {
+    pd_id *labels = PD_NEW(pd_id, profile->stacks.nodes.count);
+    for (pd_id stack = 1; stack < profile->stacks.nodes.count; stack++) {
+        labels[stack] = pd_profile_leaf_function(profile, stack);
+    }
+    pd_find_outermost(&profile->stacks, labels, profile->functions.count);
+    return labels;
+}
+
+static void add_self_costs(struct pd_slice slice, struct pd_cost *costs, bool as_calls) {
+    const pd_doubles *sample_costs = &slice.profile->metrics.items[slice.metric].sample_costs;
+    for (size_t i = 0; i < sample_costs->count; i++) {
+        struct pd_sample sample = slice.profile->samples.items[i];
+        if (sample.stack != PD_ROOT && counts(slice, sample.thread)) {
+            struct pd_cost *cost = &costs[pd_profile_leaf_function(slice.profile, sample.stack)];
+            *(as_calls ? &cost->calls : &cost->self) += sample_costs->items[i];
+        }
+    }
+}
+
+static void add_stack_totals(struct pd_slice slice, struct pd_cost *costs) {
+    const struct pd_profile *profile = slice.profile;
+    pd_id *found = slice.outermost ? NULL : pd_outermost_stacks(profile);
+    const pd_id *outermost = slice.outermost ? slice.outermost : found;
+    double *inclusive = pd_stack_costs(slice, true);
+    for (pd_id stack = 1; stack < profile->stacks.nodes.count; stack++) {
+        if (outermost[stack] == stack) {
+            costs[pd_profile_leaf_function(profile, stack)].total += inclusive[stack];
+        }
+    }
+    free(found);
+    free(inclusive);
+}
+
+static double add_known(double sum, double more) {
+    if (isnan(more)) {
+        return sum;
+    }
+    return isnan(sum) ? more : sum + more;
+}
+
+static void add_vertices(struct pd_slice slice, struct pd_cost *costs) {
+    const struct pd_metric *metric = &slice.profile->metrics.items[slice.metric];
+    for (size_t i = 0; i < slice.profile->vertices.count; i++) {
+        struct pd_vertex vertex = slice.profile->vertices.items[i];
+        if (counts(slice, vertex.thread)) {
+            costs[vertex.function].total += pd_metric_vertex_total(metric, i);
+            costs[vertex.function].calls = add_known(costs[vertex.function].calls, vertex.calls);
+        }
+    }
+}
+
+struct pd_cost *pd_function_costs(struct pd_slice slice) {
+    const struct pd_profile *profile = slice.profile;
+    bool is_graph = profile->shape == PD_SHAPE_GRAPH;
+    bool is_calls = profile->metrics.items[slice.metric].counts_calls;
+    pd_id calls = is_graph ? PD_NONE : calls_metric(profile);
+    struct pd_cost blank = {profile->self_unknown && !is_calls ? PD_UNKNOWN : 0,
+                            profile->totals_unknown || (is_graph && is_calls) ? PD_UNKNOWN : 0,
+                            calls == PD_NONE ? PD_UNKNOWN : 0};
+    struct pd_cost *costs = PD_NEW(struct pd_cost, profile->functions.count);
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        costs[i] = blank;
+    }
+    add_self_costs(slice, costs, false);
+    (is_graph ? add_vertices : add_stack_totals)(slice, costs);
+    if (calls != PD_NONE) {
+        add_self_costs((struct pd_slice){profile, calls, slice.threads}, costs, true);
+    }
+    return costs;
+}
+
+static pd_id find_call(pd_calls *calls, struct pd_table *index, pd_id caller, pd_id callee) {
+    pd_id call = pd_table_intern(index, pd_key_of_ids(caller, callee, 0), calls->count);
+    if (call >= calls->count) {
+        PD_PUSH(*calls, (struct pd_call){caller, callee, {0, 0, PD_UNKNOWN}, 0});
+    }
+    return call;
+}
+
+static void add_edges(struct pd_slice slice, pd_calls *calls, struct pd_table *index) {
+    const struct pd_profile *profile = slice.profile;
+    const struct pd_metric *metric = &profile->metrics.items[slice.metric];
+    for (size_t i = 0; i < profile->edges.count; i++) {
+        struct pd_edge edge = profile->edges.items[i];
+        struct pd_vertex caller = profile->vertices.items[edge.caller];
+        if (!counts(slice, caller.thread)) {
+            continue;
+        }
+        struct pd_edge_cost cost = metric->counts_calls ? (struct pd_edge_cost){edge.calls, PD_UNKNOWN, edge.calls}
+                                                        : pd_metric_edge_cost(metric, i);
+        pd_id id = find_call(calls, index, caller.function, profile->vertices.items[edge.callee].function);
+        struct pd_call *call = &calls->items[id];
+        call->cost = (struct pd_cost){call->cost.self + cost.self, call->cost.total + cost.total,
+                                      add_known(call->cost.calls, edge.calls)};
+        call->entry += cost.entry;
+    }
+}
+
+static void add_stack_calls(struct pd_slice slice, pd_calls *calls, struct pd_table *index) {
+    const struct pd_profile *profile = slice.profile;
+    const struct pd_stack *nodes = profile->stacks.nodes.items;
+    size_t count = profile->stacks.nodes.count;
+    pd_id *call_of = PD_NEW(pd_id, count); /* plus 1; 0 for a stack without a caller */
+    for (pd_id stack = 1; stack < count; stack++) {
+        if (nodes[stack].parent != PD_ROOT) {
+            call_of[stack] = 1 + find_call(calls, index, pd_profile_leaf_function(profile, nodes[stack].parent),
+                                           pd_profile_leaf_function(profile, stack));
+        }
+    }
+    pd_id counter = calls_metric(profile);
+    double *call_counts =
+        counter == PD_NONE ? NULL : pd_stack_costs((struct pd_slice){profile, counter, slice.threads}, false);
+    double *costs = pd_stack_costs(slice, false);
+    for (pd_id stack = 1; stack < count; stack++) {
+        if (call_of[stack]) {
+            struct pd_cost *cost = &calls->items[call_of[stack] - 1].cost;
+            cost->self += costs[stack];
+            cost->calls = call_counts ? add_known(cost->calls, call_counts[stack]) : PD_UNKNOWN;
+        }
+    }
+    add_up_the_tree(&profile->stacks, costs);
+    pd_id *outermost_function = pd_outermost_stacks(profile);
+    pd_id *outermost_call = memcpy(PD_NEW(pd_id, count), call_of, count * sizeof(pd_id));
+    pd_find_outermost(&profile->stacks, outermost_call, calls->count + 1);
+    for (pd_id stack = 1; stack < count; stack++) {
+        if (call_of[stack]) {
+            struct pd_call *call = &calls->items[call_of[stack] - 1];
+            call->cost.total += outermost_call[stack] == stack ? costs[stack] : 0;
+            call->entry += outermost_function[stack] == stack ? costs[stack] : 0;
+        }
+    }
+    free(outermost_call);
+    free(outermost_function);
+    free(costs);
+    free(call_counts);
+    free(call_of);
+}
+
+pd_calls pd_call_costs(struct pd_slice slice) {
+    pd_calls calls = {0};
+    struct pd_table index = {0};
+    PD_RESERVE(calls, slice.profile->edges.count + 1);
+    pd_table_reserve(&index, slice.profile->edges.count + 2 * slice.profile->functions.count);
+    (slice.profile->shape == PD_SHAPE_GRAPH ? add_edges : add_stack_calls)(slice, &calls, &index);
+    pd_table_release(&index);
+    return calls;
+}
+
+pd_calls pd_call_entries(struct pd_slice slice, const bool *around) {
+    const struct pd_profile *profile = slice.profile;
+    if (profile->shape == PD_SHAPE_GRAPH) {
+        return pd_call_costs(slice);
+    }
+    pd_calls calls = {0};
+    struct pd_table index = {0};
+    double *inclusive = pd_stack_costs(slice, true);
+    for (pd_id stack = 1; stack < profile->stacks.nodes.count; stack++) {
+        pd_id parent = profile->stacks.nodes.items[stack].parent;
+        pd_id callee = pd_profile_leaf_function(profile, stack);
+        if (parent != PD_ROOT && (around[callee] || around[pd_profile_leaf_function(profile, parent)])) {
+            pd_id call = find_call(&calls, &index, pd_profile_leaf_function(profile, parent), callee);
+            calls.items[call].cost.self = calls.items[call].cost.total = PD_UNKNOWN;
+            calls.items[call].entry += slice.outermost[stack] == stack ? inclusive[stack] : 0;
+        }
+    }
+    free(inclusive);
+    pd_table_release(&index);
+    return calls;
+}
+
+bool *pd_present_functions(const struct pd_profile *profile) {
+    bool *sampled = PD_NEW(bool, profile->stacks.nodes.count);
+    PD_EACH (sample, profile->samples) {
+        sampled[sample->stack] = true;
+    }
+    bool *present = PD_NEW(bool, profile->functions.count);
+    for (pd_id stack = (pd_id)profile->stacks.nodes.count - 1; stack > 0; stack--) {
+        if (sampled[stack]) {
+            sampled[profile->stacks.nodes.items[stack].parent] = true;
+            present[pd_profile_leaf_function(profile, stack)] = true;
+        }
+    }
+    free(sampled);
+    return present;
+}

@@ -1,0 +1,82 @@
+#include "query/extract.h"
+
+#include "model/merge.h"
+
+/* A graph's calls are in its vertices and edges already, and stacks estimated from it cannot count them. */
+static bool is_worth_keeping(const struct pd_profile *profile, pd_id metric) {
+    bool is_exact_stacks = profile->shape == PD_SHAPE_STACKS && !profile->is_estimated;
+    return !profile->self_unknown && (is_exact_stacks || !profile->metrics.items[metric].counts_calls);
+}
+
+static pd_ids choose_metrics(const struct pd_study *study, bool all_metrics) {
+    const struct pd_profile *sum = study->sides[0].sum;
+    pd_id chosen = study->metrics.items[study->chosen].ids[0];
+    pd_ids kept = {0};
+    PD_EACH (metric, study->metrics) {
+        pd_id id = metric->ids[0];
+        if (id == chosen || id == sum->metrics.items[chosen].basis || (all_metrics && is_worth_keeping(sum, id))) {
+            PD_PUSH(kept, id);
+        }
+    }
+    return kept;
+}
+
+static void keep_metrics(struct pd_profile *profile, const pd_ids *kept, pd_id chosen) {
+    pd_id *new_ids = pd_ids_new(profile->metrics.count);
+    struct pd_metric *old = profile->metrics.items;
+    size_t old_count = profile->metrics.count;
+    memset(&profile->metrics, 0, sizeof profile->metrics);
+    PD_EACH (id, *kept) {
+        new_ids[*id] = (pd_id)profile->metrics.count;
+        PD_PUSH(profile->metrics, old[*id]);
+    }
+    PD_EACH (metric, profile->metrics) {
+        metric->basis = metric->basis == PD_NONE ? PD_NONE : new_ids[metric->basis];
+    }
+    profile->default_metric = new_ids[chosen];
+    for (size_t id = 0; id < old_count; id++) {
+        if (new_ids[id] == PD_NONE) {
+            pd_metric_release(&old[id]);
+        }
+    }
+    free(old);
+    free(new_ids);
+}
+
+static void take_means(struct pd_profile *profile, double runs) {
+    PD_EACH (metric, profile->metrics) {
+        pd_metric_scale(metric, metric, 1 / runs);
+    }
+    PD_EACH (vertex, profile->vertices) {
+        vertex->calls /= runs;
+    }
+    PD_EACH (edge, profile->edges) {
+        edge->calls /= runs;
+    }
+    profile->length_ns /= runs;
+}
+
+/* Thread ids differ from run to run, so threads of one name become one. Takes over `sum`. */
+static struct pd_profile *join_threads(struct pd_profile *sum) {
+    PD_EACH (thread, sum->threads) {
+        thread->id = thread->name ? 0 : thread->id;
+    }
+    struct pd_profile *joined = pd_profile_new_like(sum);
+    pd_profile_merge(joined, sum, NULL);
+    pd_profile_free(sum);
+    return joined;
+}
+
+struct pd_profile *pd_extract_profile(struct pd_study *study, bool all_metrics) {
+    struct pd_side *side = &study->sides[0];
+    struct pd_profile *profile = side->sum;
+    pd_ids kept = choose_metrics(study, all_metrics);
+    keep_metrics(profile, &kept, study->metrics.items[study->chosen].ids[0]);
+    PD_RELEASE(kept);
+    side->sum = NULL;
+    if (study->per_run) {
+        take_means(profile, (double)side->runs);
+    }
+    bool has_threads = profile->threads.count > 1 && profile->shape == PD_SHAPE_STACKS;
+    return side->runs > 1 && has_threads ? join_threads(profile) : profile;
+}

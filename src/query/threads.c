@@ -1,0 +1,48 @@
+#include "query/threads.h"
+
+static int costliest_first(const void *left, const void *right, void *unused) {
+    (void)unused;
+    const struct pd_thread_cost *a = left;
+    const struct pd_thread_cost *b = right;
+    int order = PD_ORDER(b->cost, a->cost);
+    order = order ? order : pd_text_compare(a->label, b->label);
+    return order ? order : pd_text_compare(a->id, b->id);
+}
+
+pd_thread_costs pd_study_threads(struct pd_selection selection, bool with_ids) {
+    const struct pd_study *study = selection.study;
+    pd_thread_costs threads = {0};
+    struct pd_table index = {0};
+    bool knows_threads = false;
+    for (size_t side = 0; side < study->side_count; side++) {
+        const struct pd_profile *sum = study->sides[side].sum;
+        const struct pd_metric *metric = &sum->metrics.items[pd_selected_metric(selection)->ids[side]];
+        double *costs = PD_NEW(double, sum->threads.count);
+        bool *has_samples = PD_NEW(bool, sum->threads.count);
+        for (size_t i = 0; i < sum->samples.count; i++) {
+            has_samples[sum->samples.items[i].thread] = true;
+            costs[sum->samples.items[i].thread] += pd_metric_sample_cost(metric, i);
+        }
+        for (pd_id thread = 0; thread < sum->threads.count; thread++) {
+            if (!has_samples[thread]) {
+                continue;
+            }
+            pd_id id = with_ids ? sum->threads.items[thread].id : 0;
+            struct pd_thread_cost found = {pd_thread_label(sum, thread), pd_profile_text(sum, id), 0};
+            struct pd_key key = pd_key_of_text(found.label);
+            key.low ^= id ? pd_key_of_text(found.id).low >> 1 : 0;
+            pd_id at = pd_table_intern(&index, key, threads.count);
+            if (at >= threads.count) {
+                PD_PUSH(threads, found);
+            }
+            threads.items[at].cost += pd_figure_of_sum(study, side, costs[thread]);
+            knows_threads |= thread != PD_NO_THREAD;
+        }
+        free(costs);
+        free(has_samples);
+    }
+    pd_table_release(&index);
+    threads.count = knows_threads ? threads.count : 0;
+    pd_sort(threads.items, threads.count, sizeof *threads.items, costliest_first, NULL);
+    return threads;
+}

@@ -1,0 +1,15 @@
+library_sources += files(
+  'address_stacks.c',
+  'csv_rows.c',
+  'frame_text.c',
+  'json_documents.c',
+  'parts.c',
+  'perf_events.c',
+  'read.c',
+  'reading.c',
+  'registry.c',
+  'spans.c',
+  'stack_table.c',
+  'titles.c',
+  'v8_profile.c',
+)

@@ -1,0 +1,21 @@
+/* perf's events as metrics, for `perf script` text and perf.data alike. */
+#ifndef PD_PERF_EVENTS_H
+#define PD_PERF_EVENTS_H
+
+#include "read/reading.h"
+
+/* An event's name without modifiers and terms: `cycles:uppp`, `cpu/cycles/u` and `cycles/freq=99/` are `cycles`.
+ * A tracepoint such as `sched:sched_switch` stays whole. */
+struct pd_text pd_perf_event_name(struct pd_text event);
+
+/* The metric for an event as perf spells it, or PD_NONE with an error. `event` is empty if the file names none. */
+pd_id pd_perf_event_metric(struct pd_reading *reading, struct pd_text event, bool has_periods);
+
+/* Adds one record. `period` is 0 where the file gives none. */
+void pd_perf_events_add(struct pd_profile *profile, pd_id sample, pd_id metric, double period);
+
+/* Call once, after the last record. It lists `samples` last, and makes the first clock, else the first event, the
+ * default. A single event without periods is just `samples`. */
+bool pd_perf_events_finish(struct pd_reading *reading);
+
+#endif

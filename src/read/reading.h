@@ -1,0 +1,87 @@
+/* What a reader works with: its input, the profile that it fills, and the ways to report trouble.
+ *
+ * A reader computes nothing that the model can, and leaves to read.c what all formats share: failures of the source,
+ * cut compressed data, the count of stray lines, the `calls` metric, input without cost, and the depth limit. */
+#ifndef PD_READING_H
+#define PD_READING_H
+
+#include "base/warnings.h"
+#include "input/source.h"
+#include "model/profile.h"
+#include "read/format.h"
+
+struct pd_read_options {
+    const struct pd_format *format; /* NULL to detect it */
+    struct pd_detail detail;
+    const char *const *binaries; /* files or directories in which to look for symbols */
+    size_t binary_count;
+    unsigned jobs; /* the threads that one input may use */
+};
+
+typedef PD_ARRAY(struct pd_profile *) pd_profiles;
+
+/* Lines that were skipped for one reason. */
+struct pd_skipped_lines {
+    uint64_t count;
+    uint64_t first;
+};
+
+struct pd_reading {
+    const char *path; /* "-" for standard input */
+    const char *name; /* how messages call the input */
+    const struct pd_read_options *options;
+    const struct pd_format *format;
+    struct pd_source *source;
+    struct pd_profile *profile; /* the run that is being read */
+    pd_profiles runs;           /* those before it */
+    pd_warnings warnings;
+    struct pd_error *error;
+    struct pd_skipped_lines stray;
+    struct pd_skipped_lines damaged;
+    bool is_later_part;    /* the source starts in the middle of the file */
+    bool has_more_parts;   /* it ends before the file does */
+    bool needs_whole_file; /* set by a reader that met something that it cannot handle in a part */
+};
+
+/* For a file that holds several runs: puts `profile` aside, even if it is empty, and starts a new one. A last run
+ * to which nothing was added is not counted, so this may be called after each run or before each later one. */
+void pd_reading_next_run(struct pd_reading *reading);
+
+/* pd_profile_metric for a name that comes from the file: PD_NONE, with an error, past PD_MAX_METRICS. */
+pd_id pd_reading_metric(struct pd_reading *reading, struct pd_text name, enum pd_unit unit, enum pd_kind kind);
+
+/* Other than the tabs, form feeds, line ends and colour escapes that occur in logs. */
+bool pd_holds_control_bytes(struct pd_text text);
+
+/* Skips the line just taken as no part of the format. One that is unfinished or holds control bytes counts as damage.
+ */
+void pd_reading_skip_stray(struct pd_reading *reading, struct pd_text line);
+
+/* For an earlier line that has turned out to be stray. */
+void pd_reading_count_stray(struct pd_reading *reading, uint64_t line_number);
+
+/* Skips the line just taken, which was meant as data but is unreadable. */
+void pd_reading_skip_damaged(struct pd_reading *reading);
+
+/* Warns once for each code. `line` may be 0. The message need not name the file. */
+PD_PRINTF(4)
+void pd_reading_warn(struct pd_reading *reading, enum pd_warning_code code, uint64_t line, const char *format, ...);
+
+enum pd_place { PD_AT_FILE, PD_AT_LINE, PD_AT_OFFSET };
+
+PD_PRINTF(4)
+void pd_reading_set_error(struct pd_reading *reading, enum pd_place place, uint64_t position, const char *format, ...);
+
+/* Each is false, for `return pd_reading_fail(reading, "expected a count, found '%.*s'", PD_SHOW(word))`. The first
+ * blames the line just taken. With the last, the message itself names the place, as in "nodes[3].id: expected". */
+#define pd_reading_fail(reading, ...) pd_reading_fail_at_line(reading, (reading)->source->line_number, __VA_ARGS__)
+#define pd_reading_fail_at_line(reading, line, ...)                                                                    \
+    (pd_reading_set_error(reading, PD_AT_LINE, line, __VA_ARGS__), false)
+#define pd_reading_fail_at_offset(reading, offset, ...)                                                                \
+    (pd_reading_set_error(reading, PD_AT_OFFSET, offset, __VA_ARGS__), false)
+#define pd_reading_fail_file(reading, ...) (pd_reading_set_error(reading, PD_AT_FILE, 0, __VA_ARGS__), false)
+
+/* Frees the source, the profiles and the warnings that the reading still holds. */
+void pd_reading_release(struct pd_reading *reading);
+
+#endif

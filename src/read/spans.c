@@ -1,0 +1,98 @@
+#include "read/spans.h"
+
+#include "base/bounds.h"
+
+struct open_span {
+    int64_t end_ns;
+    int64_t first_end_ns; /* of this span and those outside it */
+    pd_id frame;
+    pd_id stack;
+};
+
+struct sweep {
+    struct pd_profile *profile;
+    pd_id time_metric;
+    pd_id thread;
+    int64_t now_ns;
+    PD_ARRAY(struct open_span) open;
+    size_t overlaps;
+};
+
+static int compare_spans(const void *a, const void *b, void *unused) {
+    (void)unused;
+    const struct pd_span *first = a;
+    const struct pd_span *second = b;
+    int order = PD_ORDER(first->thread, second->thread);
+    order = order ? order : PD_ORDER(first->begin_ns, second->begin_ns);
+    order = order ? order : PD_ORDER(second->end_ns, first->end_ns);
+    return order ? order : PD_ORDER(first->rank, second->rank);
+}
+
+static void open_span(struct sweep *sweep, pd_id frame, int64_t end_ns) {
+    struct open_span outer = {.first_end_ns = INT64_MAX, .stack = PD_ROOT};
+    if (sweep->open.count) {
+        outer = PD_LAST(sweep->open);
+    }
+    PD_PUSH(sweep->open, (struct open_span){end_ns, end_ns < outer.first_end_ns ? end_ns : outer.first_end_ns, frame,
+                                            pd_stacks_push(&sweep->profile->stacks, outer.stack, frame)});
+}
+
+static void charge(struct sweep *sweep, pd_id metric, double cost) {
+    pd_id sample = pd_profile_sample(sweep->profile, PD_LAST(sweep->open).stack, sweep->thread);
+    pd_profile_add_cost(sweep->profile, sample, metric, cost);
+}
+
+static void pass_time(struct sweep *sweep, int64_t until_ns) {
+    if (sweep->open.count && until_ns > sweep->now_ns) {
+        charge(sweep, sweep->time_metric, (double)((uint64_t)until_ns - (uint64_t)sweep->now_ns));
+    }
+    sweep->now_ns = until_ns;
+}
+
+/* Spans that outlast one outside them move out to its place. */
+static void close_ended_spans(struct sweep *sweep) {
+    size_t count = sweep->open.count;
+    while (sweep->open.count && PD_LAST(sweep->open).first_end_ns <= sweep->now_ns) {
+        sweep->open.count--;
+    }
+    for (size_t i = sweep->open.count; i < count; i++) {
+        struct open_span span = sweep->open.items[i];
+        if (span.end_ns > sweep->now_ns) {
+            open_span(sweep, span.frame, span.end_ns);
+            sweep->overlaps++;
+        }
+    }
+}
+
+static bool advance(struct sweep *sweep, int64_t until_ns) {
+    while (sweep->open.count && PD_LAST(sweep->open).first_end_ns <= until_ns) {
+        pass_time(sweep, PD_LAST(sweep->open).first_end_ns);
+        close_ended_spans(sweep);
+        if (sweep->overlaps > PD_MAX_SPAN_OVERLAPS) {
+            return false;
+        }
+    }
+    pass_time(sweep, until_ns);
+    return true;
+}
+
+bool pd_nest_spans(struct pd_reading *reading, pd_spans *spans, pd_id time_metric, pd_id calls_metric) {
+    pd_sort(spans->items, spans->count, sizeof *spans->items, compare_spans, NULL);
+    struct sweep sweep = {reading->profile, time_metric};
+    bool done = true;
+    for (size_t i = 0; i < spans->count && done; i++) {
+        struct pd_span span = spans->items[i];
+        done = (span.thread == sweep.thread || advance(&sweep, INT64_MAX)) && advance(&sweep, span.begin_ns);
+        sweep.thread = span.thread;
+        open_span(&sweep, span.frame, span.end_ns);
+        if (calls_metric != PD_NONE) {
+            charge(&sweep, calls_metric, 1);
+        }
+    }
+    done = done && advance(&sweep, INT64_MAX);
+    PD_RELEASE(sweep.open);
+    return done || pd_reading_fail_file(reading,
+                                        "spans of one thread overlap without nesting more often than the limit of %d "
+                                        "times; expected each to end within the one around it",
+                                        PD_MAX_SPAN_OVERLAPS);
+}

@@ -1,0 +1,124 @@
+#include "recording/manifest.h"
+
+#include <unistd.h>
+
+#include "input/json.h"
+#include "input/source.h"
+
+const char *const pd_trait_keys[] = {"command", "revision", "profiler", "settings", "host", "program_hash"};
+const char *const pd_clock_names[] = {"cpu", "wall", "none"};
+
+bool pd_is_recording(const char *directory) {
+    char *path = pd_path_in(directory, PD_MANIFEST_NAME);
+    bool exists = access(path, F_OK) == 0;
+    free(path);
+    return exists;
+}
+
+static char *copy_optional(struct pd_json value) {
+    return pd_json_text(value).size ? pd_text_copy(pd_json_text(value)) : NULL;
+}
+
+static bool read_times(struct pd_json run, const char *key, struct pd_times *times, struct pd_error *error) {
+    struct pd_json object = pd_json_get(run, key);
+    bool valid = pd_json_number(pd_json_get(object, "wall_ns"), &times->wall_ns) && times->wall_ns > 0 &&
+                 pd_json_number(pd_json_get(object, "cpu_ns"), &times->cpu_ns) && times->cpu_ns > 0;
+    return valid || pd_fail(error, "%s: expected wall_ns and cpu_ns, both above 0", key);
+}
+
+static bool read_run(struct pd_json object, struct pd_recorded_run *run, struct pd_error *error) {
+    struct pd_json item;
+    for (struct pd_json_cursor items = pd_json_items(pd_json_get(object, "profiles"));
+         pd_json_next_item(&items, &item);) {
+        struct pd_text name = pd_json_text(item);
+        if (!name.size || pd_text_starts(name, ".") || pd_text_contains(name, "/") || strlen(name.data) < name.size) {
+            return pd_fail(error, "profiles: expected the name of a file in this directory, found '%.*s'",
+                           PD_SHOW(name));
+        }
+        pd_string_list_add(&run->profiles, name.data);
+    }
+    if (!run->profiles.count) {
+        return pd_fail(error, "profiles: expected a list of file names");
+    }
+    int64_t status = 0;
+    pd_json_integer(pd_json_get(object, "exit_status"), &status);
+    run->exit_status = (int)status;
+    run->started = copy_optional(pd_json_get(object, "started"));
+    return read_times(object, "plain", &run->plain, error) && read_times(object, "profiled", &run->profiled, error);
+}
+
+static bool read_calibration(struct pd_text name, enum pd_clock *clock, struct pd_error *error) {
+    for (*clock = PD_CLOCK_CPU; !pd_text_is(name, pd_clock_names[*clock]); ++*clock) {
+        if (*clock == PD_CLOCK_NONE) {
+            return pd_fail(error, "calibration: expected cpu, wall or none, found '%.*s'", PD_SHOW(name));
+        }
+    }
+    return true;
+}
+
+static bool read_document(struct pd_json document, struct pd_manifest *manifest, struct pd_error *error) {
+    int64_t version;
+    if (!pd_json_integer(pd_json_get(document, "version"), &version) || version < 1) {
+        return pd_fail(error, "version: expected a whole number from 1 up");
+    }
+    if (version > PD_MANIFEST_VERSION) {
+        return pd_fail(error, "the recording has format version %lld, but this profdiff reads up to %d; upgrade it",
+                       (long long)version, PD_MANIFEST_VERSION);
+    }
+    for (int trait = 0; trait < PD_TRAIT_COUNT; trait++) {
+        manifest->traits[trait] = copy_optional(pd_json_get(document, pd_trait_keys[trait]));
+    }
+    struct pd_json runs = pd_json_get(document, "runs");
+    if (pd_json_type(runs) != PD_JSON_ARRAY) {
+        return pd_fail(error, "runs: expected a list");
+    }
+    struct pd_json run;
+    for (struct pd_json_cursor items = pd_json_items(runs); pd_json_next_item(&items, &run);) {
+        PD_PUSH(manifest->runs, (struct pd_recorded_run){0});
+        if (!read_run(run, &PD_LAST(manifest->runs), error)) {
+            return pd_fail(error, "runs[%zu].%s", manifest->runs.count - 1, error->message);
+        }
+    }
+    return read_calibration(pd_json_text(pd_json_get(document, "calibration")), &manifest->calibration, error);
+}
+
+bool pd_manifest_read(struct pd_manifest *manifest, const char *directory, struct pd_error *error) {
+    *manifest = (struct pd_manifest){0};
+    char *path = pd_path_in(directory, PD_MANIFEST_NAME);
+    struct pd_source *source = pd_source_open(path);
+    struct pd_json_parser *parser = pd_json_parser_new();
+    struct pd_text text = pd_source_take_rest(source);
+    struct pd_json document;
+    bool valid =
+        !source->failed && pd_json_parse(parser, text, &document, error) && read_document(document, manifest, error);
+    if (!valid) {
+        pd_error_set(error, "%s: %s", path, source->failed ? source->error.message : error->message);
+    }
+    pd_json_parser_free(parser);
+    pd_source_free(source);
+    free(path);
+    return valid;
+}
+
+void pd_recorded_run_release(struct pd_recorded_run *run) {
+    pd_string_list_release(&run->profiles);
+    free(run->started);
+}
+
+void pd_manifest_release(struct pd_manifest *manifest) {
+    for (int trait = 0; trait < PD_TRAIT_COUNT; trait++) {
+        free(manifest->traits[trait]);
+    }
+    PD_EACH (run, manifest->runs) {
+        pd_recorded_run_release(run);
+    }
+    free(manifest->runs.items);
+    *manifest = (struct pd_manifest){0};
+}
+
+double pd_recorded_length_ns(const struct pd_manifest *manifest, const struct pd_recorded_run *run) {
+    if (manifest->calibration == PD_CLOCK_NONE) {
+        return 0;
+    }
+    return manifest->calibration == PD_CLOCK_CPU ? run->plain.cpu_ns : run->plain.wall_ns;
+}

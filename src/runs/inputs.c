@@ -1,0 +1,145 @@
+#include "runs/inputs.h"
+
+#include <dirent.h>
+#include <elf.h>
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/buffer.h"
+#include "model/merge.h"
+#include "recording/manifest.h"
+
+/* Binaries lie beside profiles to give them symbols. */
+static bool is_binary(const char *path) {
+    char magic[SELFMAG];
+    FILE *file = fopen(path, "rb");
+    bool matches = file && fread(magic, 1, SELFMAG, file) == SELFMAG && memcmp(magic, ELFMAG, SELFMAG) == 0;
+    if (file) {
+        fclose(file);
+    }
+    return matches;
+}
+
+static bool may_be_profile(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return true; /* reading it will tell what is wrong */
+    }
+    return S_ISDIR(status.st_mode) || (S_ISREG(status.st_mode) && !is_binary(path));
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
+static bool add_directory(pd_inputs *inputs, const char *directory, struct pd_error *error) {
+    struct dirent **entries;
+    int count = scandir(directory, &entries, is_visible, versionsort);
+    if (count < 0) {
+        return pd_fail(error, "%s: cannot list the directory: %s", directory, strerror(errno));
+    }
+    size_t before = inputs->count;
+    for (int i = 0; i < count; i++) {
+        char *path = pd_path_in(directory, entries[i]->d_name);
+        if (may_be_profile(path)) {
+            PD_PUSH(*inputs, (struct pd_input){.path = path, .is_optional = true});
+        } else {
+            free(path);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return inputs->count > before || pd_fail(error, "%s: the directory holds no profiles", directory);
+}
+
+static bool add_recording(pd_inputs *inputs, const char *directory, struct pd_error *error) {
+    struct pd_manifest manifest;
+    bool valid = pd_manifest_read(&manifest, directory, error) &&
+                 (manifest.runs.count || pd_fail(error, "%s: the recording holds no finished run", directory));
+    for (size_t i = 0; valid && i < manifest.runs.count; i++) {
+        const struct pd_recorded_run *run = &manifest.runs.items[i];
+        struct pd_input input = {.path = pd_path_in(directory, run->profiles.items[0]),
+                                 .length_ns = pd_recorded_length_ns(&manifest, run),
+                                 .is_recorded = true,
+                                 .host = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_HOST])),
+                                 .command = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_COMMAND]))};
+        if (manifest.calibration != PD_CLOCK_WALL) {
+            input.unprofiled_wall_ns = run->plain.wall_ns;
+            input.waiting_ns = fmax(0, run->plain.wall_ns - run->plain.cpu_ns);
+        }
+        for (size_t part = 1; part < run->profiles.count; part++) {
+            PD_PUSH(input.more_paths, pd_path_in(directory, run->profiles.items[part]));
+        }
+        PD_PUSH(*inputs, input);
+    }
+    pd_manifest_release(&manifest);
+    return valid;
+}
+
+bool pd_inputs_add(pd_inputs *inputs, const char *operand, struct pd_error *error) {
+    struct pd_text path = pd_text_of(operand);
+    bool is_archive = access(operand, F_OK) != 0 && pd_text_drop_prefix(&path, "archive:");
+    struct stat status;
+    if (!is_archive && strcmp(operand, "-") != 0 && stat(operand, &status) == 0 && S_ISDIR(status.st_mode) &&
+        !pd_is_one_run(operand)) {
+        return (pd_is_recording(operand) ? add_recording : add_directory)(inputs, operand, error);
+    }
+    PD_PUSH(*inputs, (struct pd_input){.path = pd_text_copy(path)});
+    return true;
+}
+
+void pd_inputs_release(pd_inputs *inputs) {
+    PD_EACH (input, *inputs) {
+        free(input->path);
+        pd_string_list_release(&input->more_paths);
+        free(input->host);
+        free(input->command);
+    }
+    PD_RELEASE(*inputs);
+}
+
+/* `*sum` is NULL before the first part. */
+static bool add_part(struct pd_profile **sum, const char *path, const struct pd_read_options *options,
+                     pd_warnings *warnings, struct pd_error *error) {
+    pd_profiles parts = {0};
+    bool done = pd_read(path, options, &parts, warnings, error) == PD_READ_DONE;
+    PD_EACH (part, parts) {
+        bool has_cost = pd_profile_has_cost(*part);
+        if (has_cost && !*sum) {
+            *sum = *part;
+            continue;
+        }
+        if (has_cost && (*part)->shape != (*sum)->shape) {
+            done = pd_fail(error, "%s: its format, %s, cannot be added to the %s data of the same run", path,
+                           (*part)->format, (*sum)->format);
+        } else if (has_cost) {
+            pd_profile_merge(*sum, *part, NULL);
+        }
+        pd_profile_free(*part);
+    }
+    PD_RELEASE(parts);
+    return done;
+}
+
+enum pd_read_outcome pd_input_read(const struct pd_input *input, const struct pd_read_options *options,
+                                   pd_profiles *runs, pd_warnings *warnings, struct pd_error *error) {
+    if (!input->is_recorded) {
+        return pd_read(input->path, options, runs, warnings, error);
+    }
+    struct pd_profile *sum = NULL;
+    bool done = add_part(&sum, input->path, options, warnings, error);
+    PD_EACH (path, input->more_paths) {
+        done = done && add_part(&sum, *path, options, warnings, error);
+    }
+    if (!done) {
+        pd_profile_free(sum);
+        return PD_READ_FAILED;
+    }
+    pd_profile_set_fact(sum, PD_FACT_HOST, pd_text_of(input->host));
+    pd_profile_set_fact(sum, PD_FACT_COMMAND, pd_text_of(input->command));
+    PD_PUSH(*runs, sum);
+    return PD_READ_DONE;
+}

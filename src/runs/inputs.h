@@ -1,0 +1,33 @@
+/* From what a user names to the files that are to be read. */
+#ifndef PD_INPUTS_H
+#define PD_INPUTS_H
+
+#include "base/string_list.h"
+#include "read/read.h"
+
+struct pd_input {
+    char *path;       /* as pd_read takes it */
+    bool is_optional; /* it was found in a directory, and is skipped if it is no profile */
+    double length_ns; /* the run's real length, if known from outside the file, else 0 */
+
+    /* For a run of a recording. */
+    bool is_recorded;
+    pd_string_list more_paths; /* the profiles of its other processes */
+    char *host;
+    char *command;
+    double unprofiled_wall_ns; /* 0 if the profile itself is of wall time */
+    double waiting_ns;         /* the part of that beyond the CPU time */
+};
+
+typedef PD_ARRAY(struct pd_input) pd_inputs;
+
+/* Adds a file, "-", `archive:DIR`, a directory that is one run, the runs that a recording lists, or each entry of any
+ * other directory. */
+PD_MUST_CHECK bool pd_inputs_add(pd_inputs *inputs, const char *operand, struct pd_error *error);
+void pd_inputs_release(pd_inputs *inputs);
+
+/* As pd_read, but all that a recording lists as one run is added up to one. */
+enum pd_read_outcome pd_input_read(const struct pd_input *input, const struct pd_read_options *options,
+                                   pd_profiles *runs, pd_warnings *warnings, struct pd_error *error);
+
+#endif

@@ -1,0 +1,6 @@
+library_sources += files(
+  'noise.c',
+  'speed.c',
+  'student.c',
+  'summary.c',
+)
