@@ -11,7 +11,7 @@ struct pd_detail pd_collapse_detail(const struct pd_collapse_options *options) {
 
 pd_id pd_collapse_find_event(const struct pd_profile *profile, const char *event) {
     /* A lone event is the first metric, even where that is called `samples`. */
-    struct pd_text lone = pd_profile_text(profile, profile->facts[PD_FACT_EVENT]);
+    struct pd_text lone = pd_metadata_get(&profile->metadata, PD_KEY_EVENT);
     if (lone.size) {
         return pd_text_is(lone, event) || pd_text_is(pd_perf_event_name(lone), event) ? 0 : PD_NONE;
     }

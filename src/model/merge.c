@@ -42,9 +42,7 @@ struct pd_profile *pd_profile_new_like(const struct pd_profile *model) {
     profile->totals_unknown = model->totals_unknown;
     profile->length_ns = model->length_ns;
     profile->default_metric = model->default_metric;
-    for (int fact = 0; fact < PD_FACT_COUNT; fact++) {
-        profile->facts[fact] = copy_string(profile, model, model->facts[fact]);
-    }
+    profile->metadata = pd_metadata_copy(&model->metadata);
     PD_EACH (metric, model->metrics) {
         pd_id copy = copy_metric(profile, metric);
         profile->metrics.items[copy].basis = metric->basis;

@@ -3,6 +3,7 @@ library_sources += files(
   'estimate.c',
   'graph.c',
   'merge.c',
+  'metadata.c',
   'metric.c',
   'profile.c',
   'stacks.c',

@@ -17,6 +17,7 @@ void pd_profile_free(struct pd_profile *profile) {
         pd_metric_release(metric);
     }
     PD_RELEASE(profile->metrics);
+    pd_metadata_release(&profile->metadata);
     pd_strings_release(&profile->strings);
     PD_RELEASE(profile->functions);
     PD_RELEASE(profile->frames);
@@ -34,10 +35,6 @@ void pd_profile_free(struct pd_profile *profile) {
     pd_table_release(&profile->vertex_index);
     pd_table_release(&profile->edge_index);
     free(profile);
-}
-
-void pd_profile_set_fact(struct pd_profile *profile, enum pd_fact fact, struct pd_text value) {
-    profile->facts[fact] = pd_profile_string(profile, pd_text_trim(value));
 }
 
 pd_id pd_profile_find_metric(const struct pd_profile *profile, struct pd_text name) {

@@ -9,6 +9,7 @@
 #define PD_PROFILE_H
 
 #include "base/string_set.h"
+#include "model/metadata.h"
 #include "model/metric.h"
 #include "model/stacks.h"
 
@@ -75,18 +76,15 @@ struct pd_edge {
     double calls;
 };
 
-/* What a file says about its recording. Runs that disagree get a warning. */
-enum pd_fact { PD_FACT_EVENT, PD_FACT_HOST, PD_FACT_COMMAND, PD_FACT_URL, PD_FACT_COUNT };
-
 struct pd_profile {
     const char *format; /* static */
     enum pd_shape shape;
     struct pd_detail detail;
-    bool is_estimated;          /* the stacks were made up from a graph */
-    bool self_unknown;          /* the format gives totals only */
-    bool totals_unknown;        /* a graph that gives self costs only */
-    double length_ns;           /* the run's real length, or 0 */
-    pd_id facts[PD_FACT_COUNT]; /* strings */
+    bool is_estimated;   /* the stacks were made up from a graph */
+    bool self_unknown;   /* the format gives totals only */
+    bool totals_unknown; /* a graph that gives self costs only */
+    double length_ns;    /* the run's real length, or 0 */
+    pd_metadata metadata;
 
     PD_ARRAY(struct pd_metric) metrics;
     pd_id default_metric; /* the format's own choice, or PD_NONE */
@@ -121,8 +119,6 @@ static inline pd_id pd_profile_string(struct pd_profile *profile, struct pd_text
 static inline struct pd_text pd_profile_text(const struct pd_profile *profile, pd_id string) {
     return pd_strings_text(&profile->strings, string);
 }
-
-void pd_profile_set_fact(struct pd_profile *profile, enum pd_fact fact, struct pd_text value);
 
 /* Finds the metric of that name, or adds it. Readers that take names from a file use pd_reading_metric. */
 pd_id pd_profile_metric(struct pd_profile *profile, struct pd_text name, enum pd_unit unit, enum pd_kind kind);

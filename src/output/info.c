@@ -2,7 +2,7 @@
 #include "output/data/document.h"
 #include "output/text/phrases.h"
 
-static const char *const FACT_NAMES[PD_FACT_COUNT] = {"event", "host", "command", "url"};
+static const char *const KEYS[] = {PD_KEY_EVENT, PD_KEY_HOST, PD_KEY_COMMAND, PD_KEY_URL};
 
 static const char *shape_name(const struct pd_profile *profile) {
     if (profile->shape == PD_SHAPE_STACKS) {
@@ -42,10 +42,10 @@ static void write_table(const struct pd_listing *listing, const struct pd_study 
                 pd_plural(study->sides[0].runs), pd_amount((double)study->rows.count, PD_UNIT_COUNT).text,
                 pd_row_noun(study), pd_plural(study->rows.count));
     pd_grid_end_paragraph(&grid, PD_TONE_STRONG);
-    for (int fact = 0; fact < PD_FACT_COUNT; fact++) {
-        if (sum->facts[fact]) {
-            pd_grid_say(&grid, "%s: ", FACT_NAMES[fact]);
-            pd_grid_name(&grid, pd_profile_text(sum, sum->facts[fact]));
+    for (size_t i = 0; i < PD_COUNT_OF(KEYS); i++) {
+        if (pd_metadata_get(&sum->metadata, KEYS[i]).size) {
+            pd_grid_say(&grid, "%s: ", KEYS[i]);
+            pd_grid_name(&grid, pd_metadata_get(&sum->metadata, KEYS[i]));
             pd_grid_end_paragraph(&grid, PD_TONE_PLAIN);
         }
     }
@@ -91,8 +91,8 @@ static void write_details(struct pd_fields *fields, const struct pd_study *study
     const struct pd_profile *sum = study->sides[0].sum;
     pd_fields_string(fields, "shape", shape_name(sum));
     pd_fields_number(fields, "function_count", (double)study->rows.count);
-    for (int fact = 0; fact < PD_FACT_COUNT; fact++) {
-        pd_fields_optional_text(fields, FACT_NAMES[fact], pd_profile_text(sum, sum->facts[fact]));
+    for (size_t i = 0; i < PD_COUNT_OF(KEYS); i++) {
+        pd_fields_optional_text(fields, KEYS[i], pd_metadata_get(&sum->metadata, KEYS[i]));
     }
     pd_fields_open_list(fields, "threads");
     PD_EACH (thread, *threads) {

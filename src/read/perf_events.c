@@ -63,7 +63,7 @@ bool pd_perf_events_finish(struct pd_reading *reading) {
     size_t events = profile->metrics.count - 1;
     memmove(metrics, metrics + 1, events * sizeof *metrics);
     if (events == 1) {
-        pd_profile_set_fact(profile, PD_FACT_EVENT, pd_text_of(metrics[0].name));
+        pd_metadata_set(&profile->metadata, PD_KEY_EVENT, pd_text_of(metrics[0].name));
         records.period = metrics[0].period;
         records.counts_periods = true;
     }

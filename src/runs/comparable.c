@@ -31,11 +31,11 @@ static bool is_news(unsigned *known, unsigned bit) {
 }
 
 void pd_check_comparable(struct pd_named_run first, struct pd_named_run run, unsigned *known, pd_warnings *warnings) {
-    static const char *const fact_names[PD_FACT_COUNT] = {"event", "host", "command", "URL"};
-    for (int fact = 0; fact < PD_FACT_COUNT; fact++) {
-        struct pd_text a = pd_profile_text(first.profile, first.profile->facts[fact]);
-        struct pd_text b = pd_profile_text(run.profile, run.profile->facts[fact]);
-        bool agree = !a.size || !b.size || (fact == PD_FACT_COMMAND ? commands_agree(a, b) : pd_text_equal(a, b));
+    static const char *const fact_names[4] = {"event", "host", "command", "url"};
+    for (int fact = 0; fact < 4; fact++) {
+        struct pd_text a = pd_metadata_get(&first.profile->metadata, fact_names[fact]);
+        struct pd_text b = pd_metadata_get(&run.profile->metadata, fact_names[fact]);
+        bool agree = !a.size || !b.size || (fact == 2 ? commands_agree(a, b) : pd_text_equal(a, b));
         if (!agree && is_news(known, 1U << fact)) {
             pd_warn(warnings, PD_WARNING_NOT_COMPARABLE, run.name, 0, "its %s is '%.*s', but that of %s is '%.*s'",
                     fact_names[fact], PD_SHOW(b), first.name, PD_SHOW(a));

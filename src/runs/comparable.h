@@ -13,7 +13,7 @@ struct pd_named_run {
 
 /* Bits for what may differ: 1 << each pd_fact, and these. */
 enum {
-    PD_DIFFERS_IN_PERIOD = 1 << PD_FACT_COUNT,
+    PD_DIFFERS_IN_PERIOD = 1 << 4,
     PD_DIFFERS_IN_METRIC = PD_DIFFERS_IN_PERIOD << 1,
     PD_DIFFERS_IN_LENGTH = PD_DIFFERS_IN_PERIOD << 2,
 };

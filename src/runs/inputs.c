@@ -138,8 +138,8 @@ enum pd_read_outcome pd_input_read(const struct pd_input *input, const struct pd
         pd_profile_free(sum);
         return PD_READ_FAILED;
     }
-    pd_profile_set_fact(sum, PD_FACT_HOST, pd_text_of(input->host));
-    pd_profile_set_fact(sum, PD_FACT_COMMAND, pd_text_of(input->command));
+    pd_metadata_set(&sum->metadata, PD_KEY_HOST, pd_text_of(input->host));
+    pd_metadata_set(&sum->metadata, PD_KEY_COMMAND, pd_text_of(input->command));
     PD_PUSH(*runs, sum);
     return PD_READ_DONE;
 }

@@ -284,10 +284,8 @@ bool pd_study_load(struct pd_study *study, const struct pd_study_plan *plan, str
                                .grouping = plan->view.grouping,
                                .split = plan->view.split,
                                .jobs = plan->jobs};
-    struct loading loading = {.study = study,
-                              .plan = plan,
-                              .error = error,
-                              .known_differences = plan->commands_may_differ ? 1U << PD_FACT_COMMAND : 0};
+    struct loading loading = {
+        .study = study, .plan = plan, .error = error, .known_differences = plan->commands_may_differ ? 1U << 2 : 0};
     bool done = read_first_runs(&loading) && choose_metrics(&loading) &&
                 pd_parallel_for(loading.tasks.count, plan->jobs, measure_task, join_runs, &loading);
     clear_tasks(&loading);

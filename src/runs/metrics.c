@@ -39,8 +39,8 @@ pd_id pd_find_like_metric(const struct pd_profile *run, const struct pd_metric *
 }
 
 void pd_scale_to_periods(struct pd_profile *run, const struct pd_profile *reference) {
-    struct pd_text event = pd_profile_text(run, run->facts[PD_FACT_EVENT]);
-    struct pd_text other_event = pd_profile_text(reference, reference->facts[PD_FACT_EVENT]);
+    struct pd_text event = pd_metadata_get(&run->metadata, PD_KEY_EVENT);
+    struct pd_text other_event = pd_metadata_get(&reference->metadata, PD_KEY_EVENT);
     if (event.size && other_event.size && !pd_text_equal(event, other_event)) {
         return;
     }

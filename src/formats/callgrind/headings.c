@@ -202,7 +202,7 @@ bool pd_callgrind_read_heading(struct pd_reading *reading, struct pd_callgrind_h
         read_creator(headings, value);
     } else if (pd_text_is(key, "cmd")) {
         headings->has_command = true;
-        pd_profile_set_fact(reading->profile, PD_FACT_COMMAND, value);
+        pd_metadata_set(&reading->profile->metadata, PD_KEY_COMMAND, value);
     } else if (pd_text_is(key, "thread")) {
         headings->thread = thread_numbered(reading->profile, value);
     } else if (pd_text_is(key, "event")) {

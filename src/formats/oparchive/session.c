@@ -154,7 +154,7 @@ static void offer_samples(struct pd_profile *profile) {
         pd_metric_scale(&metrics[1], &metrics[0], 1);
         metrics[1].period = metrics[0].period;
         metrics[1].counts_periods = metrics[0].counts_periods;
-        pd_profile_set_fact(profile, PD_FACT_EVENT, pd_text_of(metrics[0].name));
+        pd_metadata_set(&profile->metadata, PD_KEY_EVENT, pd_text_of(metrics[0].name));
     }
 }
 

@@ -59,7 +59,7 @@ void pd_opreport_finish(const struct pd_opreport_listing *listing, struct pd_pro
         pd_metric_scale(&profile->metrics.items[samples], event, 1);
         profile->metrics.items[samples].period = event->period;
         profile->metrics.items[samples].counts_periods = event->counts_periods;
-        pd_profile_set_fact(profile, PD_FACT_EVENT, pd_text_of(event->name));
+        pd_metadata_set(&profile->metadata, PD_KEY_EVENT, pd_text_of(event->name));
     }
 }
 

@@ -28,7 +28,7 @@ static bool read_output(struct pd_reading *reading, int fd) {
     struct pd_profile *first_pass = reading->profile;
     struct pd_source *file = reading->source;
     reading->profile = pd_profile_new(reading->options->detail);
-    pd_profile_set_fact(reading->profile, PD_FACT_HOST, pd_profile_text(first_pass, first_pass->facts[PD_FACT_HOST]));
+    pd_metadata_set(&reading->profile->metadata, PD_KEY_HOST, pd_metadata_get(&first_pass->metadata, PD_KEY_HOST));
     pd_profile_free(first_pass);
     reading->source = pd_source_of_stream(pd_stream_of_fd(fd));
     bool done = format->read(reading) && (!format->finish || format->finish(reading));

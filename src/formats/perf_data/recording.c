@@ -117,8 +117,8 @@ static void read_feature(struct pd_perf_recording *recording, uint64_t feature, 
     if (feature == FEATURE_BUILD_ID) {
         read_build_ids(recording, &fields);
     } else if (feature == FEATURE_HOSTNAME) {
-        pd_profile_set_fact(recording->reading->profile, PD_FACT_HOST,
-                            pd_fields_string(&fields, pd_fields_u32(&fields)));
+        pd_metadata_set(&recording->reading->profile->metadata, PD_KEY_HOST,
+                        pd_fields_string(&fields, pd_fields_u32(&fields)));
     } else if (feature == FEATURE_OSRELEASE && uname(&machine) == 0) {
         recording->ran_on_this_kernel = pd_text_is(pd_fields_string(&fields, pd_fields_u32(&fields)), machine.release);
     } else if (feature == FEATURE_EVENT_DESC) {

@@ -100,9 +100,9 @@ static bool open_record(struct parser *parser, const struct pd_perf_header *head
 
 static void read_comment(struct parser *parser, struct pd_text line) {
     if (pd_text_drop_prefix(&line, "# hostname :")) {
-        pd_profile_set_fact(parser->profile, PD_FACT_HOST, line);
+        pd_metadata_set(&parser->profile->metadata, PD_KEY_HOST, line);
     } else if (pd_text_drop_prefix(&line, "# cmdline :")) {
-        pd_profile_set_fact(parser->profile, PD_FACT_COMMAND, line);
+        pd_metadata_set(&parser->profile->metadata, PD_KEY_COMMAND, line);
     }
 }
 

@@ -29,9 +29,10 @@ static struct pd_text first_text(struct pd_json object, const char *key, const c
 }
 
 /* Nothing else is taken from `meta`, whose `env` and `SERVER` can hold secrets. */
-static void read_facts(struct pd_profile *profile, struct pd_json meta) {
-    pd_profile_set_fact(profile, PD_FACT_URL, first_text(meta, "simple_url", "url"));
-    pd_profile_set_fact(profile, PD_FACT_HOST, first_text(pd_json_get(meta, "SERVER"), "SERVER_NAME", "HTTP_HOST"));
+static void read_metadata(struct pd_profile *profile, struct pd_json meta) {
+    pd_metadata_set(&profile->metadata, PD_KEY_URL, first_text(meta, "simple_url", "url"));
+    pd_metadata_set(&profile->metadata, PD_KEY_HOST,
+                    first_text(pd_json_get(meta, "SERVER"), "SERVER_NAME", "HTTP_HOST"));
 }
 
 static bool read_run(struct pd_reading *reading, struct pd_json run) {
@@ -42,7 +43,7 @@ static bool read_run(struct pd_reading *reading, struct pd_json run) {
                                     reading->runs.count + 1);
     }
     if (is_document) {
-        read_facts(reading->profile, pd_json_get(run, "meta"));
+        read_metadata(reading->profile, pd_json_get(run, "meta"));
     }
     if (!pd_read_xhprof_map(reading, map)) {
         return false;

@@ -75,8 +75,8 @@ static void write_heading(struct writer *writer) {
     const struct pd_profile *profile = writer->profile;
     FILE *out = writer->out;
     fputs("# callgrind format\nversion: 1\ncreator: " PD_CALLGRIND_CREATOR PD_VERSION "\n", out);
-    if (profile->facts[PD_FACT_COMMAND]) {
-        fprintf(out, "cmd: %s\n", escaped(writer, pd_profile_text(profile, profile->facts[PD_FACT_COMMAND])));
+    if (pd_metadata_get(&profile->metadata, PD_KEY_COMMAND).size) {
+        fprintf(out, "cmd: %s\n", escaped(writer, pd_metadata_get(&profile->metadata, PD_KEY_COMMAND)));
     }
     fputs(profile->shape == PD_SHAPE_STACKS ? "desc: " PD_CALLGRIND_FROM_STACKS "\n" : "", out);
     fputs(profile->is_estimated ? "desc: Filters: applied to stacks estimated from a call graph\n" : "", out);
