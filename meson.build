@@ -42,6 +42,8 @@ doc_directory = get_option('datadir') / 'doc/profdiff'
 install_subdir('docs', install_dir: doc_directory, strip_directory: true)
 install_data('debian/copyright', install_dir: doc_directory)
 
+subdir('tests/unit')
+
 # Always compiled, so that it cannot fall behind; linked only for fuzzing.
 fuzz_target = static_library('fuzz-target', 'tests/fuzz/read.c', dependencies: libraries, include_directories: headers)
 if get_option('fuzz')
