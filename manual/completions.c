@@ -9,14 +9,14 @@
 enum value_kind { NO_VALUE, FREE_TEXT, CHOICE, FILE_NAME, DIRECTORY_NAME };
 
 static bool names_format(const struct pd_option *option) {
-    return strcmp(option->name, "input-format") == 0;
+    return option->type == &pd_format_type;
 }
 
 static enum value_kind kind_of(const struct pd_option *option) {
     if (!option->value) {
         return NO_VALUE;
     }
-    if (strchr(option->value, '|') || names_format(option)) {
+    if (option->type == &pd_choice_type || names_format(option)) {
         return CHOICE;
     }
     if (strcmp(option->value, "FILE") == 0 || strcmp(option->value, "PATH") == 0) {

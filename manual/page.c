@@ -40,7 +40,7 @@ static void write_option(const struct pd_option *option) {
     printf(option->letter ? "\n*-%c*, " : "\n", option->letter);
     printf("*--%s*", option->name);
     if (option->value) {
-        printf(strchr(option->value, '|') ? " *%s*" : " _%s_", option->value);
+        printf(option->type == &pd_choice_type ? " *%s*" : " _%s_", option->value);
     }
     fputs("\n\t", stdout);
     write_prose(option->help);

@@ -3,13 +3,14 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-#include "base/memory.h"
+#include "base/buffer.h"
 
 struct pd_regex {
-    pcre2_code *code;
+    PD_ARRAY(pcre2_code *) codes;
+    char *quoted;
 };
 
-struct pd_regex *pd_regex_new(const char *pattern, struct pd_error *error) {
+bool pd_regex_add(struct pd_regex **regex, const char *pattern, struct pd_error *error) {
     int cause;
     PCRE2_SIZE offset;
     pcre2_code *code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF,
@@ -17,18 +18,24 @@ struct pd_regex *pd_regex_new(const char *pattern, struct pd_error *error) {
     if (!code) {
         PCRE2_UCHAR reason[160];
         pcre2_get_error_message(cause, reason, sizeof reason);
-        pd_error_set(error, "bad regular expression '%s': %s, at offset %zu", pattern, (const char *)reason, offset);
-        return NULL;
+        return pd_fail(error, "bad regular expression '%s': %s, at offset %zu", pattern, (const char *)reason, offset);
     }
     pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
-    struct pd_regex *regex = PD_NEW(struct pd_regex, 1);
-    *regex = (struct pd_regex){code};
-    return regex;
+    *regex = *regex ? *regex : PD_NEW(struct pd_regex, 1);
+    PD_PUSH((*regex)->codes, code);
+    char *before = (*regex)->quoted;
+    (*regex)->quoted = before ? pd_format("%s or '%s'", before, pattern) : pd_format("'%s'", pattern);
+    free(before);
+    return true;
 }
 
 void pd_regex_free(struct pd_regex *regex) {
     if (regex) {
-        pcre2_code_free(regex->code);
+        PD_EACH (code, regex->codes) {
+            pcre2_code_free(*code);
+        }
+        PD_RELEASE(regex->codes);
+        free(regex->quoted);
         free(regex);
     }
 }
@@ -38,7 +45,15 @@ bool pd_regex_matches(const struct pd_regex *regex, struct pd_text text) {
     if (!match) {
         pd_out_of_memory();
     }
-    int result = pcre2_match(regex->code, (PCRE2_SPTR)(text.size ? text.data : ""), text.size, 0, 0, match, NULL);
+    PCRE2_SPTR subject = (PCRE2_SPTR)(text.size ? text.data : "");
+    bool matches = false;
+    for (size_t i = 0; i < regex->codes.count && !matches; i++) {
+        matches = pcre2_match(regex->codes.items[i], subject, text.size, 0, 0, match, NULL) >= 0;
+    }
     pcre2_match_data_free(match);
-    return result >= 0;
+    return matches;
+}
+
+const char *pd_regex_quoted(const struct pd_regex *regex) {
+    return regex->quoted;
 }

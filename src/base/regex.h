@@ -5,12 +5,17 @@
 #include "base/error.h"
 #include "base/text.h"
 
+/* One pattern or several. They are compiled apart, since joining them would renumber their groups. */
 struct pd_regex;
 
-/* NULL, with the place and the cause, if the pattern is malformed. */
-struct pd_regex *pd_regex_new(const char *pattern, struct pd_error *error);
+/* `*regex` is NULL before its first pattern. Fails with the place and the cause if the pattern is malformed. */
+PD_MUST_CHECK bool pd_regex_add(struct pd_regex **regex, const char *pattern, struct pd_error *error);
 void pd_regex_free(struct pd_regex *regex);
 
+/* Whether any of the patterns does. */
 bool pd_regex_matches(const struct pd_regex *regex, struct pd_text text);
+
+/* For messages: 'a' or 'b'. */
+const char *pd_regex_quoted(const struct pd_regex *regex);
 
 #endif

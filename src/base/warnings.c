@@ -25,6 +25,7 @@ static const struct {
     [PD_WARNING_HIGH_OVERHEAD] = {"high-overhead", false},
     [PD_WARNING_UNSEEN_WAITING] = {"unseen-waiting", false},
     [PD_WARNING_SAME_PROGRAM] = {"same-program", false},
+    [PD_WARNING_IGNORED_OPTION] = {"ignored-option", false},
 };
 
 void pd_warn(pd_warnings *warnings, enum pd_warning_code code, const char *file, uint64_t line, const char *format,

@@ -21,7 +21,7 @@ bool pd_parse_amount(const char *text, struct pd_typed_amount *amount) {
         double value;
         if (pd_text_drop_suffix(&number, SUFFIXES[i].suffix) && pd_parse_number(pd_text_trim(number), &value)) {
             *amount = (struct pd_typed_amount){pd_tidy(value * SUFFIXES[i].size), SUFFIXES[i].unit,
-                                               SUFFIXES[i].suffix[0] == '%'};
+                                               SUFFIXES[i].suffix[0] == '%', text};
             return value >= 0;
         }
     }

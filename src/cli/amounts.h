@@ -8,6 +8,7 @@ struct pd_typed_amount {
     double value;      /* in nanoseconds, in bytes, as typed, or as a share between 0 and 1 */
     enum pd_unit unit; /* PD_UNIT_COUNT for a bare number */
     bool is_share;
+    const char *text; /* borrowed */
 };
 
 /* Refuses negative amounts. */

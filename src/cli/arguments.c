@@ -1,32 +1,26 @@
 #include "cli/arguments.h"
 
-#include "base/buffer.h"
-#include "base/number.h"
-#include "cli/amounts.h"
 #include "cli/spelling.h"
 
-static bool has_choices(const struct pd_option *option) {
-    return option->value && strchr(option->value, '|');
-}
+static const struct pd_settings DEFAULTS = {
+    .flame = {.width = 1200, .least_box_width.value = 0.1},
+    .record.plan = {.runs = 5, .warmups = 1},
+};
 
-/* SIZE_MAX if the value is none of the choices. */
-static size_t find_choice(const struct pd_option *option, const char *value) {
-    struct pd_text rest = pd_text_of(option->value);
-    for (size_t index = 0; rest.size; index++) {
-        struct pd_text choice = rest;
-        if (!pd_text_split(rest, "|", &choice, &rest)) {
-            rest.size = 0;
-        }
-        if (pd_text_is(choice, value)) {
-            return index;
-        }
-    }
-    return SIZE_MAX;
-}
+struct given_option {
+    const struct pd_option *option;
+    const char *value; /* "" for a flag */
+};
+
+struct parser {
+    const struct pd_command *command;
+    PD_ARRAY(struct given_option) options;
+    pd_operands operands;
+};
 
 /* Takes the next word as the value if there is no `attached` one. */
-static bool add_option(struct pd_arguments *arguments, const struct pd_option *option, const char *attached,
-                       char *const **words, struct pd_error *error) {
+static bool add_option(struct parser *parser, const struct pd_option *option, const char *attached, char *const **words,
+                       struct pd_error *error) {
     if (!option->value && attached) {
         return pd_fail(error, "--%s takes no value", option->name);
     }
@@ -35,10 +29,7 @@ static bool add_option(struct pd_arguments *arguments, const struct pd_option *o
         return pd_fail(error, "--%s needs a value: %s", option->name, option->value);
     }
     value = value ? value : *++*words;
-    if (has_choices(option) && find_choice(option, value) == SIZE_MAX) {
-        return pd_fail(error, "--%s takes one of %s, not '%s'", option->name, option->value, value);
-    }
-    PD_PUSH(arguments->options, (struct pd_given_option){option, value});
+    PD_PUSH(parser->options, (struct given_option){option, value});
     return true;
 }
 
@@ -54,50 +45,49 @@ static bool refuse_option(const struct pd_command *command, const char *word, st
     return pd_fail(error, "%s has no option '%s'; 'profdiff %s --help' lists them", command->name, word, command->name);
 }
 
-static bool parse_long_option(struct pd_arguments *arguments, char *const **words, struct pd_error *error) {
+static bool parse_long_option(struct parser *parser, char *const **words, struct pd_error *error) {
     const char *equals = strchr(**words, '=');
     struct pd_text name = equals ? pd_text_between(**words + 2, equals) : pd_text_of(**words + 2);
-    for (size_t i = 0; pd_command_option_at(arguments->command, i); i++) {
-        const struct pd_option *option = pd_command_option_at(arguments->command, i);
+    for (size_t i = 0; pd_command_option_at(parser->command, i); i++) {
+        const struct pd_option *option = pd_command_option_at(parser->command, i);
         if (pd_text_is(name, option->name)) {
-            return add_option(arguments, option, equals ? equals + 1 : NULL, words, error);
+            return add_option(parser, option, equals ? equals + 1 : NULL, words, error);
         }
     }
-    return refuse_option(arguments->command, **words, name, error);
+    return refuse_option(parser->command, **words, name, error);
 }
 
-static bool parse_letters(struct pd_arguments *arguments, char *const **words, struct pd_error *error) {
+static bool parse_letters(struct parser *parser, char *const **words, struct pd_error *error) {
     const char *word = **words;
     for (const char *letter = word + 1; *letter; letter++) {
-        const struct pd_option *option = pd_command_option_at(arguments->command, 0);
+        const struct pd_option *option = pd_command_option_at(parser->command, 0);
         for (size_t i = 1; option && option->letter != *letter; i++) {
-            option = pd_command_option_at(arguments->command, i);
+            option = pd_command_option_at(parser->command, i);
         }
         if (!option) {
-            return refuse_option(arguments->command, word, pd_text_of(word + 1), error);
+            return refuse_option(parser->command, word, pd_text_of(word + 1), error);
         }
         if (option->value) {
-            return add_option(arguments, option, letter[1] ? letter + 1 : NULL, words, error);
+            return add_option(parser, option, letter[1] ? letter + 1 : NULL, words, error);
         }
-        PD_PUSH(arguments->options, (struct pd_given_option){option, ""});
+        PD_PUSH(parser->options, (struct given_option){option, ""});
     }
     return true;
 }
 
-static bool parse_brace(struct pd_arguments *arguments, bool opens, bool *in_braces, struct pd_error *error) {
+static bool parse_brace(struct parser *parser, bool opens, bool *in_braces, struct pd_error *error) {
     if (opens == *in_braces) {
         return pd_fail(error, opens ? "braces do not nest" : "'}' has no '{' before it");
     }
     *in_braces = opens;
     if (opens) {
-        PD_PUSH(arguments->operands, (pd_words){0});
+        PD_PUSH(parser->operands, (pd_words){0});
     }
-    return opens || PD_LAST(arguments->operands).count || pd_fail(error, "'{ }' names no profile");
+    return opens || PD_LAST(parser->operands).count || pd_fail(error, "'{ }' names no profile");
 }
 
-bool pd_arguments_parse(struct pd_arguments *arguments, const struct pd_command *command, char *const *words,
-                        struct pd_error *error) {
-    *arguments = (struct pd_arguments){.command = command};
+static bool split_words(struct parser *parser, char *const *words, struct pd_error *error) {
+    const struct pd_command *command = parser->command;
     bool in_braces = false;
     bool options_ended = false;
     for (bool valid = true; *words; words++) {
@@ -106,14 +96,14 @@ bool pd_arguments_parse(struct pd_arguments *arguments, const struct pd_command 
         if (!options_ended && strcmp(word, "--") == 0) {
             options_ended = true;
         } else if (!options_ended && word[0] == '-' && word[1]) {
-            valid = (word[1] == '-' ? parse_long_option : parse_letters)(arguments, &words, error);
+            valid = (word[1] == '-' ? parse_long_option : parse_letters)(parser, &words, error);
         } else if (!is_literal && (strcmp(word, "{") == 0 || strcmp(word, "}") == 0)) {
-            valid = parse_brace(arguments, word[0] == '{', &in_braces, error);
+            valid = parse_brace(parser, word[0] == '{', &in_braces, error);
         } else {
             if (!in_braces) {
-                PD_PUSH(arguments->operands, (pd_words){0});
+                PD_PUSH(parser->operands, (pd_words){0});
             }
-            PD_PUSH(PD_LAST(arguments->operands), word);
+            PD_PUSH(PD_LAST(parser->operands), word);
             options_ended |= command->ends_with_command;
         }
         if (!valid) {
@@ -123,91 +113,68 @@ bool pd_arguments_parse(struct pd_arguments *arguments, const struct pd_command 
     return !in_braces || pd_fail(error, "'{' has no '}' after it; each brace is an argument of its own");
 }
 
+static void *field_at(struct pd_settings *settings, size_t offset) {
+    return (char *)settings + offset;
+}
+
+static bool is_overridden(const struct parser *parser, const struct given_option *given) {
+    bool is_repeated = false;
+    PD_EACH (other, parser->options) {
+        is_repeated |= other > given && other->option == given->option;
+    }
+    return is_repeated && !given->option->type->collects;
+}
+
+static bool check_mode(const struct parser *parser, const struct pd_option *option, struct pd_error *error) {
+    PD_EACH (other, parser->options) {
+        if (other->option->field == option->field && other->option->mode > option->mode) {
+            return pd_fail(error, "--%s and --%s exclude each other", option->name, other->option->name);
+        }
+    }
+    return true;
+}
+
+static bool bind_options(const struct parser *parser, struct pd_settings *settings, struct pd_error *error) {
+    PD_EACH (given, parser->options) {
+        const struct pd_option *option = given->option;
+        if (is_overridden(parser, given)) {
+            continue;
+        }
+        if (!check_mode(parser, option, error) ||
+            !option->type->parse(option, given->value, field_at(settings, option->field), error)) {
+            return false;
+        }
+        if (option->given) {
+            *(bool *)field_at(settings, option->given) = true;
+        }
+    }
+    return true;
+}
+
+bool pd_arguments_parse(struct pd_arguments *arguments, const struct pd_command *command, char *const *words,
+                        struct pd_error *error) {
+    struct parser parser = {.command = command};
+    bool valid = split_words(&parser, words, error);
+    *arguments = (struct pd_arguments){DEFAULTS, parser.operands};
+    struct pd_settings *settings = &arguments->settings;
+    settings->command = command;
+    PD_EACH (given, parser.options) {
+        settings->wants_help |= given->option->field == PD_OFFSET(wants_help, bool);
+    }
+    valid = settings->wants_help || (valid && bind_options(&parser, settings, error));
+    PD_RELEASE(parser.options);
+    return valid;
+}
+
 void pd_arguments_release(struct pd_arguments *arguments) {
+    for (size_t i = 0; pd_command_option_at(arguments->settings.command, i); i++) {
+        const struct pd_option *option = pd_command_option_at(arguments->settings.command, i);
+        if (option->type->release) {
+            option->type->release(field_at(&arguments->settings, option->field));
+        }
+    }
     PD_EACH (operand, arguments->operands) {
         PD_RELEASE(*operand);
     }
     PD_RELEASE(arguments->operands);
-    PD_RELEASE(arguments->options);
-}
-
-bool pd_arguments_expect(const struct pd_arguments *arguments, size_t least, size_t most, struct pd_error *error) {
-    const struct pd_command *command = arguments->command;
-    size_t count = arguments->operands.count;
-    if (count >= least && count <= most) {
-        return true;
-    }
-    bool takes_runs = strstr(command->operands, "PROFILE") || strstr(command->operands, "BASE HEAD");
-    return pd_fail(error, "expected 'profdiff %s %s', but got %zu operand%s%s", command->name, command->operands, count,
-                   count == 1 ? "" : "s",
-                   count > most && takes_runs ? "; put several runs in a directory or in braces: { a b c }" : "");
-}
-
-static const struct pd_given_option *find_last(const struct pd_arguments *arguments, const char *name) {
-    const struct pd_given_option *found = NULL;
-    PD_EACH (given, arguments->options) {
-        found = strcmp(given->option->name, name) == 0 ? given : found;
-    }
-    return found;
-}
-
-const char *pd_option_value(const struct pd_arguments *arguments, const char *name) {
-    const struct pd_given_option *given = find_last(arguments, name);
-    return given ? given->value : NULL;
-}
-
-void pd_option_values(const struct pd_arguments *arguments, const char *name, pd_words *values) {
-    PD_EACH (given, arguments->options) {
-        if (strcmp(given->option->name, name) == 0) {
-            PD_PUSH(*values, given->value);
-        }
-    }
-}
-
-size_t pd_option_choice(const struct pd_arguments *arguments, const char *name) {
-    const struct pd_given_option *given = find_last(arguments, name);
-    return given ? find_choice(given->option, given->value) : 0;
-}
-
-bool pd_option_count(const struct pd_arguments *arguments, const char *name, size_t least, size_t *count,
-                     struct pd_error *error) {
-    const char *text = pd_option_value(arguments, name);
-    uint32_t value;
-    if (!text) {
-        return true;
-    }
-    if (!pd_parse_u32(pd_text_of(text), &value) || value < least) {
-        return pd_fail(error, "--%s takes a whole number from %zu up, not '%s'", name, least, text);
-    }
-    *count = value;
-    return true;
-}
-
-bool pd_option_duration(const struct pd_arguments *arguments, const char *name, double *duration_ns,
-                        struct pd_error *error) {
-    const char *text = pd_option_value(arguments, name);
-    struct pd_typed_amount amount;
-    if (!text) {
-        return true;
-    }
-    if (!pd_parse_amount(text, &amount) || amount.is_share || amount.unit == PD_UNIT_BYTES || amount.value <= 0) {
-        return pd_fail(error, "--%s takes a time such as 701ms or 1.5s, not '%s'", name, text);
-    }
-    *duration_ns = amount.unit == PD_UNIT_COUNT ? pd_tidy(amount.value * 1e9) : amount.value;
-    return true;
-}
-
-bool pd_option_regex(const struct pd_arguments *arguments, const char *name, struct pd_regex **regex,
-                     struct pd_error *error) {
-    pd_words patterns = {0};
-    pd_option_values(arguments, name, &patterns);
-    pd_buffer joined = {0};
-    PD_EACH (pattern, patterns) {
-        pd_buffer_format(&joined, patterns.count == 1 ? "%s%s" : "%s(?:%s)", joined.count ? "|" : "", *pattern);
-    }
-    bool valid = !patterns.count || (*regex = pd_regex_new(pd_buffer_string(&joined), error)) ||
-                 pd_fail(error, "--%s: %s", name, error->message);
-    PD_RELEASE(joined);
-    PD_RELEASE(patterns);
-    return valid;
 }

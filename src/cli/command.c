@@ -46,7 +46,7 @@ const struct pd_command *pd_command_named(const char *name) {
 }
 
 const struct pd_option *pd_command_option_at(const struct pd_command *command, size_t index) {
-    static const struct pd_option HELP = {"help", 'h', NULL, "Show this help"};
+    static const struct pd_option HELP = {"help", 'h', NULL, "Show this help", PD_FLAG(wants_help)};
     for (size_t table = 0; table < PD_MOST_OPTION_TABLES && command->options[table]; table++) {
         for (const struct pd_option *option = command->options[table]; option->name; option++) {
             if (index-- == 0) {
@@ -55,4 +55,16 @@ const struct pd_option *pd_command_option_at(const struct pd_command *command, s
         }
     }
     return index == 0 ? &HELP : NULL;
+}
+
+bool pd_expect_operands(const struct pd_command *command, const pd_operands *operands, size_t least, size_t most,
+                        struct pd_error *error) {
+    size_t count = operands->count;
+    if (count >= least && count <= most) {
+        return true;
+    }
+    bool takes_runs = strstr(command->operands, "PROFILE") || strstr(command->operands, "BASE HEAD");
+    return pd_fail(error, "expected 'profdiff %s %s', but got %zu operand%s%s", command->name, command->operands, count,
+                   count == 1 ? "" : "s",
+                   count > most && takes_runs ? "; put several runs in a directory or in braces: { a b c }" : "");
 }

@@ -2,20 +2,12 @@
 #ifndef PD_COMMAND_H
 #define PD_COMMAND_H
 
-#include "base/array.h"
-#include "base/error.h"
+#include "cli/option.h"
 
 enum pd_status { PD_DONE = 0, PD_FOUND_REGRESSION = 1, PD_FAILED = 2, PD_CANNOT_JUDGE = 3 };
 
-/* A table of options ends with a zeroed one. */
-struct pd_option {
-    const char *name;  /* without the dashes */
-    char letter;       /* or 0 */
-    const char *value; /* NULL for a flag; what help calls the value; or its choices, as in "self|total" */
-    const char *help;
-};
-
-struct pd_arguments;
+/* Each is one word, or those between `{` and `}`. */
+typedef PD_ARRAY(pd_words) pd_operands;
 
 enum { PD_MOST_OPTION_TABLES = 10 };
 
@@ -29,7 +21,7 @@ struct pd_command {
     bool ends_with_command; /* the first operand starts another program's command line, and ends our options */
 
     /* With PD_FAILED it leaves a message, which may be empty if all has been said. */
-    enum pd_status (*run)(const struct pd_arguments *arguments, struct pd_error *error);
+    enum pd_status (*run)(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error);
 };
 
 /* In the order of the help, ending with NULL. */
@@ -40,5 +32,9 @@ const struct pd_command *pd_command_named(const char *name);
 
 /* The command's options, ending with NULL. */
 const struct pd_option *pd_command_option_at(const struct pd_command *command, size_t index);
+
+/* Fails with the command's usage unless there are that many operands. */
+PD_MUST_CHECK bool pd_expect_operands(const struct pd_command *command, const pd_operands *operands, size_t least,
+                                      size_t most, struct pd_error *error);
 
 #endif

@@ -1,64 +1,36 @@
 #include "cli/comparing.h"
 
-#include "cli/amounts.h"
 #include "cli/loading.h"
 #include "cli/tables.h"
 #include "output/diff_rows.h"
 
 const struct pd_option pd_gate_options[] = {
-    {"threshold", 0, "AMOUNT",
-     "Let smaller regressions pass: a share of the run (2%) or an amount (50ms, 1MiB, 10000)"},
-    {"allow", 0, "REGEX", "Let matching functions regress, and leave them out of the overall verdict"},
+    {"threshold", 0, "AMOUNT", "Let smaller regressions pass: a share of the run (2%) or an amount (50ms, 1MiB, 10000)",
+     PD_AMOUNT(gate.threshold)},
+    {"allow", 0, "REGEX", "Let matching functions regress, and leave them out of the overall verdict",
+     PD_REGEX(gate.allow)},
     {0},
 };
 
-static bool parse_threshold(const struct pd_arguments *arguments, struct pd_typed_amount *amount,
-                            struct pd_error *error) {
-    const char *text = pd_option_value(arguments, "threshold");
-    *amount = (struct pd_typed_amount){.is_share = true};
-    return !text || pd_parse_amount(text, amount) ||
-           pd_fail(error, "--threshold takes a share such as 2%% or an amount such as 50ms or 1MiB, not '%s'", text);
-}
-
-static bool is_valid_regex(const struct pd_arguments *arguments, const char *name, struct pd_error *error) {
-    struct pd_regex *regex = NULL;
-    bool valid = pd_option_regex(arguments, name, &regex, error);
-    pd_regex_free(regex);
-    return valid;
-}
-
-bool pd_check_comparison_options(const struct pd_arguments *arguments, struct pd_error *error) {
-    struct pd_listing listing;
-    struct pd_typed_amount threshold;
-    return pd_listing_plan(arguments, 0, &listing, error) && parse_threshold(arguments, &threshold, error) &&
-           is_valid_regex(arguments, "function", error) && is_valid_regex(arguments, "allow", error);
-}
-
-static bool find_threshold(const struct pd_arguments *arguments, const struct pd_comparison *comparison,
+static bool find_threshold(const struct pd_settings *settings, const struct pd_comparison *comparison,
                            double *threshold, struct pd_error *error) {
     static const char *const EXAMPLES[] = {
         [PD_UNIT_COUNT] = "10000", [PD_UNIT_NANOSECONDS] = "50ms", [PD_UNIT_BYTES] = "1MiB"};
     const struct pd_study_metric *metric = &comparison->study->metrics.items[comparison->metric];
-    struct pd_typed_amount amount;
-    if (!parse_threshold(arguments, &amount, error)) {
-        return false;
-    }
+    struct pd_typed_amount amount = settings->gate.threshold;
     *threshold = amount.value * (amount.is_share ? fabs(comparison->totals[PD_BASE]) : 1);
     return amount.is_share || amount.value == 0 || amount.unit == metric->unit ||
            pd_fail(error, "--threshold %s does not fit the metric '%s', whose unit is %s; give one such as %s or 2%%",
-                   pd_option_value(arguments, "threshold"), metric->name, pd_unit_name(metric->unit),
-                   EXAMPLES[metric->unit]);
+                   amount.text, metric->name, pd_unit_name(metric->unit), EXAMPLES[metric->unit]);
 }
 
-static bool decide_gate(const struct pd_arguments *arguments, const struct pd_diff *diff, struct pd_gate *gate,
+static bool decide_gate(const struct pd_settings *settings, const struct pd_diff *diff, struct pd_gate *gate,
                         struct pd_error *error) {
     const struct pd_study *study = diff->comparison->study;
-    bool *watched = NULL;
-    bool *allowed = NULL;
+    bool *watched = pd_matching_rows(settings->rows.function, study);
+    bool *allowed = pd_matching_rows(settings->gate.allow, study);
     double threshold;
-    bool valid = pd_gate_accepts(study, error) && find_threshold(arguments, diff->comparison, &threshold, error) &&
-                 pd_option_rows(arguments, "function", study, &watched, error) &&
-                 pd_option_rows(arguments, "allow", study, &allowed, error);
+    bool valid = pd_gate_accepts(study, error) && find_threshold(settings, diff->comparison, &threshold, error);
     if (valid) {
         *gate = pd_gate_decide(diff->comparison, &diff->ranking, (struct pd_gate_rules){threshold, watched, allowed});
     }
@@ -67,44 +39,40 @@ static bool decide_gate(const struct pd_arguments *arguments, const struct pd_di
     return valid;
 }
 
-static void apply_limits(const struct pd_arguments *arguments, const struct pd_listing *listing, struct pd_diff *diff) {
+static void apply_limits(const struct pd_settings *settings, const struct pd_listing *listing, struct pd_diff *diff) {
     size_t count = diff->shown.count;
-    if (pd_listing_is_for_people(listing) && !pd_option_value(arguments, "limit")) {
+    if (pd_listing_is_for_people(listing) && !settings->rows.has_limit) {
         pd_keep_telling_rows(diff, diff->gate && listing->style == PD_STYLE_MARKDOWN,
-                             pd_option_value(arguments, "function") || pd_option_value(arguments, "sort"));
+                             settings->rows.function || settings->rows.has_sort);
     }
     diff->shown.count = diff->shown.count < listing->limit ? diff->shown.count : listing->limit;
     diff->left_out = count - diff->shown.count;
 }
 
-static struct pd_ranking rank(const struct pd_arguments *arguments, const struct pd_listing *listing,
+static struct pd_ranking rank(const struct pd_settings *settings, const struct pd_listing *listing,
                               const struct pd_comparison *comparison, bool with_gate) {
-    if (pd_option_value(arguments, "sort")) {
-        return pd_rank_by_figures(comparison->study, comparison->figures, pd_option_choice(arguments, "sort"),
-                                  SIZE_MAX);
+    if (settings->rows.has_sort) {
+        return pd_rank_by_figures(comparison->study, comparison->figures, settings->rows.sort, SIZE_MAX);
     }
-    bool shows_fronts = pd_listing_is_for_people(listing) && !with_gate && !pd_option_value(arguments, "function") &&
-                        !pd_option_value(arguments, "limit");
+    bool shows_fronts =
+        pd_listing_is_for_people(listing) && !with_gate && !settings->rows.function && !settings->rows.has_limit;
     return pd_rank_changes(comparison, shows_fronts ? PD_MOST_VERDICTS_SHOWN : SIZE_MAX);
 }
 
-enum pd_status pd_present_comparison(const struct pd_arguments *arguments, const struct pd_comparison *comparison,
+enum pd_status pd_present_comparison(const struct pd_settings *settings, const struct pd_comparison *comparison,
                                      bool with_gate, struct pd_error *error) {
     static const enum pd_status STATUSES[] = {
         [PD_GATE_PASS] = PD_DONE, [PD_GATE_FAIL] = PD_FOUND_REGRESSION, [PD_GATE_CANNOT_JUDGE] = PD_CANNOT_JUDGE};
     struct pd_gate gate = {0};
     struct pd_diff diff = {.comparison = comparison, .gate = with_gate ? &gate : NULL};
-    struct pd_listing listing;
+    struct pd_listing listing = pd_listing_plan(settings, 0);
     struct pd_destination destination;
-    if (!pd_listing_plan(arguments, 0, &listing, error)) {
-        return PD_FAILED;
-    }
-    diff.ranking = rank(arguments, &listing, comparison, with_gate);
-    bool done = pd_choose_rows(arguments, comparison->study, &diff.ranking, &diff.shown, error) &&
-                (!with_gate || decide_gate(arguments, &diff, &gate, error)) &&
-                pd_listing_open(arguments, &listing, &destination, error);
+    diff.ranking = rank(settings, &listing, comparison, with_gate);
+    bool done = pd_choose_rows(settings, comparison->study, &diff.ranking, &diff.shown, error) &&
+                (!with_gate || decide_gate(settings, &diff, &gate, error)) &&
+                pd_listing_open(settings, &listing, &destination, error);
     if (done) {
-        apply_limits(arguments, &listing, &diff);
+        apply_limits(settings, &listing, &diff);
         diff.paths = pd_find_paths(comparison, diff.shown.items, diff.shown.count);
         (pd_listing_is_for_people(&listing) ? pd_write_diff_table : pd_write_diff_fields)(&listing, &diff);
         done = pd_destination_close(&destination, error);
@@ -116,13 +84,13 @@ enum pd_status pd_present_comparison(const struct pd_arguments *arguments, const
     return done ? STATUSES[gate.status] : PD_FAILED;
 }
 
-enum pd_status pd_compare_operands(const struct pd_arguments *arguments, bool with_gate, struct pd_error *error) {
+enum pd_status pd_compare_operands(const struct pd_settings *settings, const pd_operands *operands, bool with_gate,
+                                   struct pd_error *error) {
     struct pd_study study = {0};
     enum pd_status status = PD_FAILED;
-    if (pd_check_comparison_options(arguments, error) &&
-        pd_load_operands(arguments, (struct pd_needs){PD_TWO_SIDES, PD_KEEP_CHOSEN_RUNS}, &study, error)) {
+    if (pd_load_operands(settings, operands, (struct pd_needs){PD_TWO_SIDES, PD_KEEP_CHOSEN_RUNS}, &study, error)) {
         struct pd_comparison comparison = pd_compare(&study, study.chosen);
-        status = pd_present_comparison(arguments, &comparison, with_gate, error);
+        status = pd_present_comparison(settings, &comparison, with_gate, error);
         pd_comparison_release(&comparison);
     }
     pd_study_release(&study);

@@ -9,7 +9,7 @@
 #include "base/text.h"
 
 const struct pd_option pd_destination_options[] = {
-    {"output", 'o', "FILE", "Write to FILE, which is replaced only on success"},
+    {"output", 'o', "FILE", "Write to FILE, which is replaced only on success", PD_TEXT(output.path)},
     {0},
 };
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "cli/arguments.h"
+#include "cli/option.h"
 
 extern const struct pd_option pd_destination_options[];
 

@@ -63,7 +63,7 @@ void pd_write_command_help(FILE *out, const struct pd_command *command) {
     bool reads_profiles = false;
     for (size_t i = 0; pd_command_option_at(command, i); i++) {
         write_option(out, pd_command_option_at(command, i));
-        reads_profiles |= strcmp(pd_command_option_at(command, i)->name, "input-format") == 0;
+        reads_profiles |= pd_command_option_at(command, i)->type == &pd_format_type;
     }
     if (reads_profiles) {
         write_formats(out);

@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/messages.h"
 #include "cli/spelling.h"
@@ -10,10 +11,10 @@ static enum pd_status run_command(const struct pd_command *command, char *const 
     struct pd_arguments arguments;
     enum pd_status status = PD_DONE;
     bool valid = pd_arguments_parse(&arguments, command, words, error);
-    if (pd_option_value(&arguments, "help")) {
+    if (arguments.settings.wants_help) {
         pd_write_command_help(stdout, command);
     } else {
-        status = valid ? command->run(&arguments, error) : PD_FAILED;
+        status = valid ? command->run(&arguments.settings, &arguments.operands, error) : PD_FAILED;
     }
     pd_arguments_release(&arguments);
     return status;

@@ -21,6 +21,7 @@ cli_sources = files(
   'help.c',
   'loading.c',
   'messages.c',
+  'option.c',
   'pictures.c',
   'progress.c',
   'recorder_ui.c',

@@ -17,11 +17,11 @@ void pd_tell(const char *format, ...) {
     PD_RELEASE(safe);
 }
 
-bool pd_tell_warnings(const struct pd_arguments *arguments, const pd_warnings *warnings, struct pd_error *error) {
+bool pd_tell_warnings(const struct pd_settings *settings, const pd_warnings *warnings, struct pd_error *error) {
     PD_EACH (warning, *warnings) {
         pd_tell("warning: %s%s%s [%s]", warning->file ? warning->file : "", warning->file ? ": " : "", warning->message,
                 pd_warning_name(warning->code));
     }
-    return !warnings->count || !pd_option_value(arguments, "strict") ||
+    return !warnings->count || !settings->is_strict ||
            pd_fail(error, "--strict makes the warning%s above an error", warnings->count == 1 ? "" : "s");
 }

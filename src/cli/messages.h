@@ -3,13 +3,13 @@
 #define PD_MESSAGES_H
 
 #include "base/warnings.h"
-#include "cli/arguments.h"
+#include "cli/settings.h"
 
 /* One line, after "profdiff: ". */
 PD_PRINTF(1) void pd_tell(const char *format, ...);
 
 /* Prints the warnings. Under --strict, any is a failure. */
-PD_MUST_CHECK bool pd_tell_warnings(const struct pd_arguments *arguments, const pd_warnings *warnings,
+PD_MUST_CHECK bool pd_tell_warnings(const struct pd_settings *settings, const pd_warnings *warnings,
                                     struct pd_error *error);
 
 #endif

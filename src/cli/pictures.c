@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 
 const struct pd_option pd_title_options[] = {
-    {"title", 0, "TEXT", "The heading (default: the inputs' names)"},
+    {"title", 0, "TEXT", "The heading (default: the inputs' names)", PD_TEXT(output.title)},
     {0},
 };
 
@@ -20,13 +20,13 @@ static void add_operand(pd_buffer *title, const pd_words *operand) {
     }
 }
 
-char *pd_picture_title(const struct pd_arguments *arguments) {
-    if (pd_option_value(arguments, "title")) {
-        return pd_text_copy(pd_text_of(pd_option_value(arguments, "title")));
+char *pd_picture_title(const struct pd_settings *settings, const pd_operands *operands) {
+    if (settings->output.title) {
+        return pd_text_copy(pd_text_of(settings->output.title));
     }
     pd_buffer title = {0};
-    PD_EACH (operand, arguments->operands) {
-        pd_buffer_add(&title, pd_text_of(operand == arguments->operands.items ? "" : " → "));
+    PD_EACH (operand, *operands) {
+        pd_buffer_add(&title, pd_text_of(operand == operands->items ? "" : " → "));
         add_operand(&title, operand);
     }
     char *text = pd_text_copy(pd_buffer_text(&title));
@@ -34,7 +34,8 @@ char *pd_picture_title(const struct pd_arguments *arguments) {
     return text;
 }
 
-bool pd_check_picture_destination(const struct pd_arguments *arguments, const char *example, struct pd_error *error) {
-    return pd_option_value(arguments, "output") || !arguments->operands.count || !isatty(STDOUT_FILENO) ||
+bool pd_check_picture_destination(const struct pd_settings *settings, const pd_operands *operands, const char *example,
+                                  struct pd_error *error) {
+    return settings->output.path || !operands->count || !isatty(STDOUT_FILENO) ||
            pd_fail(error, "standard output is a terminal; name a file, as in -o %s", example);
 }

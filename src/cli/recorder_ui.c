@@ -7,47 +7,34 @@
 #include "output/quantity.h"
 #include "record/review.h"
 
-enum { DEFAULT_RUNS = 5, DEFAULT_WARMUPS = 1, MOST_RATE_HZ = 100000, MOST_SHOWN_LINES = 40 };
+enum { MOST_RATE_HZ = 100000, MOST_SHOWN_LINES = 40 };
 
-/* The clock's choices stand in the order of its enum. */
 const struct pd_option pd_recording_options[] = {
-    {"runs", 'r', "N", "Runs of each command (default: 5)"},
-    {"warmup", 'w', "N", "Unrecorded runs of each command before those (default: 1)"},
+    {"runs", 'r', "N", "Runs of each command (default: 5)", PD_COUNT(record.plan.runs, 1, UINT_MAX)},
+    {"warmup", 'w', "N", "Unrecorded runs of each command before those (default: 1)",
+     PD_COUNT(record.plan.warmups, 0, UINT_MAX)},
     {"profiler", 'p', "NAME",
      "perf, callgrind, gperftools, py-spy, cprofile, yappi, node, xdebug, or a command with {output} in it "
-     "(default: by the command and what is installed)"},
-    {"rate", 0, "HZ", "Samples a second, for a sampling profiler"},
-    {"call-graph", 0, "fp|dwarf", "How perf finds callers: by frame pointers, or more slowly by debug information"},
-    {"clock", 0, "cpu|wall", "Which time the profiler in a --profiler command measures (default: cpu)"},
-    {"timeout", 0, "TIME", "Stop if one execution of a command takes longer, profiled or not"},
-    {"ignore-failure", 'i', NULL, "Go on when a command exits with a status other than 0"},
+     "(default: by the command and what is installed)",
+     PD_TEXT(record.plan.settings.choice)},
+    {"rate", 0, "HZ", "Samples a second, for a sampling profiler",
+     PD_COUNT(record.plan.settings.rate_hz, 1, MOST_RATE_HZ)},
+    {"call-graph", 0, "fp|dwarf", "How perf finds callers: by frame pointers, or more slowly by debug information",
+     PD_CHOICE(record.plan.settings.unwinding)},
+    {"clock", 0, "cpu|wall", "Which time the profiler in a --profiler command measures (default: cpu)",
+     PD_CHOICE(record.plan.settings.template_clock), PD_GIVEN(record.has_clock)},
+    {"timeout", 0, "TIME", "Stop if one execution of a command takes longer, profiled or not",
+     PD_DURATION(record.plan.timeout_ns)},
+    {"ignore-failure", 'i', NULL, "Go on when a command exits with a status other than 0",
+     PD_FLAG(record.plan.ignores_failure)},
     {0},
 };
 
-bool pd_plan_recording(const struct pd_arguments *arguments, struct pd_record_plan *plan, struct pd_error *error) {
-    *plan = (struct pd_record_plan){
-        .settings = {.choice = pd_option_value(arguments, "profiler"),
-                     .unwinds_dwarf = pd_option_choice(arguments, "call-graph") != 0,
-                     .template_clock = (enum pd_clock)pd_option_choice(arguments, "clock")},
-        .runs = DEFAULT_RUNS,
-        .warmups = DEFAULT_WARMUPS,
-        .ignores_failure = pd_option_value(arguments, "ignore-failure") != NULL,
-    };
-    size_t rate_hz = 0;
-    if (!pd_option_count(arguments, "runs", 1, &plan->runs, error) ||
-        !pd_option_count(arguments, "warmup", 0, &plan->warmups, error) ||
-        !pd_option_count(arguments, "rate", 1, &rate_hz, error) ||
-        !pd_option_duration(arguments, "timeout", &plan->timeout_ns, error)) {
-        return false;
-    }
-    if (rate_hz > MOST_RATE_HZ) {
-        return pd_fail(error, "--rate takes at most %d, not %zu", MOST_RATE_HZ, rate_hz);
-    }
-    if (pd_option_value(arguments, "clock") && !pd_is_template(plan->settings.choice)) {
+bool pd_check_profiler(const struct pd_settings *settings, struct pd_error *error) {
+    if (settings->record.has_clock && !pd_is_template(settings->record.plan.settings.choice)) {
         return pd_fail(error, "--clock goes with a --profiler command; each named profiler has its own clock");
     }
-    plan->settings.rate_hz = (unsigned)rate_hz;
-    return pd_profiler_check_settings(&plan->settings, error);
+    return pd_profiler_check_settings(&settings->record.plan.settings, error);
 }
 
 static void draw_progress(void *context) {

@@ -2,13 +2,12 @@
 #ifndef PD_RECORDER_UI_H
 #define PD_RECORDER_UI_H
 
-#include "cli/arguments.h"
+#include "cli/command.h"
 #include "record/recorder.h"
 
 extern const struct pd_option pd_recording_options[];
 
-PD_MUST_CHECK bool pd_plan_recording(const struct pd_arguments *arguments, struct pd_record_plan *plan,
-                                     struct pd_error *error);
+PD_MUST_CHECK bool pd_check_profiler(const struct pd_settings *settings, struct pd_error *error);
 
 /* pd_recorder_init, with a progress line if standard error is a terminal. */
 PD_MUST_CHECK bool pd_start_recording(struct pd_recorder *recorder, const struct pd_record_plan *plan,

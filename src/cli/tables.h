@@ -10,23 +10,27 @@ extern const struct pd_option pd_row_options[];   /* --sort, --function */
 extern const struct pd_option pd_mean_options[];
 
 /* Sets the style and the limit. `default_limit` is for tables and Markdown; JSON and CSV hold all rows. */
-PD_MUST_CHECK bool pd_listing_plan(const struct pd_arguments *arguments, size_t default_limit,
-                                   struct pd_listing *listing, struct pd_error *error);
+struct pd_listing pd_listing_plan(const struct pd_settings *settings, size_t default_limit);
+
+/* --limit, or else the default. For 0 it is SIZE_MAX. */
+size_t pd_row_limit(const struct pd_settings *settings, size_t default_limit);
 
 /* Opens the destination, and fits the listing to it. */
-PD_MUST_CHECK bool pd_listing_open(const struct pd_arguments *arguments, struct pd_listing *listing,
+PD_MUST_CHECK bool pd_listing_open(const struct pd_settings *settings, struct pd_listing *listing,
                                    struct pd_destination *destination, struct pd_error *error);
 
-/* By row: whether the option matches its name; NULL if it was not given. The caller frees the array. */
-PD_MUST_CHECK bool pd_option_rows(const struct pd_arguments *arguments, const char *name, const struct pd_study *study,
-                                  bool **matches, struct pd_error *error);
+/* By row: whether its name matches; NULL for no `regex`. The caller frees the array. */
+bool *pd_matching_rows(const struct pd_regex *regex, const struct pd_study *study);
+
+/* Fails, saying that --function matches nothing. */
+PD_MUST_CHECK bool pd_refuse_function(const struct pd_settings *settings, struct pd_error *error);
 
 /* The ranked rows that --function asks for. It is an error if that matches nothing. */
-PD_MUST_CHECK bool pd_choose_rows(const struct pd_arguments *arguments, const struct pd_study *study,
+PD_MUST_CHECK bool pd_choose_rows(const struct pd_settings *settings, const struct pd_study *study,
                                   const struct pd_ranking *ranking, pd_ids *shown, struct pd_error *error);
 
 /* Figures, order and choice of rows in one. Release them even after a failure. */
-PD_MUST_CHECK bool pd_list_rows(const struct pd_arguments *arguments, const struct pd_listing *listing,
+PD_MUST_CHECK bool pd_list_rows(const struct pd_settings *settings, const struct pd_listing *listing,
                                 const struct pd_study *study, enum pd_sort_key default_key, struct pd_listed_rows *rows,
                                 struct pd_error *error);
 void pd_listed_rows_release(struct pd_listed_rows *rows);

@@ -5,20 +5,21 @@
 #include "cli/progress.h"
 #include "read/read.h"
 
-bool pd_read_verbatim(const struct pd_arguments *arguments, const char *format, struct pd_detail detail,
-                      pd_profiles *profiles, struct pd_error *error) {
-    struct pd_read_options options = {.format = pd_format_named(format), .detail = detail};
+bool pd_read_verbatim(const struct pd_settings *settings, const pd_operands *operands, const char *format,
+                      struct pd_detail detail, pd_profiles *profiles, struct pd_error *error) {
+    struct pd_read_options options = {
+        .format = pd_format_named(format), .detail = detail, .jobs = pd_job_count(settings)};
     pd_warnings warnings = {0};
-    bool done = pd_option_jobs(arguments, &options.jobs, error);
+    bool done = true;
     struct pd_progress *progress = pd_progress_start(0);
-    for (size_t i = 0; done && (i == 0 || i < arguments->operands.count); i++) {
-        const pd_words *operand = arguments->operands.count ? &arguments->operands.items[i] : NULL;
+    for (size_t i = 0; done && (i == 0 || i < operands->count); i++) {
+        const pd_words *operand = operands->count ? &operands->items[i] : NULL;
         done = (!operand || operand->count == 1 ||
-                pd_fail(error, "%s takes files, not runs in braces", arguments->command->name)) &&
+                pd_fail(error, "%s takes files, not runs in braces", settings->command->name)) &&
                pd_read(operand ? operand->items[0] : "-", &options, profiles, &warnings, error) == PD_READ_DONE;
     }
     pd_progress_stop(progress);
-    done = done && pd_tell_warnings(arguments, &warnings, error);
+    done = done && pd_tell_warnings(settings, &warnings, error);
     pd_warnings_release(&warnings);
     return done;
 }

@@ -55,12 +55,14 @@ static const char *annotation(const struct site *site, struct pd_text name, bool
     if (is_inlined) {
         return pd_text_contains(name, "_[i]") ? "" : "_[i]";
     }
-    if (site->options->marks_kernel && (pd_text_starts(module, "[") || pd_text_ends(module, "vmlinux")) &&
-        !pd_text_contains(module, "unknown")) {
+    if ((site->options->marks_kernel || site->options->marks_all) &&
+        (pd_text_starts(module, "[") || pd_text_ends(module, "vmlinux")) && !pd_text_contains(module, "unknown")) {
         return "_[k]";
     }
-    return site->options->marks_jit && is_jit_map(module, "/tmp/perf-") && !pd_text_contains(name, "_[j]") ? "_[j]"
-                                                                                                           : "";
+    return (site->options->marks_jit || site->options->marks_all) && is_jit_map(module, "/tmp/perf-") &&
+                   !pd_text_contains(name, "_[j]")
+               ? "_[j]"
+               : "";
 }
 
 static void add_source_line(pd_buffer *text, struct pd_text line) {

@@ -9,10 +9,12 @@ struct pd_collapse_options {
     bool with_thread_id;
     bool marks_kernel;
     bool marks_jit;
+    bool marks_all;         /* both of those */
     bool with_addresses;    /* of unknown symbols */
     bool with_inlined;      /* from addr2line */
     bool with_context;      /* the inlined frames' lines */
     bool with_source_lines; /* from the input */
+    const char *event;      /* NULL for the first */
 };
 
 /* What the profile must be read with. */

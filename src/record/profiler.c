@@ -28,7 +28,7 @@ static bool takes_settings(const struct pd_profiler *profiler, const struct pd_p
     if (settings->rate_hz && !profiler->rate_hz) {
         return pd_fail(error, "--rate does not apply to the profiler %s", profiler->name);
     }
-    return !settings->unwinds_dwarf || profiler->can_unwind_dwarf ||
+    return settings->unwinding != PD_UNWIND_DWARF || profiler->can_unwind_dwarf ||
            pd_fail(error, "--call-graph does not apply to the profiler %s", profiler->name);
 }
 
@@ -79,7 +79,7 @@ const struct pd_profiler *pd_profiler_choose(struct pd_profiling *profilings, si
         return prepare(profiler, profilings, count, error) ? profiler : NULL;
     }
     enum pd_language language = profilings[0].target->language;
-    if (language != profilings[count - 1].target->language || profilings->settings.unwinds_dwarf) {
+    if (language != profilings[count - 1].target->language || profilings->settings.unwinding == PD_UNWIND_DWARF) {
         language = PD_NATIVE;
     }
     for (size_t i = 0; i < PD_COUNT_OF(PROFILERS) && !profilings->supervisor->stop_signal; i++) {
@@ -104,7 +104,7 @@ char *pd_profiler_describe_settings(const struct pd_profiler *profiler, const st
         return pd_format("%s, %s clock", settings->choice, pd_clock_names[settings->template_clock]);
     }
     if (profiler->can_unwind_dwarf) {
-        return pd_format("%u Hz, %s", settings->rate_hz, settings->unwinds_dwarf ? "dwarf" : "fp");
+        return pd_format("%u Hz, %s", settings->rate_hz, settings->unwinding == PD_UNWIND_DWARF ? "dwarf" : "fp");
     }
     return settings->rate_hz ? pd_format("%u Hz", settings->rate_hz) : NULL;
 }

@@ -4,10 +4,12 @@
 
 #include "record/target.h"
 
+enum pd_unwinding { PD_UNWIND_FRAME_POINTERS, PD_UNWIND_DWARF };
+
 struct pd_profiler_settings {
     const char *choice; /* a profiler's name, a template with {output}, or NULL to pick one */
     unsigned rate_hz;   /* 0 for the profiler's own */
-    bool unwinds_dwarf;
+    enum pd_unwinding unwinding;
     enum pd_clock template_clock;
 };
 

@@ -6,8 +6,8 @@
 
 struct pd_record_plan {
     struct pd_profiler_settings settings;
-    size_t runs; /* of each command, as are the warm-ups */
-    size_t warmups;
+    unsigned runs; /* of each command, as are the warm-ups */
+    unsigned warmups;
     double timeout_ns; /* for each execution of a command; 0 for none */
     bool ignores_failure;
 };

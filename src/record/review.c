@@ -25,7 +25,7 @@ void pd_recorder_take_warnings(struct pd_recorder *recorder, pd_warnings *warnin
         struct pd_subject *subject = &recorder->subjects[i];
         struct pd_harvest *harvest = &subject->harvest;
         pd_warnings_take(warnings, &harvest->warnings);
-        if (!recorder->plan.settings.unwinds_dwarf && harvest->unrooted_cost > harvest->cost / 2 &&
+        if (recorder->plan.settings.unwinding != PD_UNWIND_DWARF && harvest->unrooted_cost > harvest->cost / 2 &&
             harvest->unrooted_cost > LEAST_UNROOTED_NS * (double)subject->added_runs) {
             pd_warn(warnings, PD_WARNING_BROKEN_STACKS, NULL, 0,
                     "%.0f%% of the stacks of %s lack their callers, so totals and paths are wrong while self costs "

@@ -2,8 +2,8 @@
 #include "cli/loading.h"
 #include "cli/tables.h"
 
-static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
-    return pd_compare_operands(arguments, true, error);
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    return pd_compare_operands(settings, operands, true, error);
 }
 
 const struct pd_command pd_command_check = {

@@ -11,14 +11,14 @@
 #include "output/export/whole.h"
 #include "query/extract.h"
 
-enum target { FOLDED, PPROF, CALLGRIND, SPEEDSCOPE, DOT };
-
 #define TARGETS "folded|pprof|callgrind|speedscope|dot"
 
 static const struct pd_option OPTIONS[] = {
-    {"to", 't', TARGETS, "The format to write"},
-    {"no-lines", 0, NULL, "Leave out the running lines, so that a viewer shows each function whole"},
-    {"limit", 'n', "N", "For dot, draw at most N functions (default 30); 0 for all"},
+    {"to", 't', TARGETS, "The format to write", PD_CHOICE(convert.format), PD_GIVEN(convert.has_format)},
+    {"no-lines", 0, NULL, "Leave out the running lines, so that a viewer shows each function whole",
+     PD_FLAG(convert.omits_lines)},
+    {"limit", 'n', "N", "For dot, draw at most N functions (default 30); 0 for all", PD_COUNT(rows.limit, 0, UINT_MAX),
+     PD_GIVEN(rows.has_limit)},
     {0},
 };
 
@@ -31,17 +31,17 @@ static bool has_negative_costs(const struct pd_metric *metric) {
     return false;
 }
 
-static bool check_costs(const struct pd_profile *profile, enum target target, struct pd_error *error) {
+static bool check_costs(const struct pd_profile *profile, enum pd_export target, struct pd_error *error) {
     const struct pd_metric *chosen = &profile->metrics.items[profile->default_metric];
     if (profile->self_unknown && !chosen->counts_calls) {
         return pd_fail(error, "this %s profile gives totals but no self costs, so it converts only to dot",
                        profile->format);
     }
-    if (target == SPEEDSCOPE && has_negative_costs(chosen)) {
+    if (target == PD_TO_SPEEDSCOPE && has_negative_costs(chosen)) {
         return pd_fail(error, "'%s' has negative costs, which speedscope does not read; pprof holds them",
                        chosen->name);
     }
-    if (target != CALLGRIND && pd_profile_frames_in_samples(profile) > PD_MAX_WRITTEN_FRAMES) {
+    if (target != PD_TO_CALLGRIND && pd_profile_frames_in_samples(profile) > PD_MAX_WRITTEN_FRAMES) {
         return pd_fail(error,
                        "written out, the stacks hold more frames than the limit of %d; callgrind lists each call once",
                        PD_MAX_WRITTEN_FRAMES);
@@ -50,40 +50,40 @@ static bool check_costs(const struct pd_profile *profile, enum target target, st
 }
 
 /* Says what the viewer will not show as it is. Under --strict, any such thing is a failure. */
-static bool tell_losses(const struct pd_arguments *arguments, const struct pd_profile *profile, enum target target,
+static bool tell_losses(const struct pd_settings *settings, const struct pd_profile *profile, enum pd_export target,
                         struct pd_error *error) {
-    bool holds_all_metrics = target == PPROF || target == CALLGRIND;
+    bool holds_all_metrics = target == PD_TO_PPROF || target == PD_TO_CALLGRIND;
     bool has_loss = false;
     PD_EACH (metric, profile->metrics) {
-        if (holds_all_metrics && pd_has_fractions(metric, target == CALLGRIND ? pd_callgrind_unit(metric) : 1)) {
+        if (holds_all_metrics && pd_has_fractions(metric, target == PD_TO_CALLGRIND ? pd_callgrind_unit(metric) : 1)) {
             pd_tell(
                 "warning: %s holds whole numbers, so '%s' is rounded; no function's self cost moves by a whole unit",
-                pd_option_value(arguments, "to"), metric->name);
+                target == PD_TO_PPROF ? "pprof" : "callgrind", metric->name);
             has_loss = true;
         }
         bool is_written = holds_all_metrics || metric == &profile->metrics.items[profile->default_metric];
-        if (target != PPROF && is_written && has_negative_costs(metric)) {
+        if (target != PD_TO_PPROF && is_written && has_negative_costs(metric)) {
             pd_tell("warning: '%s' has negative costs; they are written, but %s may skip them", metric->name,
-                    target == FOLDED ? "flamegraph.pl" : "KCachegrind");
+                    target == PD_TO_FOLDED ? "flamegraph.pl" : "KCachegrind");
             has_loss = true;
         }
     }
-    return !has_loss || !pd_option_value(arguments, "strict") || pd_fail(error, "--strict makes that an error");
+    return !has_loss || !settings->is_strict || pd_fail(error, "--strict makes that an error");
 }
 
-static bool write_profile(const struct pd_arguments *arguments, const struct pd_profile *profile, enum target target,
+static bool write_profile(const struct pd_settings *settings, const struct pd_profile *profile, enum pd_export target,
                           struct pd_error *error) {
     struct pd_destination destination;
-    if (!pd_destination_open(&destination, pd_option_value(arguments, "output"), error)) {
+    if (!pd_destination_open(&destination, settings->output.path, error)) {
         return false;
     }
     bool written = true;
-    if (target == PPROF && isatty(fileno(destination.out))) {
+    if (target == PD_TO_PPROF && isatty(fileno(destination.out))) {
         written = pd_fail(error, "pprof is binary, and is not written to a terminal; give -o FILE");
-    } else if (target == PPROF || target == CALLGRIND) {
-        written = (target == PPROF ? pd_write_pprof : pd_write_callgrind)(destination.out, profile, error);
+    } else if (target == PD_TO_PPROF || target == PD_TO_CALLGRIND) {
+        written = (target == PD_TO_PPROF ? pd_write_pprof : pd_write_callgrind)(destination.out, profile, error);
     } else {
-        (target == FOLDED ? pd_write_folded : pd_write_speedscope)(destination.out, profile);
+        (target == PD_TO_FOLDED ? pd_write_folded : pd_write_speedscope)(destination.out, profile);
     }
     if (!written) {
         pd_destination_abandon(&destination);
@@ -92,10 +92,10 @@ static bool write_profile(const struct pd_arguments *arguments, const struct pd_
 }
 
 /* The caller frees the profile. */
-static struct pd_profile *shape_for(struct pd_study *study, enum target target) {
-    struct pd_profile *profile = pd_extract_profile(study, target == PPROF || target == CALLGRIND);
+static struct pd_profile *shape_for(struct pd_study *study, enum pd_export target) {
+    struct pd_profile *profile = pd_extract_profile(study, target == PD_TO_PPROF || target == PD_TO_CALLGRIND);
     bool is_filtered_graph = profile->is_estimated;
-    if (profile->edges.count && target != CALLGRIND) {
+    if (profile->edges.count && target != PD_TO_CALLGRIND) {
         struct pd_profile *graph = profile;
         profile = pd_estimate_stacks(graph, PD_NONE, study->split);
         pd_profile_free(graph);
@@ -113,26 +113,26 @@ static struct pd_profile *shape_for(struct pd_study *study, enum target target) 
     return profile;
 }
 
-static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
-    enum target target = (enum target)pd_option_choice(arguments, "to");
-    if (!pd_option_value(arguments, "to")) {
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    enum pd_export target = settings->convert.format;
+    if (!settings->convert.has_format) {
         pd_error_set(error, "convert needs --to " TARGETS);
         return PD_FAILED;
     }
-    if (target == DOT) {
-        return pd_graph_operands(arguments, PD_ONE_SIDE, error);
+    if (target == PD_TO_DOT) {
+        return pd_graph_operands(settings, operands, PD_ONE_SIDE, error);
     }
-    if (pd_option_value(arguments, "limit")) {
+    if (settings->rows.has_limit) {
         pd_error_set(error, "--limit is for --to dot; the other formats get every function");
         return PD_FAILED;
     }
     struct pd_study study;
-    struct pd_needs needs = {PD_ONE_SIDE, .wants_lines = !pd_option_value(arguments, "no-lines")};
-    bool done = pd_load_operands(arguments, needs, &study, error);
+    struct pd_needs needs = {PD_ONE_SIDE, .wants_lines = !settings->convert.omits_lines};
+    bool done = pd_load_operands(settings, operands, needs, &study, error);
     struct pd_profile *profile = done ? shape_for(&study, target) : NULL;
     pd_study_release(&study);
-    done = done && check_costs(profile, target, error) && tell_losses(arguments, profile, target, error) &&
-           write_profile(arguments, profile, target, error);
+    done = done && check_costs(profile, target, error) && tell_losses(settings, profile, target, error) &&
+           write_profile(settings, profile, target, error);
     pd_profile_free(profile);
     return done ? PD_DONE : PD_FAILED;
 }

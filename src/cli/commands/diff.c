@@ -3,22 +3,23 @@
 #include "cli/tables.h"
 
 static const struct pd_option OPTIONS[] = {
-    {"dot", 0, NULL, "Write the call graph for Graphviz, coloured by change; --limit defaults to 30 functions"},
+    {"dot", 0, NULL, "Write the call graph for Graphviz, coloured by change; --limit defaults to 30 functions",
+     PD_FLAG(output.is_dot)},
     {0},
 };
 
-static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
-    static const char *const TABLE_OPTIONS[] = {"json", "csv", "markdown", "sort"};
-    if (!pd_option_value(arguments, "dot")) {
-        return pd_compare_operands(arguments, false, error);
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    static const char *const STYLES[] = {
+        [PD_STYLE_MARKDOWN] = "markdown", [PD_STYLE_JSON] = "json", [PD_STYLE_CSV] = "csv"};
+    if (!settings->output.is_dot) {
+        return pd_compare_operands(settings, operands, false, error);
     }
-    for (size_t i = 0; i < PD_COUNT_OF(TABLE_OPTIONS); i++) {
-        if (pd_option_value(arguments, TABLE_OPTIONS[i])) {
-            pd_error_set(error, "--%s and --dot exclude each other", TABLE_OPTIONS[i]);
-            return PD_FAILED;
-        }
+    const char *style = STYLES[settings->output.style];
+    if (style || settings->rows.has_sort) {
+        pd_error_set(error, "--%s and --dot exclude each other", style ? style : "sort");
+        return PD_FAILED;
     }
-    return pd_graph_operands(arguments, PD_TWO_SIDES, error);
+    return pd_graph_operands(settings, operands, PD_TWO_SIDES, error);
 }
 
 const struct pd_command pd_command_diff = {

@@ -5,26 +5,27 @@
 #include "compat/lines.h"
 
 static const struct pd_option OPTIONS[] = {
-    {"normalize", 'n', NULL, "Scale A's counts so that both files have the same total"},
-    {"strip-hex", 's', NULL, "Replace hexadecimal numbers such as addresses by 0x..."},
-    {"unified", 'u', NULL, "Print only the stacks that differ, as: stack |B-A| sign"},
+    {"normalize", 'n', NULL, "Scale A's counts so that both files have the same total", PD_FLAG(difffolded.normalises)},
+    {"strip-hex", 's', NULL, "Replace hexadecimal numbers such as addresses by 0x...",
+     PD_FLAG(difffolded.strips_addresses)},
+    {"unified", 'u', NULL, "Print only the stacks that differ, as: stack |B-A| sign", PD_FLAG(difffolded.is_unified)},
     {0},
 };
 
-static void write_columns(FILE *out, const struct pd_arguments *arguments, struct pd_profile *const profiles[2]) {
+static void write_columns(FILE *out, const struct pd_settings *settings, struct pd_profile *const profiles[2]) {
     struct pd_text_stacks all;
     pd_text_stacks_init(&all);
     double totals[2];
     double lengths_ns[2];
     for (int column = 0; column < 2; column++) {
-        pd_add_column(&all, column, profiles[column], pd_option_value(arguments, "strip-hex") != NULL);
+        pd_add_column(&all, column, profiles[column], settings->difffolded.strips_addresses);
         totals[column] = pd_metric_total(&profiles[column]->metrics.items[0]);
         lengths_ns[column] = profiles[column]->length_ns;
     }
-    if (pd_option_value(arguments, "normalize")) {
+    if (settings->difffolded.normalises) {
         pd_normalise_columns(&all, totals);
     }
-    enum pd_line_layout layout = pd_option_value(arguments, "unified") ? PD_DIFFERENCE : PD_TWO_COUNTS;
+    enum pd_line_layout layout = settings->difffolded.is_unified ? PD_DIFFERENCE : PD_TWO_COUNTS;
     if (lengths_ns[0] > 0 && lengths_ns[1] > 0) {
         pd_write_lengths(out, lengths_ns, layout);
     }
@@ -32,14 +33,14 @@ static void write_columns(FILE *out, const struct pd_arguments *arguments, struc
     pd_text_stacks_release(&all);
 }
 
-static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
     pd_profiles profiles = {0};
     struct pd_destination destination;
-    bool done = pd_arguments_expect(arguments, 2, 2, error) &&
-                pd_read_verbatim(arguments, "folded", (struct pd_detail){.text = true}, &profiles, error) &&
-                pd_destination_open(&destination, pd_option_value(arguments, "output"), error);
+    bool done = pd_expect_operands(settings->command, operands, 2, 2, error) &&
+                pd_read_verbatim(settings, operands, "folded", (struct pd_detail){.text = true}, &profiles, error) &&
+                pd_destination_open(&destination, settings->output.path, error);
     if (done) {
-        write_columns(destination.out, arguments, profiles.items);
+        write_columns(destination.out, settings, profiles.items);
         done = pd_destination_close(&destination, error);
     }
     pd_profiles_release(&profiles);

@@ -1,41 +1,29 @@
-#include "base/number.h"
 #include "cli/loading.h"
 #include "cli/pictures.h"
 #include "cli/tables.h"
 #include "output/svg/svg.h"
 
-enum { DEFAULT_WIDTH = 1200, WIDEST = 1000000 };
+enum { WIDEST = 1000000 };
 
-/* The views stand in the order of their enum. */
+static bool parse_pixels(const struct pd_option *option, const char *text, void *field, struct pd_error *error) {
+    struct pd_typed_amount *amount = field;
+    return (pd_parse_amount(text, amount) && amount->unit == PD_UNIT_COUNT) ||
+           pd_fail(error, "--%s takes pixels such as 0.5 or a percentage such as 1%%, not '%s'", option->name, text);
+}
+
+static const struct pd_option_type PIXELS_TYPE = {parse_pixels};
+
 static const struct pd_option OPTIONS[] = {
-    {"view", 0, "all|head|base|delta", "Of two profiles: one side's widths, only what changed, or all three graphs"},
-    {"width", 0, "PIXELS", "The picture's width (default: 1200)"},
-    {"minwidth", 0, "PIXELS", "Leave out narrower boxes; also a percentage of the width, such as 0.5% (default: 0.1)"},
-    {"inverted", 0, NULL, "Put the root at the top, as in an icicle graph"},
-    {"reverse", 'r', NULL, "Start from the functions that have self cost, and go up through their callers"},
+    {"view", 0, "all|head|base|delta", "Of two profiles: one side's widths, only what changed, or all three graphs",
+     PD_CHOICE(flame.view)},
+    {"width", 0, "PIXELS", "The picture's width (default: 1200)", PD_COUNT(flame.width, PD_NARROWEST_SVG, WIDEST)},
+    {"minwidth", 0, "PIXELS", "Leave out narrower boxes; also a percentage of the width, such as 0.5% (default: 0.1)",
+     PD_BIND(PIXELS_TYPE, flame.least_box_width, struct pd_typed_amount)},
+    {"inverted", 0, NULL, "Put the root at the top, as in an icicle graph", PD_FLAG(flame.is_inverted)},
+    {"reverse", 'r', NULL, "Start from the functions that have self cost, and go up through their callers",
+     PD_FLAG(tree.is_reversed)},
     {0},
 };
-
-static bool plan_picture(const struct pd_arguments *arguments, struct pd_svg_options *options, struct pd_error *error) {
-    size_t width = DEFAULT_WIDTH;
-    if (!pd_option_count(arguments, "width", PD_NARROWEST_SVG, &width, error)) {
-        return false;
-    }
-    if (width > WIDEST) {
-        return pd_fail(error, "--width takes at most %d, not %zu", WIDEST, width);
-    }
-    options->width = (double)width;
-    options->view = (enum pd_flame_view)pd_option_choice(arguments, "view");
-    options->is_inverted = pd_option_value(arguments, "inverted") != NULL;
-    const char *given = pd_option_value(arguments, "minwidth");
-    struct pd_text least = pd_text_of(given ? given : "0.1");
-    double factor = pd_text_drop_suffix(&least, "%") ? options->width / 100 : 1;
-    if (!pd_parse_number(least, &options->least_box_width) || options->least_box_width < 0) {
-        return pd_fail(error, "--minwidth takes pixels such as 0.5 or a percentage such as 1%%, not '%s'", given);
-    }
-    options->least_box_width *= factor;
-    return true;
-}
 
 static bool can_draw(const struct pd_flames *flames, const struct pd_svg_options *options, struct pd_error *error) {
     if (!flames->comparison && options->view != PD_VIEW_ALL) {
@@ -46,16 +34,14 @@ static bool can_draw(const struct pd_flames *flames, const struct pd_svg_options
                    pd_selected_metric(pd_study_chosen(flames->study))->name);
 }
 
-static bool draw(const struct pd_arguments *arguments, const struct pd_study *study,
-                 const struct pd_svg_options *options, struct pd_error *error) {
+static bool draw(const struct pd_settings *settings, const struct pd_study *study, const struct pd_svg_options *options,
+                 struct pd_error *error) {
     bool has_head = study->side_count == 2;
     struct pd_comparison comparison = has_head ? pd_compare(study, study->chosen) : (struct pd_comparison){0};
-    struct pd_flames flames =
-        pd_flames_build(pd_study_chosen(study), has_head ? &comparison : NULL,
-                        pd_option_value(arguments, "reverse") != NULL, options->least_box_width / options->width);
+    struct pd_flames flames = pd_flames_build(pd_study_chosen(study), has_head ? &comparison : NULL,
+                                              settings->tree.is_reversed, options->least_box_width / options->width);
     struct pd_destination destination;
-    bool done = can_draw(&flames, options, error) &&
-                pd_destination_open(&destination, pd_option_value(arguments, "output"), error);
+    bool done = can_draw(&flames, options, error) && pd_destination_open(&destination, settings->output.path, error);
     if (done) {
         pd_write_flame_svg(destination.out, &flames, options);
         done = pd_destination_close(&destination, error);
@@ -67,14 +53,19 @@ static bool draw(const struct pd_arguments *arguments, const struct pd_study *st
     return done;
 }
 
-static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
-    char *title = pd_picture_title(arguments);
-    struct pd_svg_options options = {.title = title};
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    char *title = pd_picture_title(settings, operands);
+    struct pd_typed_amount least = settings->flame.least_box_width;
+    struct pd_svg_options options = {.title = title,
+                                     .view = settings->flame.view,
+                                     .width = settings->flame.width,
+                                     .least_box_width = least.value * (least.is_share ? settings->flame.width : 1),
+                                     .is_inverted = settings->flame.is_inverted};
     struct pd_study study = {0};
-    bool done =
-        plan_picture(arguments, &options, error) && pd_check_picture_destination(arguments, "flame.svg", error) &&
-        pd_load_operands(arguments, (struct pd_needs){PD_ONE_OR_TWO_SIDES, PD_KEEP_CHOSEN_RUNS}, &study, error) &&
-        draw(arguments, &study, &options, error);
+    bool done = pd_check_picture_destination(settings, operands, "flame.svg", error) &&
+                pd_load_operands(settings, operands, (struct pd_needs){PD_ONE_OR_TWO_SIDES, PD_KEEP_CHOSEN_RUNS},
+                                 &study, error) &&
+                draw(settings, &study, &options, error);
     pd_study_release(&study);
     free(title);
     return done ? PD_DONE : PD_FAILED;

@@ -3,13 +3,12 @@
 
 enum { DEFAULT_THREADS = 20 };
 
-static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
-    struct pd_listing listing;
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    struct pd_listing listing = pd_listing_plan(settings, DEFAULT_THREADS);
     struct pd_destination destination;
     struct pd_study study = {0};
-    bool done = pd_listing_plan(arguments, DEFAULT_THREADS, &listing, error) &&
-                pd_load_operands(arguments, (struct pd_needs){PD_ONE_SIDE}, &study, error) &&
-                pd_listing_open(arguments, &listing, &destination, error);
+    bool done = pd_load_operands(settings, operands, (struct pd_needs){PD_ONE_SIDE}, &study, error) &&
+                pd_listing_open(settings, &listing, &destination, error);
     if (done) {
         pd_thread_costs threads = pd_study_threads(pd_study_chosen(&study), study.sides[0].runs == 1);
         pd_write_info(&listing, &study, &threads);

@@ -3,23 +3,25 @@
 #include "output/quantity.h"
 
 static const struct pd_option OPTIONS[] = {
-    {"output", 'o', "DIR", "The directory for the runs: a new one, or a recording of the same command to add to"},
+    {"output", 'o', "DIR", "The directory for the runs: a new one, or a recording of the same command to add to",
+     PD_TEXT(record.directory)},
     {0},
 };
 
-static bool record(const struct pd_arguments *arguments, struct pd_recorder *recorder, struct pd_error *error) {
+static bool record(const struct pd_settings *settings, const pd_operands *operands, struct pd_recorder *recorder,
+                   struct pd_error *error) {
     struct pd_subject *subject = &recorder->subjects[0];
     subject->name = "the command";
     pd_string_list words = {0};
-    PD_EACH (operand, arguments->operands) {
+    PD_EACH (operand, *operands) {
         PD_EACH (word, *operand) {
             pd_string_list_add(&words, *word);
         }
     }
     pd_warnings warnings = {0};
     bool done = pd_target_of_words(&subject->target, &words, error) &&
-                pd_store_open(&subject->store, pd_option_value(arguments, "output"), error) &&
-                pd_record_subjects(recorder, &warnings, error) && pd_tell_warnings(arguments, &warnings, error);
+                pd_store_open(&subject->store, settings->record.directory, error) &&
+                pd_record_subjects(recorder, &warnings, error) && pd_tell_warnings(settings, &warnings, error);
     if (done) {
         size_t count = subject->store.manifest.runs.count;
         pd_tell("%s holds %zu run%s", subject->store.directory, count, pd_plural(count));
@@ -29,17 +31,17 @@ static bool record(const struct pd_arguments *arguments, struct pd_recorder *rec
     return done;
 }
 
-static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
-    struct pd_record_plan plan;
-    if (!pd_arguments_expect(arguments, 1, SIZE_MAX, error) || !pd_plan_recording(arguments, &plan, error)) {
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    if (!pd_expect_operands(settings->command, operands, 1, SIZE_MAX, error) || !pd_check_profiler(settings, error)) {
         return PD_FAILED;
     }
-    if (!pd_text_of(pd_option_value(arguments, "output")).size) {
+    if (!pd_text_of(settings->record.directory).size) {
         pd_error_set(error, "record needs -o DIR, before the command");
         return PD_FAILED;
     }
     struct pd_recorder recorder;
-    bool done = pd_start_recording(&recorder, &plan, 1, error) && record(arguments, &recorder, error);
+    bool done =
+        pd_start_recording(&recorder, &settings->record.plan, 1, error) && record(settings, operands, &recorder, error);
     if (!done) {
         pd_tell_recording_failure(&recorder, true, error);
     }

@@ -18,16 +18,18 @@ static const char *const SIDE_NAMES[] = {"base", "head"};
 
 static const struct pd_option OPTIONS[] = {
     {"git", 0, "BASE..HEAD",
-     "Run the command in temporary worktrees of these revisions; A...B starts at the merge base"},
-    {"build", 0, "COMMAND", "With --git, a shell command that builds each revision"},
-    {"check", 0, NULL, "Act as the gate of 'profdiff check', with its exit status"},
-    {"report", 0, "FILE", "Also write the interactive page"},
-    {"keep", 0, "DIR", "Keep the runs in DIR/base and DIR/head, adding to those that are there"},
+     "Run the command in temporary worktrees of these revisions; A...B starts at the merge base", PD_TEXT(run.range)},
+    {"build", 0, "COMMAND", "With --git, a shell command that builds each revision", PD_TEXT(run.build)},
+    {"check", 0, NULL, "Act as the gate of 'profdiff check', with its exit status", PD_FLAG(run.is_gate)},
+    {"report", 0, "FILE", "Also write the interactive page", PD_TEXT(run.report)},
+    {"keep", 0, "DIR", "Keep the runs in DIR/base and DIR/head, adding to those that are there",
+     PD_TEXT(record.directory)},
     {0},
 };
 
 struct trial {
-    const struct pd_arguments *arguments;
+    const struct pd_settings *settings;
+    const pd_operands *commands;
     struct pd_recorder recorder;
     struct pd_worktrees worktrees;
     char *temporary_runs; /* NULL with --keep */
@@ -35,16 +37,15 @@ struct trial {
 };
 
 /* With --git, one command may serve both sides. */
-static const char *command_of(const struct pd_arguments *arguments, size_t side) {
-    return arguments->operands.items[side < arguments->operands.count ? side : 0].items[0];
+static const char *command_of(const pd_operands *operands, size_t side) {
+    return operands->items[side < operands->count ? side : 0].items[0];
 }
 
-static bool check_commands(const struct pd_arguments *arguments, struct pd_error *error) {
-    if (!pd_arguments_expect(arguments, pd_option_value(arguments, "git") ? 1 : 2, 2, error)) {
-        return pd_fail(error, "run takes two commands, each in quotes, or one with --git; it got %zu",
-                       arguments->operands.count);
+static bool check_commands(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    if (!pd_expect_operands(settings->command, operands, settings->run.range ? 1 : 2, 2, error)) {
+        return pd_fail(error, "run takes two commands, each in quotes, or one with --git; it got %zu", operands->count);
     }
-    PD_EACH (operand, arguments->operands) {
+    PD_EACH (operand, *operands) {
         if (operand->count != 1) {
             return pd_fail(error, "run takes each command in quotes, not in braces");
         }
@@ -55,14 +56,14 @@ static bool check_commands(const struct pd_arguments *arguments, struct pd_error
     return true;
 }
 
-static bool check_dependent_options(const struct pd_arguments *arguments, struct pd_error *error) {
-    static const char *const NEEDS[][2] = {{"build", "git"}, {"threshold", "check"}, {"allow", "check"}};
-    for (size_t i = 0; i < PD_COUNT_OF(NEEDS); i++) {
-        if (pd_option_value(arguments, NEEDS[i][0]) && !pd_option_value(arguments, NEEDS[i][1])) {
-            return pd_fail(error, "--%s goes with --%s", NEEDS[i][0], NEEDS[i][1]);
-        }
+static bool check_dependent_options(const struct pd_settings *settings, struct pd_error *error) {
+    if (settings->run.build && !settings->run.range) {
+        return pd_fail(error, "--build goes with --git");
     }
-    const char *keep = pd_option_value(arguments, "keep");
+    if (!settings->run.is_gate && (settings->gate.threshold.text || settings->gate.allow)) {
+        return pd_fail(error, "--%s goes with --check", settings->gate.threshold.text ? "threshold" : "allow");
+    }
+    const char *keep = settings->record.directory;
     return !keep || keep[0] || pd_fail(error, "--keep needs the name of a directory");
 }
 
@@ -81,7 +82,7 @@ static bool check_destination(const char *path, struct pd_error *error) {
 }
 
 static bool open_stores(struct trial *trial, struct pd_error *error) {
-    const char *parent = pd_option_value(trial->arguments, "keep");
+    const char *parent = trial->settings->record.directory;
     if (!parent) {
         parent = trial->temporary_runs = pd_scratch_new(error);
     }
@@ -101,7 +102,7 @@ static bool build_revision(struct trial *trial, size_t side, struct pd_error *er
     char *root = pd_path_in(recorder->scratch, SIDE_NAMES[side]);
     bool done = pd_worktrees_add(&trial->worktrees, &recorder->supervisor, side, root, error);
     free(root);
-    const char *build = pd_option_value(trial->arguments, "build");
+    const char *build = trial->settings->run.build;
     if (!done || !build) {
         return done;
     }
@@ -133,7 +134,7 @@ static bool find_targets(struct trial *trial, struct pd_error *error) {
         struct pd_subject *subject = &trial->recorder.subjects[side];
         const char *directory = trial->worktrees.directories[side];
         subject->name = NAMES[side];
-        if (!pd_target_of_line(&subject->target, command_of(trial->arguments, side), directory, error)) {
+        if (!pd_target_of_line(&subject->target, command_of(trial->commands, side), directory, error)) {
             return pd_fail(error, "%s: %s%s", subject->name, error->message,
                            directory ? "; a worktree has only what is committed and what --build makes" : "");
         }
@@ -155,9 +156,9 @@ static void check_programs_are_the_revisions(struct trial *trial) {
 }
 
 static bool record_sides(struct trial *trial, struct pd_error *error) {
-    const char *range = pd_option_value(trial->arguments, "git");
-    bool done = open_stores(trial, error) && check_destination(pd_option_value(trial->arguments, "output"), error) &&
-                check_destination(pd_option_value(trial->arguments, "report"), error) &&
+    const char *range = trial->settings->run.range;
+    bool done = open_stores(trial, error) && check_destination(trial->settings->output.path, error) &&
+                check_destination(trial->settings->run.report, error) &&
                 (!range || build_revisions(trial, range, error)) && find_targets(trial, error);
     if (done) {
         check_programs_are_the_revisions(trial);
@@ -176,11 +177,12 @@ static void suggest_runs(const struct pd_comparison *comparison) {
     }
 }
 
-static bool save_report(const struct pd_arguments *arguments, const struct pd_study *study, struct pd_error *error) {
-    const char *path = pd_option_value(arguments, "report");
-    const char *range = pd_option_value(arguments, "git");
-    char *title = range ? pd_format("%s: %s", range, command_of(arguments, PD_HEAD))
-                        : pd_format("%s -> %s", command_of(arguments, PD_BASE), command_of(arguments, PD_HEAD));
+static bool save_report(const struct pd_settings *settings, const pd_operands *operands, const struct pd_study *study,
+                        struct pd_error *error) {
+    const char *path = settings->run.report;
+    const char *range = settings->run.range;
+    char *title = range ? pd_format("%s: %s", range, command_of(operands, PD_HEAD))
+                        : pd_format("%s -> %s", command_of(operands, PD_BASE), command_of(operands, PD_HEAD));
     bool done = !path || pd_save_report(study, title, path, error);
     free(title);
     return done;
@@ -193,21 +195,19 @@ static enum pd_status compare_sides(struct trial *trial, struct pd_error *error)
         directories[side] = trial->recorder.subjects[side].store.directory;
         operands[side] = (pd_words){.items = &directories[side], .count = 1};
     }
-    struct pd_arguments arguments = *trial->arguments;
-    arguments.operands.items = operands;
-    arguments.operands.count = 2;
-
-    bool has_report = pd_option_value(&arguments, "report") != NULL;
-    struct pd_needs needs = {.operands = PD_TWO_SIDES,
+    const struct pd_settings *settings = trial->settings;
+    bool has_report = settings->run.report != NULL;
+    struct pd_needs needs = {.sides = PD_TWO_SIDES,
                              .kept_runs = has_report ? PD_KEEP_ALL_RUNS : PD_KEEP_CHOSEN_RUNS,
                              .wants_lines = has_report,
                              .commands_may_differ = true,
                              .earlier_warnings = &trial->warnings};
     struct pd_study study;
     enum pd_status status = PD_FAILED;
-    if (pd_load_operands(&arguments, needs, &study, error) && save_report(trial->arguments, &study, error)) {
+    if (pd_load_operands(settings, &(pd_operands){operands, 2}, needs, &study, error) &&
+        save_report(settings, trial->commands, &study, error)) {
         struct pd_comparison comparison = pd_compare(&study, study.chosen);
-        status = pd_present_comparison(&arguments, &comparison, pd_option_value(&arguments, "check") != NULL, error);
+        status = pd_present_comparison(settings, &comparison, settings->run.is_gate, error);
         if (status != PD_FAILED) {
             suggest_runs(&comparison);
         }
@@ -217,15 +217,14 @@ static enum pd_status compare_sides(struct trial *trial, struct pd_error *error)
     return status;
 }
 
-static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
-    struct pd_record_plan plan;
-    if (!check_commands(arguments, error) || !check_dependent_options(arguments, error) ||
-        !pd_plan_recording(arguments, &plan, error) || !pd_check_comparison_options(arguments, error) ||
-        !pd_check_loading_options(arguments, error)) {
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    if (!check_commands(settings, operands, error) || !check_dependent_options(settings, error) ||
+        !pd_check_profiler(settings, error)) {
         return PD_FAILED;
     }
-    struct trial trial = {.arguments = arguments};
-    bool is_recorded = pd_start_recording(&trial.recorder, &plan, 2, error) && record_sides(&trial, error);
+    struct trial trial = {settings, operands};
+    bool is_recorded =
+        pd_start_recording(&trial.recorder, &settings->record.plan, 2, error) && record_sides(&trial, error);
     enum pd_status status = is_recorded ? compare_sides(&trial, error) : PD_FAILED;
     /* A fault in the comparison, such as a --metric that the profiles lack, is no reason to lose the runs. */
     bool is_stopped = pd_supervisor_is_stopped(&trial.recorder.supervisor);

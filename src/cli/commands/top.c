@@ -3,15 +3,14 @@
 
 enum { DEFAULT_ROWS = 20 };
 
-static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
-    struct pd_listing listing;
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    struct pd_listing listing = pd_listing_plan(settings, DEFAULT_ROWS);
     struct pd_destination destination;
     struct pd_study study = {0};
     struct pd_listed_rows rows = {0};
-    bool done = pd_listing_plan(arguments, DEFAULT_ROWS, &listing, error) &&
-                pd_load_operands(arguments, (struct pd_needs){PD_ONE_SIDE}, &study, error) &&
-                pd_list_rows(arguments, &listing, &study, PD_SORT_SELF, &rows, error) &&
-                pd_listing_open(arguments, &listing, &destination, error);
+    bool done = pd_load_operands(settings, operands, (struct pd_needs){PD_ONE_SIDE}, &study, error) &&
+                pd_list_rows(settings, &listing, &study, PD_SORT_SELF, &rows, error) &&
+                pd_listing_open(settings, &listing, &destination, error);
     if (done) {
         pd_write_top(&listing, &rows);
         done = pd_destination_close(&destination, error);

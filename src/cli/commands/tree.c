@@ -4,24 +4,24 @@
 enum { DEFAULT_NODES = 50 };
 
 static const struct pd_option OPTIONS[] = {
-    {"reverse", 'r', NULL, "Start from the functions that have self cost, and go up through their callers"},
-    {"sort", 0, "total|name", "Order siblings by total cost (or the size of its change), or by name"},
+    {"reverse", 'r', NULL, "Start from the functions that have self cost, and go up through their callers",
+     PD_FLAG(tree.is_reversed)},
+    {"sort", 0, "total|name", "Order siblings by total cost (or the size of its change), or by name",
+     PD_CHOICE(tree.order)},
     {0},
 };
 
-static enum pd_status run(const struct pd_arguments *arguments, struct pd_error *error) {
-    struct pd_listing listing;
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    struct pd_listing listing = pd_listing_plan(settings, DEFAULT_NODES);
     struct pd_destination destination;
     struct pd_study study = {0};
-    bool done = pd_listing_plan(arguments, DEFAULT_NODES, &listing, error) &&
-                pd_load_operands(arguments, (struct pd_needs){PD_ONE_OR_TWO_SIDES}, &study, error) &&
-                pd_listing_open(arguments, &listing, &destination, error);
+    bool done = pd_load_operands(settings, operands, (struct pd_needs){PD_ONE_OR_TWO_SIDES}, &study, error) &&
+                pd_listing_open(settings, &listing, &destination, error);
     if (done) {
         struct pd_listed_rows rows = {.study = &study, .figures = pd_row_figures(pd_study_chosen(&study))};
         rows.ranking = pd_rank_by_figures(&study, rows.figures, PD_SORT_SELF, SIZE_MAX);
-        struct pd_tree tree = pd_tree_build(
-            pd_study_chosen(&study), (struct pd_tree_plan){pd_option_value(arguments, "reverse") != NULL,
-                                                           (enum pd_tree_order)pd_option_choice(arguments, "sort")});
+        struct pd_tree tree = pd_tree_build(pd_study_chosen(&study),
+                                            (struct pd_tree_plan){settings->tree.is_reversed, settings->tree.order});
         bool *kept = pd_tree_largest(&study, &tree, listing.limit);
         pd_write_tree(&listing, &rows, &tree, kept);
         done = pd_destination_close(&destination, error);

@@ -9,8 +9,8 @@
  * refuse ordinary users any stacks unless they ask for user space alone. */
 static void add_record_command(const struct pd_profiling *profiling, pd_string_list *words) {
     PD_ADD_STRINGS(words, "perf", "record", "--no-buildid", "--no-buildid-cache", "--no-bpf-event", "--event=cpu-clock",
-                   "--user-callchains", "--call-graph", profiling->settings.unwinds_dwarf ? "dwarf" : "fp", "--output",
-                   profiling->output);
+                   "--user-callchains", "--call-graph",
+                   profiling->settings.unwinding == PD_UNWIND_DWARF ? "dwarf" : "fp", "--output", profiling->output);
 }
 
 static bool prepare(const struct pd_profiling *profiling, struct pd_error *error) {

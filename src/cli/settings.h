@@ -1,0 +1,105 @@
+/* What the options say. Each option binds one field; those that a command does not take keep their defaults. */
+#ifndef PD_SETTINGS_H
+#define PD_SETTINGS_H
+
+#include "cli/amounts.h"
+#include "compat/collapse.h"
+#include "output/listing.h"
+#include "output/svg/svg.h"
+#include "query/view.h"
+#include "read/format.h"
+#include "record/recorder.h"
+
+typedef PD_ARRAY(const char *) pd_words;
+
+enum pd_color { PD_COLOR_AUTO, PD_COLOR_ALWAYS, PD_COLOR_NEVER };
+enum pd_export { PD_TO_FOLDED, PD_TO_PPROF, PD_TO_CALLGRIND, PD_TO_SPEEDSCOPE, PD_TO_DOT };
+
+struct pd_side_settings {
+    double length_ns; /* 0 if not given */
+    pd_words binaries;
+};
+
+/* Texts and regular expressions are NULL if not given. Texts are borrowed from the command line. */
+struct pd_settings {
+    const struct pd_command *command;
+    bool wants_help;
+    bool is_strict;
+    unsigned jobs; /* 0 if not given; see pd_job_count */
+
+    struct {
+        const struct pd_format *format;
+        unsigned selected_run; /* from 1; 0 for all */
+        struct pd_side_settings both, sides[2];
+    } input;
+
+    struct {
+        const char *metric;
+        enum pd_kind kind;
+        bool has_kind;
+        bool per_run;
+        struct pd_view view;
+    } query;
+
+    struct {
+        struct pd_regex *function;
+        enum pd_sort_key sort;
+        bool has_sort;
+        unsigned limit; /* 0 for all */
+        bool has_limit;
+    } rows;
+
+    struct {
+        const char *path;
+        enum pd_style style;
+        enum pd_color color;
+        bool is_dot;
+        const char *title;
+    } output;
+
+    struct {
+        struct pd_typed_amount threshold;
+        struct pd_regex *allow;
+    } gate;
+
+    struct {
+        bool is_reversed;
+        enum pd_tree_order order;
+    } tree;
+
+    struct {
+        enum pd_flame_view view;
+        unsigned width;
+        struct pd_typed_amount least_box_width; /* in pixels, or as a share of the width */
+        bool is_inverted;
+    } flame;
+
+    struct {
+        enum pd_export format;
+        bool has_format;
+        bool omits_lines;
+    } convert;
+
+    struct {
+        struct pd_record_plan plan;
+        bool has_clock;
+        const char *directory; /* where the runs are kept */
+    } record;
+
+    struct {
+        const char *range;
+        const char *build;
+        bool is_gate;
+        const char *report;
+    } run;
+
+    struct {
+        bool normalises;
+        bool strips_addresses;
+        bool is_unified;
+    } difffolded;
+
+    struct pd_collapse_options collapse;
+};
+
+#endif
