@@ -142,13 +142,12 @@ def test_a_cycle_without_recursion_keeps_its_totals_in_callgrind(write, convert)
 @pytest.mark.parametrize("folder", SOURCE_FORMATS)
 def test_a_fixture_of_each_format_keeps_self_costs(convert, folder, target):
     for source in sorted(path for path in (FIXTURES / folder).iterdir() if path.is_file()):
-        read = run("top", "--json", source, status=None)
-        before = json.loads(read.stdout) if read.returncode == 0 else {"functions": []}
+        before = ask("top", source)
         if before["functions"] and all((function["self"] or 0) >= 0 for function in before["functions"]):
             if before["total"]:
                 break
     else:
-        pytest.skip(f"no file in {folder} is a profile with self costs")
+        pytest.fail(f"no file in {folder} is a profile with self costs")
     done = convert(target, source)
     after = self_costs(ask("top", done.path), "name")
     after.pop(("[no stack]",), None)

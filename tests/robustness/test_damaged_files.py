@@ -69,11 +69,20 @@ def test_impossible_numbers_never_become_costs(fixture):
         assert document is None or abs(document["total"] or 0) < 1e15, f"{impossible} at {number.start()}"
 
 
+def test_there_are_findings():
+    """pytest would skip the next test for an empty list."""
+    assert FINDINGS
+
+
 @pytest.mark.parametrize("path", FINDINGS, ids=[f"{path.parent.name}/{path.name}" for path in FINDINGS])
 def test_findings_of_the_fuzzer(path):
     options = [] if path.parent.name == "detect" else ["--input-format", path.parent.name]
-    survive(path.read_bytes(), *options, command="tree")
-    survive(path.read_bytes(), *options, "--by", "line")
+    documents = [
+        survive(path.read_bytes(), *options, command="tree"),
+        survive(path.read_bytes(), *options, "--by", "line"),
+    ]
+    if path.name.startswith("crafted-"):
+        assert documents == [None, None]
 
 
 @pytest.mark.parametrize("compression", COMPRESSORS)
