@@ -126,6 +126,11 @@ export function difference([base, head]) {
   if (base === null || head === null) {
     return null;
   }
+  const delta = head - base;
   const isWhole = Number.isInteger(base) && Number.isInteger(head);
-  return !isWhole && Math.abs(head - base) <= 1e-11 * Math.abs(base) ? 0 : head - base;
+  if (!isWhole && Math.abs(delta) <= 1e-11 * Math.abs(base)) {
+    return 0;
+  }
+  // Twelve digits drop the error of subtracting, which could tip an exact half the other way when it is shown.
+  return Number.isInteger(delta) ? delta : Number(delta.toPrecision(12));
 }
