@@ -20,6 +20,10 @@ class Size:
     functions: int = 100_000
     stacks: int = 1000
 
+    def scaled(self, scale: float) -> "Size":
+        """As many runs, of a smaller or larger service."""
+        return Size(self.runs, round(self.functions * scale), max(1, round(self.stacks * scale)))
+
 
 def invent_stacks(functions: int, draw: random.Random) -> list[str]:
     """One stack for each function, whose caller is any earlier one. The mean depth is about ln(functions)."""

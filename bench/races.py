@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from timing import Command, run_once, shell
+from timing import Command, run_once, shell, show_size
 
 Figures = Callable[[bytes], object]
 
@@ -25,6 +25,16 @@ class Race:
     peer_figures: Figures
     needs: list[str] = field(default_factory=list)  # programs, beyond the peer's first word
     counts_lines: bool = False  # also timed against wc -l
+
+    def inputs(self) -> list[Path]:
+        return [word for word in self.ours if isinstance(word, Path)]
+
+    def has_inputs(self) -> bool:
+        return all(path.exists() for path in self.inputs())
+
+    def title(self) -> str:
+        count = len(self.inputs())
+        return f"{self.work}, " + f"{count} x " * (count > 1) + show_size(self.inputs()[0])
 
     def can_run(self) -> bool:
         return all(shutil.which(program) for program in [self.peer[0], *self.needs])

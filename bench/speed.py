@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Times profdiff beside whichever peers are on the PATH, checks that their answers agree, and prints the table.
 
-The inputs, about 1.7 GB, are made on the first run. Those from a real recording need perf and go.
+The inputs, about 2 GB, are made on the first run. Those from a real recording need perf and go.
+With --against, another build of profdiff takes the place of the peers.
 """
 
 import argparse
@@ -10,7 +11,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from growth import print_growth
+from against import print_against
+from growth import growth_commands, print_growth
+from many_runs import Size, write_many_runs
 from races import Race, all_races, check_agreement
 from timing import Command, median_seconds, print_row, run_once, show_seconds
 
@@ -22,6 +25,12 @@ def make_workloads(folder: Path, scale: float) -> None:
     if not (folder / "manifest.json").exists():
         command: Command = [sys.executable, BENCH / "make_workloads.py", folder, f"--scale={scale}"]
         subprocess.run(command, check=True, stdout=sys.stderr)
+
+
+def make_growth_inputs(folder: Path, scale: float) -> None:
+    make_workloads(folder / "tenth", scale / 10)
+    if not (folder / "many").exists():
+        write_many_runs(folder / "many", Size().scaled(scale))
 
 
 def record_gofmt(folder: Path) -> None:
@@ -39,21 +48,17 @@ def record_gofmt(folder: Path) -> None:
 
 
 def print_race(race: Race, profdiff: Path, least_runs: int) -> None:
-    inputs = [word for word in race.ours if isinstance(word, Path)]
-    if not all(path.exists() for path in inputs):
-        return
     ours: Command = [profdiff, *race.ours]
     commands: dict[str, Command] = {"ours": ours}
     if race.counts_lines:
-        commands["wc"] = ["wc", "-l", *inputs]
+        commands["wc"] = ["wc", "-l", *race.inputs()]
     if race.can_run():
         check_agreement(race, profdiff)
         commands["peer"] = race.peer
     peak_mb = run_once(ours).peak_mb
     seconds = dict(zip(commands, median_seconds(*commands.values(), least_runs=least_runs)))
-    size = f"{len(inputs)} x " * (len(inputs) > 1) + f"{inputs[0].stat().st_size / 1e6:.0f} MB"
     print_row(
-        f"{race.work}, {size}",
+        race.title(),
         show_seconds(seconds["ours"]),
         f"{peak_mb:.0f} MB",
         race.peer_name,
@@ -68,24 +73,37 @@ def main() -> None:
     parser.add_argument("only", nargs="*", help="rows by name, such as folded or pprof, or growth (default: all)")
     parser.add_argument("--inputs", type=Path, default=ROOT / "build-bench", help="where the inputs are kept")
     parser.add_argument("--profdiff", type=Path, help="the binary to time (default: a fresh build)")
-    parser.add_argument("--least-runs", type=int, default=3, help="of the slowest peers")
+    parser.add_argument("--least-runs", type=int, default=3, help="of the slowest commands")
+    parser.add_argument("--against", type=Path, metavar="PROFDIFF", help="time every row in turns with this build")
+    parser.add_argument("--scale", type=float, default=1, help="below 1 for a trial, in an --inputs of its own")
     options = parser.parse_args()
     subprocess.run([ROOT / "scripts" / "packages", "bench"], check=True)
     if not options.profdiff:
         subprocess.run([ROOT / "scripts" / "build"], check=True)
     profdiff = options.profdiff or ROOT / "build" / "profdiff"
     folder = options.inputs.resolve()
-    make_workloads(folder, 1)
-    record_gofmt(folder)
+    make_workloads(folder, options.scale)
+    if options.scale >= 1:
+        record_gofmt(folder)
+    races = [race for race in all_races(folder) if race.name in (options.only or [race.name]) and race.has_inputs()]
+    wants_growth = "growth" in (options.only or ["growth"])
+    if wants_growth:
+        make_growth_inputs(folder, options.scale)
+
+    def commands(build: Path) -> dict[str, Command]:
+        raced: dict[str, Command] = {race.title(): [build, *race.ours] for race in races}
+        return raced | (growth_commands(build, folder) if wants_growth else {})
+
+    if options.against:
+        print_against(commands(profdiff), commands(options.against), options.least_runs)
+        return
     print_row("Work", "profdiff", "Peak memory", "Peer", "Its time", "Faster by", "Against `wc -l`")
     print_row("---", "--:", "--:", "---", "--:", "--:", "--:")
-    for race in all_races(folder):
-        if race.name in (options.only or [race.name]):
-            print_race(race, profdiff, options.least_runs)
-    if "growth" in (options.only or ["growth"]):
-        make_workloads(folder / "tenth", 0.1)
+    for race in races:
+        print_race(race, profdiff, options.least_runs)
+    if wants_growth:
         print()
-        print_growth(profdiff, folder, folder / "tenth")
+        print_growth(profdiff, folder, Size().scaled(options.scale))
 
 
 if __name__ == "__main__":

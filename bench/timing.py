@@ -42,5 +42,9 @@ def show_seconds(seconds: float) -> str:
     return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
+def show_size(path: Path) -> str:
+    return f"{path.stat().st_size / 1e6:.0f} MB"
+
+
 def print_row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
