@@ -1,12 +1,14 @@
 #include "cli/destination.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
+#include "input/files_read.h"
 
 const struct pd_option pd_destination_options[] = {
     {"output", 'o', "FILE", "Write to FILE, which is replaced only on success", PD_TEXT(output.path)},
@@ -57,6 +59,29 @@ static FILE *open_temporary(const char *beside, const struct stat *old) {
     return fdopen(fd, "w");
 }
 
+static bool is_no_input(const struct stat *file, struct pd_error *error) {
+    char *input = pd_files_read_find(file);
+    if (!input) {
+        return true;
+    }
+    pd_error_set(error, "%s: the output would replace this input", strcmp(input, "-") == 0 ? "standard input" : input);
+    free(input);
+    return false;
+}
+
+bool pd_destination_check(const char *path, struct pd_error *error) {
+    if (!path || strcmp(path, "-") == 0) {
+        return true;
+    }
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    char *copy = pd_text_copy(pd_text_of(path));
+    int cause = access(exists ? path : dirname(copy), W_OK) == 0 ? 0 : errno;
+    free(copy);
+    cause = exists && S_ISDIR(status.st_mode) ? EISDIR : cause;
+    return !cause || pd_fail(error, "cannot write to %s: %s", path, strerror(cause));
+}
+
 bool pd_destination_open(struct pd_destination *destination, const char *path, struct pd_error *error) {
     if (!path || strcmp(path, "-") == 0) {
         *destination = (struct pd_destination){.out = stdout, .name = "standard output"};
@@ -65,6 +90,9 @@ bool pd_destination_open(struct pd_destination *destination, const char *path, s
     *destination = (struct pd_destination){.name = path};
     struct stat old;
     bool exists = stat(path, &old) == 0;
+    if (exists && S_ISREG(old.st_mode) && !is_no_input(&old, error)) {
+        return false;
+    }
     /* /dev/stdout can lead to a regular file that the shell holds open. */
     if (exists && (!S_ISREG(old.st_mode) || strcmp(path, "/dev/stdout") == 0)) {
         destination->out = fopen(path, "a");

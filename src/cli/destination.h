@@ -14,7 +14,11 @@ struct pd_destination {
     char *final_path; /* NULL unless `out` is a temporary file */
 };
 
-/* `path` is NULL or "-" for standard output. Only one destination is open at a time, and only while it is written. */
+/* Finds a mistyped path before long work, without touching it. */
+PD_MUST_CHECK bool pd_destination_check(const char *path, struct pd_error *error);
+
+/* `path` is NULL or "-" for standard output. It refuses a file that has been read, so open it after all reading. Only
+ * one destination is open at a time. */
 PD_MUST_CHECK bool pd_destination_open(struct pd_destination *destination, const char *path, struct pd_error *error);
 
 /* Fails if any write did, and then leaves the old file alone. */

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "cli/messages.h"
 #include "cli/progress.h"
+#include "input/files_read.h"
 
 enum { MOST_JOBS = 256 };
 
@@ -72,6 +73,7 @@ static bool add_binaries(pd_words *binaries, const pd_words *paths, struct pd_er
             return pd_fail(error, "%s: there is no such binary or directory", *path);
         }
         PD_PUSH(*binaries, *path);
+        pd_files_read_add(*path); /* an input even if no profile turns out to need it */
     }
     return true;
 }
@@ -131,24 +133,6 @@ static void warn_of_ignored_options(const struct pd_settings *settings, size_t o
     }
 }
 
-static bool check_output_is_no_input(const char *output, const struct pd_study_plan *plan, struct pd_error *error) {
-    struct stat written;
-    if (!output || stat(output, &written) != 0 || !S_ISREG(written.st_mode)) {
-        return true;
-    }
-    for (size_t side = 0; side < plan->side_count; side++) {
-        PD_EACH (input, plan->sides[side].inputs) {
-            struct stat read;
-            /* What merely lies in a directory may be the result of the last time. */
-            if (!input->is_optional && stat(input->path, &read) == 0 && read.st_dev == written.st_dev &&
-                read.st_ino == written.st_ino) {
-                return pd_fail(error, "%s: the output would replace this input", input->path);
-            }
-        }
-    }
-    return true;
-}
-
 /* 0 if any input's size is unknown. */
 static uint64_t planned_bytes(const struct pd_study_plan *plan) {
     uint64_t bytes = 0;
@@ -169,8 +153,7 @@ bool pd_load_operands(const struct pd_settings *settings, const pd_operands *ope
     *study = (struct pd_study){0};
     struct pd_study_plan plan = {0};
     pd_words binaries[2] = {{0}, {0}};
-    bool done = plan_study(settings, operands, needs, &plan, binaries, error) &&
-                check_output_is_no_input(settings->output.path, &plan, error);
+    bool done = plan_study(settings, operands, needs, &plan, binaries, error);
     if (done) {
         struct pd_progress *progress = pd_progress_start(planned_bytes(&plan));
         done = pd_study_load(study, &plan, error);

@@ -3,6 +3,7 @@ library_sources += files(
   'bombs.c',
   'csv.c',
   'decompress.c',
+  'files_read.c',
   'json.cpp',
   'json_syntax.c',
   'scan.c',

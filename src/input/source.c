@@ -8,6 +8,7 @@
 
 #include "base/bounds.h"
 #include "input/decompress.h"
+#include "input/files_read.h"
 
 enum {
     WINDOW_SIZE = 256 << 10, /* stays in the second-level cache between the kernel's copy and our scan */
@@ -121,6 +122,7 @@ struct pd_source *pd_source_open(const char *path) {
         fail(source, "%s", strerror(cause));
         return source;
     }
+    pd_files_read_add(path);
     struct stat status;
     source->fd = fd;
     source->owns_fd = !is_stdin;

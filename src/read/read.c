@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/bounds.h"
+#include "input/files_read.h"
 #include "model/graph.h"
 #include "read/json_documents.h"
 #include "read/parts.h"
@@ -192,5 +193,10 @@ enum pd_read_outcome pd_read(const char *path, const struct pd_read_options *opt
                              pd_warnings *warnings, struct pd_error *error) {
     struct stat status;
     bool is_directory = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-    return pd_read_source(path, is_directory ? NULL : pd_source_open(path), options, runs, warnings, error);
+    enum pd_read_outcome outcome =
+        pd_read_source(path, is_directory ? NULL : pd_source_open(path), options, runs, warnings, error);
+    if (outcome == PD_READ_UNKNOWN_FORMAT) {
+        pd_files_read_remove(path); /* it may be last time's result, lying among the runs */
+    }
+    return outcome;
 }

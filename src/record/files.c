@@ -9,6 +9,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "input/files_read.h"
 #include "output/export/gzip.h"
 
 enum { CHUNK_BYTES = 64 << 10, MOST_OPEN_DIRECTORIES = 32 };
@@ -101,6 +102,7 @@ char *pd_hash_file(const char *path) {
     if (!in) {
         return NULL;
     }
+    pd_files_read_add(path);
     XXH3_state_t state;
     XXH3_64bits_reset(&state);
     char chunk[CHUNK_BYTES];

@@ -9,6 +9,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "input/files_read.h"
+
 enum { PERF_BUILD_ID_DIGITS = 40 };
 
 char *pd_build_id_of_bytes(struct pd_text bytes) {
@@ -92,6 +94,7 @@ struct pd_binary *pd_binary_open(const char *path) {
     struct pd_binary *binary =
         binary_of_mapping(path, mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fd, 0), size);
     if (binary) {
+        pd_files_read_add(path);
         long generation = 0;
         binary->status = status;
         binary->generation = ioctl(fd, FS_IOC_GETVERSION, &generation) == 0 ? (uint32_t)generation : 0;

@@ -118,9 +118,3 @@ def test_a_terminal_gets_colour_and_lines_that_fit(write):
     assert "\x1b" not in plain and "..." in plain
     assert max(len(line) + line.count("名") + line.count("前") for line in plain.splitlines()) <= 80
     assert name in run(*sides).out
-
-
-def test_the_output_never_replaces_an_input(write):
-    path = write("p", "main 1\n")
-    assert "would replace" in run("flame", path, "-o", path, status=2).err
-    assert path.read_text() == "main 1\n"

@@ -1,8 +1,3 @@
-#include <errno.h>
-#include <libgen.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "cli/comparing.h"
 #include "cli/loading.h"
 #include "cli/messages.h"
@@ -65,20 +60,6 @@ static bool check_dependent_options(const struct pd_settings *settings, struct p
     }
     const char *keep = settings->record.directory;
     return !keep || keep[0] || pd_fail(error, "--keep needs the name of a directory");
-}
-
-/* So that a mistyped path shows before the runs, not after them. */
-static bool check_destination(const char *path, struct pd_error *error) {
-    if (!path || strcmp(path, "-") == 0) {
-        return true;
-    }
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    char *copy = pd_text_copy(pd_text_of(path));
-    int cause = access(exists ? path : dirname(copy), W_OK) == 0 ? 0 : errno;
-    free(copy);
-    cause = exists && S_ISDIR(status.st_mode) ? EISDIR : cause;
-    return !cause || pd_fail(error, "cannot write to %s: %s", path, strerror(cause));
 }
 
 static bool open_stores(struct trial *trial, struct pd_error *error) {
@@ -157,8 +138,8 @@ static void check_programs_are_the_revisions(struct trial *trial) {
 
 static bool record_sides(struct trial *trial, struct pd_error *error) {
     const char *range = trial->settings->run.range;
-    bool done = open_stores(trial, error) && check_destination(trial->settings->output.path, error) &&
-                check_destination(trial->settings->run.report, error) &&
+    bool done = open_stores(trial, error) && pd_destination_check(trial->settings->output.path, error) &&
+                pd_destination_check(trial->settings->run.report, error) &&
                 (!range || build_revisions(trial, range, error)) && find_targets(trial, error);
     if (done) {
         check_programs_are_the_revisions(trial);
