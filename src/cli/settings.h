@@ -3,7 +3,8 @@
 #define PD_SETTINGS_H
 
 #include "cli/amounts.h"
-#include "compat/collapse.h"
+#include "compat/difffolded.h"
+#include "compat/stackcollapse.h"
 #include "output/listing.h"
 #include "output/svg/svg.h"
 #include "query/view.h"
@@ -93,12 +94,7 @@ struct pd_settings {
         const char *report;
     } run;
 
-    struct {
-        bool normalises;
-        bool strips_addresses;
-        bool is_unified;
-    } difffolded;
-
+    struct pd_difffolded_options difffolded;
     struct pd_collapse_options collapse;
 };
 

@@ -5,11 +5,15 @@
 #include "cli/command.h"
 #include "read/reading.h"
 
-/* Adds one profile for each operand, or for standard input if there is none, and prints the warnings. The caller frees
- * the profiles, even after a failure. */
-PD_MUST_CHECK bool pd_read_verbatim(const struct pd_settings *settings, const pd_operands *operands, const char *format,
-                                    struct pd_detail detail, pd_profiles *profiles, struct pd_error *error);
+struct pd_verbatim {
+    pd_profiles profiles;
+    pd_warnings warnings;
+};
 
-void pd_profiles_release(pd_profiles *profiles);
+/* Adds one profile for each operand, or for standard input if there is none, and prints the warnings. Release `input`
+ * even after a failure. */
+PD_MUST_CHECK bool pd_read_verbatim(const struct pd_settings *settings, const pd_operands *operands,
+                                    struct pd_read_options options, struct pd_verbatim *input, struct pd_error *error);
+void pd_verbatim_release(struct pd_verbatim *input);
 
 #endif

@@ -1,6 +1,6 @@
 library_sources += files(
-  'collapse.c',
-  'columns.c',
+  'difffolded.c',
   'lines.c',
+  'stackcollapse.c',
   'text_stacks.c',
 )

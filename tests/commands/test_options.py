@@ -74,3 +74,8 @@ def test_select_run_warns_where_both_columns_are_needed(write):
     assert warning_codes(ask("diff", *words)) == ["ignored-option"]
     alone = ask("top", *words)
     assert (alone["total"], alone["warnings"]) == (5, [])
+
+
+def test_context_warns_without_inline():
+    done = run("stackcollapse-perf", "--context", stdin=b"app 1 1.0: 1 cycles:\n\t10 main (/app)\n\n")
+    assert done.out == "app;main 1\n" and "--context has no effect without --inline [ignored-option]" in done.err

@@ -2,10 +2,7 @@
 #include "cli/loading.h"
 #include "cli/messages.h"
 #include "cli/verbatim.h"
-#include "compat/collapse.h"
 #include "compat/lines.h"
-#include "model/merge.h"
-#include "runs/metrics.h"
 
 static const struct pd_option OPTIONS[] = {
     {"pid", 0, NULL, "Add the process id to the process name", PD_FLAG(collapse.with_process_id)},
@@ -21,35 +18,20 @@ static const struct pd_option OPTIONS[] = {
     {0},
 };
 
-static bool choose_event(const struct pd_settings *settings, const struct pd_profile *profile, pd_id *metric,
-                         struct pd_error *error) {
-    const char *event = settings->collapse.event;
-    *metric = event && event[0] ? pd_collapse_find_event(profile, event) : 0;
-    if (*metric == PD_NONE) {
-        char *names = pd_metric_names(profile);
-        pd_error_set(error, "there is no event '%s'; the input has %s", event, names);
-        free(names);
-    } else if (!event && profile->metrics.count > 2) {
-        pd_tell("counting only the first event, %s; --event-filter picks another", profile->metrics.items[0].name);
-    }
-    return *metric != PD_NONE;
-}
-
 static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
-    struct pd_collapse_options options = settings->collapse;
-    pd_profiles profiles = {0};
+    struct pd_verbatim input = {0};
     struct pd_text_stacks all;
     pd_text_stacks_init(&all);
-    bool done = pd_read_verbatim(settings, operands, "perf-script", pd_collapse_detail(&options), &profiles, error);
-    for (size_t i = 1; done && i < profiles.count; i++) {
-        pd_profile_merge(profiles.items[0], profiles.items[i], NULL);
+    const char *default_event = NULL;
+    bool done = pd_read_verbatim(settings, operands, pd_collapse_reading(&settings->collapse, &input.warnings), &input,
+                                 error) &&
+                pd_collapse(&all, &input.profiles, &settings->collapse, &default_event, error);
+    if (default_event) {
+        pd_tell("counting only the first event, %s; --event-filter picks another", default_event);
     }
-    pd_id metric;
+    pd_verbatim_release(&input);
     struct pd_destination destination;
-    done = done && choose_event(settings, profiles.items[0], &metric, error) &&
-           pd_collapse(&all, profiles.items[0], metric, &options, error) &&
-           pd_destination_open(&destination, settings->output.path, error);
-    pd_profiles_release(&profiles);
+    done = done && pd_destination_open(&destination, settings->output.path, error);
     if (done) {
         pd_write_text_stacks(destination.out, &all, PD_ONE_COUNT);
         done = pd_destination_close(&destination, error);

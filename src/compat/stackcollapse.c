@@ -1,15 +1,22 @@
-#include "compat/collapse.h"
+#include "compat/stackcollapse.h"
 
 #include "formats/perf_script/syntax.h"
+#include "model/merge.h"
 #include "read/perf_events.h"
+#include "runs/metrics.h"
 #include "symbols/addr2line.h"
 
-struct pd_detail pd_collapse_detail(const struct pd_collapse_options *options) {
-    return (struct pd_detail){.lines = options->with_addresses || options->with_inlined || options->with_source_lines,
-                              .text = true};
+struct pd_read_options pd_collapse_reading(const struct pd_collapse_options *options, pd_warnings *warnings) {
+    if (options->with_context && !options->with_inlined) {
+        pd_warn(warnings, PD_WARNING_IGNORED_OPTION, NULL, 0, "--context has no effect without --inline");
+    }
+    bool needs_lines = options->with_addresses || options->with_inlined || options->with_source_lines;
+    return (struct pd_read_options){.format = pd_format_named("perf-script"),
+                                    .detail = {.lines = needs_lines, .text = true}};
 }
 
-pd_id pd_collapse_find_event(const struct pd_profile *profile, const char *event) {
+/* The metric of an event as perf printed it or without its modifiers; PD_NONE if there is none. */
+static pd_id find_event(const struct pd_profile *profile, const char *event) {
     /* A lone event is the first metric, even where that is called `samples`. */
     struct pd_text lone = pd_metadata_get(&profile->metadata, PD_KEY_EVENT);
     if (lone.size) {
@@ -190,8 +197,8 @@ static pd_id place_stack(struct pd_text_stacks *all, const struct pd_stacks *sta
     return place;
 }
 
-bool pd_collapse(struct pd_text_stacks *all, const struct pd_profile *profile, pd_id metric,
-                 const struct pd_collapse_options *options, struct pd_error *error) {
+static bool fold_samples(struct pd_text_stacks *all, const struct pd_profile *profile, pd_id metric,
+                         const struct pd_collapse_options *options, struct pd_error *error) {
     struct pd_frame_texts roots = {0};
     struct pd_frame_texts frames[2] = {0}; /* as other programs' threads show them, and as Java's do */
     struct placement *placed = PD_NEW(struct placement, profile->stacks.nodes.count);
@@ -218,4 +225,21 @@ bool pd_collapse(struct pd_text_stacks *all, const struct pd_profile *profile, p
     pd_frame_texts_release(&frames[0]);
     pd_frame_texts_release(&frames[1]);
     return done;
+}
+
+bool pd_collapse(struct pd_text_stacks *all, const pd_profiles *profiles, const struct pd_collapse_options *options,
+                 const char **default_event, struct pd_error *error) {
+    struct pd_profile *sum = profiles->items[0];
+    for (size_t i = 1; i < profiles->count; i++) {
+        pd_profile_merge(sum, profiles->items[i], NULL);
+    }
+    *default_event = !options->event && sum->metrics.count > 2 ? sum->metrics.items[0].name : NULL;
+    pd_id metric = options->event && options->event[0] ? find_event(sum, options->event) : 0;
+    if (metric == PD_NONE) {
+        char *names = pd_metric_names(sum);
+        pd_error_set(error, "there is no event '%s'; the input has %s", options->event, names);
+        free(names);
+        return false;
+    }
+    return fold_samples(all, sum, metric, options, error);
 }

@@ -1,0 +1,30 @@
+/* `perf script` records as folded stacks, named as FlameGraph's stackcollapse-perf.pl names them. */
+#ifndef PD_STACKCOLLAPSE_H
+#define PD_STACKCOLLAPSE_H
+
+#include "compat/text_stacks.h"
+#include "read/reading.h"
+
+struct pd_collapse_options {
+    bool with_process_id;
+    bool with_thread_id;
+    bool marks_kernel;
+    bool marks_jit;
+    bool marks_all;         /* both of those */
+    bool with_addresses;    /* of unknown symbols */
+    bool with_inlined;      /* from addr2line */
+    bool with_context;      /* the inlined frames' lines */
+    bool with_source_lines; /* from the input */
+    const char *event;      /* NULL for the first */
+};
+
+/* How the files must be read. Warns of options that have no effect. */
+struct pd_read_options pd_collapse_reading(const struct pd_collapse_options *options, pd_warnings *warnings);
+
+/* Adds the other profiles to the first, and folds that. `*default_event` is the event that was counted if there were
+ * several and the options name none; else NULL. */
+PD_MUST_CHECK bool pd_collapse(struct pd_text_stacks *all, const pd_profiles *profiles,
+                               const struct pd_collapse_options *options, const char **default_event,
+                               struct pd_error *error);
+
+#endif
