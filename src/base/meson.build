@@ -4,6 +4,7 @@ library_sources += files(
   'error.c',
   'escape.c',
   'fields.c',
+  'files.c',
   'memory.c',
   'number.c',
   'parallel.c',

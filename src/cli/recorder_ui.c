@@ -5,6 +5,7 @@
 #include "base/escape.h"
 #include "cli/messages.h"
 #include "output/quantity.h"
+#include "record/measure.h"
 #include "record/review.h"
 
 enum { MOST_RATE_HZ = 100000, MOST_SHOWN_LINES = 40 };
@@ -49,9 +50,14 @@ static void draw_progress(void *context) {
     fprintf(stderr, "\r\033[K%s%s", recorder->activity, left);
 }
 
-bool pd_start_recording(struct pd_recorder *recorder, const struct pd_record_plan *plan, size_t subject_count,
-                        struct pd_error *error) {
-    bool started = pd_recorder_init(recorder, plan, subject_count, error);
+static void tell_note(const struct pd_recorder *recorder, const char *note) {
+    pd_erase_recording_progress(recorder);
+    pd_tell("%s", note);
+}
+
+bool pd_start_recording(struct pd_recorder *recorder, const struct pd_record_plan *plan, struct pd_error *error) {
+    bool started = pd_recorder_init(recorder, plan, error);
+    recorder->tell = tell_note;
     if (isatty(STDERR_FILENO) && !pd_text_is(pd_text_of(getenv("TERM")), "dumb")) {
         recorder->supervisor.tick = draw_progress;
         recorder->supervisor.tick_context = recorder;
@@ -65,41 +71,33 @@ void pd_erase_recording_progress(const struct pd_recorder *recorder) {
     }
 }
 
-static void tell_times(const struct pd_recorder *recorder, const struct pd_subject *subject) {
+static void tell_times(const struct pd_recorder *recorder, const struct pd_recorded_side *side) {
     static const char *const CALIBRATIONS[] = {[PD_CLOCK_CPU] = "costs are scaled to the plain CPU time",
                                                [PD_CLOCK_WALL] = "costs are scaled to the plain wall time",
                                                [PD_CLOCK_NONE] = "costs are not scaled"};
-    struct pd_mean_times means = pd_subject_mean_times(subject);
-    pd_tell("%s takes %s, with %s of CPU time (mean of %zu); under %s, %.1f times that CPU time; %s", subject->name,
+    struct pd_mean_times means = pd_side_mean_times(side);
+    pd_tell("%s takes %s, with %s of CPU time (mean of %zu); under %s, %.1f times that CPU time; %s", side->name,
             pd_amount(means.plain.wall_ns, PD_UNIT_NANOSECONDS).text,
-            pd_amount(means.plain.cpu_ns, PD_UNIT_NANOSECONDS).text, subject->added_runs, recorder->profiler->name,
-            means.profiled.cpu_ns / means.plain.cpu_ns, CALIBRATIONS[subject->store.manifest.calibration]);
-    if (subject->failed_runs) {
-        pd_tell("%s failed in %zu of those runs", subject->name, subject->failed_runs);
+            pd_amount(means.plain.cpu_ns, PD_UNIT_NANOSECONDS).text, side->added_runs, recorder->profiler->name,
+            means.profiled.cpu_ns / means.plain.cpu_ns, CALIBRATIONS[side->recording.manifest.calibration]);
+    if (side->failed_runs) {
+        pd_tell("%s failed in %zu of those runs", side->name, side->failed_runs);
     }
-    size_t left_out = subject->attempted_runs - subject->added_runs;
+    size_t left_out = side->attempted_runs - side->added_runs;
     if (left_out) {
         pd_tell("left out %zu run%s in which %s failed without a usable profile", left_out, pd_plural(left_out),
-                subject->name);
+                side->name);
     }
 }
 
-bool pd_record_subjects(struct pd_recorder *recorder, pd_warnings *warnings, struct pd_error *error) {
-    if (!pd_recorder_prepare(recorder, error)) {
-        return false;
-    }
-    if (recorder->passed_over.message[0]) {
-        pd_erase_recording_progress(recorder);
-        pd_tell("using %s, since %s", recorder->profiler->name, recorder->passed_over.message);
-    }
-    if (!pd_recorder_record(recorder, error)) {
+bool pd_measure_and_tell(struct pd_recorder *recorder, pd_warnings *warnings, struct pd_error *error) {
+    if (!pd_measure(recorder, warnings, error)) {
         return false;
     }
     pd_erase_recording_progress(recorder);
-    for (size_t i = 0; i < recorder->subject_count; i++) {
-        tell_times(recorder, &recorder->subjects[i]);
+    for (size_t i = 0; i < recorder->side_count; i++) {
+        tell_times(recorder, &recorder->sides[i]);
     }
-    pd_recorder_take_warnings(recorder, warnings);
     return true;
 }
 
@@ -136,11 +134,11 @@ void pd_tell_recording_failure(const struct pd_recorder *recorder, bool is_kept,
     if (supervisor->blames_last_job && !supervisor->stop_signal) {
         show_last_lines(pd_buffer_text(&supervisor->error_output));
     }
-    for (size_t i = 0; is_kept && i < recorder->subject_count; i++) {
-        const struct pd_subject *subject = &recorder->subjects[i];
-        size_t count = subject->store.manifest.runs.count;
-        if (subject->added_runs) {
-            pd_tell("%s holds %zu finished run%s", subject->store.directory, count, pd_plural(count));
+    for (size_t i = 0; is_kept && i < recorder->side_count; i++) {
+        const struct pd_recorded_side *side = &recorder->sides[i];
+        size_t count = side->recording.manifest.runs.count;
+        if (side->added_runs) {
+            pd_tell("%s holds %zu finished run%s", side->recording.directory, count, pd_plural(count));
         }
     }
 }

@@ -11,13 +11,13 @@ PD_MUST_CHECK bool pd_check_profiler(const struct pd_settings *settings, struct 
 
 /* pd_recorder_init, with a progress line if standard error is a terminal. */
 PD_MUST_CHECK bool pd_start_recording(struct pd_recorder *recorder, const struct pd_record_plan *plan,
-                                      size_t subject_count, struct pd_error *error);
+                                      struct pd_error *error);
 
 /* Call it before printing anything. */
 void pd_erase_recording_progress(const struct pd_recorder *recorder);
 
-/* Records the subjects, tells of their times, and adds to `warnings`. */
-PD_MUST_CHECK bool pd_record_subjects(struct pd_recorder *recorder, pd_warnings *warnings, struct pd_error *error);
+/* pd_measure, which then tells of each side's times. */
+PD_MUST_CHECK bool pd_measure_and_tell(struct pd_recorder *recorder, pd_warnings *warnings, struct pd_error *error);
 
 /* Prints the error, with the output of the job that caused it, and empties it. A signal may end the program before
  * main could print it. With `is_kept`, it also says which runs remain. */

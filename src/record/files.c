@@ -1,6 +1,5 @@
 #include "record/files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <ftw.h>
 #include <sys/statvfs.h>
@@ -51,20 +50,6 @@ void pd_remove_tree(const char *path) {
     }
 }
 
-pd_string_list pd_list_directory(const char *directory) {
-    pd_string_list names = {0};
-    struct dirent **entries = NULL;
-    int count = scandir(directory, &entries, NULL, versionsort);
-    for (int i = 0; i < count; i++) {
-        if (strcmp(entries[i]->d_name, ".") != 0 && strcmp(entries[i]->d_name, "..") != 0) {
-            pd_string_list_add(&names, entries[i]->d_name);
-        }
-        free(entries[i]);
-    }
-    free(entries);
-    return names;
-}
-
 bool pd_disk_is_full(const char *path) {
     struct statvfs disk;
     return statvfs(path, &disk) == 0 && disk.f_blocks > 0 && (geteuid() == 0 ? disk.f_bfree : disk.f_bavail) == 0;
@@ -90,11 +75,6 @@ bool pd_copy_file(const char *path, FILE *out, bool as_gzip) {
     bool was_read = !ferror(in);
     fclose(in);
     return was_read;
-}
-
-bool pd_close_durably(FILE *out) {
-    bool written = fflush(out) == 0 && !ferror(out) && fsync(fileno(out)) == 0;
-    return fclose(out) == 0 && written;
 }
 
 char *pd_hash_file(const char *path) {

@@ -2,9 +2,7 @@
 #ifndef PD_RECORD_FILES_H
 #define PD_RECORD_FILES_H
 
-#include <stdio.h>
-
-#include "base/string_list.h"
+#include "base/files.h"
 
 /* A new private directory under $TMPDIR, as an absolute path that the caller frees; else NULL. */
 char *pd_scratch_new(struct pd_error *error);
@@ -12,14 +10,10 @@ char *pd_scratch_new(struct pd_error *error);
 /* Follows no links. NULL is harmless. */
 void pd_remove_tree(const char *path);
 
-/* The names in a directory, in order. */
-pd_string_list pd_list_directory(const char *directory);
-
 bool pd_disk_is_full(const char *path);
 
-/* These leave the cause of a failure in errno. A failed write shows when `out` is closed. */
+/* It leaves the cause of a failure in errno. A failed write shows when `out` is closed. */
 PD_MUST_CHECK bool pd_copy_file(const char *path, FILE *out, bool as_gzip);
-PD_MUST_CHECK bool pd_close_durably(FILE *out);
 
 /* XXH3 of the content in hex, which the caller frees; NULL if it is unreadable. */
 char *pd_hash_file(const char *path);

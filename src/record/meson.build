@@ -1,8 +1,10 @@
 library_sources += files(
   'advice.c',
   'children.c',
+  'collect.c',
   'files.c',
-  'harvest.c',
+  'git.c',
+  'measure.c',
   'profiler.c',
   'profilers/callgrind.c',
   'profilers/gperftools.c',
@@ -14,8 +16,6 @@ library_sources += files(
   'recorder.c',
   'review.c',
   'shell.c',
-  'store.c',
   'supervisor.c',
   'target.c',
-  'worktrees.c',
 )

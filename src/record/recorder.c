@@ -7,9 +7,8 @@
 
 #include "record/files.h"
 
-bool pd_recorder_init(struct pd_recorder *recorder, const struct pd_record_plan *plan, size_t subject_count,
-                      struct pd_error *error) {
-    *recorder = (struct pd_recorder){.plan = *plan, .subject_count = subject_count};
+bool pd_recorder_init(struct pd_recorder *recorder, const struct pd_record_plan *plan, struct pd_error *error) {
+    *recorder = (struct pd_recorder){.plan = *plan};
     recorder->scratch = pd_supervisor_init(&recorder->supervisor, error) ? pd_scratch_new(error) : NULL;
     if (!recorder->scratch) {
         return false;
@@ -19,12 +18,21 @@ bool pd_recorder_init(struct pd_recorder *recorder, const struct pd_record_plan 
     return true;
 }
 
+bool pd_recorder_add(struct pd_recorder *recorder, struct pd_workload workload, const char *directory,
+                     struct pd_error *error) {
+    struct pd_recorded_side *side = &recorder->sides[recorder->side_count++];
+    side->workload = workload;
+    side->name = workload.role ? pd_format("the %s command", workload.role) : pd_format("the command");
+    return pd_recording_open(&side->recording, directory, error);
+}
+
 void pd_recorder_release(struct pd_recorder *recorder) {
-    /* The first store made the directory that both are in. */
-    for (size_t i = recorder->subject_count; i-- > 0;) {
-        pd_target_release(&recorder->subjects[i].target);
-        pd_store_close(&recorder->subjects[i].store);
-        pd_warnings_release(&recorder->subjects[i].harvest.warnings);
+    /* The first recording made the directory that both are in. */
+    for (size_t i = recorder->side_count; i-- > 0;) {
+        free(recorder->sides[i].name);
+        pd_target_release(&recorder->sides[i].target);
+        pd_recording_close(&recorder->sides[i].recording);
+        pd_warnings_release(&recorder->sides[i].summary.warnings);
     }
     pd_remove_tree(recorder->scratch);
     free(recorder->scratch);
@@ -40,59 +48,65 @@ static bool empty_folder(const struct pd_recorder *recorder, struct pd_error *er
 }
 
 static bool describe_runs(struct pd_recorder *recorder, size_t index, struct pd_error *error) {
-    struct pd_subject *subject = &recorder->subjects[index];
+    struct pd_recorded_side *side = &recorder->sides[index];
     struct utsname system;
     uname(&system);
     char *settings = pd_profiler_describe_settings(recorder->profiler, &recorder->profilings[index].settings);
     const char *traits[PD_TRAIT_COUNT] = {
-        [PD_TRAIT_COMMAND] = subject->target.text,
-        [PD_TRAIT_REVISION] = subject->revision,
+        [PD_TRAIT_COMMAND] = side->target.text,
+        [PD_TRAIT_REVISION] = side->workload.commit,
         [PD_TRAIT_PROFILER] = recorder->profiler->name,
         [PD_TRAIT_SETTINGS] = settings,
         [PD_TRAIT_HOST] = system.nodename,
         /* Two builds of one revision differ in the paths of their worktrees. */
-        [PD_TRAIT_PROGRAM_HASH] = subject->revision ? NULL : subject->target.program_hash,
+        [PD_TRAIT_PROGRAM_HASH] = side->workload.commit ? NULL : side->target.program_hash,
     };
-    bool agrees = pd_store_expect(&subject->store, traits, error);
+    bool agrees = pd_recording_expect(&side->recording, traits, error);
     free(settings);
     return agrees;
 }
 
-bool pd_recorder_prepare(struct pd_recorder *recorder, struct pd_error *error) {
+static bool choose_profiler(struct pd_recorder *recorder, struct pd_error *error) {
     snprintf(recorder->activity, sizeof recorder->activity, "Trying the profiler");
-    for (size_t i = 0; i < recorder->subject_count; i++) {
-        recorder->profilings[i] = (struct pd_profiling){&recorder->supervisor, &recorder->subjects[i].target,
+    for (size_t i = 0; i < recorder->side_count; i++) {
+        recorder->profilings[i] = (struct pd_profiling){&recorder->supervisor, &recorder->sides[i].target,
                                                         recorder->plan.settings, recorder->folder, recorder->output};
     }
     if (!empty_folder(recorder, error)) {
         return false;
     }
-    recorder->profiler =
-        pd_profiler_choose(recorder->profilings, recorder->subject_count, &recorder->passed_over, error);
-    return recorder->profiler && describe_runs(recorder, 0, error) &&
-           (recorder->subject_count == 1 || describe_runs(recorder, 1, error));
+    struct pd_error passed_over = {""};
+    recorder->profiler = pd_profiler_choose(recorder->profilings, recorder->side_count, &passed_over, error);
+    bool done = recorder->profiler && describe_runs(recorder, 0, error) &&
+                (recorder->side_count == 1 || describe_runs(recorder, 1, error));
+    if (done && passed_over.message[0] && recorder->tell) {
+        char *note = pd_format("using %s, since %s", recorder->profiler->name, passed_over.message);
+        recorder->tell(recorder, note);
+        free(note);
+    }
+    return done;
 }
 
 /* Releases `launch`. */
-static bool execute(struct pd_recorder *recorder, const struct pd_subject *subject, const char *name,
+static bool execute(struct pd_recorder *recorder, const struct pd_recorded_side *side, const char *name,
                     struct pd_launch *launch, struct pd_job_result *result, struct pd_error *error) {
-    pd_target_redirect(&subject->target, launch);
-    struct pd_job job = pd_target_job(&subject->target, name, launch);
+    pd_target_redirect(&side->target, launch);
+    struct pd_job job = pd_target_job(&side->target, name, launch);
     job.timeout_ns = recorder->plan.timeout_ns;
     bool done = pd_supervise(&recorder->supervisor, &job, result, error);
     pd_launch_release(launch);
     return done;
 }
 
-static bool run_plainly(struct pd_recorder *recorder, const struct pd_subject *subject, struct pd_job_result *result,
+static bool run_plainly(struct pd_recorder *recorder, const struct pd_recorded_side *side, struct pd_job_result *result,
                         struct pd_error *error) {
     struct pd_launch launch = {0};
-    pd_string_list_add_from(&launch.words, &subject->target.launch.words, 0);
+    pd_string_list_add_from(&launch.words, &side->target.launch.words, 0);
     if (recorder->profiler->plain_variable) {
         pd_string_list_add(&launch.environment, recorder->profiler->plain_variable);
     }
-    char *name = pd_format("%s (%.200s)", subject->name, subject->target.text);
-    bool done = execute(recorder, subject, name, &launch, result, error);
+    char *name = pd_format("%s (%.200s)", side->name, side->target.text);
+    bool done = execute(recorder, side, name, &launch, result, error);
     if (done && result->status != 0 && !recorder->plan.ignores_failure) {
         pd_blame_job(&recorder->supervisor, name, result, error);
         done = pd_fail(error, "%s; --ignore-failure records it anyway", error->message);
@@ -101,11 +115,11 @@ static bool run_plainly(struct pd_recorder *recorder, const struct pd_subject *s
     return done;
 }
 
-static void set_calibration(const struct pd_recorder *recorder, struct pd_subject *subject) {
+static void set_calibration(const struct pd_recorder *recorder, struct pd_recorded_side *side) {
     enum pd_clock clock = recorder->profiler == &pd_profiler_template ? recorder->plan.settings.template_clock
                                                                       : recorder->profiler->clock;
-    bool stands_for_time = subject->harvest.kind != PD_KIND_EXACT && subject->harvest.unit != PD_UNIT_BYTES;
-    subject->store.manifest.calibration = stands_for_time ? clock : PD_CLOCK_NONE;
+    bool stands_for_time = side->summary.kind != PD_KIND_EXACT && side->summary.unit != PD_UNIT_BYTES;
+    side->recording.manifest.calibration = stands_for_time ? clock : PD_CLOCK_NONE;
 }
 
 /* Most profilers take no notice of a failed write. */
@@ -118,24 +132,24 @@ static bool save_profiles(struct pd_recorder *recorder, size_t index, struct pd_
                           struct pd_error *error) {
     const struct pd_profiler *profiler = recorder->profiler;
     const struct pd_profiling *profiling = &recorder->profilings[index];
-    struct pd_subject *subject = &recorder->subjects[index];
+    struct pd_recorded_side *side = &recorder->sides[index];
     return (!profiler->finish || profiler->finish(profiling, error)) && has_room(recorder, error) &&
-           pd_harvest_run(&subject->harvest, profiler, profiling, &subject->store, run, error);
+           pd_collect_profiles(&side->summary, profiler, profiling, &side->recording, run, error);
 }
 
 /* Leaves `run` without profiles if it is to be left out. */
 static bool run_profiled(struct pd_recorder *recorder, size_t index, struct pd_recorded_run *run,
                          struct pd_error *error) {
     const struct pd_profiler *profiler = recorder->profiler;
-    const struct pd_subject *subject = &recorder->subjects[index];
+    const struct pd_recorded_side *side = &recorder->sides[index];
     struct pd_launch launch = {0};
     profiler->launch(&recorder->profilings[index], &launch);
     PD_PUSH(launch.environment, pd_format("PROFDIFF_OUTPUT=%s", recorder->output));
     char name[512];
-    snprintf(name, sizeof name, "%s (%.200s) under %s%s", subject->name, subject->target.text,
+    snprintf(name, sizeof name, "%s (%.200s) under %s%s", side->name, side->target.text,
              profiler == &pd_profiler_template ? "the " : "", profiler->name);
     struct pd_job_result result;
-    if (!execute(recorder, subject, name, &launch, &result, error) || !has_room(recorder, error)) {
+    if (!execute(recorder, side, name, &launch, &result, error) || !has_room(recorder, error)) {
         return false;
     }
     run->profiled = result.times;
@@ -165,11 +179,11 @@ static char *time_stamp(void) {
 }
 
 static bool record_run(struct pd_recorder *recorder, size_t index, struct pd_error *error) {
-    struct pd_subject *subject = &recorder->subjects[index];
+    struct pd_recorded_side *side = &recorder->sides[index];
     struct pd_job_result plain;
     recorder->run_start_ns = pd_monotonic_ns();
     struct pd_recorded_run run = {.started = time_stamp()};
-    bool done = empty_folder(recorder, error) && run_plainly(recorder, subject, &plain, error);
+    bool done = empty_folder(recorder, error) && run_plainly(recorder, side, &plain, error);
     if (done) {
         run.plain = plain.times;
         run.exit_status = plain.status;
@@ -177,25 +191,25 @@ static bool record_run(struct pd_recorder *recorder, size_t index, struct pd_err
     }
     bool is_added = done && run.profiles.count;
     if (is_added) {
-        set_calibration(recorder, subject);
-        is_added = done = pd_store_commit(&subject->store, &run, error);
+        set_calibration(recorder, side);
+        is_added = done = pd_recording_commit(&side->recording, &run, error);
     }
-    subject->attempted_runs++;
-    subject->added_runs += is_added;
-    subject->failed_runs += is_added && run.exit_status;
-    subject->spent_ns += pd_monotonic_ns() - recorder->run_start_ns;
+    side->attempted_runs++;
+    side->added_runs += is_added;
+    side->failed_runs += is_added && run.exit_status;
+    side->spent_ns += pd_monotonic_ns() - recorder->run_start_ns;
     if (!is_added) {
-        pd_store_abandon(&subject->store, &run);
+        pd_recording_abandon(&side->recording, &run);
     }
     return done;
 }
 
 static bool warm_up(struct pd_recorder *recorder, struct pd_error *error) {
-    for (size_t turn = 0; turn < recorder->plan.warmups * recorder->subject_count; turn++) {
-        const struct pd_subject *subject = &recorder->subjects[turn % recorder->subject_count];
-        snprintf(recorder->activity, sizeof recorder->activity, "Warming up %s", subject->name);
+    for (size_t turn = 0; turn < recorder->plan.warmups * recorder->side_count; turn++) {
+        const struct pd_recorded_side *side = &recorder->sides[turn % recorder->side_count];
+        snprintf(recorder->activity, sizeof recorder->activity, "Warming up %s", side->name);
         struct pd_job_result unused;
-        if (!run_plainly(recorder, subject, &unused, error)) {
+        if (!run_plainly(recorder, side, &unused, error)) {
             return false;
         }
     }
@@ -203,10 +217,10 @@ static bool warm_up(struct pd_recorder *recorder, struct pd_error *error) {
 }
 
 bool pd_recorder_record(struct pd_recorder *recorder, struct pd_error *error) {
-    if (!warm_up(recorder, error)) {
+    if (!choose_profiler(recorder, error) || !warm_up(recorder, error)) {
         return false;
     }
-    size_t count = recorder->subject_count;
+    size_t count = recorder->side_count;
     for (size_t turn = 0; turn < recorder->plan.runs * count; turn++) {
         /* Base, head, head, base: steady drift then hits both alike, and neither always follows the other. */
         size_t index = (turn + turn / count) % count;
@@ -217,8 +231,8 @@ bool pd_recorder_record(struct pd_recorder *recorder, struct pd_error *error) {
         }
     }
     for (size_t i = 0; i < count; i++) {
-        if (!recorder->subjects[i].added_runs) {
-            return pd_fail(error, "%s failed every time without leaving a profile", recorder->subjects[i].name);
+        if (!recorder->sides[i].added_runs) {
+            return pd_fail(error, "%s failed every time without leaving a profile", recorder->sides[i].name);
         }
     }
     return true;
@@ -226,14 +240,14 @@ bool pd_recorder_record(struct pd_recorder *recorder, struct pd_error *error) {
 
 double pd_recorder_time_left_ns(const struct pd_recorder *recorder) {
     double left_ns = recorder->run_start_ns - pd_monotonic_ns();
-    for (size_t i = 0; i < recorder->subject_count; i++) {
-        const struct pd_subject *subject = &recorder->subjects[i];
-        const struct pd_subject *model = subject->attempted_runs ? subject : &recorder->subjects[0];
+    for (size_t i = 0; i < recorder->side_count; i++) {
+        const struct pd_recorded_side *side = &recorder->sides[i];
+        const struct pd_recorded_side *model = side->attempted_runs ? side : &recorder->sides[0];
         if (!model->attempted_runs) {
             return PD_UNKNOWN;
         }
         left_ns +=
-            model->spent_ns / (double)model->attempted_runs * (double)(recorder->plan.runs - subject->attempted_runs);
+            model->spent_ns / (double)model->attempted_runs * (double)(recorder->plan.runs - side->attempted_runs);
     }
     return fmax(0, left_ns);
 }

@@ -2,7 +2,8 @@
 #ifndef PD_RECORDER_H
 #define PD_RECORDER_H
 
-#include "record/harvest.h"
+#include "record/collect.h"
+#include "record/git.h"
 
 struct pd_record_plan {
     struct pd_profiler_settings settings;
@@ -12,16 +13,26 @@ struct pd_record_plan {
     bool ignores_failure;
 };
 
-/* The caller fills in the first four. */
-struct pd_subject {
-    const char *name; /* as messages call it: "the base command" */
-    struct pd_target target;
-    struct pd_store store;
-    const char *revision; /* or NULL */
+/* What to run. All of it is borrowed. */
+struct pd_workload {
+    const char *role;            /* one word for messages and file names: "base"; NULL for a lone command */
+    const char *line;            /* in the shell's language; or else */
+    const pd_string_list *words; /* for a command that runs in our directory */
 
-    struct pd_harvest harvest;
+    /* To run it in a worktree, which needs a role and a line. */
+    const char *commit; /* or NULL */
+    const struct pd_repository *repository;
+    const char *build; /* a shell command, or NULL */
+};
+
+struct pd_recorded_side {
+    struct pd_workload workload;
+    char *name; /* as messages call it: "the base command" */
+    struct pd_target target;
+    struct pd_recording recording;
+    struct pd_profile_summary summary;
     size_t attempted_runs;
-    size_t added_runs;  /* the last so many of the store */
+    size_t added_runs;  /* the last so many of the recording */
     size_t failed_runs; /* added although the command failed */
     double spent_ns;    /* on the attempted runs */
 };
@@ -30,30 +41,31 @@ struct pd_recorder {
     struct pd_record_plan plan;
     struct pd_supervisor supervisor;
     char *scratch; /* a temporary directory */
-    size_t subject_count;
-    struct pd_subject subjects[2];
+    size_t side_count;
+    struct pd_recorded_side sides[2];
 
     const struct pd_profiler *profiler;
     struct pd_profiling profilings[2];
     char *folder;
     char *output;
-    struct pd_error passed_over; /* why a better profiler was not used; may be empty */
 
-    char activity[128];  /* what is going on, for a progress line */
-    double run_start_ns; /* of the current run, or 0 */
+    void (*tell)(const struct pd_recorder *recorder, const char *note); /* may be NULL */
+    char activity[128];                                                 /* what is going on, for a progress line */
+    double run_start_ns;                                                /* of the current run, or 0 */
 };
 
 /* The recorder must not move afterwards. Release it even after a failure. */
 PD_MUST_CHECK bool pd_recorder_init(struct pd_recorder *recorder, const struct pd_record_plan *plan,
-                                    size_t subject_count, struct pd_error *error);
+                                    struct pd_error *error);
 
 /* If a signal stopped the recorder, it ends the program here. */
 void pd_recorder_release(struct pd_recorder *recorder);
 
-/* Chooses the profiler, and makes sure that the stores take its runs. */
-PD_MUST_CHECK bool pd_recorder_prepare(struct pd_recorder *recorder, struct pd_error *error);
+/* Adds one of at most two sides, and opens the directory for its runs. pd_measure does the rest. */
+PD_MUST_CHECK bool pd_recorder_add(struct pd_recorder *recorder, struct pd_workload workload, const char *directory,
+                                   struct pd_error *error);
 
-/* After a failure, the stores hold the runs that were finished. */
+/* Chooses the profiler and records the sides, which have their targets. */
 PD_MUST_CHECK bool pd_recorder_record(struct pd_recorder *recorder, struct pd_error *error);
 
 /* Unknown until a run is finished. */

@@ -7,11 +7,12 @@ static const double HIGH_OVERHEAD_NS = 1e8;
 /* Less is mostly the start of a process, where stacks are always short. */
 static const double LEAST_UNROOTED_NS = 2e7;
 
-struct pd_mean_times pd_subject_mean_times(const struct pd_subject *subject) {
+struct pd_mean_times pd_side_mean_times(const struct pd_recorded_side *side) {
     struct pd_mean_times means = {{0}, {0}};
-    double count = (double)subject->added_runs;
-    for (size_t i = 1; i <= subject->added_runs; i++) {
-        const struct pd_recorded_run *run = &subject->store.manifest.runs.items[subject->store.manifest.runs.count - i];
+    double count = (double)side->added_runs;
+    for (size_t i = 1; i <= side->added_runs; i++) {
+        const struct pd_recorded_run *run =
+            &side->recording.manifest.runs.items[side->recording.manifest.runs.count - i];
         means.plain.wall_ns += run->plain.wall_ns / count;
         means.plain.cpu_ns += run->plain.cpu_ns / count;
         means.profiled.wall_ns += run->profiled.wall_ns / count;
@@ -21,24 +22,24 @@ struct pd_mean_times pd_subject_mean_times(const struct pd_subject *subject) {
 }
 
 void pd_recorder_take_warnings(struct pd_recorder *recorder, pd_warnings *warnings) {
-    for (size_t i = 0; i < recorder->subject_count; i++) {
-        struct pd_subject *subject = &recorder->subjects[i];
-        struct pd_harvest *harvest = &subject->harvest;
-        pd_warnings_take(warnings, &harvest->warnings);
-        if (recorder->plan.settings.unwinding != PD_UNWIND_DWARF && harvest->unrooted_cost > harvest->cost / 2 &&
-            harvest->unrooted_cost > LEAST_UNROOTED_NS * (double)subject->added_runs) {
+    for (size_t i = 0; i < recorder->side_count; i++) {
+        struct pd_recorded_side *side = &recorder->sides[i];
+        struct pd_profile_summary *summary = &side->summary;
+        pd_warnings_take(warnings, &summary->warnings);
+        if (recorder->plan.settings.unwinding != PD_UNWIND_DWARF && summary->unrooted_cost > summary->cost / 2 &&
+            summary->unrooted_cost > LEAST_UNROOTED_NS * (double)side->added_runs) {
             pd_warn(warnings, PD_WARNING_BROKEN_STACKS, NULL, 0,
                     "%.0f%% of the stacks of %s lack their callers, so totals and paths are wrong while self costs "
                     "hold; build it and its libraries with -fno-omit-frame-pointer, or use --call-graph dwarf",
-                    100 * harvest->unrooted_cost / harvest->cost, subject->name);
+                    100 * summary->unrooted_cost / summary->cost, side->name);
         }
-        struct pd_mean_times means = pd_subject_mean_times(subject);
-        if (harvest->kind == PD_KIND_TRACED && means.profiled.cpu_ns >= HIGH_OVERHEAD_FACTOR * means.plain.cpu_ns &&
+        struct pd_mean_times means = pd_side_mean_times(side);
+        if (summary->kind == PD_KIND_TRACED && means.profiled.cpu_ns >= HIGH_OVERHEAD_FACTOR * means.plain.cpu_ns &&
             means.profiled.cpu_ns - means.plain.cpu_ns >= HIGH_OVERHEAD_NS) {
             pd_warn(warnings, PD_WARNING_HIGH_OVERHEAD, NULL, 0,
                     "tracing makes %s %.1f times as slow; costs are scaled back to its real time, but small functions "
                     "that are called often still look too costly. A sampling profiler has no such bias",
-                    subject->name, means.profiled.cpu_ns / means.plain.cpu_ns);
+                    side->name, means.profiled.cpu_ns / means.plain.cpu_ns);
         }
     }
 }

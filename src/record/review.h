@@ -9,7 +9,7 @@ struct pd_mean_times {
     struct pd_times plain;
     struct pd_times profiled;
 };
-struct pd_mean_times pd_subject_mean_times(const struct pd_subject *subject);
+struct pd_mean_times pd_side_mean_times(const struct pd_recorded_side *side);
 
 /* Adds what the runs have shown to be wrong with the way of recording. */
 void pd_recorder_take_warnings(struct pd_recorder *recorder, pd_warnings *warnings);

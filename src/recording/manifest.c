@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "base/fields.h"
 #include "input/json.h"
 #include "input/source.h"
 
@@ -98,6 +99,40 @@ bool pd_manifest_read(struct pd_manifest *manifest, const char *directory, struc
     pd_source_free(source);
     free(path);
     return valid;
+}
+
+static void write_times(struct pd_fields *fields, const char *name, struct pd_times times) {
+    pd_fields_open(fields, name);
+    pd_fields_number(fields, "wall_ns", times.wall_ns);
+    pd_fields_number(fields, "cpu_ns", times.cpu_ns);
+    pd_fields_close(fields);
+}
+
+void pd_manifest_write(FILE *out, const struct pd_manifest *manifest) {
+    struct pd_fields fields = {.out = out, .mode = PD_FIELDS_JSON};
+    pd_fields_open(&fields, NULL);
+    pd_fields_number(&fields, "version", PD_MANIFEST_VERSION);
+    for (int trait = 0; trait < PD_TRAIT_COUNT; trait++) {
+        pd_fields_string(&fields, pd_trait_keys[trait], manifest->traits[trait]);
+    }
+    pd_fields_string(&fields, "calibration", pd_clock_names[manifest->calibration]);
+    pd_fields_open_list(&fields, "runs");
+    PD_EACH (run, manifest->runs) {
+        pd_fields_open_row(&fields);
+        pd_fields_open_list(&fields, "profiles");
+        PD_EACH (name, run->profiles) {
+            pd_fields_string(&fields, NULL, *name);
+        }
+        pd_fields_close_list(&fields);
+        pd_fields_string(&fields, "started", run->started);
+        pd_fields_number(&fields, "exit_status", run->exit_status);
+        write_times(&fields, "plain", run->plain);
+        write_times(&fields, "profiled", run->profiled);
+        pd_fields_close_row(&fields);
+    }
+    pd_fields_close_list(&fields);
+    pd_fields_close(&fields);
+    pd_fields_finish(&fields);
 }
 
 void pd_recorded_run_release(struct pd_recorded_run *run) {

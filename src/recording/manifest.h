@@ -2,6 +2,8 @@
 #ifndef PD_MANIFEST_H
 #define PD_MANIFEST_H
 
+#include <stdio.h>
+
 #include "base/string_list.h"
 
 #define PD_MANIFEST_NAME "profdiff.json"
@@ -48,6 +50,7 @@ bool pd_is_recording(const char *directory);
 
 /* Release the manifest even after a failure. */
 PD_MUST_CHECK bool pd_manifest_read(struct pd_manifest *manifest, const char *directory, struct pd_error *error);
+void pd_manifest_write(FILE *out, const struct pd_manifest *manifest);
 void pd_manifest_release(struct pd_manifest *manifest);
 void pd_recorded_run_release(struct pd_recorded_run *run);
 

@@ -1,3 +1,4 @@
 library_sources += files(
   'manifest.c',
+  'writer.c',
 )

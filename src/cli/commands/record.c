@@ -10,8 +10,6 @@ static const struct pd_option OPTIONS[] = {
 
 static bool record(const struct pd_settings *settings, const pd_operands *operands, struct pd_recorder *recorder,
                    struct pd_error *error) {
-    struct pd_subject *subject = &recorder->subjects[0];
-    subject->name = "the command";
     pd_string_list words = {0};
     PD_EACH (operand, *operands) {
         PD_EACH (word, *operand) {
@@ -19,12 +17,11 @@ static bool record(const struct pd_settings *settings, const pd_operands *operan
         }
     }
     pd_warnings warnings = {0};
-    bool done = pd_target_of_words(&subject->target, &words, error) &&
-                pd_store_open(&subject->store, settings->record.directory, error) &&
-                pd_record_subjects(recorder, &warnings, error) && pd_tell_warnings(settings, &warnings, error);
+    bool done = pd_recorder_add(recorder, (struct pd_workload){.words = &words}, settings->record.directory, error) &&
+                pd_measure_and_tell(recorder, &warnings, error) && pd_tell_warnings(settings, &warnings, error);
     if (done) {
-        size_t count = subject->store.manifest.runs.count;
-        pd_tell("%s holds %zu run%s", subject->store.directory, count, pd_plural(count));
+        size_t count = recorder->sides[0].recording.manifest.runs.count;
+        pd_tell("%s holds %zu run%s", settings->record.directory, count, pd_plural(count));
     }
     pd_warnings_release(&warnings);
     pd_string_list_release(&words);
@@ -41,7 +38,7 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
     }
     struct pd_recorder recorder;
     bool done =
-        pd_start_recording(&recorder, &settings->record.plan, 1, error) && record(settings, operands, &recorder, error);
+        pd_start_recording(&recorder, &settings->record.plan, error) && record(settings, operands, &recorder, error);
     if (!done) {
         pd_tell_recording_failure(&recorder, true, error);
     }

@@ -7,7 +7,6 @@
 #include "record/advice.h"
 #include "record/files.h"
 #include "record/shell.h"
-#include "record/worktrees.h"
 
 static const char *const SIDE_NAMES[] = {"base", "head"};
 
@@ -22,11 +21,12 @@ static const struct pd_option OPTIONS[] = {
     {0},
 };
 
-struct trial {
+struct run_state {
     const struct pd_settings *settings;
     const pd_operands *commands;
     struct pd_recorder recorder;
-    struct pd_worktrees worktrees;
+    struct pd_repository repository;
+    char *commits[2];     /* NULL without --git */
     char *temporary_runs; /* NULL with --keep */
     pd_warnings warnings;
 };
@@ -62,91 +62,41 @@ static bool check_dependent_options(const struct pd_settings *settings, struct p
     return !keep || keep[0] || pd_fail(error, "--keep needs the name of a directory");
 }
 
-static bool open_stores(struct trial *trial, struct pd_error *error) {
-    const char *parent = trial->settings->record.directory;
-    if (!parent) {
-        parent = trial->temporary_runs = pd_scratch_new(error);
-    }
-    bool done = parent != NULL;
-    for (size_t side = 0; done && side < 2; side++) {
-        char *directory = pd_path_in(parent, SIDE_NAMES[side]);
-        done = pd_store_open(&trial->recorder.subjects[side].store, directory, error);
-        free(directory);
-    }
-    return done;
-}
-
-static bool build_revision(struct trial *trial, size_t side, struct pd_error *error) {
-    struct pd_recorder *recorder = &trial->recorder;
-    const char *commit = recorder->subjects[side].revision = trial->worktrees.commits[side];
-    snprintf(recorder->activity, sizeof recorder->activity, "Building the %s, %.12s", SIDE_NAMES[side], commit);
-    char *root = pd_path_in(recorder->scratch, SIDE_NAMES[side]);
-    bool done = pd_worktrees_add(&trial->worktrees, &recorder->supervisor, side, root, error);
-    free(root);
-    const char *build = trial->settings->run.build;
-    if (!done || !build) {
-        return done;
-    }
-    char name[64];
-    snprintf(name, sizeof name, "the build of the %s, %.12s,", SIDE_NAMES[side], commit);
-    struct pd_job job = {.name = name,
-                         .arguments = (const char *const[]){"sh", "-c", build, NULL},
-                         .directory = trial->worktrees.directories[side],
-                         .mixes_output = true};
-    return pd_supervise_to_success(&recorder->supervisor, &job, error);
-}
-
-static bool build_revisions(struct trial *trial, const char *range, struct pd_error *error) {
-    struct pd_worktrees *worktrees = &trial->worktrees;
-    if (!pd_worktrees_resolve(worktrees, &trial->recorder.supervisor, range, error)) {
+static bool resolve_range(struct run_state *state, struct pd_error *error) {
+    struct pd_supervisor *supervisor = &state->recorder.supervisor;
+    char **commits = state->commits;
+    if (!pd_repository_open(&state->repository, supervisor, error) ||
+        !pd_resolve_range(supervisor, state->settings->run.range, commits, error)) {
         return false;
     }
-    pd_erase_recording_progress(&trial->recorder);
-    pd_tell("the base is commit %.12s and the head is %s%.12s%s", worktrees->commits[PD_BASE],
-            strcmp(worktrees->commits[PD_BASE], worktrees->commits[PD_HEAD]) == 0 ? "also " : "",
-            worktrees->commits[PD_HEAD],
-            worktrees->has_uncommitted_changes ? "; your uncommitted changes are in neither" : "");
-    return build_revision(trial, PD_BASE, error) && build_revision(trial, PD_HEAD, error);
-}
-
-static bool find_targets(struct trial *trial, struct pd_error *error) {
-    static const char *const NAMES[] = {"the base command", "the head command"};
-    for (size_t side = 0; side < 2; side++) {
-        struct pd_subject *subject = &trial->recorder.subjects[side];
-        const char *directory = trial->worktrees.directories[side];
-        subject->name = NAMES[side];
-        if (!pd_target_of_line(&subject->target, command_of(trial->commands, side), directory, error)) {
-            return pd_fail(error, "%s: %s%s", subject->name, error->message,
-                           directory ? "; a worktree has only what is committed and what --build makes" : "");
-        }
-    }
+    pd_erase_recording_progress(&state->recorder);
+    pd_tell("the base is commit %.12s and the head is %s%.12s%s", commits[PD_BASE],
+            strcmp(commits[PD_BASE], commits[PD_HEAD]) == 0 ? "also " : "", commits[PD_HEAD],
+            state->repository.has_uncommitted_changes ? "; your uncommitted changes are in neither" : "");
     return true;
 }
 
-static void check_programs_are_the_revisions(struct trial *trial) {
-    for (size_t side = 0; side < 2 && trial->worktrees.directories[side]; side++) {
-        const struct pd_target *target = &trial->recorder.subjects[side].target;
-        const pd_string_list *words = &target->launch.words;
-        const char *program = words->items[target->language != PD_NATIVE && words->count > 1];
-        if (pd_worktrees_is_in_checkout(&trial->worktrees, program)) {
-            pd_warn(&trial->warnings, PD_WARNING_SAME_PROGRAM, program, 0,
-                    "this is your checkout's copy, not that of a revision; name the program by a relative path");
-            return;
-        }
+static bool record_sides(struct run_state *state, struct pd_error *error) {
+    const struct pd_settings *settings = state->settings;
+    const char *parent = settings->record.directory;
+    if (!parent) {
+        parent = state->temporary_runs = pd_scratch_new(error);
     }
-}
-
-static bool record_sides(struct trial *trial, struct pd_error *error) {
-    const char *range = trial->settings->run.range;
-    bool done = open_stores(trial, error) && pd_destination_check(trial->settings->output.path, error) &&
-                pd_destination_check(trial->settings->run.report, error) &&
-                (!range || build_revisions(trial, range, error)) && find_targets(trial, error);
-    if (done) {
-        check_programs_are_the_revisions(trial);
-        done = pd_record_subjects(&trial->recorder, &trial->warnings, error);
+    bool done = parent && (!settings->run.range || resolve_range(state, error));
+    for (size_t side = 0; done && side < 2; side++) {
+        struct pd_workload workload = {.role = SIDE_NAMES[side],
+                                       .line = command_of(state->commands, side),
+                                       .commit = state->commits[side],
+                                       .repository = &state->repository,
+                                       .build = settings->run.build};
+        char *directory = pd_path_in(parent, workload.role);
+        done = pd_recorder_add(&state->recorder, workload, directory, error);
+        free(directory);
     }
-    pd_worktrees_release(&trial->worktrees);
-    return done;
+    /* Only now, as they may lie in the directory that --keep has just made. */
+    return done && pd_destination_check(settings->output.path, error) &&
+           pd_destination_check(settings->run.report, error) &&
+           pd_measure_and_tell(&state->recorder, &state->warnings, error);
 }
 
 static void suggest_runs(const struct pd_comparison *comparison) {
@@ -169,24 +119,24 @@ static bool save_report(const struct pd_settings *settings, const pd_operands *o
     return done;
 }
 
-static enum pd_status compare_sides(struct trial *trial, struct pd_error *error) {
+static enum pd_status compare_sides(struct run_state *state, struct pd_error *error) {
     const char *directories[2];
     pd_words operands[2];
     for (size_t side = 0; side < 2; side++) {
-        directories[side] = trial->recorder.subjects[side].store.directory;
+        directories[side] = state->recorder.sides[side].recording.directory;
         operands[side] = (pd_words){.items = &directories[side], .count = 1};
     }
-    const struct pd_settings *settings = trial->settings;
+    const struct pd_settings *settings = state->settings;
     bool has_report = settings->run.report != NULL;
     struct pd_needs needs = {.sides = PD_TWO_SIDES,
                              .kept_runs = has_report ? PD_KEEP_ALL_RUNS : PD_KEEP_CHOSEN_RUNS,
                              .wants_lines = has_report,
                              .commands_may_differ = true,
-                             .earlier_warnings = &trial->warnings};
+                             .earlier_warnings = &state->warnings};
     struct pd_study study;
     enum pd_status status = PD_FAILED;
     if (pd_load_operands(settings, &(pd_operands){operands, 2}, needs, &study, error) &&
-        save_report(settings, trial->commands, &study, error)) {
+        save_report(settings, state->commands, &study, error)) {
         struct pd_comparison comparison = pd_compare(&study, study.chosen);
         status = pd_present_comparison(settings, &comparison, settings->run.is_gate, error);
         if (status != PD_FAILED) {
@@ -203,22 +153,25 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
         !pd_check_profiler(settings, error)) {
         return PD_FAILED;
     }
-    struct trial trial = {settings, operands};
+    struct run_state state = {settings, operands};
     bool is_recorded =
-        pd_start_recording(&trial.recorder, &settings->record.plan, 2, error) && record_sides(&trial, error);
-    enum pd_status status = is_recorded ? compare_sides(&trial, error) : PD_FAILED;
+        pd_start_recording(&state.recorder, &settings->record.plan, error) && record_sides(&state, error);
+    enum pd_status status = is_recorded ? compare_sides(&state, error) : PD_FAILED;
     /* A fault in the comparison, such as a --metric that the profiles lack, is no reason to lose the runs. */
-    bool is_stopped = pd_supervisor_is_stopped(&trial.recorder.supervisor);
-    bool is_kept = !trial.temporary_runs || (is_recorded && status == PD_FAILED && !is_stopped);
+    bool is_stopped = pd_supervisor_is_stopped(&state.recorder.supervisor);
+    bool is_kept = !state.temporary_runs || (is_recorded && status == PD_FAILED && !is_stopped);
     if (status == PD_FAILED) {
-        pd_tell_recording_failure(&trial.recorder, is_kept, error);
+        pd_tell_recording_failure(&state.recorder, is_kept, error);
     }
     if (!is_kept) {
-        pd_remove_tree(trial.temporary_runs);
+        pd_remove_tree(state.temporary_runs);
     }
-    free(trial.temporary_runs);
-    pd_warnings_release(&trial.warnings);
-    pd_recorder_release(&trial.recorder);
+    free(state.temporary_runs);
+    free(state.commits[PD_BASE]);
+    free(state.commits[PD_HEAD]);
+    pd_repository_release(&state.repository);
+    pd_warnings_release(&state.warnings);
+    pd_recorder_release(&state.recorder);
     return status;
 }
 

@@ -1,4 +1,4 @@
-#include "record/harvest.h"
+#include "record/collect.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -11,9 +11,9 @@
 
 /* The saving of one run. */
 struct saving {
-    struct pd_harvest *harvest;
+    struct pd_profile_summary *summary;
     const struct pd_profiler *profiler;
-    const struct pd_store *store;
+    const struct pd_recording *recording;
     struct pd_recorded_run *run;
     struct pd_error *error;
 };
@@ -27,7 +27,7 @@ static bool save_profile(const struct saving *saving, const char *path, const st
     bool is_converted = needs_binaries(profile->format);
     bool is_packed = saving->profiler->is_bulky;
     char *extension = pd_format("%s%s", is_converted ? "pb" : profile->format, is_converted || is_packed ? ".gz" : "");
-    FILE *out = pd_store_open_profile(saving->store, saving->run, extension, saving->error);
+    FILE *out = pd_recording_open_profile(saving->recording, saving->run, extension, saving->error);
     free(extension);
     if (!out) {
         return false;
@@ -35,7 +35,7 @@ static bool save_profile(const struct saving *saving, const char *path, const st
     bool written = is_converted ? pd_write_pprof(out, profile, saving->error)
                                 : pd_copy_file(path, out, is_packed) ||
                                       pd_fail(saving->error, "cannot read %s: %s", path, strerror(errno));
-    return pd_store_close_profile(saving->store, saving->run, out, saving->error) && written;
+    return pd_recording_close_profile(saving->recording, saving->run, out, saving->error) && written;
 }
 
 static bool is_whole(const struct saving *saving, const pd_warnings *warnings) {
@@ -47,18 +47,18 @@ static bool is_whole(const struct saving *saving, const pd_warnings *warnings) {
     return true;
 }
 
-static void take_stock(const struct saving *saving, const struct pd_profile *profile, const pd_warnings *warnings) {
-    struct pd_harvest *harvest = saving->harvest;
+static void add_to_summary(const struct saving *saving, const struct pd_profile *profile, const pd_warnings *warnings) {
+    struct pd_profile_summary *summary = saving->summary;
     const struct pd_metric *metric = &profile->metrics.items[pd_default_metric(profile)];
-    harvest->kind = metric->kind;
-    harvest->unit = metric->unit;
+    summary->kind = metric->kind;
+    summary->unit = metric->unit;
     if (saving->profiler->can_unwind_dwarf) {
-        harvest->cost += pd_metric_total(metric);
-        harvest->unrooted_cost += pd_unrooted_cost(profile, metric);
+        summary->cost += pd_metric_total(metric);
+        summary->unrooted_cost += pd_unrooted_cost(profile, metric);
     }
-    if (needs_binaries(profile->format) && !harvest->warnings.count) {
+    if (needs_binaries(profile->format) && !summary->warnings.count) {
         PD_EACH (warning, *warnings) {
-            pd_warn(&harvest->warnings, warning->code, NULL, 0, "%s", warning->message);
+            pd_warn(&summary->warnings, warning->code, NULL, 0, "%s", warning->message);
         }
     }
 }
@@ -71,7 +71,7 @@ static const struct pd_profile *first_with_cost(const pd_profiles *profiles) {
     return profiles->items[index];
 }
 
-static bool harvest_file(const struct saving *saving, const char *path) {
+static bool collect_file(const struct saving *saving, const char *path) {
     struct stat status;
     if (stat(path, &status) != 0 || status.st_size == 0) {
         return true;
@@ -82,7 +82,7 @@ static bool harvest_file(const struct saving *saving, const char *path) {
     enum pd_read_outcome outcome = pd_read(path, &options, &profiles, &warnings, saving->error);
     bool done = outcome == PD_READ_NO_COST;
     if (outcome == PD_READ_DONE) {
-        take_stock(saving, first_with_cost(&profiles), &warnings);
+        add_to_summary(saving, first_with_cost(&profiles), &warnings);
         done = is_whole(saving, &warnings) && save_profile(saving, path, first_with_cost(&profiles));
     } else if (!done) {
         pd_error_set(saving->error, "the profiler's output is unreadable: %s", saving->error->message);
@@ -95,15 +95,15 @@ static bool harvest_file(const struct saving *saving, const char *path) {
     return done;
 }
 
-bool pd_harvest_run(struct pd_harvest *harvest, const struct pd_profiler *profiler,
-                    const struct pd_profiling *profiling, const struct pd_store *store, struct pd_recorded_run *run,
-                    struct pd_error *error) {
-    struct saving saving = {harvest, profiler, store, run, error};
+bool pd_collect_profiles(struct pd_profile_summary *summary, const struct pd_profiler *profiler,
+                         const struct pd_profiling *profiling, const struct pd_recording *recording,
+                         struct pd_recorded_run *run, struct pd_error *error) {
+    struct saving saving = {summary, profiler, recording, run, error};
     pd_string_list names = pd_list_directory(profiling->folder);
     bool done = true;
     for (size_t i = 0; done && i < names.count; i++) {
         char *path = pd_path_in(profiling->folder, names.items[i]);
-        done = harvest_file(&saving, path);
+        done = collect_file(&saving, path);
         free(path);
     }
     pd_string_list_release(&names);

@@ -1,0 +1,68 @@
+#include "record/measure.h"
+
+#include "record/review.h"
+
+static bool build_revision(struct pd_recorder *recorder, const struct pd_workload *workload,
+                           struct pd_worktree *worktree, struct pd_error *error) {
+    snprintf(recorder->activity, sizeof recorder->activity, "Building the %s, %.12s", workload->role, workload->commit);
+    char *root = pd_path_in(recorder->scratch, workload->role);
+    bool done = pd_worktree_add(worktree, workload->repository, &recorder->supervisor, workload->commit, root, error);
+    free(root);
+    if (!done || !workload->build) {
+        return done;
+    }
+    char name[64];
+    snprintf(name, sizeof name, "the build of the %s, %.12s,", workload->role, workload->commit);
+    struct pd_job job = {.name = name,
+                         .arguments = (const char *const[]){"sh", "-c", workload->build, NULL},
+                         .directory = worktree->directory,
+                         .mixes_output = true};
+    return pd_supervise_to_success(&recorder->supervisor, &job, error);
+}
+
+/* `directory` is NULL for ours. */
+static bool find_target(struct pd_recorded_side *side, const char *directory, struct pd_error *error) {
+    if (side->workload.words) {
+        return pd_target_of_words(&side->target, side->workload.words, error);
+    }
+    return pd_target_of_line(&side->target, side->workload.line, directory, error) ||
+           pd_fail(error, "%s: %s%s", side->name, error->message,
+                   directory ? "; a worktree has only what is committed and what --build makes" : "");
+}
+
+static void warn_of_programs_in_checkout(const struct pd_recorder *recorder, pd_warnings *warnings) {
+    for (size_t i = 0; i < recorder->side_count; i++) {
+        const struct pd_recorded_side *side = &recorder->sides[i];
+        const pd_string_list *words = &side->target.launch.words;
+        const char *program = words->items[side->target.language != PD_NATIVE && words->count > 1];
+        if (side->workload.commit && pd_is_in_checkout(side->workload.repository, program)) {
+            pd_warn(warnings, PD_WARNING_SAME_PROGRAM, program, 0,
+                    "this is your checkout's copy, not that of a revision; name the program by a relative path");
+            return;
+        }
+    }
+}
+
+bool pd_measure(struct pd_recorder *recorder, pd_warnings *warnings, struct pd_error *error) {
+    struct pd_worktree worktrees[PD_COUNT_OF(recorder->sides)] = {0};
+    size_t count = recorder->side_count;
+    bool done = true;
+    for (size_t i = 0; done && i < count; i++) {
+        const struct pd_workload *workload = &recorder->sides[i].workload;
+        done = !workload->commit || build_revision(recorder, workload, &worktrees[i], error);
+    }
+    for (size_t i = 0; done && i < count; i++) {
+        done = find_target(&recorder->sides[i], worktrees[i].directory, error);
+    }
+    if (done) {
+        warn_of_programs_in_checkout(recorder, warnings);
+        done = pd_recorder_record(recorder, error);
+    }
+    if (done) {
+        pd_recorder_take_warnings(recorder, warnings);
+    }
+    for (size_t i = 0; i < count; i++) {
+        pd_worktree_remove(&worktrees[i], recorder->sides[i].workload.repository);
+    }
+    return done;
+}

@@ -1,0 +1,11 @@
+/* From workloads to saved runs: checks out and builds those that name a commit, then records all in turns. */
+#ifndef PD_MEASURE_H
+#define PD_MEASURE_H
+
+#include "record/recorder.h"
+
+/* Measures the workloads that pd_recorder_add was given, and adds to `warnings`. No worktree outlasts it. After a
+ * failure, the recordings hold the runs that were finished. */
+PD_MUST_CHECK bool pd_measure(struct pd_recorder *recorder, pd_warnings *warnings, struct pd_error *error);
+
+#endif

@@ -1,0 +1,41 @@
+/* A recording that is being added to. A run exists once the manifest lists it, and the manifest is replaced in one
+ * step, so the directory is valid at every moment. No other file is ever replaced. */
+#ifndef PD_RECORDING_WRITER_H
+#define PD_RECORDING_WRITER_H
+
+#include <stdio.h>
+
+#include "recording/manifest.h"
+
+/* Zeroed, it is closed. */
+struct pd_recording {
+    char *directory;
+    struct pd_manifest manifest;
+    pd_string_list made_directories;
+    int lock_fd;
+};
+
+/* Takes a new or empty directory, or a recording. Close the recording even after a failure. */
+PD_MUST_CHECK bool pd_recording_open(struct pd_recording *recording, const char *directory, struct pd_error *error);
+
+/* Removes the directories that it made, if no run was added. */
+void pd_recording_close(struct pd_recording *recording);
+
+/* Says what the coming runs are of, and fails if the runs so far are of something else. */
+PD_MUST_CHECK bool pd_recording_expect(struct pd_recording *recording, const char *const traits[PD_TRAIT_COUNT],
+                                       struct pd_error *error);
+
+/* Opens a new file for one of the run's profiles, and lists it in the run; else NULL. */
+FILE *pd_recording_open_profile(const struct pd_recording *recording, struct pd_recorded_run *run,
+                                const char *extension, struct pd_error *error);
+PD_MUST_CHECK bool pd_recording_close_profile(const struct pd_recording *recording, const struct pd_recorded_run *run,
+                                              FILE *file, struct pd_error *error);
+
+/* Takes over the run, if it succeeds. */
+PD_MUST_CHECK bool pd_recording_commit(struct pd_recording *recording, struct pd_recorded_run *run,
+                                       struct pd_error *error);
+
+/* Removes the run's files, and releases it. */
+void pd_recording_abandon(const struct pd_recording *recording, struct pd_recorded_run *run);
+
+#endif
