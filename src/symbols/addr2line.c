@@ -8,6 +8,7 @@
 
 #include "base/number.h"
 #include "base/process.h"
+#include "input/files_read.h"
 
 static bool capture(const char *const *arguments, pd_buffer *output, struct pd_error *error) {
     enum { PIECE = 1 << 16 };
@@ -92,6 +93,7 @@ bool pd_addr2line(struct pd_code_place place, bool with_lines, pd_buffer *frames
     /* binutils reads an argument that starts with `@` as a file of options, so only absolute paths go to it. */
     if (module[0] == '/' && stat(module, &status) == 0 && S_ISREG(status.st_mode) &&
         pd_parse_hex(place.address, &address)) {
+        pd_files_read_add(module);
         done = look_up(module, address, &output, error) &&
                (!knows_nothing(&output) || look_up_by_symbol(module, place.symbol, &output, error));
     }

@@ -101,3 +101,10 @@ def test_run_keeps_its_runs_and_its_program(write, tmp_path, option):
     run("run", *words)
     assert_kept(tmp_path / "runs" / "base" / "run-001.folded", "run", *words, option=option)
     assert_kept(program, "run", *words, option=option)
+
+
+@pytest.mark.needs("addr2line")
+def test_a_binary_that_stackcollapse_looks_into(write, tmp_path):
+    shutil.copy(shutil.which("true"), tmp_path / "app")
+    path = write("p", f"app 1 1.0: 1 cycles:\n\t10 main ({tmp_path}/app)\n\n")
+    assert_kept(tmp_path / "app", "stackcollapse-perf", "--inline", path)
