@@ -10,7 +10,7 @@ static bool parse_flag(const struct pd_option *option, const char *text, void *f
 
 static bool parse_mode(const struct pd_option *option, const char *text, void *field, struct pd_error *error) {
     (void)text, (void)error;
-    *(unsigned *)field = option->mode;
+    *(unsigned *)field = (unsigned)option->mode;
     return true;
 }
 
@@ -33,10 +33,10 @@ static void release_texts(void *field) {
 static bool parse_count(const struct pd_option *option, const char *text, void *field, struct pd_error *error) {
     unsigned *count = field;
     if (!pd_parse_u32(pd_text_of(text), count) || *count < option->least) {
-        return pd_fail(error, "--%s takes a whole number from %u up, not '%s'", option->name, option->least, text);
+        return pd_fail(error, "--%s takes a whole number from %zu up, not '%s'", option->name, option->least, text);
     }
     return *count <= option->most ||
-           pd_fail(error, "--%s takes at most %u, not %u", option->name, option->most, *count);
+           pd_fail(error, "--%s takes at most %zu, not %u", option->name, option->most, *count);
 }
 
 static bool parse_duration(const struct pd_option *option, const char *text, void *field, struct pd_error *error) {
@@ -55,14 +55,16 @@ static bool parse_amount(const struct pd_option *option, const char *text, void 
 }
 
 static bool parse_choice(const struct pd_option *option, const char *text, void *field, struct pd_error *error) {
-    const char *choice = option->value;
-    for (unsigned index = 0; *choice; index++) {
-        const char *end = strchrnul(choice, '|');
-        if (pd_text_is(pd_text_between(choice, end), text)) {
+    struct pd_text rest = pd_text_of(option->value);
+    for (unsigned index = 0; rest.size; index++) {
+        struct pd_text choice = rest;
+        if (!pd_text_split(rest, "|", &choice, &rest)) {
+            rest.size = 0;
+        }
+        if (pd_text_is(choice, text)) {
             *(unsigned *)field = index;
             return true;
         }
-        choice = *end ? end + 1 : end;
     }
     return pd_fail(error, "--%s takes one of %s, not '%s'", option->name, option->value, text);
 }

@@ -17,10 +17,10 @@ struct pd_option {
     const char *help;
 
     const struct pd_option_type *type;
-    size_t field;         /* its offset in pd_settings */
-    size_t given;         /* that of a flag which says that the option was given, or 0 */
-    unsigned least, most; /* of a count */
-    unsigned mode;        /* what a mode sets its field to */
+    size_t field;       /* its offset in pd_settings */
+    size_t given;       /* that of a flag which says that the option was given, or 0 */
+    size_t least, most; /* of a count */
+    size_t mode;        /* what a mode sets its field to */
 };
 
 struct pd_option_type {
