@@ -12,6 +12,8 @@ cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-DPD_VERSION="@0@"'.format(meson.project_version()), language: ['c', 'cpp'])
 add_project_arguments('-Wshadow', '-Wmissing-prototypes', '-Wvla', '-Wno-missing-field-initializers', language: 'c')
 
+add_project_arguments('-DPD_SANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int()), language: 'c')
+
 if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link,float-cast-overflow', '-fno-sanitize-recover=all', language: 'c')
 endif

@@ -1,6 +1,7 @@
 #include "compat/stackcollapse.h"
 
 #include "formats/perf_script/syntax.h"
+#include "model/contexts.h"
 #include "model/merge.h"
 #include "read/perf_events.h"
 #include "runs/metrics.h"
@@ -155,15 +156,16 @@ static bool name_frames(struct pd_frame_texts *texts, struct pd_text_stacks *all
 static void name_threads(struct pd_frame_texts *texts, struct pd_text_stacks *all, const struct pd_profile *profile,
                          const struct pd_collapse_options *options) {
     pd_buffer text = {0};
-    PD_EACH (thread, profile->threads) {
+    for (pd_context_id context = 0; context < profile->contexts.count; context++) {
+        struct pd_thread thread = pd_context_thread(profile, context);
         struct pd_text process_id = pd_text_of("?");
-        struct pd_text thread_id = pd_profile_text(profile, thread->id);
+        struct pd_text thread_id = thread.id;
         pd_text_split(thread_id, "/", &process_id, &thread_id);
         if (pd_text_is(thread_id, "0")) {
             process_id = pd_text_of("?"); /* the script takes the idle thread's 0 for a missing field */
         }
         text.count = 0;
-        pd_buffer_add(&text, pd_profile_text(profile, thread->name));
+        pd_buffer_add(&text, thread.name);
         PD_EACH (byte, text) {
             *byte = *byte == ' ' ? '_' : *byte;
         }
@@ -208,13 +210,13 @@ static bool fold_samples(struct pd_text_stacks *all, const struct pd_profile *pr
     for (size_t i = 0; i < profile->samples.count && done; i++) {
         struct pd_sample sample = profile->samples.items[i];
         double count = pd_metric_sample_cost(&profile->metrics.items[metric], i);
-        bool is_java = pd_text_starts(pd_profile_text(profile, profile->threads.items[sample.thread].name), "java");
+        bool is_java = pd_text_starts(pd_context_label(profile, sample.context, PD_LABEL_THREAD), "java");
         if (count != 0 && !frames[is_java].ends.count) {
             done = name_frames(&frames[is_java], all, profile, (struct site){.options = options, .is_java = is_java},
                                error);
         }
         if (count != 0 && done) {
-            pd_id root = pd_text_stacks_push(all, PD_ROOT, &roots, sample.thread);
+            pd_id root = pd_text_stacks_push(all, PD_ROOT, &roots, sample.context);
             pd_id stack = place_stack(all, &profile->stacks, sample.stack, root, &frames[is_java], placed, &unplaced);
             pd_text_stacks_count(all, stack, 0, count);
         }

@@ -153,7 +153,8 @@ static bool end_entry(struct maps *maps, struct pd_text value, struct pd_text li
         profile->default_metric = metric;
     }
     pd_id thread = pd_profile_thread(profile, pd_buffer_text(&maps->label), pd_buffer_text(&maps->process));
-    pd_profile_add_cost(profile, pd_profile_sample(profile, find_stack(maps), thread), metric, (double)count);
+    pd_profile_add_sample(profile,
+                          (struct pd_new_sample){find_stack(maps), thread, PD_VALUES({metric, (double)count})});
     return true;
 }
 

@@ -18,7 +18,7 @@ static bool probe_json(const struct pd_json *document) {
 }
 
 static bool read_json(struct pd_reading *reading, const struct pd_json *document) {
-    struct pd_v8_profile v8 = {reading, "time", PD_NO_THREAD};
+    struct pd_v8_profile v8 = {reading, "time", PD_EMPTY_CONTEXT};
     bool done = pd_v8_add_whole(&v8, unwrapped(*document)) && pd_v8_charge(&v8);
     pd_v8_release(&v8);
     return done;

@@ -94,10 +94,12 @@ static bool end_record(struct aggregation *aggregation, struct pd_text count_tex
     if (!pd_parse_u64(count_text, &count)) {
         return pd_reading_fail(aggregation->reading, "expected a count, found '%.*s'", PD_SHOW(count_text));
     }
-    pd_id stack = pd_stacks_of_leaf_first(&profile->stacks, aggregation->frames.items, aggregation->frames.count);
+    pd_id stack =
+        pd_stacks_of_leaf_first(&profile->stacks, PD_ROOT, aggregation->frames.items, aggregation->frames.count);
     pd_id thread =
         pd_profile_thread(profile, pd_buffer_text(&aggregation->label), pd_buffer_text(&aggregation->process));
-    pd_profile_add_cost(profile, pd_profile_sample(profile, stack, thread), aggregation->metric, (double)count);
+    pd_profile_add_sample(profile,
+                          (struct pd_new_sample){stack, thread, PD_VALUES({aggregation->metric, (double)count})});
     aggregation->frames.count = aggregation->label.count = aggregation->process.count = 0;
     return true;
 }

@@ -120,17 +120,17 @@ static pd_id take_labels(struct pd_profile *profile, struct pd_text *stack) {
         }
         *stack = rest;
     }
-    return id.size ? pd_profile_thread(profile, name, id) : PD_NO_THREAD;
+    return id.size ? pd_profile_thread(profile, name, id) : PD_EMPTY_CONTEXT;
 }
 
 static void add_stack(struct column *column, struct pd_text text, double count) {
     struct pd_profile *profile = column->profile;
-    pd_id thread = PD_NO_THREAD;
+    pd_id thread = PD_EMPTY_CONTEXT;
     if (!profile->detail.text) {
         text = pd_text_trim_start(text);
         thread = take_labels(profile, &text);
     }
-    pd_profile_add_cost(profile, pd_profile_sample(profile, find_stack(column, text), thread), 0, count);
+    pd_profile_add_sample(profile, (struct pd_new_sample){find_stack(column, text), thread, PD_VALUES({0, count})});
 }
 
 static bool read_lengths(struct parser *parser, struct pd_text rest) {

@@ -127,7 +127,7 @@ static bool read_timer(struct pd_profile *profile, struct pd_text text, timers_b
     }
     struct timer_figures printed = {pd_seconds_to_ns(time), (double)calls};
     pd_id function = pd_profile_function(profile, (struct pd_function_text){.name = name});
-    pd_id vertex = pd_graph_vertex(profile, function, PD_NO_THREAD);
+    pd_id vertex = pd_graph_vertex(profile, function, PD_EMPTY_CONTEXT);
     PD_EXTEND(*timers, profile->vertices.count);
     struct timer *timer = &timers->items[vertex];
     struct timer_figures ended = printed;

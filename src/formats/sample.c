@@ -102,8 +102,9 @@ static void close_levels(struct report *report, size_t indent) {
     for (; report->path.count && PD_LAST(report->path).indent >= indent; report->path.count--) {
         struct level level = PD_LAST(report->path);
         if (level.unclaimed) {
-            pd_profile_add_cost(profile, pd_profile_sample(profile, level.stack, level.thread), report->metric,
-                                (double)level.unclaimed);
+            pd_profile_add_sample(profile,
+                                  (struct pd_new_sample){level.stack, level.thread,
+                                                         PD_VALUES({report->metric, (double)level.unclaimed})});
         }
     }
 }
@@ -111,7 +112,7 @@ static void close_levels(struct report *report, size_t indent) {
 static bool read_tree_line(struct report *report, struct pd_text line) {
     struct pd_reading *reading = report->reading;
     struct pd_text text = without_tree_drawing(line);
-    struct level level = {.indent = line.size - text.size, .stack = PD_ROOT, .thread = PD_NO_THREAD};
+    struct level level = {.indent = line.size - text.size, .stack = PD_ROOT, .thread = PD_EMPTY_CONTEXT};
     if (!level.indent || (reading->source->line_is_open && !pd_text_ends(line, "]"))) {
         pd_reading_skip_stray(reading, line);
         return true;

@@ -86,8 +86,9 @@ static pd_id find_frame(const struct reader *reader, struct pd_json index) {
 }
 
 static void charge(struct reader *reader, pd_id stack, double cost) {
-    pd_profile_add_cost(reader->profile, pd_profile_sample(reader->profile, stack, reader->thread), reader->metric,
-                        pd_tidy(cost * reader->unit->factor));
+    pd_profile_add_sample(reader->profile,
+                          (struct pd_new_sample){stack, reader->thread,
+                                                 PD_VALUES({reader->metric, pd_tidy(cost * reader->unit->factor)})});
 }
 
 static bool read_samples(struct reader *reader, struct pd_json samples, struct pd_json weights) {

@@ -6,8 +6,8 @@
 
 /* The edges that leave vertex v are edges[starts[v]] up to edges[starts[v + 1]]. */
 struct pd_outgoing {
-    pd_id *starts;
-    pd_id *edges;
+    uint32_t *starts;
+    pd_edge_id *edges;
 };
 
 struct pd_outgoing pd_outgoing_find(const struct pd_profile *profile);
@@ -16,7 +16,7 @@ void pd_outgoing_release(struct pd_outgoing *outgoing);
 /* Strongly connected components. A vertex that is in no cycle is one of size 1. Callees come before their callers. */
 struct pd_cycles {
     size_t count;
-    pd_id *of_vertex;
+    pd_id *of_vertex; /* by vertex: its component */
     uint32_t *sizes;
 };
 

@@ -2,6 +2,7 @@
 
 #include "model/cycles.h"
 #include "model/graph.h"
+#include "model/indexes.h"
 #include "model/merge.h"
 
 /* A stack that ends in some vertex, and the share of that vertex's cost that it carries. */
@@ -233,8 +234,8 @@ static void place_callee(struct estimate *estimate, const placements *callers, p
     }
 }
 
-static void charge_self(struct estimate *estimate, pd_id vertex, const pd_id *threads) {
-    pd_id thread = threads[estimate->graph->vertices.items[vertex].thread];
+static void charge_self(struct estimate *estimate, pd_id vertex, const pd_id *contexts) {
+    pd_id context = contexts[estimate->graph->vertices.items[vertex].context];
     double self = estimate->selves[vertex];
     double share_so_far = 0;
     double charged = 0;
@@ -244,13 +245,13 @@ static void charge_self(struct estimate *estimate, pd_id vertex, const pd_id *th
         share_so_far += placed->items[i].share;
         double due = self == floor(self) ? round(self * share_so_far) : self * share_so_far;
         due = i + 1 == placed->count ? self : due;
-        pd_profile_add_cost(estimate->result, pd_profile_sample(estimate->result, placed->items[i].stack, thread),
+        pd_profile_add_cost(estimate->result, pd_profile_sample(estimate->result, placed->items[i].stack, context),
                             estimate->metric, due - charged);
         charged = due;
     }
 }
 
-static void estimate_metric(struct estimate *estimate, const pd_id *threads) {
+static void estimate_metric(struct estimate *estimate, const pd_id *contexts) {
     const struct pd_profile *graph = estimate->graph;
     estimate->outgoing = pd_outgoing_find(graph);
     estimate->selves = pd_graph_self_costs(graph, estimate->metric);
@@ -267,7 +268,7 @@ static void estimate_metric(struct estimate *estimate, const pd_id *threads) {
         for (size_t i = 1; i < placed->count; i++) {
             placed->items[i].shares_before = placed->items[i - 1].shares_before + placed->items[i - 1].share;
         }
-        charge_self(estimate, *vertex, threads);
+        charge_self(estimate, *vertex, contexts);
         for (pd_id at = estimate->outgoing.starts[*vertex]; at < estimate->outgoing.starts[*vertex + 1]; at++) {
             if (placed->count && estimate->edge_shares[estimate->outgoing.edges[at]] > 0) {
                 place_callee(estimate, placed, estimate->outgoing.edges[at], thinnest);
@@ -277,7 +278,7 @@ static void estimate_metric(struct estimate *estimate, const pd_id *threads) {
     }
     for (size_t i = 0; i < graph->samples.count; i++) {
         if (graph->samples.items[i].stack == PD_ROOT) {
-            pd_id sample = pd_profile_sample(estimate->result, PD_ROOT, threads[graph->samples.items[i].thread]);
+            pd_id sample = pd_profile_sample(estimate->result, PD_ROOT, contexts[graph->samples.items[i].context]);
             pd_profile_add_cost(estimate->result, sample, estimate->metric,
                                 pd_metric_sample_cost(&graph->metrics.items[estimate->metric], i));
         }
@@ -302,15 +303,15 @@ struct pd_profile *pd_estimate_stacks(const struct pd_profile *graph, pd_id metr
         pd_id file = pd_profile_string(result, text.file);
         PD_PUSH(result->functions,
                 (struct pd_function){name, file, pd_profile_string(result, text.module), text.line, text.variant});
-        PD_PUSH(result->plain_frames, PD_NONE);
+        PD_PUSH(result->indexes->plain_frames, PD_NONE);
     }
-    pd_id *threads = pd_profile_merge_threads(result, graph);
+    pd_id *contexts = pd_profile_merge_contexts(result, graph);
     for (pd_id each = 0; each < graph->metrics.count; each++) {
         if (metric == PD_NONE || metric == each) {
             estimate_metric(&(struct estimate){.graph = graph, .result = result, .metric = each, .split = split},
-                            threads);
+                            contexts);
         }
     }
-    free(threads);
+    free(contexts);
     return result;
 }

@@ -13,7 +13,7 @@ enum pd_split { PD_SPLIT_PROPORTIONAL, PD_SPLIT_EQUAL };
  *
  * Recursion is folded: no function stands twice in a stack. However much the graph shares, a metric has at most
  * PD_ESTIMATE_BUDGET stacks plus one for each edge and vertex, as a few thin paths stand for the others. */
-struct pd_profile *pd_estimate_stacks(const struct pd_profile *graph, pd_id metric, enum pd_split split);
+struct pd_profile *pd_estimate_stacks(const struct pd_profile *graph, pd_metric_id metric, enum pd_split split);
 
 #define PD_ESTIMATE_BUDGET 200000
 

@@ -1,5 +1,6 @@
 #include "model/merge.h"
 
+#include "model/contexts.h"
 #include "model/cycles.h"
 #include "model/graph.h"
 
@@ -9,7 +10,7 @@ struct merge {
     const struct pd_profile *from;
     struct pd_rewrite rewrite;
     pd_id *metrics;
-    pd_id *threads;
+    pd_id *contexts;
     pd_id *frames;
     pd_id *stacks; /* PD_NONE for those that no kept sample needs */
 };
@@ -23,6 +24,7 @@ static pd_id copy_metric(struct pd_profile *into, const struct pd_metric *from) 
     pd_id id = pd_profile_metric(into, pd_text_of(from->name), from->unit, from->kind);
     struct pd_metric *metric = &into->metrics.items[id];
     if (id == known) {
+        metric->combination = from->combination;
         metric->sample_cost = from->sample_cost;
         metric->period = from->period;
         metric->counts_periods = from->counts_periods;
@@ -50,13 +52,12 @@ struct pd_profile *pd_profile_new_like(const struct pd_profile *model) {
     return profile;
 }
 
-pd_id *pd_profile_merge_threads(struct pd_profile *into, const struct pd_profile *from) {
-    pd_id *threads = pd_ids_new(from->threads.count);
-    for (size_t i = 0; i < from->threads.count; i++) {
-        struct pd_thread thread = from->threads.items[i];
-        threads[i] = pd_profile_thread(into, pd_profile_text(from, thread.name), pd_profile_text(from, thread.id));
+pd_context_id *pd_profile_merge_contexts(struct pd_profile *into, const struct pd_profile *from) {
+    pd_context_id *contexts = pd_ids_new(from->contexts.count);
+    for (pd_context_id i = 0; i < from->contexts.count; i++) {
+        contexts[i] = pd_context_copy(into, from, i);
     }
-    return threads;
+    return contexts;
 }
 
 static bool keeps(const struct merge *merge, pd_id sample) {
@@ -116,13 +117,31 @@ static void add_samples(struct merge *merge) {
             continue;
         }
         struct pd_sample old = from->samples.items[i];
-        pd_id sample = pd_profile_sample(merge->into, merge->stacks[old.stack], merge->threads[old.thread]);
+        pd_id sample = pd_profile_sample(merge->into, merge->stacks[old.stack], merge->contexts[old.context]);
         for (size_t metric = 0; metric < from->metrics.count; metric++) {
             double cost = pd_metric_sample_cost(&from->metrics.items[metric], i);
             if (cost != 0) {
                 pd_profile_add_cost(merge->into, sample, merge->metrics[metric], cost);
             }
         }
+    }
+}
+
+static void add_occurrences(struct merge *merge) {
+    const struct pd_profile *from = merge->from;
+    struct pd_profile *into = merge->into;
+    for (size_t i = 0; into->detail.times && i < from->occurrences.count; i++) {
+        struct pd_occurrence occurrence = from->occurrences.items[i];
+        if (!keeps(merge, occurrence.sample)) {
+            continue;
+        }
+        struct pd_sample old = from->samples.items[occurrence.sample];
+        occurrence.sample = pd_profile_sample(into, merge->stacks[old.stack], merge->contexts[old.context]);
+        for (size_t metric = 0; metric < from->metrics.count; metric++) {
+            pd_column_add(&into->metrics.items[merge->metrics[metric]].occurrence_costs, into->occurrences.count,
+                          pd_metric_occurrence_cost(&from->metrics.items[metric], i));
+        }
+        PD_PUSH(into->occurrences, occurrence);
     }
 }
 
@@ -135,7 +154,7 @@ static pd_id *add_vertices(struct merge *merge) {
             continue;
         }
         pd_id function = pd_profile_leaf_function(merge->into, merge->stacks[from->samples.items[old.sample].stack]);
-        vertices[i] = pd_graph_vertex(merge->into, function, merge->threads[old.thread]);
+        vertices[i] = pd_graph_vertex(merge->into, function, merge->contexts[old.context]);
         pd_graph_add_calls(merge->into, vertices[i], old.calls);
         for (size_t metric = 0; metric < from->metrics.count; metric++) {
             pd_graph_add_total(merge->into, vertices[i], merge->metrics[metric],
@@ -207,12 +226,34 @@ static void add_graph(struct merge *merge) {
     free(vertices);
 }
 
+/* Rows that a rewrite joins are of one run, and add up before they meet the earlier costs. Sums need no such care. */
+static void add_costs(struct merge *merge) {
+    struct pd_metric *metrics = merge->into->metrics.items;
+    size_t count = merge->into->metrics.count;
+    struct pd_metric *earlier = PD_NEW(struct pd_metric, count);
+    for (size_t i = 0; i < count; i++) {
+        if (metrics[i].combination != PD_COMBINE_SUM) {
+            earlier[i] = pd_metric_take_costs(&metrics[i]);
+        }
+    }
+    add_samples(merge);
+    if (merge->from->shape == PD_SHAPE_GRAPH) {
+        add_graph(merge);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (metrics[i].combination != PD_COMBINE_SUM) {
+            pd_metric_combine_costs(&metrics[i], &earlier[i]);
+        }
+    }
+    free(earlier);
+}
+
 void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, const struct pd_rewrite *rewrite) {
     struct merge merge = {.into = into,
                           .from = from,
                           .rewrite = rewrite ? *rewrite : (struct pd_rewrite){0},
                           .metrics = pd_ids_new(from->metrics.count),
-                          .threads = pd_profile_merge_threads(into, from),
+                          .contexts = pd_profile_merge_contexts(into, from),
                           .frames = pd_ids_new(from->frames.count),
                           .stacks = pd_ids_new(from->stacks.nodes.count)};
     for (size_t i = 0; i < from->metrics.count; i++) {
@@ -224,12 +265,10 @@ void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, co
     into->totals_unknown |= from->totals_unknown;
     map_frames(&merge);
     map_stacks(&merge);
-    add_samples(&merge);
-    if (from->shape == PD_SHAPE_GRAPH) {
-        add_graph(&merge);
-    }
+    add_costs(&merge);
+    add_occurrences(&merge);
     free(merge.metrics);
-    free(merge.threads);
+    free(merge.contexts);
     free(merge.frames);
     free(merge.stacks);
 }

@@ -6,19 +6,20 @@
 
 /* Each array is indexed by ids of the profile that is being added, and may be NULL for "as it is". */
 struct pd_rewrite {
-    const pd_id *functions;   /* the function in the receiving profile */
-    const pd_id *frames;      /* the frame in the receiving profile, or PD_NONE to charge its caller */
-    const bool *keep_samples; /* in a graph, must be the same for all samples of a thread */
-    bool fold_repeats;        /* a frame that follows itself, once rewritten, stands once */
+    const pd_function_id *functions; /* the function in the receiving profile */
+    const pd_frame_id *frames;       /* the frame in the receiving profile, or PD_NONE to charge its caller */
+    const bool *keep_samples;        /* in a graph, must be the same for all samples of a context */
+    bool fold_repeats;               /* a frame that follows itself, once rewritten, stands once */
 };
 
 /* A profile without functions or costs that is otherwise like `model`, with the same metrics in the same order. */
 struct pd_profile *pd_profile_new_like(const struct pd_profile *model);
 
-/* Adds the threads of `from`, and gives each one's id in `into`. The caller frees the array. */
-pd_id *pd_profile_merge_threads(struct pd_profile *into, const struct pd_profile *from);
+/* Adds the contexts of `from`, and gives each one's id in `into`. The caller frees the array. */
+pd_context_id *pd_profile_merge_contexts(struct pd_profile *into, const struct pd_profile *from);
 
 /* Metrics are paired by name, and missing ones added. `rewrite` may be NULL. Both profiles have the same shape.
+ * Costs combine as each metric says. Occurrences are appended with their times as they are, if `into` keeps times.
  *
  * Where a rewrite makes one vertex of several, calls between them are neither calls to it nor counted again in its
  * total. If it can also be re-entered through other functions, its total is unknown. */

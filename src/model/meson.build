@@ -1,4 +1,6 @@
 library_sources += files(
+  'check.c',
+  'contexts.c',
   'cycles.c',
   'estimate.c',
   'graph.c',
@@ -6,5 +8,6 @@ library_sources += files(
   'metadata.c',
   'metric.c',
   'profile.c',
+  'samples.c',
   'stacks.c',
 )

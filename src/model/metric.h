@@ -5,9 +5,10 @@
 #include <math.h>
 #include <stdbool.h>
 
-#include "base/array.h"
+#include "model/ids.h"
 
-/* A figure that the format cannot tell. It stays unknown through every sum, and prints as null. */
+/* A figure that the format cannot tell. It prints as null. A sum of costs with an unknown part is unknown; a sum of
+ * calls leaves unknown parts out (model/graph.h). */
 #define PD_UNKNOWN ((double)NAN)
 
 enum pd_unit { PD_UNIT_COUNT, PD_UNIT_NANOSECONDS, PD_UNIT_BYTES };
@@ -17,6 +18,12 @@ enum pd_kind {
     PD_KIND_EXACT,   /* the same on every run: simulated events, call counts */
     PD_KIND_SAMPLED, /* a number of samples, each with some weight */
     PD_KIND_TRACED,  /* measured times and sizes */
+};
+
+/* How costs combine over runs, and over the parts of a file. Within one profile they always add up. */
+enum pd_combination {
+    PD_COMBINE_SUM,
+    PD_COMBINE_PEAK, /* the maximum, row by row; such costs are never negative */
 };
 
 /* Costs of the callee, when called from one caller. */
@@ -30,6 +37,7 @@ struct pd_metric {
     char *name;
     enum pd_unit unit;
     enum pd_kind kind;
+    enum pd_combination combination;
 
     /* For a sampled metric whose samples do not each cost 1, a reader sets one of these two. */
     double sample_cost;  /* the mean cost of one sample */
@@ -40,26 +48,56 @@ struct pd_metric {
     /* The costs are numbers of samples, each of which stands for `period`. Such runs are scaled to one period. */
     bool counts_periods;
 
-    bool counts_calls; /* a function's self cost is the number of calls to it */
-    pd_id basis;       /* for a calibrated metric, the one whose costs it shares out; else PD_NONE */
+    bool counts_calls;  /* a function's self cost is the number of calls to it */
+    pd_metric_id basis; /* for a calibrated metric, the one whose costs it shares out; else PD_NONE */
 
     /* Each column ends at its last row that has a value; use the functions below. */
     pd_doubles sample_costs;
+    pd_doubles occurrence_costs;
     pd_doubles vertex_totals;
     PD_ARRAY(struct pd_edge_cost) edge_costs;
 };
 
+static inline double pd_column_at(const pd_doubles *column, size_t row) {
+    return row < column->count ? column->items[row] : 0;
+}
+
+static inline void pd_column_add(pd_doubles *column, size_t row, double cost) {
+    while (column->count <= row) {
+        PD_PUSH(*column, 0);
+    }
+    column->items[row] += cost;
+}
+
 static inline double pd_metric_sample_cost(const struct pd_metric *metric, size_t sample) {
-    return sample < metric->sample_costs.count ? metric->sample_costs.items[sample] : 0;
+    return pd_column_at(&metric->sample_costs, sample);
+}
+
+static inline double pd_metric_occurrence_cost(const struct pd_metric *metric, size_t occurrence) {
+    return pd_column_at(&metric->occurrence_costs, occurrence);
 }
 
 static inline double pd_metric_vertex_total(const struct pd_metric *metric, size_t vertex) {
-    return vertex < metric->vertex_totals.count ? metric->vertex_totals.items[vertex] : 0;
+    return pd_column_at(&metric->vertex_totals, vertex);
 }
 
 static inline struct pd_edge_cost pd_metric_edge_cost(const struct pd_metric *metric, size_t edge) {
     return edge < metric->edge_costs.count ? metric->edge_costs.items[edge] : (struct pd_edge_cost){0};
 }
+
+/* Two runs' figures as one, which is unknown if either is. */
+static inline double pd_metric_combine(const struct pd_metric *metric, double a, double b) {
+    if (metric->combination == PD_COMBINE_SUM) {
+        return a + b;
+    }
+    return isnan(a) || a > b ? a : b;
+}
+
+/* Moves the costs of samples, vertices and edges out into a nameless metric, so that another run's can be added up. */
+struct pd_metric pd_metric_take_costs(struct pd_metric *metric);
+
+/* Combines what pd_metric_take_costs took with the costs that were added since, and releases it. */
+void pd_metric_combine_costs(struct pd_metric *metric, struct pd_metric *taken);
 
 /* The overall total: the sum of all self costs. */
 double pd_metric_total(const struct pd_metric *metric);

@@ -1,32 +1,47 @@
 /* A profile: one run, or the sum of several, and the builder that readers feed.
  *
- * Self cost always lies in samples, each a stack on a thread. A profile of shape PD_SHAPE_STACKS has whole stacks, and
+ * Self cost always lies in samples, each a stack in a context. A profile of shape PD_SHAPE_STACKS has whole stacks, and
  * all else follows from them. One of shape PD_SHAPE_GRAPH has stacks of a single frame, and keeps totals, calls and
  * edges beside them (model/graph.h). A flat list is a graph without edges.
  *
- * Everything is interned: adding an equal thing again gives the same id. Ids are in order of first appearance. */
+ * Everything is interned: adding an equal thing again gives the same id. Ids are in order of first appearance.
+ *
+ * `main` calls `parse` from two lines, on a thread named `worker`:
+ *
+ *     samples  stack  context     stacks  parent  frame     frames  function  line     functions  name
+ *     0        2      1           0       (the root)        0       0         10       0          "main"
+ *     1        4      1           1       0       0         1       1         0        1          "parse"
+ *                                 2       1       1         2       0         12
+ *     contexts  labels            3       0       2
+ *     0         (none)            4       3       1
+ *     1         thread=worker
+ *
+ * Costs are columns beside these tables, and belong to the metrics (model/metric.h). The builder's other parts are
+ * model/contexts.h, model/samples.h and model/graph.h. */
 #ifndef PD_PROFILE_H
 #define PD_PROFILE_H
 
 #include "base/string_set.h"
+#include "model/ids.h"
 #include "model/metadata.h"
 #include "model/metric.h"
 #include "model/stacks.h"
 
 enum pd_shape { PD_SHAPE_STACKS, PD_SHAPE_GRAPH };
 
-/* What frames keep besides their function. Both cost time and memory, so commands ask for them; the builder drops
+/* What a profile keeps beyond functions and sums. Each costs time and memory, so commands ask for it; the builder drops
  * what was not asked for, and readers may skip the work of finding it. */
 struct pd_detail {
     bool lines; /* file, line and inlining */
     bool text;  /* names stay as they were written, for the drop-ins: not taken apart, demangled or tidied */
+    bool times; /* when each sample was taken, and how long it lasted */
 };
 
-/* The ids are strings; 0, the empty string, stands for unknown. All five fields make up the identity. */
+/* The empty string stands for unknown. All five fields make up the identity. */
 struct pd_function {
-    pd_id name;
-    pd_id file;
-    pd_id module;
+    pd_string_id name;
+    pd_string_id file;
+    pd_string_id module;
     uint32_t line;    /* where it starts, or 0 */
     uint32_t variant; /* tells apart functions that are alike in the rest (a column, gprof's index), or 0 */
 };
@@ -42,37 +57,50 @@ struct pd_function_text {
 int pd_function_compare(struct pd_function_text a, struct pd_function_text b);
 
 struct pd_frame {
-    pd_id function;
-    pd_id file;       /* a string: the file of `line` if that is not the function's own, else 0 */
-    uint32_t line;    /* the line that was running, or 0 */
-    uint32_t inlined; /* 1 if the function was inlined into the frame that called it */
-    pd_id text;       /* a string: the frame as written, or 0 */
+    pd_function_id function;
+    pd_string_id file; /* the file of `line` if that is not the function's own, else 0 */
+    uint32_t line;     /* the line that was running, or 0 */
+    uint32_t inlined;  /* 1 if the function was inlined into the frame that called it */
+    pd_string_id text; /* the frame as written, or 0 */
 };
 
-/* Thread 0 has neither name nor id, and holds the costs of formats that know no threads. */
-#define PD_NO_THREAD 0
-
-struct pd_thread {
-    pd_id name; /* a string; runs are matched by it */
-    pd_id id;   /* a string such as "4101" or "4100/4101"; it differs from run to run */
+struct pd_label_ids {
+    pd_string_id key;
+    pd_string_id value;
 };
+
+/* A run of `labels`, in order of key and then value. */
+struct pd_context {
+    uint32_t first_label;
+    uint32_t label_count;
+};
+
+/* It has no labels, and holds the costs of formats that know no threads. */
+#define PD_EMPTY_CONTEXT 0
 
 struct pd_sample {
-    pd_id stack;
-    pd_id thread;
+    pd_stack_id stack;
+    pd_context_id context;
 };
 
-/* A function on a thread, in a graph. */
+/* One time that a sample was taken. Its costs accrued evenly over its length, which is 0 for an instant. */
+struct pd_occurrence {
+    int64_t time_ns;
+    uint64_t length_ns;
+    pd_sample_id sample;
+};
+
+/* A function in a context, in a graph. */
 struct pd_vertex {
-    pd_id function;
-    pd_id thread;
-    pd_id sample; /* holds the self cost that has no line */
+    pd_function_id function;
+    pd_context_id context;
+    pd_sample_id sample; /* holds the self cost that has no line */
     double calls;
 };
 
 struct pd_edge {
-    pd_id caller; /* vertices */
-    pd_id callee;
+    pd_vertex_id caller;
+    pd_vertex_id callee;
     double calls;
 };
 
@@ -87,76 +115,53 @@ struct pd_profile {
     pd_metadata metadata;
 
     PD_ARRAY(struct pd_metric) metrics;
-    pd_id default_metric; /* the format's own choice, or PD_NONE */
+    pd_metric_id default_metric; /* the format's own choice, or PD_NONE */
 
     struct pd_strings strings;
     PD_ARRAY(struct pd_function) functions;
     PD_ARRAY(struct pd_frame) frames;
-    PD_ARRAY(struct pd_thread) threads;
+    PD_ARRAY(struct pd_label_ids) labels;
+    PD_ARRAY(struct pd_context) contexts;
     struct pd_stacks stacks;
     PD_ARRAY(struct pd_sample) samples;
+    PD_ARRAY(struct pd_occurrence) occurrences; /* as added, which need not be in order of time */
     PD_ARRAY(struct pd_vertex) vertices;
     PD_ARRAY(struct pd_edge) edges;
 
-    pd_ids plain_frames;  /* by function: its frame without detail, or PD_NONE */
-    pd_ids first_samples; /* by stack, plus 1. Most stacks are on one thread, so only further samples are hashed */
-    struct pd_table function_index;
-    struct pd_table frame_index;
-    struct pd_table thread_index;
-    struct pd_table sample_index;
-    struct pd_table vertex_index;
-    struct pd_table edge_index;
+    struct pd_indexes *indexes; /* private to the builder */
 };
 
 /* Of shape PD_SHAPE_STACKS, until the first vertex is added. Freeing NULL is harmless. */
 __attribute__((returns_nonnull)) struct pd_profile *pd_profile_new(struct pd_detail detail);
 void pd_profile_free(struct pd_profile *profile);
 
-static inline pd_id pd_profile_string(struct pd_profile *profile, struct pd_text text) {
+static inline pd_string_id pd_profile_string(struct pd_profile *profile, struct pd_text text) {
     return pd_strings_intern(&profile->strings, text);
 }
 
-static inline struct pd_text pd_profile_text(const struct pd_profile *profile, pd_id string) {
+static inline struct pd_text pd_profile_text(const struct pd_profile *profile, pd_string_id string) {
     return pd_strings_text(&profile->strings, string);
 }
 
 /* Finds the metric of that name, or adds it. Readers that take names from a file use pd_reading_metric. */
-pd_id pd_profile_metric(struct pd_profile *profile, struct pd_text name, enum pd_unit unit, enum pd_kind kind);
-pd_id pd_profile_find_metric(const struct pd_profile *profile, struct pd_text name);
+pd_metric_id pd_profile_metric(struct pd_profile *profile, struct pd_text name, enum pd_unit unit, enum pd_kind kind);
+pd_metric_id pd_profile_find_metric(const struct pd_profile *profile, struct pd_text name);
 
-pd_id pd_profile_function(struct pd_profile *profile, struct pd_function_text function);
-pd_id pd_profile_function_of_ids(struct pd_profile *profile, struct pd_function function);
-struct pd_function_text pd_profile_function_text(const struct pd_profile *profile, pd_id function);
+pd_function_id pd_profile_function(struct pd_profile *profile, struct pd_function_text function);
+pd_function_id pd_profile_function_of_ids(struct pd_profile *profile, struct pd_function function);
+struct pd_function_text pd_profile_function_text(const struct pd_profile *profile, pd_function_id function);
 
-pd_id pd_profile_frame(struct pd_profile *profile, struct pd_frame frame);
+/* Makes room to look up `count` functions in all. */
+void pd_profile_reserve_functions(struct pd_profile *profile, size_t count);
 
-static inline pd_id pd_profile_plain_frame(struct pd_profile *profile, pd_id function) {
+pd_frame_id pd_profile_frame(struct pd_profile *profile, struct pd_frame frame);
+
+static inline pd_frame_id pd_profile_plain_frame(struct pd_profile *profile, pd_function_id function) {
     return pd_profile_frame(profile, (struct pd_frame){.function = function});
 }
 
-/* Either text may be empty. */
-pd_id pd_profile_thread(struct pd_profile *profile, struct pd_text name, struct pd_text id);
-
-/* `stack` comes from pd_stacks_push on `profile->stacks`. Cost on PD_ROOT counts in the overall total only. */
-pd_id pd_profile_sample(struct pd_profile *profile, pd_id stack, pd_id thread);
-
-static inline void pd_profile_prefetch_sample(const struct pd_profile *profile, pd_id stack, pd_id thread) {
-    if (stack < profile->first_samples.count) {
-        __builtin_prefetch(&profile->first_samples.items[stack]);
-    }
-    pd_table_prefetch(&profile->sample_index, pd_key_of_ids(stack, thread, 0));
-}
-
-static inline void pd_profile_add_cost(struct pd_profile *profile, pd_id sample, pd_id metric, double cost) {
-    pd_doubles *costs = &profile->metrics.items[metric].sample_costs;
-    while (costs->count <= sample) {
-        PD_PUSH(*costs, 0);
-    }
-    costs->items[sample] += cost;
-}
-
 /* The function of a stack's innermost frame. `stack` must not be PD_ROOT. */
-static inline pd_id pd_profile_leaf_function(const struct pd_profile *profile, pd_id stack) {
+static inline pd_function_id pd_profile_leaf_function(const struct pd_profile *profile, pd_stack_id stack) {
     return profile->frames.items[profile->stacks.nodes.items[stack].frame].function;
 }
 

@@ -10,12 +10,12 @@ void pd_stacks_release(struct pd_stacks *stacks) {
     pd_table_release(&stacks->later_children);
 }
 
-pd_id pd_stacks_push_slowly(struct pd_stacks *stacks, pd_id parent, pd_id frame) {
+pd_stack_id pd_stacks_push_slowly(struct pd_stacks *stacks, pd_stack_id parent, pd_frame_id frame) {
     size_t next = stacks->nodes.count;
     if (next >= PD_NONE) {
         pd_out_of_memory();
     }
-    pd_id stack = (pd_id)next;
+    pd_stack_id stack = (pd_stack_id)next;
     if (stacks->nodes.items[parent].first_child == PD_ROOT) {
         stacks->nodes.items[parent].first_child = stack;
     } else {
@@ -27,26 +27,40 @@ pd_id pd_stacks_push_slowly(struct pd_stacks *stacks, pd_id parent, pd_id frame)
     return stack;
 }
 
-pd_id pd_stacks_of_leaf_first(struct pd_stacks *stacks, const pd_id *frames, size_t count) {
-    pd_id stack = PD_ROOT;
+pd_stack_id pd_stacks_find(const struct pd_stacks *stacks, pd_stack_id parent, pd_frame_id frame) {
+    pd_stack_id first = stacks->nodes.items[parent].first_child;
+    return stacks->nodes.items[first].frame == frame
+               ? first
+               : pd_table_find(&stacks->later_children, pd_key_of_ids(parent, frame, 0));
+}
+
+pd_stack_id pd_stacks_of_leaf_first(struct pd_stacks *stacks, pd_stack_id callers, const pd_frame_id *frames,
+                                    size_t count) {
+    pd_stack_id stack = callers;
     while (count) {
         stack = pd_stacks_push(stacks, stack, frames[--count]);
     }
     return stack;
 }
 
-void pd_stacks_unwind(const struct pd_stacks *stacks, pd_id stack, pd_ids *frames) {
+void pd_stacks_unwind(const struct pd_stacks *stacks, pd_stack_id stack, pd_ids *frames) {
     frames->count = 0;
     for (; stack != PD_ROOT; stack = stacks->nodes.items[stack].parent) {
         PD_PUSH(*frames, stacks->nodes.items[stack].frame);
     }
 }
 
-pd_id *pd_stacks_next_siblings(const struct pd_stacks *stacks) {
+void pd_stacks_accumulate(const struct pd_stacks *stacks, double *costs) {
+    for (size_t stack = stacks->nodes.count - 1; stack > 0; stack--) {
+        costs[stacks->nodes.items[stack].parent] += costs[stack];
+    }
+}
+
+pd_stack_id *pd_stacks_next_siblings(const struct pd_stacks *stacks) {
     const struct pd_stack *nodes = stacks->nodes.items;
-    pd_id *next = PD_NEW(pd_id, stacks->nodes.count);
-    for (pd_id stack = 1; stack < stacks->nodes.count; stack++) {
-        pd_id first = nodes[nodes[stack].parent].first_child;
+    pd_stack_id *next = PD_NEW(pd_stack_id, stacks->nodes.count);
+    for (pd_stack_id stack = 1; stack < stacks->nodes.count; stack++) {
+        pd_stack_id first = nodes[nodes[stack].parent].first_child;
         if (stack != first) {
             next[stack] = next[first];
             next[first] = stack;

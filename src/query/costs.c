@@ -20,7 +20,7 @@ double pd_overall_cost(struct pd_slice slice) {
     const pd_doubles *costs = &slice.profile->metrics.items[slice.metric].sample_costs;
     double sum = 0;
     for (size_t i = 0; i < costs->count; i++) {
-        sum += counts(slice, slice.profile->samples.items[i].thread) ? costs->items[i] : 0;
+        sum += counts(slice, slice.profile->samples.items[i].context) ? costs->items[i] : 0;
     }
     return pd_tidy(sum);
 }
@@ -36,7 +36,7 @@ double *pd_stack_costs(struct pd_slice slice, bool inclusive) {
     const pd_doubles *sample_costs = &profile->metrics.items[slice.metric].sample_costs;
     double *costs = PD_NEW(double, profile->stacks.nodes.count);
     for (size_t i = 0; i < sample_costs->count; i++) {
-        if (counts(slice, profile->samples.items[i].thread)) {
+        if (counts(slice, profile->samples.items[i].context)) {
             costs[profile->samples.items[i].stack] += sample_costs->items[i];
         }
     }
@@ -93,7 +93,7 @@ static void add_self_costs(struct pd_slice slice, struct pd_cost *costs, bool as
     const pd_doubles *sample_costs = &slice.profile->metrics.items[slice.metric].sample_costs;
     for (size_t i = 0; i < sample_costs->count; i++) {
         struct pd_sample sample = slice.profile->samples.items[i];
-        if (sample.stack != PD_ROOT && counts(slice, sample.thread)) {
+        if (sample.stack != PD_ROOT && counts(slice, sample.context)) {
             struct pd_cost *cost = &costs[pd_profile_leaf_function(slice.profile, sample.stack)];
             *(as_calls ? &cost->calls : &cost->self) += sample_costs->items[i];
         }
@@ -125,7 +125,7 @@ static void add_vertices(struct pd_slice slice, struct pd_cost *costs) {
     const struct pd_metric *metric = &slice.profile->metrics.items[slice.metric];
     for (size_t i = 0; i < slice.profile->vertices.count; i++) {
         struct pd_vertex vertex = slice.profile->vertices.items[i];
-        if (counts(slice, vertex.thread)) {
+        if (counts(slice, vertex.context)) {
             costs[vertex.function].total += pd_metric_vertex_total(metric, i);
             costs[vertex.function].calls = add_known(costs[vertex.function].calls, vertex.calls);
         }
@@ -166,7 +166,7 @@ static void add_edges(struct pd_slice slice, pd_calls *calls, struct pd_table *i
     for (size_t i = 0; i < profile->edges.count; i++) {
         struct pd_edge edge = profile->edges.items[i];
         struct pd_vertex caller = profile->vertices.items[edge.caller];
-        if (!counts(slice, caller.thread)) {
+        if (!counts(slice, caller.context)) {
             continue;
         }
         struct pd_edge_cost cost = metric->counts_calls ? (struct pd_edge_cost){edge.calls, PD_UNKNOWN, edge.calls}

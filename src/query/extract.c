@@ -1,5 +1,6 @@
 #include "query/extract.h"
 
+#include "model/contexts.h"
 #include "model/merge.h"
 
 /* A graph's calls are in its vertices and edges already, and stacks estimated from it cannot count them. */
@@ -58,9 +59,7 @@ static void take_means(struct pd_profile *profile, double runs) {
 
 /* Thread ids differ from run to run, so threads of one name become one. Takes over `sum`. */
 static struct pd_profile *join_threads(struct pd_profile *sum) {
-    PD_EACH (thread, sum->threads) {
-        thread->id = thread->name ? 0 : thread->id;
-    }
+    pd_profile_forget_thread_ids(sum);
     struct pd_profile *joined = pd_profile_new_like(sum);
     pd_profile_merge(joined, sum, NULL);
     pd_profile_free(sum);
@@ -77,6 +76,6 @@ struct pd_profile *pd_extract_profile(struct pd_study *study, bool all_metrics) 
     if (study->per_run) {
         take_means(profile, (double)side->runs);
     }
-    bool has_threads = profile->threads.count > 1 && profile->shape == PD_SHAPE_STACKS;
+    bool has_threads = profile->contexts.count > 1 && profile->shape == PD_SHAPE_STACKS;
     return side->runs > 1 && has_threads ? join_threads(profile) : profile;
 }

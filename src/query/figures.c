@@ -25,8 +25,8 @@ static struct pd_cost cost_of_sum(const struct pd_study *study, size_t side, str
 }
 
 struct pd_slice pd_slice_of(struct pd_selection selection, size_t side, const struct pd_profile *profile) {
-    bool *threads = selection.thread.size ? PD_NEW(bool, profile->threads.count) : NULL;
-    for (pd_id thread = 0; threads && thread < profile->threads.count; thread++) {
+    bool *threads = selection.thread.size ? PD_NEW(bool, profile->contexts.count) : NULL;
+    for (pd_id thread = 0; threads && thread < profile->contexts.count; thread++) {
         threads[thread] = pd_text_equal(pd_thread_label(profile, thread), selection.thread);
     }
     const struct pd_side *own = &selection.study->sides[side];

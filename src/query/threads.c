@@ -1,5 +1,7 @@
 #include "query/threads.h"
 
+#include "model/contexts.h"
+
 static int costliest_first(const void *left, const void *right, void *unused) {
     (void)unused;
     const struct pd_thread_cost *a = left;
@@ -17,26 +19,26 @@ pd_thread_costs pd_study_threads(struct pd_selection selection, bool with_ids) {
     for (size_t side = 0; side < study->side_count; side++) {
         const struct pd_profile *sum = study->sides[side].sum;
         const struct pd_metric *metric = &sum->metrics.items[pd_selected_metric(selection)->ids[side]];
-        double *costs = PD_NEW(double, sum->threads.count);
-        bool *has_samples = PD_NEW(bool, sum->threads.count);
+        double *costs = PD_NEW(double, sum->contexts.count);
+        bool *has_samples = PD_NEW(bool, sum->contexts.count);
         for (size_t i = 0; i < sum->samples.count; i++) {
-            has_samples[sum->samples.items[i].thread] = true;
-            costs[sum->samples.items[i].thread] += pd_metric_sample_cost(metric, i);
+            has_samples[sum->samples.items[i].context] = true;
+            costs[sum->samples.items[i].context] += pd_metric_sample_cost(metric, i);
         }
-        for (pd_id thread = 0; thread < sum->threads.count; thread++) {
+        for (pd_id thread = 0; thread < sum->contexts.count; thread++) {
             if (!has_samples[thread]) {
                 continue;
             }
-            pd_id id = with_ids ? sum->threads.items[thread].id : 0;
-            struct pd_thread_cost found = {pd_thread_label(sum, thread), pd_profile_text(sum, id), 0};
+            struct pd_text id = with_ids ? pd_context_thread(sum, thread).id : pd_text_of("");
+            struct pd_thread_cost found = {pd_thread_label(sum, thread), id, 0};
             struct pd_key key = pd_key_of_text(found.label);
-            key.low ^= id ? pd_key_of_text(found.id).low >> 1 : 0;
+            key.low ^= id.size ? pd_key_of_text(found.id).low >> 1 : 0;
             pd_id at = pd_table_intern(&index, key, threads.count);
             if (at >= threads.count) {
                 PD_PUSH(threads, found);
             }
             threads.items[at].cost += pd_figure_of_sum(study, side, costs[thread]);
-            knows_threads |= thread != PD_NO_THREAD;
+            knows_threads |= thread != PD_EMPTY_CONTEXT;
         }
         free(costs);
         free(has_samples);

@@ -1,6 +1,7 @@
 #include "query/view.h"
 
 #include "identity/names.h"
+#include "model/contexts.h"
 #include "model/graph.h"
 #include "model/merge.h"
 
@@ -12,12 +13,12 @@ static struct pd_profile *replace(struct pd_profile *old, struct pd_profile *fre
 }
 
 struct pd_text pd_thread_label(const struct pd_profile *profile, pd_id thread) {
-    struct pd_thread ids = profile->threads.items[thread];
-    return ids.name || ids.id ? pd_profile_text(profile, ids.name ? ids.name : ids.id) : pd_text_of("(unnamed)");
+    struct pd_thread texts = pd_context_thread(profile, thread);
+    return texts.name.size ? texts.name : texts.id.size ? texts.id : pd_text_of("(unnamed)");
 }
 
 static bool thread_matches(const struct pd_regex *regex, const struct pd_profile *profile, pd_id thread) {
-    struct pd_text id = pd_profile_text(profile, profile->threads.items[thread].id);
+    struct pd_text id = pd_context_thread(profile, thread).id;
     struct pd_text own_id = id;
     pd_text_split(id, "/", NULL, &own_id);
     return pd_regex_matches(regex, pd_thread_label(profile, thread)) ||
@@ -42,8 +43,8 @@ static uint8_t *mark_functions(const struct pd_view *view, const struct pd_profi
 }
 
 static bool *choose_samples(const struct pd_view *view, const struct pd_profile *profile, const uint8_t *marks) {
-    bool *threads = PD_NEW(bool, profile->threads.count);
-    for (pd_id thread = 0; thread < profile->threads.count; thread++) {
+    bool *threads = PD_NEW(bool, profile->contexts.count);
+    for (pd_id thread = 0; thread < profile->contexts.count; thread++) {
         threads[thread] = !view->thread || thread_matches(view->thread, profile, thread);
     }
     uint8_t *passed = PD_NEW(uint8_t, profile->stacks.nodes.count); /* the marks of all frames of a stack */
@@ -54,7 +55,8 @@ static bool *choose_samples(const struct pd_view *view, const struct pd_profile 
     bool *kept = PD_NEW(bool, profile->samples.count);
     for (size_t i = 0; i < profile->samples.count; i++) {
         struct pd_sample sample = profile->samples.items[i];
-        kept[i] = threads[sample.thread] && (passed[sample.stack] & (FOCUSED | IGNORED)) == (view->focus ? FOCUSED : 0);
+        kept[i] =
+            threads[sample.context] && (passed[sample.stack] & (FOCUSED | IGNORED)) == (view->focus ? FOCUSED : 0);
     }
     free(passed);
     free(threads);
@@ -155,7 +157,7 @@ static struct pd_profile *flatten(const struct pd_view *view, const struct pd_pr
     struct pd_profile *result = pd_profile_new_like(profile);
     result->shape = PD_SHAPE_GRAPH;
     result->totals_unknown = view->grouping == PD_BY_LINE;
-    pd_id *threads = pd_profile_merge_threads(result, profile);
+    pd_id *threads = pd_profile_merge_contexts(result, profile);
     for (size_t i = 0; i < profile->samples.count; i++) {
         struct pd_sample sample = profile->samples.items[i];
         for (pd_id metric = 0; metric < profile->metrics.count; metric++) {
@@ -163,15 +165,15 @@ static struct pd_profile *flatten(const struct pd_view *view, const struct pd_pr
             if (cost == 0) {
                 continue;
             }
-            struct pd_function_text row = {.name = pd_thread_label(profile, sample.thread)};
+            struct pd_function_text row = {.name = pd_thread_label(profile, sample.context)};
             if (view->grouping == PD_BY_LINE && sample.stack == PD_ROOT) {
-                pd_profile_add_cost(result, pd_profile_sample(result, PD_ROOT, threads[sample.thread]), metric, cost);
+                pd_profile_add_cost(result, pd_profile_sample(result, PD_ROOT, threads[sample.context]), metric, cost);
                 continue;
             }
             if (view->grouping == PD_BY_LINE) {
                 row = row_of(view, profile, profile->frames.items[profile->stacks.nodes.items[sample.stack].frame]);
             }
-            pd_id vertex = pd_graph_vertex(result, pd_profile_function(result, row), threads[sample.thread]);
+            pd_id vertex = pd_graph_vertex(result, pd_profile_function(result, row), threads[sample.context]);
             pd_graph_add_self(result, vertex, metric, cost);
             pd_graph_add_total(result, vertex, metric, cost);
         }

@@ -43,14 +43,15 @@ pd_id pd_perf_event_metric(struct pd_reading *reading, struct pd_text event, boo
     return pd_reading_metric(reading, name, is_time ? PD_UNIT_NANOSECONDS : PD_UNIT_COUNT, PD_KIND_SAMPLED);
 }
 
-void pd_perf_events_add(struct pd_profile *profile, pd_id sample, pd_id metric, double period) {
-    pd_profile_add_cost(profile, sample, RECORDS, 1);
+void pd_perf_events_add(struct pd_profile *profile, struct pd_new_sample record, pd_id metric, double period) {
     if (metric != RECORDS) {
         struct pd_metric *event = &profile->metrics.items[metric];
         event->period = event->sample_count == 0 || event->period == period ? period : 0;
         event->sample_count++;
-        pd_profile_add_cost(profile, sample, metric, period > 0 ? period : 1);
     }
+    record.values = (struct pd_value[]){{RECORDS, 1}, {metric, period > 0 ? period : 1}};
+    record.value_count = metric == RECORDS ? 1 : 2;
+    pd_profile_add_sample(profile, record);
 }
 
 bool pd_perf_events_finish(struct pd_reading *reading) {

@@ -11,8 +11,8 @@ struct pd_text pd_perf_event_name(struct pd_text event);
 /* The metric for an event as perf spells it, or PD_NONE with an error. `event` is empty if the file names none. */
 pd_id pd_perf_event_metric(struct pd_reading *reading, struct pd_text event, bool has_periods);
 
-/* Adds one record. `period` is 0 where the file gives none. */
-void pd_perf_events_add(struct pd_profile *profile, pd_id sample, pd_id metric, double period);
+/* Adds one record, whose values follow from `period`. That is 0 where the file gives none. */
+void pd_perf_events_add(struct pd_profile *profile, struct pd_new_sample record, pd_id metric, double period);
 
 /* Call once, after the last record. It lists `samples` last, and makes the first clock, else the first event, the
  * default. A single event without periods is just `samples`. */

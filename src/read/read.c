@@ -1,9 +1,11 @@
 #include "read/read.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 #include "base/bounds.h"
 #include "input/files_read.h"
+#include "model/check.h"
 #include "model/graph.h"
 #include "read/json_documents.h"
 #include "read/parts.h"
@@ -103,7 +105,18 @@ static void warn_of_skipped_lines(struct pd_reading *reading, enum pd_warning_co
     }
 }
 
+static void abort_if_invalid(const struct pd_reading *reading, const struct pd_profile *run) {
+    const char *fault = pd_profile_check(run);
+    if (fault) {
+        fprintf(stderr, "profdiff: bug in the %s reader: %s\n", reading->format->name, fault);
+        abort();
+    }
+}
+
 static bool finish_run(struct pd_reading *reading, struct pd_profile *run) {
+    if (PD_SANITIZED) {
+        abort_if_invalid(reading, run);
+    }
     run->format = reading->format->name;
     if (run->stacks.nodes.count > PD_MAX_STACK_DEPTH && pd_stacks_depth(&run->stacks) > PD_MAX_STACK_DEPTH) {
         return pd_reading_fail_file(reading, "a stack is deeper than the limit of %d frames", PD_MAX_STACK_DEPTH);

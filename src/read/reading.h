@@ -7,7 +7,9 @@
 
 #include "base/warnings.h"
 #include "input/source.h"
+#include "model/contexts.h"
 #include "model/profile.h"
+#include "model/samples.h"
 #include "read/format.h"
 
 struct pd_read_options {

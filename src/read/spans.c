@@ -37,14 +37,16 @@ static void open_span(struct sweep *sweep, pd_id frame, int64_t end_ns) {
                                             pd_stacks_push(&sweep->profile->stacks, outer.stack, frame)});
 }
 
-static void charge(struct sweep *sweep, pd_id metric, double cost) {
-    pd_id sample = pd_profile_sample(sweep->profile, PD_LAST(sweep->open).stack, sweep->thread);
-    pd_profile_add_cost(sweep->profile, sample, metric, cost);
+static void charge(struct sweep *sweep, pd_id metric, double cost, uint64_t length_ns) {
+    pd_profile_add_sample(sweep->profile,
+                          (struct pd_new_sample){PD_LAST(sweep->open).stack, sweep->thread, PD_VALUES({metric, cost}),
+                                                 .has_time = true, .time_ns = sweep->now_ns, .length_ns = length_ns});
 }
 
 static void pass_time(struct sweep *sweep, int64_t until_ns) {
     if (sweep->open.count && until_ns > sweep->now_ns) {
-        charge(sweep, sweep->time_metric, (double)((uint64_t)until_ns - (uint64_t)sweep->now_ns));
+        uint64_t length_ns = (uint64_t)until_ns - (uint64_t)sweep->now_ns;
+        charge(sweep, sweep->time_metric, (double)length_ns, length_ns);
     }
     sweep->now_ns = until_ns;
 }
@@ -86,7 +88,7 @@ bool pd_nest_spans(struct pd_reading *reading, pd_spans *spans, pd_id time_metri
         sweep.thread = span.thread;
         open_span(&sweep, span.frame, span.end_ns);
         if (calls_metric != PD_NONE) {
-            charge(&sweep, calls_metric, 1);
+            charge(&sweep, calls_metric, 1, 0);
         }
     }
     done = done && advance(&sweep, INT64_MAX);

@@ -199,13 +199,9 @@ static bool link_nodes(struct pd_v8_profile *v8) {
     return true;
 }
 
-static bool find_sample(struct pd_v8_profile *v8, pd_id row, pd_id *sample) {
-    pd_id stack = pd_stack_table_resolve(&v8->nodes, row, v8->reading->profile);
-    if (stack == PD_NONE) {
-        return refuse_node(v8, row, "parents that lead to the root, found a circle");
-    }
-    *sample = pd_profile_sample(v8->reading->profile, stack, v8->thread);
-    return true;
+static bool find_stack(struct pd_v8_profile *v8, pd_id row, pd_id *stack) {
+    *stack = pd_stack_table_resolve(&v8->nodes, row, v8->reading->profile);
+    return *stack != PD_NONE || refuse_node(v8, row, "parents that lead to the root, found a circle");
 }
 
 static pd_id count_metric(struct pd_profile *profile) {
@@ -216,14 +212,16 @@ static pd_id count_metric(struct pd_profile *profile) {
 static bool charge_hit_counts(struct pd_v8_profile *v8) {
     struct pd_profile *profile = v8->reading->profile;
     for (pd_id row = 0; row < v8->hit_counts.count; row++) {
-        pd_id sample;
+        pd_id stack;
         if (v8->hit_counts.items[row] <= 0) {
             continue;
         }
-        if (!find_sample(v8, row, &sample)) {
+        if (!find_stack(v8, row, &stack)) {
             return false;
         }
-        pd_profile_add_cost(profile, sample, count_metric(profile), v8->hit_counts.items[row]);
+        pd_profile_add_sample(
+            profile,
+            (struct pd_new_sample){stack, v8->thread, PD_VALUES({count_metric(profile), v8->hit_counts.items[row]})});
     }
     return true;
 }
@@ -274,14 +272,16 @@ static bool charge_samples(struct pd_v8_profile *v8, const double *durations) {
     for (size_t i = 0; i < v8->samples.count; i++) {
         int64_t node = v8->samples.items[i].node;
         pd_id row = row_of(v8, node);
-        pd_id sample;
-        if ((row == PD_NONE && !allow_missing_node(v8, "samples", i, node)) || !find_sample(v8, row, &sample)) {
+        pd_id stack;
+        if ((row == PD_NONE && !allow_missing_node(v8, "samples", i, node)) || !find_stack(v8, row, &stack)) {
             return false;
         }
-        pd_profile_add_cost(profile, sample, count, 1);
-        if (has_time) {
-            pd_profile_add_cost(profile, sample, time, durations[i]);
+        struct pd_value values[] = {{count, 1}, {time, durations[i]}};
+        struct pd_new_sample sample = {stack, v8->thread, values, has_time ? 2 : 1};
+        if (has_time && profile->detail.times) {
+            pd_new_sample_set_time(&sample, round(v8->samples.items[i].time_us * 1000), durations[i]);
         }
+        pd_profile_add_sample(profile, sample);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 #include "runs/runs.h"
 
 #include "identity/match.h"
+#include "model/contexts.h"
 #include "model/merge.h"
 #include "runs/metrics.h"
 
@@ -62,8 +63,8 @@ static void renumber(struct pd_run_costs *costs, const pd_id *functions, size_t 
 
 /* Every run has new thread ids. Kept apart, they would make the sum grow with the number of runs. */
 static void forget_thread_ids(struct pd_profile *run) {
-    PD_EACH (thread, run->threads) {
-        thread->id = thread->name && run->shape == PD_SHAPE_STACKS ? 0 : thread->id;
+    if (run->shape == PD_SHAPE_STACKS) {
+        pd_profile_forget_thread_ids(run);
     }
 }
 

@@ -210,7 +210,7 @@ static double outermost_share(struct pd_callgrind_context caller, struct pd_call
 static void add_edges(struct pd_callgrind_records *records) {
     struct pd_profile *profile = records->profile;
     pd_id *sole_callers = find_sole_callers(records);
-    pd_table_reserve(&profile->edge_index, records->arcs.count);
+    pd_graph_reserve_edges(profile, records->arcs.count);
     for (size_t i = 0; i < records->arcs.count; i++) {
         struct pd_callgrind_arc arc = records->arcs.items[i];
         struct pd_callgrind_context caller = records->contexts.items[arc.caller];

@@ -112,7 +112,7 @@ static bool read_samples(struct process *process, struct pd_json thread, struct 
     pd_json_column rows = pd_firefox_column(table, "stack");
     pd_json_column weights = pd_firefox_column(table, "weight");
     pd_id metric = rows.count ? metric_of(process, type) : PD_NONE;
-    pd_id thread_id = rows.count ? thread_of(profile, thread) : PD_NO_THREAD;
+    pd_id thread_id = rows.count ? thread_of(profile, thread) : PD_EMPTY_CONTEXT;
     bool done = true;
     for (size_t i = 0; i < rows.count && done; i++) {
         pd_id row = pd_firefox_index(rows.items[i], stacks->rows.count);
@@ -125,8 +125,8 @@ static bool read_samples(struct process *process, struct pd_json thread, struct 
                    (pd_json_is_set(weight) && !pd_json_number(weight, &cost))) {
             done = refuse(process, "samples", i, "a number as the weight");
         } else {
-            pd_profile_add_cost(profile, pd_profile_sample(profile, stack, thread_id), metric,
-                                pd_tidy(cost * type->factor));
+            pd_profile_add_sample(
+                profile, (struct pd_new_sample){stack, thread_id, PD_VALUES({metric, pd_tidy(cost * type->factor)})});
         }
     }
     PD_RELEASE(weights);

@@ -147,7 +147,8 @@ static void add_function(struct parser *parser, struct row row) {
     analysis->row_count++;
     if (row.function == PD_NONE) {
         if (row.self != 0) {
-            pd_profile_add_cost(profile, pd_profile_sample(profile, PD_ROOT, analysis->thread), TIME, row.self);
+            pd_profile_add_sample(profile,
+                                  (struct pd_new_sample){PD_ROOT, analysis->thread, PD_VALUES({TIME, row.self})});
         }
         return;
     }
@@ -205,7 +206,7 @@ static bool read_initial_calls(struct parser *parser, struct pd_text *first) {
 /* With {totals, true}, the sum of all processes comes first. The processes then say the same in more detail. */
 static void drop_sum_of_processes(struct parser *parser) {
     struct pd_reading *reading = parser->reading;
-    if (parser->analysis.thread == PD_NO_THREAD && parser->analysis.row_count > 0) {
+    if (parser->analysis.thread == PD_EMPTY_CONTEXT && parser->analysis.row_count > 0) {
         pd_profile_free(reading->profile);
         reading->profile = pd_profile_new(reading->options->detail);
         parser->analysis.sum = (struct row){0};

@@ -71,11 +71,10 @@ static bool read_records(struct pd_reading *reading, const struct header *header
         if (count == 0 && depth == 1 && word_at(header, words, 0) == 0) {
             return true;
         }
-        pd_id sample = pd_profile_sample(profile, stack_of(profile, header, words, recorded), PD_NO_THREAD);
-        pd_profile_add_cost(profile, sample, SAMPLES, count);
-        if (header->period_ns > 0) {
-            pd_profile_add_cost(profile, sample, TIME, count * header->period_ns);
-        }
+        pd_id stack = stack_of(profile, header, words, recorded);
+        struct pd_value values[] = {{SAMPLES, count}, {TIME, count * header->period_ns}};
+        pd_profile_add_sample(profile,
+                              (struct pd_new_sample){stack, PD_EMPTY_CONTEXT, values, header->period_ns > 0 ? 2 : 1});
     }
     pd_reading_warn(reading, PD_WARNING_CUT_SHORT, 0,
                     "the file ends before its memory map; the program may not have exited normally");

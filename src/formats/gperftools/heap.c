@@ -77,15 +77,16 @@ static bool read_record(struct heap *heap, struct pd_text line) {
         }
         PD_PUSH(heap->places, pd_addresses_add(&heap->recorded, address));
     }
-    pd_id stack = pd_stacks_of_leaf_first(&profile->stacks, heap->places.items, heap->places.count);
-    pd_id sample = pd_profile_sample(profile, stack, PD_NO_THREAD);
+    pd_id stack = pd_stacks_of_leaf_first(&profile->stacks, PD_ROOT, heap->places.items, heap->places.count);
+    struct pd_value values[FIGURES];
     for (pd_id i = 0; i < FIGURES; i++) {
         double objects = figures[i - i % 2];
         double bytes = figures[i - i % 2 + 1];
         double chance = heap->rate > 0 && objects >= 1 && bytes >= 1 ? -expm1(-bytes / objects / heap->rate) : 1;
-        pd_profile_add_cost(profile, sample, i, figures[i] / chance);
+        values[i] = (struct pd_value){i, figures[i] / chance};
         profile->metrics.items[i].sample_count += heap->rate > 0 ? objects : 0;
     }
+    pd_profile_add_sample(profile, (struct pd_new_sample){stack, PD_EMPTY_CONTEXT, values, FIGURES});
     return true;
 }
 

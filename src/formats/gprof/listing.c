@@ -76,7 +76,7 @@ static pd_id add_function(struct pd_gprof_listing *listing, pd_id label, uint32_
     listing->is_by_line |= is_line;
 
     struct pd_profile *profile = listing->profile;
-    pd_id vertex = pd_graph_vertex(profile, pd_profile_function(profile, function), PD_NO_THREAD);
+    pd_id vertex = pd_graph_vertex(profile, pd_profile_function(profile, function), PD_EMPTY_CONTEXT);
     pd_profile_add_cost(profile, pd_graph_line_sample(profile, vertex, 0, running_line), listing->metric, self_ns);
     pd_graph_add_calls(profile, vertex, calls);
     return vertex;

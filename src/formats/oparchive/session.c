@@ -40,7 +40,7 @@ static pd_id metric_of(struct session *session, const struct pd_sample_file_name
 
 static pd_id thread_of(struct pd_profile *profile, const struct pd_sample_file_name *name) {
     if (!pd_text_is_digits(name->thread)) {
-        return PD_NO_THREAD;
+        return PD_EMPTY_CONTEXT;
     }
     char *id = pd_format("%.*s/%.*s", PD_SHOW(name->process), PD_SHOW(name->thread));
     pd_id thread = pd_profile_thread(profile, pd_text_of(""), pd_text_of(id));

@@ -35,7 +35,7 @@ struct waiting_arc {
 struct parser {
     struct pd_reading *reading;
     struct pd_opreport_listing listing;
-    pd_ids threads; /* from the heading, one per class; PD_NO_THREAD for a CPU */
+    pd_ids threads; /* from the heading, one per class; PD_EMPTY_CONTEXT for a CPU */
     struct pd_opreport_columns columns;
     size_t margin; /* where a row that is not indented has its first cell */
     struct sample_class *classes;
@@ -70,8 +70,9 @@ static void add_unlisted_samples(struct parser *parser, const struct sample_clas
                         "the rows add up to %.0f samples, but the %% column puts the whole at %.0f",
                         class->listed_samples, total);
     } else if (class->listed_samples < least && total > class->listed_samples) {
-        pd_profile_add_cost(profile, pd_profile_sample(profile, PD_ROOT, class->thread), class->metric,
-                            total - class->listed_samples);
+        pd_profile_add_sample(
+            profile,
+            (struct pd_new_sample){PD_ROOT, class->thread, PD_VALUES({class->metric, total - class->listed_samples})});
         pd_reading_warn(parser->reading, PD_WARNING_PARTIAL_LISTING, 0,
                         "the rows hold %.0f of about %.0f samples; the overall total comes from the %% column",
                         class->listed_samples, total);
@@ -251,7 +252,7 @@ static bool read_line(struct parser *parser, struct pd_text line) {
         leave_any_report(parser);
         return read_event(parser, text);
     } else if (!parser->classes && pd_text_starts(text, "Samples on CPU ")) {
-        PD_PUSH(parser->threads, PD_NO_THREAD);
+        PD_PUSH(parser->threads, PD_EMPTY_CONTEXT);
     } else if (!parser->classes && pd_text_starts(text, "Processes with a thread ")) {
         PD_PUSH(parser->threads, pd_profile_thread(reading->profile, pd_text_of(""), pd_text_take_last_word(&text)));
     } else if (pd_opreport_parse_titles(line, &columns)) {

@@ -41,19 +41,20 @@ struct sample {
     uint64_t ip;
     uint32_t pid;
     uint32_t tid;
+    uint64_t time_ns;
     uint64_t period;
     struct pd_text chain;
 };
 
 static bool parse_sample(const struct pd_perf_event *event, struct pd_text body, struct sample *sample) {
-    static const uint64_t UNUSED_FIELDS[] = {PERF_SAMPLE_TIME, PERF_SAMPLE_ADDR, PERF_SAMPLE_ID, PERF_SAMPLE_STREAM_ID,
-                                             PERF_SAMPLE_CPU};
+    static const uint64_t UNUSED_FIELDS[] = {PERF_SAMPLE_ADDR, PERF_SAMPLE_ID, PERF_SAMPLE_STREAM_ID, PERF_SAMPLE_CPU};
     struct pd_fields fields = {body};
     uint64_t has = event->sample_type;
     pd_fields_bytes(&fields, has & PERF_SAMPLE_IDENTIFIER ? 8 : 0);
     sample->ip = has & PERF_SAMPLE_IP ? pd_fields_u64(&fields) : 0;
     sample->pid = has & PERF_SAMPLE_TID ? pd_fields_u32(&fields) : UINT32_MAX;
     sample->tid = has & PERF_SAMPLE_TID ? pd_fields_u32(&fields) : UINT32_MAX;
+    sample->time_ns = has & PERF_SAMPLE_TIME ? pd_fields_u64(&fields) : 0;
     for (size_t i = 0; i < PD_COUNT_OF(UNUSED_FIELDS); i++) {
         pd_fields_bytes(&fields, has & UNUSED_FIELDS[i] ? 8 : 0);
     }
@@ -165,8 +166,10 @@ static bool read_sample(struct sample_reader *reader, const struct pd_perf_recor
         }
     }
     pd_id thread = pd_perf_machine_thread(reader->machine, sample.pid, sample.tid);
-    pd_id id = pd_profile_sample(reading->profile, stack_of(reader, &sample, record->misc), thread);
-    pd_perf_events_add(reading->profile, id, event->metric, (double)sample.period);
+    struct pd_new_sample added = {stack_of(reader, &sample, record->misc), thread,
+                                  .has_time = event->sample_type & PERF_SAMPLE_TIME,
+                                  .time_ns = (int64_t)sample.time_ns};
+    pd_perf_events_add(reading->profile, added, event->metric, (double)sample.period);
     return true;
 }
 

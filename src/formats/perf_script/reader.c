@@ -58,6 +58,12 @@ static pd_id learn_source_line(struct parser *parser, struct pd_text line, struc
     return meaning;
 }
 
+static double time_of(struct pd_text field) {
+    double seconds;
+    pd_text_drop_suffix(&field, ":");
+    return pd_parse_number(field, &seconds) ? pd_seconds_to_ns(seconds) : PD_UNKNOWN;
+}
+
 static bool open_record(struct parser *parser, const struct pd_perf_header *header) {
     struct pd_reading *reading = parser->reading;
     struct record *record = &parser->record;
@@ -71,6 +77,7 @@ static bool open_record(struct parser *parser, const struct pd_perf_header *head
     if (header->period.size && !pd_parse_number(header->period, &record->period)) {
         return pd_reading_fail(reading, "expected a period below 2^64, found '%.*s'", PD_SHOW(header->period));
     }
+    record->time_ns = parser->profile->detail.times ? time_of(header->time) : PD_UNKNOWN;
     record->header_frame = PD_NONE;
     if (header->rest.size) {
         struct pd_key key = pd_key_of_text(header->rest);

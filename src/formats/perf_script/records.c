@@ -83,14 +83,14 @@ bool pd_perf_close_record(struct parser *parser) {
     if (metric == PD_NONE) {
         return false;
     }
-    pd_id stack = record->ending.stack;
-    for (size_t i = record->frames.count; i-- > 0;) {
-        stack = pd_stacks_push(&profile->stacks, stack, record->frames.items[i]);
-    }
+    pd_id stack =
+        pd_stacks_of_leaf_first(&profile->stacks, record->ending.stack, record->frames.items, record->frames.count);
     if (record->is_regular) {
         pd_endings_learn(&parser->endings, &profile->stacks, stack, record->frames.count + record->ending.lines);
     }
-    pd_perf_events_add(profile, pd_profile_sample(profile, stack, find_thread(parser)), metric, record->period);
+    struct pd_new_sample sample = {stack, find_thread(parser)};
+    pd_new_sample_set_time(&sample, record->time_ns, 0);
+    pd_perf_events_add(profile, sample, metric, record->period);
     return true;
 }
 
@@ -120,10 +120,7 @@ static void resume_after_blank(struct parser *parser) {
     if (!record->frames.count) {
         return;
     }
-    pd_id frame = PD_LAST(record->frames) & INDEX_MASK;
-    pd_id first_root = stacks->nodes.items[PD_ROOT].first_child;
-    bool was_complete = stacks->nodes.items[first_root].frame == frame ||
-                        pd_table_find(&stacks->later_children, pd_key_of_ids(PD_ROOT, frame, 0)) != PD_NONE;
+    bool was_complete = pd_stacks_find(stacks, PD_ROOT, PD_LAST(record->frames) & INDEX_MASK) != PD_NONE;
     /* In a double-spaced file a blank line stands after the header too. */
     if (was_complete && parser->reading->source->line_number - record->line_number < 2 * record->frames.count + 2) {
         pd_perf_close_record(parser);

@@ -19,6 +19,7 @@ struct record {
     unsigned fields;
     uint64_t line_number;
     double period;
+    double time_ns; /* unknown unless times are asked for */
     pd_id header_frame;
     pd_buffer event;
     pd_buffer owner; /* command, then thread id */

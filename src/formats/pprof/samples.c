@@ -38,6 +38,7 @@ struct sample_reader {
     struct pd_profile *profile;
     struct pd_pprof_locations locations;
     const double *scales;
+    struct pd_value *values; /* room for one sample's */
     struct pd_table callers; /* the encoded ids of all but the leaf, to their stack */
     struct pd_table threads; /* the encoded labels, to their thread */
     struct sample batch[BATCH_SIZE];
@@ -72,7 +73,8 @@ static bool build_callers(struct sample_reader *reader, struct sample *sample) {
                                  PD_MAX_STACK_DEPTH);
         }
     }
-    sample->stack = pd_stacks_of_leaf_first(&reader->profile->stacks, reader->frames.items, reader->frames.count);
+    sample->stack =
+        pd_stacks_of_leaf_first(&reader->profile->stacks, PD_ROOT, reader->frames.items, reader->frames.count);
     pd_table_set(&reader->callers, sample->callers_key, sample->stack);
     return true;
 }
@@ -176,7 +178,6 @@ static bool parse_sample(struct sample_reader *reader, struct sample *sample) {
 
 static bool add_costs(struct sample_reader *reader, struct sample *sample) {
     struct pd_text message = sample->message;
-    pd_id id = pd_profile_sample(reader->profile, sample->stack, sample->thread);
     struct pd_text values = pd_buffer_text(&sample->values);
     pd_id metric = 0;
     for (uint64_t value; metric < reader->profile->metrics.count && pd_wire_take_varint(&values, &value); metric++) {
@@ -184,8 +185,10 @@ static bool add_costs(struct sample_reader *reader, struct sample *sample) {
         if (!pd_is_sane_cost(cost)) {
             return pd_pprof_fail(reader->pprof, message, "expected a cost below 2^64, found %g", cost);
         }
-        pd_profile_add_cost(reader->profile, id, metric, cost);
+        reader->values[metric] = (struct pd_value){metric, cost};
     }
+    pd_profile_add_sample(reader->profile,
+                          (struct pd_new_sample){sample->stack, sample->thread, reader->values, metric});
     return (metric == reader->profile->metrics.count && !values.size) ||
            pd_pprof_fail(reader->pprof, message, "expected a sample with one value for each of the %zu sample types",
                          reader->profile->metrics.count);
@@ -209,6 +212,7 @@ static bool read_batch(struct sample_reader *reader, const struct pd_text *messa
 
 bool pd_pprof_read_samples(const struct pd_pprof *pprof, const double *scales) {
     struct sample_reader reader = {.pprof = pprof, .profile = pprof->reading->profile, .scales = scales};
+    reader.values = PD_NEW(struct pd_value, reader.profile->metrics.count);
     bool done = pd_pprof_read_locations(pprof, &reader.locations);
     for (size_t i = 0; done && i < pprof->samples.count; i += BATCH_SIZE) {
         size_t left = pprof->samples.count - i;
@@ -223,5 +227,6 @@ bool pd_pprof_read_samples(const struct pd_pprof *pprof, const double *scales) {
     }
     PD_RELEASE(reader.frames);
     PD_RELEASE(reader.labels);
+    free(reader.values);
     return done;
 }

@@ -83,7 +83,7 @@ static bool read_key(struct parser *parser, pd_id *vertex) {
     if (pd_text_is(pd_profile_text(profile, function.file), "~")) {
         function.file = 0; /* a built-in */
     }
-    *vertex = pd_graph_vertex(profile, pd_profile_function_of_ids(profile, function), PD_NO_THREAD);
+    *vertex = pd_graph_vertex(profile, pd_profile_function_of_ids(profile, function), PD_EMPTY_CONTEXT);
     pd_marshal_close(&parser->marshal, &key, *vertex);
     return true;
 }
@@ -234,9 +234,9 @@ static bool read_pstats(struct pd_reading *reading) {
     struct parser parser = {.reading = reading, .marshal = {reading, pd_source_take_rest(reading->source)}};
     pd_profile_metric(reading->profile, pd_text_of("time"), PD_UNIT_NANOSECONDS, PD_KIND_TRACED);
     size_t size = parser.marshal.data.size;
-    pd_table_reserve(&reading->profile->edge_index, size / BYTES_PER_EDGE);
-    pd_table_reserve(&reading->profile->function_index, size / BYTES_PER_FUNCTION);
-    pd_table_reserve(&reading->profile->vertex_index, size / BYTES_PER_FUNCTION);
+    pd_graph_reserve_edges(reading->profile, size / BYTES_PER_EDGE);
+    pd_profile_reserve_functions(reading->profile, size / BYTES_PER_FUNCTION);
+    pd_graph_reserve_vertices(reading->profile, size / BYTES_PER_FUNCTION);
     bool done = read_entries(&parser);
     pd_marshal_release(&parser.marshal);
     PD_RELEASE(parser.has_entry);

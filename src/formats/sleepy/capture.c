@@ -136,7 +136,7 @@ static bool find_stack(struct capture *capture, struct pd_text ids, pd_id *stack
         }
         PD_PUSH(capture->frames, frame);
     }
-    *stack = pd_stacks_of_leaf_first(&capture->profile->stacks, capture->frames.items, capture->frames.count);
+    *stack = pd_stacks_of_leaf_first(&capture->profile->stacks, PD_ROOT, capture->frames.items, capture->frames.count);
     return true;
 }
 
@@ -145,8 +145,9 @@ static bool add_time(struct capture *capture, pd_id stack, pd_id thread, struct 
     if (!pd_parse_number(word, &seconds) || seconds < 0 || !pd_is_sane_cost(pd_seconds_to_ns(seconds))) {
         return fail_expecting(capture, "a time in seconds", word);
     }
-    pd_profile_add_cost(capture->profile, pd_profile_sample(capture->profile, stack, thread), capture->metric,
-                        pd_seconds_to_ns(seconds));
+    pd_profile_add_sample(
+        capture->profile,
+        (struct pd_new_sample){stack, thread, PD_VALUES({capture->metric, pd_seconds_to_ns(seconds)})});
     return true;
 }
 
@@ -171,7 +172,7 @@ static bool add_stack(struct capture *capture, struct pd_text line, bool has_thr
     pd_id stack = PD_ROOT;
     if (!has_threads) {
         struct pd_text seconds = pd_text_take_word(&line);
-        return find_stack(capture, line, &stack) && add_time(capture, stack, PD_NO_THREAD, seconds);
+        return find_stack(capture, line, &stack) && add_time(capture, stack, PD_EMPTY_CONTEXT, seconds);
     }
     return find_stack(capture, line, &stack) && add_times_by_thread(capture, stack);
 }

@@ -160,7 +160,7 @@ static bool add_row(struct table *table, struct pd_text line) {
         return true;
     }
     pd_id function = pd_sleepy_function(profile, fields[NAME], fields[MODULE], fields[FILE_NAME]);
-    pd_id vertex = pd_graph_vertex(profile, function, PD_NO_THREAD);
+    pd_id vertex = pd_graph_vertex(profile, function, PD_EMPTY_CONTEXT);
     pd_graph_add_self(profile, vertex, table->metric, figures[SELF]);
     pd_graph_add_total(profile, vertex, table->metric, figures[TOTAL]);
     table->percent += figures[SELF_PERCENT];

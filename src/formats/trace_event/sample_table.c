@@ -69,7 +69,7 @@ static bool read_sample(struct reader *reader, struct pd_json sample, struct pd_
     pd_id thread = pd_trace_thread(threads, pd_json_get(sample, "pid"), pd_json_get(sample, "tid"));
     thread = pd_trace_thread_in_profile(threads, thread, profile);
     pd_id metric = pd_profile_metric(profile, pd_text_of("samples"), PD_UNIT_COUNT, PD_KIND_SAMPLED);
-    pd_profile_add_cost(profile, pd_profile_sample(profile, stack, thread), metric, cost);
+    pd_profile_add_sample(profile, (struct pd_new_sample){stack, thread, PD_VALUES({metric, cost})});
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "formats/trace_event/threads.h"
 
+#include "model/contexts.h"
+
 static uint64_t bits_of_id(struct pd_json id) {
     int64_t integer;
     double number;

@@ -89,8 +89,8 @@ bool pd_read_v8_events(struct pd_reading *reading, const pd_v8_events *events, s
     for (size_t i = 0; i < events->count && done; i++) {
         done = read_event(&embedded, events->items[by_time[i].index]);
     }
-    double *covered_us = PD_NEW(double, reading->profile->threads.count);
-    for (size_t thread = 0; thread < reading->profile->threads.count; thread++) {
+    double *covered_us = PD_NEW(double, reading->profile->contexts.count);
+    for (size_t thread = 0; thread < reading->profile->contexts.count; thread++) {
         covered_us[thread] = -INFINITY;
     }
     PD_EACH (v8, embedded.profiles) {

@@ -38,10 +38,11 @@ static bool add_total_only(struct tree *tree, pd_id stack, double total) {
     } else if (column->metric == PD_NONE && !pd_vtune_add_metric(tree->reading, column)) {
         return false;
     }
-    pd_profile_add_cost(profile, pd_profile_sample(profile, stack, PD_NO_THREAD), column->metric, total);
+    pd_profile_add_sample(profile, (struct pd_new_sample){stack, PD_EMPTY_CONTEXT, PD_VALUES({column->metric, total})});
     if (stack != PD_ROOT) {
         pd_id parent = profile->stacks.nodes.items[stack].parent;
-        pd_profile_add_cost(profile, pd_profile_sample(profile, parent, PD_NO_THREAD), column->metric, -total);
+        pd_profile_add_sample(profile,
+                              (struct pd_new_sample){parent, PD_EMPTY_CONTEXT, PD_VALUES({column->metric, -total})});
     }
     return true;
 }
@@ -115,7 +116,7 @@ static bool add_row(struct tree *tree) {
     }
     tree->sum += self;
     return pd_vtune_row_add_selves(columns, tree->table, reading,
-                                   pd_profile_sample(reading->profile, row.stack, PD_NO_THREAD));
+                                   pd_profile_sample(reading->profile, row.stack, PD_EMPTY_CONTEXT));
 }
 
 bool pd_vtune_read_top_down(struct pd_reading *reading, struct pd_vtune_table *table,

@@ -80,7 +80,7 @@ static bool add_flat_row(struct pd_reading *reading, struct pd_vtune_table *tabl
         return true;
     }
     *sum += cost;
-    pd_id vertex = pd_graph_vertex(profile, pd_vtune_row_function(columns, table, profile), PD_NO_THREAD);
+    pd_id vertex = pd_graph_vertex(profile, pd_vtune_row_function(columns, table, profile), PD_EMPTY_CONTEXT);
     return pd_vtune_row_add_selves(columns, table, reading, profile->vertices.items[vertex].sample);
 }
 

@@ -114,7 +114,7 @@ static struct call_end find_end(struct builder *builder, struct pd_text name) {
     struct call_end end = {.depth = take_depth(&name)};
     end.vertex = pd_table_intern(&builder->vertex_of_name, pd_key_of_text(name), builder->callers.count);
     if (end.vertex == builder->callers.count) {
-        pd_graph_vertex(builder->profile, function_named(builder->profile, name), PD_NO_THREAD);
+        pd_graph_vertex(builder->profile, function_named(builder->profile, name), PD_EMPTY_CONTEXT);
         PD_PUSH(builder->callers, (struct callers){0});
     }
     return end;
@@ -279,7 +279,7 @@ static bool add_sample(struct builder *builder, struct pd_text key, struct pd_js
         stack = pd_stacks_push(&profile->stacks, stack, pd_profile_plain_frame(profile, function_named(profile, name)));
     }
     pd_id metric = pd_profile_metric(profile, pd_text_of("samples"), PD_UNIT_COUNT, PD_KIND_SAMPLED);
-    pd_profile_add_cost(profile, pd_profile_sample(profile, stack, PD_NO_THREAD), metric, 1);
+    pd_profile_add_sample(profile, (struct pd_new_sample){stack, PD_EMPTY_CONTEXT, PD_VALUES({metric, 1})});
     return true;
 }
 
@@ -297,8 +297,7 @@ bool pd_read_xhprof_map(struct pd_reading *reading, struct pd_json map) {
     for (entries = pd_json_members(map); !is_sampled && pd_json_next_member(&entries, &key, &value);) {
         count++;
     }
-    pd_table_reserve(&builder.profile->edge_index, count);
-    PD_RESERVE(builder.profile->edges, count);
+    pd_graph_reserve_edges(builder.profile, count);
     for (entries = pd_json_members(map); done && pd_json_next_member(&entries, &key, &value);) {
         done = is_sampled ? add_sample(&builder, key, value) : add_entry(&builder, key, value);
     }

@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/number.h"
+#include "model/contexts.h"
 #include "output/export/lookalikes.h"
 #include "read/frame_text.h"
 #include "runs/metrics.h"
@@ -74,11 +75,11 @@ static pd_id *label_frames(struct folding *folding) {
 /* By thread: the stack that its own start from, which is a label like py-spy's. The caller frees the array. */
 static pd_id *label_threads(struct folding *folding) {
     const struct pd_profile *profile = folding->profile;
-    pd_id *roots = PD_NEW(pd_id, profile->threads.count);
+    pd_id *roots = PD_NEW(pd_id, profile->contexts.count);
     pd_buffer raw = {0};
-    for (size_t i = PD_NO_THREAD + 1; i < profile->threads.count; i++) {
-        struct pd_text name = pd_profile_text(profile, profile->threads.items[i].name);
-        struct pd_text id = pd_profile_text(profile, profile->threads.items[i].id);
+    for (size_t i = PD_EMPTY_CONTEXT + 1; i < profile->contexts.count; i++) {
+        struct pd_text name = pd_context_thread(profile, i).name;
+        struct pd_text id = pd_context_thread(profile, i).id;
         struct pd_text number = pd_text_basename(id); /* of `4100/4101` */
         uint64_t unused;
         number = pd_parse_hex(number, &unused) ? number : pd_text_of("0");
@@ -101,15 +102,15 @@ static void fold(struct folding *folding, const struct pd_metric *metric) {
     for (size_t i = 0; i < metric->sample_costs.count; i++) {
         struct pd_sample sample = profile->samples.items[i];
         pd_id at = sample.stack;
-        for (; at != PD_ROOT && !(known[at].stack && known[at].thread == sample.thread);
+        for (; at != PD_ROOT && !(known[at].stack && known[at].context == sample.context);
              at = profile->stacks.nodes.items[at].parent) {
             PD_PUSH(unknown, at);
         }
-        pd_id stack = at == PD_ROOT ? roots[sample.thread] : known[at].stack;
+        pd_id stack = at == PD_ROOT ? roots[sample.context] : known[at].stack;
         while (unknown.count) {
             at = unknown.items[--unknown.count];
             stack = pd_stacks_push(&folding->stacks, stack, labels[profile->stacks.nodes.items[at].frame]);
-            known[at] = (struct pd_sample){stack, sample.thread};
+            known[at] = (struct pd_sample){stack, sample.context};
         }
         PD_EXTEND(folding->costs, folding->stacks.nodes.count);
         folding->costs.items[stack] += metric->sample_costs.items[i];

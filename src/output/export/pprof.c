@@ -194,10 +194,12 @@ static size_t find_steps(const struct pd_profile *profile, struct step *steps) {
     return count;
 }
 
-static void add_label(struct writer *writer, const char *key, pd_id value) {
-    if (value) {
-        add_string(writer, &writer->small, PD_PPROF_LABEL_KEY, pd_text_of(key));
-        add_string(writer, &writer->small, PD_PPROF_LABEL_STR, pd_profile_text(writer->profile, value));
+static void add_labels(struct writer *writer, struct pd_context context) {
+    const struct pd_profile *profile = writer->profile;
+    for (size_t i = 0; i < context.label_count; i++) {
+        struct pd_label_ids label = profile->labels.items[context.first_label + i];
+        add_string(writer, &writer->small, PD_PPROF_LABEL_KEY, pd_profile_text(profile, label.key));
+        add_string(writer, &writer->small, PD_PPROF_LABEL_STR, pd_profile_text(profile, label.value));
         move_into_field(&writer->sample, PD_PPROF_SAMPLE_LABEL, &writer->small);
     }
 }
@@ -215,8 +217,7 @@ static void write_sample(struct writer *writer, pd_id id, int64_t *const *costs)
         add_varint(&writer->list, (uint64_t)costs[metric][id]);
     }
     move_into_field(&writer->sample, PD_PPROF_SAMPLE_VALUE, &writer->list);
-    add_label(writer, "thread", profile->threads.items[sample.thread].name);
-    add_label(writer, "thread id", profile->threads.items[sample.thread].id);
+    add_labels(writer, profile->contexts.items[sample.context]);
     move_into_field(&writer->pending, PD_PPROF_SAMPLE, &writer->sample);
 }
 

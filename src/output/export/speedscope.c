@@ -1,6 +1,7 @@
 #include "output/export/speedscope.h"
 
 #include "base/fields.h"
+#include "model/contexts.h"
 #include "runs/metrics.h"
 
 static void write_if_known(struct pd_fields *fields, const char *name, uint32_t number) {
@@ -49,13 +50,13 @@ static pd_id *write_frames(struct pd_fields *fields, const struct pd_profile *pr
 }
 
 /* As py-spy names a thread. */
-static void write_thread_name(struct pd_fields *fields, const struct pd_profile *profile, struct pd_thread thread) {
+static void write_thread_name(struct pd_fields *fields, struct pd_thread thread) {
     pd_buffer title = {0};
-    if (thread.id) {
-        pd_buffer_format(&title, "Thread %.*s \"", PD_SHOW(pd_profile_text(profile, thread.id)));
+    if (thread.id.size) {
+        pd_buffer_format(&title, "Thread %.*s \"", PD_SHOW(thread.id));
     }
-    pd_buffer_add(&title, pd_profile_text(profile, thread.name));
-    pd_buffer_add(&title, pd_text_of(thread.id ? "\"" : ""));
+    pd_buffer_add(&title, thread.name);
+    pd_buffer_add(&title, pd_text_of(thread.id.size ? "\"" : ""));
     pd_fields_text(fields, "name", pd_buffer_text(&title));
     PD_RELEASE(title);
 }
@@ -65,7 +66,7 @@ static void write_thread(struct pd_fields *fields, const struct pd_profile *prof
     const struct pd_metric *metric = &profile->metrics.items[pd_default_metric(profile)];
     pd_fields_open_row(fields);
     pd_fields_string(fields, "type", "sampled");
-    write_thread_name(fields, profile, profile->threads.items[profile->samples.items[samples->items[0]].thread]);
+    write_thread_name(fields, pd_context_thread(profile, profile->samples.items[samples->items[0]].context));
     pd_fields_string(fields, "unit", metric->unit == PD_UNIT_COUNT ? "none" : pd_unit_name(metric->unit));
     pd_fields_open_list(fields, "samples");
     pd_ids frames = {0};
@@ -93,10 +94,10 @@ static void write_thread(struct pd_fields *fields, const struct pd_profile *prof
 
 void pd_write_speedscope(FILE *out, const struct pd_profile *profile) {
     const struct pd_metric *metric = &profile->metrics.items[pd_default_metric(profile)];
-    pd_ids *samples = PD_NEW(pd_ids, profile->threads.count);
+    pd_ids *samples = PD_NEW(pd_ids, profile->contexts.count);
     for (pd_id sample = 0; sample < metric->sample_costs.count; sample++) {
         if (metric->sample_costs.items[sample] != 0) {
-            PD_PUSH(samples[profile->samples.items[sample].thread], sample);
+            PD_PUSH(samples[profile->samples.items[sample].context], sample);
         }
     }
     struct pd_fields fields = {.out = out, .mode = PD_FIELDS_JSON};
@@ -107,7 +108,7 @@ void pd_write_speedscope(FILE *out, const struct pd_profile *profile) {
     pd_fields_string(&fields, "name", title);
     pd_id *indices = write_frames(&fields, profile);
     pd_fields_open_list(&fields, "profiles");
-    for (size_t thread = 0; thread < profile->threads.count; thread++) {
+    for (size_t thread = 0; thread < profile->contexts.count; thread++) {
         if (samples[thread].count) {
             write_thread(&fields, profile, &samples[thread], indices);
         }

@@ -1,0 +1,46 @@
+/* A context is the set of labels that a sample carries besides its stack. A thread's name and id are two such labels.
+ *
+ *     contexts  first_label  label_count        labels  key          value
+ *     0         0            0                  0       "thread"     "worker"
+ *     1         0            2                  1       "thread id"  "4101"
+ *     2         2            1                  2       "route"      "/cart"
+ */
+#ifndef PD_CONTEXTS_H
+#define PD_CONTEXTS_H
+
+#include "model/profile.h"
+
+#define PD_LABEL_THREAD "thread"
+#define PD_LABEL_THREAD_ID "thread id"
+
+struct pd_label_text {
+    struct pd_text key;
+    struct pd_text value;
+};
+
+/* Either text may be empty. */
+struct pd_thread {
+    struct pd_text name; /* runs are matched by it */
+    struct pd_text id;   /* such as "4101" or "4100/4101"; it differs from run to run */
+};
+
+/* Finds or adds the context. Order and repetition do not matter, and a label with an empty value is no label.
+ * A key may have several values. This sorts and hashes, so readers remember the result. */
+pd_context_id pd_profile_context(struct pd_profile *profile, const struct pd_label_text *labels, size_t count);
+
+/* The context that has a thread's two labels and no others. */
+pd_context_id pd_profile_thread(struct pd_profile *profile, struct pd_text name, struct pd_text id);
+
+/* Finds or adds, in `into`, a context of `from`. */
+pd_context_id pd_context_copy(struct pd_profile *into, const struct pd_profile *from, pd_context_id context);
+
+/* The key's first value in byte order, or an empty text. */
+struct pd_text pd_context_label(const struct pd_profile *profile, pd_context_id context, const char *key);
+
+struct pd_thread pd_context_thread(const struct pd_profile *profile, pd_context_id context);
+
+/* Takes the id from each thread that has a name. Contexts that become equal stay apart until the profile is merged
+ * into another. */
+void pd_profile_forget_thread_ids(struct pd_profile *profile);
+
+#endif

@@ -1,0 +1,144 @@
+#include "model_builder.h"
+
+#include "model/merge.h"
+
+/* Takes over `from`. */
+static void merge(struct pd_profile *into, struct pd_profile *from, const struct pd_rewrite *rewrite) {
+    pd_profile_merge(into, from, rewrite);
+    check_and_free(from);
+}
+
+static struct pd_profile *new_run(enum pd_combination combination, double ab, double ac) {
+    struct pd_profile *run = new_profile((struct pd_detail){0});
+    run->metrics.items[0].combination = combination;
+    add_stack(run, "ab", ab);
+    add_stack(run, "ac", ac);
+    return run;
+}
+
+TEST(stacks_and_metrics_are_paired_by_name) {
+    struct pd_profile *into = new_run(PD_COMBINE_SUM, 1, 2);
+    struct pd_profile *from = pd_profile_new(into->detail);
+    pd_metric_id bytes = pd_profile_metric(from, pd_text_of("bytes"), PD_UNIT_BYTES, PD_KIND_TRACED);
+    pd_metric_id time = pd_profile_metric(from, pd_text_of("time"), PD_UNIT_NANOSECONDS, PD_KIND_TRACED);
+    pd_profile_add_sample(
+        from, (struct pd_new_sample){stack_of(from, "ac"), PD_EMPTY_CONTEXT, PD_VALUES({time, 10}, {bytes, 64})});
+    merge(into, from, NULL);
+    assert_exactly(cost_of(into, "ab"), 1);
+    assert_exactly(cost_of(into, "ac"), 12);
+    assert_exactly(pd_metric_total(&into->metrics.items[1]), 64);
+    check_and_free(into);
+}
+
+TEST(contexts_are_paired_by_their_labels) {
+    struct pd_profile *into = new_profile((struct pd_detail){0});
+    struct pd_profile *from = new_profile((struct pd_detail){0});
+    thread_of(into, "main", "");
+    pd_context_id worker = thread_of(into, "worker", "");
+    pd_profile_add_sample(from, (struct pd_new_sample){PD_ROOT, thread_of(from, "worker", "7"), PD_VALUES({0, 1})});
+    pd_profile_add_sample(from, (struct pd_new_sample){PD_ROOT, thread_of(from, "worker", "8"), PD_VALUES({0, 2})});
+    pd_profile_forget_thread_ids(from);
+    merge(into, from, NULL);
+    assert_int_equal(into->samples.count, 1);
+    assert_int_equal(into->samples.items[0].context, worker);
+    assert_exactly(pd_metric_total(&into->metrics.items[0]), 3);
+    check_and_free(into);
+}
+
+TEST(a_rewrite_hides_frames_drops_samples_and_folds_repeats) {
+    struct pd_profile *from = new_profile((struct pd_detail){0});
+    add_stack(from, "aba", 1);
+    add_stack(from, "ab", 2);
+    add_stack(from, "a", 4);
+    struct pd_profile *into = pd_profile_new_like(from);
+    pd_frame_id frames[] = {pd_profile_plain_frame(into, function_of(into, 'a')), PD_NONE};
+    merge(into, from, &(struct pd_rewrite){.frames = frames, .keep_samples = (bool[]){1, 1, 0}, .fold_repeats = true});
+    assert_int_equal(into->stacks.nodes.count, 2);
+    assert_exactly(cost_of(into, "a"), 3);
+    check_and_free(into);
+}
+
+/* The diamond, with its functions m, a, b and c under these names. */
+static struct pd_profile *regroup_diamond(const char *names) {
+    struct pd_profile *from = new_diamond();
+    struct pd_profile *into = pd_profile_new_like(from);
+    pd_function_id functions[4];
+    for (size_t i = 0; i < PD_COUNT_OF(functions); i++) {
+        functions[i] = function_of(into, names[i]);
+    }
+    merge(into, from, &(struct pd_rewrite){.functions = functions});
+    return into;
+}
+
+TEST(a_call_inside_a_joined_vertex_counts_once) {
+    struct pd_profile *graph = regroup_diamond("mmbc");
+    assert_exactly(total_of(graph, 'm'), 46);
+    assert_int_equal(graph->edges.count, 3);
+    check_and_free(graph);
+}
+
+TEST(a_joined_vertex_that_is_entered_again_has_no_total) {
+    struct pd_profile *graph = regroup_diamond("mabm");
+    assert_true(isnan(total_of(graph, 'm')));
+    assert_exactly(total_of(graph, 'a'), 32);
+    check_and_free(graph);
+}
+
+TEST(unknown_survives_both_combinations) {
+    struct pd_metric metrics[] = {{.combination = PD_COMBINE_SUM}, {.combination = PD_COMBINE_PEAK}};
+    for (size_t i = 0; i < PD_COUNT_OF(metrics); i++) {
+        assert_exactly(pd_metric_combine(&metrics[i], 2, 3), i ? 3 : 5);
+        assert_true(isnan(pd_metric_combine(&metrics[i], PD_UNKNOWN, 3)));
+        assert_true(isnan(pd_metric_combine(&metrics[i], 3, PD_UNKNOWN)));
+    }
+}
+
+TEST(a_peak_is_the_highest_of_the_runs) {
+    struct pd_profile *into = pd_profile_new((struct pd_detail){0});
+    merge(into, new_run(PD_COMBINE_PEAK, 5, 2), NULL);
+    merge(into, new_run(PD_COMBINE_PEAK, 3, 7), NULL);
+    assert_exactly(cost_of(into, "ab"), 5);
+    assert_exactly(cost_of(into, "ac"), 7);
+    check_and_free(into);
+}
+
+TEST(peaks_of_one_run_add_up_when_joined) {
+    struct pd_profile *into = new_run(PD_COMBINE_PEAK, 6, 1);
+    pd_function_id b = function_of(into, 'b');
+    merge(into, new_run(PD_COMBINE_PEAK, 4, 5),
+          &(struct pd_rewrite){.functions = (pd_function_id[]){function_of(into, 'a'), b, b}});
+    assert_exactly(cost_of(into, "ab"), 9);
+    assert_exactly(cost_of(into, "ac"), 1);
+    check_and_free(into);
+}
+
+TEST(a_graphs_totals_and_edges_combine_too) {
+    for (enum pd_combination combination = PD_COMBINE_SUM; combination <= PD_COMBINE_PEAK; combination++) {
+        struct pd_profile *into = new_diamond();
+        struct pd_profile *from = new_diamond();
+        into->metrics.items[0].combination = from->metrics.items[0].combination = combination;
+        pd_metric_scale(&into->metrics.items[0], &into->metrics.items[0], 2);
+        merge(into, from, NULL);
+        double factor = combination == PD_COMBINE_SUM ? 3 : 2;
+        assert_exactly(cost_of(into, "c"), 40 * factor);
+        assert_exactly(total_of(into, 'm'), 46 * factor);
+        assert_exactly(call_of(into, "ac").total, 30 * factor);
+        assert_exactly(call_of(into, "ac").entry, 30 * factor);
+        check_and_free(into);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(stacks_and_metrics_are_paired_by_name),
+        cmocka_unit_test(contexts_are_paired_by_their_labels),
+        cmocka_unit_test(a_rewrite_hides_frames_drops_samples_and_folds_repeats),
+        cmocka_unit_test(a_call_inside_a_joined_vertex_counts_once),
+        cmocka_unit_test(a_joined_vertex_that_is_entered_again_has_no_total),
+        cmocka_unit_test(unknown_survives_both_combinations),
+        cmocka_unit_test(a_peak_is_the_highest_of_the_runs),
+        cmocka_unit_test(peaks_of_one_run_add_up_when_joined),
+        cmocka_unit_test(a_graphs_totals_and_edges_combine_too),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
