@@ -27,3 +27,11 @@ void pd_sort(void *items, size_t count, size_t item_size, int (*compare)(const v
         qsort_r(items, count, item_size, compare, (void *)context);
     }
 }
+
+void pd_ids_reverse(pd_id *ids, size_t count) {
+    for (size_t low = 0; 2 * low + 1 < count; low++) {
+        pd_id swapped = ids[low];
+        ids[low] = ids[count - 1 - low];
+        ids[count - 1 - low] = swapped;
+    }
+}

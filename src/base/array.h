@@ -50,6 +50,8 @@ void pd_array_zero_up_to(void *items, size_t *count, size_t wanted, size_t item_
 /* `count` ids, all PD_NONE. The caller frees them. */
 __attribute__((returns_nonnull)) pd_id *pd_ids_new(size_t count);
 
+void pd_ids_reverse(pd_id *ids, size_t count);
+
 /* qsort_r that accepts an empty array. */
 void pd_sort(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *, void *),
              const void *context);

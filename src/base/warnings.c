@@ -26,6 +26,7 @@ static const struct {
     [PD_WARNING_UNSEEN_WAITING] = {"unseen-waiting", false},
     [PD_WARNING_SAME_PROGRAM] = {"same-program", false},
     [PD_WARNING_IGNORED_OPTION] = {"ignored-option", false},
+    [PD_WARNING_DUPLICATE_RUN] = {"duplicate-run", false},
 };
 
 void pd_warn(pd_warnings *warnings, enum pd_warning_code code, const char *file, uint64_t line, const char *format,

@@ -25,6 +25,7 @@ enum pd_warning_code {
     PD_WARNING_UNSEEN_WAITING,       /* the sides differ in time off the CPU, which their profiles do not hold */
     PD_WARNING_SAME_PROGRAM,         /* both revisions ran one program from the user's checkout */
     PD_WARNING_IGNORED_OPTION,       /* an option has no effect with these operands or other options */
+    PD_WARNING_DUPLICATE_RUN,        /* a file is a copy of another of its side */
 };
 
 struct pd_warning {

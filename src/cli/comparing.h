@@ -2,16 +2,16 @@
 #ifndef PD_COMPARING_H
 #define PD_COMPARING_H
 
-#include "cli/command.h"
+#include "cli/loading.h"
 #include "compare/comparison.h"
 
 extern const struct pd_option pd_gate_options[];
 
+/* With the gate if `settings->gate.is_on`. */
 enum pd_status pd_present_comparison(const struct pd_settings *settings, const struct pd_comparison *comparison,
-                                     bool with_gate, struct pd_error *error);
+                                     struct pd_error *error);
 
-/* All of it, starting from the operands. */
-enum pd_status pd_compare_operands(const struct pd_settings *settings, const pd_operands *operands, bool with_gate,
-                                   struct pd_error *error);
+/* The same, starting from the study. */
+pd_study_action pd_show_comparison;
 
 #endif

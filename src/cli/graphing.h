@@ -4,8 +4,7 @@
 
 #include "cli/loading.h"
 
-/* Loads the operands and writes their call graph; that of a comparison for PD_TWO_SIDES. */
-enum pd_status pd_graph_operands(const struct pd_settings *settings, const pd_operands *operands, enum pd_sides sides,
-                                 struct pd_error *error);
+/* Writes the call graph of one side, or of a comparison. */
+pd_study_action pd_show_graph;
 
 #endif

@@ -7,6 +7,8 @@
 #include "cli/messages.h"
 #include "cli/progress.h"
 #include "input/files_read.h"
+#include "runs/load.h"
+#include "runs/waiting.h"
 
 enum { MOST_JOBS = 256 };
 
@@ -33,13 +35,13 @@ const struct pd_option pd_view_options[] = {
     {"metric", 'm', "NAME", "The metric to use; 'profdiff info' lists a profile's own", PD_TEXT(query.metric)},
     {"kind", 0, "exact|sampled|traced", "How the metric was measured, which decides how changes are tested",
      PD_CHOICE(query.kind), PD_GIVEN(query.has_kind)},
-    {"by", 0, "function|line|file|module|thread", "What a row stands for", PD_CHOICE(query.view.grouping)},
-    {"thread", 0, "REGEX", "Keep only threads whose name or id matches", PD_REGEX(query.view.thread)},
-    {"focus", 0, "REGEX", "Keep only stacks through a matching function", PD_REGEX(query.view.focus)},
-    {"ignore", 0, "REGEX", "Drop stacks through a matching function", PD_REGEX(query.view.ignore)},
-    {"hide", 0, "REGEX", "Charge matching functions to their callers", PD_REGEX(query.view.hide)},
+    {"by", 0, "function|line|file|module|thread", "What a row stands for", PD_CHOICE(query.grouping)},
+    {"thread", 0, "REGEX", "Keep only threads whose name or id matches", PD_REGEX(query.thread)},
+    {"focus", 0, "REGEX", "Keep only stacks through a matching function", PD_REGEX(query.focus)},
+    {"ignore", 0, "REGEX", "Drop stacks through a matching function", PD_REGEX(query.ignore)},
+    {"hide", 0, "REGEX", "Charge matching functions to their callers", PD_REGEX(query.hide)},
     {"split", 0, "proportional|equal", "How stacks estimated from a call graph divide a shared callee",
-     PD_CHOICE(query.view.split)},
+     PD_CHOICE(query.split)},
     {0},
 };
 
@@ -54,12 +56,19 @@ unsigned pd_job_count(const struct pd_settings *settings) {
     return count < MOST_JOBS ? count : MOST_JOBS;
 }
 
-static bool plan_inputs(const pd_operands *operands, struct pd_study_plan *plan, struct pd_error *error) {
+struct sides {
+    size_t count;
+    struct pd_set_source sources[2];
+    pd_words binaries[2];
+    struct pd_run_set sets[2];
+};
+
+static bool find_inputs(const pd_operands *operands, struct sides *sides, struct pd_error *error) {
     size_t standard_inputs = 0;
     for (size_t i = 0; i < operands->count; i++) {
         PD_EACH (word, operands->items[i]) {
             standard_inputs += strcmp(*word, "-") == 0;
-            if (!pd_inputs_add(&plan->sides[plan->side_count == 2 ? i : 0].inputs, *word, error)) {
+            if (!pd_inputs_add(&sides->sources[sides->count == 2 ? i : 0].inputs, *word, error)) {
                 return false;
             }
         }
@@ -78,43 +87,31 @@ static bool add_binaries(pd_words *binaries, const pd_words *paths, struct pd_er
     return true;
 }
 
-static bool plan_study(const struct pd_settings *settings, const pd_operands *operands, struct pd_needs needs,
-                       struct pd_study_plan *plan, pd_words binaries[2], struct pd_error *error) {
-    bool holds_both_sides = needs.sides != PD_ONE_SIDE && settings->input.format == pd_format_named("diff-folded");
-    size_t least = needs.sides == PD_TWO_SIDES && !holds_both_sides ? 2 : 1;
+static bool plan_sides(const struct pd_settings *settings, const pd_operands *operands, struct pd_reading_rules rules,
+                       struct sides *sides, struct pd_error *error) {
+    bool holds_both_sides = rules.sides != PD_ONE_SIDE && settings->input.format == pd_format_named("diff-folded");
+    size_t least = rules.sides == PD_TWO_SIDES && !holds_both_sides ? 2 : 1;
     size_t most = holds_both_sides ? 1 : 2;
-    if (!pd_expect_operands(settings->command, operands, least, needs.sides == PD_ONE_SIDE ? SIZE_MAX : most, error)) {
+    if (!pd_expect_operands(settings->command, operands, least, rules.sides == PD_ONE_SIDE ? SIZE_MAX : most, error)) {
         return false;
     }
-    bool has_head = needs.sides != PD_ONE_SIDE && (holds_both_sides || operands->count == 2);
-    *plan = (struct pd_study_plan){
-        .side_count = has_head ? 2 : 1,
-        .jobs = pd_job_count(settings),
-        .selected_run = settings->input.selected_run,
-        .metric = settings->query.metric,
-        .overrides_kind = settings->query.has_kind,
-        .kind = settings->query.kind,
-        .view = settings->query.view,
-        .kept_runs = has_head || needs.kept_runs == PD_KEEP_ALL_RUNS ? needs.kept_runs : PD_KEEP_NO_RUNS,
-        .per_run = settings->query.per_run,
-        .commands_may_differ = needs.commands_may_differ,
-    };
-    plan->view.fold_clones = has_head;
-    bool wants_lines = needs.wants_lines || plan->view.grouping == PD_BY_LINE || plan->view.grouping == PD_BY_FILE;
-    for (size_t side = 0; side < plan->side_count; side++) {
+    sides->count = rules.sides != PD_ONE_SIDE && (holds_both_sides || operands->count == 2) ? 2 : 1;
+    enum pd_grouping grouping = settings->query.grouping;
+    for (size_t side = 0; side < sides->count; side++) {
         const struct pd_side_settings *own = &settings->input.sides[side];
         const struct pd_side_settings *both = &settings->input.both;
-        if (!add_binaries(&binaries[side], &own->binaries, error) ||
-            !add_binaries(&binaries[side], &both->binaries, error)) {
+        pd_words *binaries = &sides->binaries[side];
+        if (!add_binaries(binaries, &own->binaries, error) || !add_binaries(binaries, &both->binaries, error)) {
             return false;
         }
-        plan->sides[side].length_ns = own->length_ns > 0 ? own->length_ns : both->length_ns;
-        plan->sides[side].options = (struct pd_read_options){.format = settings->input.format,
-                                                             .detail.lines = wants_lines,
-                                                             .binaries = binaries[side].items,
-                                                             .binary_count = binaries[side].count};
+        sides->sources[side].length_ns = own->length_ns > 0 ? own->length_ns : both->length_ns;
+        sides->sources[side].options = (struct pd_read_options){
+            .format = settings->input.format,
+            .detail.lines = rules.wants_lines || grouping == PD_BY_LINE || grouping == PD_BY_FILE,
+            .binaries = binaries->items,
+            .binary_count = binaries->count};
     }
-    return plan_inputs(operands, plan, error);
+    return find_inputs(operands, sides, error);
 }
 
 static void warn_of_ignored_options(const struct pd_settings *settings, size_t operand_count, size_t side_count,
@@ -134,10 +131,10 @@ static void warn_of_ignored_options(const struct pd_settings *settings, size_t o
 }
 
 /* 0 if any input's size is unknown. */
-static uint64_t planned_bytes(const struct pd_study_plan *plan) {
+static uint64_t planned_bytes(const struct sides *sides) {
     uint64_t bytes = 0;
-    for (size_t side = 0; side < plan->side_count; side++) {
-        PD_EACH (input, plan->sides[side].inputs) {
+    for (size_t side = 0; side < sides->count; side++) {
+        PD_EACH (input, sides->sources[side].inputs) {
             struct stat status;
             if (stat(input->path, &status) != 0 || !S_ISREG(status.st_mode)) {
                 return 0;
@@ -148,26 +145,60 @@ static uint64_t planned_bytes(const struct pd_study_plan *plan) {
     return bytes;
 }
 
-bool pd_load_operands(const struct pd_settings *settings, const pd_operands *operands, struct pd_needs needs,
-                      struct pd_study *study, struct pd_error *error) {
-    *study = (struct pd_study){0};
-    struct pd_study_plan plan = {0};
-    pd_words binaries[2] = {{0}, {0}};
-    bool done = plan_study(settings, operands, needs, &plan, binaries, error);
+static struct pd_query query_of(const struct pd_settings *settings) {
+    return (struct pd_query){.metric = settings->query.metric,
+                             .kind = settings->query.has_kind ? &settings->query.kind : NULL,
+                             .thread = settings->query.thread,
+                             .focus = settings->query.focus,
+                             .ignore = settings->query.ignore,
+                             .hide = settings->query.hide,
+                             .grouping = settings->query.grouping,
+                             .split = settings->query.split,
+                             .per_run = settings->query.per_run};
+}
+
+static bool load_study(const struct pd_settings *settings, struct sides *sides, bool splits_columns,
+                       bool commands_may_differ, struct pd_study *study, struct pd_error *error) {
+    struct pd_query query = query_of(settings);
+    struct pd_load_plan load = {.sources = sides->sources,
+                                .set_count = sides->count,
+                                .splits_columns = splits_columns,
+                                .selected_run = settings->input.selected_run,
+                                .kind = query.kind,
+                                .jobs = pd_job_count(settings),
+                                .keeps_thread_ids = query.thread != NULL,
+                                .estimates_stacks = pd_query_needs_stacks(&query) ? &query.split : NULL};
+    struct pd_study_plan plan = {&sides->sets[PD_BASE], sides->count == 2 ? &sides->sets[PD_HEAD] : NULL, query,
+                                 commands_may_differ, load.jobs};
+    struct pd_progress *progress = pd_progress_start(planned_bytes(sides));
+    bool done = pd_load_run_sets(sides->sets, &load, &study->warnings, error) && pd_study_init(study, &plan, error);
+    pd_progress_stop(progress);
     if (done) {
-        struct pd_progress *progress = pd_progress_start(planned_bytes(&plan));
-        done = pd_study_load(study, &plan, error);
-        pd_progress_stop(progress);
-        warn_of_ignored_options(settings, operands->count, plan.side_count, &study->warnings);
-    }
-    if (needs.earlier_warnings) {
-        pd_warnings_take(&study->warnings, needs.earlier_warnings);
-    }
-    struct pd_error unused;
-    done = pd_tell_warnings(settings, &study->warnings, done ? error : &unused) && done;
-    for (int side = 0; side < 2; side++) {
-        pd_inputs_release(&plan.sides[side].inputs);
-        PD_RELEASE(binaries[side]);
+        pd_check_waiting(&sides->sources[PD_BASE].inputs, &sides->sources[PD_HEAD].inputs, &study->warnings);
     }
     return done;
+}
+
+enum pd_status pd_with_study(const struct pd_settings *settings, const pd_operands *operands,
+                             struct pd_reading_rules rules, pd_study_action *action, struct pd_error *error) {
+    struct sides sides = {0};
+    struct pd_study study = {0};
+    bool done = plan_sides(settings, operands, rules, &sides, error);
+    if (done) {
+        done = load_study(settings, &sides, sides.count > operands->count, rules.commands_may_differ, &study, error);
+        warn_of_ignored_options(settings, operands->count, sides.count, &study.warnings);
+    }
+    if (rules.earlier_warnings) {
+        pd_warnings_take(&study.warnings, rules.earlier_warnings);
+    }
+    struct pd_error unused;
+    done = pd_tell_warnings(settings, &study.warnings, done ? error : &unused) && done;
+    enum pd_status status = done ? action(settings, &study, error) : PD_FAILED;
+    pd_study_release(&study);
+    for (int side = 0; side < 2; side++) {
+        pd_run_set_release(&sides.sets[side]);
+        pd_inputs_release(&sides.sources[side].inputs);
+        PD_RELEASE(sides.binaries[side]);
+    }
+    return status;
 }

@@ -20,22 +20,21 @@ static void add_operand(pd_buffer *title, const pd_words *operand) {
     }
 }
 
-char *pd_picture_title(const struct pd_settings *settings, const pd_operands *operands) {
-    if (settings->output.title) {
-        return pd_text_copy(pd_text_of(settings->output.title));
+enum pd_status pd_with_titled_study(const struct pd_settings *settings, const pd_operands *operands,
+                                    struct pd_reading_rules rules, pd_study_action *action, const char *example,
+                                    struct pd_error *error) {
+    if (!settings->output.path && operands->count && isatty(STDOUT_FILENO)) {
+        pd_error_set(error, "standard output is a terminal; name a file, as in -o %s", example);
+        return PD_FAILED;
     }
     pd_buffer title = {0};
     PD_EACH (operand, *operands) {
         pd_buffer_add(&title, pd_text_of(operand == operands->items ? "" : " → "));
         add_operand(&title, operand);
     }
-    char *text = pd_text_copy(pd_buffer_text(&title));
+    struct pd_settings titled = *settings;
+    titled.output.title = settings->output.title ? settings->output.title : pd_buffer_string(&title);
+    enum pd_status status = pd_with_study(&titled, operands, rules, action, error);
     PD_RELEASE(title);
-    return text;
-}
-
-bool pd_check_picture_destination(const struct pd_settings *settings, const pd_operands *operands, const char *example,
-                                  struct pd_error *error) {
-    return settings->output.path || !operands->count || !isatty(STDOUT_FILENO) ||
-           pd_fail(error, "standard output is a terminal; name a file, as in -o %s", example);
+    return status;
 }

@@ -2,15 +2,14 @@
 #ifndef PD_PICTURES_H
 #define PD_PICTURES_H
 
-#include "cli/command.h"
+#include "cli/loading.h"
 
 extern const struct pd_option pd_title_options[];
 
-/* --title, or else the operands' names without their directories. The caller frees it. */
-char *pd_picture_title(const struct pd_settings *settings, const pd_operands *operands);
-
-/* Fails if the picture would pour into a terminal. `example` is a file name for the message. */
-PD_MUST_CHECK bool pd_check_picture_destination(const struct pd_settings *settings, const pd_operands *operands,
-                                                const char *example, struct pd_error *error);
+/* pd_with_study, where the title is by default the operands' names without their directories. It fails at once if the
+ * picture would pour into a terminal; `example` is a file name for that message. */
+enum pd_status pd_with_titled_study(const struct pd_settings *settings, const pd_operands *operands,
+                                    struct pd_reading_rules rules, pd_study_action *action, const char *example,
+                                    struct pd_error *error);
 
 #endif

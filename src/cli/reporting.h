@@ -4,7 +4,7 @@
 
 #include "query/study.h"
 
-/* The study was loaded with PD_KEEP_ALL_RUNS and `wants_lines`. `title` may be NULL; `path` is as for a destination. */
+/* The study was loaded with `wants_lines`. `path` is as for a destination. */
 PD_MUST_CHECK bool pd_save_report(const struct pd_study *study, const char *title, const char *path,
                                   struct pd_error *error);
 

@@ -7,7 +7,7 @@
 #include "compat/stackcollapse.h"
 #include "output/listing.h"
 #include "output/svg/svg.h"
-#include "query/view.h"
+#include "query/query.h"
 #include "read/format.h"
 #include "record/recorder.h"
 
@@ -39,7 +39,9 @@ struct pd_settings {
         enum pd_kind kind;
         bool has_kind;
         bool per_run;
-        struct pd_view view;
+        struct pd_regex *thread, *focus, *ignore, *hide;
+        enum pd_grouping grouping;
+        enum pd_split split;
     } query;
 
     struct {
@@ -59,6 +61,7 @@ struct pd_settings {
     } output;
 
     struct {
+        bool is_on;
         struct pd_typed_amount threshold;
         struct pd_regex *allow;
     } gate;
@@ -90,7 +93,6 @@ struct pd_settings {
     struct {
         const char *range;
         const char *build;
-        bool is_gate;
         const char *report;
     } run;
 

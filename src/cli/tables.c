@@ -62,21 +62,11 @@ bool *pd_matching_rows(const struct pd_regex *regex, const struct pd_study *stud
     return matches;
 }
 
-bool pd_refuse_function(const struct pd_settings *settings, struct pd_error *error) {
-    return pd_fail(error, "--function %s matches nothing", pd_regex_quoted(settings->rows.function));
-}
-
-bool pd_choose_rows(const struct pd_settings *settings, const struct pd_study *study, const struct pd_ranking *ranking,
-                    pd_ids *shown, struct pd_error *error) {
-    bool *matches = pd_matching_rows(settings->rows.function, study);
-    PD_EACH (row, ranking->rows) {
-        if (!matches || matches[*row]) {
-            PD_PUSH(*shown, *row);
-        }
-    }
-    bool any = !matches || shown->count;
-    free(matches);
-    return any || pd_refuse_function(settings, error);
+bool pd_wanted_rows(const struct pd_settings *settings, const struct pd_study *study, bool **wanted,
+                    struct pd_error *error) {
+    *wanted = pd_matching_rows(settings->rows.function, study);
+    return !*wanted || memchr(*wanted, true, study->rows.count) ||
+           pd_fail(error, "--function %s matches nothing", pd_regex_quoted(settings->rows.function));
 }
 
 bool pd_list_rows(const struct pd_settings *settings, const struct pd_listing *listing, const struct pd_study *study,
@@ -85,11 +75,20 @@ bool pd_list_rows(const struct pd_settings *settings, const struct pd_listing *l
     enum pd_sort_key key = settings->rows.has_sort ? settings->rows.sort : default_key;
     bool shows_front = pd_listing_is_for_people(listing) && !settings->rows.function;
     rows->ranking = pd_rank_by_figures(study, rows->figures, key, shows_front ? listing->limit : SIZE_MAX);
-    return pd_choose_rows(settings, study, &rows->ranking, &rows->shown, error);
+    bool *wanted;
+    bool valid = pd_wanted_rows(settings, study, &wanted, error);
+    PD_EACH (row, rows->ranking.rows) {
+        if ((!wanted || wanted[*row]) && rows->shown.count < listing->limit) {
+            PD_PUSH(rows->shown, *row);
+        } else {
+            rows->left_out += !wanted || wanted[*row];
+        }
+    }
+    free(wanted);
+    return valid;
 }
 
 void pd_listed_rows_release(struct pd_listed_rows *rows) {
-    free(rows->figures);
     pd_ranking_release(&rows->ranking);
     PD_RELEASE(rows->shown);
 }

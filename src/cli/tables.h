@@ -22,12 +22,9 @@ PD_MUST_CHECK bool pd_listing_open(const struct pd_settings *settings, struct pd
 /* By row: whether its name matches; NULL for no `regex`. The caller frees the array. */
 bool *pd_matching_rows(const struct pd_regex *regex, const struct pd_study *study);
 
-/* Fails, saying that --function matches nothing. */
-PD_MUST_CHECK bool pd_refuse_function(const struct pd_settings *settings, struct pd_error *error);
-
-/* The ranked rows that --function asks for. It is an error if that matches nothing. */
-PD_MUST_CHECK bool pd_choose_rows(const struct pd_settings *settings, const struct pd_study *study,
-                                  const struct pd_ranking *ranking, pd_ids *shown, struct pd_error *error);
+/* The same for --function, which must match some row. */
+PD_MUST_CHECK bool pd_wanted_rows(const struct pd_settings *settings, const struct pd_study *study, bool **wanted,
+                                  struct pd_error *error);
 
 /* Figures, order and choice of rows in one. Release them even after a failure. */
 PD_MUST_CHECK bool pd_list_rows(const struct pd_settings *settings, const struct pd_listing *listing,

@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 
 static const double MOST = 0.5;
-static const double LEAST_PART_OF_CAUSE = 0.2;
+static const double LEAST_FACTOR_SHARE = 0.2;
 
 struct caller_order {
     const struct pd_study *study;
@@ -20,25 +20,24 @@ static int largest_first(const void *left, const void *right, void *context) {
 }
 
 /* Where self and total moved apart, it is the self cost that needs explaining. */
-static bool follows_self(const struct pd_row_change *change) {
-    const struct pd_finding *findings = change->findings;
-    return findings[PD_SELF].verdict != PD_NO_EVIDENCE &&
-           findings[PD_TOTAL].estimate / findings[PD_SELF].estimate < MOST;
+static bool follows_self(const struct pd_finding *finding) {
+    const struct pd_test *results = finding->results;
+    return results[PD_SELF].verdict != PD_NO_EVIDENCE && results[PD_TOTAL].estimate / results[PD_SELF].estimate < MOST;
 }
 
-static void find_callers(const struct pd_comparison *comparison, const struct pd_links *links, pd_id row,
-                         struct pd_path *path) {
+static void find_callers(const struct pd_comparison *comparison, const struct pd_row_edges *edges, pd_id row,
+                         struct pd_explanation *path) {
     double sum = 0;
-    PD_EACH_LINK (id, links->callers, row) {
-        const struct pd_link *link = &links->all.items[*id];
-        double delta = pd_difference(link->entry[PD_BASE], link->entry[PD_HEAD]);
+    PD_EACH_EDGE(id, edges->callers, row) {
+        const struct pd_row_edge *edge = &edges->all.items[*id];
+        double delta = pd_difference(edge->entry[PD_BASE], edge->entry[PD_HEAD]);
         if (fabs(delta) > 0) {
-            PD_PUSH(path->callers, (struct pd_caller_change){link->caller, delta});
+            PD_PUSH(path->callers, (struct pd_caller_change){edge->caller, delta});
             sum += delta;
         }
     }
     double change = pd_figures_delta(&comparison->figures[row]).total;
-    path->is_spread = path->callers.count && !follows_self(&comparison->changes[row]) && !(sum / change < MOST);
+    path->is_spread = path->callers.count && !follows_self(&comparison->findings[row]) && !(sum / change < MOST);
     struct caller_order order = {comparison->study, sum < 0 ? -1 : 1};
     pd_sort(path->callers.items, path->callers.count, sizeof *path->callers.items, largest_first, &order);
 }
@@ -47,7 +46,7 @@ static void find_callers(const struct pd_comparison *comparison, const struct pd
 struct climber {
     pd_id stack;
     pd_id side;
-    double weight; /* its part of the net change */
+    double weight; /* how much of the net change it is */
 };
 
 typedef PD_ARRAY(struct climber) climbers;
@@ -82,7 +81,7 @@ static pd_id heaviest_caller(const struct pd_study *study, const climbers *all, 
     return best;
 }
 
-static void climb_stacks(const struct pd_study *study, climbers *all, double *held, struct pd_path *path) {
+static void climb_stacks(const struct pd_study *study, climbers *all, double *held, struct pd_explanation *path) {
     double change = 0;
     double size = 0;
     PD_EACH (climber, *all) {
@@ -121,26 +120,28 @@ static void find_starts(void *context, size_t side) {
     struct start_search *search = context;
     const struct pd_comparison *comparison = search->comparison;
     const struct pd_side *own = &comparison->study->sides[side];
-    struct pd_slice slice = {own->sum, comparison->study->metrics.items[comparison->metric].ids[side]};
-    double *costs[] = {[PD_SELF] = NULL, [PD_TOTAL] = pd_stack_costs(slice, true)};
-    double factor = (side == PD_HEAD ? 1 / comparison->common_factor : -1) / (double)own->runs;
+    struct pd_slice slice = pd_slice_of(comparison->tests.selection, side, own->sum);
+    const double *totals = pd_stack_totals(slice);
+    double *selves = NULL;
+    double factor = (side == PD_HEAD ? 1 / comparison->machine.common_factor : -1) / (double)own->runs;
     for (pd_id stack = 1; stack < own->sum->stacks.nodes.count; stack++) {
         pd_id row = own->row_of[pd_profile_leaf_function(own->sum, stack)];
         if (row == PD_NONE || !search->wanted[row]) {
             continue;
         }
-        enum pd_cost_part part = follows_self(&comparison->changes[row]) ? PD_SELF : PD_TOTAL;
-        costs[part] = costs[part] ? costs[part] : pd_stack_costs(slice, false);
-        if (part == PD_SELF || own->outermost[stack] == stack) {
-            PD_PUSH(search->found[side],
-                    (struct climber){own->outermost[stack], (pd_id)side, costs[part][stack] * factor});
+        bool is_self = follows_self(&comparison->findings[row]);
+        selves = selves || !is_self ? selves : pd_stack_costs(slice);
+        if (is_self || own->outermost[stack] == stack) {
+            double cost = (is_self ? selves : totals)[stack];
+            PD_PUSH(search->found[side], (struct climber){own->outermost[stack], (pd_id)side, cost * factor});
         }
     }
-    free(costs[PD_SELF]);
-    free(costs[PD_TOTAL]);
+    free(selves);
+    pd_slice_release(&slice);
 }
 
-static void find_stack_paths(const struct pd_comparison *comparison, const bool *wanted, struct pd_path *paths) {
+static void find_stack_paths(const struct pd_comparison *comparison, const bool *wanted,
+                             struct pd_explanation *explanations) {
     const struct pd_study *study = comparison->study;
     struct start_search search = {.comparison = comparison, .wanted = wanted};
     pd_parallel_for(2, study->jobs, find_starts, NULL, &search);
@@ -155,14 +156,14 @@ static void find_stack_paths(const struct pd_comparison *comparison, const bool 
     }
     double *held = PD_NEW(double, study->rows.count);
     for (pd_id row = 0; row < study->rows.count; row++) {
-        climb_stacks(study, &starts[row], held, &paths[row]);
+        climb_stacks(study, &starts[row], held, &explanations[row]);
         PD_RELEASE(starts[row]);
     }
     free(held);
     free(starts);
 }
 
-static bool is_on_path(const struct pd_path *path, pd_id row) {
+static bool is_on_path(const struct pd_explanation *path, pd_id row) {
     PD_EACH (member, path->rows) {
         if (*member == row) {
             return true;
@@ -173,36 +174,37 @@ static bool is_on_path(const struct pd_path *path, pd_id row) {
 
 /* Edges do not say which of a function's callers a change further down belongs to. A sole caller takes all of it;
  * several are taken to share it as they share the function's own change. */
-static pd_id next_caller(const struct pd_comparison *comparison, const struct pd_links *links,
-                         const struct pd_path *path, double carried, double *share) {
+static pd_id next_caller(const struct pd_comparison *comparison, const struct pd_row_edges *edges,
+                         const struct pd_explanation *path, double carried, double *share) {
     pd_id best = PD_NONE;
     double largest = 0;
     double sum = 0;
     size_t count = 0;
-    PD_EACH_LINK (id, links->callers, PD_LAST(path->rows)) {
-        const struct pd_link *link = &links->all.items[*id];
-        double part = pd_net_change(comparison, link->entry[PD_BASE], link->entry[PD_HEAD]) / carried;
-        if (is_on_path(path, link->caller)) {
+    PD_EACH_EDGE(id, edges->callers, PD_LAST(path->rows)) {
+        const struct pd_row_edge *edge = &edges->all.items[*id];
+        double portion = pd_net_change(&comparison->tests, edge->entry[PD_BASE], edge->entry[PD_HEAD]) / carried;
+        if (is_on_path(path, edge->caller)) {
             continue;
         }
-        if (!count++ || part > largest) {
-            best = link->caller;
-            largest = part;
+        if (!count++ || portion > largest) {
+            best = edge->caller;
+            largest = portion;
         }
-        sum += part;
+        sum += portion;
     }
     *share = count == 1 ? 1 : fmin(1, largest / sum);
     /* Edges tell changes of total cost, which say nothing of a self cost that moved otherwise. */
-    bool can_tell = sum > MOST && !follows_self(&comparison->changes[path->rows.items[0]]);
+    bool can_tell = sum > MOST && !follows_self(&comparison->findings[path->rows.items[0]]);
     return count == 1 || can_tell ? best : PD_NONE;
 }
 
-static void climb_graph(const struct pd_comparison *comparison, const struct pd_links *links, struct pd_path *path) {
-    const struct pd_finding *findings = comparison->changes[path->rows.items[0]].findings;
-    double change = isnan(findings[PD_TOTAL].estimate) ? findings[PD_SELF].estimate : findings[PD_TOTAL].estimate;
+static void climb_graph(const struct pd_comparison *comparison, const struct pd_row_edges *edges,
+                        struct pd_explanation *path) {
+    const struct pd_test *results = comparison->findings[path->rows.items[0]].results;
+    double change = isnan(results[PD_TOTAL].estimate) ? results[PD_SELF].estimate : results[PD_TOTAL].estimate;
     while (fabs(change) > 0 && !path->is_cut) {
         double share;
-        pd_id caller = next_caller(comparison, links, path, change * path->share, &share);
+        pd_id caller = next_caller(comparison, edges, path, change * path->share, &share);
         if (caller == PD_NONE || !(path->share * share > MOST + 1e-9)) {
             return;
         }
@@ -214,77 +216,74 @@ static void climb_graph(const struct pd_comparison *comparison, const struct pd_
     }
 }
 
-static void finish_path(struct pd_path *path) {
-    path->share = fmin(1, path->share); /* it can be more, where other paths moved the other way */
-    for (size_t low = 0, high = path->rows.count - 1; low < high; low++, high--) {
-        pd_id swapped = path->rows.items[low];
-        path->rows.items[low] = path->rows.items[high];
-        path->rows.items[high] = swapped;
-    }
+static void finish_path(struct pd_explanation *path) {
+    path->share = fmin(1, path->share); /* it can be more, where other explanations moved the other way */
+    pd_ids_reverse(path->rows.items, path->rows.count);
 }
 
-struct pd_path *pd_find_paths(const struct pd_comparison *comparison, const pd_id *rows, size_t count) {
+static struct pd_call_change find_call_change(const struct pd_comparison *comparison, pd_id row, enum pd_scope scope) {
+    const struct pd_cost *sides = comparison->figures[row].sides;
+    const struct pd_study *study = comparison->study;
+    struct pd_call_change result = {.per_call = {PD_UNKNOWN, PD_UNKNOWN}};
+    pd_id metric = study->metrics.items[comparison->metric].ids[PD_BASE];
+    if (!(sides[PD_BASE].calls > 0 && sides[PD_HEAD].calls > 0) ||
+        study->sides[PD_BASE].sum->metrics.items[metric].counts_calls) {
+        return result;
+    }
+    for (int side = 0; side < 2; side++) {
+        result.per_call[side] = pd_tidy(pd_cost_in(sides[side], scope) / sides[side].calls);
+    }
+    /* Each factor's share, at the mean of the other one. The two add up to the net change. */
+    double head_per_call = result.per_call[PD_HEAD] / comparison->machine.common_factor;
+    double by_calls = (sides[PD_HEAD].calls - sides[PD_BASE].calls) * (result.per_call[PD_BASE] + head_per_call) / 2;
+    double by_cost = (head_per_call - result.per_call[PD_BASE]) * (sides[PD_BASE].calls + sides[PD_HEAD].calls) / 2;
+    double change = by_calls + by_cost;
+    if (fabs(change) > 1e-9 * fabs(by_calls)) {
+        result.by_calls = by_calls / change >= LEAST_FACTOR_SHARE;
+        result.by_cost = by_cost / change >= LEAST_FACTOR_SHARE;
+        result.is_rise = change > 0;
+    }
+    return result;
+}
+
+struct pd_explanation *pd_explain(const struct pd_comparison *comparison, const pd_id *rows, size_t count) {
     const struct pd_study *study = comparison->study;
     bool has_stacks = study->sides[PD_BASE].outermost && study->sides[PD_HEAD].outermost;
-    bool *wanted = memset(PD_NEW(bool, study->rows.count), !has_stacks, study->rows.count);
+    bool *wanted = PD_NEW(bool, study->rows.count);
     for (size_t i = 0; i < count; i++) {
         wanted[rows[i]] = true;
     }
-    struct pd_links links =
-        pd_links_around((struct pd_selection){.study = study, .metric = comparison->metric}, wanted);
-    struct pd_path *paths = PD_NEW(struct pd_path, study->rows.count);
+    const struct pd_row_edges *edges = pd_row_edges_around(comparison->tests.selection, wanted);
+    struct pd_explanation *explanations = PD_NEW(struct pd_explanation, study->rows.count);
     for (size_t i = 0; i < count; i++) {
-        struct pd_path *path = &paths[rows[i]];
-        find_callers(comparison, &links, rows[i], path);
+        struct pd_explanation *path = &explanations[rows[i]];
+        path->is_given = true;
+        path->calls[PD_SELF] = find_call_change(comparison, rows[i], PD_SELF);
+        path->calls[PD_TOTAL] = find_call_change(comparison, rows[i], PD_TOTAL);
+        find_callers(comparison, edges, rows[i], path);
         wanted[rows[i]] = i < PD_MOST_PATHS;
         if (i < PD_MOST_PATHS) {
             PD_PUSH(path->rows, rows[i]);
             path->share = 1;
         }
         if (i < PD_MOST_PATHS && !has_stacks) {
-            climb_graph(comparison, &links, path);
+            climb_graph(comparison, edges, path);
         }
     }
-    pd_links_release(&links);
-    if (has_stacks) {
-        find_stack_paths(comparison, wanted, paths);
+    if (has_stacks && count) {
+        find_stack_paths(comparison, wanted, explanations);
     }
     for (size_t i = 0; i < count && i < PD_MOST_PATHS; i++) {
-        finish_path(&paths[rows[i]]);
+        finish_path(&explanations[rows[i]]);
     }
     free(wanted);
-    return paths;
+    return explanations;
 }
 
-void pd_paths_free(const struct pd_comparison *comparison, struct pd_path *paths) {
-    for (size_t row = 0; paths && row < comparison->study->rows.count; row++) {
-        PD_RELEASE(paths[row].callers);
-        PD_RELEASE(paths[row].rows);
+void pd_explanations_free(const struct pd_comparison *comparison, struct pd_explanation *explanations) {
+    for (size_t row = 0; explanations && row < comparison->study->rows.count; row++) {
+        PD_RELEASE(explanations[row].callers);
+        PD_RELEASE(explanations[row].rows);
     }
-    free(paths);
-}
-
-struct pd_cause pd_find_cause(const struct pd_comparison *comparison, pd_id row, enum pd_cost_part part) {
-    const struct pd_cost *sides = comparison->figures[row].sides;
-    const struct pd_study *study = comparison->study;
-    struct pd_cause cause = {.per_call = {PD_UNKNOWN, PD_UNKNOWN}};
-    pd_id metric = study->metrics.items[comparison->metric].ids[PD_BASE];
-    if (!(sides[PD_BASE].calls > 0 && sides[PD_HEAD].calls > 0) ||
-        study->sides[PD_BASE].sum->metrics.items[metric].counts_calls) {
-        return cause;
-    }
-    for (int side = 0; side < 2; side++) {
-        cause.per_call[side] = pd_tidy((part == PD_SELF ? sides[side].self : sides[side].total) / sides[side].calls);
-    }
-    /* Each factor's part, at the mean of the other one. The two add up to the net change. */
-    double head_per_call = cause.per_call[PD_HEAD] / comparison->common_factor;
-    double by_calls = (sides[PD_HEAD].calls - sides[PD_BASE].calls) * (cause.per_call[PD_BASE] + head_per_call) / 2;
-    double by_cost = (head_per_call - cause.per_call[PD_BASE]) * (sides[PD_BASE].calls + sides[PD_HEAD].calls) / 2;
-    double change = by_calls + by_cost;
-    if (fabs(change) > 1e-9 * fabs(by_calls)) {
-        cause.by_calls = by_calls / change >= LEAST_PART_OF_CAUSE;
-        cause.by_cost = by_cost / change >= LEAST_PART_OF_CAUSE;
-        cause.is_rise = change > 0;
-    }
-    return cause;
+    free(explanations);
 }

@@ -42,8 +42,8 @@ static double larger_side(const struct pd_flames *flames, pd_id node) {
 }
 
 static double find_drift(const struct pd_comparison *comparison) {
-    bool matters = comparison && comparison->noise.can_confirm && fabs(comparison->common_factor - 1) >= LEAST_DRIFT;
-    return matters ? comparison->common_factor : 1;
+    bool matters = comparison && comparison->can_confirm && fabs(comparison->machine.common_factor - 1) >= LEAST_DRIFT;
+    return matters ? comparison->machine.common_factor : 1;
 }
 
 struct pd_flames pd_flames_build(struct pd_selection selection, const struct pd_comparison *comparison,
@@ -75,13 +75,13 @@ void pd_flames_release(struct pd_flames *flames) {
     free(flames->spenders);
 }
 
-static struct pd_finding finding_of(const struct pd_flames *flames, pd_id node) {
+static struct pd_test finding_of(const struct pd_flames *flames, pd_id node) {
     const struct pd_comparison *comparison = flames->comparison;
     if (node == 0) {
-        return comparison->overall;
+        return comparison->kept.test;
     }
-    return flames->is_reversed ? comparison->changes[flames->spenders[node]].findings[PD_SELF]
-                               : comparison->changes[flames->tree.nodes.items[node].row].findings[PD_TOTAL];
+    return flames->is_reversed ? comparison->findings[flames->spenders[node]].results[PD_SELF]
+                               : comparison->findings[flames->tree.nodes.items[node].row].results[PD_TOTAL];
 }
 
 enum pd_verdict pd_flames_verdict(const struct pd_flames *flames, pd_id node) {
@@ -110,7 +110,7 @@ int pd_flames_shade(const struct pd_flames *flames, pd_id node, enum pd_extent e
     while (shade && fabs(change) < PD_SHADE_SHARES[shade] * flames->run_size) {
         shade--;
     }
-    if (flames->comparison->noise.can_confirm) {
+    if (flames->comparison->can_confirm) {
         /* A function's rise is no evidence for a fall in one of its boxes. */
         if (verdict == PD_NO_EVIDENCE || change * finding_of(flames, node).estimate < 0) {
             return 0;

@@ -20,46 +20,50 @@ bool pd_gate_accepts(const struct pd_study *study, struct pd_error *error) {
 
 /* Naming a function also names the one that took over its cost. */
 static bool is_named(const struct pd_comparison *comparison, const bool *named, pd_id row) {
-    pd_id giver = comparison->changes[row].giver;
-    return named[row] || (giver != PD_NONE && named[giver]);
+    pd_id source = comparison->moves.rows[row].source;
+    return named[row] || (source != PD_NONE && named[source]);
 }
 
 /* By row. Cost that passed between rows is left out on both sides or on neither, or it would count as a change. */
 static bool *rows_left_out(const struct pd_comparison *comparison, const bool *allowed) {
     size_t count = comparison->study->rows.count;
-    bool *moves = PD_NEW(bool, comparison->moves.count);
+    const struct pd_attribution *rows = comparison->moves.rows;
+    bool *moves = PD_NEW(bool, comparison->moves.all.count);
     bool *left_out = PD_NEW(bool, count);
     for (pd_id row = 0; row < count; row++) {
-        const struct pd_row_change *change = &comparison->changes[row];
-        if (allowed[row] && change->move != PD_NONE) {
-            moves[change->move] = true;
+        if (allowed[row] && rows[row].move != PD_NONE) {
+            moves[rows[row].move] = true;
         }
-        if (change->replaces != PD_NONE && (allowed[row] || allowed[change->replaces])) {
-            left_out[row] = left_out[change->replaces] = true;
+        if (rows[row].replaces && (allowed[row] || allowed[rows[row].source])) {
+            left_out[row] = left_out[rows[row].source] = true;
         }
     }
     for (pd_id row = 0; row < count; row++) {
-        left_out[row] |=
-            allowed[row] || (comparison->changes[row].move != PD_NONE && moves[comparison->changes[row].move]);
+        left_out[row] |= allowed[row] || (rows[row].move != PD_NONE && moves[rows[row].move]);
     }
     free(moves);
     return left_out;
 }
 
 static void add_regression(struct pd_gate *gate, struct pd_gate_reason reason, double threshold) {
-    if (reason.amount >= threshold * (1 - 1e-9)) {
+    if (pd_reaches(reason.amount, threshold)) {
         PD_PUSH(gate->reasons, reason);
     } else {
         gate->excused++;
     }
 }
 
-static double fewest_samples(const struct pd_noise *noise) {
+static double fewest_samples(const struct pd_comparison *comparison) {
+    const struct pd_study *study = comparison->study;
+    const struct pd_study_metric *tested = &study->metrics.items[study->metrics.items[comparison->metric].tested_on];
+    const struct pd_noise *noise = &comparison->tests.noise[PD_SELF];
     double fewest = INFINITY;
     for (int side = 0; side < 2 && noise->sample_cost > 0; side++) {
         double samples = 0;
-        PD_EACH (run, noise->study->metrics.items[noise->metric].runs[side]) {
-            samples += run->magnitude / (run->sample_cost > 0 ? run->sample_cost : noise->sample_cost);
+        for (size_t run = 0; run < study->sides[side].runs; run++) {
+            double sample_cost =
+                pd_run_metric(&study->sides[side].set->runs.items[run], tested->ids[side])->sample_cost;
+            samples += noise->sides[side].totals[run] / (sample_cost > 0 ? sample_cost : noise->sample_cost);
         }
         fewest = fmin(fewest, round(samples));
     }
@@ -69,7 +73,7 @@ static double fewest_samples(const struct pd_noise *noise) {
 /* A row that is too small for a verdict can still be seen not to have grown. */
 static bool can_vouch_for_any(const struct pd_comparison *comparison, const bool *watched) {
     for (pd_id row = 0; row < comparison->study->rows.count; row++) {
-        const struct pd_finding *self = &comparison->changes[row].findings[PD_SELF];
+        const struct pd_test *self = &comparison->findings[row].results[PD_SELF];
         if (watched[row] && (self->is_tested || (self->has_samples && self->estimate <= self->margin))) {
             return true;
         }
@@ -79,8 +83,8 @@ static bool can_vouch_for_any(const struct pd_comparison *comparison, const bool
 
 static void add_doubts(struct pd_gate *gate, const struct pd_comparison *comparison, struct pd_gate_rules rules) {
     const struct pd_side *sides = comparison->study->sides;
-    double samples = fewest_samples(&comparison->noise);
-    if (!comparison->noise.can_confirm || (!rules.watched && !comparison->overall.is_tested)) {
+    double samples = fewest_samples(comparison);
+    if (!comparison->can_confirm || (!rules.watched && !comparison->kept.test.is_tested)) {
         PD_PUSH(gate->reasons, (struct pd_gate_reason){PD_GATE_TOO_FEW_RUNS, PD_NONE, 0});
     }
     if (sides[PD_BASE].sum->self_unknown || sides[PD_HEAD].sum->self_unknown) {
@@ -97,16 +101,17 @@ struct pd_gate pd_gate_decide(const struct pd_comparison *comparison, const stru
     struct pd_gate gate = {0};
     bool *left_out = rules.allowed ? rows_left_out(comparison, rules.allowed) : NULL;
     PD_EACH (row, ranking->rows) {
-        const struct pd_row_change *change = &comparison->changes[*row];
-        if (change->findings[PD_SELF].verdict == PD_REGRESSED &&
-            (!rules.watched || is_named(comparison, rules.watched, *row))) {
+        const struct pd_test *self = &comparison->findings[*row].results[PD_SELF];
+        if (self->verdict == PD_REGRESSED && (!rules.watched || is_named(comparison, rules.watched, *row))) {
             struct pd_gate_reason reason = {PD_GATE_FUNCTION_REGRESSED, *row,
-                                            change->findings[PD_SELF].estimate - change->taken_over};
+                                            self->estimate - comparison->moves.rows[*row].taken_over};
             add_regression(&gate, reason, rules.allowed && rules.allowed[*row] ? INFINITY : rules.threshold);
         }
     }
     if (!rules.watched) {
-        struct pd_finding overall = pd_judge_overall(comparison, left_out);
+        struct pd_test overall = left_out
+                                     ? pd_judge_overall(comparison->tests.selection, &comparison->indicators, left_out)
+                                     : comparison->kept.test;
         if (overall.verdict == PD_REGRESSED) {
             add_regression(&gate, (struct pd_gate_reason){PD_GATE_RUN_REGRESSED, PD_NONE, overall.estimate},
                            rules.threshold);

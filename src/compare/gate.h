@@ -12,7 +12,7 @@ struct pd_gate_rules {
 
 enum pd_gate_status { PD_GATE_PASS, PD_GATE_FAIL, PD_GATE_CANNOT_JUDGE };
 
-enum pd_gate_cause {
+enum pd_gate_reason_kind {
     PD_GATE_FUNCTION_REGRESSED,
     PD_GATE_RUN_REGRESSED,
     PD_GATE_TOO_FEW_RUNS,
@@ -22,7 +22,7 @@ enum pd_gate_cause {
 };
 
 struct pd_gate_reason {
-    enum pd_gate_cause cause;
+    enum pd_gate_reason_kind kind;
     pd_id row;     /* or PD_NONE */
     double amount; /* the regression's size, or the number of samples */
 };

@@ -1,11 +1,15 @@
 library_sources += files(
+  'advice.c',
   'comparison.c',
   'explanation.c',
+  'findings.c',
   'flames.c',
   'gate.c',
   'inlining.c',
+  'machine.c',
   'moves.c',
   'outline.c',
   'overall.c',
   'renames.c',
+  'tests.c',
 )

@@ -10,9 +10,9 @@ struct search {
     bool *is_shown;
 };
 
-double pd_link_cost(const struct pd_link *link, size_t side) {
-    double total = link->figures.sides[side].total;
-    return isnan(total) ? link->entry[side] : total;
+double pd_row_edge_cost(const struct pd_row_edge *edge, size_t side) {
+    double total = edge->figures.sides[side].total;
+    return isnan(total) ? edge->entry[side] : total;
 }
 
 static void allow_rows(struct search *search) {
@@ -20,9 +20,9 @@ static void allow_rows(struct search *search) {
     for (size_t row = 0; row < search->plan.study->rows.count; row++) {
         search->is_allowed[row] = !wanted || wanted[row];
     }
-    PD_EACH (link, search->plan.links->all) {
-        if (wanted && (wanted[link->caller] || wanted[link->callee])) {
-            search->is_allowed[link->caller] = search->is_allowed[link->callee] = true;
+    PD_EACH (edge, search->plan.edges->all) {
+        if (wanted && (wanted[edge->caller] || wanted[edge->callee])) {
+            search->is_allowed[edge->caller] = search->is_allowed[edge->callee] = true;
         }
     }
 }
@@ -41,7 +41,7 @@ static void show_verdicts(struct search *search) {
     const struct pd_comparison *comparison = search->plan.comparison;
     struct pd_ranking ranking = pd_rank_changes(comparison, SIZE_MAX);
     PD_EACH (row, ranking.rows) {
-        if (search->plan.wanted ? search->plan.wanted[*row] : pd_row_standing(comparison, *row) > PD_CHANGED) {
+        if (search->plan.wanted ? search->plan.wanted[*row] : comparison->findings[*row].is_leading) {
             show(search, *row);
         }
     }
@@ -115,16 +115,16 @@ static void show_largest(struct search *search) {
 }
 
 /* With two sides, a change counts besides the cost. */
-static double weight_of(const struct search *search, const struct pd_link *link) {
-    double base = pd_link_cost(link, PD_BASE);
-    double head = pd_link_cost(link, search->plan.study->side_count - 1);
+static double weight_of(const struct search *search, const struct pd_row_edge *edge) {
+    double base = pd_row_edge_cost(edge, PD_BASE);
+    double head = pd_row_edge_cost(edge, search->plan.study->side_count - 1);
     return fmax(fmax(fabs(base), fabs(head)) + fabs(head - base), 0);
 }
 
 static int heaviest_first(const void *left, const void *right, void *context) {
     const struct search *search = context;
-    const struct pd_link *a = ((const struct pd_arrow *)left)->link;
-    const struct pd_link *b = ((const struct pd_arrow *)right)->link;
+    const struct pd_row_edge *a = ((const struct pd_outline_edge *)left)->direct;
+    const struct pd_row_edge *b = ((const struct pd_outline_edge *)right)->direct;
     int order = PD_ORDER(weight_of(search, b), weight_of(search, a));
     order = order ? order : pd_row_compare(search->plan.study, a->caller, b->caller);
     return order ? order : pd_row_compare(search->plan.study, a->callee, b->callee);
@@ -132,11 +132,11 @@ static int heaviest_first(const void *left, const void *right, void *context) {
 
 /* Among the callers that `visits` does not mark as seen from `start`; PD_NONE if there is none. */
 static pd_id heaviest_caller(const struct search *search, pd_id row, const pd_id *visits, pd_id start) {
-    struct pd_arrow best = {.caller = PD_NONE};
-    PD_EACH_LINK (id, search->plan.links->callers, row) {
-        const struct pd_link *link = &search->plan.links->all.items[*id];
-        struct pd_arrow arrow = {link->caller, link->callee, link};
-        if (visits[link->caller] != start && (!best.link || heaviest_first(&arrow, &best, (void *)search) < 0)) {
+    struct pd_outline_edge best = {.caller = PD_NONE};
+    PD_EACH_EDGE(id, search->plan.edges->callers, row) {
+        const struct pd_row_edge *edge = &search->plan.edges->all.items[*id];
+        struct pd_outline_edge arrow = {edge->caller, edge->callee, edge};
+        if (visits[edge->caller] != start && (!best.direct || heaviest_first(&arrow, &best, (void *)search) < 0)) {
             best = arrow;
         }
     }
@@ -155,7 +155,7 @@ static void add_shortcuts(struct search *search, bool *is_reached) {
             steps++;
         } while (above != PD_NONE && !search->is_shown[above]);
         if (above != PD_NONE && steps > 1) {
-            PD_PUSH(search->outline.arrows, (struct pd_arrow){above, *row, NULL});
+            PD_PUSH(search->outline.arrows, (struct pd_outline_edge){above, *row, NULL});
             is_reached[*row] = true;
         }
     }
@@ -167,10 +167,10 @@ static void add_arrows(struct search *search) {
     struct pd_outline *outline = &search->outline;
     bool *is_reached = PD_NEW(bool, search->plan.study->rows.count);
     add_shortcuts(search, is_reached);
-    PD_ARRAY(struct pd_arrow) direct = {0};
-    PD_EACH (link, search->plan.links->all) {
-        if (search->is_shown[link->caller] && search->is_shown[link->callee]) {
-            PD_PUSH(direct, (struct pd_arrow){link->caller, link->callee, link});
+    PD_ARRAY(struct pd_outline_edge) direct = {0};
+    PD_EACH (edge, search->plan.edges->all) {
+        if (search->is_shown[edge->caller] && search->is_shown[edge->callee]) {
+            PD_PUSH(direct, (struct pd_outline_edge){edge->caller, edge->callee, edge});
         }
     }
     pd_sort(direct.items, direct.count, sizeof *direct.items, heaviest_first, search);

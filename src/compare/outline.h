@@ -4,16 +4,16 @@
 
 #include "compare/comparison.h"
 
-/* A call between two shown rows. */
-struct pd_arrow {
+/* An edge between two shown rows, which the picture draws as an arrow. */
+struct pd_outline_edge {
     pd_id caller; /* rows */
     pd_id callee;
-    const struct pd_link *link; /* NULL if it leads through rows that are left out */
+    const struct pd_row_edge *direct; /* NULL if it leads through rows that are left out */
 };
 
 struct pd_outline {
     pd_ids rows; /* the largest total first, so that a layout starts from the roots */
-    PD_ARRAY(struct pd_arrow) arrows;
+    PD_ARRAY(struct pd_outline_edge) arrows;
     size_t rows_left_out;
     size_t arrows_left_out; /* of those between shown rows */
 };
@@ -21,7 +21,7 @@ struct pd_outline {
 struct pd_outline_plan {
     const struct pd_study *study;
     const struct pd_figures *figures; /* by row */
-    const struct pd_links *links;
+    const struct pd_row_edges *edges;
     const struct pd_comparison *comparison; /* NULL for one side */
     const bool *wanted;                     /* by row, or NULL for all; their callers and callees may be shown too */
     size_t limit;                           /* rows; SIZE_MAX also keeps every arrow */
@@ -32,7 +32,7 @@ struct pd_outline_plan {
 struct pd_outline pd_outline_find(struct pd_outline_plan plan);
 void pd_outline_release(struct pd_outline *outline);
 
-/* The callee's total through a link, as well as the format tells it. */
-double pd_link_cost(const struct pd_link *link, size_t side);
+/* The callee's total through an edge, as well as the format tells it. */
+double pd_row_edge_cost(const struct pd_row_edge *edge, size_t side);
 
 #endif

@@ -1,6 +1,7 @@
 /* A removed and an added function are one if they have the same callers and cost about the same.
  * Callers may have been renamed too, so pairs are found from the top down, in rounds. */
 #include "compare/moves.h"
+#include "query/ranking.h"
 
 enum { MOST_CANDIDATES = 1000, MOST_ROUNDS = 256 };
 static const double LEAST_SHARED_CALLERS = 0.7;
@@ -13,7 +14,9 @@ struct candidate_pair {
 typedef PD_ARRAY(struct candidate_pair) candidate_pairs;
 
 struct search {
-    struct pd_comparison *comparison;
+    const struct pd_tests *tests;
+    const struct pd_row_edges *edges;
+    struct pd_moves *moves;
     pd_ids candidates[2]; /* rows that are on this side only */
     pd_id *partners;      /* by row */
     double *marks;        /* by row, for the removed function at hand: the share of its cost from that caller */
@@ -21,25 +24,24 @@ struct search {
     bool is_flat;
 };
 
-static const struct pd_link *link_at(const struct search *search, pd_id id) {
-    return &search->comparison->links.all.items[id];
+static const struct pd_row_edge *edge_at(const struct search *search, pd_id id) {
+    return &search->edges->all.items[id];
 }
 
 static struct pd_cost cost_of(const struct search *search, pd_id row, int side) {
-    struct pd_cost cost = search->comparison->figures[row].sides[side];
+    struct pd_cost cost = search->tests->figures[row].sides[side];
     cost.total = isnan(cost.total) ? cost.self : cost.total;
     return cost;
 }
 
 static void find_candidates(struct search *search, int side) {
-    const struct pd_study *study = search->comparison->study;
+    const struct pd_study *study = search->tests->selection.study;
     PD_ARRAY(struct pd_weight) found = {0};
     for (pd_id row = 0; row < study->rows.count; row++) {
-        const struct pd_finding *findings = search->comparison->changes[row].findings;
+        const struct pd_test *tests = search->tests->rows[row];
         if (study->rows.items[row].functions[!side] == PD_NONE &&
-            (findings[PD_SELF].is_tested || findings[PD_TOTAL].is_tested)) {
-            PD_PUSH(found,
-                    (struct pd_weight){row, findings[PD_SELF].is_tested, fabs(cost_of(search, row, side).total)});
+            (tests[PD_SELF].is_tested || tests[PD_TOTAL].is_tested)) {
+            PD_PUSH(found, (struct pd_weight){row, tests[PD_SELF].is_tested, fabs(cost_of(search, row, side).total)});
         }
     }
     pd_weights_sort(study, found.items, found.count);
@@ -55,32 +57,32 @@ static pd_id in_head(const struct search *search, pd_id row) {
 }
 
 /* Inside a cycle a call graph has no costs on edges, only calls. */
-static double inflow(const struct pd_link *link, int side) {
-    double weight = isnan(link->entry[side]) ? link->figures.sides[side].calls : link->entry[side];
-    return link->caller == link->callee || isnan(weight) ? 0 : fabs(weight);
+static double inflow(const struct pd_row_edge *edge, int side) {
+    double weight = isnan(edge->entry[side]) ? edge->figures.sides[side].calls : edge->entry[side];
+    return edge->caller == edge->callee || isnan(weight) ? 0 : fabs(weight);
 }
 
 static double all_inflow(const struct search *search, pd_id row, int side) {
     double sum = 0;
-    PD_EACH_LINK (id, search->comparison->links.callers, row) {
-        sum += inflow(link_at(search, *id), side);
+    PD_EACH_EDGE(id, search->edges->callers, row) {
+        sum += inflow(edge_at(search, *id), side);
     }
     return sum;
 }
 
 static void mark_neighbours(struct search *search, pd_id removed, bool is_on) {
     double all = all_inflow(search, removed, PD_BASE);
-    PD_EACH_LINK (id, search->comparison->links.callers, removed) {
-        const struct pd_link *link = link_at(search, *id);
-        search->marks[in_head(search, link->caller)] = is_on && all > 0 ? inflow(link, PD_BASE) / all : 0;
+    PD_EACH_EDGE(id, search->edges->callers, removed) {
+        const struct pd_row_edge *edge = edge_at(search, *id);
+        search->marks[in_head(search, edge->caller)] = is_on && all > 0 ? inflow(edge, PD_BASE) / all : 0;
     }
-    PD_EACH_LINK (id, search->comparison->links.callees, removed) {
-        search->called_by[link_at(search, *id)->callee] = removed;
+    PD_EACH_EDGE(id, search->edges->callees, removed) {
+        search->called_by[edge_at(search, *id)->callee] = removed;
     }
 }
 
 static bool shares_callers(const struct search *search, pd_id removed, pd_id added) {
-    const struct pd_study *study = search->comparison->study;
+    const struct pd_study *study = search->tests->selection.study;
     struct pd_function_text old = pd_row_text(study, removed);
     struct pd_function_text new = pd_row_text(study, added);
     if (search->is_flat) {
@@ -93,9 +95,9 @@ static bool shares_callers(const struct search *search, pd_id removed, pd_id add
         return all_inflow(search, removed, PD_BASE) == 0;
     }
     double shared = 0;
-    PD_EACH_LINK (id, search->comparison->links.callers, added) {
-        const struct pd_link *link = link_at(search, *id);
-        shared += fmin(search->marks[link->caller], inflow(link, PD_HEAD) / all);
+    PD_EACH_EDGE(id, search->edges->callers, added) {
+        const struct pd_row_edge *edge = edge_at(search, *id);
+        shared += fmin(search->marks[edge->caller], inflow(edge, PD_HEAD) / all);
     }
     return shared >= LEAST_SHARED_CALLERS;
 }
@@ -103,11 +105,11 @@ static bool shares_callers(const struct search *search, pd_id removed, pd_id add
 /* The share of a function's total that goes to callees that both sides have: all, or those `caller` also calls. */
 static double share_below(const struct search *search, pd_id row, int side, pd_id caller) {
     double sum = 0;
-    PD_EACH_LINK (id, search->comparison->links.callees, row) {
-        const struct pd_link *link = link_at(search, *id);
-        if (!pd_row_is_one_sided(search->comparison->study, link->callee) &&
-            (caller == PD_NONE || search->called_by[link->callee] == caller)) {
-            sum += isnan(link->entry[side]) ? 0 : fabs(link->entry[side]);
+    PD_EACH_EDGE(id, search->edges->callees, row) {
+        const struct pd_row_edge *edge = edge_at(search, *id);
+        if (!pd_row_is_one_sided(search->tests->selection.study, edge->callee) &&
+            (caller == PD_NONE || search->called_by[edge->callee] == caller)) {
+            sum += isnan(edge->entry[side]) ? 0 : fabs(edge->entry[side]);
         }
     }
     return sum / fabs(cost_of(search, row, side).total);
@@ -122,8 +124,8 @@ static bool does_other_work(const struct search *search, pd_id removed, pd_id ad
 static double distance_between(const struct search *search, pd_id removed, pd_id added) {
     struct pd_cost old = cost_of(search, removed, PD_BASE);
     struct pd_cost new = cost_of(search, added, PD_HEAD);
-    double self = fabs(pd_net_change(search->comparison, old.self, new.self));
-    double total = fabs(pd_net_change(search->comparison, old.total, new.total));
+    double self = fabs(pd_net_change(search->tests, old.self, new.self));
+    double total = fabs(pd_net_change(search->tests, old.total, new.total));
     return ((isnan(self) ? 0 : self) + total) / (fabs(old.total) + fabs(new.total));
 }
 
@@ -150,37 +152,28 @@ static candidate_pairs find_pairs(struct search *search) {
         }
         mark_neighbours(search, *removed, false);
     }
-    pd_sort(pairs.items, pairs.count, sizeof *pairs.items, closest_first, search->comparison->study);
+    pd_sort(pairs.items, pairs.count, sizeof *pairs.items, closest_first, search->tests->selection.study);
     return pairs;
 }
 
 /* A wrapper has no self cost to go by, so its total decides. */
-static bool is_level_pair(const struct pd_comparison *comparison, const pd_id rows[2]) {
-    bool has_self = comparison->changes[rows[0]].findings[PD_SELF].is_tested ||
-                    comparison->changes[rows[1]].findings[PD_SELF].is_tested;
-    return pd_sum_is_level(comparison, has_self ? PD_SELF : PD_TOTAL, rows, 2);
+static bool is_level_pair(const struct search *search, const pd_id rows[2]) {
+    bool has_self = search->tests->rows[rows[0]][PD_SELF].is_tested || search->tests->rows[rows[1]][PD_SELF].is_tested;
+    return pd_sum_is_level(search->tests, has_self ? PD_SELF : PD_TOTAL, rows, 2);
 }
 
-static void record_rename(struct pd_comparison *comparison, const pd_id rows[2]) {
-    struct pd_move move = {0};
+static void record_rename(struct search *search, const pd_id rows[2]) {
+    struct pd_move move = {PD_RENAMED};
     PD_PUSH(move.from, rows[0]);
     PD_PUSH(move.to, rows[1]);
-    pd_record_move(comparison, move);
-    /* Its callees may have changed all the same. */
-    struct pd_finding total = pd_judge_rows(comparison, PD_TOTAL, rows, 2);
-    comparison->changes[rows[0]].findings[PD_TOTAL].verdict = PD_MOVED;
-    comparison->changes[rows[1]].findings[PD_TOTAL] = total;
-    if (total.verdict == PD_NO_EVIDENCE && !isnan(total.estimate)) {
-        comparison->changes[rows[1]].findings[PD_TOTAL].verdict = PD_MOVED;
-    }
+    pd_add_move(search->moves, move);
 }
 
-static void record_replacement(struct pd_comparison *comparison, const pd_id rows[2]) {
-    struct pd_row_change *added = &comparison->changes[rows[1]];
-    double lost = -comparison->changes[rows[0]].findings[PD_SELF].estimate;
-    added->replaces = added->giver = rows[0];
+static void record_replacement(struct search *search, const pd_id rows[2]) {
+    double lost = -search->tests->rows[rows[0]][PD_SELF].estimate;
     /* One that costs much less is likelier to be unrelated, and answers for all of its cost. */
-    added->taken_over = lost < added->findings[PD_SELF].estimate ? lost : 0;
+    double taken_over = lost < search->tests->rows[rows[1]][PD_SELF].estimate ? lost : 0;
+    search->moves->rows[rows[1]] = (struct pd_attribution){PD_NONE, rows[0], true, taken_over};
 }
 
 /* Level pairs go first, so that a deleted function cannot take the partner of a renamed one. */
@@ -190,16 +183,16 @@ static bool pair_one_round(struct search *search) {
     for (int needs_level = 1; needs_level >= 0 && !any; needs_level--) {
         PD_EACH (pair, pairs) {
             if (search->partners[pair->rows[0]] != PD_NONE || search->partners[pair->rows[1]] != PD_NONE ||
-                (needs_level && !is_level_pair(search->comparison, pair->rows))) {
+                (needs_level && !is_level_pair(search, pair->rows))) {
                 continue;
             }
             search->partners[pair->rows[0]] = pair->rows[1];
             search->partners[pair->rows[1]] = pair->rows[0];
             any = true;
             if (needs_level) {
-                record_rename(search->comparison, pair->rows);
+                record_rename(search, pair->rows);
             } else {
-                record_replacement(search->comparison, pair->rows);
+                record_replacement(search, pair->rows);
             }
         }
     }
@@ -216,11 +209,12 @@ static bool has_calls(const struct pd_profile *profile) {
     return profile->edges.count > 0;
 }
 
-void pd_find_renames(struct pd_comparison *comparison) {
-    size_t count = comparison->study->rows.count;
-    struct search search = {comparison, {{0}, {0}}, pd_ids_new(count), PD_NEW(double, count), pd_ids_new(count)};
-    search.is_flat =
-        !has_calls(comparison->study->sides[PD_BASE].sum) || !has_calls(comparison->study->sides[PD_HEAD].sum);
+void pd_find_renames(const struct pd_tests *tests, const struct pd_row_edges *edges, struct pd_moves *moves) {
+    const struct pd_study *study = tests->selection.study;
+    size_t count = study->rows.count;
+    struct search search = {
+        tests, edges, moves, {{0}, {0}}, pd_ids_new(count), PD_NEW(double, count), pd_ids_new(count)};
+    search.is_flat = !has_calls(study->sides[PD_BASE].sum) || !has_calls(study->sides[PD_HEAD].sum);
     find_candidates(&search, PD_BASE);
     find_candidates(&search, PD_HEAD);
     for (int round = 0; round < MOST_ROUNDS && pair_one_round(&search); round++) {

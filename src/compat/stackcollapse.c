@@ -4,7 +4,6 @@
 #include "model/contexts.h"
 #include "model/merge.h"
 #include "read/perf_events.h"
-#include "runs/metrics.h"
 #include "symbols/addr2line.h"
 
 struct pd_read_options pd_collapse_reading(const struct pd_collapse_options *options, pd_warnings *warnings) {
@@ -238,7 +237,7 @@ bool pd_collapse(struct pd_text_stacks *all, const pd_profiles *profiles, const 
     *default_event = !options->event && sum->metrics.count > 2 ? sum->metrics.items[0].name : NULL;
     pd_id metric = options->event && options->event[0] ? find_event(sum, options->event) : 0;
     if (metric == PD_NONE) {
-        char *names = pd_metric_names(sum);
+        char *names = pd_profile_metric_names(sum);
         pd_error_set(error, "there is no event '%s'; the input has %s", options->event, names);
         free(names);
         return false;

@@ -28,7 +28,6 @@ struct group {
 
 struct matching {
     const struct pd_profile *profiles[2];
-    enum pd_kinship kinship;
     enum pd_grouping grouping;
     struct pd_places files;
     struct pd_places modules;
@@ -140,20 +139,6 @@ static const struct anchor *find_anchor(const struct matching *matching, pd_id f
                                                                                       : NULL;
 }
 
-/* The name's last number, which for a lambda is the one that counts. */
-static uint32_t last_number(struct pd_text name) {
-    uint32_t number = 0;
-    for (size_t i = 0; i < name.size; i++) {
-        if (pd_text_starts(pd_text_after(name, i), "/0x")) {
-            break;
-        }
-        if (pd_is_digit(name.data[i])) {
-            number = (i && pd_is_digit(name.data[i - 1]) ? number * 10 : 0) + (uint32_t)(name.data[i] - '0');
-        }
-    }
-    return number;
-}
-
 static struct pd_namesake describe(struct matching *matching, enum pass pass, int side, pd_id id, bool *is_anchored) {
     struct pd_function function = matching->profiles[side]->functions.items[id];
     if (!matching->weights[side]) {
@@ -161,7 +146,7 @@ static struct pd_namesake describe(struct matching *matching, enum pass pass, in
     }
     struct pd_namesake namesake = {.function = id, .weight = matching->weights[side][id]};
     if (pass == SAME_BUT_NUMBERS) {
-        namesake.position = (uint64_t)function.line << 32 | last_number(name_of(matching, side, id));
+        namesake.position = (uint64_t)function.line << 32 | pd_name_last_number(name_of(matching, side, id));
         /* Pairs of the same name are known from the first pass. */
         pd_id partner = matching->partners[side][id];
         namesake.identity = side == 1 && partner != PD_NONE ? partner : (uint64_t)side << 32 | id;
@@ -191,12 +176,6 @@ static void pair_namesakes(struct matching *matching, enum pass pass, const stru
     enum pd_namesake_rule rule = is_anchored ? PD_NAMESAKES_IDENTICAL_FIRST : PD_NAMESAKES_BEST_FIT;
     if (matching->grouping == PD_BY_LINE) {
         rule = PD_NAMESAKES_IDENTICAL_ONLY;
-    } else if (matching->kinship == PD_SAME_BUILD) {
-        /* Addresses and gprof's indices differ from run to run; lines and the numbers of lambdas do not. */
-        bool is_stable = pass == SAME_NAME ? matching->profiles[0]->shape == PD_SHAPE_STACKS
-                                           : !pd_text_contains(name_of(matching, 0, group->first[0]), "0x") &&
-                                                 !pd_text_contains(name_of(matching, 0, group->first[0]), "$$Lambda");
-        rule = is_stable ? PD_NAMESAKES_IDENTICAL_ONLY : PD_NAMESAKES_IDENTICAL_FIRST;
     }
     pd_namesakes_pair(members, rule);
     for (int side = 0; side < 2; side++) {
@@ -209,20 +188,11 @@ static void pair_namesakes(struct matching *matching, enum pass pass, const stru
     PD_RELEASE(members[1]);
 }
 
-/* Two runs may each have sampled another one of a file's anonymous functions. */
-static bool is_lone_pair(const struct matching *matching, const struct group *group) {
-    if (group->count[0] != 1 || group->count[1] != 1 || matching->grouping == PD_BY_LINE) {
-        return false;
-    }
-    struct pd_text name = name_of(matching, 0, group->first[0]);
-    return matching->kinship == PD_OTHER_BUILD || (name.size && name.data[0] != '(' && name.data[0] != '<');
-}
-
 static void pair_same_names(struct matching *matching) {
     form_groups(matching, SAME_NAME);
     bool any_namesakes = false;
     PD_EACH (group, matching->groups) {
-        if (is_lone_pair(matching, group)) {
+        if (group->count[0] == 1 && group->count[1] == 1 && matching->grouping != PD_BY_LINE) {
             pair(matching, group->first[0], group->first[1]);
             struct anchor anchor = {matching->files.of_function[0][group->first[0]],
                                     {matching->profiles[0]->functions.items[group->first[0]].line,
@@ -310,13 +280,11 @@ static void pair_loosely(struct matching *matching, enum pass pass) {
     }
 }
 
-pd_id *pd_match_functions(const struct pd_profile *first, const struct pd_profile *second, enum pd_kinship kinship,
-                          enum pd_grouping grouping) {
-    struct matching matching = {.profiles = {first, second}, .kinship = kinship, .grouping = grouping};
+pd_id *pd_match_functions(const struct pd_profile *first, const struct pd_profile *second, enum pd_grouping grouping) {
+    struct matching matching = {.profiles = {first, second}, .grouping = grouping};
     bool by_place_only = names_are_places(grouping);
-    matching.files = pd_places_match(matching.profiles, PD_PLACE_FILE, kinship == PD_OTHER_BUILD, by_place_only);
-    matching.modules =
-        pd_places_match(matching.profiles, PD_PLACE_MODULE, kinship == PD_OTHER_BUILD || !by_place_only, by_place_only);
+    matching.files = pd_places_match(matching.profiles, PD_PLACE_FILE, by_place_only);
+    matching.modules = pd_places_match(matching.profiles, PD_PLACE_MODULE, by_place_only);
     for (int side = 0; side < 2; side++) {
         matching.partners[side] = pd_ids_new(matching.profiles[side]->functions.count);
         matching.next[side] = pd_ids_new(matching.profiles[side]->functions.count);

@@ -1,6 +1,12 @@
 library_sources += files(
+  'aliases.c',
+  'classes.c',
+  'clones.c',
+  'keys.c',
   'match.c',
   'names.c',
   'namesakes.c',
+  'paths.c',
+  'place_aliases.c',
   'places.c',
 )

@@ -109,3 +109,16 @@ struct pd_text pd_name_without_parameters(struct pd_text name) {
     }
     return name;
 }
+
+uint32_t pd_name_last_number(struct pd_text name) {
+    uint32_t number = 0;
+    for (size_t i = 0; i < name.size; i++) {
+        if (pd_text_starts(pd_text_after(name, i), "/0x")) {
+            break;
+        }
+        if (pd_is_digit(name.data[i])) {
+            number = (i && pd_is_digit(name.data[i - 1]) ? number * 10 : 0) + (uint32_t)(name.data[i] - '0');
+        }
+    }
+    return number;
+}

@@ -12,6 +12,9 @@ struct pd_text pd_name_without_clone_suffix(struct pd_text name);
  * two names that agree in this are often two functions. The result points into `scratch`, which is overwritten. */
 struct pd_text pd_name_without_generated_numbers(struct pd_text name, pd_buffer *scratch);
 
+/* The name's last number, which for a lambda is the one that counts. */
+uint32_t pd_name_last_number(struct pd_text name);
+
 /* `f(int) const` as `f`, for comparing the output of profilers that differ in printing parameters. */
 struct pd_text pd_name_without_parameters(struct pd_text name);
 

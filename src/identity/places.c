@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 
-enum { LONGEST_ENDING = 8, AMBIGUOUS = PD_NONE - 1 };
+enum { WHOLE_PATH = -1, AMBIGUOUS = PD_NONE - 1 };
 
 struct place {
     struct pd_text path;
@@ -26,21 +26,17 @@ struct matching {
     pd_buffer scratch;
 };
 
-static struct pd_text directory_of(struct pd_text path) {
-    return pd_text_first(path, path.size - pd_text_basename(path).size);
-}
-
 static void list_places(struct side *side, enum pd_place_kind kind) {
     const struct pd_profile *profile = side->profile;
     pd_id *of_string = pd_ids_new(pd_strings_count(&profile->strings));
     side->of_function = pd_ids_new(profile->functions.count);
     for (size_t i = 0; i < profile->functions.count; i++) {
-        pd_id string = kind == PD_PLACE_FILE ? profile->functions.items[i].file : profile->functions.items[i].module;
+        pd_id string = pd_function_place(profile->functions.items[i], kind);
         if (string && of_string[string] == PD_NONE) {
             struct pd_text path = pd_profile_text(profile, string);
             of_string[string] = (pd_id)side->places.count;
             PD_PUSH(side->places, (struct place){.path = path, .partner = PD_NONE, .favourite = PD_NONE});
-            pd_table_set(&side->directories, pd_key_of_text(directory_of(path)), 0);
+            pd_table_set(&side->directories, pd_key_of_text(pd_path_directory(path)), 0);
         }
         if (string) {
             side->of_function[i] = of_string[string];
@@ -62,27 +58,6 @@ static bool both_have_unpaired(const struct matching *matching) {
     return matching->sides[0].unpaired && matching->sides[1].unpaired;
 }
 
-/* The path's last `components`, or all of it for 0. A file's own name keeps its digits: `day1.py` is not `day2.py`. */
-static struct pd_key ending_key(struct matching *matching, struct pd_text path, size_t components, bool drop_digits) {
-    if (!components) {
-        return pd_key_of_text(path);
-    }
-    matching->scratch.count = 0;
-    size_t seen = 0;
-    for (size_t i = path.size; i-- > 0 && seen < components;) {
-        char c = path.data[i];
-        if (c == '/' || c == '\\') {
-            c = '/';
-            seen++;
-        }
-        bool is_version = drop_digits && (seen || matching->kind == PD_PLACE_MODULE) && (pd_is_digit(c) || c == '.');
-        if (!is_version && seen < components) {
-            PD_PUSH(matching->scratch, c);
-        }
-    }
-    return pd_key_of_text(pd_buffer_text(&matching->scratch));
-}
-
 static void note_once(struct pd_table *table, struct pd_key key, pd_id id) {
     if (pd_table_intern(table, key, id) != id) {
         pd_table_set(table, key, AMBIGUOUS);
@@ -91,18 +66,22 @@ static void note_once(struct pd_table *table, struct pd_key key, pd_id id) {
 
 /* If the other side knows this file's directory, the checkout has not moved, and a namesake is another file. */
 static bool directory_is_shared(const struct matching *matching, int side, pd_id place) {
-    struct pd_text directory = directory_of(matching->sides[side].places.items[place].path);
+    struct pd_text directory = pd_path_directory(matching->sides[side].places.items[place].path);
     return matching->kind == PD_PLACE_FILE && directory.size &&
            pd_table_find(&matching->sides[!side].directories, pd_key_of_text(directory)) != PD_NONE;
 }
 
-static void pair_by_ending(struct matching *matching, size_t components, bool drop_digits) {
+static void pair_by_ending(struct matching *matching, int step) {
     struct pd_table by_ending[2] = {{0}, {0}};
     for (int side = 0; side < 2; side++) {
         for (pd_id i = 0; i < matching->sides[side].places.count; i++) {
             const struct place *place = &matching->sides[side].places.items[i];
-            if (place->partner == PD_NONE && !(components && directory_is_shared(matching, side, i))) {
-                note_once(&by_ending[side], ending_key(matching, place->path, components, drop_digits), i);
+            if (place->partner == PD_NONE && (step == WHOLE_PATH || !directory_is_shared(matching, side, i))) {
+                note_once(&by_ending[side],
+                          step == WHOLE_PATH
+                              ? pd_key_of_text(place->path)
+                              : pd_path_ending_key(place->path, matching->kind, step, &matching->scratch),
+                          i);
             }
         }
     }
@@ -202,20 +181,18 @@ static struct pd_places number_places(struct matching *matching) {
     return result;
 }
 
-struct pd_places pd_places_match(const struct pd_profile *const profiles[2], enum pd_place_kind kind, bool find_renames,
+struct pd_places pd_places_match(const struct pd_profile *const profiles[2], enum pd_place_kind kind,
                                  bool names_are_places) {
     struct matching matching = {.kind = kind, .sides = {{.profile = profiles[0]}, {.profile = profiles[1]}}};
     struct side *sides = matching.sides;
     list_places(&sides[0], kind);
     list_places(&sides[1], kind);
-    pair_by_ending(&matching, 0, false);
-    for (size_t components = LONGEST_ENDING; components && both_have_unpaired(&matching); components--) {
-        pair_by_ending(&matching, components, false);
-        pair_by_ending(&matching, components, true);
+    for (int step = WHOLE_PATH; step < PD_PATH_STEPS && both_have_unpaired(&matching); step++) {
+        pair_by_ending(&matching, step);
     }
-    if (find_renames && !names_are_places && both_have_unpaired(&matching)) {
+    if (!names_are_places && both_have_unpaired(&matching)) {
         pair_renamed(&matching);
-    } else if (find_renames && kind == PD_PLACE_MODULE && sides[0].unpaired == 1 && sides[1].unpaired == 1) {
+    } else if (kind == PD_PLACE_MODULE && sides[0].unpaired == 1 && sides[1].unpaired == 1) {
         pair(&matching, first_unpaired(&sides[0]), first_unpaired(&sides[1]));
     }
     struct pd_places places = number_places(&matching);

@@ -13,6 +13,7 @@ struct merge {
     pd_id *contexts;
     pd_id *frames;
     pd_id *stacks; /* PD_NONE for those that no kept sample needs */
+    struct pd_merge_map map;
 };
 
 static pd_id copy_string(struct pd_profile *into, const struct pd_profile *from, pd_id string) {
@@ -29,8 +30,9 @@ static pd_id copy_metric(struct pd_profile *into, const struct pd_metric *from) 
         metric->period = from->period;
         metric->counts_periods = from->counts_periods;
         metric->counts_calls = from->counts_calls;
-    } else if (metric->period != from->period) {
-        metric->period = 0;
+    } else {
+        metric->kind = pd_noisier_kind(metric->kind, from->kind);
+        metric->period = metric->period == from->period ? metric->period : 0;
     }
     return id;
 }
@@ -70,10 +72,9 @@ static void map_frames(struct merge *merge) {
         memcpy(merge->frames, merge->rewrite.frames, from->frames.count * sizeof(pd_id));
         return;
     }
-    pd_id *functions = pd_ids_new(from->functions.count);
+    pd_function_id *functions = merge->map.functions = pd_ids_new(from->functions.count);
     for (pd_id i = 0; i < from->functions.count; i++) {
-        functions[i] = merge->rewrite.functions ? merge->rewrite.functions[i]
-                                                : pd_profile_function(merge->into, pd_profile_function_text(from, i));
+        functions[i] = pd_profile_function(merge->into, pd_profile_function_text(from, i));
     }
     for (size_t i = 0; i < from->frames.count; i++) {
         struct pd_frame frame = from->frames.items[i];
@@ -82,7 +83,6 @@ static void map_frames(struct merge *merge) {
         frame.text = copy_string(merge->into, from, frame.text);
         merge->frames[i] = pd_profile_frame(merge->into, frame);
     }
-    free(functions);
 }
 
 static void map_stacks(struct merge *merge) {
@@ -112,12 +112,14 @@ static void map_stacks(struct merge *merge) {
 
 static void add_samples(struct merge *merge) {
     const struct pd_profile *from = merge->from;
+    merge->map.samples = pd_ids_new(from->samples.count);
     for (pd_id i = 0; i < from->samples.count; i++) {
         if (!keeps(merge, i)) {
             continue;
         }
         struct pd_sample old = from->samples.items[i];
         pd_id sample = pd_profile_sample(merge->into, merge->stacks[old.stack], merge->contexts[old.context]);
+        merge->map.samples[i] = sample;
         for (size_t metric = 0; metric < from->metrics.count; metric++) {
             double cost = pd_metric_sample_cost(&from->metrics.items[metric], i);
             if (cost != 0) {
@@ -135,8 +137,7 @@ static void add_occurrences(struct merge *merge) {
         if (!keeps(merge, occurrence.sample)) {
             continue;
         }
-        struct pd_sample old = from->samples.items[occurrence.sample];
-        occurrence.sample = pd_profile_sample(into, merge->stacks[old.stack], merge->contexts[old.context]);
+        occurrence.sample = merge->map.samples[occurrence.sample];
         for (size_t metric = 0; metric < from->metrics.count; metric++) {
             pd_column_add(&into->metrics.items[merge->metrics[metric]].occurrence_costs, into->occurrences.count,
                           pd_metric_occurrence_cost(&from->metrics.items[metric], i));
@@ -165,7 +166,7 @@ static pd_id *add_vertices(struct merge *merge) {
 }
 
 static void add_edge(struct merge *merge, size_t old, pd_id caller, pd_id callee) {
-    pd_id edge = pd_graph_edge(merge->into, caller, callee);
+    pd_id edge = merge->map.edges[old] = pd_graph_edge(merge->into, caller, callee);
     pd_graph_add_edge_calls(merge->into, edge, merge->from->edges.items[old].calls);
     for (size_t metric = 0; metric < merge->from->metrics.count; metric++) {
         pd_graph_add_edge_cost(merge->into, edge, merge->metrics[metric],
@@ -185,17 +186,23 @@ static void absorb_edge(struct merge *merge, size_t old, pd_id vertex) {
  * non-recursive call. */
 static void forget_doubtful_totals(struct merge *merge, const pd_id *vertices) {
     struct pd_profile *into = merge->into;
-    uint32_t *members = PD_NEW(uint32_t, into->vertices.count);
+    pd_function_id *members = pd_ids_new(into->vertices.count); /* any one of them */
+    bool *is_joined = PD_NEW(bool, into->vertices.count);
     bool any_joined = false;
     for (size_t i = 0; i < merge->from->vertices.count; i++) {
-        any_joined |= vertices[i] != PD_NONE && ++members[vertices[i]] > 1;
+        pd_function_id member = merge->from->vertices.items[i].function;
+        member = merge->rewrite.alias_leaders ? merge->rewrite.alias_leaders[member] : member;
+        if (vertices[i] != PD_NONE) {
+            any_joined |= is_joined[vertices[i]] |= members[vertices[i]] != PD_NONE && members[vertices[i]] != member;
+            members[vertices[i]] = member;
+        }
     }
     if (any_joined) {
         struct pd_cycles before = pd_cycles_find(merge->from);
         struct pd_cycles after = pd_cycles_find(into);
         for (size_t i = 0; i < merge->from->vertices.count; i++) {
             pd_id vertex = vertices[i];
-            bool doubtful = vertex != PD_NONE && members[vertex] > 1 &&
+            bool doubtful = vertex != PD_NONE && is_joined[vertex] &&
                             (after.sizes[after.of_vertex[vertex]] > 1 || before.sizes[before.of_vertex[i]] > 1);
             for (size_t metric = 0; doubtful && metric < merge->from->metrics.count; metric++) {
                 pd_graph_add_total(into, vertex, merge->metrics[metric], PD_UNKNOWN);
@@ -204,11 +211,13 @@ static void forget_doubtful_totals(struct merge *merge, const pd_id *vertices) {
         pd_cycles_release(&before);
         pd_cycles_release(&after);
     }
+    free(is_joined);
     free(members);
 }
 
 static void add_graph(struct merge *merge) {
-    pd_id *vertices = add_vertices(merge);
+    pd_id *vertices = merge->map.vertices = add_vertices(merge);
+    merge->map.edges = pd_ids_new(merge->from->edges.count);
     for (size_t i = 0; i < merge->from->edges.count; i++) {
         struct pd_edge old = merge->from->edges.items[i];
         pd_id caller = vertices[old.caller];
@@ -223,7 +232,6 @@ static void add_graph(struct merge *merge) {
         }
     }
     forget_doubtful_totals(merge, vertices);
-    free(vertices);
 }
 
 /* Rows that a rewrite joins are of one run, and add up before they meet the earlier costs. Sums need no such care. */
@@ -271,4 +279,17 @@ void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, co
     free(merge.contexts);
     free(merge.frames);
     free(merge.stacks);
+    if (merge.rewrite.map) {
+        *merge.rewrite.map = merge.map;
+    } else {
+        pd_merge_map_release(&merge.map);
+    }
+}
+
+void pd_merge_map_release(struct pd_merge_map *map) {
+    free(map->functions);
+    free(map->samples);
+    free(map->vertices);
+    free(map->edges);
+    *map = (struct pd_merge_map){0};
 }

@@ -1,5 +1,7 @@
 #include "model/metadata.h"
 
+const char *const PD_COMMON_KEYS[] = {PD_KEY_EVENT, PD_KEY_HOST, PD_KEY_COMMAND, PD_KEY_URL};
+
 static struct pd_metadata_entry *find(const pd_metadata *metadata, const char *key) {
     PD_EACH (entry, *metadata) {
         if (strcmp(entry->key, key) == 0) {

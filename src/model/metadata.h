@@ -10,6 +10,7 @@
 #define PD_KEY_HOST "host"
 #define PD_KEY_COMMAND "command"
 #define PD_KEY_URL "url"
+extern const char *const PD_COMMON_KEYS[4];
 
 struct pd_metadata_entry {
     char *key;

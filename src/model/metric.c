@@ -79,6 +79,17 @@ void pd_metric_release(struct pd_metric *metric) {
     PD_RELEASE(metric->edge_costs);
 }
 
+enum pd_kind pd_noisier_kind(enum pd_kind a, enum pd_kind b) {
+    if (a == b) {
+        return a;
+    }
+    return a == PD_KIND_SAMPLED || b == PD_KIND_SAMPLED ? PD_KIND_SAMPLED : PD_KIND_TRACED;
+}
+
+void pd_add_metric_name(pd_buffer *names, const struct pd_metric *metric) {
+    pd_buffer_format(names, "%s%s (%s)", names->count ? ", " : "", metric->name, pd_unit_name(metric->unit));
+}
+
 const char *pd_unit_name(enum pd_unit unit) {
     static const char *const names[] = {"count", "nanoseconds", "bytes"};
     return names[unit];

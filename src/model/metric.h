@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "base/buffer.h"
 #include "model/ids.h"
 
 /* A figure that the format cannot tell. It prints as null. A sum of costs with an unknown part is unknown; a sum of
@@ -109,6 +110,12 @@ bool pd_metric_has_cost(const struct pd_metric *metric);
 void pd_metric_scale(struct pd_metric *into, const struct pd_metric *from, double factor);
 
 void pd_metric_release(struct pd_metric *metric);
+
+/* The kind of costs that are a mix of these two. */
+enum pd_kind pd_noisier_kind(enum pd_kind a, enum pd_kind b);
+
+/* Appends "cpu (nanoseconds)" to a list with commas. */
+void pd_add_metric_name(pd_buffer *names, const struct pd_metric *metric);
 
 const char *pd_unit_name(enum pd_unit unit);
 const char *pd_kind_name(enum pd_kind kind);

@@ -128,6 +128,39 @@ int pd_function_compare(struct pd_function_text a, struct pd_function_text b) {
     return order ? order : PD_ORDER(a.variant, b.variant);
 }
 
+pd_metric_id pd_profile_default_metric(const struct pd_profile *profile) {
+    if (profile->default_metric != PD_NONE) {
+        return profile->default_metric;
+    }
+    for (pd_metric_id metric = 0; metric < profile->metrics.count; metric++) {
+        if (profile->metrics.items[metric].unit == PD_UNIT_NANOSECONDS) {
+            return metric;
+        }
+    }
+    return 0;
+}
+
+pd_metric_id pd_profile_like_metric(const struct pd_profile *profile, const struct pd_metric *model) {
+    pd_metric_id metric = pd_profile_find_metric(profile, pd_text_of(model->name));
+    return metric != PD_NONE && profile->metrics.items[metric].unit == model->unit ? metric : PD_NONE;
+}
+
+char *pd_profile_metric_names(const struct pd_profile *profile) {
+    pd_buffer names = {0};
+    PD_EACH (metric, profile->metrics) {
+        pd_add_metric_name(&names, metric);
+    }
+    pd_buffer_string(&names);
+    return names.items;
+}
+
+const char *pd_profile_shape_name(const struct pd_profile *profile) {
+    if (profile->shape == PD_SHAPE_STACKS) {
+        return "stacks";
+    }
+    return profile->edges.count ? "call-graph" : "flat";
+}
+
 bool pd_profile_has_cost(const struct pd_profile *profile) {
     PD_EACH (metric, profile->metrics) {
         if (pd_metric_has_cost(metric)) {

@@ -147,6 +147,15 @@ static inline struct pd_text pd_profile_text(const struct pd_profile *profile, p
 pd_metric_id pd_profile_metric(struct pd_profile *profile, struct pd_text name, enum pd_unit unit, enum pd_kind kind);
 pd_metric_id pd_profile_find_metric(const struct pd_profile *profile, struct pd_text name);
 
+/* The format's own choice, else the first time, else the first. */
+pd_metric_id pd_profile_default_metric(const struct pd_profile *profile);
+
+/* The metric with the name and unit of `model`, or PD_NONE. */
+pd_metric_id pd_profile_like_metric(const struct pd_profile *profile, const struct pd_metric *model);
+
+/* For messages: "cpu (nanoseconds), samples (count)". The caller frees the string. */
+char *pd_profile_metric_names(const struct pd_profile *profile);
+
 pd_function_id pd_profile_function(struct pd_profile *profile, struct pd_function_text function);
 pd_function_id pd_profile_function_of_ids(struct pd_profile *profile, struct pd_function function);
 struct pd_function_text pd_profile_function_text(const struct pd_profile *profile, pd_function_id function);
@@ -164,6 +173,9 @@ static inline pd_frame_id pd_profile_plain_frame(struct pd_profile *profile, pd_
 static inline pd_function_id pd_profile_leaf_function(const struct pd_profile *profile, pd_stack_id stack) {
     return profile->frames.items[profile->stacks.nodes.items[stack].frame].function;
 }
+
+/* "stacks", "call-graph" or "flat". */
+const char *pd_profile_shape_name(const struct pd_profile *profile);
 
 bool pd_profile_has_cost(const struct pd_profile *profile);
 

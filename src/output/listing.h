@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "query/ranking.h"
+#include "compare/findings.h"
 #include "query/threads.h"
 #include "query/tree.h"
 
@@ -26,18 +26,32 @@ static inline bool pd_listing_is_for_people(const struct pd_listing *listing) {
 /* The rows of a study's chosen metric. */
 struct pd_listed_rows {
     const struct pd_study *study;
-    struct pd_figures *figures; /* by row */
+    const struct pd_figures *figures; /* by row */
     struct pd_ranking ranking;
-    pd_ids shown; /* those that were asked for, in order, before the limit */
+    pd_ids shown;    /* in order */
+    size_t left_out; /* of those that were asked for, by the limit */
 };
 
-void pd_write_top(const struct pd_listing *listing, const struct pd_listed_rows *rows);
-void pd_write_calls(const struct pd_listing *listing, const struct pd_listed_rows *rows, const struct pd_links *links);
+/* Each `_table` is for people, and is in output/text; each `_data` is JSON or CSV, and is in output/data. */
+void pd_write_top_table(const struct pd_listing *listing, const struct pd_listed_rows *rows);
+void pd_write_top_data(const struct pd_listing *listing, const struct pd_listed_rows *rows);
+
+void pd_write_calls_table(const struct pd_listing *listing, const struct pd_listed_rows *rows,
+                          const struct pd_row_edges *edges);
+void pd_write_calls_data(const struct pd_listing *listing, const struct pd_listed_rows *rows,
+                         const struct pd_row_edges *edges);
 
 /* `kept` is by node. */
-void pd_write_tree(const struct pd_listing *listing, const struct pd_listed_rows *rows, const struct pd_tree *tree,
-                   const bool *kept);
+void pd_write_tree_table(const struct pd_listing *listing, const struct pd_listed_rows *rows,
+                         const struct pd_tree *tree, const bool *kept);
+void pd_write_tree_data(const struct pd_listing *listing, const struct pd_listed_rows *rows, const struct pd_tree *tree,
+                        const bool *kept);
 
-void pd_write_info(const struct pd_listing *listing, const struct pd_study *study, const pd_thread_costs *threads);
+void pd_write_info_table(const struct pd_listing *listing, const struct pd_study *study,
+                         const pd_thread_costs *threads);
+void pd_write_info_data(const struct pd_listing *listing, const struct pd_study *study, const pd_thread_costs *threads);
+
+void pd_write_findings_table(const struct pd_listing *listing, const struct pd_findings *findings);
+void pd_write_findings_data(const struct pd_listing *listing, const struct pd_findings *findings);
 
 #endif

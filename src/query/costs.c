@@ -2,13 +2,27 @@
 
 #include "base/number.h"
 
-static bool counts(struct pd_slice slice, pd_id thread) {
-    return !slice.threads || slice.threads[thread];
+struct pd_slice pd_slice_new(const struct pd_profile *profile, pd_metric_id metric) {
+    return (struct pd_slice){profile, metric, NULL, pd_outermost_stacks(profile), PD_NEW(double *, 1), true};
+}
+
+void pd_slice_release(struct pd_slice *slice) {
+    free((bool *)slice->contexts);
+    if (slice->owns_those) {
+        free((pd_stack_id *)slice->outermost);
+        free(*slice->stack_totals);
+        free(slice->stack_totals);
+    }
+    *slice = (struct pd_slice){0};
+}
+
+static bool counts(struct pd_slice slice, pd_context_id context) {
+    return !slice.contexts || slice.contexts[context];
 }
 
 static pd_id calls_metric(const struct pd_profile *profile) {
     for (pd_id metric = 0; metric < profile->metrics.count; metric++) {
-        /* Estimated stacks share calls out like any cost, which makes them no count. */
+        /* Estimated stacks divide calls among callers by guesswork, so they cannot say how many there were. */
         if (profile->metrics.items[metric].counts_calls && !profile->is_estimated) {
             return metric;
         }
@@ -25,13 +39,7 @@ double pd_overall_cost(struct pd_slice slice) {
     return pd_tidy(sum);
 }
 
-static void add_up_the_tree(const struct pd_stacks *stacks, double *costs) {
-    for (size_t stack = stacks->nodes.count - 1; stack > 0; stack--) {
-        costs[stacks->nodes.items[stack].parent] += costs[stack];
-    }
-}
-
-double *pd_stack_costs(struct pd_slice slice, bool inclusive) {
+double *pd_stack_costs(struct pd_slice slice) {
     const struct pd_profile *profile = slice.profile;
     const pd_doubles *sample_costs = &profile->metrics.items[slice.metric].sample_costs;
     double *costs = PD_NEW(double, profile->stacks.nodes.count);
@@ -40,10 +48,15 @@ double *pd_stack_costs(struct pd_slice slice, bool inclusive) {
             costs[profile->samples.items[i].stack] += sample_costs->items[i];
         }
     }
-    if (inclusive) {
-        add_up_the_tree(&profile->stacks, costs);
-    }
     return costs;
+}
+
+const double *pd_stack_totals(struct pd_slice slice) {
+    if (!*slice.stack_totals) {
+        *slice.stack_totals = pd_stack_costs(slice);
+        pd_stacks_accumulate(&slice.profile->stacks, *slice.stack_totals);
+    }
+    return *slice.stack_totals;
 }
 
 /* In preorder a subtree is one stretch of positions. So a stack is nested in another of its label exactly if it lies in
@@ -102,16 +115,12 @@ static void add_self_costs(struct pd_slice slice, struct pd_cost *costs, bool as
 
 static void add_stack_totals(struct pd_slice slice, struct pd_cost *costs) {
     const struct pd_profile *profile = slice.profile;
-    pd_id *found = slice.outermost ? NULL : pd_outermost_stacks(profile);
-    const pd_id *outermost = slice.outermost ? slice.outermost : found;
-    double *inclusive = pd_stack_costs(slice, true);
+    const double *totals = pd_stack_totals(slice);
     for (pd_id stack = 1; stack < profile->stacks.nodes.count; stack++) {
-        if (outermost[stack] == stack) {
-            costs[pd_profile_leaf_function(profile, stack)].total += inclusive[stack];
+        if (slice.outermost[stack] == stack) {
+            costs[pd_profile_leaf_function(profile, stack)].total += totals[stack];
         }
     }
-    free(found);
-    free(inclusive);
 }
 
 static double add_known(double sum, double more) {
@@ -147,20 +156,20 @@ struct pd_cost *pd_function_costs(struct pd_slice slice) {
     add_self_costs(slice, costs, false);
     (is_graph ? add_vertices : add_stack_totals)(slice, costs);
     if (calls != PD_NONE) {
-        add_self_costs((struct pd_slice){profile, calls, slice.threads}, costs, true);
+        add_self_costs((struct pd_slice){profile, calls, slice.contexts}, costs, true);
     }
     return costs;
 }
 
-static pd_id find_call(pd_calls *calls, struct pd_table *index, pd_id caller, pd_id callee) {
-    pd_id call = pd_table_intern(index, pd_key_of_ids(caller, callee, 0), calls->count);
-    if (call >= calls->count) {
-        PD_PUSH(*calls, (struct pd_call){caller, callee, {0, 0, PD_UNKNOWN}, 0});
+static pd_id find_edge(pd_function_edges *edges, struct pd_table *index, pd_id caller, pd_id callee) {
+    pd_id id = pd_table_intern(index, pd_key_of_ids(caller, callee, 0), edges->count);
+    if (id >= edges->count) {
+        PD_PUSH(*edges, (struct pd_function_edge){caller, callee, {0, 0, PD_UNKNOWN}, 0});
     }
-    return call;
+    return id;
 }
 
-static void add_edges(struct pd_slice slice, pd_calls *calls, struct pd_table *index) {
+static void add_edges(struct pd_slice slice, pd_function_edges *edges, struct pd_table *index) {
     const struct pd_profile *profile = slice.profile;
     const struct pd_metric *metric = &profile->metrics.items[slice.metric];
     for (size_t i = 0; i < profile->edges.count; i++) {
@@ -171,84 +180,81 @@ static void add_edges(struct pd_slice slice, pd_calls *calls, struct pd_table *i
         }
         struct pd_edge_cost cost = metric->counts_calls ? (struct pd_edge_cost){edge.calls, PD_UNKNOWN, edge.calls}
                                                         : pd_metric_edge_cost(metric, i);
-        pd_id id = find_call(calls, index, caller.function, profile->vertices.items[edge.callee].function);
-        struct pd_call *call = &calls->items[id];
-        call->cost = (struct pd_cost){call->cost.self + cost.self, call->cost.total + cost.total,
-                                      add_known(call->cost.calls, edge.calls)};
-        call->entry += cost.entry;
+        pd_id id = find_edge(edges, index, caller.function, profile->vertices.items[edge.callee].function);
+        struct pd_function_edge *sum = &edges->items[id];
+        sum->cost = (struct pd_cost){sum->cost.self + cost.self, sum->cost.total + cost.total,
+                                     add_known(sum->cost.calls, edge.calls)};
+        sum->entry += cost.entry;
     }
 }
 
-static void add_stack_calls(struct pd_slice slice, pd_calls *calls, struct pd_table *index) {
+static void add_stack_edges(struct pd_slice slice, pd_function_edges *edges, struct pd_table *index) {
     const struct pd_profile *profile = slice.profile;
     const struct pd_stack *nodes = profile->stacks.nodes.items;
     size_t count = profile->stacks.nodes.count;
-    pd_id *call_of = PD_NEW(pd_id, count); /* plus 1; 0 for a stack without a caller */
+    pd_id *edge_of = PD_NEW(pd_id, count); /* plus 1; 0 for a stack without a caller */
     for (pd_id stack = 1; stack < count; stack++) {
         if (nodes[stack].parent != PD_ROOT) {
-            call_of[stack] = 1 + find_call(calls, index, pd_profile_leaf_function(profile, nodes[stack].parent),
+            edge_of[stack] = 1 + find_edge(edges, index, pd_profile_leaf_function(profile, nodes[stack].parent),
                                            pd_profile_leaf_function(profile, stack));
         }
     }
     pd_id counter = calls_metric(profile);
     double *call_counts =
-        counter == PD_NONE ? NULL : pd_stack_costs((struct pd_slice){profile, counter, slice.threads}, false);
-    double *costs = pd_stack_costs(slice, false);
+        counter == PD_NONE ? NULL : pd_stack_costs((struct pd_slice){profile, counter, slice.contexts});
+    double *costs = pd_stack_costs(slice);
     for (pd_id stack = 1; stack < count; stack++) {
-        if (call_of[stack]) {
-            struct pd_cost *cost = &calls->items[call_of[stack] - 1].cost;
+        if (edge_of[stack]) {
+            struct pd_cost *cost = &edges->items[edge_of[stack] - 1].cost;
             cost->self += costs[stack];
             cost->calls = call_counts ? add_known(cost->calls, call_counts[stack]) : PD_UNKNOWN;
         }
     }
-    add_up_the_tree(&profile->stacks, costs);
-    pd_id *outermost_function = pd_outermost_stacks(profile);
-    pd_id *outermost_call = memcpy(PD_NEW(pd_id, count), call_of, count * sizeof(pd_id));
-    pd_find_outermost(&profile->stacks, outermost_call, calls->count + 1);
+    const double *totals = pd_stack_totals(slice);
+    pd_id *outermost_edge = memcpy(PD_NEW(pd_id, count), edge_of, count * sizeof(pd_id));
+    pd_find_outermost(&profile->stacks, outermost_edge, edges->count + 1);
     for (pd_id stack = 1; stack < count; stack++) {
-        if (call_of[stack]) {
-            struct pd_call *call = &calls->items[call_of[stack] - 1];
-            call->cost.total += outermost_call[stack] == stack ? costs[stack] : 0;
-            call->entry += outermost_function[stack] == stack ? costs[stack] : 0;
+        if (edge_of[stack]) {
+            struct pd_function_edge *sum = &edges->items[edge_of[stack] - 1];
+            sum->cost.total += outermost_edge[stack] == stack ? totals[stack] : 0;
+            sum->entry += slice.outermost[stack] == stack ? totals[stack] : 0;
         }
     }
-    free(outermost_call);
-    free(outermost_function);
+    free(outermost_edge);
     free(costs);
     free(call_counts);
-    free(call_of);
+    free(edge_of);
 }
 
-pd_calls pd_call_costs(struct pd_slice slice) {
-    pd_calls calls = {0};
+pd_function_edges pd_edge_costs(struct pd_slice slice) {
+    pd_function_edges edges = {0};
     struct pd_table index = {0};
-    PD_RESERVE(calls, slice.profile->edges.count + 1);
+    PD_RESERVE(edges, slice.profile->edges.count + 1);
     pd_table_reserve(&index, slice.profile->edges.count + 2 * slice.profile->functions.count);
-    (slice.profile->shape == PD_SHAPE_GRAPH ? add_edges : add_stack_calls)(slice, &calls, &index);
+    (slice.profile->shape == PD_SHAPE_GRAPH ? add_edges : add_stack_edges)(slice, &edges, &index);
     pd_table_release(&index);
-    return calls;
+    return edges;
 }
 
-pd_calls pd_call_entries(struct pd_slice slice, const bool *around) {
+pd_function_edges pd_edge_entries(struct pd_slice slice, const bool *around) {
     const struct pd_profile *profile = slice.profile;
     if (profile->shape == PD_SHAPE_GRAPH) {
-        return pd_call_costs(slice);
+        return pd_edge_costs(slice);
     }
-    pd_calls calls = {0};
+    pd_function_edges edges = {0};
     struct pd_table index = {0};
-    double *inclusive = pd_stack_costs(slice, true);
+    const double *totals = pd_stack_totals(slice);
     for (pd_id stack = 1; stack < profile->stacks.nodes.count; stack++) {
         pd_id parent = profile->stacks.nodes.items[stack].parent;
         pd_id callee = pd_profile_leaf_function(profile, stack);
         if (parent != PD_ROOT && (around[callee] || around[pd_profile_leaf_function(profile, parent)])) {
-            pd_id call = find_call(&calls, &index, pd_profile_leaf_function(profile, parent), callee);
-            calls.items[call].cost.self = calls.items[call].cost.total = PD_UNKNOWN;
-            calls.items[call].entry += slice.outermost[stack] == stack ? inclusive[stack] : 0;
+            pd_id id = find_edge(&edges, &index, pd_profile_leaf_function(profile, parent), callee);
+            edges.items[id].cost.self = edges.items[id].cost.total = PD_UNKNOWN;
+            edges.items[id].entry += slice.outermost[stack] == stack ? totals[stack] : 0;
         }
     }
-    free(inclusive);
     pd_table_release(&index);
-    return calls;
+    return edges;
 }
 
 bool *pd_present_functions(const struct pd_profile *profile) {

@@ -57,23 +57,27 @@ static void take_means(struct pd_profile *profile, double runs) {
     profile->length_ns /= runs;
 }
 
+static struct pd_profile *copy_of(const struct pd_profile *profile) {
+    struct pd_profile *copy = pd_profile_new_like(profile);
+    pd_profile_merge(copy, profile, NULL);
+    return copy;
+}
+
 /* Thread ids differ from run to run, so threads of one name become one. Takes over `sum`. */
 static struct pd_profile *join_threads(struct pd_profile *sum) {
     pd_profile_forget_thread_ids(sum);
-    struct pd_profile *joined = pd_profile_new_like(sum);
-    pd_profile_merge(joined, sum, NULL);
+    struct pd_profile *joined = copy_of(sum);
     pd_profile_free(sum);
     return joined;
 }
 
-struct pd_profile *pd_extract_profile(struct pd_study *study, bool all_metrics) {
-    struct pd_side *side = &study->sides[0];
-    struct pd_profile *profile = side->sum;
+struct pd_profile *pd_extract_profile(const struct pd_study *study, bool all_metrics) {
+    const struct pd_side *side = &study->sides[0];
+    struct pd_profile *profile = copy_of(side->sum);
     pd_ids kept = choose_metrics(study, all_metrics);
     keep_metrics(profile, &kept, study->metrics.items[study->chosen].ids[0]);
     PD_RELEASE(kept);
-    side->sum = NULL;
-    if (study->per_run) {
+    if (study->query.per_run) {
         take_means(profile, (double)side->runs);
     }
     bool has_threads = profile->contexts.count > 1 && profile->shape == PD_SHAPE_STACKS;

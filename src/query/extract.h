@@ -4,10 +4,10 @@
 
 #include "query/study.h"
 
-/* Takes the side's sum, which leaves the study fit only for release. The caller frees the profile.
+/* The caller frees the profile.
  *
  * Its default metric is the chosen one. The others are those that every run has; or without `all_metrics`,
  * only what a calibrated one is shared out by. Costs are means if the study's figures are. */
-struct pd_profile *pd_extract_profile(struct pd_study *study, bool all_metrics);
+struct pd_profile *pd_extract_profile(const struct pd_study *study, bool all_metrics);
 
 #endif

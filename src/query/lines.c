@@ -22,8 +22,8 @@ static pd_id *list_lines(const struct pd_side *side, pd_line_costs *lines) {
 
 static void add_costs(struct pd_slice slice, const pd_id *entries, pd_line_costs *lines) {
     const struct pd_stacks *stacks = &slice.profile->stacks;
-    double *selves = pd_stack_costs(slice, false);
-    double *totals = pd_stack_costs(slice, true);
+    double *selves = pd_stack_costs(slice);
+    const double *totals = pd_stack_totals(slice);
     pd_id *outermost = PD_NEW(pd_id, stacks->nodes.count);
     for (pd_id stack = 1; stack < stacks->nodes.count; stack++) {
         outermost[stack] = entries[stacks->nodes.items[stack].frame];
@@ -35,7 +35,6 @@ static void add_costs(struct pd_slice slice, const pd_id *entries, pd_line_costs
         line->total += outermost[stack] == stack ? totals[stack] : 0;
     }
     free(outermost);
-    free(totals);
     free(selves);
 }
 

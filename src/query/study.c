@@ -1,7 +1,10 @@
 #include "query/study.h"
 
 #include "base/parallel.h"
-#include "identity/match.h"
+#include "identity/keys.h"
+#include "query/cache.h"
+#include "query/comparable.h"
+#include "query/metrics.h"
 
 struct pd_function_text pd_row_text(const struct pd_study *study, pd_id row) {
     const pd_id *functions = study->rows.items[row].functions;
@@ -45,85 +48,119 @@ static void mark_namesakes(struct pd_study *study) {
             struct pd_function_text function = pd_row_text(study, pair[i]);
             struct pd_key key = pd_key_of_text(pd_text_basename(function.file.size ? function.file : function.module));
             key.low += (uint64_t)first << 32 | function.line;
-            pd_id twin = pd_table_intern(&places, key, pair[i]);
+            pd_id lookalike = pd_table_intern(&places, key, pair[i]);
             study->rows.items[pair[i]].has_namesake = true;
-            study->rows.items[pair[i]].has_twin |= twin != pair[i];
-            study->rows.items[twin].has_twin |= twin != pair[i];
+            study->rows.items[pair[i]].needs_whole_path |= lookalike != pair[i];
+            study->rows.items[lookalike].needs_whole_path |= lookalike != pair[i];
         }
     }
     pd_table_release(&names);
     pd_table_release(&places);
 }
 
-/* Three things that pairing needs, which can be found side by side. */
-struct groundwork {
+struct preparation {
     struct pd_study *study;
-    pd_id *partners; /* by function of the head */
-    bool *present[2];
+    struct pd_version versions[2];
 };
 
-static void lay_groundwork(void *context, size_t task) {
-    struct groundwork *work = context;
-    struct pd_study *study = work->study;
-    if (task == 0 && study->side_count == 2) {
-        work->partners =
-            pd_match_functions(study->sides[PD_BASE].sum, study->sides[PD_HEAD].sum, PD_OTHER_BUILD, study->grouping);
-    } else if (task > 0) {
-        struct pd_side *side = &study->sides[task - 1];
-        work->present[task - 1] = pd_present_functions(side->sum);
-        if (!side->outermost && study->side_count == 2 && side->sum->shape == PD_SHAPE_STACKS) {
-            side->outermost = pd_outermost_stacks(side->sum);
-        }
-    }
+static void prepare_side(void *context, size_t index) {
+    struct preparation *preparation = context;
+    const struct pd_study *study = preparation->study;
+    struct pd_side *side = &preparation->study->sides[index];
+    side->view = pd_view_of(side->set, &study->query, study->side_count == 2, &side->map);
+    side->sum = side->view ? side->view : side->set->sum;
+    preparation->versions[index] = (struct pd_version){side->sum, pd_present_functions(side->sum)};
 }
 
-void pd_study_pair_rows(struct pd_study *study) {
-    struct groundwork work = {.study = study};
-    pd_parallel_for(study->side_count + 1, study->side_count == 2 ? study->jobs : 1, lay_groundwork, NULL, &work);
-    for (size_t side = 0; side < study->side_count; side++) {
-        const struct pd_profile *sum = study->sides[side].sum;
-        const pd_id *partners = side == PD_HEAD ? work.partners : NULL;
-        bool *present = work.present[side];
-        study->sides[side].row_of = pd_ids_new(sum->functions.count);
-        for (pd_id function = 0; function < sum->functions.count; function++) {
-            if (!present[function]) {
-                continue;
-            }
-            bool has_partner = partners && partners[function] != PD_NONE;
-            pd_id row = has_partner ? study->sides[PD_BASE].row_of[partners[function]] : PD_NONE;
-            if (row == PD_NONE) {
-                row = (pd_id)study->rows.count;
-                PD_PUSH(study->rows, (struct pd_row){.functions = {PD_NONE, PD_NONE}});
-            }
-            study->rows.items[row].functions[side] = function;
-            study->sides[side].row_of[function] = row;
-        }
-        free(present);
+static void pair_rows(struct preparation *preparation) {
+    struct pd_study *study = preparation->study;
+    size_t count = pd_assign_keys(preparation->versions, study->side_count, study->query.grouping);
+    for (size_t row = 0; row < count; row++) {
+        PD_PUSH(study->rows, (struct pd_row){.functions = {PD_NONE, PD_NONE}});
     }
-    free(work.partners);
+    for (size_t side = 0; side < study->side_count; side++) {
+        const pd_id *row_of = study->sides[side].row_of = preparation->versions[side].keys;
+        for (pd_function_id function = 0; function < study->sides[side].sum->functions.count; function++) {
+            if (row_of[function] < count) {
+                study->rows.items[row_of[function]].functions[side] = function;
+            }
+        }
+        free((bool *)preparation->versions[side].is_present);
+    }
     mark_namesakes(study);
 }
 
-void pd_study_metric_release(struct pd_study_metric *metric) {
-    for (int side = 0; side < 2; side++) {
-        PD_EACH (run, metric->runs[side]) {
-            free(run->functions);
-        }
-        PD_RELEASE(metric->runs[side]);
+/* The first task pairs the rows, while each other one walks a side's stacks. */
+static void index_sides(void *context, size_t task) {
+    struct preparation *preparation = context;
+    struct pd_side *side = task ? &preparation->study->sides[task - 1] : NULL;
+    if (!side) {
+        pair_rows(preparation);
+    } else if (side->sum->shape == PD_SHAPE_STACKS) {
+        side->outermost = pd_outermost_stacks(side->sum);
     }
 }
 
-void pd_study_release(struct pd_study *study) {
+static bool apply_query(struct pd_study *study, const struct pd_study_plan *plan, struct pd_error *error) {
+    study->query = plan->query;
+    study->query.per_run |= plan->head != NULL;
+    study->side_count = plan->head ? 2 : 1;
+    study->sides[PD_BASE] = (struct pd_side){plan->base, plan->base->runs.count};
+    study->sides[PD_HEAD] = (struct pd_side){plan->head, plan->head ? plan->head->runs.count : 0};
+    study->jobs = plan->jobs;
+    study->whole = study;
+    study->cache = PD_NEW(struct pd_cache, 1);
+    if (!pd_choose_metrics(study, error)) {
+        return false;
+    }
+    struct preparation preparation = {.study = study};
+    pd_parallel_for(study->side_count, study->jobs, prepare_side, NULL, &preparation);
+    pd_parallel_for(study->side_count + 1, study->jobs, index_sides, NULL, &preparation);
+    return true;
+}
+
+static bool check_filtered_sides(struct pd_study *study, struct pd_error *error) {
+    bool has_base = pd_profile_has_cost(study->sides[0].sum);
+    bool has_head = pd_profile_has_cost(study->sides[study->side_count - 1].sum);
+    if (has_base != has_head) {
+        pd_warn(&study->warnings, PD_WARNING_NOT_COMPARABLE, NULL, 0, "the filters leave nothing of the %s",
+                has_base ? "head" : "base");
+    }
+    return has_base || has_head || pd_fail(error, "the filters (--thread, --focus, --ignore) leave no cost");
+}
+
+bool pd_study_init(struct pd_study *study, const struct pd_study_plan *plan, struct pd_error *error) {
+    if (!apply_query(study, plan, error)) {
+        return false;
+    }
+    pd_check_comparable(study, plan->commands_may_differ);
+    if (plan->head && !pd_query_is_plain(&plan->query)) {
+        struct pd_study_plan plain = *plan;
+        plain.query = (struct pd_query){.metric = plan->query.metric, .kind = plan->query.kind};
+        study->whole = PD_NEW(struct pd_study, 1);
+        return apply_query(study->whole, &plain, error) && check_filtered_sides(study, error);
+    }
+    return check_filtered_sides(study, error);
+}
+
+static void release_own(struct pd_study *study) {
     for (int side = 0; side < 2; side++) {
-        pd_profile_free(study->sides[side].sum);
+        pd_profile_free(study->sides[side].view);
+        pd_merge_map_release(&study->sides[side].map);
         free(study->sides[side].row_of);
         free(study->sides[side].outermost);
     }
-    PD_EACH (metric, study->metrics) {
-        pd_study_metric_release(metric);
-    }
+    pd_cache_free(study->cache);
     PD_RELEASE(study->metrics);
     PD_RELEASE(study->rows);
     pd_warnings_release(&study->warnings);
+}
+
+void pd_study_release(struct pd_study *study) {
+    if (study->whole && study->whole != study) {
+        release_own(study->whole);
+        free(study->whole);
+    }
+    release_own(study);
     *study = (struct pd_study){0};
 }

@@ -1,31 +1,21 @@
-/* What a command looks at: one side, or a base and a head, with their functions paired into rows.
- * A side is the sum of its runs. Of each single run, only what the statistics need is kept. */
+/* A query on one run set, or on a base and a head, with their functions paired into rows. Every command starts from
+ * one. Any number of studies can be made of the same run sets, which must outlive them. */
 #ifndef PD_STUDY_H
 #define PD_STUDY_H
 
 #include "base/warnings.h"
 #include "query/costs.h"
 #include "query/view.h"
-
-enum { PD_BASE, PD_HEAD }; /* a lone side has index 0 */
+#include "stats/summary.h"
 
 struct pd_side {
-    struct pd_profile *sum;
+    const struct pd_run_set *set;
     size_t runs;
-    pd_id *row_of;    /* by function of `sum`; PD_NONE for one that is in no stack */
-    pd_id *outermost; /* the sum's pd_outermost_stacks; NULL for a graph, and in a study of one side */
-};
-
-/* One run's costs in one metric. */
-struct pd_run_costs {
-    double overall;
-    double magnitude;   /* like `overall`, but negative self costs add to it */
-    double sample_cost; /* 0 unless sampled */
-    size_t count;       /* functions of the side's sum from this id on cost 0 */
-    struct pd_run_cost {
-        float self; /* single precision, so that many runs fit; exact figures come from the sum */
-        float total;
-    } * functions;
+    const struct pd_profile *sum; /* as the query sees it: `view`, or else the set's own */
+    struct pd_profile *view;
+    struct pd_merge_map map; /* from the set's sum to `view` */
+    pd_id *row_of;           /* by function of `sum`; PD_NONE for one that is in no stack */
+    pd_stack_id *outermost;  /* the sum's pd_outermost_stacks; NULL for a graph */
 };
 
 /* A metric that every run has. */
@@ -33,31 +23,45 @@ struct pd_study_metric {
     const char *name;
     enum pd_unit unit;
     enum pd_kind kind;
-    pd_id ids[2];        /* in each side's sum */
+    pd_metric_id ids[2]; /* in each side's sum */
     size_t tested_on;    /* the study's metric on which function verdicts rest: this one, or a calibrated one's basis */
     bool is_calibrated;  /* on both sides */
-    bool keeps_run_rows; /* whether `runs` have their `functions` */
-    PD_ARRAY(struct pd_run_costs) runs[2];
 };
 
 struct pd_row {
-    pd_id functions[2]; /* PD_NONE on a side that lacks it */
-    bool has_namesake;  /* another row has its name */
-    bool has_twin;      /* and its line, and its file or module but for the directory */
+    pd_function_id functions[2]; /* PD_NONE on a side that lacks it */
+    bool has_namesake;           /* another row has its name */
+    bool needs_whole_path;       /* and its line, and its file or module but for the directory */
 };
 
 struct pd_study {
+    struct pd_query query;
     size_t side_count;
     struct pd_side sides[2];
     PD_ARRAY(struct pd_row) rows;
     PD_ARRAY(struct pd_study_metric) metrics;
     size_t chosen; /* the metric that was asked for, or the default */
-    bool per_run;  /* figures are means per run, not sums; always so with two sides */
-    enum pd_grouping grouping;
-    enum pd_split split;
     unsigned jobs;
     pd_warnings warnings;
+
+    /* The plain study of the same runs, to which the machine's speed and the overall verdict belong. It is this study
+     * itself if that is plain, or has one side. */
+    struct pd_study *whole;
+
+    struct pd_cache *cache; /* see query/figures.h */
 };
+
+struct pd_study_plan {
+    const struct pd_run_set *base;
+    const struct pd_run_set *head; /* or NULL */
+    struct pd_query query;
+    bool commands_may_differ;
+    unsigned jobs;
+};
+
+/* `study` starts zeroed, but for any earlier warnings, and must not move. Release it even after a failure. */
+PD_MUST_CHECK bool pd_study_init(struct pd_study *study, const struct pd_study_plan *plan, struct pd_error *error);
+void pd_study_release(struct pd_study *study);
 
 /* Which of a study's costs to look at. */
 struct pd_selection {
@@ -86,11 +90,5 @@ bool pd_row_is_one_sided(const struct pd_study *study, pd_id row);
 
 /* Whether filters were applied to stacks that were made up from a call graph. */
 bool pd_study_is_estimated(const struct pd_study *study);
-
-/* Makes `rows` and each side's `row_of` from the sums. */
-void pd_study_pair_rows(struct pd_study *study);
-
-void pd_study_metric_release(struct pd_study_metric *metric);
-void pd_study_release(struct pd_study *study);
 
 #endif

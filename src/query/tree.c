@@ -23,7 +23,7 @@ static void extend_costs(struct draft *draft) {
 
 static void add_side(struct draft *draft, struct pd_slice slice, size_t side) {
     const struct pd_stacks *stacks = &slice.profile->stacks;
-    double *costs = pd_stack_costs(slice, false);
+    double *costs = pd_stack_costs(slice);
     pd_id *places = PD_NEW(pd_id, stacks->nodes.count); /* first 1 for a stack with cost in or under it */
     for (size_t stack = stacks->nodes.count - 1; stack > 0; stack--) {
         places[stack] |= costs[stack] != 0;
@@ -51,11 +51,10 @@ static bool has_own_cost(const struct draft *draft, size_t stack) {
 /* Reversed stacks share little, so their frames are counted first. Returns 0 if all fit in the budget. */
 static uint32_t affordable_depth(const struct draft *draft) {
     size_t count = draft->stacks.nodes.count;
-    uint32_t *depths = PD_NEW(uint32_t, count);
+    uint32_t *depths = pd_stacks_depths(&draft->stacks);
     uint32_t *ending_at = PD_NEW(uint32_t, count + 1);
     size_t reaching = 0;
     for (size_t stack = 1; stack < count; stack++) {
-        depths[stack] = depths[draft->stacks.nodes.items[stack].parent] + 1;
         ending_at[depths[stack]] += has_own_cost(draft, stack);
         reaching += has_own_cost(draft, stack);
     }
@@ -105,9 +104,7 @@ static struct draft prune(struct draft *draft, double least_share) {
     const struct pd_stack *nodes = draft->stacks.nodes.items;
     size_t count = draft->stacks.nodes.count;
     double *totals = memcpy(PD_NEW(double, count), draft->ending[PD_BASE].items, count * sizeof(double));
-    for (size_t stack = count - 1; stack > 0; stack--) {
-        totals[nodes[stack].parent] += totals[stack];
-    }
+    pd_stacks_accumulate(&draft->stacks, totals);
     struct draft pruned = {.study = draft->study};
     pd_stacks_init(&pruned.stacks);
     pd_id *places = PD_NEW(pd_id, count);
@@ -218,7 +215,7 @@ struct pd_tree pd_tree_build(struct pd_selection selection, struct pd_tree_plan 
         const struct pd_profile *sum = study->sides[side].sum;
         struct pd_profile *estimate = NULL;
         if (sum->shape == PD_SHAPE_GRAPH) {
-            estimate = pd_estimate_stacks(sum, pd_selected_metric(selection)->ids[side], study->split);
+            estimate = pd_estimate_stacks(sum, pd_selected_metric(selection)->ids[side], study->query.split);
         }
         struct pd_slice slice = pd_slice_of(selection, side, estimate ? estimate : sum);
         tree.is_estimated |= slice.profile->is_estimated;

@@ -1,65 +1,76 @@
 #include "query/view.h"
 
-#include "identity/names.h"
+#include "identity/clones.h"
 #include "model/contexts.h"
 #include "model/graph.h"
-#include "model/merge.h"
 
 enum { FOCUSED = 1, IGNORED = 2, HIDDEN = 4 };
 
-static struct pd_profile *replace(struct pd_profile *old, struct pd_profile *fresh) {
-    pd_profile_free(old);
-    return fresh;
+struct view {
+    const struct pd_query *query;
+    const struct pd_profile *sum;
+    const struct pd_function_text *texts; /* by function: what it counts as; NULL if each counts as itself */
+    uint8_t *marks;                       /* by function */
+    bool *kept;                           /* by sample */
+    struct pd_profile *result;
+};
+
+struct pd_text pd_thread_label(const struct pd_profile *profile, pd_context_id context) {
+    struct pd_thread thread = pd_context_thread(profile, context);
+    return thread.name.size ? thread.name : thread.id.size ? thread.id : pd_text_of("(unnamed)");
 }
 
-struct pd_text pd_thread_label(const struct pd_profile *profile, pd_id thread) {
-    struct pd_thread texts = pd_context_thread(profile, thread);
-    return texts.name.size ? texts.name : texts.id.size ? texts.id : pd_text_of("(unnamed)");
-}
-
-static bool thread_matches(const struct pd_regex *regex, const struct pd_profile *profile, pd_id thread) {
-    struct pd_text id = pd_context_thread(profile, thread).id;
+static bool thread_matches(const struct pd_regex *regex, const struct pd_profile *profile, pd_context_id context) {
+    struct pd_text id = pd_context_thread(profile, context).id;
     struct pd_text own_id = id;
     pd_text_split(id, "/", NULL, &own_id);
-    return pd_regex_matches(regex, pd_thread_label(profile, thread)) ||
+    return pd_regex_matches(regex, pd_thread_label(profile, context)) ||
            (id.size && (pd_regex_matches(regex, id) || pd_regex_matches(regex, own_id)));
 }
 
-/* A compiler's copy also matches by the name of the row that it will count for. */
-static bool name_matches(const struct pd_view *view, const struct pd_regex *regex, struct pd_text name) {
-    return regex && (pd_regex_matches(regex, name) ||
-                     (view->fold_clones && pd_regex_matches(regex, pd_name_without_clone_suffix(name))));
+static struct pd_function_text text_of(const struct view *view, pd_function_id function) {
+    return view->texts ? view->texts[function] : pd_profile_function_text(view->sum, function);
 }
 
-static uint8_t *mark_functions(const struct pd_view *view, const struct pd_profile *profile) {
-    uint8_t *marks = PD_NEW(uint8_t, profile->functions.count);
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        struct pd_text name = pd_profile_text(profile, profile->functions.items[i].name);
-        marks[i] = (name_matches(view, view->focus, name) ? FOCUSED : 0) |
-                   (name_matches(view, view->ignore, name) ? IGNORED : 0) |
-                   (name_matches(view, view->hide, name) ? HIDDEN : 0);
+/* By its own name, or by that of the function that it counts as. */
+static bool name_matches(const struct view *view, const struct pd_regex *regex, pd_function_id function) {
+    if (!regex) {
+        return false;
+    }
+    struct pd_text own = pd_profile_function_text(view->sum, function).name;
+    struct pd_text shared = text_of(view, function).name;
+    return pd_regex_matches(regex, own) || (!pd_text_equal(own, shared) && pd_regex_matches(regex, shared));
+}
+
+static uint8_t *mark_functions(const struct view *view) {
+    uint8_t *marks = PD_NEW(uint8_t, view->sum->functions.count);
+    for (pd_function_id function = 0; function < view->sum->functions.count; function++) {
+        marks[function] = (name_matches(view, view->query->focus, function) ? FOCUSED : 0) |
+                          (name_matches(view, view->query->ignore, function) ? IGNORED : 0) |
+                          (name_matches(view, view->query->hide, function) ? HIDDEN : 0);
     }
     return marks;
 }
 
-static bool *choose_samples(const struct pd_view *view, const struct pd_profile *profile, const uint8_t *marks) {
-    bool *threads = PD_NEW(bool, profile->contexts.count);
-    for (pd_id thread = 0; thread < profile->contexts.count; thread++) {
-        threads[thread] = !view->thread || thread_matches(view->thread, profile, thread);
+static bool *choose_samples(const struct view *view) {
+    const struct pd_profile *sum = view->sum;
+    bool *contexts = PD_NEW(bool, sum->contexts.count);
+    for (pd_context_id context = 0; context < sum->contexts.count; context++) {
+        contexts[context] = !view->query->thread || thread_matches(view->query->thread, sum, context);
     }
-    uint8_t *passed = PD_NEW(uint8_t, profile->stacks.nodes.count); /* the marks of all frames of a stack */
-    for (pd_id stack = 1; stack < profile->stacks.nodes.count; stack++) {
+    uint8_t *passed = PD_NEW(uint8_t, sum->stacks.nodes.count); /* the marks of all frames of a stack */
+    for (pd_stack_id stack = 1; stack < sum->stacks.nodes.count; stack++) {
         passed[stack] =
-            passed[profile->stacks.nodes.items[stack].parent] | marks[pd_profile_leaf_function(profile, stack)];
+            passed[sum->stacks.nodes.items[stack].parent] | view->marks[pd_profile_leaf_function(sum, stack)];
     }
-    bool *kept = PD_NEW(bool, profile->samples.count);
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        struct pd_sample sample = profile->samples.items[i];
-        kept[i] =
-            threads[sample.context] && (passed[sample.stack] & (FOCUSED | IGNORED)) == (view->focus ? FOCUSED : 0);
+    bool *kept = PD_NEW(bool, sum->samples.count);
+    for (size_t i = 0; i < sum->samples.count; i++) {
+        struct pd_sample sample = sum->samples.items[i];
+        kept[i] = contexts[sample.context] &&
+                  (passed[sample.stack] & (FOCUSED | IGNORED)) == (view->query->focus ? FOCUSED : 0);
     }
     free(passed);
-    free(threads);
+    free(contexts);
     return kept;
 }
 
@@ -68,148 +79,113 @@ static struct pd_text or_unknown(struct pd_text text) {
 }
 
 /* The row that a frame counts for. A line's `variant` is its distance from the function's start, plus 1, if known. */
-static struct pd_function_text row_of(const struct pd_view *view, const struct pd_profile *profile,
-                                      struct pd_frame frame) {
-    struct pd_function_text function = pd_profile_function_text(profile, frame.function);
-    if (view->fold_clones) {
-        struct pd_text stem = pd_name_without_clone_suffix(function.name);
-        function.variant = stem.size == function.name.size ? function.variant : 0;
-        function.name = stem;
-    }
-    struct pd_text line_file = pd_profile_text(profile, frame.file);
-    if (view->grouping == PD_BY_LINE) {
-        bool has_distance = !frame.file && function.line && frame.line >= function.line;
-        function.variant = has_distance ? frame.line - function.line + 1 : 0;
+static struct pd_function_text row_of(const struct view *view, struct pd_frame frame) {
+    struct pd_function_text function = text_of(view, frame.function);
+    struct pd_text line_file = pd_profile_text(view->sum, frame.file);
+    if (view->query->grouping == PD_BY_LINE) {
+        uint32_t start = view->sum->functions.items[frame.function].line;
+        function.variant = !frame.file && start && frame.line >= start ? frame.line - start + 1 : 0;
         function.line = frame.line;
         function.file = frame.file ? line_file : function.file;
-    } else if (view->grouping == PD_BY_FILE) {
-        struct pd_text file = function.file.size || profile->shape == PD_SHAPE_GRAPH ? function.file : line_file;
+    } else if (view->query->grouping == PD_BY_FILE) {
+        struct pd_text file = function.file.size || view->sum->shape == PD_SHAPE_GRAPH ? function.file : line_file;
         function = (struct pd_function_text){.name = or_unknown(file), .file = file};
-    } else if (view->grouping == PD_BY_MODULE) {
+    } else if (view->query->grouping == PD_BY_MODULE) {
         function = (struct pd_function_text){.name = or_unknown(function.module), .module = function.module};
     }
     return function;
 }
 
-static bool is_clone(const struct pd_profile *profile, pd_id function) {
-    struct pd_text name = pd_profile_text(profile, profile->functions.items[function].name);
-    return pd_name_without_clone_suffix(name).size != name.size;
-}
-
-/* A clone often has a start line of its own, or none, which must not keep it apart from its origin. */
-static pd_id find_row(const struct pd_view *view, const struct pd_profile *from, struct pd_profile *into,
-                      struct pd_frame frame, struct pd_table *origins) {
-    struct pd_function_text row = row_of(view, from, frame);
-    if (view->grouping != PD_BY_FUNCTION || !view->fold_clones) {
-        return pd_profile_function(into, row);
-    }
-    pd_id name = pd_profile_string(into, row.name);
-    pd_id file = pd_profile_string(into, row.file);
-    struct pd_key key = pd_key_of_ids(name, file, pd_profile_string(into, row.module));
-    pd_id origin = is_clone(from, frame.function) ? pd_table_find(origins, key) : PD_NONE;
-    if (origin == PD_NONE) {
-        origin = pd_profile_function(into, row);
-        pd_table_intern(origins, key, origin);
-    }
-    return origin;
-}
-
-static pd_id *rewrite_frames(const struct pd_view *view, const struct pd_profile *from, struct pd_profile *into,
-                             const uint8_t *marks) {
-    pd_id *frames = pd_ids_new(from->frames.count);
-    struct pd_table origins = {0};
-    for (int clones = 0; clones < 2; clones++) {
-        for (size_t i = 0; i < from->frames.count; i++) {
-            struct pd_frame old = from->frames.items[i];
-            if (marks[old.function] & HIDDEN || (view->fold_clones && is_clone(from, old.function)) != clones) {
-                continue;
-            }
-            struct pd_frame frame = {.function = find_row(view, from, into, old, &origins)};
-            if (view->grouping == PD_BY_FUNCTION) {
-                frame.file = pd_profile_string(into, pd_profile_text(from, old.file));
-                frame.text = pd_profile_string(into, pd_profile_text(from, old.text));
-                frame.line = old.line;
-                frame.inlined = old.inlined;
-            }
-            frames[i] = pd_profile_frame(into, frame);
+static pd_frame_id *rewrite_frames(const struct view *view) {
+    pd_frame_id *frames = pd_ids_new(view->sum->frames.count);
+    for (size_t i = 0; i < view->sum->frames.count; i++) {
+        struct pd_frame old = view->sum->frames.items[i];
+        if (view->marks[old.function] & HIDDEN) {
+            continue;
         }
+        struct pd_frame frame = {.function = pd_profile_function(view->result, row_of(view, old))};
+        if (view->query->grouping == PD_BY_FUNCTION) {
+            frame.file = pd_profile_string(view->result, pd_profile_text(view->sum, old.file));
+            frame.line = old.line;
+            frame.inlined = old.inlined;
+        }
+        frames[i] = pd_profile_frame(view->result, frame);
     }
-    pd_table_release(&origins);
     return frames;
 }
 
-static struct pd_profile *rewrite(const struct pd_view *view, const struct pd_profile *profile) {
-    struct pd_profile *result = pd_profile_new_like(profile);
-    uint8_t *marks = mark_functions(view, profile);
-    bool *kept = choose_samples(view, profile, marks);
-    pd_id *frames = rewrite_frames(view, profile, result, marks);
-    bool fold_repeats = view->grouping == PD_BY_FILE || view->grouping == PD_BY_MODULE;
-    pd_profile_merge(result, profile,
-                     &(struct pd_rewrite){.frames = frames, .keep_samples = kept, .fold_repeats = fold_repeats});
+static void rewrite(const struct view *view, const pd_function_id *leaders, struct pd_merge_map *map) {
+    pd_frame_id *frames = rewrite_frames(view);
+    enum pd_grouping grouping = view->query->grouping;
+    pd_profile_merge(view->result, view->sum,
+                     &(struct pd_rewrite){.frames = frames,
+                                          .keep_samples = view->kept,
+                                          .fold_repeats = grouping == PD_BY_FILE || grouping == PD_BY_MODULE,
+                                          .alias_leaders = leaders,
+                                          .map = map});
     free(frames);
-    free(kept);
-    free(marks);
-    return result;
 }
 
-/* Threads call nothing, and a graph's edges are not known by line; either way only self costs remain. */
-static struct pd_profile *flatten(const struct pd_view *view, const struct pd_profile *profile) {
-    struct pd_profile *result = pd_profile_new_like(profile);
-    result->shape = PD_SHAPE_GRAPH;
-    result->totals_unknown = view->grouping == PD_BY_LINE;
-    pd_id *threads = pd_profile_merge_contexts(result, profile);
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        struct pd_sample sample = profile->samples.items[i];
-        for (pd_id metric = 0; metric < profile->metrics.count; metric++) {
-            double cost = pd_metric_sample_cost(&profile->metrics.items[metric], i);
-            if (cost == 0) {
-                continue;
-            }
-            struct pd_function_text row = {.name = pd_thread_label(profile, sample.context)};
-            if (view->grouping == PD_BY_LINE && sample.stack == PD_ROOT) {
-                pd_profile_add_cost(result, pd_profile_sample(result, PD_ROOT, threads[sample.context]), metric, cost);
-                continue;
-            }
-            if (view->grouping == PD_BY_LINE) {
-                row = row_of(view, profile, profile->frames.items[profile->stacks.nodes.items[sample.stack].frame]);
-            }
-            pd_id vertex = pd_graph_vertex(result, pd_profile_function(result, row), threads[sample.context]);
-            pd_graph_add_self(result, vertex, metric, cost);
-            pd_graph_add_total(result, vertex, metric, cost);
-        }
-    }
-    free(threads);
-    return result;
-}
-
-static bool has_clones(const struct pd_profile *profile) {
-    for (pd_id function = 0; function < profile->functions.count; function++) {
-        if (is_clone(profile, function)) {
+static bool has_cost(const struct pd_profile *profile, pd_sample_id sample) {
+    PD_EACH (metric, profile->metrics) {
+        if (pd_metric_sample_cost(metric, sample) != 0) {
             return true;
         }
     }
     return false;
 }
 
-struct pd_profile *pd_view_apply(const struct pd_view *view, struct pd_profile *profile) {
-    bool filters_stacks = view->focus || view->ignore || view->hide;
-    if (filters_stacks && profile->shape == PD_SHAPE_GRAPH) {
-        profile = replace(profile, pd_estimate_stacks(profile, PD_NONE, view->split));
+/* Threads call nothing, and a graph's edges are not known by line; either way only self costs remain. */
+static void flatten(const struct view *view, struct pd_merge_map *map) {
+    const struct pd_profile *sum = view->sum;
+    struct pd_profile *result = view->result;
+    bool by_line = view->query->grouping == PD_BY_LINE;
+    result->shape = PD_SHAPE_GRAPH;
+    result->totals_unknown = by_line;
+    pd_context_id *contexts = pd_profile_merge_contexts(result, sum);
+    *map = (struct pd_merge_map){.samples = pd_ids_new(sum->samples.count)};
+    for (pd_sample_id i = 0; i < sum->samples.count; i++) {
+        struct pd_sample sample = sum->samples.items[i];
+        if (!view->kept[i] || !has_cost(sum, i)) {
+            continue;
+        }
+        pd_vertex_id vertex = PD_NONE;
+        if (!by_line || sample.stack != PD_ROOT) {
+            struct pd_function_text row =
+                by_line ? row_of(view, sum->frames.items[sum->stacks.nodes.items[sample.stack].frame])
+                        : (struct pd_function_text){.name = pd_thread_label(sum, sample.context)};
+            vertex = pd_graph_vertex(result, pd_profile_function(result, row), contexts[sample.context]);
+        }
+        map->samples[i] = vertex == PD_NONE ? pd_profile_sample(result, PD_ROOT, contexts[sample.context])
+                                            : result->vertices.items[vertex].sample;
+        for (pd_metric_id metric = 0; metric < sum->metrics.count; metric++) {
+            double cost = pd_metric_sample_cost(&sum->metrics.items[metric], i);
+            pd_profile_add_cost(result, map->samples[i], metric, cost);
+            if (vertex != PD_NONE) {
+                pd_graph_add_total(result, vertex, metric, cost);
+            }
+        }
     }
-    bool flattens =
-        view->grouping == PD_BY_THREAD || (view->grouping == PD_BY_LINE && profile->shape == PD_SHAPE_GRAPH);
-    struct pd_view first_step = *view;
-    first_step.grouping = flattens ? PD_BY_FUNCTION : view->grouping;
-    if (filters_stacks || view->thread || first_step.grouping != PD_BY_FUNCTION ||
-        (view->fold_clones && has_clones(profile))) {
-        profile = replace(profile, rewrite(&first_step, profile));
-    }
-    return flattens ? replace(profile, flatten(view, profile)) : profile;
+    free(contexts);
 }
 
-void pd_view_release(struct pd_view *view) {
-    pd_regex_free(view->thread);
-    pd_regex_free(view->focus);
-    pd_regex_free(view->ignore);
-    pd_regex_free(view->hide);
+struct pd_profile *pd_view_of(const struct pd_run_set *set, const struct pd_query *query, bool folds_clones,
+                              struct pd_merge_map *map) {
+    struct pd_function_text *folded = folds_clones ? pd_fold_clones(set->sum, set->aliases.texts) : NULL;
+    struct view view = {.query = query, .sum = set->sum, .texts = folded ? folded : set->aliases.texts};
+    if (!view.texts && pd_query_is_plain(query)) {
+        return NULL;
+    }
+    view.marks = mark_functions(&view);
+    view.kept = choose_samples(&view);
+    view.result = pd_profile_new_like(set->sum);
+    if (query->grouping == PD_BY_THREAD || (query->grouping == PD_BY_LINE && set->sum->shape == PD_SHAPE_GRAPH)) {
+        flatten(&view, map);
+    } else {
+        rewrite(&view, set->aliases.leaders, map);
+    }
+    free(view.kept);
+    free(view.marks);
+    free(folded);
+    return view.result;
 }

@@ -1,30 +1,18 @@
-/* Filters and regrouping. They turn a profile into another, so nothing after this step knows of them. */
+/* A run set's sum as a query sees it. Joining aliases, filtering and regrouping are one rewrite into another profile,
+ * so nothing after this step knows of them. After regrouping, that profile's "functions" are lines, files and so on. */
 #ifndef PD_VIEW_H
 #define PD_VIEW_H
 
-#include "base/regex.h"
-#include "model/estimate.h"
+#include "model/merge.h"
+#include "query/query.h"
+#include "runs/run_set.h"
 
-/* What a row stands for. After regrouping, the profile's "functions" are these. */
-enum pd_grouping { PD_BY_FUNCTION, PD_BY_LINE, PD_BY_FILE, PD_BY_MODULE, PD_BY_THREAD };
-
-/* A zeroed view changes nothing. Each expression may be NULL. */
-struct pd_view {
-    struct pd_regex *thread; /* keep threads whose name or id matches */
-    struct pd_regex *focus;  /* keep stacks through a function whose name matches */
-    struct pd_regex *ignore; /* drop them */
-    struct pd_regex *hide;   /* charge such functions to their callers */
-    enum pd_grouping grouping;
-    enum pd_split split; /* a graph's stacks are estimated before focus, ignore or hide */
-    bool fold_clones;    /* `f.cold` and `f.isra.0` become `f` */
-};
-
-/* Takes over `profile`, and gives back it or a new one. */
-struct pd_profile *pd_view_apply(const struct pd_view *view, struct pd_profile *profile);
-
-void pd_view_release(struct pd_view *view);
+/* NULL if the sum needs no rewrite; else the caller frees the profile, and releases `map`. A list that was made of self
+ * costs alone maps no vertices. */
+struct pd_profile *pd_view_of(const struct pd_run_set *set, const struct pd_query *query, bool folds_clones,
+                              struct pd_merge_map *map);
 
 /* The thread's name, else its id, else "(unnamed)". Threads of one label are one row, and are matched across runs. */
-struct pd_text pd_thread_label(const struct pd_profile *profile, pd_id thread);
+struct pd_text pd_thread_label(const struct pd_profile *profile, pd_context_id context);
 
 #endif

@@ -5,9 +5,8 @@
 
 #include "output/export/pprof.h"
 #include "read/read.h"
-#include "record/advice.h"
 #include "record/files.h"
-#include "runs/metrics.h"
+#include "record/unrooted.h"
 
 /* The saving of one run. */
 struct saving {
@@ -49,7 +48,7 @@ static bool is_whole(const struct saving *saving, const pd_warnings *warnings) {
 
 static void add_to_summary(const struct saving *saving, const struct pd_profile *profile, const pd_warnings *warnings) {
     struct pd_profile_summary *summary = saving->summary;
-    const struct pd_metric *metric = &profile->metrics.items[pd_default_metric(profile)];
+    const struct pd_metric *metric = &profile->metrics.items[pd_profile_default_metric(profile)];
     summary->kind = metric->kind;
     summary->unit = metric->unit;
     if (saving->profiler->can_unwind_dwarf) {

@@ -1,5 +1,4 @@
 library_sources += files(
-  'advice.c',
   'children.c',
   'collect.c',
   'files.c',
@@ -18,4 +17,5 @@ library_sources += files(
   'shell.c',
   'supervisor.c',
   'target.c',
+  'unrooted.c',
 )

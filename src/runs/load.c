@@ -1,65 +1,78 @@
-/* The metric can only be chosen once each side's first run is known. So those are read first, and the rest after. */
 #include "runs/load.h"
 
 #include "base/parallel.h"
-#include "model/merge.h"
-#include "read/read.h"
-#include "runs/comparable.h"
-#include "runs/metrics.h"
-#include "runs/runs.h"
-#include "runs/waiting.h"
+#include "model/contexts.h"
+#include "runs/calibrate.h"
+#include "runs/copies.h"
+
+struct read_run {
+    struct pd_profile *profile;
+    size_t set;
+    bool is_exact;
+    struct pd_fingerprint fingerprint;
+};
 
 /* The reading of one input. */
 struct task {
     const struct pd_input *input;
-    size_t side;
-    PD_ARRAY(struct pd_run) runs;
+    size_t set;
+    PD_ARRAY(struct read_run) runs;
     pd_warnings warnings;
     struct pd_error *error; /* NULL if all went well */
 };
 
 struct loading {
-    struct pd_study *study;
-    const struct pd_study_plan *plan;
-    struct pd_error *error;
+    struct pd_run_set *sets;
+    struct pd_seen_runs *seen; /* by set */
+    const struct pd_load_plan *plan;
     PD_ARRAY(struct task) tasks;
-    size_t started[2];            /* how many of each side's inputs have a task */
-    struct pd_profile *firsts[2]; /* like each side's first run, but without its costs */
-    const char *first_name;
-    unsigned known_differences;
+    pd_warnings *warnings;
+    struct pd_error *error;
 };
 
-static bool has_paired_inputs(const struct pd_study_plan *plan) {
-    return plan->side_count == 2 && !plan->sides[PD_HEAD].inputs.count;
+static const char *input_name(const char *path) {
+    return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
-static const char *input_name(const struct pd_input *input) {
-    return strcmp(input->path, "-") == 0 ? "standard input" : input->path;
+static bool may_have_copies(const struct pd_load_plan *plan, const struct task *task) {
+    return plan->sources[task->set].inputs.count > 1;
 }
 
-static void keep_run(const struct pd_study_plan *plan, struct task *task, size_t side, struct pd_profile *profile) {
-    double length_ns = plan->sides[side].length_ns > 0 ? plan->sides[side].length_ns : task->input->length_ns;
+/* Does all that needs no other run. `index` is the run's place in its file. */
+static void prepare_run(const struct pd_load_plan *plan, struct task *task, struct pd_profile *profile, size_t index) {
+    struct read_run run = {.set = plan->splits_columns ? index % 2 : task->set};
+    double length_ns = plan->sources[run.set].length_ns > 0 ? plan->sources[run.set].length_ns : task->input->length_ns;
     profile->length_ns = length_ns > 0 ? length_ns : profile->length_ns;
+    enum pd_kind kind = profile->metrics.items[pd_profile_default_metric(profile)].kind;
+    run.is_exact = (plan->kind ? *plan->kind : kind) == PD_KIND_EXACT;
+    if (may_have_copies(plan, task)) {
+        run.fingerprint = pd_run_fingerprint(profile, index, run.is_exact);
+    }
     pd_calibrate(profile);
-    PD_PUSH(task->runs, (struct pd_run){pd_view_apply(&plan->view, profile), side, input_name(task->input)});
+    run.profile = profile;
+    if (plan->estimates_stacks && profile->shape == PD_SHAPE_GRAPH) {
+        run.profile = pd_estimate_stacks(profile, PD_NONE, *plan->estimates_stacks);
+        pd_profile_free(profile);
+    }
+    PD_PUSH(task->runs, run);
 }
 
-static bool keep_runs(const struct pd_study_plan *plan, struct task *task, pd_profiles *runs, struct pd_error *error) {
-    const char *name = input_name(task->input);
-    bool is_pair = has_paired_inputs(plan);
-    if (plan->selected_run > runs->count) {
-        return pd_fail(error, "%s: there is no run %zu; it holds %zu", name, plan->selected_run, runs->count);
+static bool take_runs(const struct pd_load_plan *plan, struct task *task, pd_profiles *runs, struct pd_error *error) {
+    const char *name = input_name(task->input->path);
+    size_t selected = plan->splits_columns ? 0 : plan->selected_run;
+    if (selected > runs->count) {
+        return pd_fail(error, "%s: there is no run %zu; it holds %zu", name, selected, runs->count);
     }
     size_t empty = 0;
     for (size_t i = 0; i < runs->count; i++) {
-        if (plan->selected_run && plan->selected_run != i + 1 && !is_pair) {
+        if (selected && selected != i + 1) {
             continue;
         }
         if (pd_profile_has_cost(runs->items[i])) {
-            keep_run(plan, task, is_pair ? i % 2 : task->side, runs->items[i]);
+            prepare_run(plan, task, runs->items[i], i);
             runs->items[i] = NULL;
-        } else if (plan->selected_run || is_pair) {
-            return pd_fail(error, "%s: %s %zu holds no cost", name, is_pair ? "column" : "run", i + 1);
+        } else if (selected || plan->splits_columns) {
+            return pd_fail(error, "%s: %s %zu holds no cost", name, selected ? "run" : "column", i + 1);
         } else {
             empty++;
         }
@@ -71,28 +84,20 @@ static bool keep_runs(const struct pd_study_plan *plan, struct task *task, pd_pr
     return true;
 }
 
-static void measure_runs(const struct loading *loading, struct task *task) {
-    PD_EACH (run, task->runs) {
-        pd_scale_to_periods(run->profile, loading->firsts[PD_BASE]);
-        pd_run_measure(run, loading->study, loading->firsts[run->side]);
-    }
-}
-
 static void read_input(void *context, size_t index) {
-    struct loading *loading = context;
+    const struct loading *loading = context;
+    const struct pd_load_plan *plan = loading->plan;
     struct task *task = &loading->tasks.items[index];
-    struct pd_read_options options = loading->plan->sides[task->side].options;
-    options.jobs = loading->tasks.count < loading->plan->jobs ? loading->plan->jobs / loading->tasks.count : 1;
+    struct pd_read_options options = plan->sources[task->set].options;
+    options.jobs = loading->tasks.count < plan->jobs ? plan->jobs / loading->tasks.count : 1;
     pd_profiles runs = {0};
     struct pd_error error;
     enum pd_read_outcome outcome = pd_input_read(task->input, &options, &runs, &task->warnings, &error);
     if (outcome == PD_READ_UNKNOWN_FORMAT && task->input->is_optional) {
         pd_warn(&task->warnings, PD_WARNING_SKIPPED_INPUT, task->input->path, 0, "skipped, as it is no known profile");
-    } else if (outcome != PD_READ_DONE || !keep_runs(loading->plan, task, &runs, &error)) {
+    } else if (outcome != PD_READ_DONE || !take_runs(plan, task, &runs, &error)) {
         task->error = PD_NEW(struct pd_error, 1);
         *task->error = error;
-    } else if (loading->study->metrics.count) {
-        measure_runs(loading, task);
     }
     PD_EACH (run, runs) {
         pd_profile_free(*run);
@@ -100,208 +105,87 @@ static void read_input(void *context, size_t index) {
     PD_RELEASE(runs);
 }
 
-static bool report_task(struct loading *loading, struct task *task) {
-    pd_warnings_take(&loading->study->warnings, &task->warnings);
-    if (task->error) {
-        *loading->error = *task->error;
+/* A copy of exact counts misleads no test, so it stays. */
+static bool is_left_out_as_copy(struct loading *loading, const struct task *task, const struct read_run *run) {
+    const char *path = task->input->path;
+    const char *original = may_have_copies(loading->plan, task)
+                               ? pd_find_original(&loading->seen[run->set], run->fingerprint, path)
+                               : NULL;
+    if (original) {
+        pd_warn(loading->warnings, PD_WARNING_DUPLICATE_RUN, input_name(path), 0, "it holds the same run as %s%s",
+                input_name(original), run->is_exact ? "" : ", which is counted once");
     }
-    return !task->error;
+    return original && !run->is_exact;
 }
 
-static bool check_run(struct loading *loading, const struct pd_run *run) {
-    const struct pd_study *study = loading->study;
-    const struct pd_profile *first = loading->firsts[run->side];
-    if (run->profile->shape != first->shape) {
-        return pd_fail(loading->error, "%s: its format, %s, cannot be added to %s: one has stacks, the other calls",
-                       run->name, run->profile->format, first->format);
-    }
-    const struct pd_study_metric *chosen = &study->metrics.items[study->chosen];
-    size_t needed = isnan(run->costs.items[study->chosen].overall) ? study->chosen : chosen->tested_on;
-    if (isnan(run->costs.items[needed].overall)) {
-        char *names = pd_metric_names(run->profile);
-        pd_error_set(loading->error, "%s: it lacks the metric '%s' of the runs before it; it has %s. Try --metric",
-                     run->name, study->metrics.items[needed].name, names);
-        free(names);
-        return false;
-    }
-    if (!loading->plan->metric && run->profile->length_ns > 0 && !(first->length_ns > 0) &&
-        chosen->kind != PD_KIND_EXACT) {
-        return pd_fail(loading->error, "%s: it has a real length, but the first run of its side has none. Try --metric",
-                       run->name);
-    }
-    pd_id metric = pd_find_like_metric(run->profile, &first->metrics.items[chosen->ids[run->side]]);
-    pd_check_comparable((struct pd_named_run){loading->firsts[PD_BASE], loading->first_name, chosen->ids[PD_BASE]},
-                        (struct pd_named_run){run->profile, run->name, metric}, &loading->known_differences,
-                        &loading->study->warnings);
-    return true;
-}
-
-static bool join_runs(void *context, size_t index) {
+static bool add_runs(void *context, size_t index) {
     struct loading *loading = context;
     struct task *task = &loading->tasks.items[index];
-    if (!report_task(loading, task)) {
+    pd_warnings_take(loading->warnings, &task->warnings);
+    if (task->error) {
+        *loading->error = *task->error;
         return false;
     }
     PD_EACH (run, task->runs) {
-        if (!check_run(loading, run)) {
+        bool is_left_out = is_left_out_as_copy(loading, task, run);
+        struct pd_profile *profile = run->profile;
+        struct pd_run_set *set = &loading->sets[run->set];
+        run->profile = NULL;
+        if (is_left_out) {
+            pd_profile_free(profile);
+            continue;
+        }
+        /* Every run has new thread ids. Kept apart, they would make the sum grow with the number of runs. */
+        if (set->sum && !loading->plan->keeps_thread_ids && profile->shape == PD_SHAPE_STACKS) {
+            pd_profile_forget_thread_ids(profile);
+        }
+        if (!pd_run_set_add(set, profile, input_name(task->input->path), loading->error)) {
             return false;
         }
-        pd_run_join(run, loading->study);
-        pd_run_release(run);
     }
     return true;
 }
 
-static void clear_tasks(struct loading *loading) {
-    PD_EACH (task, loading->tasks) {
+static bool check_has_runs(const struct loading *loading, size_t set) {
+    if (loading->sets[set].runs.count) {
+        return true;
+    }
+    char *formats = pd_format_names();
+    pd_error_set(loading->error, "%s: neither it nor a file beside it is a profile; profdiff reads %s",
+                 PD_LAST(loading->plan->sources[set].inputs).path, formats);
+    free(formats);
+    return false;
+}
+
+bool pd_load_run_sets(struct pd_run_set *sets, const struct pd_load_plan *plan, pd_warnings *warnings,
+                      struct pd_error *error) {
+    struct loading loading = {.sets = sets,
+                              .seen = PD_NEW(struct pd_seen_runs, plan->set_count),
+                              .plan = plan,
+                              .warnings = warnings,
+                              .error = error};
+    for (size_t set = 0; set < plan->set_count; set++) {
+        PD_EACH (input, plan->sources[set].inputs) {
+            PD_PUSH(loading.tasks, (struct task){.input = input, .set = set});
+        }
+    }
+    bool done = pd_parallel_for(loading.tasks.count, plan->jobs, read_input, add_runs, &loading);
+    PD_EACH (task, loading.tasks) {
         PD_EACH (run, task->runs) {
-            pd_run_release(run);
+            pd_profile_free(run->profile);
         }
         PD_RELEASE(task->runs);
         pd_warnings_release(&task->warnings);
         free(task->error);
     }
-    PD_RELEASE(loading->tasks);
-}
-
-static bool add_next_task(struct loading *loading, size_t side) {
-    const pd_inputs *inputs = &loading->plan->sides[side].inputs;
-    if (loading->started[side] == inputs->count) {
-        return false;
+    for (size_t set = 0; set < plan->set_count; set++) {
+        done = done && check_has_runs(&loading, set);
+        pd_seen_runs_release(&loading.seen[set]);
     }
-    PD_PUSH(loading->tasks, (struct task){.input = &inputs->items[loading->started[side]++], .side = side});
-    return true;
-}
-
-/* Leaves one task for each side that has inputs, and each has a run. */
-static bool read_first_runs(struct loading *loading) {
-    for (size_t side = 0; side < loading->plan->side_count; side++) {
-        add_next_task(loading, side);
-    }
-    pd_parallel_for(loading->tasks.count, loading->plan->jobs, read_input, NULL, loading);
-    for (size_t side = 0; side < loading->tasks.count; side++) {
-        struct task *task = &loading->tasks.items[side];
-        while (report_task(loading, task) && !task->runs.count) {
-            const pd_inputs *inputs = &loading->plan->sides[side].inputs;
-            if (loading->started[side] == inputs->count) {
-                char *formats = pd_format_names();
-                pd_error_set(loading->error, "%s: neither it nor a file beside it is a profile; profdiff reads %s",
-                             task->input->path, formats);
-                free(formats);
-                return false;
-            }
-            task->input = &inputs->items[loading->started[side]++];
-            read_input(loading, side);
-        }
-        if (task->error) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool choose_metrics(struct loading *loading) {
-    struct pd_study *study = loading->study;
-    const struct pd_study_plan *plan = loading->plan;
-    const struct pd_profile *firsts[2] = {NULL, NULL};
-    PD_EACH (task, loading->tasks) {
-        PD_EACH (run, task->runs) {
-            if (!firsts[run->side]) {
-                firsts[run->side] = run->profile;
-                loading->firsts[run->side] = pd_profile_new_like(run->profile);
-                loading->first_name = loading->first_name ? loading->first_name : run->name;
-            }
-        }
-    }
-    firsts[PD_HEAD] = firsts[plan->side_count - 1];
-    if (!pd_choose_metrics(study, firsts, plan->metric, loading->error)) {
-        return false;
-    }
-    struct pd_study_metric *chosen = &study->metrics.items[study->chosen];
-    if (plan->overrides_kind) {
-        chosen->kind = study->metrics.items[chosen->tested_on].kind = plan->kind;
-    }
-    PD_EACH (metric, study->metrics) {
-        bool is_kept =
-            plan->kept_runs == PD_KEEP_ALL_RUNS || (plan->kept_runs == PD_KEEP_CHOSEN_RUNS && metric == chosen);
-        study->metrics.items[metric->tested_on].keeps_run_rows |= is_kept;
-    }
-    return true;
-}
-
-static void measure_task(void *context, size_t index) {
-    struct loading *loading = context;
-    measure_runs(loading, &loading->tasks.items[index]);
-}
-
-static bool is_in_every_run(const struct pd_study_metric *metric) {
-    for (int side = 0; side < 2; side++) {
-        PD_EACH (run, metric->runs[side]) {
-            if (isnan(run->overall)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-static void drop_partial_metrics(struct pd_study *study) {
-    pd_id *new_index = pd_ids_new(study->metrics.count);
-    pd_id kept = 0;
-    for (size_t i = 0; i < study->metrics.count; i++) {
-        const struct pd_study_metric *metric = &study->metrics.items[i];
-        if (is_in_every_run(metric) && is_in_every_run(&study->metrics.items[metric->tested_on])) {
-            new_index[i] = kept++;
-        }
-    }
-    for (size_t i = 0; i < study->metrics.count; i++) {
-        struct pd_study_metric metric = study->metrics.items[i];
-        if (new_index[i] == PD_NONE) {
-            pd_study_metric_release(&metric);
-        } else {
-            metric.tested_on = new_index[metric.tested_on];
-            study->metrics.items[new_index[i]] = metric;
-        }
-    }
-    study->chosen = new_index[study->chosen];
-    study->metrics.count = kept;
-    free(new_index);
-}
-
-static bool check_filtered_sides(struct pd_study *study, struct pd_error *error) {
-    bool has_base = pd_profile_has_cost(study->sides[0].sum);
-    bool has_head = pd_profile_has_cost(study->sides[study->side_count - 1].sum);
-    if (has_base != has_head) {
-        pd_warn(&study->warnings, PD_WARNING_NOT_COMPARABLE, NULL, 0, "the filters leave nothing of the %s",
-                has_base ? "head" : "base");
-    }
-    return has_base || has_head || pd_fail(error, "the filters (--thread, --focus, --ignore) leave no cost");
-}
-
-bool pd_study_load(struct pd_study *study, const struct pd_study_plan *plan, struct pd_error *error) {
-    *study = (struct pd_study){.side_count = plan->side_count,
-                               .per_run = plan->per_run || plan->side_count == 2,
-                               .grouping = plan->view.grouping,
-                               .split = plan->view.split,
-                               .jobs = plan->jobs};
-    struct loading loading = {
-        .study = study, .plan = plan, .error = error, .known_differences = plan->commands_may_differ ? 1U << 2 : 0};
-    bool done = read_first_runs(&loading) && choose_metrics(&loading) &&
-                pd_parallel_for(loading.tasks.count, plan->jobs, measure_task, join_runs, &loading);
-    clear_tasks(&loading);
-    for (size_t side = 0; done && side < plan->side_count; side++) {
-        while (add_next_task(&loading, side)) {
-        }
-    }
-    done = done && pd_parallel_for(loading.tasks.count, plan->jobs, read_input, join_runs, &loading) &&
-           check_filtered_sides(study, error);
-    clear_tasks(&loading);
-    pd_profile_free(loading.firsts[PD_BASE]);
-    pd_profile_free(loading.firsts[PD_HEAD]);
+    PD_RELEASE(loading.tasks);
+    free(loading.seen);
     if (done) {
-        pd_check_waiting(&plan->sides[PD_BASE].inputs, &plan->sides[PD_HEAD].inputs, &study->warnings);
-        drop_partial_metrics(study);
-        pd_study_pair_rows(study);
+        pd_run_sets_finish(sets, plan->set_count, plan->jobs);
     }
     return done;
 }

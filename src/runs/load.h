@@ -1,35 +1,33 @@
-/* From files to a study. Runs are read side by side and added up in order, so few are in memory at once. */
+/* From files to run sets. Files are read side by side and added in order, so few are in memory at once. */
 #ifndef PD_LOAD_H
 #define PD_LOAD_H
 
-#include "query/study.h"
-#include "read/reading.h"
+#include "model/estimate.h"
 #include "runs/inputs.h"
+#include "runs/run_set.h"
 
-/* Of which metrics each run's functions are kept, as verdicts need them. */
-enum pd_kept_runs { PD_KEEP_NO_RUNS, PD_KEEP_CHOSEN_RUNS, PD_KEEP_ALL_RUNS };
-
-struct pd_side_plan {
+/* Where one run set comes from. */
+struct pd_set_source {
     pd_inputs inputs;
     double length_ns; /* of each run, whatever the files say; or 0 */
     struct pd_read_options options;
 };
 
-struct pd_study_plan {
-    size_t side_count;
-    struct pd_side_plan sides[2]; /* a head without inputs is the second run of each of the base's */
+struct pd_load_plan {
+    const struct pd_set_source *sources;
+    size_t set_count;
+    bool splits_columns;      /* the first source's files hold a run of each of two sets, as difffolded's do */
+    size_t selected_run;      /* of each file, from 1; 0 for all */
+    const enum pd_kind *kind; /* NULL, or how the runs were measured, whatever their files say */
     unsigned jobs;
-    size_t selected_run; /* of each file, from 1; 0 for all */
-    const char *metric;  /* NULL for the default */
-    bool overrides_kind;
-    enum pd_kind kind;
-    struct pd_view view;
-    enum pd_kept_runs kept_runs;
-    bool per_run;
-    bool commands_may_differ;
+
+    /* Like `options.detail`, these two keep what only some queries need, and would slow down all others. */
+    bool keeps_thread_ids;
+    const enum pd_split *estimates_stacks; /* NULL, or how each call graph is turned into stacks */
 };
 
-/* The study must be released even after a failure; it then holds the warnings so far. */
-PD_MUST_CHECK bool pd_study_load(struct pd_study *study, const struct pd_study_plan *plan, struct pd_error *error);
+/* `sets` starts zeroed, and must be released even after a failure. */
+PD_MUST_CHECK bool pd_load_run_sets(struct pd_run_set *sets, const struct pd_load_plan *plan, pd_warnings *warnings,
+                                    struct pd_error *error);
 
 #endif

@@ -1,8 +1,9 @@
 library_sources += files(
-  'comparable.c',
+  'calibrate.c',
+  'copies.c',
   'inputs.c',
   'load.c',
-  'metrics.c',
-  'runs.c',
+  'packed.c',
+  'run_set.c',
   'waiting.c',
 )

@@ -1,5 +1,9 @@
 library_sources += files(
-  'noise.c',
+  'matrix.c',
+  'moderated_t.c',
+  'overall.c',
+  'parameters.c',
+  'scales.c',
   'speed.c',
   'student.c',
   'summary.c',

@@ -2,28 +2,82 @@
 
 #include <math.h>
 
-struct pd_summary pd_summarise(const double *values, const double *scales, const size_t runs[2]) {
-    struct pd_summary summary = {.runs = {(double)runs[0], (double)runs[1]}};
-    size_t at = 0;
-    for (int side = 0; side < 2; side++) {
-        /* Welford's update leaves equal values with no deviation at all. */
-        for (size_t seen = 1; seen <= runs[side]; seen++, at++) {
-            double value = scales ? values[at] / scales[at] : values[at];
-            double deviation = value - summary.means[side];
-            summary.means[side] += deviation / (double)seen;
-            summary.squares[side] += deviation * (value - summary.means[side]);
-            summary.sizes[side] += fabs(value);
-        }
-        summary.size += summary.sizes[side];
-        summary.sizes[side] /= summary.runs[side];
-    }
-    summary.size /= (double)at;
-    summary.change = summary.means[1] - summary.means[0];
+#include "base/memory.h"
+
+/* Welford's update, which leaves equal values with no deviation at all. `seen` counts this value. */
+static void add_value(struct pd_summary *summary, int side, double value, size_t seen) {
+    double deviation = value - summary->means[side];
+    summary->means[side] += deviation / (double)seen;
+    summary->squares[side] += deviation * (value - summary->means[side]);
+    summary->sizes[side] += fabs(value);
+}
+
+/* Takes the runs that were not seen as zeros. */
+static void finish_side(struct pd_summary *summary, int side, size_t seen, size_t runs) {
+    double share = (double)seen / (double)runs;
+    summary->runs[side] = (double)runs;
+    summary->squares[side] += summary->means[side] * summary->means[side] * share * (double)(runs - seen);
+    summary->means[side] *= share;
+    summary->size += summary->sizes[side];
+    summary->sizes[side] /= (double)runs;
+}
+
+static struct pd_summary finish(struct pd_summary summary) {
+    summary.size /= summary.runs[PD_BASE] + summary.runs[PD_HEAD];
+    summary.change = summary.means[PD_HEAD] - summary.means[PD_BASE];
     return summary;
 }
 
-double pd_summary_error(const struct pd_summary *summary, double variance) {
-    return sqrt(variance * (1 / summary->runs[0] + 1 / summary->runs[1] + PD_DRIFT));
+static struct pd_summary summarise_sides(const double *const values[2], const double *scales, const size_t runs[2]) {
+    struct pd_summary summary = {0};
+    for (int side = 0; side < 2; side++) {
+        for (size_t run = 0; run < runs[side]; run++) {
+            add_value(&summary, side, values[side][run] / (scales ? scales[side * runs[PD_BASE] + run] : 1), run + 1);
+        }
+        finish_side(&summary, side, runs[side], runs[side]);
+    }
+    return finish(summary);
+}
+
+struct pd_summary pd_summarise(const double *values, const double *scales, const size_t runs[2]) {
+    return summarise_sides((const double *[]){values, values + runs[PD_BASE]}, scales, runs);
+}
+
+struct pd_summary pd_summarise_totals(const struct pd_matrix sides[2], const double *scales) {
+    return summarise_sides((const double *[]){sides[PD_BASE].totals, sides[PD_HEAD].totals}, scales,
+                           (size_t[]){sides[PD_BASE].run_count, sides[PD_HEAD].run_count});
+}
+
+struct pd_summary pd_summarise_feature(const struct pd_matrix sides[2], size_t feature, const double *scales) {
+    struct pd_summary summary = {0};
+    for (int side = 0; side < 2; side++) {
+        const struct pd_series *series = &sides[side].features[feature];
+        size_t first = side * sides[PD_BASE].run_count;
+        for (size_t i = 0; i < series->count; i++) {
+            struct pd_cell cell = series->cells[i];
+            add_value(&summary, side, cell.cost / (scales ? scales[first + cell.run] : 1), i + 1);
+        }
+        finish_side(&summary, side, series->count, sides[side].run_count);
+    }
+    return finish(summary);
+}
+
+double *pd_sum_features(const struct pd_matrix sides[2], const uint32_t *features, size_t count) {
+    double *sums = PD_NEW(double, sides[PD_BASE].run_count + sides[PD_HEAD].run_count);
+    for (size_t i = 0; i < count; i++) {
+        pd_matrix_add_to(&sides[PD_BASE], features[i], 1, sums);
+        pd_matrix_add_to(&sides[PD_HEAD], features[i], 1, sums + sides[PD_BASE].run_count);
+    }
+    return sums;
+}
+
+double pd_summary_variance(const struct pd_summary *summary) {
+    double degrees = pd_summary_degrees(summary);
+    return degrees > 0 ? pd_summary_squares(summary) / degrees : 0;
+}
+
+double pd_summary_error(const struct pd_summary *summary, double variance, double drift) {
+    return sqrt(variance * (1 / summary->runs[PD_BASE] + 1 / summary->runs[PD_HEAD] + drift));
 }
 
 double pd_summary_welch(const struct pd_summary *summary) {

@@ -1,11 +1,11 @@
-/* One quantity over the runs of both sides, reduced to what the tests need. */
+/* One quantity over the runs of two sides, reduced to what the tests need.
+ * An array "by run" holds the base's runs, then the head's. */
 #ifndef PD_SUMMARY_H
 #define PD_SUMMARY_H
 
-#include <stddef.h>
+#include "stats/matrix.h"
 
-/* The part of the variance that stands for drift, which more runs do not average away. */
-#define PD_DRIFT 0.05
+enum { PD_BASE, PD_HEAD }; /* a lone side has index 0 */
 
 struct pd_summary {
     double runs[2];
@@ -16,19 +16,31 @@ struct pd_summary {
     double change;     /* head minus base */
 };
 
-/* `values` holds the base's runs, then the head's. Each is divided by its entry in `scales`, unless that is NULL. */
+/* `values` and `scales` are by run. Each value is divided by its scale, unless `scales` is NULL. */
 struct pd_summary pd_summarise(const double *values, const double *scales, const size_t runs[2]);
 
+/* The same for a feature, in time that follows the runs in which it has cost. */
+struct pd_summary pd_summarise_feature(const struct pd_matrix sides[2], size_t feature, const double *scales);
+
+/* The same for the runs' totals. */
+struct pd_summary pd_summarise_totals(const struct pd_matrix sides[2], const double *scales);
+
+/* By run: these features' costs, added up. The caller frees the array. */
+double *pd_sum_features(const struct pd_matrix sides[2], const uint32_t *features, size_t count);
+
 static inline double pd_summary_degrees(const struct pd_summary *summary) {
-    return summary->runs[0] + summary->runs[1] - 2;
+    return summary->runs[PD_BASE] + summary->runs[PD_HEAD] - 2;
 }
 
 static inline double pd_summary_squares(const struct pd_summary *summary) {
-    return summary->squares[0] + summary->squares[1];
+    return summary->squares[PD_BASE] + summary->squares[PD_HEAD];
 }
 
+/* The pooled variance of one run; 0 for one run against one. */
+double pd_summary_variance(const struct pd_summary *summary);
+
 /* The standard error of the change, if one run has this variance. */
-double pd_summary_error(const struct pd_summary *summary, double variance);
+double pd_summary_error(const struct pd_summary *summary, double variance, double drift);
 
 /* Welch's t for the change. Infinite if it is free of noise. */
 double pd_summary_welch(const struct pd_summary *summary);

@@ -8,11 +8,12 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void analyse(const struct pd_profile *profile) {
-    struct pd_slice slice = {.profile = profile};
+    struct pd_slice slice = pd_slice_new(profile, 0);
     free(pd_function_costs(slice));
-    pd_calls calls = pd_call_costs(slice);
-    PD_RELEASE(calls);
-    free(pd_match_functions(profile, profile, PD_OTHER_BUILD, PD_BY_FUNCTION));
+    pd_function_edges edges = pd_edge_costs(slice);
+    PD_RELEASE(edges);
+    pd_slice_release(&slice);
+    free(pd_match_functions(profile, profile, PD_BY_FUNCTION));
     if (profile->shape == PD_SHAPE_GRAPH) {
         pd_profile_free(pd_estimate_stacks(profile, 0, PD_SPLIT_PROPORTIONAL));
     }

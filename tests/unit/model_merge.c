@@ -62,11 +62,11 @@ TEST(a_rewrite_hides_frames_drops_samples_and_folds_repeats) {
 static struct pd_profile *regroup_diamond(const char *names) {
     struct pd_profile *from = new_diamond();
     struct pd_profile *into = pd_profile_new_like(from);
-    pd_function_id functions[4];
-    for (size_t i = 0; i < PD_COUNT_OF(functions); i++) {
-        functions[i] = function_of(into, names[i]);
+    pd_frame_id frames[4];
+    for (size_t i = 0; i < PD_COUNT_OF(frames); i++) {
+        frames[i] = pd_profile_plain_frame(into, function_of(into, names[i]));
     }
-    merge(into, from, &(struct pd_rewrite){.functions = functions});
+    merge(into, from, &(struct pd_rewrite){.frames = frames});
     return into;
 }
 
@@ -104,9 +104,9 @@ TEST(a_peak_is_the_highest_of_the_runs) {
 
 TEST(peaks_of_one_run_add_up_when_joined) {
     struct pd_profile *into = new_run(PD_COMBINE_PEAK, 6, 1);
-    pd_function_id b = function_of(into, 'b');
-    merge(into, new_run(PD_COMBINE_PEAK, 4, 5),
-          &(struct pd_rewrite){.functions = (pd_function_id[]){function_of(into, 'a'), b, b}});
+    pd_frame_id a = pd_profile_plain_frame(into, function_of(into, 'a'));
+    pd_frame_id b = pd_profile_plain_frame(into, function_of(into, 'b'));
+    merge(into, new_run(PD_COMBINE_PEAK, 4, 5), &(struct pd_rewrite){.frames = (pd_frame_id[]){a, b, b}});
     assert_exactly(cost_of(into, "ab"), 9);
     assert_exactly(cost_of(into, "ac"), 1);
     check_and_free(into);

@@ -16,26 +16,26 @@ import {amount, change, share} from './quantity.js';
  * @typedef {import('./scene.js').Scene} Scene
  */
 
-const PARTS = /** @type {const} */ (['self', 'total', 'calls']);
+const SCOPES = /** @type {const} */ (['self', 'total', 'calls']);
 
 /**
  * Where everything moved together, raw changes can contradict the verdicts. Estimates cover all threads.
  * @param {Scene} scene
  */
 function showsNet({tree, view}) {
-  return tree.part.drift !== 1 && view.thread === '';
+  return tree.block.drift !== 1 && view.thread === '';
 }
 
 /**
  * @param {Scene} scene
- * @param {typeof PARTS[number]} part
+ * @param {typeof SCOPES[number]} scope
  * @returns {Column[]}
  */
-function figureColumns(scene, part) {
+function figureColumns(scene, scope) {
   const {rows, totals} = scene.costs;
   const {comparison} = scene.metric;
-  const unit = part === 'calls' ? 'count' : scene.unit;
-  const sides = (/** @type {number} */ item) => figuresAt(rows.sides, part, item);
+  const unit = scope === 'calls' ? 'count' : scene.unit;
+  const sides = (/** @type {number} */ item) => figuresAt(rows.sides, scope, item);
   /** @type {(side: number, key: string) => Column} */
   const sideColumn = (side, key) => ({
     key,
@@ -45,21 +45,21 @@ function figureColumns(scene, part) {
   });
   if (!comparison) {
     /** @type {Column} */
-    const shares = {...sideColumn(0, `${part}-share`), title: `${part} %`, isMinor: true};
+    const shares = {...sideColumn(0, `${scope}-share`), title: `${scope} %`, isMinor: true};
     shares.cell = (item) => html('span', {class: 'faint'}, share(sides(item)[0], totals[0]));
-    return part === 'calls' ? [{...sideColumn(0, part), isMinor: true}] : [sideColumn(0, part), shares];
+    return scope === 'calls' ? [{...sideColumn(0, scope), isMinor: true}] : [sideColumn(0, scope), shares];
   }
   /** @type {Column} */
   const changes = {
-    key: `${part}-change`,
-    title: `${part} change`,
-    isMinor: part === 'calls' || (part === 'self' && showsNet(scene)),
+    key: `${scope}-change`,
+    title: `${scope} change`,
+    isMinor: scope === 'calls' || (scope === 'self' && showsNet(scene)),
     weight: (item) => difference(sides(item)),
     cell: (item) =>
-      judgedChange(sides(item), unit, part === 'calls' ? 'no-evidence' : comparison[part].verdict[rows.row[item]]),
+      judgedChange(sides(item), unit, scope === 'calls' ? 'no-evidence' : comparison[scope].verdict[rows.row[item]]),
   };
-  const raw = ['base', 'head'].map((name, side) => ({...sideColumn(side, `${name}-${part}`), isMinor: true}));
-  return part === 'calls' ? [changes] : [...raw, changes];
+  const raw = ['base', 'head'].map((name, side) => ({...sideColumn(side, `${name}-${scope}`), isMinor: true}));
+  return scope === 'calls' ? [changes] : [...raw, changes];
 }
 
 /**
@@ -70,8 +70,8 @@ function figureColumns(scene, part) {
 export function columnsFor(scene) {
   const {rows} = scene.costs;
   const {comparison, rank} = scene.metric;
-  const known = PARTS.filter((part) => rows.sides.some((side) => side[part]));
-  const columns = known.flatMap((part) => figureColumns(scene, part));
+  const known = SCOPES.filter((scope) => rows.sides.some((side) => side[scope]));
+  const columns = known.flatMap((scope) => figureColumns(scene, scope));
   if (comparison) {
     const verdict = (/** @type {number} */ item) => comparison.self.verdict[rows.row[item]];
     const estimate = (/** @type {number} */ item) => figureAt(comparison.self.estimate, rows.row[item]);

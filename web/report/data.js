@@ -1,10 +1,10 @@
-// The parts that src/output/page/ packs into the page. Functions are known by their row, and lists by side have the
+// The blocks that src/output/page/ packs into the page. Functions are known by their row, and lists by side have the
 // base first. A figure that the format cannot tell is null, as is a column of such figures.
 
 /**
  * @typedef {'count' | 'nanoseconds' | 'bytes'} Unit
  * @typedef {'regressed' | 'improved' | 'suspect' | 'moved' | 'no-evidence'} Verdict
- * @typedef {'self' | 'total'} CostPart
+ * @typedef {'self' | 'total'} Scope
  * @typedef {number | null} Figure
  * @typedef {Figure[] | null} Column
  * @typedef {{name: string, file: string, module: string, line: number, presence: string}} FunctionText
@@ -25,15 +25,16 @@
  *
  * @typedef {object} Finding a function as `diff --json` has it, with rows for ids
  * @property {number} id
- * @property {boolean} speaks_for_callees
- * @property {Record<CostPart | 'calls', Figure>} base
- * @property {Record<CostPart | 'calls', Figure>} head
+ * @property {string} label its verdict, or a word for a raw change; may be empty
+ * @property {Scope} scope the cost that it is about
+ * @property {boolean} is_leading whether it is listed ahead of the raw changes
+ * @property {Record<Scope | 'calls', Figure>} base
+ * @property {Record<Scope | 'calls', Figure>} head
  * @property {{id: number, delta: number}[]} through
  * @property {boolean} is_spread
  * @property {{id: number}[]} path
  * @property {Figure} path_share
- * @property {string | null} cause
- * @property {{base: Figure, head: Figure}} self_per_call
+ * @property {string | null} call_change in words
  * @property {{id: number}[]} moved_from
  * @property {{id: number}[]} moved_to
  * @property {{id: number}[]} replaces
@@ -52,23 +53,23 @@
  * @property {Judgements} self
  * @property {Judgements} total
  *
- * @typedef {object} MetricPart what holds over all threads
+ * @typedef {object} MetricBlock what holds over all threads
  * @property {Comparison | null} comparison
  * @property {number[]} rank by row
  * @property {Figure[]} run_totals by run
  * @property {Column[]} self_runs by rank, as far as it goes, then by run
  * @property {Column[]} total_runs
  *
- * @typedef {Record<CostPart | 'calls', Column>[]} SideColumns
+ * @typedef {Record<Scope | 'calls', Column>[]} SideColumns
  * @typedef {[row: number, file: string | null, line: number, self: Figure, total: Figure]} Line
  *
- * @typedef {object} CostsPart
+ * @typedef {object} CostsBlock
  * @property {Figure[]} totals by side
  * @property {{row: number[], sides: SideColumns}} rows
- * @property {{caller: number[], callee: number[], sides: SideColumns}} links
+ * @property {{caller: number[], callee: number[], sides: SideColumns}} edges
  * @property {Line[][]} lines by side
  *
- * @typedef {object} BoxesPart columns by node, in preorder
+ * @typedef {object} BoxesBlock columns by node, in preorder
  * @property {boolean} estimated
  * @property {boolean} has_negative_costs
  * @property {number} drift the common factor where changes are shown net of it, and else 1
@@ -110,11 +111,11 @@ export function figureAt(column, index) {
 /**
  * One item's figure on each side.
  * @param {SideColumns} sides
- * @param {CostPart | 'calls'} part
+ * @param {Scope | 'calls'} scope
  * @param {number} index
  */
-export function figuresAt(sides, part, index) {
-  return sides.map((side) => figureAt(side[part], index));
+export function figuresAt(sides, scope, index) {
+  return sides.map((side) => figureAt(side[scope], index));
 }
 
 /**

@@ -17,32 +17,32 @@ const FIRST_SHOWN = 6;
 /**
  * @param {Scene} scene
  * @param {number} row
- * @param {import('./data.js').CostPart | 'calls'} part
+ * @param {import('./data.js').Scope | 'calls'} scope
  */
-function figureBlock(scene, row, part) {
+function figureBlock(scene, row, scope) {
   const {costs, metric: {comparison}} = scene;
-  const sides = figuresAt(costs.rows.sides, part, costs.rows.row.indexOf(row));
+  const sides = figuresAt(costs.rows.sides, scope, costs.rows.row.indexOf(row));
   if (sides.every((figure) => figure === null)) {
     return null;
   }
-  const unit = part === 'calls' ? 'count' : scene.unit;
+  const unit = scope === 'calls' ? 'count' : scene.unit;
   const delta = comparison && [change(difference(sides), unit), difference(sides) && percentChange(sides)];
-  const aside = delta ? delta.filter(Boolean).join(', ') : part !== 'calls' && share(sides[0], costs.totals[0]);
+  const aside = delta ? delta.filter(Boolean).join(', ') : scope !== 'calls' && share(sides[0], costs.totals[0]);
   const figures = html('span', {}, html('span', {}, amounts(sides, unit)), ' ', html('span', {class: 'faint'}, aside));
-  const line = html('p', {}, html('b', {}, part), figures);
-  const block = html('div', {class: `figure ${part}`}, line);
-  if (part === 'calls') {
+  const line = html('p', {}, html('b', {}, scope), figures);
+  const block = html('div', {class: `figure ${scope}`}, line);
+  if (scope === 'calls') {
     return block;
   }
-  const verdict = comparison && comparison[part].verdict[row];
+  const verdict = comparison && comparison[scope].verdict[row];
   if (comparison && verdict && (comparison.can_confirm || verdict !== 'no-evidence')) {
     line.append(badge(verdict));
   }
-  const estimate = comparison && estimateOf(comparison[part], row, unit);
+  const estimate = comparison && estimateOf(comparison[scope], row, unit);
   if (estimate) {
     block.append(html('p', {class: 'why'}, `net change ${estimate.change}, 95% interval ${estimate.interval}`));
   }
-  block.append(...rowDots(scene, row, part).map((plot) => plot || ''));
+  block.append(...rowDots(scene, row, scope).map((plot) => plot || ''));
   return block;
 }
 
@@ -69,22 +69,22 @@ function smallTable(id, titles, items, cells) {
  * @param {'caller' | 'callee'} relation
  */
 function linkTable(scene, actions, row, relation) {
-  const {links} = scene.costs;
-  const isPair = links.sides.length === 2;
-  const hasCalls = links.sides.some((side) => side.calls);
-  /** @type {{link: number, totals: import('./data.js').Figure[], size: number}[]} */
+  const {edges} = scene.costs;
+  const isPair = edges.sides.length === 2;
+  const hasCalls = edges.sides.some((side) => side.calls);
+  /** @type {{edge: number, totals: import('./data.js').Figure[], size: number}[]} */
   const found = [];
-  links[relation === 'caller' ? 'callee' : 'caller'].forEach((own, link) => {
+  edges[relation === 'caller' ? 'callee' : 'caller'].forEach((own, edge) => {
     if (own === row) {
-      const totals = figuresAt(links.sides, 'total', link);
-      found.push({link, totals, size: Math.abs(Number(isPair ? difference(totals) : totals[0]))});
+      const totals = figuresAt(edges.sides, 'total', edge);
+      found.push({edge, totals, size: Math.abs(Number(isPair ? difference(totals) : totals[0]))});
     }
   });
   found.sort((a, b) => b.size - a.size || Number(b.totals[0]) - Number(a.totals[0]));
   const titles = [`${relation}s`, ...(isPair ? ['base', 'head', 'change'] : ['total'])];
-  return smallTable(`${relation}s`, titles, found, ({link, totals}) => [
-    html('div', {}, functionLink(scene, actions, links[relation][link]),
-      hasCalls && html('p', {class: 'why'}, `calls: ${amounts(figuresAt(links.sides, 'calls', link), 'count')}`)),
+  return smallTable(`${relation}s`, titles, found, ({edge, totals}) => [
+    html('div', {}, functionLink(scene, actions, edges[relation][edge]),
+      hasCalls && html('p', {class: 'why'}, `calls: ${amounts(figuresAt(edges.sides, 'calls', edge), 'count')}`)),
     ...totals.map((total) => amount(total, scene.unit)),
     ...(isPair ? [html('b', {}, change(difference(totals), scene.unit))] : []),
   ]);

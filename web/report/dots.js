@@ -40,11 +40,11 @@ export function dotPlot({index, unit}, runs, caption) {
  * The runs as measured and then, where verdicts take the machine's speed out, as they see them.
  * @param {import('./scene.js').Scene} scene
  * @param {number} row
- * @param {import('./data.js').CostPart} part
+ * @param {import('./data.js').Scope} scope
  */
-export function rowDots(scene, row, part) {
+export function rowDots(scene, row, scope) {
   const {rank, comparison, self_runs: selves, total_runs: totals} = scene.metric;
-  const runs = (part === 'self' ? selves : totals)[rank[row]];
+  const runs = (scope === 'self' ? selves : totals)[rank[row]];
   const factors = comparison && comparison.equal_speed_factors;
   const measured = dotPlot(scene, runs, 'as measured');
   if (!runs || !factors || !measured) {

@@ -50,13 +50,11 @@ export function explain(scene, actions, finding) {
   if (!finding.moved_from.length && !finding.moved_to.length) {
     lines.push(names('takes the place of ', finding.replaces), explainCallers(scene, actions, finding));
   }
-  if (finding.speaks_for_callees) {
+  if (finding.scope === 'total' && finding.is_leading) {
     lines.push(['in its callees, none of which stands out alone']);
-  } else if (finding.cause) {
-    const cause = finding.cause === 'both' ? 'calls and their cost' : finding.cause.replace('-', ' ');
-    const calls = amounts([finding.base.calls, finding.head.calls], 'count');
-    const each = amounts([finding.self_per_call.base, finding.self_per_call.head], scene.unit);
-    lines.push([`${cause}: ${calls} calls, at ${each} each`]);
+  }
+  if (finding.call_change) {
+    lines.push([finding.call_change.replace(/ -> /g, ' → ')]);
   }
   return lines.filter((line) => line.length).map((line) => html('p', {class: 'why'}, ...line));
 }
@@ -83,22 +81,20 @@ export function estimateOf(judgements, row, unit) {
  * @param {Finding} finding
  */
 function findingItem(scene, comparison, actions, finding) {
-  const {id: row} = finding;
-  const part = finding.speaks_for_callees ? 'total' : 'self';
-  const verdict = comparison[part].verdict[row];
-  const sides = [finding.base[part], finding.head[part]];
-  const estimate = estimateOf(comparison[part], row, scene.unit);
+  const {id: row, scope} = finding;
+  const verdict = comparison[scope].verdict[row];
+  const sides = [finding.base[scope], finding.head[scope]];
+  const estimate = estimateOf(comparison[scope], row, scene.unit);
   const size = estimate ? estimate.change : change(difference(sides), scene.unit);
-  const plainWord = comparison.is_exact ? 'small' : 'unconfirmed';
   return html('li', {},
-    badge(verdict, verdict === 'no-evidence' ? plainWord : verdict),
+    badge(verdict, finding.label || 'unconfirmed'),
     html('div', {class: 'what'},
       html('p', {}, functionLink(scene, actions, row), presenceTag(scene, row), placeTag(scene, row)),
       ...explain(scene, actions, finding)),
     html('div', {class: 'size'},
       html('strong', {class: verdict}, verdict === 'moved' ? amount(sides[1], scene.unit) : size),
       verdict !== 'moved' && html('span', {}, estimate ? estimate.interval : percentChange(sides))),
-    rowDots(scene, row, part).pop() || html('div', {class: 'raw'}, amounts(sides, scene.unit)));
+    rowDots(scene, row, scope).pop() || html('div', {class: 'raw'}, amounts(sides, scene.unit)));
 }
 
 /**
@@ -107,7 +103,7 @@ function findingItem(scene, comparison, actions, finding) {
  * @param {boolean} hasVerdicts
  */
 function captionFor({index: {noun}}, comparison, hasVerdicts) {
-  if (!comparison.findings.length) {
+  if (comparison.findings.every(({scope, is_leading: isLeading}) => scope === 'total' && !isLeading)) {
     return `No ${noun}'s self cost differs.`;
   }
   if (!comparison.can_confirm) {
@@ -126,9 +122,9 @@ function captionFor({index: {noun}}, comparison, hasVerdicts) {
  */
 export function findingList(scene, comparison, actions) {
   // A move is told once, where the cost went.
-  const told = comparison.findings.filter((finding) => !finding.moved_to.length);
-  const judged = told.filter(({id, speaks_for_callees: speaks}) =>
-    speaks || comparison.self.verdict[id] !== 'no-evidence');
+  const told = comparison.findings.filter((finding) =>
+    !finding.moved_to.length && (finding.is_leading || finding.scope === 'self'));
+  const judged = told.filter((finding) => finding.is_leading);
   const shown = comparison.can_confirm && judged.length ? judged : told;
   const list = html('ul', {id: 'findings'});
   const more = fillGradually(list, shown, FIRST_SHOWN, (finding) => findingItem(scene, comparison, actions, finding));
@@ -145,14 +141,14 @@ export function findingList(scene, comparison, actions) {
  */
 export function costliestList(scene, actions) {
   const {rows: {row: rows, sides: [side]}, totals: [overall]} = scene.costs;
-  const part = side.self ? 'self' : 'total';
-  const costs = rows.map((row, i) => ({row, cost: figureAt(side[part], i) || 0})).filter(({cost}) => cost > 0);
+  const scope = side.self ? 'self' : 'total';
+  const costs = rows.map((row, i) => ({row, cost: figureAt(side[scope], i) || 0})).filter(({cost}) => cost > 0);
   const items = costs.sort((a, b) => b.cost - a.cost).slice(0, FIRST_SHOWN).map(({row, cost}) =>
     html('li', {},
       html('div', {class: 'what'}, functionLink(scene, actions, row)),
       html('div', {class: 'bar'}, html('div', {style: `width: ${(100 * cost) / costs[0].cost}%`})),
       html('strong', {}, amount(cost, scene.unit)),
       html('span', {class: 'faint'}, share(cost, overall))));
-  const caption = `The largest ${part} costs${scene.view.thread && ` on the thread ${scene.view.thread}`}.`;
+  const caption = `The largest ${scope} costs${scene.view.thread && ` on the thread ${scene.view.thread}`}.`;
   return [html('p', {class: 'caption'}, caption), html('ul', {id: 'costliest'}, ...items)];
 }

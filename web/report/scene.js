@@ -10,8 +10,8 @@ import {Tree} from './tree.js';
  * @property {View} view
  * @property {import('./data.js').Index} index
  * @property {import('./data.js').Unit} unit
- * @property {import('./data.js').MetricPart} metric
- * @property {import('./data.js').CostsPart} costs
+ * @property {import('./data.js').MetricBlock} metric
+ * @property {import('./data.js').CostsBlock} costs
  * @property {Tree} tree
  * @property {boolean[] | null} matches by row, during a search
  *
@@ -39,7 +39,7 @@ export async function loadScene(index, view, previous, carriesZoom) {
     previous && same('metric', 'thread') ? previous.costs : unpack(`costs-${selection}`),
     previous && same('metric', 'thread', 'direction')
       ? previous.tree
-      : unpack(`${view.direction}-${selection}`).then((part) => new Tree(part)),
+      : unpack(`${view.direction}-${selection}`).then((block) => new Tree(block)),
   ]);
   let zoom = view.zoom < tree.size ? view.zoom : 0;
   if (previous && carriesZoom && tree !== previous.tree) {

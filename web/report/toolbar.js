@@ -46,7 +46,7 @@ function describeMatches({matches, tree}) {
   if (!matches) {
     return '';
   }
-  const shares = tree.part.total.map((_, side) => share(tree.widthThrough(matches, side), tree.widths[side][0]));
+  const shares = tree.block.total.map((_, side) => share(tree.widthThrough(matches, side), tree.widths[side][0]));
   return matches.includes(true) ? shares.join(' → ') : 'no match';
 }
 

@@ -8,18 +8,18 @@ export const GAIN = 2;
 export const LOSS = 3;
 
 export class Tree {
-  /** @param {import('./data.js').BoxesPart} part */
-  constructor(part) {
-    this.part = part;
-    this.size = part.row.length;
-    this.widths = part.width.map((column, extent) => column || part.total[extent]);
-    this.colors = part.color.map((column) => /** @type {number[]} */ (column || part.color[BASE]));
+  /** @param {import('./data.js').BoxesBlock} block */
+  constructor(block) {
+    this.block = block;
+    this.size = block.row.length;
+    this.widths = block.width.map((column, extent) => column || block.total[extent]);
+    this.colors = block.color.map((column) => /** @type {number[]} */ (column || block.color[BASE]));
     this.parents = new Int32Array(this.size);
     /** A node's descendants are the nodes after it and before its end. */
     this.ends = new Int32Array(this.size).fill(this.size);
     for (let node = 1; node < this.size; node++) {
       let open = node - 1;
-      for (; part.depth[open] >= part.depth[node]; open = this.parents[open]) {
+      for (; block.depth[open] >= block.depth[node]; open = this.parents[open]) {
         this.ends[open] = node;
       }
       this.parents[node] = open;
@@ -31,7 +31,7 @@ export class Tree {
    * @param {number} node
    */
   changeOf(node) {
-    const {total: [base, head = base], drift} = this.part;
+    const {total: [base, head = base], drift} = this.block;
     return Number(difference([base[node], head[node] / (node ? drift : 1)]));
   }
 
@@ -56,7 +56,7 @@ export class Tree {
     let found = 0;
     for (const step of other.pathTo(node).slice(1)) {
       let child = found + 1;
-      while (child < this.ends[found] && this.part.row[child] !== other.part.row[step]) {
+      while (child < this.ends[found] && this.block.row[child] !== other.block.row[step]) {
         child = this.ends[child];
       }
       if (child >= this.ends[found]) {
@@ -75,7 +75,7 @@ export class Tree {
     const [base] = this.widths;
     const changeOf = (/** @type {number} */ node) => Math.abs(this.changeOf(node));
     let best = 0;
-    this.part.row.forEach((own, node) => {
+    this.block.row.forEach((own, node) => {
       if (own === row && (!best || (changeOf(node) - changeOf(best) || base[node] - base[best]) > 0)) {
         best = node;
       }
@@ -91,7 +91,7 @@ export class Tree {
   widthThrough(matches, extent) {
     let width = 0;
     for (let node = 1; node < this.size; ) {
-      const isMatch = matches[this.part.row[node]];
+      const isMatch = matches[this.block.row[node]];
       width += isMatch ? this.widths[extent][node] : 0;
       node = isMatch ? this.ends[node] : node + 1;
     }

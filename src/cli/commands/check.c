@@ -3,7 +3,9 @@
 #include "cli/tables.h"
 
 static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
-    return pd_compare_operands(settings, operands, true, error);
+    struct pd_settings gated = *settings;
+    gated.gate.is_on = true;
+    return pd_with_study(&gated, operands, (struct pd_reading_rules){PD_TWO_SIDES}, pd_show_comparison, error);
 }
 
 const struct pd_command pd_command_check = {

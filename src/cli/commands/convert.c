@@ -92,49 +92,51 @@ static bool write_profile(const struct pd_settings *settings, const struct pd_pr
 }
 
 /* The caller frees the profile. */
-static struct pd_profile *shape_for(struct pd_study *study, enum pd_export target) {
+static struct pd_profile *shape_for(const struct pd_study *study, enum pd_export target) {
     struct pd_profile *profile = pd_extract_profile(study, target == PD_TO_PPROF || target == PD_TO_CALLGRIND);
     bool is_filtered_graph = profile->is_estimated;
     if (profile->edges.count && target != PD_TO_CALLGRIND) {
         struct pd_profile *graph = profile;
-        profile = pd_estimate_stacks(graph, PD_NONE, study->split);
+        profile = pd_estimate_stacks(graph, PD_NONE, study->query.split);
         pd_profile_free(graph);
     }
     if (profile->is_estimated) {
         pd_tell("note: the profile has calls, not stacks, so the stacks are estimates, %s; a shared callee is divided "
                 "among its callers %s",
                 is_filtered_graph ? "as is what the filters leave" : "though self costs are exact",
-                study->split == PD_SPLIT_EQUAL ? "evenly" : "by their cost");
+                study->query.split == PD_SPLIT_EQUAL ? "evenly" : "by their cost");
     }
     if (profile->shape == PD_SHAPE_GRAPH && !profile->edges.count && !profile->self_unknown &&
-        study->grouping != PD_BY_THREAD) {
+        study->query.grouping != PD_BY_THREAD) {
         pd_tell("note: these costs come without callers, so a viewer's totals will be the self costs");
     }
     return profile;
 }
 
-static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+static enum pd_status convert(const struct pd_settings *settings, const struct pd_study *study,
+                              struct pd_error *error) {
     enum pd_export target = settings->convert.format;
+    struct pd_profile *profile = shape_for(study, target);
+    bool done = check_costs(profile, target, error) && tell_losses(settings, profile, target, error) &&
+                write_profile(settings, profile, target, error);
+    pd_profile_free(profile);
+    return done ? PD_DONE : PD_FAILED;
+}
+
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    bool is_dot = settings->convert.format == PD_TO_DOT;
     if (!settings->convert.has_format) {
         pd_error_set(error, "convert needs --to " TARGETS);
         return PD_FAILED;
     }
-    if (target == PD_TO_DOT) {
-        return pd_graph_operands(settings, operands, PD_ONE_SIDE, error);
-    }
-    if (settings->rows.has_limit) {
+    if (settings->rows.has_limit && !is_dot) {
         pd_error_set(error, "--limit is for --to dot; the other formats get every function");
         return PD_FAILED;
     }
-    struct pd_study study;
-    struct pd_needs needs = {PD_ONE_SIDE, .wants_lines = !settings->convert.omits_lines};
-    bool done = pd_load_operands(settings, operands, needs, &study, error);
-    struct pd_profile *profile = done ? shape_for(&study, target) : NULL;
-    pd_study_release(&study);
-    done = done && check_costs(profile, target, error) && tell_losses(settings, profile, target, error) &&
-           write_profile(settings, profile, target, error);
-    pd_profile_free(profile);
-    return done ? PD_DONE : PD_FAILED;
+    return pd_with_study(
+        settings, operands,
+        (struct pd_reading_rules){PD_ONE_SIDE, .wants_lines = !is_dot && !settings->convert.omits_lines},
+        is_dot ? pd_show_graph : convert, error);
 }
 
 const struct pd_command pd_command_convert = {

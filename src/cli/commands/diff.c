@@ -11,15 +11,13 @@ static const struct pd_option OPTIONS[] = {
 static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
     static const char *const STYLES[] = {
         [PD_STYLE_MARKDOWN] = "markdown", [PD_STYLE_JSON] = "json", [PD_STYLE_CSV] = "csv"};
-    if (!settings->output.is_dot) {
-        return pd_compare_operands(settings, operands, false, error);
-    }
     const char *style = STYLES[settings->output.style];
-    if (style || settings->rows.has_sort) {
+    if (settings->output.is_dot && (style || settings->rows.has_sort)) {
         pd_error_set(error, "--%s and --dot exclude each other", style ? style : "sort");
         return PD_FAILED;
     }
-    return pd_graph_operands(settings, operands, PD_TWO_SIDES, error);
+    return pd_with_study(settings, operands, (struct pd_reading_rules){PD_TWO_SIDES},
+                         settings->output.is_dot ? pd_show_graph : pd_show_comparison, error);
 }
 
 const struct pd_command pd_command_diff = {

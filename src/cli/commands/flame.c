@@ -34,41 +34,32 @@ static bool can_draw(const struct pd_flames *flames, const struct pd_svg_options
                    pd_selected_metric(pd_study_chosen(flames->study))->name);
 }
 
-static bool draw(const struct pd_settings *settings, const struct pd_study *study, const struct pd_svg_options *options,
-                 struct pd_error *error) {
-    bool has_head = study->side_count == 2;
-    struct pd_comparison comparison = has_head ? pd_compare(study, study->chosen) : (struct pd_comparison){0};
-    struct pd_flames flames = pd_flames_build(pd_study_chosen(study), has_head ? &comparison : NULL,
-                                              settings->tree.is_reversed, options->least_box_width / options->width);
-    struct pd_destination destination;
-    bool done = can_draw(&flames, options, error) && pd_destination_open(&destination, settings->output.path, error);
-    if (done) {
-        pd_write_flame_svg(destination.out, &flames, options);
-        done = pd_destination_close(&destination, error);
-    }
-    pd_flames_release(&flames);
-    if (has_head) {
-        pd_comparison_release(&comparison);
-    }
-    return done;
-}
-
-static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
-    char *title = pd_picture_title(settings, operands);
+static enum pd_status draw(const struct pd_settings *settings, const struct pd_study *study, struct pd_error *error) {
     struct pd_typed_amount least = settings->flame.least_box_width;
-    struct pd_svg_options options = {.title = title,
+    struct pd_svg_options options = {.title = settings->output.title,
                                      .view = settings->flame.view,
                                      .width = settings->flame.width,
                                      .least_box_width = least.value * (least.is_share ? settings->flame.width : 1),
                                      .is_inverted = settings->flame.is_inverted};
-    struct pd_study study = {0};
-    bool done = pd_check_picture_destination(settings, operands, "flame.svg", error) &&
-                pd_load_operands(settings, operands, (struct pd_needs){PD_ONE_OR_TWO_SIDES, PD_KEEP_CHOSEN_RUNS},
-                                 &study, error) &&
-                draw(settings, &study, &options, error);
-    pd_study_release(&study);
-    free(title);
+    struct pd_comparison *comparison = study->side_count == 2 ? pd_compare(pd_study_chosen(study)) : NULL;
+    struct pd_findings findings = comparison ? pd_find(comparison, PD_PICTURE_FINDINGS) : (struct pd_findings){0};
+    struct pd_flames flames = pd_flames_build(pd_study_chosen(study), comparison, settings->tree.is_reversed,
+                                              options.least_box_width / options.width);
+    struct pd_destination destination;
+    bool done = can_draw(&flames, &options, error) && pd_destination_open(&destination, settings->output.path, error);
+    if (done) {
+        pd_write_flame_svg(destination.out, &flames, comparison ? &findings : NULL, &options);
+        done = pd_destination_close(&destination, error);
+    }
+    pd_flames_release(&flames);
+    pd_findings_release(&findings);
+    pd_comparison_free(comparison);
     return done ? PD_DONE : PD_FAILED;
+}
+
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    return pd_with_titled_study(settings, operands, (struct pd_reading_rules){PD_ONE_OR_TWO_SIDES}, draw, "flame.svg",
+                                error);
 }
 
 const struct pd_command pd_command_flame = {

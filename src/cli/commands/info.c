@@ -3,20 +3,20 @@
 
 enum { DEFAULT_THREADS = 20 };
 
-static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+static enum pd_status show(const struct pd_settings *settings, const struct pd_study *study, struct pd_error *error) {
     struct pd_listing listing = pd_listing_plan(settings, DEFAULT_THREADS);
     struct pd_destination destination;
-    struct pd_study study = {0};
-    bool done = pd_load_operands(settings, operands, (struct pd_needs){PD_ONE_SIDE}, &study, error) &&
-                pd_listing_open(settings, &listing, &destination, error);
-    if (done) {
-        pd_thread_costs threads = pd_study_threads(pd_study_chosen(&study), study.sides[0].runs == 1);
-        pd_write_info(&listing, &study, &threads);
-        PD_RELEASE(threads);
-        done = pd_destination_close(&destination, error);
+    if (!pd_listing_open(settings, &listing, &destination, error)) {
+        return PD_FAILED;
     }
-    pd_study_release(&study);
-    return done ? PD_DONE : PD_FAILED;
+    pd_thread_costs threads = pd_study_threads(pd_study_chosen(study), study->sides[0].runs == 1);
+    (pd_listing_is_for_people(&listing) ? pd_write_info_table : pd_write_info_data)(&listing, study, &threads);
+    PD_RELEASE(threads);
+    return pd_destination_close(&destination, error) ? PD_DONE : PD_FAILED;
+}
+
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    return pd_with_study(settings, operands, (struct pd_reading_rules){PD_ONE_SIDE}, show, error);
 }
 
 const struct pd_command pd_command_info = {

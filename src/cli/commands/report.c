@@ -3,16 +3,13 @@
 #include "cli/reporting.h"
 #include "cli/tables.h"
 
+static enum pd_status save(const struct pd_settings *settings, const struct pd_study *study, struct pd_error *error) {
+    return pd_save_report(study, settings->output.title, settings->output.path, error) ? PD_DONE : PD_FAILED;
+}
+
 static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
-    struct pd_needs needs = {PD_ONE_OR_TWO_SIDES, PD_KEEP_ALL_RUNS, .wants_lines = true};
-    struct pd_study study = {0};
-    char *title = pd_picture_title(settings, operands);
-    bool done = pd_check_picture_destination(settings, operands, "report.html", error) &&
-                pd_load_operands(settings, operands, needs, &study, error) &&
-                pd_save_report(&study, title, settings->output.path, error);
-    free(title);
-    pd_study_release(&study);
-    return done ? PD_DONE : PD_FAILED;
+    return pd_with_titled_study(settings, operands, (struct pd_reading_rules){PD_ONE_OR_TWO_SIDES, .wants_lines = true},
+                                save, "report.html", error);
 }
 
 const struct pd_command pd_command_report = {

@@ -4,7 +4,7 @@
 #include "cli/recorder_ui.h"
 #include "cli/reporting.h"
 #include "cli/tables.h"
-#include "record/advice.h"
+#include "compare/advice.h"
 #include "record/files.h"
 #include "record/shell.h"
 
@@ -14,7 +14,7 @@ static const struct pd_option OPTIONS[] = {
     {"git", 0, "BASE..HEAD",
      "Run the command in temporary worktrees of these revisions; A...B starts at the merge base", PD_TEXT(run.range)},
     {"build", 0, "COMMAND", "With --git, a shell command that builds each revision", PD_TEXT(run.build)},
-    {"check", 0, NULL, "Act as the gate of 'profdiff check', with its exit status", PD_FLAG(run.is_gate)},
+    {"check", 0, NULL, "Act as the gate of 'profdiff check', with its exit status", PD_FLAG(gate.is_on)},
     {"report", 0, "FILE", "Also write the interactive page", PD_TEXT(run.report)},
     {"keep", 0, "DIR", "Keep the runs in DIR/base and DIR/head, adding to those that are there",
      PD_TEXT(record.directory)},
@@ -55,7 +55,7 @@ static bool check_dependent_options(const struct pd_settings *settings, struct p
     if (settings->run.build && !settings->run.range) {
         return pd_fail(error, "--build goes with --git");
     }
-    if (!settings->run.is_gate && (settings->gate.threshold.text || settings->gate.allow)) {
+    if (!settings->gate.is_on && (settings->gate.threshold.text || settings->gate.allow)) {
         return pd_fail(error, "--%s goes with --check", settings->gate.threshold.text ? "threshold" : "allow");
     }
     const char *keep = settings->record.directory;
@@ -108,15 +108,17 @@ static void suggest_runs(const struct pd_comparison *comparison) {
     }
 }
 
-static bool save_report(const struct pd_settings *settings, const pd_operands *operands, const struct pd_study *study,
-                        struct pd_error *error) {
-    const char *path = settings->run.report;
-    const char *range = settings->run.range;
-    char *title = range ? pd_format("%s: %s", range, command_of(operands, PD_HEAD))
-                        : pd_format("%s -> %s", command_of(operands, PD_BASE), command_of(operands, PD_HEAD));
-    bool done = !path || pd_save_report(study, title, path, error);
-    free(title);
-    return done;
+static enum pd_status show(const struct pd_settings *settings, const struct pd_study *study, struct pd_error *error) {
+    if (settings->run.report && !pd_save_report(study, settings->output.title, settings->run.report, error)) {
+        return PD_FAILED;
+    }
+    struct pd_comparison *comparison = pd_compare(pd_study_chosen(study));
+    enum pd_status status = pd_present_comparison(settings, comparison, error);
+    if (status != PD_FAILED) {
+        suggest_runs(comparison);
+    }
+    pd_comparison_free(comparison);
+    return status;
 }
 
 static enum pd_status compare_sides(struct run_state *state, struct pd_error *error) {
@@ -126,25 +128,17 @@ static enum pd_status compare_sides(struct run_state *state, struct pd_error *er
         directories[side] = state->recorder.sides[side].recording.directory;
         operands[side] = (pd_words){.items = &directories[side], .count = 1};
     }
-    const struct pd_settings *settings = state->settings;
-    bool has_report = settings->run.report != NULL;
-    struct pd_needs needs = {.sides = PD_TWO_SIDES,
-                             .kept_runs = has_report ? PD_KEEP_ALL_RUNS : PD_KEEP_CHOSEN_RUNS,
-                             .wants_lines = has_report,
-                             .commands_may_differ = true,
-                             .earlier_warnings = &state->warnings};
-    struct pd_study study;
-    enum pd_status status = PD_FAILED;
-    if (pd_load_operands(settings, &(pd_operands){operands, 2}, needs, &study, error) &&
-        save_report(settings, state->commands, &study, error)) {
-        struct pd_comparison comparison = pd_compare(&study, study.chosen);
-        status = pd_present_comparison(settings, &comparison, settings->run.is_gate, error);
-        if (status != PD_FAILED) {
-            suggest_runs(&comparison);
-        }
-        pd_comparison_release(&comparison);
-    }
-    pd_study_release(&study);
+    struct pd_settings titled = *state->settings;
+    const char *head = command_of(state->commands, PD_HEAD);
+    char *title = titled.run.range ? pd_format("%s: %s", titled.run.range, head)
+                                   : pd_format("%s -> %s", command_of(state->commands, PD_BASE), head);
+    titled.output.title = title;
+    struct pd_reading_rules rules = {.sides = PD_TWO_SIDES,
+                                     .wants_lines = titled.run.report != NULL,
+                                     .commands_may_differ = true,
+                                     .earlier_warnings = &state->warnings};
+    enum pd_status status = pd_with_study(&titled, &(pd_operands){operands, 2}, rules, show, error);
+    free(title);
     return status;
 }
 

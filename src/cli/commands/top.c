@@ -3,21 +3,22 @@
 
 enum { DEFAULT_ROWS = 20 };
 
-static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+static enum pd_status show(const struct pd_settings *settings, const struct pd_study *study, struct pd_error *error) {
     struct pd_listing listing = pd_listing_plan(settings, DEFAULT_ROWS);
     struct pd_destination destination;
-    struct pd_study study = {0};
-    struct pd_listed_rows rows = {0};
-    bool done = pd_load_operands(settings, operands, (struct pd_needs){PD_ONE_SIDE}, &study, error) &&
-                pd_list_rows(settings, &listing, &study, PD_SORT_SELF, &rows, error) &&
+    struct pd_listed_rows rows;
+    bool done = pd_list_rows(settings, &listing, study, PD_SORT_SELF, &rows, error) &&
                 pd_listing_open(settings, &listing, &destination, error);
     if (done) {
-        pd_write_top(&listing, &rows);
+        (pd_listing_is_for_people(&listing) ? pd_write_top_table : pd_write_top_data)(&listing, &rows);
         done = pd_destination_close(&destination, error);
     }
     pd_listed_rows_release(&rows);
-    pd_study_release(&study);
     return done ? PD_DONE : PD_FAILED;
+}
+
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    return pd_with_study(settings, operands, (struct pd_reading_rules){PD_ONE_SIDE}, show, error);
 }
 
 const struct pd_command pd_command_top = {

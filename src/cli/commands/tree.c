@@ -11,26 +11,26 @@ static const struct pd_option OPTIONS[] = {
     {0},
 };
 
-static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+static enum pd_status show(const struct pd_settings *settings, const struct pd_study *study, struct pd_error *error) {
     struct pd_listing listing = pd_listing_plan(settings, DEFAULT_NODES);
     struct pd_destination destination;
-    struct pd_study study = {0};
-    bool done = pd_load_operands(settings, operands, (struct pd_needs){PD_ONE_OR_TWO_SIDES}, &study, error) &&
-                pd_listing_open(settings, &listing, &destination, error);
-    if (done) {
-        struct pd_listed_rows rows = {.study = &study, .figures = pd_row_figures(pd_study_chosen(&study))};
-        rows.ranking = pd_rank_by_figures(&study, rows.figures, PD_SORT_SELF, SIZE_MAX);
-        struct pd_tree tree = pd_tree_build(pd_study_chosen(&study),
-                                            (struct pd_tree_plan){settings->tree.is_reversed, settings->tree.order});
-        bool *kept = pd_tree_largest(&study, &tree, listing.limit);
-        pd_write_tree(&listing, &rows, &tree, kept);
-        done = pd_destination_close(&destination, error);
-        free(kept);
-        pd_tree_release(&tree);
-        pd_listed_rows_release(&rows);
+    if (!pd_listing_open(settings, &listing, &destination, error)) {
+        return PD_FAILED;
     }
-    pd_study_release(&study);
-    return done ? PD_DONE : PD_FAILED;
+    struct pd_listed_rows rows = {.study = study, .figures = pd_row_figures(pd_study_chosen(study))};
+    rows.ranking = pd_rank_by_figures(study, rows.figures, PD_SORT_SELF, SIZE_MAX);
+    struct pd_tree tree =
+        pd_tree_build(pd_study_chosen(study), (struct pd_tree_plan){settings->tree.is_reversed, settings->tree.order});
+    bool *kept = pd_tree_largest(study, &tree, listing.limit);
+    (pd_listing_is_for_people(&listing) ? pd_write_tree_table : pd_write_tree_data)(&listing, &rows, &tree, kept);
+    free(kept);
+    pd_tree_release(&tree);
+    pd_listed_rows_release(&rows);
+    return pd_destination_close(&destination, error) ? PD_DONE : PD_FAILED;
+}
+
+static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
+    return pd_with_study(settings, operands, (struct pd_reading_rules){PD_ONE_OR_TWO_SIDES}, show, error);
 }
 
 const struct pd_command pd_command_tree = {

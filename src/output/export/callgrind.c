@@ -7,7 +7,6 @@
 #include "output/export/callgrind_lines.h"
 #include "output/export/lookalikes.h"
 #include "output/export/whole.h"
-#include "runs/metrics.h"
 
 enum name_table { OBJECTS, FILES, FUNCTIONS };
 
@@ -186,7 +185,7 @@ bool pd_write_callgrind(FILE *out, const struct pd_profile *profile, struct pd_e
     }
     struct writer writer = {.out = out,
                             .profile = profile,
-                            .first_metric = pd_default_metric(profile),
+                            .first_metric = pd_profile_default_metric(profile),
                             .lines = pd_cost_lines_find(profile, units),
                             .has_lookalike = pd_find_lookalikes(profile, PD_SAME_NAME_FILE_AND_MODULE)};
     write_heading(&writer);

@@ -95,7 +95,9 @@ static void add_stacks(struct search *search, const double *units) {
 /* A call costs what entered the callee through it, so that the calls to a function add up to its total. */
 static void add_edges(struct search *search, pd_id metric, double unit) {
     const struct pd_profile *profile = search->profile;
-    pd_calls calls = pd_call_costs((struct pd_slice){profile, metric, NULL});
+    struct pd_slice slice = pd_slice_new(profile, metric);
+    pd_function_edges calls = pd_edge_costs(slice);
+    pd_slice_release(&slice);
     PD_EACH (call, calls) {
         struct pd_cost_place place = {.owner = {call->caller}, .callee = {call->callee}};
         place.line = profile->functions.items[call->caller].line;

@@ -56,17 +56,17 @@ static double strength_of(double part, double whole) {
 }
 
 static bool has_verdicts(const struct drawing *drawing) {
-    return drawing->comparison && drawing->comparison->noise.can_confirm;
+    return drawing->comparison && drawing->comparison->can_confirm;
 }
 
 /* The change that a row's colour shows. Where there are verdicts, only a confirmed one gets any. */
-static double colored_change(const struct drawing *drawing, pd_id row, enum pd_cost_part part) {
-    struct pd_finding finding = drawing->comparison->changes[row].findings[part];
+static double colored_change(const struct drawing *drawing, pd_id row, enum pd_scope scope) {
+    struct pd_test finding = drawing->comparison->findings[row].results[scope];
     if (has_verdicts(drawing) || finding.verdict == PD_MOVED) {
         return pd_verdict_is_confirmed(finding.verdict) ? finding.estimate : 0;
     }
     struct pd_cost delta = pd_figures_delta(&drawing->figures[row]);
-    return part == PD_SELF ? delta.self : delta.total;
+    return scope == PD_SELF ? delta.self : delta.total;
 }
 
 static double colored_self(const struct drawing *drawing, pd_id row) {
@@ -78,16 +78,16 @@ static struct hue hue_of(double change) {
 }
 
 /* The cost of an arrow, or its change. */
-static double arrow_figure(const struct drawing *drawing, const struct pd_link *link) {
-    double base = pd_link_cost(link, PD_BASE);
-    return drawing->comparison ? pd_difference(base, pd_link_cost(link, PD_HEAD)) : base;
+static double arrow_figure(const struct drawing *drawing, const struct pd_row_edge *edge) {
+    double base = pd_row_edge_cost(edge, PD_BASE);
+    return drawing->comparison ? pd_difference(base, pd_row_edge_cost(edge, PD_HEAD)) : base;
 }
 
 static void write_name(const struct drawing *drawing, pd_id row) {
     struct pd_function_text function = pd_row_text(drawing->study, row);
     struct pd_text place = pd_text_basename(function.file.size ? function.file : function.module);
     write_text(drawing->out, function.name);
-    if (drawing->study->rows.items[row].has_namesake || drawing->study->grouping == PD_BY_LINE) {
+    if (drawing->study->rows.items[row].has_namesake || drawing->study->query.grouping == PD_BY_LINE) {
         fputs(place.size || function.line ? "\\n" : "", drawing->out);
         write_text(drawing->out, place);
         if (function.line) {
@@ -118,7 +118,7 @@ static void write_change(const struct drawing *drawing, const char *name, double
 
 /* The words say what the colours do. */
 static void write_verdict(const struct drawing *drawing, pd_id row) {
-    enum pd_verdict verdict = drawing->comparison->changes[row].findings[PD_SELF].verdict;
+    enum pd_verdict verdict = drawing->comparison->findings[row].results[PD_SELF].verdict;
     const char *presence = pd_row_presence(drawing->study, row);
     bool has_verdict = verdict != PD_NO_EVIDENCE;
     if (has_verdict) {
@@ -156,23 +156,23 @@ static void write_node(const struct drawing *drawing, pd_id row, pd_id id) {
 }
 
 /* Arrows have no verdicts. One is coloured if it carries a good part of its callee's confirmed change. */
-static double colored_arrow_change(const struct drawing *drawing, const struct pd_link *link) {
+static double colored_arrow_change(const struct drawing *drawing, const struct pd_row_edge *edge) {
     static const double GOOD_PART = 0.2;
-    double change = arrow_figure(drawing, link);
-    double callee = colored_change(drawing, link->callee, PD_TOTAL);
+    double change = arrow_figure(drawing, edge);
+    double callee = colored_change(drawing, edge->callee, PD_TOTAL);
     return !has_verdicts(drawing) || (callee != 0 && change / callee >= GOOD_PART) ? change : 0;
 }
 
-static void write_arrow(const struct drawing *drawing, struct pd_arrow arrow, const pd_id *ids) {
+static void write_arrow(const struct drawing *drawing, struct pd_outline_edge arrow, const pd_id *ids) {
     FILE *out = drawing->out;
     fprintf(out, "  n%u -> n%u [", ids[arrow.caller], ids[arrow.callee]);
-    if (!arrow.link) {
+    if (!arrow.direct) {
         fprintf(out, "style=dashed, color=\"#%06x\"];\n", NEUTRAL.line);
         return;
     }
-    double figure = arrow_figure(drawing, arrow.link);
-    double colored = drawing->comparison ? colored_arrow_change(drawing, arrow.link) : figure;
-    double calls = arrow.link->figures.sides[0].calls;
+    double figure = arrow_figure(drawing, arrow.direct);
+    double colored = drawing->comparison ? colored_arrow_change(drawing, arrow.direct) : figure;
+    double calls = arrow.direct->figures.sides[0].calls;
     bool has_figure = fabs(figure) > 0;
     fputs("label=\" ", out);
     fputs(has_figure ? (drawing->comparison ? pd_change : pd_amount)(figure, drawing->unit).text : "", out);
@@ -190,7 +190,7 @@ static void write_totals(const struct drawing *drawing) {
     FILE *out = drawing->out;
     write_text(out, pd_text_of(study->metrics.items[study->chosen].name));
     if (study->sides[0].runs + study->sides[PD_HEAD].runs > study->side_count) {
-        fprintf(out, ", %s of %zu run%s", study->per_run ? "mean" : "sum", study->sides[0].runs,
+        fprintf(out, ", %s of %zu run%s", study->query.per_run ? "mean" : "sum", study->sides[0].runs,
                 pd_plural(study->sides[0].runs));
         if (comparison) {
             fprintf(out, " against %zu", study->sides[PD_HEAD].runs);
@@ -198,10 +198,10 @@ static void write_totals(const struct drawing *drawing) {
     }
     fprintf(out, ": %s", pd_amount(drawing->overall, drawing->unit).text);
     if (comparison) {
-        double head = comparison->totals[PD_HEAD];
+        double head = comparison->kept.totals[PD_HEAD];
         fprintf(out, " → %s (%s", pd_amount(head, drawing->unit).text,
                 pd_change(pd_difference(drawing->overall, head), drawing->unit).text);
-        enum pd_verdict verdict = comparison->overall.verdict;
+        enum pd_verdict verdict = comparison->kept.test.verdict;
         fprintf(out, verdict == PD_NO_EVIDENCE ? ")" : ", %s)", pd_verdict_name(verdict));
     }
     fputs("\\l", out);
@@ -214,7 +214,7 @@ static void write_title(const struct drawing *drawing, const struct pd_outline *
     fputs(drawing->comparison ? "Boxes give the head's cost and its change; arrows the change.\\l" : "", out);
     if (has_verdicts(drawing)) {
         fputs("Orange regressed, blue improved, grey is not confirmed. Fill is self cost, border is total.\\l", out);
-        double factor = drawing->comparison->common_factor;
+        double factor = drawing->comparison->machine.common_factor;
         if (fabs(factor - 1) >= 0.005) {
             fprintf(out, "Figures are raw; verdicts are net of %s that all share.\\l",
                     pd_percent_change(100 * (factor - 1)).text);
@@ -263,7 +263,7 @@ void pd_write_dot(FILE *out, const struct pd_outline_plan *plan, const struct pd
     }
     PD_EACH (arrow, outline->arrows) {
         drawing.largest_arrow =
-            fmax(drawing.largest_arrow, arrow->link ? fabs(arrow_figure(&drawing, arrow->link)) : 0);
+            fmax(drawing.largest_arrow, arrow->direct ? fabs(arrow_figure(&drawing, arrow->direct)) : 0);
     }
     fputs("digraph profdiff {\n"
           "  graph [fontname=\"sans-serif\", labelloc=t, labeljust=l, ranksep=0.3, nodesep=0.25, pad=0.2];\n"

@@ -5,7 +5,6 @@
 #include "model/contexts.h"
 #include "output/export/lookalikes.h"
 #include "read/frame_text.h"
-#include "runs/metrics.h"
 
 /* The stacks as they are written: their frames are labels, so those that read alike are one. */
 struct folding {
@@ -197,7 +196,7 @@ static bool is_in_proportion(const struct pd_metric *time, const struct pd_metri
 }
 
 void pd_write_folded(FILE *out, const struct pd_profile *profile) {
-    const struct pd_metric *metric = &profile->metrics.items[pd_default_metric(profile)];
+    const struct pd_metric *metric = &profile->metrics.items[pd_profile_default_metric(profile)];
     if (metric->basis != PD_NONE && pd_metric_total(metric) > 0) {
         const struct pd_metric *counts = &profile->metrics.items[metric->basis];
         fputs("REALTIME: ", out);

@@ -6,7 +6,6 @@
 #include "formats/pprof/fields.h"
 #include "output/export/gzip.h"
 #include "output/export/whole.h"
-#include "runs/metrics.h"
 
 enum { FLUSHED_AT = 1 << 16, LONGEST_VARINT = 10 };
 
@@ -114,7 +113,7 @@ static void write_heading(struct writer *writer) {
         write_value_type(writer, PD_PPROF_SAMPLE_TYPE, metric);
     }
     add_string(writer, &writer->pending, PD_PPROF_DEFAULT_SAMPLE_TYPE,
-               pd_text_of(profile->metrics.items[pd_default_metric(profile)].name));
+               pd_text_of(profile->metrics.items[pd_profile_default_metric(profile)].name));
     write_period(writer);
     add_number(&writer->pending, PD_PPROF_DURATION_NANOS, (uint64_t)fmin(round(profile->length_ns), 0x1p62));
     if (profile->is_estimated) {

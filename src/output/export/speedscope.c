@@ -2,7 +2,6 @@
 
 #include "base/fields.h"
 #include "model/contexts.h"
-#include "runs/metrics.h"
 
 static void write_if_known(struct pd_fields *fields, const char *name, uint32_t number) {
     if (number) {
@@ -63,7 +62,7 @@ static void write_thread_name(struct pd_fields *fields, struct pd_thread thread)
 
 static void write_thread(struct pd_fields *fields, const struct pd_profile *profile, const pd_ids *samples,
                          const pd_id *indices) {
-    const struct pd_metric *metric = &profile->metrics.items[pd_default_metric(profile)];
+    const struct pd_metric *metric = &profile->metrics.items[pd_profile_default_metric(profile)];
     pd_fields_open_row(fields);
     pd_fields_string(fields, "type", "sampled");
     write_thread_name(fields, pd_context_thread(profile, profile->samples.items[samples->items[0]].context));
@@ -93,7 +92,7 @@ static void write_thread(struct pd_fields *fields, const struct pd_profile *prof
 }
 
 void pd_write_speedscope(FILE *out, const struct pd_profile *profile) {
-    const struct pd_metric *metric = &profile->metrics.items[pd_default_metric(profile)];
+    const struct pd_metric *metric = &profile->metrics.items[pd_profile_default_metric(profile)];
     pd_ids *samples = PD_NEW(pd_ids, profile->contexts.count);
     for (pd_id sample = 0; sample < metric->sample_costs.count; sample++) {
         if (metric->sample_costs.items[sample] != 0) {

@@ -1,5 +1,5 @@
-/* The part with one tree of boxes, in preorder. */
-#include "output/page/parts.h"
+/* The block with one tree of boxes, in preorder. */
+#include "output/page/blocks.h"
 #include "output/svg/palette.h"
 
 enum { DEEPEST_LEVEL = 10000 };

@@ -1,5 +1,5 @@
-/* The part with one metric's costs on one thread, or on all. */
-#include "output/page/parts.h"
+/* The block with one metric's costs on one thread, or on all. */
+#include "output/page/blocks.h"
 #include "query/lines.h"
 
 typedef PD_ARRAY(struct pd_figures) figure_list;
@@ -24,16 +24,16 @@ static void write_sides(struct pd_fields *fields, const struct pd_study *study, 
     for (size_t side = 0; side < study->side_count; side++) {
         const struct pd_cost *first = &figures->items->sides[side];
         pd_fields_open(fields, NULL);
-        pd_part_column(fields, "self", &first->self, figures->count, sizeof *figures->items);
-        pd_part_column(fields, "total", &first->total, figures->count, sizeof *figures->items);
-        pd_part_column(fields, "calls", &first->calls, figures->count, sizeof *figures->items);
+        pd_block_column(fields, "self", &first->self, figures->count, sizeof *figures->items);
+        pd_block_column(fields, "total", &first->total, figures->count, sizeof *figures->items);
+        pd_block_column(fields, "calls", &first->calls, figures->count, sizeof *figures->items);
         pd_fields_close(fields);
     }
     pd_fields_close_list(fields);
 }
 
 static void write_rows(struct pd_fields *fields, struct pd_selection selection) {
-    struct pd_figures *all = pd_row_figures(selection);
+    const struct pd_figures *all = pd_row_figures(selection);
     figure_list figures = {0};
     pd_ids rows = {0};
     for (pd_id row = 0; row < selection.study->rows.count; row++) {
@@ -48,26 +48,25 @@ static void write_rows(struct pd_fields *fields, struct pd_selection selection) 
     pd_fields_close(fields);
     PD_RELEASE(rows);
     PD_RELEASE(figures);
-    free(all);
 }
 
 /* In the order of their callers, which compresses well. */
-static void write_links(struct pd_fields *fields, struct pd_selection selection) {
-    struct pd_links links = pd_links_find(selection);
+static void write_edges(struct pd_fields *fields, struct pd_selection selection) {
+    const struct pd_row_edges *edges = pd_row_edges(selection);
     figure_list figures = {0};
     pd_ids callers = {0};
     pd_ids callees = {0};
     for (pd_id row = 0; row < selection.study->rows.count; row++) {
-        PD_EACH_LINK (id, links.callees, row) {
-            const struct pd_link *link = &links.all.items[*id];
-            if (has_cost(&link->figures)) {
-                PD_PUSH(callers, link->caller);
-                PD_PUSH(callees, link->callee);
-                PD_PUSH(figures, link->figures);
+        PD_EACH_EDGE(id, edges->callees, row) {
+            const struct pd_row_edge *edge = &edges->all.items[*id];
+            if (has_cost(&edge->figures)) {
+                PD_PUSH(callers, edge->caller);
+                PD_PUSH(callees, edge->callee);
+                PD_PUSH(figures, edge->figures);
             }
         }
     }
-    pd_fields_open(fields, "links");
+    pd_fields_open(fields, "edges");
     write_ids(fields, "caller", callers);
     write_ids(fields, "callee", callees);
     write_sides(fields, selection.study, &figures);
@@ -75,7 +74,6 @@ static void write_links(struct pd_fields *fields, struct pd_selection selection)
     PD_RELEASE(callers);
     PD_RELEASE(callees);
     PD_RELEASE(figures);
-    pd_links_release(&links);
 }
 
 static void write_lines(struct pd_fields *fields, struct pd_selection selection, size_t side) {
@@ -101,7 +99,7 @@ void pd_describe_costs(struct pd_fields *fields, struct pd_selection selection) 
     }
     pd_fields_close_list(fields);
     write_rows(fields, selection);
-    write_links(fields, selection);
+    write_edges(fields, selection);
     pd_fields_open_list(fields, "lines");
     for (size_t side = 0; side < selection.study->side_count; side++) {
         write_lines(fields, selection, side);

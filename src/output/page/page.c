@@ -3,19 +3,12 @@
 #include "base/escape.h"
 #include "output/assets.h"
 #include "output/data/document.h"
-#include "output/page/parts.h"
+#include "output/page/blocks.h"
 #include "output/svg/palette.h"
 #include "output/text/phrases.h"
 
 /* The graph that the page opens with is all but never pruned. The others share a budget. */
 enum { FIRST_GRAPH_BOXES = 1000000, OTHER_GRAPHS_BOXES = 400000, FEWEST_BOXES = 20000, MOST_THREADS = 16 };
-
-struct page {
-    FILE *out;
-    const struct pd_study *study;
-    pd_thread_costs threads; /* those that can be chosen */
-    size_t threads_left_out;
-};
 
 static void write_colors(FILE *out, bool is_dark) {
     fputs(is_dark ? ":root[data-theme=dark] {" : ":root {", out);
@@ -67,14 +60,14 @@ static void write_functions(struct pd_fields *fields, const struct pd_study *stu
     pd_fields_close_list(fields);
 }
 
-static void write_index(const struct page *page) {
+static void write_index(const struct pd_page *page) {
     const struct pd_study *study = page->study;
-    struct pd_part part;
-    struct pd_fields *fields = pd_part_start(&part);
+    struct pd_block block;
+    struct pd_fields *fields = pd_block_start(&block);
     pd_fields_string(fields, "version", PD_VERSION);
     pd_fields_string(fields, "noun", pd_row_noun(study));
-    pd_fields_bool(fields, "per_run", study->per_run);
-    pd_fields_bool(fields, "splits_evenly", study->split == PD_SPLIT_EQUAL);
+    pd_fields_bool(fields, "per_run", study->query.per_run);
+    pd_fields_bool(fields, "splits_evenly", study->query.split == PD_SPLIT_EQUAL);
     pd_fields_bool(fields, "figures_are_estimated", pd_study_is_estimated(study));
     pd_fields_number(fields, "chosen", (double)study->chosen);
     pd_fields_open_list(fields, "metrics");
@@ -106,53 +99,48 @@ static void write_index(const struct page *page) {
     pd_fields_number(fields, "threads_left_out", (double)page->threads_left_out);
     pd_document_warnings(fields, &study->warnings);
     write_functions(fields, study);
-    pd_part_write(&part, page->out, "index");
+    pd_block_write(&block, page->out, "index");
 }
 
-/* `thread` counts from 1; 0 stands for all. */
-static void write_selection(const struct page *page, size_t metric, size_t thread,
-                            const struct pd_comparison *comparison) {
-    struct pd_selection selection = {page->study, metric};
-    selection.thread = thread ? page->threads.items[thread - 1].label : selection.thread;
-    struct pd_part part;
-    pd_describe_costs(pd_part_start(&part), selection);
-    pd_part_write(&part, page->out, "costs-%zu-%zu", metric, thread);
-    size_t share = OTHER_GRAPHS_BOXES / page->study->metrics.count / (page->threads.count + 1);
-    for (int is_reversed = 0; is_reversed < 2; is_reversed++) {
-        bool is_first = metric == page->study->chosen && !thread && !is_reversed;
-        size_t budget = is_first ? FIRST_GRAPH_BOXES : share > FEWEST_BOXES ? share : FEWEST_BOXES;
-        struct pd_flames flames = pd_flames_build(selection, comparison, is_reversed, 0);
-        pd_describe_flames(pd_part_start(&part), &flames, budget);
-        pd_flames_release(&flames);
-        pd_part_write(&part, page->out, "%s-%zu-%zu", is_reversed ? "bottom-up" : "top-down", metric, thread);
-    }
-}
-
-static void write_metric(const struct page *page, size_t metric) {
-    bool has_head = page->study->side_count == 2;
-    struct pd_comparison comparison = has_head ? pd_compare(page->study, metric) : (struct pd_comparison){0};
-    struct pd_part part;
-    pd_describe_metric(pd_part_start(&part), (struct pd_selection){page->study, metric}, has_head ? &comparison : NULL);
-    pd_part_write(&part, page->out, "metric-%zu", metric);
-    for (size_t thread = 0; thread <= page->threads.count; thread++) {
-        write_selection(page, metric, thread, has_head ? &comparison : NULL);
-    }
-    if (has_head) {
-        pd_comparison_release(&comparison);
-    }
-}
-
-void pd_write_report(FILE *out, const struct pd_study *study, const char *title) {
-    struct page page = {out, study, pd_study_threads(pd_study_chosen(study), false)};
-    page.threads_left_out = page.threads.count > MOST_THREADS ? page.threads.count - MOST_THREADS : 0;
-    page.threads.count = page.threads.count == 1 ? 0 : page.threads.count - page.threads_left_out;
+struct pd_page pd_page_start(FILE *out, const struct pd_study *study, pd_thread_costs threads, const char *title) {
+    struct pd_page page = {out, study, threads, threads.count > MOST_THREADS ? threads.count - MOST_THREADS : 0};
+    page.threads.count = threads.count == 1 ? 0 : threads.count - page.threads_left_out;
     write_opening(out, title);
     write_index(&page);
-    for (size_t metric = 0; metric < study->metrics.count; metric++) {
-        write_metric(&page, metric);
-    }
-    fputs("<script>\n", out);
-    pd_write_asset(out, PD_REPORT_SCRIPT);
-    fputs("</script>\n</body>\n</html>\n", out);
-    PD_RELEASE(page.threads);
+    return page;
+}
+
+void pd_page_add_metric(const struct pd_page *page, size_t metric, const struct pd_findings *findings,
+                        const struct pd_ranking *ranking) {
+    struct pd_block block;
+    pd_describe_metric(pd_block_start(&block), pd_page_selection(page, metric, 0), findings, ranking);
+    pd_block_write(&block, page->out, "metric-%zu", metric);
+}
+
+struct pd_selection pd_page_selection(const struct pd_page *page, size_t metric, size_t thread) {
+    return (struct pd_selection){page->study, metric, thread ? page->threads.items[thread - 1].label : pd_text_of("")};
+}
+
+void pd_page_add_costs(const struct pd_page *page, size_t metric, size_t thread) {
+    struct pd_block block;
+    pd_describe_costs(pd_block_start(&block), pd_page_selection(page, metric, thread));
+    pd_block_write(&block, page->out, "costs-%zu-%zu", metric, thread);
+}
+
+void pd_page_add_graph(const struct pd_page *page, size_t metric, size_t thread, const struct pd_flames *flames) {
+    size_t share = OTHER_GRAPHS_BOXES / page->study->metrics.count / (page->threads.count + 1);
+    bool is_first = metric == page->study->chosen && !thread && !flames->is_reversed;
+    struct pd_block block;
+    pd_describe_flames(pd_block_start(&block), flames,
+                       is_first               ? FIRST_GRAPH_BOXES
+                       : share > FEWEST_BOXES ? share
+                                              : FEWEST_BOXES);
+    pd_block_write(&block, page->out, "%s-%zu-%zu", flames->is_reversed ? "bottom-up" : "top-down", metric, thread);
+}
+
+void pd_page_finish(struct pd_page *page) {
+    fputs("<script>\n", page->out);
+    pd_write_asset(page->out, PD_REPORT_SCRIPT);
+    fputs("</script>\n</body>\n</html>\n", page->out);
+    PD_RELEASE(page->threads);
 }

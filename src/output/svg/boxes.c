@@ -84,7 +84,7 @@ static void add_tooltip(struct pd_drawing *drawing, struct box box) {
                              pd_change(pd_flames_change(flames, box.node), drawing->unit).text);
         }
         enum pd_verdict verdict = pd_flames_verdict(flames, box.node);
-        if (flames->comparison->noise.can_confirm || verdict != PD_NO_EVIDENCE) {
+        if (flames->comparison->can_confirm || verdict != PD_NO_EVIDENCE) {
             pd_buffer_format(into, "\nverdict: %s", pd_verdict_name(verdict));
         }
     } else {

@@ -36,22 +36,20 @@ static void say_totals(struct pd_grid *words, const struct pd_flames *flames) {
     }
 }
 
-static void say_verdicts(struct pd_grid *words, const struct pd_drawing *drawing, const pd_ids *ranked,
-                         enum pd_verdict verdict) {
+static void say_verdicts(struct pd_grid *words, const struct pd_drawing *drawing, enum pd_verdict verdict) {
     const struct pd_comparison *comparison = drawing->flames->comparison;
     size_t count = 0;
-    PD_EACH (row, *ranked) {
-        const struct pd_row_change *change = &comparison->changes[*row];
-        struct pd_finding finding = change->findings[change->speaks_for_callees ? PD_TOTAL : PD_SELF];
-        if (finding.verdict != verdict || count++ >= MOST_NAMED) {
+    PD_EACH (row, drawing->findings->ranking.rows) {
+        enum pd_scope scope = comparison->findings[*row].scope;
+        if (pd_shown_verdict(comparison, *row) != verdict || count++ >= MOST_NAMED) {
             continue;
         }
         pd_buffer name = {0};
         pd_escape_for_terminal(&name, pd_row_text(comparison->study, *row).name);
         pd_grid_say(words, "%s", count > 1 ? ", " : verdict == PD_REGRESSED ? "Regressed: " : "Improved: ");
         pd_add_shortened(&words->text, pd_buffer_text(&name), LONGEST_NAME);
-        pd_grid_say(words, "%s %s", change->speaks_for_callees ? " with callees" : "",
-                    pd_change(finding.estimate, drawing->unit).text);
+        pd_grid_say(words, "%s %s", scope == PD_TOTAL ? " with callees" : "",
+                    pd_change(comparison->findings[*row].results[scope].estimate, drawing->unit).text);
         PD_RELEASE(name);
     }
     if (count > MOST_NAMED) {
@@ -61,13 +59,14 @@ static void say_verdicts(struct pd_grid *words, const struct pd_drawing *drawing
 
 static void add_findings(struct pd_drawing *drawing, struct pd_grid *words) {
     const struct pd_comparison *comparison = drawing->flames->comparison;
-    struct pd_ranking ranking = pd_rank_changes(comparison, SIZE_MAX);
-    say_verdicts(words, drawing, &ranking.rows, PD_REGRESSED);
+    say_verdicts(words, drawing, PD_REGRESSED);
     add_paragraph(drawing, "worse", words);
-    say_verdicts(words, drawing, &ranking.rows, PD_IMPROVED);
+    say_verdicts(words, drawing, PD_IMPROVED);
     add_paragraph(drawing, "better", words);
-    pd_ranking_release(&ranking);
-    if (!comparison->noise.can_confirm) {
+    if (pd_say_whole_run(words, comparison)) {
+        add_paragraph(drawing, "note", words);
+    }
+    if (!comparison->can_confirm) {
         pd_grid_say(words, "One run on a side cannot tell change from noise, so the colours show raw changes. ");
     } else if (drawing->flames->drift != 1) {
         pd_grid_say(words, "Everything moved together by %+.1f%%; colours and the graph of changes are net of that. ",

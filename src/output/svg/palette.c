@@ -26,7 +26,7 @@ struct pd_label pd_legend_label(const struct pd_comparison *comparison, unsigned
     if (abs(shade) > 1) {
         snprintf(label.text, sizeof label.text, "%+g%%", copysign(100 * PD_SHADE_SHARES[abs(shade)], shade));
     } else {
-        bool has_noise = comparison->noise.can_confirm && !comparison->noise.is_exact;
+        bool has_noise = comparison->can_confirm && !comparison->is_exact;
         const char *const words[] = {"less", has_noise ? "noise" : "alike", "more"};
         snprintf(label.text, sizeof label.text, "%s", words[shade + 1]);
     }

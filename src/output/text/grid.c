@@ -36,7 +36,7 @@ void pd_grid_column(struct pd_grid *grid, const char *title, enum pd_column_kind
 static void end(struct pd_grid *grid, enum pd_tone tone, bool is_note) {
     size_t begin = grid->cells.count ? PD_LAST(grid->cells).end : 0;
     PD_RESERVE(grid->text, grid->text.count + 1);
-    PD_PUSH(grid->cells, (struct pd_cell){begin, grid->text.count, tone, is_note});
+    PD_PUSH(grid->cells, (struct pd_grid_cell){begin, grid->text.count, tone, is_note});
 }
 
 void pd_grid_end_cell(struct pd_grid *grid, enum pd_tone tone) {
@@ -52,7 +52,7 @@ void pd_grid_end_note(struct pd_grid *grid) {
     end(grid, PD_TONE_FAINT, true);
 }
 
-static struct pd_text text_of(const struct pd_grid *grid, const struct pd_cell *cell) {
+static struct pd_text text_of(const struct pd_grid *grid, const struct pd_grid_cell *cell) {
     return (struct pd_text){grid->text.items + cell->begin, cell->end - cell->begin};
 }
 

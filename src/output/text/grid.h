@@ -21,7 +21,7 @@ struct pd_column {
     size_t width;
 };
 
-struct pd_cell {
+struct pd_grid_cell {
     size_t begin; /* in `text` */
     size_t end;
     enum pd_tone tone;
@@ -32,7 +32,7 @@ struct pd_cell {
 struct pd_grid {
     const struct pd_listing *listing;
     PD_ARRAY(struct pd_column) columns;
-    PD_ARRAY(struct pd_cell) cells;
+    PD_ARRAY(struct pd_grid_cell) cells;
     pd_buffer text;
     bool has_written;
     bool follows_table;

@@ -12,12 +12,22 @@ static void say_sides(struct pd_grid *grid, const struct pd_study *study, size_t
     }
 }
 
+static void say_change(struct pd_grid *grid, struct pd_selection selection) {
+    say_sides(grid, selection.study, selection.metric);
+    double base = pd_overall_figure(selection, PD_BASE);
+    double delta = pd_difference(base, pd_overall_figure(selection, PD_HEAD));
+    pd_grid_say(grid, "  (%s", pd_change(delta, pd_selected_metric(selection)->unit).text);
+    if (base != 0 && delta != 0) {
+        pd_grid_say(grid, ", %s", pd_percent_change(100 * delta / fabs(base)).text);
+    }
+}
+
 void pd_say_totals(struct pd_grid *grid, const struct pd_study *study) {
     const struct pd_study_metric *metric = &study->metrics.items[study->chosen];
     size_t runs = study->sides[0].runs;
     pd_grid_name(grid, pd_text_of(metric->name));
     if (study->side_count == 1) {
-        const char *how = study->per_run ? "mean of " : "sum of ";
+        const char *how = study->query.per_run ? "mean of " : "sum of ";
         pd_grid_say(grid, ", %s%zu %s run%s:  ", runs == 1 ? "" : how, runs, study->sides[0].sum->format,
                     pd_plural(runs));
         say_sides(grid, study, study->chosen);
@@ -26,22 +36,30 @@ void pd_say_totals(struct pd_grid *grid, const struct pd_study *study) {
     size_t head_runs = study->sides[PD_HEAD].runs;
     pd_grid_say(grid, ", %s%zu run%s against %zu:  ", runs + head_runs > 2 ? "mean of " : "", runs, pd_plural(runs),
                 head_runs);
-    say_sides(grid, study, study->chosen);
-    double base = pd_overall_figure(pd_study_chosen(study), PD_BASE);
-    double delta = pd_overall_figure(pd_study_chosen(study), PD_HEAD) - base;
-    pd_grid_say(grid, "  (%s", pd_change(delta, metric->unit).text);
-    if (base != 0 && delta != 0) {
-        pd_grid_say(grid, ", %s", pd_percent_change(100 * delta / fabs(base)).text);
-    }
+    say_change(grid, pd_study_chosen(study));
 }
 
-void pd_say_overall_verdict(struct pd_grid *grid, const struct pd_comparison *comparison) {
+static void say_verdict(struct pd_grid *grid, struct pd_test test) {
     static const char *const WORDS[] = {[PD_NO_EVIDENCE] = "no evidence of a change overall",
                                         [PD_SUSPECT] = "unconfirmed",
                                         [PD_IMPROVED] = "improved",
                                         [PD_REGRESSED] = "regressed"};
-    bool is_judged = comparison->overall.is_tested || comparison->overall.verdict != PD_NO_EVIDENCE;
-    pd_grid_say(grid, "%s%s)", is_judged ? ", " : "", is_judged ? WORDS[comparison->overall.verdict] : "");
+    bool is_judged = test.is_tested || test.verdict != PD_NO_EVIDENCE;
+    pd_grid_say(grid, "%s%s)", is_judged ? ", " : "", is_judged ? WORDS[test.verdict] : "");
+}
+
+void pd_say_overall_verdict(struct pd_grid *grid, const struct pd_comparison *comparison) {
+    say_verdict(grid, comparison->kept.test);
+}
+
+bool pd_say_whole_run(struct pd_grid *grid, const struct pd_comparison *comparison) {
+    if (!pd_query_filters(&comparison->study->query)) {
+        return false;
+    }
+    pd_grid_say(grid, "The whole run, without the filters:  ");
+    say_change(grid, (struct pd_selection){comparison->study->whole, comparison->metric});
+    say_verdict(grid, comparison->whole.test);
+    return true;
 }
 
 void pd_write_other_metrics(struct pd_grid *grid, const struct pd_study *study) {
@@ -63,7 +81,7 @@ void pd_write_other_metrics(struct pd_grid *grid, const struct pd_study *study) 
 void pd_say_estimate_note(struct pd_grid *grid, const struct pd_study *study) {
     pd_grid_say(grid,
                 "An estimate: the profile has calls, not stacks. A shared callee is divided among its callers %s.",
-                study->split == PD_SPLIT_EQUAL ? "evenly" : "by their cost");
+                study->query.split == PD_SPLIT_EQUAL ? "evenly" : "by their cost");
 }
 
 void pd_write_estimate_note(struct pd_grid *grid, const struct pd_study *study) {
@@ -98,19 +116,19 @@ static void say_place(struct pd_grid *grid, struct pd_function_text function, bo
 }
 
 static bool rows_have_places(const struct pd_study *study) {
-    return study->grouping == PD_BY_FUNCTION || study->grouping == PD_BY_LINE;
+    return study->query.grouping == PD_BY_FUNCTION || study->query.grouping == PD_BY_LINE;
 }
 
 void pd_say_row(struct pd_grid *grid, const struct pd_study *study, pd_id row, bool with_place) {
     struct pd_function_text function = pd_row_text(study, row);
     pd_grid_name(grid, function.name);
     if (with_place && rows_have_places(study)) {
-        say_place(grid, function, study->rows.items[row].has_twin);
+        say_place(grid, function, study->rows.items[row].needs_whole_path);
     }
 }
 
 void pd_say_distinct_row(struct pd_grid *grid, const struct pd_study *study, pd_id row) {
-    pd_say_row(grid, study, row, study->grouping == PD_BY_LINE || study->rows.items[row].has_namesake);
+    pd_say_row(grid, study, row, study->query.grouping == PD_BY_LINE || study->rows.items[row].has_namesake);
 }
 
 struct pd_figure_columns pd_add_figure_columns(struct pd_grid *grid, const struct pd_study *study,
@@ -151,7 +169,7 @@ void pd_add_figure_cells(struct pd_grid *grid, const struct pd_figure_columns *c
 
 const char *pd_row_noun(const struct pd_study *study) {
     static const char *const NOUNS[] = {"function", "line", "file", "module", "thread"};
-    return NOUNS[study->grouping];
+    return NOUNS[study->query.grouping];
 }
 
 void pd_write_left_out(struct pd_grid *grid, const struct pd_study *study, size_t count, const char *noun) {

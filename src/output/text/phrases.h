@@ -10,6 +10,9 @@
 void pd_say_totals(struct pd_grid *grid, const struct pd_study *study);
 void pd_say_overall_verdict(struct pd_grid *grid, const struct pd_comparison *comparison);
 
+/* Where filters apply, the same of the whole runs. Else it says nothing, and is false. */
+bool pd_say_whole_run(struct pd_grid *grid, const struct pd_comparison *comparison);
+
 /* A paragraph with the totals of the other metrics, if there are any. */
 void pd_write_other_metrics(struct pd_grid *grid, const struct pd_study *study);
 

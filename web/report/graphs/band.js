@@ -61,11 +61,11 @@ export class Band {
     const [extent] = this.extents;
     if (extent !== GAIN) {
       const side = index.sides.length === 2 ? SIDE_NAMES[extent] : 'Profile';
-      return [side, this.boxes.length ? amount(tree.part.total[extent][view.zoom], unit) : 'no cost here'];
+      return [side, this.boxes.length ? amount(tree.block.total[extent][view.zoom], unit) : 'no cost here'];
     }
     const gain = `${change(tree.widths[GAIN][view.zoom], unit)} where it grew`;
     const loss = `${change(-tree.widths[LOSS][view.zoom], unit)} where it shrank`;
-    const title = tree.part.drift === 1 ? 'Change' : 'Net change';
+    const title = tree.block.drift === 1 ? 'Change' : 'Net change';
     return [title, this.boxes.length ? `${gain}, ${loss}` : 'none: every stack costs the same'];
   }
 

@@ -23,7 +23,7 @@ const ANCESTORS_SHOWN = 1;
  * @param {number} mostLevels
  */
 export function layOut(tree, focus, extents, scale, mostLevels) {
-  const {ends, part: {depth}} = tree;
+  const {ends, block: {depth}} = tree;
   const ancestors = tree.pathTo(focus).slice(-1 - ANCESTORS_SHOWN, -1);
   const firstDepth = depth[focus] - ancestors.length;
   const end = ends[focus];

@@ -26,24 +26,24 @@ export function trail(scene, actions) {
 
 /** @param {Scene} scene */
 export function legend({metric: {comparison}, tree, unit}) {
-  const caption = `change as a share of the run; 1% is ${amount(tree.part.run_size / 100, unit)}`;
+  const caption = `change as a share of the run; 1% is ${amount(tree.block.run_size / 100, unit)}`;
   return comparison && html('div', {id: 'legend'},
     html('span', {}, caption),
     html('div', {}, ...comparison.legend.map((label, i) => html('span', {style: `background: var(--c${i})`}, label))));
 }
 
 /** @param {Scene} scene */
-export function notes({tree: {part}, index, view, unit, metric}) {
+export function notes({tree: {block}, index, view, unit, metric}) {
   const texts = [
-    part.estimated && 'These trees are estimates: the profile has calls, not stacks. A shared callee is divided ' +
+    block.estimated && 'These trees are estimates: the profile has calls, not stacks. A shared callee is divided ' +
       `among its callers ${index.splits_evenly ? 'evenly' : 'by their cost'}, so some paths may never have run.`,
-    part.drift !== 1 && `Everything moved together by ${percentChange([1, part.drift])} (the machine, or the whole ` +
+    block.drift !== 1 && `Everything moved together by ${percentChange([1, block.drift])} (the machine, or the whole ` +
       'program). Colours and the graph of changes are net of that.',
     view.direction === 'bottom-up' && 'Self cost comes first, then the callers that it came through.',
-    part.has_negative_costs && 'Some costs are negative; widths show their magnitude.',
-    part.pruned_count > 0 && `Pruned: ${counted(part.pruned_count, 'node')} of at most ` +
-      `${amount(part.pruned_width, unit)} each. Their cost stays in the boxes that lead to them.`,
-    part.cut_at_depth > 0 && `Levels beyond ${amount(part.cut_at_depth, 'count')} are pruned.`,
+    block.has_negative_costs && 'Some costs are negative; widths show their magnitude.',
+    block.pruned_count > 0 && `Pruned: ${counted(block.pruned_count, 'node')} of at most ` +
+      `${amount(block.pruned_width, unit)} each. Their cost stays in the boxes that lead to them.`,
+    block.cut_at_depth > 0 && `Levels beyond ${amount(block.cut_at_depth, 'count')} are pruned.`,
     view.thread && metric.comparison && 'Figures are for one thread; verdicts cover all threads together.',
     index.threads_left_out > 0 &&
       `The thread menu leaves out the ${counted(index.threads_left_out, 'cheapest thread')}; --thread picks any.`,

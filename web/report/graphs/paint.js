@@ -24,7 +24,7 @@ const GREY = 4;
  * @param {number} node
  */
 export function nameOf({index, tree}, node) {
-  return node ? index.functions[tree.part.row[node]].name : 'all';
+  return node ? index.functions[tree.block.row[node]].name : 'all';
 }
 
 /**
@@ -35,7 +35,7 @@ function figureOf({tree, unit}, {node, extent}) {
   if (extent >= GAIN) {
     return change((extent === GAIN ? 1 : -1) * tree.widths[extent][node], unit);
   }
-  const {total, drift} = tree.part;
+  const {total, drift} = tree.block;
   const hasChanged = total.length === 2 && tree.colors[extent][node] !== GREY;
   const aside = hasChanged ? ` (${change(tree.changeOf(node), unit)}${node && drift !== 1 ? ' net' : ''})` : '';
   return amount(total[extent][node], unit) + aside;
@@ -126,7 +126,7 @@ function paintBoxes(pen, boxes, {width, height, topOf}, pixelFor) {
 export function paint(canvas, scene, boxes, frame) {
   const {width, height, topOf} = frame;
   const {tree, matches, view} = scene;
-  const rows = tree.part.row;
+  const rows = tree.block.row;
   const style = getComputedStyle(document.documentElement);
   const isMarked = (/** @type {Box} */ {node}) =>
     node > 0 && (rows[node] === view.selected || (!!matches && matches[rows[node]]));

@@ -75,7 +75,7 @@ export class GraphSection {
     if (box) {
       const rootEdge = () => band.canvas.getBoundingClientRect()[band.isFlame ? 'bottom' : 'top'];
       const before = Math.min(Math.max(rootEdge(), innerHeight / 5), innerHeight);
-      await this.actions.change({zoom: box.node, selected: this.scene.tree.part.row[box.node]});
+      await this.actions.change({zoom: box.node, selected: this.scene.tree.block.row[box.node]});
       scrollBy(0, rootEdge() - before);
     }
   }

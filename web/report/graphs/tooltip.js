@@ -19,7 +19,7 @@ function verdictLine({metric: {comparison}, tree, view, index}, node) {
     return null;
   }
   const isReversed = view.direction === 'bottom-up';
-  const row = tree.part.row[isReversed && node ? tree.pathTo(node)[1] : node];
+  const row = tree.block.row[isReversed && node ? tree.pathTo(node)[1] : node];
   const verdict = node ? comparison[isReversed ? 'self' : 'total'].verdict[row] : comparison.overall.verdict;
   const subject = !node ? 'the whole run' : isReversed ? 'that self cost, by all paths' : `this ${index.noun}'s total`;
   return (comparison.can_confirm || verdict !== 'no-evidence') && html('p', {}, badge(verdict), ` for ${subject}`);
@@ -33,17 +33,17 @@ function describe(scene, node) {
   const {tree, unit, index} = scene;
   const line = (/** @type {string} */ title, /** @type {import('../data.js').Figure[]} */ sides) => {
     const delta = sides.length === 2 && [change(difference(sides), unit), difference(sides) && percentChange(sides)];
-    const aside = delta ? delta.filter(Boolean).join(', ') : share(Math.abs(Number(sides[0])), tree.part.run_size);
+    const aside = delta ? delta.filter(Boolean).join(', ') : share(Math.abs(Number(sides[0])), tree.block.run_size);
     return html('p', {}, html('span', {class: 'faint'}, title), ` ${amounts(sides, unit)} (${aside})`);
   };
-  const selves = tree.part.self.map((side) => figureAt(side, node));
+  const selves = tree.block.self.map((side) => figureAt(side, node));
   const isPath = node > 0 && scene.view.direction === 'bottom-up';
   return [
     html('code', {}, nameOf(scene, node)),
-    node > 0 && html('p', {class: 'place'}, placeOf(index.functions[tree.part.row[node]])),
-    line(isPath ? 'self cost by this path' : 'total', tree.part.total.map((side) => side[node])),
+    node > 0 && html('p', {class: 'place'}, placeOf(index.functions[tree.block.row[node]])),
+    line(isPath ? 'self cost by this path' : 'total', tree.block.total.map((side) => side[node])),
     selves.some(Boolean) && line('self', selves),
-    node > 0 && tree.part.drift !== 1 &&
+    node > 0 && tree.block.drift !== 1 &&
       html('p', {}, html('span', {class: 'faint'}, 'net change '), change(tree.changeOf(node), unit)),
     verdictLine(scene, node),
   ];

@@ -1,0 +1,43 @@
+/* What a comparison has to tell: which rows, in what order, and why they changed. Every medium renders this value. */
+#ifndef PD_FINDINGS_H
+#define PD_FINDINGS_H
+
+#include "compare/explanation.h"
+#include "compare/gate.h"
+
+enum pd_audience {
+    PD_FOR_PROGRAMS, /* every row, each with its explanation */
+    PD_FOR_PEOPLE,   /* the verdicts, and as many of the other changes as a reader will look at */
+    PD_FOR_COMMENT,  /* fewer still */
+};
+
+/* All but the audience may be left zero. */
+struct pd_findings_plan {
+    enum pd_audience audience;
+    const size_t *limit;          /* this many rows, whatever the audience would get; SIZE_MAX for all */
+    const bool *wanted;           /* by row: list only these, also if they did not change */
+    const enum pd_sort_key *sort; /* order by this figure, not by the findings */
+    bool ranks_all;               /* the ranking is needed beyond the rows that are listed */
+    const struct pd_gate_rules *gate;
+};
+
+#define PD_PICTURE_FINDINGS ((struct pd_findings_plan){PD_FOR_PEOPLE, .ranks_all = true})
+
+struct pd_findings {
+    const struct pd_comparison *comparison;
+    struct pd_ranking ranking;
+    pd_ids listed;                       /* in order */
+    size_t left_out;                     /* of the wanted rows */
+    bool any_differs;                    /* of all rows */
+    struct pd_explanation *explanations; /* by row */
+    bool has_gate;
+    struct pd_gate gate;
+};
+
+struct pd_findings pd_find(const struct pd_comparison *comparison, struct pd_findings_plan plan);
+void pd_findings_release(struct pd_findings *findings);
+
+/* The verdict that a listed row is shown with. A total that merely follows its callees would repeat theirs. */
+enum pd_verdict pd_shown_verdict(const struct pd_comparison *comparison, pd_id row);
+
+#endif

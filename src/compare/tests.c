@@ -1,0 +1,42 @@
+#include "compare/tests.h"
+
+static double raw_change(const struct pd_tests *tests, enum pd_scope scope, pd_id row) {
+    const struct pd_cost *sides = tests->figures[row].sides;
+    return pd_difference(pd_cost_in(sides[PD_BASE], scope), pd_cost_in(sides[PD_HEAD], scope));
+}
+
+/* Where nothing is taken out, the raw change is the same estimate in full precision. */
+static struct pd_test in_shown_unit(const struct pd_machine *machine, struct pd_test test, double raw) {
+    test.estimate = machine->is_left_in ? raw : test.estimate * machine->unit_per_count;
+    test.margin *= machine->unit_per_count;
+    return test;
+}
+
+struct pd_tests pd_test_rows(struct pd_selection selection, const struct pd_machine *machine,
+                             const struct pd_tests *whole) {
+    const struct pd_study *study = selection.study;
+    const struct pd_run_costs *costs = pd_run_costs(study, pd_selected_metric(selection)->tested_on);
+    struct pd_tests tests = {selection, machine, pd_row_figures(selection),
+                             .rows = pd_allocate(study->rows.count, sizeof *tests.rows)};
+    for (enum pd_scope scope = PD_SELF; scope <= PD_TOTAL; scope++) {
+        struct pd_noise *noise = &tests.noise[scope];
+        *noise = pd_noise_fit(costs->matrices[scope], &machine->speed, pd_parameters_for(study, selection.metric));
+        noise->dispersion = whole ? whole->noise[scope].dispersion : noise->dispersion;
+        for (pd_id row = 0; row < study->rows.count; row++) {
+            tests.rows[row][scope] =
+                in_shown_unit(machine, pd_test_feature(noise, row), raw_change(&tests, scope, row));
+        }
+    }
+    return tests;
+}
+
+struct pd_test pd_test_sum(const struct pd_tests *tests, enum pd_scope scope, const pd_id *rows, size_t count) {
+    double *costs = pd_sum_features(tests->noise[scope].sides, rows, count);
+    double change = 0;
+    for (size_t i = 0; i < count; i++) {
+        change += raw_change(tests, scope, rows[i]);
+    }
+    struct pd_test test = in_shown_unit(tests->machine, pd_test_costs(&tests->noise[scope], costs), change);
+    free(costs);
+    return test;
+}

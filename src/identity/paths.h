@@ -1,0 +1,24 @@
+/* What two paths must share to be one file or module. */
+#ifndef PD_PATHS_H
+#define PD_PATHS_H
+
+#include "base/buffer.h"
+#include "model/profile.h"
+
+enum pd_place_kind { PD_PLACE_FILE, PD_PLACE_MODULE };
+
+static inline pd_string_id pd_function_place(struct pd_function function, enum pd_place_kind kind) {
+    return kind == PD_PLACE_FILE ? function.file : function.module;
+}
+
+/* With its final separator. */
+static inline struct pd_text pd_path_directory(struct pd_text path) {
+    return pd_text_first(path, path.size - pd_text_basename(path).size);
+}
+
+/* Paths are compared in steps, from long endings to short ones, each with and then without version numbers. */
+enum { PD_PATH_STEPS = 16 };
+
+struct pd_key pd_path_ending_key(struct pd_text path, enum pd_place_kind kind, int step, pd_buffer *scratch);
+
+#endif

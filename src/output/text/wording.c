@@ -1,0 +1,88 @@
+#include "output/text/wording.h"
+
+#include "output/text/phrases.h"
+
+enum { MOST_REASONS = 5 };
+
+const char *pd_finding_label(const struct pd_comparison *comparison, pd_id row) {
+    enum pd_verdict verdict = pd_shown_verdict(comparison, row);
+    if (verdict != PD_NO_EVIDENCE) {
+        return pd_verdict_name(verdict);
+    }
+    if (!comparison->can_confirm || comparison->findings[row].category != PD_RAW_CHANGE) {
+        return "";
+    }
+    return comparison->has_intervals ? "unconfirmed" : "small";
+}
+
+bool pd_say_call_change(struct pd_grid *grid, const struct pd_findings *findings, pd_id row) {
+    static const char *const WORDS[2][4] = {{NULL, "fewer calls", "cheaper calls", "fewer and cheaper calls"},
+                                            {NULL, "more calls", "costlier calls", "more and costlier calls"}};
+    const struct pd_comparison *comparison = findings->comparison;
+    struct pd_call_change change = findings->explanations[row].calls[comparison->findings[row].scope];
+    const char *words = WORDS[change.is_rise][change.by_calls + 2 * change.by_cost];
+    const struct pd_cost *sides = comparison->figures[row].sides;
+    enum pd_unit unit = comparison->study->metrics.items[comparison->metric].unit;
+    if (words) {
+        pd_grid_say(grid, "%s: %s -> %s calls, at %s -> %s each", words,
+                    pd_amount(sides[PD_BASE].calls, PD_UNIT_COUNT).text,
+                    pd_amount(sides[PD_HEAD].calls, PD_UNIT_COUNT).text, pd_amount(change.per_call[PD_BASE], unit).text,
+                    pd_amount(change.per_call[PD_HEAD], unit).text);
+    }
+    return words != NULL;
+}
+
+void pd_say_gate_reason(struct pd_grid *grid, const struct pd_comparison *comparison, struct pd_gate_reason reason) {
+    switch (reason.kind) {
+    case PD_GATE_FUNCTION_REGRESSED:
+    case PD_GATE_RUN_REGRESSED:
+        if (reason.row == PD_NONE) {
+            pd_grid_say(grid,
+                        pd_query_filters(&comparison->study->query) ? "what the filters keep" : "the run as a whole");
+        } else {
+            pd_say_distinct_row(grid, comparison->study, reason.row);
+        }
+        pd_grid_say(grid, " regressed by %s",
+                    pd_amount(reason.amount, comparison->study->metrics.items[comparison->metric].unit).text);
+        if (comparison->kept.totals[PD_BASE] > 0) {
+            pd_grid_say(grid, " (%s of %s)", pd_share(reason.amount / comparison->kept.totals[PD_BASE]).text,
+                        pd_query_filters(&comparison->study->query) ? "what is kept" : "the run");
+        }
+        break;
+    case PD_GATE_TOO_FEW_RUNS:
+        pd_grid_say(grid, "noisy data needs at least 2 runs on each side, and 5 are better");
+        break;
+    case PD_GATE_TOO_FEW_SAMPLES:
+        pd_grid_say(grid, "a side has only %.0f samples, and needs %d; record for longer or at a higher rate",
+                    reason.amount, PD_GATE_LEAST_SAMPLES);
+        break;
+    case PD_GATE_WATCHED_TOO_SMALL:
+        pd_grid_say(grid, "what --function names has too little self cost for a verdict; to judge it with its callees "
+                          "and apart from the rest, use --focus");
+        break;
+    case PD_GATE_NO_SELF_COSTS:
+        pd_grid_say(grid, "the profiles have no self costs");
+        break;
+    }
+}
+
+void pd_write_gate(struct pd_grid *grid, const struct pd_findings *findings) {
+    static const char *const HEADLINES[] = {"Check passed", "Check failed", "Cannot judge"};
+    static const enum pd_tone TONES[] = {PD_TONE_BETTER, PD_TONE_WORSE, PD_TONE_DOUBTFUL};
+    const struct pd_gate *gate = &findings->gate;
+    pd_grid_say(grid, "%s: ", HEADLINES[gate->status]);
+    for (size_t i = 0; i < gate->reasons.count && i < MOST_REASONS; i++) {
+        pd_grid_say(grid, "%s", i ? "; " : "");
+        pd_say_gate_reason(grid, findings->comparison, gate->reasons.items[i]);
+    }
+    if (gate->reasons.count > MOST_REASONS) {
+        pd_grid_say(grid, "; and %zu more", gate->reasons.count - MOST_REASONS);
+    }
+    if (gate->status == PD_GATE_PASS && gate->excused) {
+        pd_grid_say(grid, "%zu regression%s within --threshold or --allow", gate->excused, pd_plural(gate->excused));
+    } else if (gate->status == PD_GATE_PASS) {
+        pd_grid_say(grid, "no regression found");
+    }
+    pd_grid_say(grid, ".");
+    pd_grid_end_paragraph(grid, grid->listing->style == PD_STYLE_MARKDOWN ? PD_TONE_STRONG : TONES[gate->status]);
+}

@@ -1,0 +1,18 @@
+/* The words for findings, which the terminal, the JSON and the page share. */
+#ifndef PD_WORDING_H
+#define PD_WORDING_H
+
+#include "output/text/grid.h"
+
+/* The row's verdict, or "unconfirmed" or "small" for a raw change beside verdicts; else empty. */
+const char *pd_finding_label(const struct pd_comparison *comparison, pd_id row);
+
+/* "more calls: 10 -> 20 calls, at 5 us -> 5 us each". Says nothing, and is false, if neither factor changed. */
+bool pd_say_call_change(struct pd_grid *grid, const struct pd_findings *findings, pd_id row);
+
+void pd_say_gate_reason(struct pd_grid *grid, const struct pd_comparison *comparison, struct pd_gate_reason reason);
+
+/* A paragraph with the gate's status and reasons. */
+void pd_write_gate(struct pd_grid *grid, const struct pd_findings *findings);
+
+#endif

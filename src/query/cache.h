@@ -1,0 +1,30 @@
+/* What has been computed of a study, by selection, so that each figure is computed once. Private to src/query. */
+#ifndef PD_CACHE_H
+#define PD_CACHE_H
+
+#include "query/edges.h"
+#include "query/run_costs.h"
+
+/* Each pointer is NULL until it is first asked for. */
+struct pd_cached {
+    size_t metric;
+    struct pd_text thread;
+    double *overall[2];
+    double *stack_totals[2];
+    struct pd_figures *figures;
+    struct pd_row_edges *edges;
+    struct pd_row_edges *entries;
+    bool *entries_around;
+    struct pd_run_costs *run_costs;
+};
+
+struct pd_cache {
+    PD_ARRAY(struct pd_cached *) selections;
+};
+
+/* Once the entry exists, threads may use it side by side, each for its own side. */
+struct pd_cached *pd_cached(struct pd_selection selection);
+
+void pd_cache_free(struct pd_cache *cache);
+
+#endif

@@ -1,0 +1,37 @@
+/* What to look at in a set of runs. A zeroed query asks for every function, in the default metric. */
+#ifndef PD_QUERY_H
+#define PD_QUERY_H
+
+#include "base/regex.h"
+#include "identity/match.h"
+#include "model/estimate.h"
+
+/* It borrows all that it points to, and each pointer may be NULL. */
+struct pd_query {
+    const char *metric;
+    const enum pd_kind *kind;      /* how that metric was measured, whatever the files say */
+    const struct pd_regex *thread; /* keep threads whose name or id matches */
+    const struct pd_regex *focus;  /* keep stacks through a function whose name matches */
+    const struct pd_regex *ignore; /* drop them */
+    const struct pd_regex *hide;   /* charge such functions to their callers */
+    enum pd_grouping grouping;
+    enum pd_split split; /* for stacks that are estimated from a call graph */
+    bool per_run;        /* divide by the number of runs; two sides always are */
+};
+
+/* Whether it may leave out cost. */
+static inline bool pd_query_filters(const struct pd_query *query) {
+    return query->thread || query->focus || query->ignore;
+}
+
+/* If so, call graphs must be loaded as estimated stacks. */
+static inline bool pd_query_needs_stacks(const struct pd_query *query) {
+    return query->focus || query->ignore || query->hide;
+}
+
+/* Whether its rows are simply the functions of the whole runs. */
+static inline bool pd_query_is_plain(const struct pd_query *query) {
+    return !pd_query_filters(query) && !query->hide && query->grouping == PD_BY_FUNCTION;
+}
+
+#endif

@@ -1,0 +1,296 @@
+#include "query/run_costs.h"
+
+#include "base/number.h"
+#include "base/parallel.h"
+#include "query/cache.h"
+
+/* Sums by id, for runs that each touch few of many ids. */
+struct tally {
+    double *sums;
+    bool *is_touched;
+    pd_ids touched;
+};
+
+/* The work on one side's runs, one after the other. */
+struct counting {
+    const struct pd_side *side;
+    struct tally rows[2]; /* by scope */
+    struct tally stacks;  /* callers come first in `touched` */
+};
+
+struct search {
+    const struct pd_study *study;
+    size_t metric;
+    const struct pd_figures *figures; /* NULL if no side needs them */
+    struct pd_run_costs *costs;
+};
+
+static struct tally new_tally(size_t count) {
+    return (struct tally){PD_NEW(double, count), PD_NEW(bool, count)};
+}
+
+static void release_tally(struct tally *tally) {
+    free(tally->sums);
+    free(tally->is_touched);
+    PD_RELEASE(tally->touched);
+}
+
+static void add(struct tally *tally, pd_id id, double cost) {
+    if (!tally->is_touched[id]) {
+        tally->is_touched[id] = true;
+        PD_PUSH(tally->touched, id);
+    }
+    tally->sums[id] += cost;
+}
+
+/* Takes the id that was touched last. */
+static pd_id take_last(struct tally *tally, double *sum) {
+    pd_id id = tally->touched.items[--tally->touched.count];
+    *sum = tally->sums[id];
+    tally->sums[id] = 0;
+    tally->is_touched[id] = false;
+    return id;
+}
+
+static pd_id mapped(const pd_id *map, pd_id id) {
+    return map ? map[id] : id;
+}
+
+static pd_id row_of_stack(const struct pd_side *side, pd_stack_id stack) {
+    return side->row_of[pd_profile_leaf_function(side->sum, stack)];
+}
+
+static void add_to_stack(struct counting *counting, pd_stack_id stack, double cost) {
+    struct tally *stacks = &counting->stacks;
+    size_t low = stacks->touched.count;
+    for (pd_stack_id at = stack; at != PD_ROOT && !stacks->is_touched[at];) {
+        add(stacks, at, 0);
+        at = counting->side->sum->stacks.nodes.items[at].parent;
+    }
+    pd_ids_reverse(stacks->touched.items + low, stacks->touched.count - low);
+    stacks->sums[stack] += cost;
+}
+
+static void count_samples(struct counting *counting, struct pd_packed samples) {
+    const struct pd_side *side = counting->side;
+    bool is_self_only = side->view && !side->map.vertices;
+    for (struct pd_unpacking at = {samples}; pd_unpack_next(&at);) {
+        pd_sample_id sample = mapped(side->map.samples, at.id);
+        pd_stack_id stack = sample == PD_NONE ? PD_ROOT : side->sum->samples.items[sample].stack;
+        if (stack == PD_ROOT) {
+            continue;
+        }
+        add(&counting->rows[PD_SELF], row_of_stack(side, stack), at.cost);
+        if (side->outermost) {
+            add_to_stack(counting, stack, at.cost);
+        } else if (is_self_only) {
+            add(&counting->rows[PD_TOTAL], row_of_stack(side, stack), at.cost);
+        }
+    }
+    while (counting->stacks.touched.count) {
+        double total;
+        pd_stack_id stack = take_last(&counting->stacks, &total);
+        counting->stacks.sums[side->sum->stacks.nodes.items[stack].parent] += total;
+        if (side->outermost[stack] == stack) {
+            add(&counting->rows[PD_TOTAL], row_of_stack(side, stack), total);
+        }
+    }
+}
+
+static void add_to_vertex(struct counting *counting, pd_vertex_id vertex, double cost) {
+    const struct pd_side *side = counting->side;
+    if (vertex != PD_NONE) {
+        add(&counting->rows[PD_TOTAL], side->row_of[side->sum->vertices.items[vertex].function], cost);
+    }
+}
+
+/* As in pd_profile_merge, a call between two vertices that became one is in both their totals. */
+static void count_graph(struct counting *counting, const struct pd_run_metric *stored) {
+    const struct pd_side *side = counting->side;
+    const pd_vertex_id *vertices = side->map.vertices;
+    for (struct pd_unpacking at = {stored->vertex_totals}; (vertices || !side->view) && pd_unpack_next(&at);) {
+        add_to_vertex(counting, mapped(vertices, at.id), at.cost);
+    }
+    for (struct pd_unpacking at = {stored->edge_entries}; vertices && pd_unpack_next(&at);) {
+        struct pd_edge edge = side->set->sum->edges.items[at.id];
+        if (edge.caller != edge.callee && vertices[edge.caller] == vertices[edge.callee]) {
+            add_to_vertex(counting, vertices[edge.caller], -at.cost);
+        }
+    }
+}
+
+static bool needs_figures(const struct pd_side *side) {
+    return side->runs == 1 || side->sum->shape == PD_SHAPE_GRAPH || side->sum->self_unknown ||
+           side->sum->totals_unknown;
+}
+
+/* A lone run's costs are the sum's, and what is unknown in the sum is unknown in every run. */
+static bool comes_from_figures(const struct search *search, size_t side, pd_id row, enum pd_scope scope) {
+    const struct pd_side *own = &search->study->sides[side];
+    return needs_figures(own) && (own->runs == 1 || isnan(pd_cost_in(search->figures[row].sides[side], scope)));
+}
+
+static void copy_figures(const struct search *search, size_t side) {
+    const struct pd_study *study = search->study;
+    for (pd_id row = 0; row < study->rows.count; row++) {
+        for (enum pd_scope scope = PD_SELF; scope <= PD_TOTAL; scope++) {
+            bool copies =
+                study->rows.items[row].functions[side] != PD_NONE && comes_from_figures(search, side, row, scope);
+            for (size_t run = 0; copies && run < study->sides[side].runs; run++) {
+                pd_matrix_set(&search->costs->matrices[scope][side], row, run,
+                              pd_cost_in(search->figures[row].sides[side], scope));
+            }
+        }
+    }
+}
+
+static void count_runs(const struct search *search, size_t side) {
+    const struct pd_side *own = &search->study->sides[side];
+    size_t row_count = search->study->rows.count;
+    struct counting counting = {
+        own, {new_tally(row_count), new_tally(row_count)}, new_tally(own->sum->stacks.nodes.count)};
+    for (size_t run = 0; run < own->runs; run++) {
+        const struct pd_run *each = &own->set->runs.items[run];
+        const struct pd_run_metric *metric =
+            pd_run_metric(each, search->study->metrics.items[search->metric].ids[side]);
+        count_samples(&counting, pd_run_metric(each, metric->stored_in)->samples);
+        count_graph(&counting, pd_run_metric(each, metric->stored_in));
+        for (enum pd_scope scope = PD_SELF; scope <= PD_TOTAL; scope++) {
+            while (counting.rows[scope].touched.count) {
+                double cost;
+                pd_id row = take_last(&counting.rows[scope], &cost);
+                if (!comes_from_figures(search, side, row, scope)) {
+                    pd_matrix_set(&search->costs->matrices[scope][side], row, run, cost * metric->scale);
+                }
+            }
+        }
+    }
+    release_tally(&counting.rows[PD_SELF]);
+    release_tally(&counting.rows[PD_TOTAL]);
+    release_tally(&counting.stacks);
+}
+
+static void fill_side(void *context, size_t side) {
+    const struct search *search = context;
+    const struct pd_side *own = &search->study->sides[side];
+    for (enum pd_scope scope = PD_SELF; scope <= PD_TOTAL; scope++) {
+        search->costs->matrices[scope][side] = pd_matrix_new(own->runs, search->study->rows.count);
+    }
+    if (needs_figures(own)) {
+        copy_figures(search, side);
+    }
+    if (own->runs > 1) {
+        count_runs(search, side);
+    }
+}
+
+static double mean_sample_cost(const struct pd_study *study, size_t metric, size_t side) {
+    double mean = 0;
+    PD_EACH (run, study->sides[side].set->runs) {
+        mean +=
+            pd_run_metric(run, study->metrics.items[metric].ids[side])->sample_cost / (double)study->sides[side].runs;
+    }
+    return mean;
+}
+
+/* `overalls` is by run of this side. Returns whether they are plain. */
+static bool fill_totals(const struct search *search, size_t side, const double *overalls) {
+    bool self_unknown = search->study->sides[side].sum->self_unknown;
+    struct pd_matrix *sized = &search->costs->matrices[self_unknown ? PD_TOTAL : PD_SELF][side];
+    double *sizes = PD_NEW(double, sized->run_count);
+    for (size_t row = 0; row < sized->feature_count; row++) {
+        for (size_t i = 0; i < sized->features[row].count; i++) {
+            sizes[sized->features[row].cells[i].run] += fabs((double)sized->features[row].cells[i].cost);
+        }
+    }
+    bool are_plain = true;
+    for (size_t run = 0; run < sized->run_count; run++) {
+        /* The cells are of single precision, so the overall cost is the better figure where it is the same. */
+        double size = sizes[run] > fabs(overalls[run]) * (1 + 1e-6) ? sizes[run] : fabs(overalls[run]);
+        search->costs->matrices[PD_SELF][side].totals[run] = search->costs->matrices[PD_TOTAL][side].totals[run] = size;
+        are_plain &= overalls[run] > 0 && size <= overalls[run] * (1 + 1e-3);
+    }
+    free(sizes);
+    return are_plain;
+}
+
+const struct pd_run_costs *pd_run_costs(const struct pd_study *study, size_t metric) {
+    struct pd_selection selection = {.study = study, .metric = metric};
+    struct pd_cached *cached = pd_cached(selection);
+    if (cached->run_costs) {
+        return cached->run_costs;
+    }
+    struct search search = {study, metric, .costs = PD_NEW(struct pd_run_costs, 1)};
+    if (needs_figures(&study->sides[0]) || needs_figures(&study->sides[study->side_count - 1])) {
+        search.figures = pd_row_figures(selection);
+    }
+    pd_parallel_for(study->side_count, study->jobs, fill_side, NULL, &search);
+    double *overalls = pd_run_overalls(study, metric);
+    double sample_cost =
+        fmax(mean_sample_cost(study, metric, 0), mean_sample_cost(study, metric, study->side_count - 1));
+    sample_cost = sample_cost > 0 ? sample_cost : 1; /* --kind may call anything sampled */
+    search.costs->has_plain_totals = true;
+    for (size_t side = 0; side < study->side_count; side++) {
+        search.costs->has_plain_totals &= fill_totals(&search, side, overalls + side * study->sides[PD_BASE].runs);
+        search.costs->matrices[PD_SELF][side].sample_cost = search.costs->matrices[PD_TOTAL][side].sample_cost =
+            pd_selected_metric(selection)->kind == PD_KIND_SAMPLED ? sample_cost : 0;
+    }
+    free(overalls);
+    return cached->run_costs = search.costs;
+}
+
+void pd_run_costs_free(struct pd_run_costs *costs) {
+    for (size_t side = 0; costs && side < 2; side++) {
+        pd_matrix_release(&costs->matrices[PD_SELF][side]);
+        pd_matrix_release(&costs->matrices[PD_TOTAL][side]);
+    }
+    free(costs);
+}
+
+static double overall_of_run(const struct pd_side *side, const struct pd_run *run, pd_metric_id id) {
+    if (side->runs == 1) {
+        return pd_metric_total(&side->sum->metrics.items[id]);
+    }
+    const struct pd_run_metric *metric = pd_run_metric(run, id);
+    double sum = 0;
+    for (struct pd_unpacking at = {pd_run_metric(run, metric->stored_in)->samples}; pd_unpack_next(&at);) {
+        sum += mapped(side->map.samples, at.id) == PD_NONE ? 0 : at.cost;
+    }
+    return pd_tidy(sum * metric->scale);
+}
+
+double *pd_run_overalls(const struct pd_study *study, size_t metric) {
+    double *overalls = PD_NEW(double, pd_study_runs(study));
+    double *next = overalls;
+    for (size_t side = 0; side < study->side_count; side++) {
+        PD_EACH (run, study->sides[side].set->runs) {
+            *next++ = overall_of_run(&study->sides[side], run, study->metrics.items[metric].ids[side]);
+        }
+    }
+    return overalls;
+}
+
+double *pd_run_conversions(const struct pd_study *study, size_t metric) {
+    const struct pd_study_metric *shown = &study->metrics.items[metric];
+    double *conversions = PD_NEW(double, pd_study_runs(study));
+    double *next = conversions;
+    for (size_t side = 0; side < study->side_count; side++) {
+        PD_EACH (run, study->sides[side].set->runs) {
+            *next++ = pd_run_metric(run, shown->ids[side])->scale /
+                      pd_run_metric(run, study->metrics.items[shown->tested_on].ids[side])->scale;
+        }
+    }
+    return conversions;
+}
+
+void pd_add_row_runs(const struct pd_study *study, size_t metric, pd_id row, enum pd_scope scope,
+                     const double *conversions, double *costs) {
+    const struct pd_matrix *sides = pd_run_costs(study, study->metrics.items[metric].tested_on)->matrices[scope];
+    for (size_t side = 0, first = 0; side < study->side_count; first += sides[side++].run_count) {
+        const struct pd_series *series = &sides[side].features[row];
+        for (size_t i = 0; i < series->count; i++) {
+            size_t run = first + series->cells[i].run;
+            costs[run] += series->cells[i].cost * conversions[run];
+        }
+    }
+}

@@ -1,0 +1,10 @@
+/* A sign that a recording's stacks lack their callers. */
+#ifndef PD_UNROOTED_H
+#define PD_UNROOTED_H
+
+#include "model/profile.h"
+
+/* The cost of a native program's stacks that do not reach the start of their thread. */
+double pd_unrooted_cost(const struct pd_profile *profile, const struct pd_metric *metric);
+
+#endif

@@ -1,0 +1,136 @@
+#include "stats/moderated_t.h"
+
+#include <math.h>
+
+#include "base/array.h"
+#include "stats/student.h"
+
+static bool has_samples(const struct pd_noise *noise, const struct pd_summary *summary) {
+    double cost = summary->size * (summary->runs[PD_BASE] + summary->runs[PD_HEAD]);
+    return cost > 0 && pd_reaches(cost, noise->parameters->least_samples * noise->sample_cost);
+}
+
+static bool is_tested(const struct pd_noise *noise, const struct pd_summary *summary) {
+    if (noise->parameters->is_exact) {
+        double larger = fmax(summary->sizes[PD_BASE], summary->sizes[PD_HEAD]);
+        return larger > 0 && larger >= noise->parameters->least_share * noise->base_total;
+    }
+    return summary->size >= noise->parameters->least_share * noise->mean_total && has_samples(noise, summary);
+}
+
+static int ascending(const void *left, const void *right, void *unused) {
+    (void)unused;
+    return PD_ORDER(*(const double *)left, *(const double *)right);
+}
+
+static double median(pd_doubles *values) {
+    pd_sort(values->items, values->count, sizeof(double), ascending, NULL);
+    return values->count ? (values->items[values->count / 2] + values->items[(values->count - 1) / 2]) / 2 : 0;
+}
+
+static void fit_dispersion(struct pd_noise *noise) {
+    pd_doubles dispersions = {0};
+    for (size_t feature = 0; feature < noise->sides->feature_count; feature++) {
+        struct pd_summary summary = pd_summarise_feature(noise->sides, feature, noise->speed->scales);
+        if (is_tested(noise, &summary)) {
+            /* Two lone runs have only their difference to show, and most features did not change. */
+            double degrees = pd_summary_degrees(&summary);
+            double variance = degrees > 0 ? pd_summary_variance(&summary) : pow(summary.change, 2) / 2;
+            double median_of_chi_square = pow(1 - 2 / (9 * fmax(degrees, 1)), 3);
+            PD_PUSH(dispersions, variance / summary.size / median_of_chi_square);
+            noise->tested_share += summary.size / noise->mean_total;
+        }
+    }
+    noise->dispersion = median(&dispersions);
+    PD_RELEASE(dispersions);
+}
+
+struct pd_noise pd_noise_fit(const struct pd_matrix sides[2], const struct pd_speed *speed,
+                             const struct pd_parameters *parameters) {
+    struct pd_summary totals = pd_summarise_totals(sides, speed->scales);
+    double degrees = pd_summary_degrees(&totals);
+    struct pd_noise noise = {
+        .sides = sides,
+        .speed = speed,
+        .parameters = parameters,
+        .can_confirm = parameters->is_exact || (sides[PD_BASE].run_count > 1 && sides[PD_HEAD].run_count > 1),
+        .sample_cost = fmax(sides[PD_BASE].sample_cost, sides[PD_HEAD].sample_cost),
+        .base_total = totals.means[PD_BASE],
+        .mean_total = totals.size,
+        .degrees = degrees > 0 ? degrees + parameters->prior_degrees : parameters->pair_degrees,
+    };
+    noise.critical_t = pd_student_critical(0.05, noise.degrees);
+    fit_dispersion(&noise);
+    return noise;
+}
+
+static double moderated_variance(const struct pd_noise *noise, const struct pd_summary *summary) {
+    const struct pd_parameters *parameters = noise->parameters;
+    double poisson = noise->sample_cost * summary->size;
+    double prior = fmax(noise->dispersion * summary->size, parameters->prior_sample_share * poisson) +
+                   pow(parameters->least_spread * summary->size, 2);
+    double degrees = pd_summary_degrees(summary);
+    if (degrees == 0) {
+        return parameters->pair_prior_factor * prior;
+    }
+    return fmax((parameters->prior_degrees * prior + pd_summary_squares(summary)) / noise->degrees,
+                parameters->least_sample_share * poisson);
+}
+
+/* The test asks how two unchanged sides could differ. The size of a real change is less certain: a side's variance
+ * follows its own mean, and an error in the common factor falls on all of the head's cost. */
+static double margin_of(const struct pd_noise *noise, const struct pd_summary *summary, double variance) {
+    if (!(summary->size > 0)) {
+        return 0;
+    }
+    double weight = noise->parameters->drift;
+    for (int side = 0; side < 2; side++) {
+        weight += (noise->parameters->is_exact ? 1 : summary->sizes[side] / summary->size) / summary->runs[side];
+    }
+    return noise->critical_t * sqrt(variance * weight + pow(noise->speed->error * summary->means[PD_HEAD], 2));
+}
+
+static bool is_significant(const struct pd_noise *noise, const struct pd_summary *summary, double score) {
+    const struct pd_parameters *parameters = noise->parameters;
+    double least =
+        fmax(parameters->least_change * fabs(summary->means[PD_BASE]), parameters->least_share * noise->base_total);
+    double share = fmin(1, summary->size / noise->mean_total / noise->tested_share);
+    return summary->change != 0 && pd_reaches(fabs(summary->change), least) &&
+           pd_student_p(score, noise->degrees) < parameters->false_alarm_rate * share;
+}
+
+/* A significant change is a suspect so far. */
+static struct pd_test test_summary(const struct pd_noise *noise, struct pd_summary summary) {
+    /* What dividing by the scales leaves of no change. */
+    summary.change = fabs(summary.change) <= 1e-9 * summary.size ? 0 : summary.change;
+    double variance = moderated_variance(noise, &summary);
+    struct pd_test test = {
+        .is_tested = is_tested(noise, &summary),
+        .has_samples = has_samples(noise, &summary),
+        .estimate = summary.change,
+        .margin = margin_of(noise, &summary, variance),
+        .score = pd_score(summary.change, pd_summary_error(&summary, variance, noise->parameters->drift))};
+    test.verdict = test.is_tested && is_significant(noise, &summary, test.score) ? PD_SUSPECT : PD_NO_EVIDENCE;
+    return test;
+}
+
+/* After a broad change, untouched features seem to move against the common factor. Their raw costs do not. */
+static struct pd_test confirm(const struct pd_noise *noise, struct pd_test test, struct pd_summary raw) {
+    double direction = copysign(1, test.estimate);
+    bool is_against_factor = direction * (noise->speed->factor - 1) < 0;
+    bool may_be_artefact = noise->speed->is_doubtful && is_against_factor &&
+                           direction * pd_summary_welch(&raw) < noise->parameters->least_raw_score;
+    test.verdict = noise->can_confirm && !may_be_artefact ? pd_verdict_of_change(test.estimate) : test.verdict;
+    return test;
+}
+
+struct pd_test pd_test_feature(const struct pd_noise *noise, size_t feature) {
+    struct pd_test test = test_summary(noise, pd_summarise_feature(noise->sides, feature, noise->speed->scales));
+    return test.verdict == PD_SUSPECT ? confirm(noise, test, pd_summarise_feature(noise->sides, feature, NULL)) : test;
+}
+
+struct pd_test pd_test_costs(const struct pd_noise *noise, const double *costs) {
+    const size_t runs[] = {noise->sides[PD_BASE].run_count, noise->sides[PD_HEAD].run_count};
+    struct pd_test test = test_summary(noise, pd_summarise(costs, noise->speed->scales, runs));
+    return test.verdict == PD_SUSPECT ? confirm(noise, test, pd_summarise(costs, NULL, runs)) : test;
+}

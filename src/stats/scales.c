@@ -1,0 +1,106 @@
+#include "stats/scales.h"
+
+#include <math.h>
+#include <string.h>
+
+static double mean_share(const struct pd_matrix sides[2], size_t feature) {
+    double sum = 0;
+    for (int side = 0; side < 2; side++) {
+        const struct pd_series *series = &sides[side].features[feature];
+        for (size_t i = 0; i < series->count; i++) {
+            sum += series->cells[i].cost / sides[side].totals[series->cells[i].run];
+        }
+    }
+    return sum / (double)(sides[PD_BASE].run_count + sides[PD_HEAD].run_count);
+}
+
+static int largest_share_first(const void *left, const void *right, void *unused) {
+    (void)unused;
+    return PD_ORDER(((const struct pd_reference *)right)->share, ((const struct pd_reference *)left)->share);
+}
+
+pd_references pd_find_references(const struct pd_matrix sides[2], const struct pd_parameters *parameters) {
+    pd_references references = {0};
+    for (uint32_t feature = 0; feature < sides->feature_count; feature++) {
+        double share = mean_share(sides, feature);
+        if (share >= parameters->least_share) {
+            PD_PUSH(references, (struct pd_reference){feature, share});
+        }
+    }
+    references.count = references.count < parameters->least_references ? 0 : references.count;
+    pd_sort(references.items, references.count, sizeof *references.items, largest_share_first, NULL);
+    double sum = 0;
+    PD_EACH (reference, references) {
+        reference->weight = fmin(reference->share, references.items[parameters->least_references - 1].share);
+        sum += reference->weight;
+    }
+    PD_EACH (reference, references) {
+        reference->weight /= sum;
+    }
+    return references;
+}
+
+struct weighted_value {
+    double value;
+    double weight;
+};
+
+static int by_value(const void *left, const void *right, void *unused) {
+    (void)unused;
+    return PD_ORDER(((const struct weighted_value *)left)->value, ((const struct weighted_value *)right)->value);
+}
+
+static double interquartile_mean(struct weighted_value *values, size_t count) {
+    pd_sort(values, count, sizeof *values, by_value, NULL);
+    double all = 0;
+    for (size_t i = 0; i < count; i++) {
+        all += values[i].weight;
+    }
+    double before = 0;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += values[i].value * fmax(0, fmin(before + values[i].weight, 0.75 * all) - fmax(before, 0.25 * all));
+        before += values[i].weight;
+    }
+    return all > 0 ? sum / (all / 2) : 0;
+}
+
+/* False if some run's scale is 0. */
+static bool estimate_side(const struct pd_matrix *side, const pd_references *references, double *scales) {
+    struct weighted_value *values = PD_NEW(struct weighted_value, references->count);
+    uint32_t *next_cells = PD_NEW(uint32_t, references->count);
+    bool all_positive = true;
+    for (size_t run = 0; run < side->run_count; run++) {
+        for (size_t i = 0; i < references->count; i++) {
+            struct pd_reference reference = references->items[i];
+            const struct pd_series *series = &side->features[reference.feature];
+            bool has_cost = next_cells[i] < series->count && series->cells[next_cells[i]].run == run;
+            double cost = has_cost ? series->cells[next_cells[i]++].cost : 0;
+            values[i] = (struct weighted_value){cost / reference.share, reference.weight};
+        }
+        scales[run] = interquartile_mean(values, references->count);
+        all_positive &= scales[run] > 1e-9 * side->totals[run];
+    }
+    free(next_cells);
+    free(values);
+    return all_positive;
+}
+
+double *pd_estimate_scales(const struct pd_matrix sides[2], const pd_references *references) {
+    const size_t runs[] = {sides[PD_BASE].run_count, sides[PD_HEAD].run_count};
+    double *scales = PD_NEW(double, runs[PD_BASE] + runs[PD_HEAD]);
+    if (!estimate_side(&sides[PD_BASE], references, scales) ||
+        !estimate_side(&sides[PD_HEAD], references, scales + runs[PD_BASE])) {
+        memcpy(scales, sides[PD_BASE].totals, runs[PD_BASE] * sizeof *scales);
+        memcpy(scales + runs[PD_BASE], sides[PD_HEAD].totals, runs[PD_HEAD] * sizeof *scales);
+    }
+    pd_normalise_scales(scales, runs);
+    return scales;
+}
+
+void pd_normalise_scales(double *scales, const size_t runs[2]) {
+    double base_mean = pd_summarise(scales, NULL, runs).means[PD_BASE];
+    for (size_t run = 0; run < runs[PD_BASE] + runs[PD_HEAD]; run++) {
+        scales[run] /= base_mean;
+    }
+}

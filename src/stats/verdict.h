@@ -1,0 +1,41 @@
+/* What a test gives. */
+#ifndef PD_VERDICT_H
+#define PD_VERDICT_H
+
+#include <stdbool.h>
+
+/* No test gives PD_MOVED; only a finding can have it. The order means nothing. */
+enum pd_verdict { PD_NO_EVIDENCE, PD_SUSPECT, PD_IMPROVED, PD_REGRESSED, PD_MOVED };
+
+static inline const char *pd_verdict_name(enum pd_verdict verdict) {
+    static const char *const NAMES[] = {[PD_NO_EVIDENCE] = "no-evidence",
+                                        [PD_SUSPECT] = "suspect",
+                                        [PD_IMPROVED] = "improved",
+                                        [PD_REGRESSED] = "regressed",
+                                        [PD_MOVED] = "moved"};
+    return NAMES[verdict];
+}
+
+static inline bool pd_verdict_is_confirmed(enum pd_verdict verdict) {
+    return verdict == PD_IMPROVED || verdict == PD_REGRESSED;
+}
+
+static inline enum pd_verdict pd_verdict_of_change(double change) {
+    return change > 0 ? PD_REGRESSED : PD_IMPROVED;
+}
+
+/* Whether `value` reaches `least`, but for rounding. False for NaN. */
+static inline bool pd_reaches(double value, double least) {
+    return value >= least * (1 - 1e-9);
+}
+
+struct pd_test {
+    enum pd_verdict verdict;
+    bool is_tested;   /* there was enough data for a verdict */
+    bool has_samples; /* enough of them, however small the feature's share */
+    double estimate;  /* of the change */
+    double margin;    /* half the width of its 95% interval */
+    double score;     /* the change in standard errors */
+};
+
+#endif
