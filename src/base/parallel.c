@@ -12,9 +12,12 @@ struct pool {
     size_t count;
     size_t started;
     size_t collected;
+    size_t most_waiting; /* started but not collected */
+    bool *is_done;       /* by index */
+    bool is_collecting;
     bool stopped;
     pthread_mutex_t lock;
-    pthread_cond_t turn_changed;
+    pthread_cond_t changed;
 };
 
 unsigned pd_processor_count(void) {
@@ -22,31 +25,39 @@ unsigned pd_processor_count(void) {
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
 }
 
-/* Entered and left with the lock held. */
-static void collect_in_turn(struct pool *pool, size_t index) {
-    while (pool->collected != index && !pool->stopped) {
-        pthread_cond_wait(&pool->turn_changed, &pool->lock);
-    }
-    if (!pool->stopped) {
-        pthread_mutex_unlock(&pool->lock);
-        bool go_on = pool->collect(pool->context, index);
-        pthread_mutex_lock(&pool->lock);
-        pool->stopped = !go_on;
-        pool->collected++;
-        pthread_cond_broadcast(&pool->turn_changed);
-    }
+/* These two are entered and left with the lock held. */
+static void collect_next(struct pool *pool) {
+    pool->is_collecting = true;
+    pthread_mutex_unlock(&pool->lock);
+    bool go_on = pool->collect(pool->context, pool->collected);
+    pthread_mutex_lock(&pool->lock);
+    pool->is_collecting = false;
+    pool->stopped = !go_on;
+    pool->collected++;
+    pthread_cond_broadcast(&pool->changed);
 }
 
+static void work_on_next(struct pool *pool) {
+    size_t index = pool->started++;
+    pthread_mutex_unlock(&pool->lock);
+    pool->work(pool->context, index);
+    pthread_mutex_lock(&pool->lock);
+    pool->is_done[index] = true;
+}
+
+/* A thread that cannot collect goes on working, since waiting for its turn would leave a processor idle. */
 static void *serve(void *argument) {
     struct pool *pool = argument;
     pthread_mutex_lock(&pool->lock);
-    while (pool->started < pool->count && !pool->stopped) {
-        size_t index = pool->started++;
-        pthread_mutex_unlock(&pool->lock);
-        pool->work(pool->context, index);
-        pthread_mutex_lock(&pool->lock);
-        if (pool->collect) {
-            collect_in_turn(pool, index);
+    while (!pool->stopped) {
+        if (pool->collect && !pool->is_collecting && pool->is_done[pool->collected]) {
+            collect_next(pool);
+        } else if (pool->started == pool->count) {
+            break;
+        } else if (!pool->collect || pool->started - pool->collected < pool->most_waiting) {
+            work_on_next(pool);
+        } else {
+            pthread_cond_wait(&pool->changed, &pool->lock);
         }
     }
     pthread_mutex_unlock(&pool->lock);
@@ -59,8 +70,10 @@ bool pd_parallel_for(size_t count, unsigned jobs, void (*work)(void *context, si
                         .collect = collect,
                         .context = context,
                         .count = count,
+                        .most_waiting = (size_t)jobs + 2,
+                        .is_done = PD_NEW(bool, count + 1),
                         .lock = PTHREAD_MUTEX_INITIALIZER,
-                        .turn_changed = PTHREAD_COND_INITIALIZER};
+                        .changed = PTHREAD_COND_INITIALIZER};
     PD_ARRAY(pthread_t) threads = {0};
     pthread_t thread;
     /* The calling thread works too, so a thread that cannot be created only costs time. */
@@ -72,5 +85,6 @@ bool pd_parallel_for(size_t count, unsigned jobs, void (*work)(void *context, si
         pthread_join(*started, NULL);
     }
     PD_RELEASE(threads);
+    free(pool.is_done);
     return !pool.stopped;
 }

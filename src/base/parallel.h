@@ -8,8 +8,8 @@
 /* The processors that this process may use. */
 unsigned pd_processor_count(void);
 
-/* Calls work(context, i) for each i below `count`, on up to `jobs` threads. After each, that thread calls
- * collect(context, i): one call at a time and in order of i, so at most `jobs` results wait uncollected.
+/* Calls work(context, i) for each i below `count`, on up to `jobs` threads. After each, some thread calls
+ * collect(context, i): one call at a time and in order of i. Few more than `jobs` results wait uncollected.
  * Once `collect` returns false no further work starts or is collected, and the result is false. It may be NULL. */
 bool pd_parallel_for(size_t count, unsigned jobs, void (*work)(void *context, size_t index),
                      bool (*collect)(void *context, size_t index), void *context);

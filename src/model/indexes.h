@@ -5,8 +5,9 @@
 #include "model/profile.h"
 
 struct pd_indexes {
-    pd_ids plain_frames;  /* by function: its frame without detail, or PD_NONE */
-    pd_ids first_samples; /* by stack, plus 1. Most stacks have one context, so only further samples are hashed */
+    pd_ids first_functions; /* by name, plus 1. Most names have one function, so only further ones are hashed */
+    pd_ids plain_frames;    /* by function: its frame without detail, or PD_NONE */
+    pd_ids first_samples;   /* by stack, plus 1. Most stacks have one context, so only further samples are hashed */
     struct pd_table functions;
     struct pd_table frames;
     struct pd_table contexts;

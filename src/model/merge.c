@@ -16,10 +16,6 @@ struct merge {
     struct pd_merge_map map;
 };
 
-static pd_id copy_string(struct pd_profile *into, const struct pd_profile *from, pd_id string) {
-    return pd_profile_string(into, pd_profile_text(from, string));
-}
-
 static pd_id copy_metric(struct pd_profile *into, const struct pd_metric *from) {
     size_t known = into->metrics.count;
     pd_id id = pd_profile_metric(into, pd_text_of(from->name), from->unit, from->kind);
@@ -72,17 +68,23 @@ static void map_frames(struct merge *merge) {
         memcpy(merge->frames, merge->rewrite.frames, from->frames.count * sizeof(pd_id));
         return;
     }
+    pd_string_id *strings = pd_strings_merge(&merge->into->strings, &from->strings);
     pd_function_id *functions = merge->map.functions = pd_ids_new(from->functions.count);
-    for (pd_id i = 0; i < from->functions.count; i++) {
-        functions[i] = pd_profile_function(merge->into, pd_profile_function_text(from, i));
+    for (pd_function_id i = 0; i < from->functions.count; i++) {
+        struct pd_function function = from->functions.items[i];
+        function.name = strings[function.name];
+        function.file = strings[function.file];
+        function.module = strings[function.module];
+        functions[i] = pd_profile_function_of_ids(merge->into, function);
     }
     for (size_t i = 0; i < from->frames.count; i++) {
         struct pd_frame frame = from->frames.items[i];
         frame.function = functions[frame.function];
-        frame.file = copy_string(merge->into, from, frame.file);
-        frame.text = copy_string(merge->into, from, frame.text);
+        frame.file = strings[frame.file];
+        frame.text = strings[frame.text];
         merge->frames[i] = pd_profile_frame(merge->into, frame);
     }
+    free(strings);
 }
 
 static void map_stacks(struct merge *merge) {

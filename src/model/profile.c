@@ -15,6 +15,7 @@ struct pd_profile *pd_profile_new(struct pd_detail detail) {
 static void free_indexes(struct pd_indexes *indexes) {
     PD_RELEASE(indexes->plain_frames);
     PD_RELEASE(indexes->first_samples);
+    PD_RELEASE(indexes->first_functions);
     pd_table_release(&indexes->functions);
     pd_table_release(&indexes->frames);
     pd_table_release(&indexes->contexts);
@@ -69,8 +70,18 @@ pd_metric_id pd_profile_metric(struct pd_profile *profile, struct pd_text name, 
 }
 
 pd_function_id pd_profile_function_of_ids(struct pd_profile *profile, struct pd_function function) {
-    pd_function_id id = pd_table_intern(&profile->indexes->functions, pd_key_of_bytes(&function, sizeof function),
-                                        profile->functions.count);
+    pd_ids *firsts = &profile->indexes->first_functions;
+    if (function.name >= firsts->count) {
+        PD_EXTEND(*firsts, 2 * (size_t)function.name + 1);
+    }
+    pd_function_id id = firsts->items[function.name] - 1;
+    if (id == PD_NONE) {
+        id = (pd_function_id)profile->functions.count;
+        firsts->items[function.name] = id + 1;
+    } else if (memcmp(&profile->functions.items[id], &function, sizeof function) != 0) {
+        id = pd_table_intern(&profile->indexes->functions, pd_key_of_bytes(&function, sizeof function),
+                             profile->functions.count);
+    }
     if (id == profile->functions.count) {
         PD_PUSH(profile->functions, function);
         PD_PUSH(profile->indexes->plain_frames, PD_NONE);
@@ -90,10 +101,6 @@ struct pd_function_text pd_profile_function_text(const struct pd_profile *profil
     struct pd_function ids = profile->functions.items[function];
     return (struct pd_function_text){pd_profile_text(profile, ids.name), pd_profile_text(profile, ids.file),
                                      pd_profile_text(profile, ids.module), ids.line, ids.variant};
-}
-
-void pd_profile_reserve_functions(struct pd_profile *profile, size_t count) {
-    pd_table_reserve(&profile->indexes->functions, count);
 }
 
 pd_frame_id pd_profile_frame(struct pd_profile *profile, struct pd_frame frame) {

@@ -160,9 +160,6 @@ pd_function_id pd_profile_function(struct pd_profile *profile, struct pd_functio
 pd_function_id pd_profile_function_of_ids(struct pd_profile *profile, struct pd_function function);
 struct pd_function_text pd_profile_function_text(const struct pd_profile *profile, pd_function_id function);
 
-/* Makes room to look up `count` functions in all. */
-void pd_profile_reserve_functions(struct pd_profile *profile, size_t count);
-
 pd_frame_id pd_profile_frame(struct pd_profile *profile, struct pd_frame frame);
 
 static inline pd_frame_id pd_profile_plain_frame(struct pd_profile *profile, pd_function_id function) {

@@ -11,11 +11,21 @@ struct tally {
     pd_ids touched;
 };
 
+/* All that is needed of a stack, together so that a visit is one cache miss. */
+struct visit {
+    pd_stack_id parent;
+    uint32_t row : 30;
+    uint32_t is_outermost : 1;
+    uint32_t is_visited : 1;
+    double total;
+};
+
 /* The work on one side's runs, one after the other. */
 struct counting {
     const struct pd_side *side;
     struct tally rows[2]; /* by scope */
-    struct tally stacks;  /* callers come first in `touched` */
+    struct visit *stacks; /* NULL for a graph */
+    pd_ids visited;       /* callers first */
 };
 
 struct search {
@@ -60,15 +70,25 @@ static pd_id row_of_stack(const struct pd_side *side, pd_stack_id stack) {
     return side->row_of[pd_profile_leaf_function(side->sum, stack)];
 }
 
-static void add_to_stack(struct counting *counting, pd_stack_id stack, double cost) {
-    struct tally *stacks = &counting->stacks;
-    size_t low = stacks->touched.count;
-    for (pd_stack_id at = stack; at != PD_ROOT && !stacks->is_touched[at];) {
-        add(stacks, at, 0);
-        at = counting->side->sum->stacks.nodes.items[at].parent;
+static struct visit *prepare_visits(const struct pd_side *side) {
+    struct visit *visits = PD_NEW(struct visit, side->sum->stacks.nodes.count);
+    visits[PD_ROOT].is_visited = true;
+    for (pd_stack_id stack = 1; stack < side->sum->stacks.nodes.count; stack++) {
+        visits[stack] = (struct visit){side->sum->stacks.nodes.items[stack].parent, row_of_stack(side, stack),
+                                       side->outermost[stack] == stack};
     }
-    pd_ids_reverse(stacks->touched.items + low, stacks->touched.count - low);
-    stacks->sums[stack] += cost;
+    return visits;
+}
+
+static void add_to_stack(struct counting *counting, pd_stack_id stack, double cost) {
+    size_t first = counting->visited.count;
+    for (pd_stack_id at = stack; !counting->stacks[at].is_visited; at = counting->stacks[at].parent) {
+        counting->stacks[at].is_visited = true;
+        PD_PUSH(counting->visited, at);
+    }
+    pd_ids_reverse(counting->visited.items + first, counting->visited.count - first);
+    counting->stacks[stack].total += cost;
+    add(&counting->rows[PD_SELF], counting->stacks[stack].row, cost);
 }
 
 static void count_samples(struct counting *counting, struct pd_packed samples) {
@@ -80,20 +100,23 @@ static void count_samples(struct counting *counting, struct pd_packed samples) {
         if (stack == PD_ROOT) {
             continue;
         }
-        add(&counting->rows[PD_SELF], row_of_stack(side, stack), at.cost);
-        if (side->outermost) {
+        if (counting->stacks) {
             add_to_stack(counting, stack, at.cost);
-        } else if (is_self_only) {
+            continue;
+        }
+        add(&counting->rows[PD_SELF], row_of_stack(side, stack), at.cost);
+        if (is_self_only) {
             add(&counting->rows[PD_TOTAL], row_of_stack(side, stack), at.cost);
         }
     }
-    while (counting->stacks.touched.count) {
-        double total;
-        pd_stack_id stack = take_last(&counting->stacks, &total);
-        counting->stacks.sums[side->sum->stacks.nodes.items[stack].parent] += total;
-        if (side->outermost[stack] == stack) {
-            add(&counting->rows[PD_TOTAL], row_of_stack(side, stack), total);
+    while (counting->visited.count) {
+        struct visit *visit = &counting->stacks[counting->visited.items[--counting->visited.count]];
+        counting->stacks[visit->parent].total += visit->total;
+        if (visit->is_outermost) {
+            add(&counting->rows[PD_TOTAL], visit->row, visit->total);
         }
+        visit->total = 0;
+        visit->is_visited = false;
     }
 }
 
@@ -148,7 +171,7 @@ static void count_runs(const struct search *search, size_t side) {
     const struct pd_side *own = &search->study->sides[side];
     size_t row_count = search->study->rows.count;
     struct counting counting = {
-        own, {new_tally(row_count), new_tally(row_count)}, new_tally(own->sum->stacks.nodes.count)};
+        own, {new_tally(row_count), new_tally(row_count)}, own->outermost ? prepare_visits(own) : NULL};
     for (size_t run = 0; run < own->runs; run++) {
         const struct pd_run *each = &own->set->runs.items[run];
         const struct pd_run_metric *metric =
@@ -167,7 +190,8 @@ static void count_runs(const struct search *search, size_t side) {
     }
     release_tally(&counting.rows[PD_SELF]);
     release_tally(&counting.rows[PD_TOTAL]);
-    release_tally(&counting.stacks);
+    free(counting.stacks);
+    PD_RELEASE(counting.visited);
 }
 
 static void fill_side(void *context, size_t side) {

@@ -24,7 +24,7 @@ void pd_matrix_set(struct pd_matrix *matrix, size_t feature, size_t run, double 
         return;
     }
     if (series->count == series->capacity) {
-        size_t wanted = 2 * (size_t)series->count + 3;
+        size_t wanted = 2 * (size_t)series->count + 7;
         series->capacity = (uint32_t)(wanted < matrix->run_count ? wanted : matrix->run_count);
         series->cells = pd_reallocate(series->cells, series->capacity, sizeof *series->cells);
     }

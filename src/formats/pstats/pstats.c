@@ -235,7 +235,6 @@ static bool read_pstats(struct pd_reading *reading) {
     pd_profile_metric(reading->profile, pd_text_of("time"), PD_UNIT_NANOSECONDS, PD_KIND_TRACED);
     size_t size = parser.marshal.data.size;
     pd_graph_reserve_edges(reading->profile, size / BYTES_PER_EDGE);
-    pd_profile_reserve_functions(reading->profile, size / BYTES_PER_FUNCTION);
     pd_graph_reserve_vertices(reading->profile, size / BYTES_PER_FUNCTION);
     bool done = read_entries(&parser);
     pd_marshal_release(&parser.marshal);
