@@ -4,9 +4,11 @@ library_sources += files(
   'clones.c',
   'keys.c',
   'match.c',
+  'name_rules.c',
   'names.c',
   'namesakes.c',
   'paths.c',
   'place_aliases.c',
   'places.c',
+  'rewriting.c',
 )

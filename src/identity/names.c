@@ -1,100 +1,67 @@
 #include "identity/names.h"
 
-static const char *const CLONE_SUFFIXES[] = {".isra",        ".part",       ".cold",    ".constprop",
-                                             ".llvm",        ".lto_priv",   ".clone",   ".__uniq",
-                                             ".specialized", ".localalias", ".argprom", ".argelim"};
+#include "identity/rewriting.h"
 
-/* What stands right before a generated number. */
-static const char *const NUMBER_MARKS[] = {
-    "#",                                                    /* gcc's {lambda(int)#2}, Rust's {closure#0} */
-    "$",                                                    /* Java's lambda$run$0 and Main$1, Scala's $anonfun$f$1 */
-    "$_",                                                   /* clang's $_3 */
-    ".func",                                                /* Go */
-    ".gowrap", ".deferwrap", "-fun-",                       /* Erlang's -run/0-fun-1- */
-    "$^",                                                   /* Erlang's comprehensions */
-    "'lambda", "lambda-",    "<lambda_", "_omp_fn.", "b__", /* C# */
-    ".php:",                                                /* PHP's {closure:a.php:12-14} */
-};
-
-static struct pd_text without_final_digits(struct pd_text text) {
-    while (text.size && pd_is_digit(text.data[text.size - 1])) {
-        text.size--;
-    }
-    return text;
-}
-
-static bool drop_clone_suffix(struct pd_text *name) {
-    if (pd_text_ends(*name, "]")) {
-        return pd_text_split_last(*name, " [clone .", name, NULL);
-    }
-    struct pd_text stem = without_final_digits(*name);
-    bool is_numbered = stem.size < name->size;
-    if (is_numbered && !pd_text_drop_suffix(&stem, ".")) {
-        return pd_text_split(*name, "@@", name, NULL);
-    }
-    for (size_t i = 0; i < PD_COUNT_OF(CLONE_SUFFIXES); i++) {
-        /* Without a number, `Object.clone` and `main.part` are ordinary names. */
-        bool may_stand_alone = !strcmp(CLONE_SUFFIXES[i], ".cold") || !strcmp(CLONE_SUFFIXES[i], ".localalias");
-        if ((is_numbered || may_stand_alone) && pd_text_drop_suffix(&stem, CLONE_SUFFIXES[i]) && stem.size) {
-            *name = stem;
-            return true;
+/* One rule may uncover another's form. Real names settle at once; text that does not is left as it was, which keeps
+ * the result idempotent and the time linear. */
+static bool settle(enum pd_rule_stage stage, struct pd_rewriting *rewriting) {
+    enum { MOST_PASSES = 5 };
+    struct pd_function_text original = rewriting->function;
+    for (int pass = 0; pass < MOST_PASSES; pass++) {
+        if (!pd_apply_rules(stage, rewriting)) {
+            return pass > 0;
         }
     }
-    return is_numbered && pd_text_split(*name, "@@", name, NULL);
-}
-
-struct pd_text pd_name_without_clone_suffix(struct pd_text name) {
-    while (name.size) {
-        char last = name.data[name.size - 1];
-        if (!(pd_is_digit(last) || last == ']' || last == 'd' || last == 's') || !drop_clone_suffix(&name)) {
-            break;
-        }
-    }
-    return name;
-}
-
-static bool follows_mark(struct pd_text before) {
-    for (size_t i = 0; i < PD_COUNT_OF(NUMBER_MARKS); i++) {
-        if (pd_text_ends(before, NUMBER_MARKS[i])) {
-            return true;
-        }
-    }
+    rewriting->function = original;
     return false;
 }
 
-static size_t span(struct pd_text text, size_t at, bool (*accepts)(char)) {
-    while (at < text.size && accepts(text.data[at])) {
-        at++;
+/* Makes the texts point into `scratch`, where some may be already. */
+static void keep(pd_buffer *scratch, struct pd_text *const *texts, size_t count) {
+    pd_buffer kept = {0};
+    for (size_t i = 0; i < count; i++) {
+        pd_buffer_add(&kept, *texts[i]);
     }
-    return at;
+    struct pd_text rest = pd_buffer_text(&kept);
+    for (size_t i = 0; i < count; i++) {
+        *texts[i] = pd_text_first(rest, texts[i]->size);
+        rest = pd_text_after(rest, texts[i]->size);
+    }
+    PD_RELEASE(*scratch);
+    *scratch = kept;
 }
 
-struct pd_text pd_name_without_generated_numbers(struct pd_text name, pd_buffer *scratch) {
-    enum { PAGE_OFFSET_DIGITS = 3, SHORTEST_ADDRESS = 8 };
-    scratch->count = 0;
-    size_t copied = 0;
-    for (size_t at = 0; at < name.size; at++) {
-        if (!pd_is_digit(name.data[at])) {
-            continue;
-        }
-        size_t end = span(name, at, pd_is_digit);
-        size_t address_end = pd_text_starts(pd_text_after(name, at), "0x") ? span(name, at + 2, pd_is_hex_digit) : at;
-        struct pd_text before = pd_text_first(name, at);
-        if (address_end - at >= SHORTEST_ADDRESS) {
-            /* Code is loaded at whole pages, so a bare address keeps its last digits. */
-            end = at ? address_end : address_end - PAGE_OFFSET_DIGITS;
-        } else if (pd_text_ends(before, "/") && pd_text_contains(before, "$$Lambda")) {
-            end = span(name, at, pd_is_hex_digit);
-        } else if (!follows_mark(before) && !(copied && at == copied + 1 && name.data[copied] == '-')) {
-            at = end - 1;
-            continue;
-        }
-        pd_buffer_add(scratch, pd_text_after(before, copied));
-        copied = end;
-        at = end - 1;
+struct pd_function_text pd_function_canonical(struct pd_function_text function, pd_buffer *scratch) {
+    struct pd_rewriting named = {.function = function};
+    struct pd_rewriting module = {.function.name = function.module};
+    bool changed = settle(PD_CANONICAL_NAME, &named);
+    changed |= settle(PD_CANONICAL_MODULE, &module);
+    if (changed) {
+        function = named.function;
+        function.module = module.function.name;
+        keep(scratch, (struct pd_text *[]){&function.name, &function.file, &function.module}, 3);
     }
-    pd_buffer_add(scratch, pd_text_after(name, copied));
-    return pd_buffer_text(scratch);
+    pd_rewriting_release(&named);
+    pd_rewriting_release(&module);
+    return function;
+}
+
+static struct pd_name_stem stem_of(enum pd_rule_stage stage, struct pd_text text, pd_buffer *scratch) {
+    struct pd_rewriting rewriting = {.function.name = text};
+    if (pd_apply_rules(stage, &rewriting)) {
+        text = rewriting.function.name;
+        keep(scratch, (struct pd_text *[]){&text}, 1);
+    }
+    pd_rewriting_release(&rewriting);
+    return (struct pd_name_stem){text, rewriting.varies_between_runs};
+}
+
+struct pd_name_stem pd_name_stem(struct pd_text canonical_name, pd_buffer *scratch) {
+    return stem_of(PD_NAME_STEM, canonical_name, scratch);
+}
+
+struct pd_text pd_path_stem(struct pd_text path, pd_buffer *scratch) {
+    return stem_of(PD_PATH_STEM, path, scratch).text;
 }
 
 struct pd_text pd_name_without_parameters(struct pd_text name) {
@@ -121,4 +88,17 @@ uint32_t pd_name_last_number(struct pd_text name) {
         }
     }
     return number;
+}
+
+struct pd_text pd_name_without_clone_suffix(struct pd_text name) {
+    pd_buffer scratch = {0};
+    struct pd_text canonical = pd_function_canonical((struct pd_function_text){.name = name}, &scratch).name;
+    struct pd_text prefix = pd_text_first(name, canonical.size);
+    name = pd_text_equal(prefix, canonical) ? prefix : name;
+    PD_RELEASE(scratch);
+    return name;
+}
+
+struct pd_text pd_name_without_generated_numbers(struct pd_text name, pd_buffer *scratch) {
+    return pd_name_stem(name, scratch).text;
 }

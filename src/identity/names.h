@@ -1,21 +1,40 @@
-/* The parts of a function's name that compilers and runtimes make up, and that differ from build to build. */
+/* Takes apart names and paths that hold more than the function, by the rules in name_rules.c.
+ *
+ * Any thread may call these with a scratch of its own. A result points into the argument or into `scratch`, which is
+ * overwritten, so keeping two results takes two scratches. */
 #ifndef PD_NAMES_H
 #define PD_NAMES_H
 
 #include "base/buffer.h"
+#include "model/profile.h"
 
-/* The function of which this is a compiler's copy or piece: `f.isra.0`, `f.cold`, `f(int) [clone .part.1]`,
- * `f.llvm.123` and `f@@GLIBC_2.34` are all `f`. The result is a prefix of `name`. */
-struct pd_text pd_name_without_clone_suffix(struct pd_text name);
+/* The function without what is no part of its identity: JIT tiers, a compiler's clone suffixes, Rust's hashes, modules
+ * named after a process. A place inside the name goes to `file`, `line` and `variant`. Functions with equal results are
+ * one function. A clone loses its `variant` but keeps its `line`, which may not be its origin's. Idempotent. */
+struct pd_function_text pd_function_canonical(struct pd_function_text function, pd_buffer *scratch);
 
-/* The name without the numbers of lambdas, closures and generated classes, and without load addresses. Unlike clones,
- * two names that agree in this are often two functions. The result points into `scratch`, which is overwritten. */
-struct pd_text pd_name_without_generated_numbers(struct pd_text name, pd_buffer *scratch);
+struct pd_name_stem {
+    struct pd_text text;      /* a key, not for display; the name itself if it has no generated parts */
+    bool varies_between_runs; /* and not only between builds */
+};
+
+/* A canonical name without generated numbers, hashes, addresses and directories. Two names of one stem are often two
+ * functions, so they are only candidates for a pair. */
+struct pd_name_stem pd_name_stem(struct pd_text canonical_name, pd_buffer *scratch);
+
+/* The same for a file or module: without content hashes, queries, random parts and versions. */
+struct pd_text pd_path_stem(struct pd_text path, pd_buffer *scratch);
 
 /* The name's last number, which for a lambda is the one that counts. */
 uint32_t pd_name_last_number(struct pd_text name);
 
 /* `f(int) const` as `f`, for comparing the output of profilers that differ in printing parameters. */
 struct pd_text pd_name_without_parameters(struct pd_text name);
+
+/* The canonical name if that is a prefix of `name`, else `name`. */
+struct pd_text pd_name_without_clone_suffix(struct pd_text name);
+
+/* The text of the name's stem. */
+struct pd_text pd_name_without_generated_numbers(struct pd_text name, pd_buffer *scratch);
 
 #endif

@@ -58,3 +58,22 @@ struct pd_text pd_demangle(struct pd_text symbol, pd_buffer *scratch) {
 struct pd_text pd_demangle_with_parameters(struct pd_text symbol, pd_buffer *scratch) {
     return demangle(symbol, DMGL_PARAMS | DMGL_ANSI, scratch);
 }
+
+/* Mangles the path again, so that the library undoes the escapes. It asks for a hash, and does not print it. */
+void pd_unescape_rust(struct pd_text name, pd_buffer *into) {
+    pd_buffer symbol = {0};
+    pd_buffer_add(&symbol, pd_text_of("_ZN"));
+    for (struct pd_text rest = name; rest.size;) {
+        struct pd_text part = rest;
+        rest.size = 0;
+        pd_text_split(part, "::", &part, &rest);
+        pd_buffer_format(&symbol, "%zu", part.size);
+        pd_buffer_add(&symbol, part);
+    }
+    pd_buffer_add(&symbol, pd_text_of("17h0123456789abcdefE"));
+    into->count = 0;
+    if (!rust_demangle_callback(pd_buffer_string(&symbol), DMGL_NO_OPTS, collect, into)) {
+        into->count = 0;
+    }
+    PD_RELEASE(symbol);
+}

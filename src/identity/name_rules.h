@@ -1,0 +1,37 @@
+/* The table of what compilers, runtimes and bundlers add to names and paths. docs/names.md says how to add a row. */
+#ifndef PD_NAME_RULES_H
+#define PD_NAME_RULES_H
+
+#include "base/buffer.h"
+
+enum pd_rule_stage { PD_CANONICAL_NAME, PD_CANONICAL_MODULE, PD_NAME_STEM, PD_PATH_STEM, PD_RULE_STAGE_COUNT };
+
+enum { PD_MOST_CUES = 8, PD_LONGEST_CUE = 4 };
+
+struct pd_name_rule {
+    const char *form; /* unique; the tests file their examples under it */
+    const char *producer;
+    unsigned stages; /* a bit for each stage that applies it */
+
+    /* The pattern is only tried on text that holds one of these. A `0` stands for any digit, and a first `^` for the
+     * start of the text. */
+    const char *cues[PD_MOST_CUES];
+    /* PCRE2, on bytes. The groups `file`, `line` and `column` give the function its place. */
+    const char *pattern;
+
+    /* What each match becomes, in PCRE2's extended syntax; or else a function that rewrites the whole text. A rule with
+     * neither leaves the name, and gives a place only to a function that has no file. */
+    const char *becomes;
+    void (*rewrite)(struct pd_text text, pd_buffer *into);
+
+    bool varies_between_runs;
+    bool is_clone; /* the name of a native compiler's copy or piece of a function */
+};
+
+enum { PD_MOST_NAME_RULES = 128 };
+
+/* In the order in which they apply. */
+extern const struct pd_name_rule pd_name_rules[];
+extern const size_t pd_name_rule_count;
+
+#endif
