@@ -10,12 +10,10 @@
  * Each map is a metric, and keys other than stacks name the thread. */
 #include "base/number.h"
 #include "read/reading.h"
-#include "symbols/demangle.h"
 
 struct maps {
     struct pd_reading *reading;
     struct pd_table frame_by_text;
-    pd_buffer scratch;
 
     uint64_t first_line; /* of the entry that is being read, or 0 between entries */
     pd_buffer map_name;
@@ -77,7 +75,7 @@ static pd_id parse_frame(struct maps *maps, struct pd_text text) {
     } else {
         frame.line = 0;
     }
-    function.name = pd_demangle(without_decimal_offset(function.name), &maps->scratch);
+    function.name = without_decimal_offset(function.name);
     frame.function = pd_profile_function(profile, function);
     return pd_profile_frame(profile, frame);
 }
@@ -214,7 +212,6 @@ static bool read_bpftrace(struct pd_reading *reading) {
         pd_reading_warn(reading, PD_WARNING_CUT_SHORT, maps.first_line, "the last stack has no count, and was skipped");
     }
     pd_table_release(&maps.frame_by_text);
-    PD_RELEASE(maps.scratch);
     PD_RELEASE(maps.map_name);
     PD_RELEASE(maps.label);
     PD_RELEASE(maps.process);

@@ -21,7 +21,6 @@ struct aggregation {
     struct pd_reading *reading;
     pd_id metric;
     struct pd_table frame_by_text;
-    pd_buffer scratch;
     size_t count_width; /* of the line with the latest count */
 
     pd_ids frames; /* the record so far */
@@ -82,7 +81,7 @@ static void add_frame(struct aggregation *aggregation, struct pd_text text) {
     struct pd_key key = pd_key_of_text(text);
     pd_id frame = pd_table_find(&aggregation->frame_by_text, key);
     if (frame == PD_NONE) {
-        frame = pd_packed_frame(aggregation->reading->profile, text, &aggregation->scratch);
+        frame = pd_packed_frame(aggregation->reading->profile, text);
         pd_table_set(&aggregation->frame_by_text, key, frame);
     }
     PD_PUSH(aggregation->frames, frame);
@@ -159,7 +158,6 @@ static bool read_dtrace(struct pd_reading *reading) {
                         "the last stack has no count, and was skipped");
     }
     pd_table_release(&aggregation.frame_by_text);
-    PD_RELEASE(aggregation.scratch);
     PD_RELEASE(aggregation.frames);
     PD_RELEASE(aggregation.label);
     PD_RELEASE(aggregation.process);

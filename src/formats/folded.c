@@ -8,6 +8,7 @@
 #include "input/scan.h"
 #include "read/frame_text.h"
 #include "read/reading.h"
+#include "read/thread_frames.h"
 #include "read/titles.h"
 
 enum { PROBED_LINES = 40, MOST_COLUMNS = 2 };
@@ -25,7 +26,6 @@ struct column {
     struct pd_table frames; /* by their text */
     pd_buffer previous;
     PD_ARRAY(struct step) steps;
-    pd_buffer scratch;
 };
 
 struct parser {
@@ -40,7 +40,7 @@ struct parser {
 static pd_id find_frame(struct column *column, struct pd_text text, struct pd_key key) {
     pd_id frame = pd_table_find(&column->frames, key);
     if (frame == PD_NONE) {
-        frame = pd_packed_frame(column->profile, text, &column->scratch);
+        frame = pd_packed_frame(column->profile, text);
         pd_table_set(&column->frames, key, frame);
     }
     return frame;
@@ -78,57 +78,12 @@ static pd_id find_stack(struct column *column, struct pd_text text) {
     return stack;
 }
 
-/* py-spy: `process 12:"python a.py"`, `thread (34)`, `thread (0x7F): Main`. async-profiler: `[main tid=56]`. */
-static bool parse_label(struct pd_text frame, struct pd_text *name, struct pd_text *id) {
-    struct pd_text number;
-    struct pd_text rest;
-    if (pd_text_drop_prefix(&frame, "process ")) {
-        if (!pd_text_split(frame, ":\"", &number, &rest) || !pd_text_is_digits(number)) {
-            return false;
-        }
-        pd_text_drop_suffix(&rest, "\"");
-    } else if (pd_text_drop_prefix(&frame, "thread (")) {
-        uint64_t value;
-        if (!pd_text_split(frame, ")", &number, &rest) || !pd_parse_hex(number, &value) ||
-            (rest.size && !pd_text_drop_prefix(&rest, ": "))) {
-            return false;
-        }
-    } else if (!pd_text_drop_prefix(&frame, "[") || !pd_text_drop_suffix(&frame, "]") ||
-               !pd_text_split_last(frame, "tid=", &rest, &number) || !pd_text_is_digits(number)) {
-        return false;
-    }
-    *id = number;
-    *name = rest.size ? pd_text_trim(rest) : *name;
-    return true;
-}
-
-static pd_id take_labels(struct pd_profile *profile, struct pd_text *stack) {
-    struct pd_text name = {0};
-    struct pd_text id = {0};
-    while (pd_text_starts(*stack, "thread (") || pd_text_starts(*stack, "process ") || pd_text_starts(*stack, "[")) {
-        struct pd_text frame = *stack;
-        struct pd_text rest = {0};
-        /* A process's command is quoted, and may hold semicolons. */
-        bool is_process = pd_text_starts(*stack, "process ");
-        if (is_process && pd_text_split(*stack, "\";", &frame, &rest)) {
-            frame.size++;
-        } else if (!is_process || !pd_text_ends(*stack, "\"")) {
-            pd_text_split(*stack, ";", &frame, &rest);
-        }
-        if (!parse_label(frame, &name, &id)) {
-            break;
-        }
-        *stack = rest;
-    }
-    return id.size ? pd_profile_thread(profile, name, id) : PD_EMPTY_CONTEXT;
-}
-
 static void add_stack(struct column *column, struct pd_text text, double count) {
     struct pd_profile *profile = column->profile;
     pd_id thread = PD_EMPTY_CONTEXT;
     if (!profile->detail.text) {
         text = pd_text_trim_start(text);
-        thread = take_labels(profile, &text);
+        thread = pd_take_thread_frames(profile, &text);
     }
     pd_profile_add_sample(profile, (struct pd_new_sample){find_stack(column, text), thread, PD_VALUES({0, count})});
 }
@@ -163,9 +118,7 @@ static void skip_line(struct parser *parser, struct pd_text line) {
 }
 
 static enum pd_title_guess guess_title(struct pd_text frame, struct pd_text start) {
-    struct pd_text name = {0};
-    struct pd_text id;
-    if (parse_label(frame, &name, &id)) {
+    if (pd_is_thread_frame(frame)) {
         return PD_NO_TITLE;
     }
     if (pd_is_log_line(frame)) {
@@ -256,7 +209,6 @@ static bool read_columns(struct pd_reading *reading, size_t column_count) {
         pd_table_release(&parser.columns[i].frames);
         PD_RELEASE(parser.columns[i].previous);
         PD_RELEASE(parser.columns[i].steps);
-        PD_RELEASE(parser.columns[i].scratch);
     }
     PD_RELEASE(parser.start);
     return valid;

@@ -9,7 +9,6 @@
  * Each level is two characters deeper, and a count includes those of the lines under it. */
 #include "base/number.h"
 #include "read/reading.h"
-#include "symbols/demangle.h"
 
 enum { LEVEL_WIDTH = 2, MOST_LINES_ABOVE = 100 };
 
@@ -27,7 +26,6 @@ struct report {
     pd_id metric;
     enum section section;
     PD_ARRAY(struct level) path;
-    pd_buffer scratch;
 };
 
 static struct pd_text without_tree_drawing(struct pd_text line) {
@@ -92,7 +90,6 @@ static pd_id parse_frame(struct report *report, struct pd_text text) {
         pd_parse_u32(number, &frame.line)) {
         frame.file = pd_profile_string(profile, file);
     }
-    function.name = pd_demangle(function.name, &report->scratch);
     frame.function = pd_profile_function(profile, function);
     return pd_profile_frame(profile, frame);
 }
@@ -181,7 +178,6 @@ static bool read_sample(struct pd_reading *reading) {
                         "the file ends inside the call graph; missing callees count as their caller's self cost");
     }
     PD_RELEASE(report.path);
-    PD_RELEASE(report.scratch);
     return done;
 }
 

@@ -45,7 +45,7 @@ static uint32_t line_of(struct pd_json object, const char *key) {
     return pd_json_integer(pd_json_get(object, key), &line) && line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0;
 }
 
-static pd_id frame_of(struct pd_profile *profile, struct pd_json frame, pd_buffer *scratch) {
+static pd_id frame_of(struct pd_profile *profile, struct pd_json frame) {
     struct pd_function_text function = {.name = pd_json_text(pd_json_get(frame, "name")),
                                         .file = pd_json_text(pd_json_get(frame, "file"))};
     if (!function.name.size) {
@@ -53,7 +53,7 @@ static pd_id frame_of(struct pd_profile *profile, struct pd_json frame, pd_buffe
     }
     struct pd_json identity = pd_json_get(frame, "function"); /* only profdiff writes it */
     if (!function.file.size && !pd_json_is_set(identity)) {
-        return pd_packed_frame(profile, function.name, scratch);
+        return pd_packed_frame(profile, function.name);
     }
     function.module = pd_json_text(pd_json_get(identity, "module"));
     function.line = line_of(identity, "line");
@@ -63,15 +63,13 @@ static pd_id frame_of(struct pd_profile *profile, struct pd_json frame, pd_buffe
 }
 
 static bool read_frames(struct reader *reader, struct pd_json frames) {
-    pd_buffer scratch = {0};
     struct pd_json frame;
     bool done = true;
     for (struct pd_json_cursor items = pd_json_items(frames); done && pd_json_next_item(&items, &frame);) {
         done = pd_json_type(pd_json_get(frame, "name")) == PD_JSON_STRING ||
                pd_reading_fail_file(reader->reading, "shared.frames[%zu]: expected a name", reader->frames.count);
-        PD_PUSH(reader->frames, frame_of(reader->profile, frame, &scratch));
+        PD_PUSH(reader->frames, frame_of(reader->profile, frame));
     }
-    PD_RELEASE(scratch);
     return done;
 }
 

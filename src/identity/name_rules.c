@@ -168,6 +168,12 @@ const struct pd_name_rule pd_name_rules[] = {
     {"bpf-tag", "Linux", STEM, {"bpf_"},
      "^bpf_prog\\K_" HEX "{16}(?=_)", ""},
 
+    /* What a format cannot hold */
+    {"semicolon", "folded stacks", STEM, {";"},
+     ";", ":"},
+    {"tab", "folded and callgrind from profdiff", STEM, {"\t"},
+     "\t", "\\\\x09"},
+
     /* Paths */
     {"query", "web servers, Vite", PATH, {"?"},
      "\\.\\w{1,8}+\\K\\?.*", ""},

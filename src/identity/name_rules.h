@@ -11,7 +11,7 @@ enum { PD_MOST_CUES = 8, PD_LONGEST_CUE = 4 };
 struct pd_name_rule {
     const char *form; /* unique; the tests file their examples under it */
     const char *producer;
-    unsigned stages; /* a bit for each stage that applies it */
+    uint64_t stages; /* a bit for each stage that applies it */
 
     /* The pattern is only tried on text that holds one of these. A `0` stands for any digit, and a first `^` for the
      * start of the text. */

@@ -138,9 +138,9 @@ static void substitute(const struct match *match, const char *replacement, pd_bu
     int result;
     do {
         PD_RESERVE(*into, size);
-        result = pcre2_substitute(match->code, (PCRE2_SPTR)match->subject.data, match->subject.size, 0, options, NULL,
-                                  NULL, (PCRE2_SPTR)replacement, PCRE2_ZERO_TERMINATED, (PCRE2_UCHAR *)into->items,
-                                  &size);
+        result =
+            pcre2_substitute(match->code, (PCRE2_SPTR)match->subject.data, match->subject.size, 0, options, NULL, NULL,
+                             (PCRE2_SPTR)replacement, PCRE2_ZERO_TERMINATED, (PCRE2_UCHAR *)into->items, &size);
     } while (result == PCRE2_ERROR_NOMEMORY && size != PCRE2_UNSET);
     into->count = result > 0 ? size : 0;
 }
@@ -191,9 +191,9 @@ bool pd_apply_rule(size_t row, struct pd_rewriting *rewriting) {
     if (!match.data) {
         pd_out_of_memory();
     }
-    bool changed = pcre2_match(match.code, (PCRE2_SPTR)match.subject.data, match.subject.size, 0, 0, match.data,
-                               NULL) > 0 &&
-                   rewrite(rule, &match, rewriting);
+    bool changed =
+        pcre2_match(match.code, (PCRE2_SPTR)match.subject.data, match.subject.size, 0, 0, match.data, NULL) > 0 &&
+        rewrite(rule, &match, rewriting);
     pcre2_match_data_free(match.data);
     return changed;
 }

@@ -75,7 +75,8 @@ static void map_frames(struct merge *merge) {
         function.name = strings[function.name];
         function.file = strings[function.file];
         function.module = strings[function.module];
-        functions[i] = pd_profile_function_of_ids(merge->into, function);
+        functions[i] =
+            merge->rewrite.functions ? merge->rewrite.functions[i] : pd_profile_function_of_ids(merge->into, function);
     }
     for (size_t i = 0; i < from->frames.count; i++) {
         struct pd_frame frame = from->frames.items[i];

@@ -17,9 +17,10 @@ void pd_merge_map_release(struct pd_merge_map *map);
 
 /* Each array is indexed by ids of the profile that is being added, and may be NULL for "as it is". */
 struct pd_rewrite {
-    const pd_frame_id *frames; /* the frame in the receiving profile, or PD_NONE to charge its caller */
-    const bool *keep_samples;  /* in a graph, must be the same for all samples of a context */
-    bool fold_repeats;         /* a frame that follows itself, once rewritten, stands once */
+    const pd_function_id *functions; /* the function in the receiving profile */
+    const pd_frame_id *frames;       /* the frame in the receiving profile, or PD_NONE to charge its caller */
+    const bool *keep_samples;        /* in a graph, must be the same for all samples of a context */
+    bool fold_repeats;               /* a frame that follows itself, once rewritten, stands once */
 
     /* Functions with one leader come from different runs, so neither can run inside the other. */
     const pd_function_id *alias_leaders;

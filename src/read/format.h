@@ -8,7 +8,8 @@ struct pd_json;
 struct pd_reading;
 
 struct pd_format {
-    const char *name; /* for --input-format and in output */
+    const char *name;    /* for --input-format and in output */
+    bool has_parameters; /* its tools print those of C++ functions, so mangled names are given them too */
 
     /* Whether the start of the input (pd_source_peek) is this format's, even if broken further on. Its last line may
      * be incomplete, and a text format's first lines may be a title or log lines. NULL if only chosen by name. */

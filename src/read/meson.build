@@ -1,6 +1,7 @@
 library_sources += files(
   'address_stacks.c',
   'csv_rows.c',
+  'demangling.c',
   'frame_text.c',
   'json_documents.c',
   'parts.c',
@@ -10,6 +11,7 @@ library_sources += files(
   'registry.c',
   'spans.c',
   'stack_table.c',
+  'thread_frames.c',
   'titles.c',
   'v8_profile.c',
 )

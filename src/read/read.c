@@ -7,6 +7,7 @@
 #include "input/files_read.h"
 #include "model/check.h"
 #include "model/graph.h"
+#include "read/demangling.h"
 #include "read/json_documents.h"
 #include "read/parts.h"
 
@@ -140,6 +141,9 @@ static enum pd_read_outcome finish_runs(struct pd_reading *reading) {
     }
     bool any_cost = false;
     PD_EACH (run, reading->runs) {
+        if (!reading->options->detail.text) {
+            *run = pd_demangle_profile(*run, reading->format->has_parameters);
+        }
         if (!finish_run(reading, *run)) {
             return PD_READ_FAILED;
         }

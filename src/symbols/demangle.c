@@ -28,11 +28,28 @@ static struct pd_text without_rust_suffixes(struct pd_text name) {
     return name;
 }
 
-static struct pd_text demangle(struct pd_text symbol, int cplus_options, pd_buffer *scratch) {
+static bool demangle_cplus(const char *mangled, int options, pd_buffer *into) {
+    into->count = 0;
+    return cplus_demangle_v3_callback(mangled, options, collect, into);
+}
+
+/* The same for a function's clones, and for the several symbols of one constructor. Short, since exports show it. */
+static uint32_t signature_hash(const char *mangled, pd_buffer *scratch) {
+    if (!demangle_cplus(mangled, DMGL_PARAMS | DMGL_ANSI, scratch)) {
+        return 0;
+    }
+    struct pd_text signature = pd_buffer_text(scratch);
+    pd_text_split(signature, " [clone .", &signature, NULL);
+    return 1 + (uint32_t)(pd_key_of_text(signature).low % UINT16_MAX);
+}
+
+struct pd_function_text pd_demangle(struct pd_function_text function, bool with_parameters, pd_buffer *scratch) {
+    struct pd_text symbol = function.name;
     /* Mach-O puts one more underscore in front. */
     struct pd_text mangled = pd_text_after(symbol, pd_text_starts(symbol, "__Z") || pd_text_starts(symbol, "__R"));
     if (!(pd_text_starts(mangled, "_Z") || pd_text_starts(mangled, "_R")) || mangled.size > LONGEST_MANGLED_NAME) {
-        return without_rust_suffixes(symbol);
+        function.name = without_rust_suffixes(symbol);
+        return function;
     }
     struct pd_text decoration = {0}; /* `@plt`, or a symbol version */
     if (pd_text_split(mangled, "@", &mangled, NULL)) {
@@ -42,21 +59,15 @@ static struct pd_text demangle(struct pd_text symbol, int cplus_options, pd_buff
     /* Rust's old scheme is also valid C++, so it is tried first. */
     scratch->count = 0;
     bool understood = rust_demangle_callback(terminated, DMGL_NO_OPTS, collect, scratch);
-    if (!understood) {
-        scratch->count = 0;
-        understood = cplus_demangle_v3_callback(terminated, cplus_options, collect, scratch);
+    if (!understood && !with_parameters && !function.variant) {
+        function.variant = signature_hash(terminated, scratch);
     }
+    understood =
+        understood || demangle_cplus(terminated, with_parameters ? DMGL_PARAMS | DMGL_ANSI : DMGL_NO_OPTS, scratch);
     free(terminated);
     pd_buffer_add(scratch, decoration);
-    return without_rust_suffixes(understood ? pd_buffer_text(scratch) : symbol);
-}
-
-struct pd_text pd_demangle(struct pd_text symbol, pd_buffer *scratch) {
-    return demangle(symbol, DMGL_NO_OPTS, scratch);
-}
-
-struct pd_text pd_demangle_with_parameters(struct pd_text symbol, pd_buffer *scratch) {
-    return demangle(symbol, DMGL_PARAMS | DMGL_ANSI, scratch);
+    function.name = without_rust_suffixes(understood ? pd_buffer_text(scratch) : symbol);
+    return function;
 }
 
 /* Mangles the path again, so that the library undoes the escapes. It asks for a hash, and does not print it. */

@@ -86,9 +86,11 @@ static const char *load_symbols(const struct naming *naming, const struct pd_sym
 }
 
 static pd_id add_function(struct naming *naming, struct pd_function_text function) {
-    function.name = naming->style == PD_NAME_WITH_PARAMETERS
-                        ? pd_demangle_with_parameters(function.name, &naming->scratch)
-                        : pd_demangle(function.name, &naming->scratch);
+    function = pd_demangle(function, naming->style == PD_NAME_WITH_PARAMETERS, &naming->scratch);
+    /* DWARF may name an inlined copy without its signature. The line tells overloads apart there. */
+    if (naming->style == PD_NAME_WITH_INLINES && function.line) {
+        function.variant = 0;
+    }
     return pd_profile_function(naming->profile, function);
 }
 

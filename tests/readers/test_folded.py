@@ -29,6 +29,10 @@ def test_the_header_is_a_length_and_no_stack():
         ("fib (C:\\Program Files (x86)\\a.py:3)", "fib", "C:\\Program Files (x86)\\a.py", None),
         ("libc.so.6`fib+0x1c", "fib", None, "libc.so.6"),
         ("fib_[k]", "fib", None, None),
+        ("shop/Cart.sum_[0]", "shop/Cart.sum", None, None),
+        ("shop/Cart.sum_[1]", "shop/Cart.sum", None, None),
+        ("sleep [c function] - (unknown)", "sleep [c function]", None, None),
+        ("load - /app/a.rb", "load", "/app/a.rb", None),
         ("_ZN4shop4Cart3addEi", "shop::Cart::add", None, None),
         ("std::map<int, int>::at(int const&)", "std::map<int, int>::at(int const&)", None, None),
         ("(anonymous namespace)::run", "(anonymous namespace)::run", None, None),
@@ -40,17 +44,77 @@ def test_packed_frames_are_taken_apart(frame, name, file, module):
     assert (function["file"], function["module"], function["self"]) == (file, module, 3)
 
 
+@pytest.mark.parametrize(
+    "frame, name, file",
+    [
+        ("sum (at cart.cpp:@)", "sum", "cart.cpp"),
+        ("shop.Cart.sum(Cart.java:@)", "shop.Cart.sum", "Cart.java"),
+        ("block (2 levels) in Shop::Cart#sum - /app/cart.rb:@", "block (2 levels) in Shop::Cart#sum", "/app/cart.rb"),
+        ("- - /my - app/cart.rb:@", "-", "/my - app/cart.rb"),
+        ("times - <internal:numeric>:@", "times", "<internal:numeric>"),
+        ("app/cart.py:@ - sum", "sum", "app/cart.py"),
+        ("<frozen runpy>:_run_code:@", "_run_code", "<frozen runpy>"),
+        ("C:\\my - app\\cart.py:Cart.sum:@", "Cart.sum", "C:\\my - app\\cart.py"),
+        ("/my - app/cart.py:sum:@", "sum", "/my - app/cart.py"),
+        ("cart.erl:sum/2:@", "sum/2", "cart.erl"),
+        ("shop::sum:cart.cpp:@", "shop::sum", "cart.cpp"),
+        ("/app/cart.py:@:sum", "sum", "/app/cart.py"),
+        ("Cart::sum /app/cart.php:@", "Cart::sum", "/app/cart.php"),
+        ("shop/Cart.sum:@_[j]", "shop/Cart.sum", None),
+    ],
+)
+def test_a_running_line_is_no_part_of_the_name(frame, name, file):
+    text = f"main;{frame.replace('@', '50')} 3\nmain;{frame.replace('@', '52')} 2\n"
+    function = row(top(text), name)
+    assert (function["file"], function["self"]) == (file, 5)
+    lines = top(text, "--by", "line")["functions"]
+    assert [(line["line"], line["self"]) for line in lines if line["self"]] == [(50, 3), (52, 2)]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "JS:*sum /srv/cart.js:12:13",
+        "LazyCompile:*sum /srv/cart.js:12",
+        "LazyCompile:~Module._load node:internal/loader:1003",
+        "py::sum:/srv/cart.py",
+        "{closure:/srv/cart.php:3-5}",
+        "pack(int) (.isra.0.cold)",
+        "GET /cart - retry:3",
+        "operator - (int)",
+        "sleep(seconds:3)",
+        "https://shop.test/cart.js:12",
+        "src/cart.js:12",
+        "items_[2]",
+    ],
+)
+def test_other_frames_are_all_name(frame):
+    assert row(top(f"main;{frame} 3\n"), frame)["file"] is None
+
+
 def test_lines_of_one_function_are_one_row_until_asked_for():
     text = "f (a.py:3) 2\nf (a.py:4) 5\n"
     assert figures(top(text)) == {"f": (7, 7)}
     assert [(line["line"], line["self"]) for line in top(text, "--by", "line")["functions"]] == [(4, 5), (3, 2)]
 
 
-@pytest.mark.parametrize("label", ["thread (0x7F01): worker", "[worker tid=56]"])
+@pytest.mark.parametrize("label", ["thread (0x7F01): worker", "[worker tid=56]", "worker-40/41", "worker-?/41"])
 def test_threads_are_labels(label):
     text = f"{label};run 4\nthread (9): other;run 1\n"
     assert figures(top(text)) == {"run": (5, 5)}
     assert top(text, "--thread", "worker")["total"] == 4
+
+
+@pytest.mark.parametrize("label", ["P40;T0:4101", "P40;T4101", "tid:4101", "Thread (4101)", 'process 4101:"a;b"'])
+def test_thread_ids_are_labels(label):
+    text = f"{label};run 4\n{label.replace('4101', '52')};run 1\n"
+    assert figures(top(text)) == {"run": (5, 5)}
+    assert top(text, "--thread", "^4101$")["total"] == 4
+
+
+@pytest.mark.parametrize("root", ["P256;Sign", "P256;Tab", "T0:1;f", "tid:main;f", "sha-256;f", "a-fun-0-/1;f"])
+def test_functions_that_resemble_labels_stay(root):
+    assert set(figures(top(f"{root};run 4\n"))) == {*root.split(";"), "run"}
 
 
 def test_an_empty_stack_counts_in_the_total_only():

@@ -9,7 +9,7 @@ from collections import Counter
 import native
 import pytest
 from native import names, presence, unresolved
-from tool import ask, figures, row, warning_codes
+from tool import ask, figures, row, run, warning_codes
 
 pytestmark = pytest.mark.needs("perf")
 
@@ -68,6 +68,27 @@ def test_ways_of_recording(tmp_path, options):
     path = record(tmp_path / "p", native.build(tmp_path / "app"), ROUNDS, options=options)
     assert assert_agrees(path)["cpu-clock"]["old_hot"] > 0
     assert "external-reader" not in warning_codes(ask("top", path))
+
+
+OVERLOADS = """
+volatile long sink;
+void area(int n) { while (n--) sink += n; }
+void area(long n) { while (n--) sink += n; }
+int main() { area(20000000); area(60000000L); }
+"""
+
+
+@pytest.mark.parametrize("target", ["folded", "pprof", "callgrind", "speedscope"])
+@pytest.mark.parametrize(
+    "debug",
+    ["-g0", pytest.param("-g", marks=pytest.mark.xfail(strict=True, reason="only the conversion knows their file"))],
+)
+def test_overloads_are_two_rows_before_and_after_conversion(tmp_path, target, debug):
+    path = record(tmp_path / "perf.data", native.build(tmp_path / "app", debug, source=OVERLOADS, suffix=".cpp"))
+    run("convert", "--to", target, "-o", tmp_path / "converted", path)
+    diff = ask("diff", "--base-time", "1s", "--head-time", "1s", path, tmp_path / "converted")
+    costs = [(f["base"]["self"], f["head"]["self"]) for f in diff["functions"] if f["name"] == "area"]
+    assert len(costs) == 2 and all(before and before == pytest.approx(after) for before, after in costs)
 
 
 def test_totals(tmp_path):

@@ -134,6 +134,8 @@ static const struct example EXAMPLES[] = {
     {"erlang-fun", "broker:-run/0-lc$^0/1-0-/1", "broker:-run/0-lc$^/1--/1", "lists:map_1/2"},
     {"vtune-loop", "[Loop@0x402310 at line 144 in sum]", "[Loop in sum]", "func@0x402310"},
     {"bpf-tag", "bpf_prog_2b956549c660136a_balance", "bpf_prog_balance", "bpf_prog_2b956549c660136a"},
+    {"semicolon", "Lshop/Cart;::sum", "Lshop/Cart:::sum", "shop::Cart::sum"},
+    {"tab", "ovl_read\t[overlay]", "ovl_read\\x09[overlay]", "ovl_read [overlay]"},
 
     {"query", "https://shop.test/src/App.vue?t=17&lang.js", "https://shop.test/src/App.vue", "\\\\?\\C:\\a.js"},
     {"next-build", "/_next/static/Xk3_a-9PqLmN7rStUvWxY/_ssg.js", "/_next/static//_ssg.js", "/_next/static/chunks/a.js"},

@@ -27,9 +27,21 @@ TEST(a_path_in_a_php_name_does_not_replace_a_known_file) {
 }
 
 TEST(what_a_programmer_named_stays_whole) {
-    const char *names[] = {"sha1",           "sha256",     "area(int)", "std::array<int, 3ul>::at", "memcpy@plt",
-                           "runtime.lock2",  "Base64.add", "List`1",    "lists:map_1/2",            "day1.py",
-                           "/aoc/day2/a.py", "libx264.so", "utf-16.js", "app+0x124997",             ""};
+    const char *names[] = {"sha1",
+                           "sha256",
+                           "area(int)",
+                           "std::array<int, 3ul>::at",
+                           "memcpy@plt",
+                           "runtime.lock2",
+                           "Base64.add",
+                           "List`1",
+                           "lists:map_1/2",
+                           "day1.py",
+                           "/aoc/day2/a.py",
+                           "libx264.so",
+                           "utf-16.js",
+                           "app+0x124997",
+                           ""};
     for (size_t i = 0; i < PD_COUNT_OF(names); i++) {
         struct pd_text text = pd_text_of(names[i]);
         struct pd_function_text function = {.name = text, .module = text};

@@ -82,8 +82,10 @@ static bool write_profile(const struct pd_settings *settings, const struct pd_pr
         written = pd_fail(error, "pprof is binary, and is not written to a terminal; give -o FILE");
     } else if (target == PD_TO_PPROF || target == PD_TO_CALLGRIND) {
         written = (target == PD_TO_PPROF ? pd_write_pprof : pd_write_callgrind)(destination.out, profile, error);
+    } else if (target == PD_TO_FOLDED) {
+        pd_write_folded(destination.out, profile, settings->query.view.grouping == PD_BY_FUNCTION);
     } else {
-        (target == PD_TO_FOLDED ? pd_write_folded : pd_write_speedscope)(destination.out, profile);
+        pd_write_speedscope(destination.out, profile);
     }
     if (!written) {
         pd_destination_abandon(&destination);

@@ -311,4 +311,5 @@ static bool probe_callgrind(struct pd_text start) {
     return has_events + has_record + has_origin >= 2;
 }
 
-const struct pd_format pd_format_callgrind = {.name = "callgrind", .probe = probe_callgrind, .read = read_callgrind};
+const struct pd_format pd_format_callgrind = {
+    .name = "callgrind", .has_parameters = true, .probe = probe_callgrind, .read = read_callgrind};

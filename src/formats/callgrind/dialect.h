@@ -6,9 +6,6 @@
 /* The version follows. */
 #define PD_CALLGRIND_CREATOR "profdiff-"
 
-/* Tells apart functions of one name, file and object: `__init__'line:12`, and with a variant `f'line:1:480`. */
-#define PD_CALLGRIND_LINE_MARK "'line:"
-
 /* `desc:` lines. */
 #define PD_CALLGRIND_FROM_STACKS "Source: stacks; a function that runs inside itself is marked '2"
 #define PD_CALLGRIND_CALLS_UNKNOWN "Calls: not counted; each stands as 1"

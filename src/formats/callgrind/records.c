@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "formats/callgrind/dialect.h"
 #include "model/graph.h"
+#include "read/frame_text.h"
 
 #define SEVERAL (PD_NONE - 1)
 
@@ -44,16 +45,6 @@ static void drop_place(struct pd_function_text *function) {
     }
 }
 
-static void drop_line_mark(struct pd_function_text *function) {
-    struct pd_function_text found = *function;
-    struct pd_text line;
-    struct pd_text variant = pd_text_of("0");
-    if (pd_text_split_last(function->name, PD_CALLGRIND_LINE_MARK, &found.name, &line)) {
-        pd_text_split(line, ":", &line, &variant);
-        *function = pd_parse_u32(line, &found.line) && pd_parse_u32(variant, &found.variant) ? found : *function;
-    }
-}
-
 static void give_vertex(struct pd_callgrind_records *records, struct pd_callgrind_context *context) {
     struct pd_profile *profile = records->profile;
     struct pd_callgrind_name name = context->name;
@@ -64,7 +55,7 @@ static void give_vertex(struct pd_callgrind_records *records, struct pd_callgrin
     if (records->headings->names_end_in_place) {
         drop_place(&text);
     } else if (records->headings->producer == PD_CALLGRIND_PROFDIFF) {
-        drop_line_mark(&text);
+        pd_take_namesake_mark(&text);
     }
     struct pd_function function = {name.function, name.file, name.object, text.line, text.variant};
     if (text.name.size != written.size) {

@@ -48,7 +48,6 @@ struct reader {
     const struct pd_firefox_shared *shared;
     const pd_json_column *strings;
     pd_json_column columns[COLUMN_COUNT];
-    pd_buffer scratch;
 };
 
 static struct pd_json cell(const struct reader *reader, enum column column, size_t row) {
@@ -60,7 +59,7 @@ static uint32_t position(struct pd_json number) {
     return value == PD_NONE ? 0 : value;
 }
 
-static struct pd_function_text unpack(struct reader *reader, struct pd_text text) {
+static struct pd_function_text unpack(struct pd_text text) {
     /* From raw version 32, JavaScript frames end in the index of their source: `f (a.js:1:2)[7]`. */
     struct pd_text stem;
     struct pd_text tail;
@@ -73,13 +72,13 @@ static struct pd_function_text unpack(struct reader *reader, struct pd_text text
     if (pd_text_split(text, " (in ", &stem, &tail) && pd_text_split(tail, ")", &module, NULL)) {
         text = stem;
     }
-    struct pd_function_text function = pd_unpack_frame(text, &reader->scratch);
-    function.module = module.size ? module : function.module;
-    /* A function without a name is just `a.js:12:5`, which looks like file, name and line. */
-    uint32_t line;
-    if (function.file.size && pd_parse_u32(function.name, &line)) {
-        return (struct pd_function_text){pd_text_of(""), function.file, module, line, function.line};
+    struct pd_function_text function = pd_unpack_frame(text);
+    /* A function without a name is just `a.js:12:5`. */
+    struct pd_function_text place = {.file = function.name};
+    if (!function.file.size && pd_take_line_and_column(&place) && place.variant && pd_is_path(place.file)) {
+        function = place;
     }
+    function.module = module.size ? module : function.module;
     return function;
 }
 
@@ -93,13 +92,18 @@ static struct pd_function_text processed_function(struct reader *reader, struct 
                                         .line = position(cell(reader, FUNCTION_LINE, row)),
                                         .variant = position(cell(reader, FUNCTION_COLUMN, row))};
     if (!function.file.size) {
-        function = unpack(reader, name);
+        function = unpack(name);
     }
     struct pd_json library = cell(reader, FRAME_LIBRARY, frame);
     if (!pd_json_is_set(library)) {
         library = pd_firefox_follow(&reader->columns[RESOURCE_LIBRARY], cell(reader, FUNCTION_RESOURCE, row));
     }
     struct pd_text module = pd_json_text(pd_json_get(pd_firefox_follow(&shared->libraries, library), "name"));
+    /* A function without a name is just `a.js:12:5`. */
+    struct pd_function_text place = {.file = function.name};
+    if (!function.file.size && pd_take_line_and_column(&place) && place.variant && pd_is_path(place.file)) {
+        function = place;
+    }
     function.module = module.size ? module : function.module;
     return function;
 }
@@ -114,8 +118,7 @@ static bool read_frame(struct reader *reader, size_t row, pd_id *frame) {
     if (pd_json_type(string) != PD_JSON_STRING || pd_text_is(name, "(root)")) {
         return name.size > 0;
     }
-    struct pd_function_text function =
-        is_raw ? unpack(reader, name) : processed_function(reader, name, row, function_row);
+    struct pd_function_text function = is_raw ? unpack(name) : processed_function(reader, name, row, function_row);
     function.name = function.name.size ? function.name : pd_text_of("(anonymous)");
     struct pd_profile *profile = reader->reading->profile;
     *frame =
@@ -147,6 +150,5 @@ bool pd_firefox_read_frames(struct pd_reading *reading, const struct pd_firefox_
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         PD_RELEASE(columns[i]);
     }
-    PD_RELEASE(reader.scratch);
     return done;
 }

@@ -115,13 +115,12 @@ void pd_gperftools_name_by_memory_map(struct pd_reading *reading, const struct p
 /* Lines are `0xID name (file:line)`. */
 void pd_gperftools_name_by_java_methods(struct pd_reading *reading, const struct pd_addresses *recorded) {
     struct pd_table frames = {0};
-    pd_buffer scratch = {0};
     struct pd_text line;
     while (pd_source_line(reading->source, &line)) {
         struct pd_text method = line;
         uint64_t id;
         if (pd_parse_hex(pd_text_take_word(&method), &id) && method.size) {
-            pd_table_set(&frames, pd_key_of_number(id, 0), pd_packed_frame(reading->profile, method, &scratch));
+            pd_table_set(&frames, pd_key_of_number(id, 0), pd_packed_frame(reading->profile, method));
         } else if (line.size) {
             pd_reading_skip_stray(reading, line);
         }
@@ -132,7 +131,7 @@ void pd_gperftools_name_by_java_methods(struct pd_reading *reading, const struct
         if (frame == PD_NONE) {
             char *name = pd_format("0x%" PRIx64, address->offset);
             pd_reading_warn(reading, PD_WARNING_UNRESOLVED_ADDRESSES, 0, "the list of Java methods lacks %s", name);
-            frame = pd_packed_frame(reading->profile, pd_text_of(name), &scratch);
+            frame = pd_packed_frame(reading->profile, pd_text_of(name));
             free(name);
         }
         PD_PUSH(named.ranges, (struct pd_frame_range){(pd_id)named.frames.count, 1});
@@ -140,6 +139,5 @@ void pd_gperftools_name_by_java_methods(struct pd_reading *reading, const struct
     }
     pd_replace_places_by_frames(reading->profile, &named);
     pd_frame_lists_release(&named);
-    PD_RELEASE(scratch);
     pd_table_release(&frames);
 }

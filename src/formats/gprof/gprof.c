@@ -99,4 +99,4 @@ static bool read_gprof(struct pd_reading *reading) {
     return done;
 }
 
-const struct pd_format pd_format_gprof = {.name = "gprof", .probe = probe, .read = read_gprof};
+const struct pd_format pd_format_gprof = {.name = "gprof", .has_parameters = true, .probe = probe, .read = read_gprof};

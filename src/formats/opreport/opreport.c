@@ -9,4 +9,5 @@ static bool read_opreport(struct pd_reading *reading) {
     return is_xml ? pd_opreport_read_xml(reading) : pd_opreport_read_text(reading);
 }
 
-const struct pd_format pd_format_opreport = {.name = "opreport", .probe = probe_opreport, .read = read_opreport};
+const struct pd_format pd_format_opreport = {
+    .name = "opreport", .has_parameters = true, .probe = probe_opreport, .read = read_opreport};

@@ -4,7 +4,6 @@
 #include "formats/perf_script/syntax.h"
 #include "input/scan.h"
 #include "read/perf_events.h"
-#include "symbols/demangle.h"
 
 enum { PROBED_LINES = 200, BATCH_SIZE = 64 };
 
@@ -19,7 +18,7 @@ static pd_id make_frame(struct parser *parser, struct pd_text line, struct pd_pe
         /* The line has the address, which would keep apart what most commands add up. */
         frame.text = profile->detail.lines ? pd_profile_string(profile, pd_text_trim_start(line)) : 0;
     } else {
-        function.name = is_unknown ? pd_text_of("[unknown]") : pd_demangle(text.symbol, &parser->scratch);
+        function.name = is_unknown ? pd_text_of("[unknown]") : text.symbol;
         mark = pd_text_is(text.module, "inlined") ? INLINED : 0;
         if (mark || pd_text_is(text.module, "[unknown]")) {
             function.module.size = 0;
@@ -232,7 +231,6 @@ static bool read_perf_script(struct pd_reading *reading) {
     pd_table_release(&parser.threads);
     pd_table_release(&parser.metrics);
     PD_RELEASE(parser.source_lines);
-    PD_RELEASE(parser.scratch);
     return valid;
 }
 

@@ -42,7 +42,6 @@ struct parser {
     unsigned previous_fields;
     bool frames_have_modules;
     bool records_have_stacks;
-    pd_buffer scratch;
 };
 
 /* Adds a frame or a source line to the open record. */

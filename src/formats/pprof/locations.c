@@ -4,7 +4,6 @@
 
 #include "base/number.h"
 #include "read/address_stacks.h"
-#include "symbols/demangle.h"
 #include "symbols/memory_map.h"
 
 /* The file's functions have no module of their own; each takes that of the location that mentions it. */
@@ -31,7 +30,6 @@ struct tables {
     PD_ARRAY(struct bare_location) bare;
     struct pd_addresses addresses;
     pd_ids inner_first;
-    pd_buffer scratch;
 };
 
 static bool add_id(const struct tables *tables, struct pd_pprof_index *index, struct pd_text message, uint64_t id,
@@ -96,7 +94,7 @@ static bool read_function(struct tables *tables, struct pd_text message) {
     }
     struct pd_function ids = {.line = line_number(fields.of[PD_PPROF_FUNCTION_START_LINE]),
                               .variant = variant_of(name, system_name)};
-    name = pd_demangle(name.size ? name : system_name, &tables->scratch);
+    name = name.size ? name : system_name;
     ids.name = pd_profile_string(tables->profile, name.size ? name : pd_text_of("[unknown]"));
     ids.file = pd_profile_string(tables->profile, file);
     PD_PUSH(tables->functions, (struct function){ids, PD_NONE});
@@ -266,7 +264,6 @@ bool pd_pprof_read_locations(const struct pd_pprof *pprof, struct pd_pprof_locat
     PD_RELEASE(tables.bare);
     pd_addresses_release(&tables.addresses);
     PD_RELEASE(tables.inner_first);
-    PD_RELEASE(tables.scratch);
     return done;
 }
 

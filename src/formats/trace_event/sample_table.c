@@ -12,7 +12,6 @@ struct reader {
     struct pd_stack_table stacks;
     struct pd_table row_of_id;
     pd_buffer text;
-    pd_buffer scratch;
 };
 
 /* An id is a key of `stackFrames`, but may be referred to as a number. */
@@ -34,7 +33,7 @@ static pd_id frame_of(struct reader *reader, struct pd_text name) {
         pd_buffer_add(&reader->text, place);
         name = pd_buffer_text(&reader->text);
     }
-    return pd_packed_frame(reader->reading->profile, name.size ? name : pd_text_of("(anonymous)"), &reader->scratch);
+    return pd_packed_frame(reader->reading->profile, name.size ? name : pd_text_of("(anonymous)"));
 }
 
 static bool read_frames(struct reader *reader, struct pd_json frames) {
@@ -91,6 +90,5 @@ bool pd_read_sample_table(struct pd_reading *reading, struct pd_json trace, stru
     pd_stack_table_release(&reader.stacks);
     pd_table_release(&reader.row_of_id);
     PD_RELEASE(reader.text);
-    PD_RELEASE(reader.scratch);
     return done;
 }

@@ -7,6 +7,7 @@
 #include "output/export/callgrind_lines.h"
 #include "output/export/lookalikes.h"
 #include "output/export/whole.h"
+#include "read/frame_text.h"
 
 enum name_table { OBJECTS, FILES, FUNCTIONS };
 
@@ -110,7 +111,7 @@ static void write_function_name(struct writer *writer, struct pd_activation acti
     }
     fputs(escaped(writer, function.name), writer->out);
     if (writer->has_lookalike[activation.function]) {
-        fprintf(writer->out, PD_CALLGRIND_LINE_MARK "%u", function.line);
+        fprintf(writer->out, PD_NAMESAKE_MARK "%u", function.line);
         if (function.variant) {
             fprintf(writer->out, ":%u", function.variant);
         }

@@ -9,6 +9,7 @@
 /* The stacks as they are written: their frames are labels, so those that read alike are one. */
 struct folding {
     const struct pd_profile *profile;
+    bool marks_namesakes;
     struct pd_strings labels;
     struct pd_stacks stacks;
     pd_doubles costs; /* by stack */
@@ -35,15 +36,20 @@ static pd_id add_label(struct folding *folding, pd_buffer *raw) {
     return pd_strings_intern(&folding->labels, pd_buffer_text(label));
 }
 
-static void describe_frame(pd_buffer *into, struct pd_function_text function, struct pd_frame frame,
-                           bool has_lookalike) {
-    if (has_lookalike && function.module.size && !function.file.size) {
+static void describe_frame(pd_buffer *into, struct pd_function_text function, struct pd_frame frame, bool shows_module,
+                           bool is_marked) {
+    if (shows_module && function.module.size) {
         pd_buffer_add(into, function.module);
         PD_PUSH(*into, '`');
     }
     pd_buffer_add(into, function.name);
-    /* Readers drop one offset, which would make one function of all the unnamed addresses in a module. */
-    if (pd_without_offset(function.name).size != function.name.size) {
+    if (is_marked) {
+        pd_buffer_format(into, PD_NAMESAKE_MARK "%u", function.line);
+        if (function.variant) {
+            pd_buffer_format(into, ":%u", function.variant);
+        }
+    } else if (pd_without_offset(function.name).size != function.name.size) {
+        /* Readers drop one offset, which would make one function of all the unnamed addresses in a module. */
         pd_buffer_add(into, pd_text_of("+0x0"));
     }
     if (function.file.size) {
@@ -59,15 +65,21 @@ static void describe_frame(pd_buffer *into, struct pd_function_text function, st
 static pd_id *label_frames(struct folding *folding) {
     const struct pd_profile *profile = folding->profile;
     bool *has_lookalike = pd_find_lookalikes(profile, PD_SAME_NAME_AND_FILE);
+    bool *has_namesake = pd_find_lookalikes(profile, PD_SAME_NAME_FILE_AND_MODULE);
     pd_id *labels = pd_ids_new(profile->frames.count);
     pd_buffer raw = {0};
     for (size_t i = 0; i < profile->frames.count; i++) {
         struct pd_frame frame = profile->frames.items[i];
-        describe_frame(&raw, pd_profile_function_text(profile, frame.function), frame, has_lookalike[frame.function]);
+        struct pd_function_text function = pd_profile_function_text(profile, frame.function);
+        bool only_module_differs = folding->marks_namesakes && !has_namesake[frame.function];
+        describe_frame(&raw, function, frame,
+                       has_lookalike[frame.function] && (!function.file.size || only_module_differs),
+                       folding->marks_namesakes && has_namesake[frame.function]);
         labels[i] = add_label(folding, &raw);
     }
     PD_RELEASE(raw);
     free(has_lookalike);
+    free(has_namesake);
     return labels;
 }
 
@@ -195,7 +207,7 @@ static bool is_in_proportion(const struct pd_metric *time, const struct pd_metri
     return true;
 }
 
-void pd_write_folded(FILE *out, const struct pd_profile *profile) {
+void pd_write_folded(FILE *out, const struct pd_profile *profile, bool marks_namesakes) {
     const struct pd_metric *metric = &profile->metrics.items[pd_profile_default_metric(profile)];
     if (metric->basis != PD_NONE && pd_metric_total(metric) > 0) {
         const struct pd_metric *counts = &profile->metrics.items[metric->basis];
@@ -203,7 +215,7 @@ void pd_write_folded(FILE *out, const struct pd_profile *profile) {
         write_number(out, pd_metric_total(metric) / 1e9, '\n');
         metric = is_in_proportion(metric, counts) ? counts : metric;
     }
-    struct folding folding = {.profile = profile};
+    struct folding folding = {.profile = profile, .marks_namesakes = marks_namesakes};
     pd_stacks_init(&folding.stacks);
     fold(&folding, metric);
     write_lines(out, &folding);

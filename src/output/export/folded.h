@@ -6,7 +6,8 @@
 
 #include "model/profile.h"
 
-/* One line for each stack with cost in the default metric, sorted frame by frame. */
-void pd_write_folded(FILE *out, const struct pd_profile *profile);
+/* One line for each stack with cost in the default metric, sorted frame by frame. Without `marks_namesakes`, functions
+ * of one name and file read back as one. */
+void pd_write_folded(FILE *out, const struct pd_profile *profile, bool marks_namesakes);
 
 #endif
