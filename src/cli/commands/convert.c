@@ -83,7 +83,7 @@ static bool write_profile(const struct pd_settings *settings, const struct pd_pr
     } else if (target == PD_TO_PPROF || target == PD_TO_CALLGRIND) {
         written = (target == PD_TO_PPROF ? pd_write_pprof : pd_write_callgrind)(destination.out, profile, error);
     } else if (target == PD_TO_FOLDED) {
-        pd_write_folded(destination.out, profile, settings->query.view.grouping == PD_BY_FUNCTION);
+        pd_write_folded(destination.out, profile, settings->query.grouping == PD_BY_FUNCTION);
     } else {
         pd_write_speedscope(destination.out, profile);
     }
