@@ -3,6 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+enum { SMALL_TABLE = 4096 };
+
 struct pd_key pd_key_of_bytes(const void *bytes, size_t size) {
     XXH128_hash_t hash = XXH3_128bits(size ? bytes : "", size);
     return (struct pd_key){hash.low64, (uint32_t)hash.high64};
@@ -16,6 +18,11 @@ void pd_table_reserve(struct pd_table *table, size_t count) {
     }
     if (grown.capacity <= table->capacity) {
         return;
+    }
+    /* Small tables take larger steps, or filling one would be mostly moving its keys. */
+    if (table->capacity && grown.capacity < SMALL_TABLE) {
+        grown.capacity *= 4;
+        grown.shift -= 2;
     }
     /* Written at once: a fresh page that is first read and then written costs two faults. */
     grown.slots = pd_reallocate(NULL, grown.capacity, sizeof *grown.slots);

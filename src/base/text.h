@@ -59,7 +59,8 @@ static inline bool pd_text_is(struct pd_text text, const char *string) {
 }
 
 static inline bool pd_text_starts(struct pd_text text, const char *prefix) {
-    return pd_text_is(pd_text_first(text, strlen(prefix)), prefix);
+    return !prefix[0] ||
+           (text.size && text.data[0] == prefix[0] && pd_text_is(pd_text_first(text, strlen(prefix)), prefix));
 }
 
 static inline bool pd_text_ends(struct pd_text text, const char *suffix) {

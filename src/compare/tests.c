@@ -1,5 +1,7 @@
 #include "compare/tests.h"
 
+#include "base/parallel.h"
+
 static double raw_change(const struct pd_tests *tests, enum pd_scope scope, pd_id row) {
     const struct pd_cost *sides = tests->figures[row].sides;
     return pd_difference(pd_cost_in(sides[PD_BASE], scope), pd_cost_in(sides[PD_HEAD], scope));
@@ -12,6 +14,19 @@ static struct pd_test in_shown_unit(const struct pd_machine *machine, struct pd_
     return test;
 }
 
+enum { BLOCK_ROWS = 4096 };
+
+static void test_block(void *context, size_t block) {
+    struct pd_tests *tests = context;
+    for (size_t row = block * BLOCK_ROWS; row < (block + 1) * BLOCK_ROWS && row < tests->selection.study->rows.count;
+         row++) {
+        for (enum pd_scope scope = PD_SELF; scope <= PD_TOTAL; scope++) {
+            tests->rows[row][scope] = in_shown_unit(tests->machine, pd_test_feature(&tests->noise[scope], row),
+                                                    raw_change(tests, scope, (pd_id)row));
+        }
+    }
+}
+
 struct pd_tests pd_test_rows(struct pd_selection selection, const struct pd_machine *machine,
                              const struct pd_tests *whole) {
     const struct pd_study *study = selection.study;
@@ -22,11 +37,8 @@ struct pd_tests pd_test_rows(struct pd_selection selection, const struct pd_mach
         struct pd_noise *noise = &tests.noise[scope];
         *noise = pd_noise_fit(costs->matrices[scope], &machine->speed, pd_parameters_for(study, selection.metric));
         noise->dispersion = whole ? whole->noise[scope].dispersion : noise->dispersion;
-        for (pd_id row = 0; row < study->rows.count; row++) {
-            tests.rows[row][scope] =
-                in_shown_unit(machine, pd_test_feature(noise, row), raw_change(&tests, scope, row));
-        }
     }
+    pd_parallel_for(study->rows.count / BLOCK_ROWS + 1, study->jobs, test_block, NULL, &tests);
     return tests;
 }
 

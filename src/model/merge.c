@@ -3,6 +3,9 @@
 #include "model/contexts.h"
 #include "model/cycles.h"
 #include "model/graph.h"
+#include "model/indexes.h"
+
+enum { LOOKAHEAD = 12 };
 
 /* The arrays give, for each id of `from`, the id in `into`. */
 struct merge {
@@ -71,19 +74,24 @@ static void map_frames(struct merge *merge) {
     pd_string_id *strings = pd_strings_merge(&merge->into->strings, &from->strings);
     pd_function_id *functions = merge->map.functions = pd_ids_new(from->functions.count);
     for (pd_function_id i = 0; i < from->functions.count; i++) {
+        if (i + LOOKAHEAD < from->functions.count) {
+            pd_indexes_prefetch_function(merge->into, strings[from->functions.items[i + LOOKAHEAD].name]);
+        }
         struct pd_function function = from->functions.items[i];
         function.name = strings[function.name];
         function.file = strings[function.file];
         function.module = strings[function.module];
         functions[i] =
-            merge->rewrite.functions ? merge->rewrite.functions[i] : pd_profile_function_of_ids(merge->into, function);
+            merge->rewrite.functions ? merge->rewrite.functions[i] : pd_indexes_function(merge->into, function);
     }
     for (size_t i = 0; i < from->frames.count; i++) {
         struct pd_frame frame = from->frames.items[i];
         frame.function = functions[frame.function];
         frame.file = strings[frame.file];
         frame.text = strings[frame.text];
-        merge->frames[i] = pd_profile_frame(merge->into, frame);
+        merge->frames[i] = frame.file || frame.line || frame.inlined || frame.text
+                               ? pd_profile_frame(merge->into, frame)
+                               : pd_indexes_plain_frame(merge->into, frame.function);
     }
     free(strings);
 }

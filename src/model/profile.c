@@ -70,23 +70,7 @@ pd_metric_id pd_profile_metric(struct pd_profile *profile, struct pd_text name, 
 }
 
 pd_function_id pd_profile_function_of_ids(struct pd_profile *profile, struct pd_function function) {
-    pd_ids *firsts = &profile->indexes->first_functions;
-    if (function.name >= firsts->count) {
-        PD_EXTEND(*firsts, 2 * (size_t)function.name + 1);
-    }
-    pd_function_id id = firsts->items[function.name] - 1;
-    if (id == PD_NONE) {
-        id = (pd_function_id)profile->functions.count;
-        firsts->items[function.name] = id + 1;
-    } else if (memcmp(&profile->functions.items[id], &function, sizeof function) != 0) {
-        id = pd_table_intern(&profile->indexes->functions, pd_key_of_bytes(&function, sizeof function),
-                             profile->functions.count);
-    }
-    if (id == profile->functions.count) {
-        PD_PUSH(profile->functions, function);
-        PD_PUSH(profile->indexes->plain_frames, PD_NONE);
-    }
-    return id;
+    return pd_indexes_function(profile, function);
 }
 
 pd_function_id pd_profile_function(struct pd_profile *profile, struct pd_function_text function) {
@@ -113,18 +97,20 @@ pd_frame_id pd_profile_frame(struct pd_profile *profile, struct pd_frame frame) 
     if (frame.file && frame.file == profile->functions.items[frame.function].file) {
         frame.file = 0;
     }
-    pd_frame_id id = (pd_frame_id)profile->frames.count;
-    if (frame.file || frame.line || frame.inlined || frame.text) {
-        id = pd_table_intern(&profile->indexes->frames, pd_key_of_bytes(&frame, sizeof frame), id);
-    } else if (profile->indexes->plain_frames.items[frame.function] == PD_NONE) {
-        profile->indexes->plain_frames.items[frame.function] = id;
-    } else {
-        id = profile->indexes->plain_frames.items[frame.function];
+    if (!(frame.file || frame.line || frame.inlined || frame.text)) {
+        return pd_indexes_plain_frame(profile, frame.function);
     }
+    pd_frame_id id =
+        pd_table_intern(&profile->indexes->frames, pd_key_of_bytes(&frame, sizeof frame), profile->frames.count);
     if (id == profile->frames.count) {
         PD_PUSH(profile->frames, frame);
     }
     return id;
+}
+
+pd_frame_id pd_profile_named_frame(struct pd_profile *profile, struct pd_text name) {
+    return pd_indexes_plain_frame(profile,
+                                  pd_indexes_function(profile, (struct pd_function){pd_profile_string(profile, name)}));
 }
 
 int pd_function_compare(struct pd_function_text a, struct pd_function_text b) {

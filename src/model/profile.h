@@ -166,6 +166,9 @@ static inline pd_frame_id pd_profile_plain_frame(struct pd_profile *profile, pd_
     return pd_profile_frame(profile, (struct pd_frame){.function = function});
 }
 
+/* The plain frame of a function that has nothing but a name. */
+pd_frame_id pd_profile_named_frame(struct pd_profile *profile, struct pd_text name);
+
 /* The function of a stack's innermost frame. `stack` must not be PD_ROOT. */
 static inline pd_function_id pd_profile_leaf_function(const struct pd_profile *profile, pd_stack_id stack) {
     return profile->frames.items[profile->stacks.nodes.items[stack].frame].function;

@@ -6,7 +6,8 @@
 static bool has_mangled_name(const struct pd_profile *profile, pd_buffer *scratch) {
     PD_EACH (function, profile->functions) {
         struct pd_function_text written = {.name = pd_profile_text(profile, function->name)};
-        if (!pd_text_equal(pd_demangle(written, false, scratch).name, written.name)) {
+        if (pd_may_be_mangled(written.name) &&
+            !pd_text_equal(pd_demangle(written, false, scratch).name, written.name)) {
             return true;
         }
     }

@@ -209,7 +209,22 @@ void pd_take_namesake_mark(struct pd_function_text *function) {
     }
 }
 
+/* Every packed form has one of these bytes. */
+static bool may_be_packed(struct pd_text text) {
+    static const bool IS_SEPARATOR[256] = {
+        [' '] = true, [':'] = true, ['`'] = true, ['+'] = true, ['['] = true, ['\''] = true};
+    for (size_t i = 0; i < text.size; i++) {
+        if (IS_SEPARATOR[(unsigned char)text.data[i]]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 pd_id pd_packed_frame(struct pd_profile *profile, struct pd_text text) {
+    if (!profile->detail.text && !may_be_packed(text)) {
+        return pd_profile_named_frame(profile, text);
+    }
     struct pd_function_text function = pd_unpack_frame(text);
     struct pd_frame frame = {.line = function.line, .inlined = pd_text_ends(text, "_[i]")};
     function.line = function.variant = 0;

@@ -1,5 +1,7 @@
 #include "stats/matrix.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 
 struct pd_matrix pd_matrix_new(size_t run_count, size_t feature_count) {
@@ -28,6 +30,7 @@ void pd_matrix_set(struct pd_matrix *matrix, size_t feature, size_t run, double 
         series->capacity = (uint32_t)(wanted < matrix->run_count ? wanted : matrix->run_count);
         series->cells = pd_reallocate(series->cells, series->capacity, sizeof *series->cells);
     }
+    series->magnitude += fabs((double)(float)cost);
     series->cells[series->count++] = (struct pd_cell){(uint32_t)run, (float)cost};
 }
 

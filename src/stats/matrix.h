@@ -22,6 +22,7 @@ struct pd_series {
     struct pd_cell *cells;
     uint32_t count;
     uint32_t capacity;
+    double magnitude; /* of the costs, added up */
 };
 
 struct pd_matrix {

@@ -28,9 +28,24 @@ static double median(pd_doubles *values) {
     return values->count ? (values->items[values->count / 2] + values->items[(values->count - 1) / 2]) / 2 : 0;
 }
 
+/* No feature whose raw costs add up to less can be tested. Most are that small, and are passed over at once. */
+static double least_magnitude(const struct pd_noise *noise) {
+    double least_scale = INFINITY;
+    for (size_t run = 0; run < noise->sides[PD_BASE].run_count + noise->sides[PD_HEAD].run_count; run++) {
+        least_scale = fmin(least_scale, noise->speed->scales[run]);
+    }
+    double runs = fmin((double)noise->sides[PD_BASE].run_count, (double)noise->sides[PD_HEAD].run_count);
+    return noise->parameters->least_share * fmin(noise->base_total, noise->mean_total) * least_scale * runs / 2;
+}
+
 static void fit_dispersion(struct pd_noise *noise) {
     pd_doubles dispersions = {0};
+    double least = least_magnitude(noise);
     for (size_t feature = 0; feature < noise->sides->feature_count; feature++) {
+        if (noise->sides[PD_BASE].features[feature].magnitude + noise->sides[PD_HEAD].features[feature].magnitude <
+            least) {
+            continue;
+        }
         struct pd_summary summary = pd_summarise_feature(noise->sides, feature, noise->speed->scales);
         if (is_tested(noise, &summary)) {
             /* Two lone runs have only their difference to show, and most features did not change. */

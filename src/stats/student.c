@@ -23,7 +23,9 @@ static double incomplete_beta(double x, double a, double b) {
             break;
         }
     }
-    return exp(lgamma(a + b) - lgamma(a) - lgamma(b) + a * log(x) + b * log1p(-x)) / (a * fraction);
+    int sign; /* lgamma would keep it in a global, which threads share */
+    return exp(lgamma_r(a + b, &sign) - lgamma_r(a, &sign) - lgamma_r(b, &sign) + a * log(x) + b * log1p(-x)) /
+           (a * fraction);
 }
 
 double pd_student_p(double t, double degrees) {

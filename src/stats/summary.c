@@ -7,7 +7,7 @@
 /* Welford's update, which leaves equal values with no deviation at all. `seen` counts this value. */
 static void add_value(struct pd_summary *summary, int side, double value, size_t seen) {
     double deviation = value - summary->means[side];
-    summary->means[side] += deviation / (double)seen;
+    summary->means[side] += deviation * (1 / (double)seen); /* so that no step waits for a division */
     summary->squares[side] += deviation * (value - summary->means[side]);
     summary->sizes[side] += fabs(value);
 }

@@ -43,6 +43,12 @@ static uint32_t signature_hash(const char *mangled, pd_buffer *scratch) {
     return 1 + (uint32_t)(pd_key_of_text(signature).low % UINT16_MAX);
 }
 
+bool pd_may_be_mangled(struct pd_text name) {
+    size_t hash_size = RUST_HASH_DIGITS + strlen("::h");
+    return name.size && (name.data[0] == '_' || name.data[name.size - 1] == ')' ||
+                         (name.size > hash_size && name.data[name.size - hash_size] == ':'));
+}
+
 struct pd_function_text pd_demangle(struct pd_function_text function, bool with_parameters, pd_buffer *scratch) {
     struct pd_text symbol = function.name;
     /* Mach-O puts one more underscore in front. */

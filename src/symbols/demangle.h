@@ -10,6 +10,9 @@
  * points into `function` or into `scratch`, which is overwritten. */
 struct pd_function_text pd_demangle(struct pd_function_text function, bool with_parameters, pd_buffer *scratch);
 
+/* A quick test that is true of every name that pd_demangle changes. */
+bool pd_may_be_mangled(struct pd_text name);
+
 /* For a Rust name that a C++ demangler printed: `Vec$LT$T$GT$::push` as `Vec<T>::push`. Overwrites `into`, which is
  * left empty if the name is not of that kind. */
 void pd_unescape_rust(struct pd_text name, pd_buffer *into);
