@@ -8,6 +8,7 @@ folders = [
   'formats',
   'recording',
   'identity',
+  'source',
   'runs',
   'query',
   'stats',

@@ -15,5 +15,6 @@ library_sources += files(
   'string_set.c',
   'table.c',
   'text.c',
+  'url.c',
   'warnings.c',
 )

@@ -27,6 +27,9 @@ static const struct {
     [PD_WARNING_SAME_PROGRAM] = {"same-program", false},
     [PD_WARNING_IGNORED_OPTION] = {"ignored-option", false},
     [PD_WARNING_DUPLICATE_RUN] = {"duplicate-run", false},
+    [PD_WARNING_BROKEN_SOURCE_MAP] = {"broken-source-map", false},
+    [PD_WARNING_STALE_SOURCE_MAP] = {"stale-source-map", false},
+    [PD_WARNING_UNEVEN_SOURCE_MAPS] = {"uneven-source-maps", false},
 };
 
 void pd_warn(pd_warnings *warnings, enum pd_warning_code code, const char *file, uint64_t line, const char *format,

@@ -26,6 +26,9 @@ enum pd_warning_code {
     PD_WARNING_SAME_PROGRAM,         /* both revisions ran one program from the user's checkout */
     PD_WARNING_IGNORED_OPTION,       /* an option has no effect with these operands or other options */
     PD_WARNING_DUPLICATE_RUN,        /* a file is a copy of another of its side */
+    PD_WARNING_BROKEN_SOURCE_MAP,    /* a script's source map is unreadable */
+    PD_WARNING_STALE_SOURCE_MAP,     /* it is of another build than the profile */
+    PD_WARNING_UNEVEN_SOURCE_MAPS,   /* a script is mapped in some runs only */
 };
 
 struct pd_warning {

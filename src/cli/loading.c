@@ -20,6 +20,8 @@ const struct pd_option pd_input_options[] = {
      PD_DURATION(input.both.length_ns)},
     {"binary", 0, "PATH", "A binary, or a directory of them, for naming addresses; may be repeated",
      PD_TEXTS(input.both.binaries)},
+    {"source", 0, "DIR", "A directory in which to look for source maps; may be repeated", PD_TEXTS(input.both.sources)},
+    {"no-source-maps", 0, NULL, "Leave JavaScript in its generated names", PD_FLAG(input.ignores_source_maps)},
     {0},
 };
 
@@ -28,6 +30,8 @@ const struct pd_option pd_side_options[] = {
     {"head-time", 0, "TIME", "--time for the head alone", PD_DURATION(input.sides[PD_HEAD].length_ns)},
     {"base-binary", 0, "PATH", "--binary for the base alone", PD_TEXTS(input.sides[PD_BASE].binaries)},
     {"head-binary", 0, "PATH", "--binary for the head alone", PD_TEXTS(input.sides[PD_HEAD].binaries)},
+    {"base-source", 0, "DIR", "--source for the base alone", PD_TEXTS(input.sides[PD_BASE].sources)},
+    {"head-source", 0, "DIR", "--source for the head alone", PD_TEXTS(input.sides[PD_HEAD].sources)},
     {0},
 };
 
@@ -60,6 +64,7 @@ struct sides {
     size_t count;
     struct pd_set_source sources[2];
     pd_words binaries[2];
+    pd_words directories[2];
     struct pd_run_set sets[2];
 };
 
@@ -87,6 +92,17 @@ static bool add_binaries(pd_words *binaries, const pd_words *paths, struct pd_er
     return true;
 }
 
+static bool add_directories(pd_words *directories, const pd_words *paths, struct pd_error *error) {
+    PD_EACH (path, *paths) {
+        struct stat status;
+        if (stat(*path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+            return pd_fail(error, "%s: there is no such source directory", *path);
+        }
+        PD_PUSH(*directories, *path);
+    }
+    return true;
+}
+
 static bool plan_sides(const struct pd_settings *settings, const pd_operands *operands, struct pd_reading_rules rules,
                        struct sides *sides, struct pd_error *error) {
     bool holds_both_sides = rules.sides != PD_ONE_SIDE && settings->input.format == pd_format_named("diff-folded");
@@ -101,9 +117,14 @@ static bool plan_sides(const struct pd_settings *settings, const pd_operands *op
         const struct pd_side_settings *own = &settings->input.sides[side];
         const struct pd_side_settings *both = &settings->input.both;
         pd_words *binaries = &sides->binaries[side];
-        if (!add_binaries(binaries, &own->binaries, error) || !add_binaries(binaries, &both->binaries, error)) {
+        pd_words *directories = &sides->directories[side];
+        if (!add_binaries(binaries, &own->binaries, error) || !add_binaries(binaries, &both->binaries, error) ||
+            !add_directories(directories, &own->sources, error) ||
+            !add_directories(directories, &both->sources, error)) {
             return false;
         }
+        sides->sources[side].directories =
+            (struct pd_source_directories){directories->items, directories->count, own->sources.count};
         sides->sources[side].length_ns = own->length_ns > 0 ? own->length_ns : both->length_ns;
         sides->sources[side].options = (struct pd_read_options){
             .format = settings->input.format,
@@ -123,6 +144,10 @@ static void warn_of_ignored_options(const struct pd_settings *settings, size_t o
     if (side_count == 1 && head->binaries.count) {
         pd_warn(warnings, PD_WARNING_IGNORED_OPTION, NULL, 0,
                 "--head-binary has no effect without a HEAD; use --binary");
+    }
+    if (side_count == 1 && head->sources.count) {
+        pd_warn(warnings, PD_WARNING_IGNORED_OPTION, NULL, 0,
+                "--head-source has no effect without a HEAD; use --source");
     }
     if (side_count > operand_count && settings->input.selected_run) {
         pd_warn(warnings, PD_WARNING_IGNORED_OPTION, NULL, 0,
@@ -165,6 +190,7 @@ static bool load_study(const struct pd_settings *settings, struct sides *sides, 
                                 .splits_columns = splits_columns,
                                 .selected_run = settings->input.selected_run,
                                 .kind = query.kind,
+                                .ignores_source_maps = settings->input.ignores_source_maps,
                                 .jobs = pd_job_count(settings),
                                 .keeps_thread_ids = query.thread != NULL,
                                 .estimates_stacks = pd_query_needs_stacks(&query) ? &query.split : NULL};
@@ -199,6 +225,7 @@ enum pd_status pd_with_study(const struct pd_settings *settings, const pd_operan
         pd_run_set_release(&sides.sets[side]);
         pd_inputs_release(&sides.sources[side].inputs);
         PD_RELEASE(sides.binaries[side]);
+        PD_RELEASE(sides.directories[side]);
     }
     return status;
 }

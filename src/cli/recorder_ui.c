@@ -28,6 +28,8 @@ const struct pd_option pd_recording_options[] = {
      PD_DURATION(record.plan.timeout_ns)},
     {"ignore-failure", 'i', NULL, "Go on when a command exits with a status other than 0",
      PD_FLAG(record.plan.ignores_failure)},
+    {"no-source-maps", 0, NULL, "Leave JavaScript in its generated names",
+     PD_FLAG(record.plan.settings.ignores_source_maps)},
     {0},
 };
 

@@ -19,6 +19,7 @@ enum pd_export { PD_TO_FOLDED, PD_TO_PPROF, PD_TO_CALLGRIND, PD_TO_SPEEDSCOPE, P
 struct pd_side_settings {
     double length_ns; /* 0 if not given */
     pd_words binaries;
+    pd_words sources;
 };
 
 /* Texts and regular expressions are NULL if not given. Texts are borrowed from the command line. */
@@ -31,6 +32,7 @@ struct pd_settings {
     struct {
         const struct pd_format *format;
         unsigned selected_run; /* from 1; 0 for all */
+        bool ignores_source_maps;
         struct pd_side_settings both, sides[2];
     } input;
 

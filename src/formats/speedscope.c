@@ -5,6 +5,7 @@
  *                   {"type": "evented", "unit": "none", "events": [{"type": "O", "at": 0, "frame": 0}, ...]}]}
  */
 #include "base/number.h"
+#include "base/url.h"
 #include "input/json.h"
 #include "read/frame_text.h"
 #include "read/reading.h"
@@ -58,6 +59,11 @@ static pd_id frame_of(struct pd_profile *profile, struct pd_json frame) {
     function.module = pd_json_text(pd_json_get(identity, "module"));
     function.line = line_of(identity, "line");
     function.variant = line_of(identity, "variant");
+    /* JavaScript's profilers give the place where the function starts. */
+    if (!pd_json_is_set(identity) && line_of(frame, "col") && pd_url_is_script(function.file)) {
+        function.line = line_of(frame, "line");
+        function.variant = line_of(frame, "col");
+    }
     return pd_profile_frame(
         profile, (struct pd_frame){.function = pd_profile_function(profile, function), .line = line_of(frame, "line")});
 }

@@ -7,6 +7,7 @@
 #include "read/read.h"
 #include "record/files.h"
 #include "record/unrooted.h"
+#include "source/mapping.h"
 
 /* The saving of one run. */
 struct saving {
@@ -14,6 +15,7 @@ struct saving {
     const struct pd_profiler *profiler;
     const struct pd_recording *recording;
     struct pd_recorded_run *run;
+    struct pd_mapping *mapping; /* NULL if source maps are ignored */
     struct pd_error *error;
 };
 
@@ -23,17 +25,22 @@ static bool needs_binaries(const char *format) {
 }
 
 static bool save_profile(const struct saving *saving, const char *path, const struct pd_profile *profile) {
-    bool is_converted = needs_binaries(profile->format);
+    /* A bundle and its map may be rebuilt or gone by the time that the run is read. */
+    struct pd_profile *mapped =
+        saving->mapping ? pd_map_profile(saving->mapping, profile, (struct pd_run_origin){0}) : NULL;
+    bool is_converted = mapped || needs_binaries(profile->format);
     bool is_packed = saving->profiler->is_bulky;
     char *extension = pd_format("%s%s", is_converted ? "pb" : profile->format, is_converted || is_packed ? ".gz" : "");
     FILE *out = pd_recording_open_profile(saving->recording, saving->run, extension, saving->error);
     free(extension);
     if (!out) {
+        pd_profile_free(mapped);
         return false;
     }
-    bool written = is_converted ? pd_write_pprof(out, profile, saving->error)
+    bool written = is_converted ? pd_write_pprof(out, mapped ? mapped : profile, saving->error)
                                 : pd_copy_file(path, out, is_packed) ||
                                       pd_fail(saving->error, "cannot read %s: %s", path, strerror(errno));
+    pd_profile_free(mapped);
     return pd_recording_close_profile(saving->recording, saving->run, out, saving->error) && written;
 }
 
@@ -97,13 +104,22 @@ static bool collect_file(const struct saving *saving, const char *path) {
 bool pd_collect_profiles(struct pd_profile_summary *summary, const struct pd_profiler *profiler,
                          const struct pd_profiling *profiling, const struct pd_recording *recording,
                          struct pd_recorded_run *run, struct pd_error *error) {
-    struct saving saving = {summary, profiler, recording, run, error};
+    /* Each run reads the maps anew, since the command itself may build them. */
+    struct pd_mapping *mapping = profiling->settings.ignores_source_maps ? NULL : pd_mapping_new();
+    struct saving saving = {summary, profiler, recording, run, mapping, error};
     pd_string_list names = pd_list_directory(profiling->folder);
     bool done = true;
     for (size_t i = 0; done && i < names.count; i++) {
         char *path = pd_path_in(profiling->folder, names.items[i]);
         done = collect_file(&saving, path);
         free(path);
+    }
+    if (mapping) {
+        pd_mapping_list_scripts(mapping, &run->mapped_scripts);
+        if (!summary->warnings.count) {
+            pd_mapping_warn(mapping, &summary->warnings);
+        }
+        pd_mapping_free(mapping);
     }
     pd_string_list_release(&names);
     return done;

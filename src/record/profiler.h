@@ -11,6 +11,7 @@ struct pd_profiler_settings {
     unsigned rate_hz;   /* 0 for the profiler's own */
     enum pd_unwinding unwinding;
     enum pd_clock template_clock;
+    bool ignores_source_maps;
 };
 
 /* One command under one profiler. */

@@ -41,6 +41,10 @@ static bool read_run(struct pd_json object, struct pd_recorded_run *run, struct 
     if (!run->profiles.count) {
         return pd_fail(error, "profiles: expected a list of file names");
     }
+    for (struct pd_json_cursor items = pd_json_items(pd_json_get(object, "mapped_scripts"));
+         pd_json_next_item(&items, &item);) {
+        pd_string_list_add(&run->mapped_scripts, pd_json_text(item).data);
+    }
     int64_t status = 0;
     pd_json_integer(pd_json_get(object, "exit_status"), &status);
     run->exit_status = (int)status;
@@ -108,6 +112,14 @@ static void write_times(struct pd_fields *fields, const char *name, struct pd_ti
     pd_fields_close(fields);
 }
 
+static void write_strings(struct pd_fields *fields, const char *name, const pd_string_list *strings) {
+    pd_fields_open_list(fields, name);
+    PD_EACH (string, *strings) {
+        pd_fields_string(fields, NULL, *string);
+    }
+    pd_fields_close_list(fields);
+}
+
 void pd_manifest_write(FILE *out, const struct pd_manifest *manifest) {
     struct pd_fields fields = {.out = out, .mode = PD_FIELDS_JSON};
     pd_fields_open(&fields, NULL);
@@ -119,11 +131,10 @@ void pd_manifest_write(FILE *out, const struct pd_manifest *manifest) {
     pd_fields_open_list(&fields, "runs");
     PD_EACH (run, manifest->runs) {
         pd_fields_open_row(&fields);
-        pd_fields_open_list(&fields, "profiles");
-        PD_EACH (name, run->profiles) {
-            pd_fields_string(&fields, NULL, *name);
+        write_strings(&fields, "profiles", &run->profiles);
+        if (run->mapped_scripts.count) {
+            write_strings(&fields, "mapped_scripts", &run->mapped_scripts);
         }
-        pd_fields_close_list(&fields);
         pd_fields_string(&fields, "started", run->started);
         pd_fields_number(&fields, "exit_status", run->exit_status);
         write_times(&fields, "plain", run->plain);
@@ -137,6 +148,7 @@ void pd_manifest_write(FILE *out, const struct pd_manifest *manifest) {
 
 void pd_recorded_run_release(struct pd_recorded_run *run) {
     pd_string_list_release(&run->profiles);
+    pd_string_list_release(&run->mapped_scripts);
     free(run->started);
 }
 

@@ -33,7 +33,8 @@ struct pd_times {
 };
 
 struct pd_recorded_run {
-    pd_string_list profiles; /* names of files in the directory; at least one */
+    pd_string_list profiles;       /* names of files in the directory; at least one */
+    pd_string_list mapped_scripts; /* the URLs of those that the profiles hold in their original names */
     char *started;
     int exit_status;
     struct pd_times plain; /* without the profiler */

@@ -11,6 +11,7 @@
 #include "base/buffer.h"
 #include "model/merge.h"
 #include "recording/manifest.h"
+#include "source/map_search.h"
 
 /* Binaries lie beside profiles to give them symbols. */
 static bool is_binary(const char *path) {
@@ -28,7 +29,7 @@ static bool may_be_profile(const char *path) {
     if (stat(path, &status) != 0) {
         return true; /* reading it will tell what is wrong */
     }
-    return S_ISDIR(status.st_mode) || (S_ISREG(status.st_mode) && !is_binary(path));
+    return S_ISDIR(status.st_mode) || (S_ISREG(status.st_mode) && !is_binary(path) && !pd_is_script_or_map(path));
 }
 
 static int is_visible(const struct dirent *entry) {
@@ -73,6 +74,7 @@ static bool add_recording(pd_inputs *inputs, const char *directory, struct pd_er
         for (size_t part = 1; part < run->profiles.count; part++) {
             PD_PUSH(input.more_paths, pd_path_in(directory, run->profiles.items[part]));
         }
+        pd_string_list_add_from(&input.mapped_scripts, &run->mapped_scripts, 0);
         PD_PUSH(*inputs, input);
     }
     pd_manifest_release(&manifest);
@@ -95,6 +97,7 @@ void pd_inputs_release(pd_inputs *inputs) {
     PD_EACH (input, *inputs) {
         free(input->path);
         pd_string_list_release(&input->more_paths);
+        pd_string_list_release(&input->mapped_scripts);
         free(input->host);
         free(input->command);
     }

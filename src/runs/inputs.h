@@ -13,6 +13,7 @@ struct pd_input {
     /* For a run of a recording. */
     bool is_recorded;
     pd_string_list more_paths; /* the profiles of its other processes */
+    pd_string_list mapped_scripts;
     char *host;
     char *command;
     double unprofiled_wall_ns; /* 0 if the profile itself is of wall time */

@@ -1,9 +1,12 @@
 #include "runs/load.h"
 
+#include <sys/stat.h>
+
 #include "base/parallel.h"
 #include "model/contexts.h"
 #include "runs/calibrate.h"
 #include "runs/copies.h"
+#include "source/mapping.h"
 
 struct read_run {
     struct pd_profile *profile;
@@ -25,6 +28,7 @@ struct loading {
     struct pd_run_set *sets;
     struct pd_seen_runs *seen; /* by set */
     const struct pd_load_plan *plan;
+    struct pd_mapping *mapping;
     PD_ARRAY(struct task) tasks;
     pd_warnings *warnings;
     struct pd_error *error;
@@ -118,6 +122,24 @@ static bool is_left_out_as_copy(struct loading *loading, const struct task *task
     return original && !run->is_exact;
 }
 
+/* Takes over the profile. */
+static struct pd_profile *with_source_maps(const struct loading *loading, const struct pd_input *input, size_t set,
+                                           struct pd_profile *profile) {
+    if (loading->plan->ignores_source_maps) {
+        return profile;
+    }
+    struct pd_run_origin origin = {set, strcmp(input->path, "-") == 0 ? NULL : input->path,
+                                   loading->plan->sources[set].directories};
+    PD_EACH (url, input->mapped_scripts) {
+        pd_mapping_add_recorded(loading->mapping, *url, origin);
+    }
+    struct pd_profile *mapped = pd_map_profile(loading->mapping, profile, origin);
+    if (mapped) {
+        pd_profile_free(profile);
+    }
+    return mapped ? mapped : profile;
+}
+
 static bool add_runs(void *context, size_t index) {
     struct loading *loading = context;
     struct task *task = &loading->tasks.items[index];
@@ -135,6 +157,7 @@ static bool add_runs(void *context, size_t index) {
             pd_profile_free(profile);
             continue;
         }
+        profile = with_source_maps(loading, task->input, run->set, profile);
         /* Every run has new thread ids. Kept apart, they would make the sum grow with the number of runs. */
         if (set->sum && !loading->plan->keeps_thread_ids && profile->shape == PD_SHAPE_STACKS) {
             pd_profile_forget_thread_ids(profile);
@@ -157,11 +180,12 @@ static bool check_has_runs(const struct loading *loading, size_t set) {
     return false;
 }
 
-bool pd_load_run_sets(struct pd_run_set *sets, const struct pd_load_plan *plan, pd_warnings *warnings,
-                      struct pd_error *error) {
+static bool read_sets(struct pd_run_set *sets, const struct pd_load_plan *plan, struct pd_mapping *mapping,
+                      pd_warnings *warnings, struct pd_error *error) {
     struct loading loading = {.sets = sets,
                               .seen = PD_NEW(struct pd_seen_runs, plan->set_count),
                               .plan = plan,
+                              .mapping = mapping,
                               .warnings = warnings,
                               .error = error};
     for (size_t set = 0; set < plan->set_count; set++) {
@@ -184,6 +208,38 @@ bool pd_load_run_sets(struct pd_run_set *sets, const struct pd_load_plan *plan, 
     }
     PD_RELEASE(loading.tasks);
     free(loading.seen);
+    return done;
+}
+
+static bool can_read_again(const struct pd_load_plan *plan) {
+    for (size_t set = 0; set < plan->set_count; set++) {
+        PD_EACH (input, plan->sources[set].inputs) {
+            struct stat status;
+            if (strcmp(input->path, "-") == 0 || stat(input->path, &status) != 0 ||
+                !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool pd_load_run_sets(struct pd_run_set *sets, const struct pd_load_plan *plan, pd_warnings *warnings,
+                      struct pd_error *error) {
+    struct pd_mapping *mapping = pd_mapping_new();
+    pd_warnings of_reading = {0};
+    bool done = read_sets(sets, plan, mapping, &of_reading, error);
+    if (done && can_read_again(plan) && pd_mapping_retract(mapping)) {
+        for (size_t set = 0; set < plan->set_count; set++) {
+            pd_run_set_release(&sets[set]);
+            sets[set] = (struct pd_run_set){0};
+        }
+        pd_warnings_release(&of_reading);
+        done = read_sets(sets, plan, mapping, &of_reading, error);
+    }
+    pd_warnings_take(warnings, &of_reading);
+    pd_mapping_warn(mapping, warnings);
+    pd_mapping_free(mapping);
     if (done) {
         pd_run_sets_finish(sets, plan->set_count, plan->jobs);
     }

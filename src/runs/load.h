@@ -5,12 +5,14 @@
 #include "model/estimate.h"
 #include "runs/inputs.h"
 #include "runs/run_set.h"
+#include "source/map_search.h"
 
 /* Where one run set comes from. */
 struct pd_set_source {
     pd_inputs inputs;
     double length_ns; /* of each run, whatever the files say; or 0 */
     struct pd_read_options options;
+    struct pd_source_directories directories;
 };
 
 struct pd_load_plan {
@@ -19,6 +21,7 @@ struct pd_load_plan {
     bool splits_columns;      /* the first source's files hold a run of each of two sets, as difffolded's do */
     size_t selected_run;      /* of each file, from 1; 0 for all */
     const enum pd_kind *kind; /* NULL, or how the runs were measured, whatever their files say */
+    bool ignores_source_maps;
     unsigned jobs;
 
     /* Like `options.detail`, these two keep what only some queries need, and would slow down all others. */

@@ -133,6 +133,7 @@ static enum pd_status compare_sides(struct run_state *state, struct pd_error *er
     char *title = titled.run.range ? pd_format("%s: %s", titled.run.range, head)
                                    : pd_format("%s -> %s", command_of(state->commands, PD_BASE), head);
     titled.output.title = title;
+    titled.input.ignores_source_maps = titled.record.plan.settings.ignores_source_maps;
     struct pd_reading_rules rules = {.sides = PD_TWO_SIDES,
                                      .wants_lines = titled.run.report != NULL,
                                      .commands_may_differ = true,
