@@ -2,8 +2,8 @@
 #ifndef PD_REGEX_H
 #define PD_REGEX_H
 
+#include "base/buffer.h"
 #include "base/error.h"
-#include "base/text.h"
 
 /* One pattern or several. They are compiled apart, since joining them would renumber their groups. */
 struct pd_regex;
@@ -17,5 +17,17 @@ bool pd_regex_matches(const struct pd_regex *regex, struct pd_text text);
 
 /* For messages: 'a' or 'b'. */
 const char *pd_regex_quoted(const struct pd_regex *regex);
+
+/* Rules of the form REGEX=REPLACEMENT, split at the last `=` that no backslash escapes. In a replacement, `$1` and `\1`
+ * stand for a group. */
+struct pd_replacements;
+
+/* `*rules` is NULL before its first rule. */
+PD_MUST_CHECK bool pd_replacements_add(struct pd_replacements **rules, const char *rule, struct pd_error *error);
+void pd_replacements_free(struct pd_replacements *rules);
+
+/* Applies each rule in turn, to every match. Only if one matched does it return true and overwrite `result`, into which
+ * `text` must not point. */
+bool pd_replace(const struct pd_replacements *rules, struct pd_text text, pd_buffer *result);
 
 #endif

@@ -77,6 +77,14 @@ static void release_regex(void *field) {
     pd_regex_free(*(struct pd_regex **)field);
 }
 
+static bool parse_replacement(const struct pd_option *option, const char *text, void *field, struct pd_error *error) {
+    return pd_replacements_add(field, text, error) || pd_fail(error, "--%s: %s", option->name, error->message);
+}
+
+static void release_replacements(void *field) {
+    pd_replacements_free(*(struct pd_replacements **)field);
+}
+
 static bool parse_format(const struct pd_option *option, const char *text, void *field, struct pd_error *error) {
     (void)option;
     const struct pd_format *format = *(const struct pd_format **)field = pd_format_named(text);
@@ -97,4 +105,5 @@ const struct pd_option_type pd_duration_type = {parse_duration};
 const struct pd_option_type pd_amount_type = {parse_amount};
 const struct pd_option_type pd_choice_type = {parse_choice};
 const struct pd_option_type pd_regex_type = {parse_regex, release_regex, .collects = true};
+const struct pd_option_type pd_replacement_type = {parse_replacement, release_replacements, .collects = true};
 const struct pd_option_type pd_format_type = {parse_format};

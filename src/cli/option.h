@@ -30,7 +30,7 @@ struct pd_option_type {
 };
 
 extern const struct pd_option_type pd_flag_type, pd_mode_type, pd_text_type, pd_texts_type, pd_count_type,
-    pd_duration_type, pd_amount_type, pd_choice_type, pd_regex_type, pd_format_type;
+    pd_duration_type, pd_amount_type, pd_choice_type, pd_regex_type, pd_replacement_type, pd_format_type;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): types and members cannot be put in parentheses.
 #define PD_OFFSET(member, c_type)                                                                                      \
@@ -45,6 +45,7 @@ extern const struct pd_option_type pd_flag_type, pd_mode_type, pd_text_type, pd_
 #define PD_DURATION(member) PD_BIND(pd_duration_type, member, double)
 #define PD_AMOUNT(member) PD_BIND(pd_amount_type, member, struct pd_typed_amount)
 #define PD_REGEX(member) PD_BIND(pd_regex_type, member, struct pd_regex *)
+#define PD_REPLACEMENTS(member) PD_BIND(pd_replacement_type, member, struct pd_replacements *)
 #define PD_FORMAT(member) PD_BIND(pd_format_type, member, const struct pd_format *)
 
 /* The field is an enum, in the order of the choices. */

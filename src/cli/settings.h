@@ -42,6 +42,7 @@ struct pd_settings {
         bool has_kind;
         bool per_run;
         struct pd_regex *thread, *focus, *ignore, *hide;
+        struct pd_replacements *renames;
         enum pd_grouping grouping;
         enum pd_split split;
     } query;

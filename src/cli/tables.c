@@ -57,7 +57,8 @@ bool pd_listing_open(const struct pd_settings *settings, struct pd_listing *list
 bool *pd_matching_rows(const struct pd_regex *regex, const struct pd_study *study) {
     bool *matches = regex ? PD_NEW(bool, study->rows.count) : NULL;
     for (pd_id row = 0; regex && row < study->rows.count; row++) {
-        matches[row] = pd_regex_matches(regex, pd_row_text(study, row).name);
+        matches[row] = pd_regex_matches(regex, pd_row_text(study, row).name) ||
+                       (study->rows.items[row].is_renamed && pd_regex_matches(regex, pd_former_text(study, row).name));
     }
     return matches;
 }

@@ -7,12 +7,14 @@ static void mark_moved_total(struct pd_finding *finding) {
     total->verdict = total->verdict == PD_NO_EVIDENCE ? PD_NO_EVIDENCE : PD_MOVED;
 }
 
-/* The callees of a renamed function may have changed all the same. */
-static void describe_rename(struct pd_comparison *comparison, pd_id from, pd_id to) {
-    struct pd_test total = pd_test_sum(&comparison->tests, PD_TOTAL, (pd_id[]){from, to}, 2);
-    total.verdict = total.verdict == PD_NO_EVIDENCE && !isnan(total.estimate) ? PD_MOVED : total.verdict;
-    comparison->findings[from].results[PD_TOTAL].verdict = PD_MOVED;
-    comparison->findings[to].results[PD_TOTAL] = total;
+/* A renamed function has only moved if there is nothing else to say of it. */
+static void mark_level_rename(const struct pd_comparison *comparison, struct pd_test results[2]) {
+    enum pd_verdict total = results[PD_TOTAL].verdict;
+    bool total_differs = comparison->can_confirm ? pd_verdict_is_confirmed(total) : total != PD_NO_EVIDENCE;
+    if (results[PD_SELF].verdict == PD_NO_EVIDENCE && !total_differs) {
+        results[PD_SELF].verdict = PD_MOVED;
+        results[PD_TOTAL].verdict = isnan(results[PD_TOTAL].estimate) ? PD_NO_EVIDENCE : PD_MOVED;
+    }
 }
 
 static void combine_tests_and_moves(struct pd_comparison *comparison) {
@@ -21,14 +23,13 @@ static void combine_tests_and_moves(struct pd_comparison *comparison) {
         results[PD_SELF] = comparison->tests.rows[row][PD_SELF];
         results[PD_TOTAL] = comparison->tests.rows[row][PD_TOTAL];
         results[PD_SELF].verdict = comparison->moves.rows[row].move == PD_NONE ? results[PD_SELF].verdict : PD_MOVED;
+        if (comparison->study->rows.items[row].is_renamed) {
+            mark_level_rename(comparison, results);
+        }
         comparison->has_intervals |=
             comparison->can_confirm && (results[PD_SELF].margin > 0 || results[PD_TOTAL].margin > 0);
     }
     PD_EACH (move, comparison->moves.all) {
-        if (move->kind == PD_RENAMED) {
-            describe_rename(comparison, move->from.items[0], move->to.items[0]);
-            continue;
-        }
         PD_EACH (callee, *(move->kind == PD_INLINED ? &move->from : &move->to)) {
             mark_moved_total(&comparison->findings[*callee]);
         }
@@ -145,14 +146,14 @@ double *pd_equal_speed_factors(const struct pd_comparison *comparison) {
     return factors;
 }
 
-double pd_change_percent(const struct pd_comparison *comparison, pd_id row) {
-    double base = comparison->figures[row].sides[PD_BASE].self;
-    return base == 0 ? PD_UNKNOWN : 100 * pd_figures_delta(&comparison->figures[row]).self / fabs(base);
+double pd_change_percent(const struct pd_figures *figures) {
+    double base = figures->sides[PD_BASE].self;
+    return base == 0 ? PD_UNKNOWN : 100 * pd_figures_delta(figures).self / fabs(base);
 }
 
-double pd_share_change_percent(const struct pd_comparison *comparison, pd_id row) {
-    double base = comparison->figures[row].sides[PD_BASE].self / comparison->kept.totals[PD_BASE];
-    double head = comparison->figures[row].sides[PD_HEAD].self / comparison->kept.totals[PD_HEAD];
+double pd_share_change_percent(const struct pd_comparison *comparison, const struct pd_figures *figures) {
+    double base = figures->sides[PD_BASE].self / comparison->kept.totals[PD_BASE];
+    double head = figures->sides[PD_HEAD].self / comparison->kept.totals[PD_HEAD];
     double percent = 100 * (head - base) / fabs(base);
     return isfinite(percent) ? round(percent * 1e8) / 1e8 : PD_UNKNOWN;
 }
@@ -165,6 +166,9 @@ struct pd_ranking pd_rank_changes(const struct pd_comparison *comparison, size_t
         /* Rounded, so that the order of summing does not break a tie. */
         double size = by_evidence ? (float)finding->results[finding->scope].score
                                   : pd_cost_in(pd_figures_delta(&comparison->figures[row]), finding->scope);
+        if (finding->results[PD_SELF].verdict == PD_MOVED && comparison->study->rows.items[row].is_renamed) {
+            size = comparison->figures[row].sides[PD_HEAD].self;
+        }
         weights[row] = (struct pd_weight){row, PD_UNCHANGED - (int)finding->category, fabs(size)};
     }
     return pd_rank_by_weights(comparison->study, weights, needed);

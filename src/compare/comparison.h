@@ -59,8 +59,8 @@ void pd_comparison_free(struct pd_comparison *comparison);
 double *pd_equal_speed_factors(const struct pd_comparison *comparison);
 
 /* Percentages of change of a row's self cost, and of its share of the run. Unknown from a base of 0. */
-double pd_change_percent(const struct pd_comparison *comparison, pd_id row);
-double pd_share_change_percent(const struct pd_comparison *comparison, pd_id row);
+double pd_change_percent(const struct pd_figures *figures);
+double pd_share_change_percent(const struct pd_comparison *comparison, const struct pd_figures *figures);
 
 /* By category, then by the weight of the evidence or the size of the change. `needed` is as for pd_rank_by_weights. */
 struct pd_ranking pd_rank_changes(const struct pd_comparison *comparison, size_t needed);

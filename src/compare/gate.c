@@ -34,9 +34,6 @@ static bool *rows_left_out(const struct pd_comparison *comparison, const bool *a
         if (allowed[row] && rows[row].move != PD_NONE) {
             moves[rows[row].move] = true;
         }
-        if (rows[row].replaces && (allowed[row] || allowed[rows[row].source])) {
-            left_out[row] = left_out[rows[row].source] = true;
-        }
     }
     for (pd_id row = 0; row < count; row++) {
         left_out[row] |= allowed[row] || (rows[row].move != PD_NONE && moves[rows[row].move]);

@@ -5,11 +5,9 @@ library_sources += files(
   'findings.c',
   'flames.c',
   'gate.c',
-  'inlining.c',
   'machine.c',
   'moves.c',
   'outline.c',
   'overall.c',
-  'renames.c',
   'tests.c',
 )

@@ -2,6 +2,7 @@
 #include "identity/aliases.h"
 
 #include "base/groups.h"
+#include "identity/canonical.h"
 #include "identity/names.h"
 #include "identity/place_aliases.h"
 
@@ -9,8 +10,8 @@ enum pass {
     SAME_BUT_PATHS,
     SAME_BUT_LINE,
     SAME_BUT_VARIANT, /* gprof's indices differ from run to run */
-    SAME_BUT_ADDRESSES,
-    SAME_NAME, /* where some runs do not know the place */
+    SAME_STEM,        /* of a name that each run makes anew */
+    SAME_NAME,        /* where some runs do not know the place */
     SAME_BUT_PARAMETERS,
     PASS_COUNT,
 };
@@ -54,11 +55,6 @@ static int by_position(const void *left, const void *right, void *context) {
     return order ? order : by_description(sum, a, b);
 }
 
-/* Two runs may each have sampled another one of a file's anonymous functions. */
-static bool is_anonymous(struct pd_text name) {
-    return !name.size || name.data[0] == '(' || name.data[0] == '<';
-}
-
 /* False if the function has no part in this pass. */
 static bool make_key(struct search *search, enum pass pass, pd_function_id id, struct pd_key *key) {
     struct pd_function function = search->sum->functions.items[id];
@@ -73,13 +69,12 @@ static bool make_key(struct search *search, enum pass pass, pd_function_id id, s
         return true;
     case SAME_BUT_VARIANT:
         return search->sum->shape == PD_SHAPE_GRAPH;
-    case SAME_BUT_ADDRESSES:
-        if (!pd_text_contains(name, "0x") && !pd_text_contains(name, "$$Lambda")) {
-            return false;
-        }
-        *key = pd_key_of_text(pd_name_without_generated_numbers(name, &search->scratch));
+    case SAME_STEM: {
+        struct pd_name_stem stem = pd_name_stem(name, &search->scratch);
+        *key = pd_key_of_text(stem.text);
         *key = (struct pd_key){key->low + function.file, key->high + function.module};
-        return true;
+        return stem.varies_between_runs;
+    }
     case SAME_NAME:
         *key = pd_key_of_number(function.name, 0);
         break;
@@ -89,7 +84,7 @@ static bool make_key(struct search *search, enum pass pass, pd_function_id id, s
     default:
         break;
     }
-    return !is_anonymous(name);
+    return !pd_name_is_anonymous(name);
 }
 
 /* Whether those of the functions that have a place all have the same. */
@@ -108,7 +103,7 @@ static bool known_places_agree(const pd_string_id *places, const pd_ids *functio
 
 static void join_group(struct search *search, enum pass pass, pd_ids *functions) {
     bool all_known;
-    if (pass == SAME_BUT_VARIANT || pass == SAME_BUT_ADDRESSES) {
+    if (pass == SAME_BUT_VARIANT || pass == SAME_STEM) {
         pd_sort(functions->items, functions->count, sizeof(pd_id), by_position, search->sum);
         pd_classes_join_in_order(&search->classes, functions);
     } else if (known_places_agree(search->files, functions, &all_known) &&
@@ -118,7 +113,7 @@ static void join_group(struct search *search, enum pass pass, pd_ids *functions)
 }
 
 static void run_pass(struct search *search, enum pass pass, const uint32_t *name_uses) {
-    bool keeps_name = pass != SAME_BUT_ADDRESSES && pass != SAME_BUT_PARAMETERS;
+    bool keeps_name = pass != SAME_STEM && pass != SAME_BUT_PARAMETERS;
     struct pd_groups groups = {0};
     for (pd_function_id id = 0; id < search->classes.count; id++) {
         struct pd_key key;
@@ -138,11 +133,15 @@ static void run_pass(struct search *search, enum pass pass, const uint32_t *name
     pd_groups_release(&groups);
 }
 
-static void note_runs(struct search *search, const pd_bits *runs, size_t run_count) {
-    for (size_t run = 0; run < run_count; run++) {
-        for (size_t id = pd_bits_next(&runs[run], 0); id != SIZE_MAX; id = pd_bits_next(&runs[run], id + 1)) {
-            pd_classes_runs(&search->classes, (pd_id)id)[run / 64] |= (uint64_t)1 << run % 64;
-            search->run_counts[id]++;
+/* `ids` leads from the runs' functions to the search's, or is NULL. */
+static void note_runs(struct search *search, const struct pd_alias_plan *plan, const pd_function_id *ids) {
+    for (size_t run = 0; run < plan->run_count; run++) {
+        const pd_bits *held = &plan->runs[run];
+        for (size_t own = pd_bits_next(held, 0); own != SIZE_MAX; own = pd_bits_next(held, own + 1)) {
+            pd_function_id id = ids ? ids[own] : (pd_function_id)own;
+            uint64_t *word = &pd_classes_runs(&search->classes, id)[run / 64];
+            search->run_counts[id] += !(*word >> run % 64 & 1);
+            *word |= (uint64_t)1 << run % 64;
         }
     }
 }
@@ -163,24 +162,21 @@ static struct pd_aliases gather(const struct search *search) {
     return aliases;
 }
 
-struct pd_aliases pd_find_aliases(const struct pd_profile *sum, const pd_bits *runs, size_t run_count,
-                                  bool mixes_formats) {
-    if (run_count < 2) {
-        return (struct pd_aliases){0};
-    }
+static struct pd_aliases search_runs(const struct pd_profile *sum, const struct pd_alias_plan *plan,
+                                     const pd_function_id *ids) {
     struct search search = {.sum = sum,
-                            .classes = pd_classes_new(sum->functions.count, run_count),
+                            .classes = pd_classes_new(sum->functions.count, plan->run_count),
                             .run_counts = PD_NEW(uint32_t, sum->functions.count)};
     search.classes.compare = best_known_first;
     search.classes.context = &search;
-    note_runs(&search, runs, run_count);
+    note_runs(&search, plan, ids);
     search.files = pd_find_place_aliases(sum, &search.classes, PD_PLACE_FILE);
     search.modules = pd_find_place_aliases(sum, &search.classes, PD_PLACE_MODULE);
     uint32_t *name_uses = PD_NEW(uint32_t, pd_strings_count(&sum->strings));
     PD_EACH (function, sum->functions) {
         name_uses[function->name]++;
     }
-    for (enum pass pass = 0; pass < (mixes_formats ? PASS_COUNT : SAME_BUT_PARAMETERS); pass++) {
+    for (enum pass pass = 0; pass < (plan->mixes_formats ? PASS_COUNT : SAME_BUT_PARAMETERS); pass++) {
         run_pass(&search, pass, name_uses);
     }
     struct pd_aliases aliases = gather(&search);
@@ -193,8 +189,43 @@ struct pd_aliases pd_find_aliases(const struct pd_profile *sum, const pd_bits *r
     return aliases;
 }
 
+/* From aliases among canonical functions to those among the sum's. A clone may well run inside its origin, so where a
+ * canonical function stands for several, each keeps a leader of its own. */
+static struct pd_aliases spread(struct pd_aliases among, const struct pd_canonical *canonical, size_t count) {
+    size_t canonical_count = canonical->table->functions.count;
+    struct pd_aliases aliases = {pd_ids_new(count), PD_NEW(struct pd_function_text, count), canonical->table};
+    bool *is_seen = PD_NEW(bool, canonical_count);
+    bool *is_several = PD_NEW(bool, canonical_count);
+    for (pd_function_id id = 0; id < count; id++) {
+        is_several[canonical->ids[id]] = is_seen[canonical->ids[id]];
+        is_seen[canonical->ids[id]] = true;
+    }
+    for (pd_function_id id = 0; id < count; id++) {
+        pd_function_id own = canonical->ids[id];
+        aliases.texts[id] = among.texts ? among.texts[own] : pd_profile_function_text(canonical->table, own);
+        aliases.leaders[id] = is_several[own] ? (pd_id)canonical_count + id : among.leaders ? among.leaders[own] : own;
+    }
+    free(is_several);
+    free(is_seen);
+    pd_aliases_release(&among);
+    return aliases;
+}
+
+struct pd_aliases pd_find_aliases(const struct pd_profile *sum, struct pd_alias_plan plan) {
+    struct pd_canonical canonical = pd_canonical_functions(sum, plan.renames);
+    struct pd_aliases aliases = {0};
+    if (plan.run_count > 1) {
+        aliases = search_runs(canonical.table ? canonical.table : sum, &plan, canonical.ids);
+    }
+    aliases = canonical.table ? spread(aliases, &canonical, sum->functions.count) : aliases;
+    aliases.was_renamed = canonical.was_renamed;
+    free(canonical.ids);
+    return aliases;
+}
+
 void pd_aliases_release(struct pd_aliases *aliases) {
     free(aliases->leaders);
     free(aliases->texts);
+    pd_profile_free(aliases->names);
     *aliases = (struct pd_aliases){0};
 }

@@ -5,9 +5,11 @@
 #include "identity/match.h"
 
 struct pd_version {
-    const struct pd_profile *profile;
-    const bool *is_present; /* by function: whether it is to get a key */
-    pd_id *keys;            /* the result, by function, or PD_NONE. The caller frees it */
+    struct pd_build build; /* a lone version needs no costs */
+
+    /* The results, by function. The caller frees both. */
+    pd_id *keys;      /* PD_NONE unless it is present */
+    bool *is_renamed; /* since the version before; NULL in the first */
 };
 
 /* Keys are dense and in order of first appearance; this returns their number. Each version is matched with the one

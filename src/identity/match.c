@@ -1,311 +1,186 @@
-/* Functions are put into groups by a key, and paired within each group. The first key is strict; later ones are looser
- * and see only what is still unpaired. */
-#include "identity/match.h"
-
+/* Functions are put into families by a key. The first key is strict; later ones are looser and see only what is still
+ * unpaired. A family of one function on each side is a pair, and in the others the evidence decides. Renames come last.
+ */
+#include "identity/evidence.h"
 #include "identity/names.h"
 #include "identity/namesakes.h"
-#include "identity/places.h"
+#include "identity/renames.h"
 
 enum pass {
-    SAME_NAME,           /* and the same file and module */
-    SAME_BUT_NUMBERS,    /* likewise */
-    PLACE_UNKNOWN,       /* on one side; or the same file in another module */
-    SAME_BUT_PARAMETERS, /* likewise */
+    SAME_PLACE,          /* and the same name but for generated parts */
+    SAME_NAME,           /* where a side lacks the place, or has the file in another module */
+    SAME_STEM,           /* likewise */
+    SAME_BUT_PARAMETERS, /* likewise, or in the same place */
+    SAME_DISTANCE,       /* lines: from the start of their function */
+    SAME_LINE,
 };
 
-enum { LARGEST_LOOSE_GROUP = 32 };
+/* Namesakes are evidence for renames, and renames for namesakes. */
+enum { MOST_TURNS = 8 };
 
-/* A pair whose name is unique in its file. It shows how far the lines near it have moved. */
-struct anchor {
-    pd_id file;
-    uint32_t lines[2];
-};
-
-struct group {
-    pd_id first[2]; /* members are linked through `next` */
-    uint32_t count[2];
-};
-
-struct matching {
-    const struct pd_profile *profiles[2];
+struct search {
+    struct pd_matching matching;
     enum pd_grouping grouping;
-    struct pd_places files;
-    struct pd_places modules;
-    pd_id *partners[2];
-    pd_id *next[2];
-    double *weights[2]; /* made when first needed */
-    PD_ARRAY(struct group) groups;
-    PD_ARRAY(struct anchor) anchors;
+    enum pass pass;
     pd_buffer scratch;
 };
-
-static struct pd_text name_of(const struct matching *matching, int side, pd_id function) {
-    return pd_profile_text(matching->profiles[side], matching->profiles[side]->functions.items[function].name);
-}
 
 static bool names_are_places(enum pd_grouping grouping) {
     return grouping == PD_BY_FILE || grouping == PD_BY_MODULE;
 }
 
-static void pair(struct matching *matching, pd_id first, pd_id second) {
-    matching->partners[0][first] = second;
-    matching->partners[1][second] = first;
+static struct pd_text name_for_pass(struct search *search, struct pd_function_text function) {
+    if (search->grouping != PD_BY_FUNCTION || search->pass == SAME_NAME) {
+        return names_are_places(search->grouping) ? pd_text_of("") : function.name;
+    }
+    if (search->pass == SAME_PLACE && pd_name_is_minified(function)) {
+        return pd_text_of("(minified)");
+    }
+    bool drops_parameters = search->pass == SAME_BUT_PARAMETERS;
+    return pd_name_stem(drops_parameters ? pd_name_without_parameters(function.name) : function.name, &search->scratch)
+        .text;
 }
 
-/* False if the function has no part in this pass. */
-static bool make_key(struct matching *matching, enum pass pass, int side, pd_id function, struct pd_key *key) {
-    struct pd_text name = name_of(matching, side, function);
-    if (pass != SAME_NAME) {
-        if (pass != SAME_BUT_NUMBERS && matching->partners[side][function] != PD_NONE) {
-            return false;
-        }
-        struct pd_text stem = pass == SAME_BUT_PARAMETERS ? pd_name_without_parameters(name) : name;
-        stem = pd_name_without_generated_numbers(stem, &matching->scratch);
-        if (pass == SAME_BUT_NUMBERS && stem.size == name.size) {
-            return false;
-        }
-        name = stem;
+static bool make_key(void *context, int side, pd_function_id id, struct pd_key *key) {
+    struct search *search = context;
+    struct pd_function_text function = pd_matched_text(&search->matching, side, id);
+    *key = pd_key_of_text(name_for_pass(search, function));
+    if (search->pass == SAME_PLACE || search->grouping == PD_BY_LINE) {
+        key->low += (uint64_t)search->matching.files.of_function[side][id] << 32;
+        key->high += search->matching.modules.of_function[side][id];
     }
-    *key = pd_key_of_text(names_are_places(matching->grouping) ? pd_text_of("") : name);
-    if (pass == SAME_NAME || pass == SAME_BUT_NUMBERS) {
-        key->low += (uint64_t)matching->files.of_function[side][function] << 32;
-        key->high += matching->modules.of_function[side][function];
+    if (search->grouping == PD_BY_LINE) {
+        key->low += search->pass == SAME_DISTANCE ? function.variant : function.line;
     }
-    return true;
+    return search->pass != SAME_DISTANCE || function.variant;
 }
 
-static void form_groups(struct matching *matching, enum pass pass) {
-    struct pd_table index = {0};
-    pd_table_reserve(&index, pass == SAME_NAME ? matching->profiles[0]->functions.count : 0);
-    matching->groups.count = 0;
-    for (int side = 0; side < 2; side++) {
-        for (pd_id function = 0; function < matching->profiles[side]->functions.count; function++) {
-            struct pd_key key;
-            if (!make_key(matching, pass, side, function, &key)) {
-                continue;
-            }
-            pd_id id = pd_table_intern(&index, key, matching->groups.count);
-            if (id == matching->groups.count) {
-                PD_PUSH(matching->groups, (struct group){{PD_NONE, PD_NONE}, {0, 0}});
-            }
-            struct group *group = &matching->groups.items[id];
-            matching->next[side][function] = group->first[side];
-            group->first[side] = function;
-            group->count[side]++;
-        }
-    }
-    pd_table_release(&index);
+static bool has_same_place(const struct pd_matching *matching, pd_function_id first, pd_function_id second) {
+    return matching->files.of_function[0][first] == matching->files.of_function[1][second] &&
+           matching->modules.of_function[0][first] == matching->modules.of_function[1][second];
 }
 
-static double *self_shares(const struct pd_profile *profile) {
-    double *shares = PD_NEW(double, profile->functions.count);
-    const struct pd_metric *metric = &profile->metrics.items[0];
-    double total = fabs(pd_metric_total(metric));
-    for (size_t i = 0; i < metric->sample_costs.count && total > 0; i++) {
-        if (profile->samples.items[i].stack != PD_ROOT) {
-            shares[pd_profile_leaf_function(profile, profile->samples.items[i].stack)] +=
-                fabs(metric->sample_costs.items[i]) / total;
-        }
+static bool places_may_be_one(const struct pd_matching *matching, pd_function_id first, pd_function_id second) {
+    pd_id files[2] = {matching->files.of_function[0][first], matching->files.of_function[1][second]};
+    pd_id modules[2] = {matching->modules.of_function[0][first], matching->modules.of_function[1][second]};
+    return files[0] && files[1] ? files[0] == files[1] : !modules[0] || !modules[1] || modules[0] == modules[1];
+}
+
+/* Those in one place had their chance in the first pass. */
+static bool places_differ_in_detail(const struct pd_matching *matching, pd_function_id first, pd_function_id second) {
+    return !has_same_place(matching, first, second) && places_may_be_one(matching, first, second);
+}
+
+static pd_place_check *place_check_of(enum pass pass) {
+    return pass == SAME_BUT_PARAMETERS ? places_may_be_one : places_differ_in_detail;
+}
+
+/* Each side may have sampled another one of a file's anonymous functions. */
+static bool pairs_at_once(void *context, pd_function_id first, pd_function_id second) {
+    const struct search *search = context;
+    struct pd_function_text function = pd_matched_text(&search->matching, 0, first);
+    if (search->grouping != PD_BY_FUNCTION) {
+        return true;
+    }
+    if (function.line && (pd_name_is_anonymous(function.name) || pd_name_is_minified(function))) {
+        return false;
+    }
+    return search->pass == SAME_PLACE || place_check_of(search->pass)(&search->matching, first, second);
+}
+
+static struct pd_families find_families(struct search *search, enum pass pass) {
+    search->pass = pass;
+    return pd_find_families(&search->matching, make_key, pairs_at_once, search);
+}
+
+static void pair_loosely(struct search *search, const pd_anchors *anchors) {
+    struct pd_matching *matching = &search->matching;
+    bool formats_differ = strcmp(pd_matched_profile(matching, 0)->format, pd_matched_profile(matching, 1)->format) != 0;
+    for (enum pass pass = SAME_NAME; pass <= (formats_differ ? SAME_BUT_PARAMETERS : SAME_STEM); pass++) {
+        struct pd_families families = find_families(search, pass);
+        pd_pair_namesakes(matching, &families, anchors, place_check_of(pass), PD_ONLY_CLEAR_WINNERS);
+        pd_pair_namesakes(matching, &families, anchors, place_check_of(pass), PD_ANY_WINNER);
+        pd_families_release(&families);
+    }
+}
+
+static void pair_functions(struct search *search) {
+    struct pd_matching *matching = &search->matching;
+    struct pd_families namesakes = find_families(search, SAME_PLACE);
+    pd_anchors anchors = pd_find_anchors(matching);
+    pd_pair_namesakes(matching, &namesakes, &anchors, NULL, PD_ONLY_CLEAR_WINNERS);
+    if (search->grouping == PD_BY_FUNCTION) {
+        pair_loosely(search, &anchors);
+    }
+    for (int turn = 0; turn < MOST_TURNS && pd_pair_renamed(matching, &namesakes, &anchors, PD_ONLY_CLEAR_WINNERS) &&
+                       pd_pair_namesakes(matching, &namesakes, &anchors, NULL, PD_ONLY_CLEAR_WINNERS);
+         turn++) {
+    }
+    pd_pair_namesakes(matching, &namesakes, &anchors, NULL, PD_ANY_WINNER);
+    pd_pair_renamed(matching, NULL, &anchors, PD_ANY_WINNER);
+    PD_RELEASE(anchors);
+    pd_families_release(&namesakes);
+}
+
+/* Lines and threads do not call each other by name, so there is no evidence to weigh. */
+static void pair_by_key_alone(struct search *search, enum pass pass) {
+    struct pd_families families = find_families(search, pass);
+    pd_families_release(&families);
+}
+
+static float *find_shares(const struct pd_build *build) {
+    size_t count = build->slice.profile->functions.count;
+    float *shares = PD_NEW(float, count);
+    double selves = 0;
+    double largest_total = 0;
+    for (size_t id = 0; id < count; id++) {
+        selves += fmax(0, fabs(build->costs[id].self));
+        largest_total = fmax(largest_total, fabs(build->costs[id].total));
+    }
+    double size = selves > 0 ? selves : largest_total;
+    for (size_t id = 0; id < count && size > 0; id++) {
+        shares[id] = (float)(fmax(0, fmax(fabs(build->costs[id].total), fabs(build->costs[id].self))) / size);
     }
     return shares;
 }
 
-static int by_place(const void *left, const void *right, void *unused) {
-    (void)unused;
-    const struct anchor *a = left;
-    const struct anchor *b = right;
-    if (a->file != b->file) {
-        return PD_ORDER(a->file, b->file);
-    }
-    return a->lines[0] != b->lines[0] ? PD_ORDER(a->lines[0], b->lines[0]) : PD_ORDER(a->lines[1], b->lines[1]);
-}
-
-/* The nearest anchor above the first profile's line, else the nearest below; NULL if the file has none. */
-static const struct anchor *find_anchor(const struct matching *matching, pd_id file, uint32_t line) {
-    const struct anchor wanted = {file, {line, UINT32_MAX}};
-    size_t low = 0;
-    for (size_t high = matching->anchors.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (by_place(&matching->anchors.items[middle], &wanted, NULL) <= 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    if (low && matching->anchors.items[low - 1].file == file) {
-        return &matching->anchors.items[low - 1];
-    }
-    return low < matching->anchors.count && matching->anchors.items[low].file == file ? &matching->anchors.items[low]
-                                                                                      : NULL;
-}
-
-static struct pd_namesake describe(struct matching *matching, enum pass pass, int side, pd_id id, bool *is_anchored) {
-    struct pd_function function = matching->profiles[side]->functions.items[id];
-    if (!matching->weights[side]) {
-        matching->weights[side] = self_shares(matching->profiles[side]);
-    }
-    struct pd_namesake namesake = {.function = id, .weight = matching->weights[side][id]};
-    if (pass == SAME_BUT_NUMBERS) {
-        namesake.position = (uint64_t)function.line << 32 | pd_name_last_number(name_of(matching, side, id));
-        /* Pairs of the same name are known from the first pass. */
-        pd_id partner = matching->partners[side][id];
-        namesake.identity = side == 1 && partner != PD_NONE ? partner : (uint64_t)side << 32 | id;
-        return namesake;
-    }
-    const struct anchor *anchor =
-        side ? NULL : find_anchor(matching, matching->files.of_function[0][id], function.line);
-    if (anchor && function.line) {
-        function.line += anchor->lines[1] - anchor->lines[0];
-        *is_anchored = true;
-    }
-    namesake.position = namesake.identity = (uint64_t)function.line << 32 | function.variant;
-    if (matching->grouping == PD_BY_LINE && function.variant) {
-        namesake.identity = function.variant; /* the distance from the function's start */
-    }
-    return namesake;
-}
-
-static void pair_namesakes(struct matching *matching, enum pass pass, const struct group *group) {
-    pd_namesakes members[2] = {{0}, {0}};
-    bool is_anchored = false;
-    for (int side = 0; side < 2; side++) {
-        for (pd_id id = group->first[side]; id != PD_NONE; id = matching->next[side][id]) {
-            PD_PUSH(members[side], describe(matching, pass, side, id, &is_anchored));
-        }
-    }
-    enum pd_namesake_rule rule = is_anchored ? PD_NAMESAKES_IDENTICAL_FIRST : PD_NAMESAKES_BEST_FIT;
-    if (matching->grouping == PD_BY_LINE) {
-        rule = PD_NAMESAKES_IDENTICAL_ONLY;
-    }
-    pd_namesakes_pair(members, rule);
-    for (int side = 0; side < 2; side++) {
-        PD_EACH (member, members[side]) {
-            matching->partners[side][member->function] =
-                member->partner == PD_NONE ? PD_NONE : members[!side].items[member->partner].function;
-        }
-    }
-    PD_RELEASE(members[0]);
-    PD_RELEASE(members[1]);
-}
-
-static void pair_same_names(struct matching *matching) {
-    form_groups(matching, SAME_NAME);
-    bool any_namesakes = false;
-    PD_EACH (group, matching->groups) {
-        if (group->count[0] == 1 && group->count[1] == 1 && matching->grouping != PD_BY_LINE) {
-            pair(matching, group->first[0], group->first[1]);
-            struct anchor anchor = {matching->files.of_function[0][group->first[0]],
-                                    {matching->profiles[0]->functions.items[group->first[0]].line,
-                                     matching->profiles[1]->functions.items[group->first[1]].line}};
-            if (anchor.lines[0] && anchor.lines[1]) {
-                PD_PUSH(matching->anchors, anchor);
-            }
-            group->count[0] = 0;
-        }
-        any_namesakes |= group->count[0] && group->count[1];
-    }
-    if (any_namesakes) {
-        pd_sort(matching->anchors.items, matching->anchors.count, sizeof(struct anchor), by_place, NULL);
-    }
-    PD_EACH (group, matching->groups) {
-        if (group->count[0] && group->count[1]) {
-            pair_namesakes(matching, SAME_NAME, group);
-        }
-    }
-}
-
-static bool has_unpaired_numbered_name(struct matching *matching, int side) {
-    struct pd_key key;
-    for (pd_id id = 0; id < matching->profiles[side]->functions.count; id++) {
-        if (matching->partners[side][id] == PD_NONE && make_key(matching, SAME_BUT_NUMBERS, side, id, &key)) {
+static bool has_edges(const struct pd_profile *profile) {
+    for (size_t stack = 1; stack < profile->stacks.nodes.count; stack++) {
+        if (profile->stacks.nodes.items[stack].parent != PD_ROOT) {
             return true;
         }
     }
-    return false;
+    return profile->edges.count > 0;
 }
 
-static void pair_numbered_names(struct matching *matching) {
-    if (!has_unpaired_numbered_name(matching, 0) || !has_unpaired_numbered_name(matching, 1)) {
-        return;
-    }
-    form_groups(matching, SAME_BUT_NUMBERS);
-    PD_EACH (group, matching->groups) {
-        if (group->count[0] && group->count[1]) {
-            pair_namesakes(matching, SAME_BUT_NUMBERS, group);
-        }
-    }
-}
-
-static bool places_agree_loosely(const struct matching *matching, pd_id first, pd_id second) {
-    pd_id files[2] = {matching->files.of_function[0][first], matching->files.of_function[1][second]};
-    pd_id modules[2] = {matching->modules.of_function[0][first], matching->modules.of_function[1][second]};
-    if (files[0] && files[1]) {
-        return files[0] == files[1] && modules[0] != modules[1];
-    }
-    return (!modules[0] || !modules[1] || modules[0] == modules[1]) &&
-           (files[0] != files[1] || modules[0] != modules[1]);
-}
-
-/* The one member of the other side that `id` may be, or PD_NONE. */
-static pd_id sole_candidate(const struct matching *matching, enum pass pass, const struct group *group, int side,
-                            pd_id id) {
-    pd_id found = PD_NONE;
-    for (pd_id other = group->first[!side]; other != PD_NONE; other = matching->next[!side][other]) {
-        pd_id first = side ? other : id;
-        pd_id second = side ? id : other;
-        bool same_place = matching->files.of_function[0][first] == matching->files.of_function[1][second] &&
-                          matching->modules.of_function[0][first] == matching->modules.of_function[1][second];
-        if (same_place ? pass == SAME_BUT_PARAMETERS : places_agree_loosely(matching, first, second)) {
-            if (found != PD_NONE) {
-                return PD_NONE;
-            }
-            found = other;
-        }
-    }
-    return found;
-}
-
-static void pair_loosely(struct matching *matching, enum pass pass) {
-    form_groups(matching, pass);
-    PD_EACH (group, matching->groups) {
-        if (group->count[0] > LARGEST_LOOSE_GROUP || group->count[1] > LARGEST_LOOSE_GROUP) {
-            continue;
-        }
-        for (pd_id id = group->first[0]; id != PD_NONE; id = matching->next[0][id]) {
-            pd_id other = sole_candidate(matching, pass, group, 0, id);
-            if (other != PD_NONE && sole_candidate(matching, pass, group, 1, other) == id) {
-                pair(matching, id, other);
-            }
-        }
-    }
-}
-
-pd_id *pd_match_functions(const struct pd_profile *first, const struct pd_profile *second, enum pd_grouping grouping) {
-    struct matching matching = {.profiles = {first, second}, .grouping = grouping};
-    bool by_place_only = names_are_places(grouping);
-    matching.files = pd_places_match(matching.profiles, PD_PLACE_FILE, by_place_only);
-    matching.modules = pd_places_match(matching.profiles, PD_PLACE_MODULE, by_place_only);
+struct pd_counterparts pd_match_functions(const struct pd_build builds[2], enum pd_grouping grouping) {
+    const struct pd_profile *const profiles[] = {builds[0].slice.profile, builds[1].slice.profile};
+    struct search search = {{.builds = builds,
+                             .files = pd_places_match(profiles, PD_PLACE_FILE, names_are_places(grouping)),
+                             .modules = pd_places_match(profiles, PD_PLACE_MODULE, names_are_places(grouping)),
+                             .is_renamed = PD_NEW(bool, profiles[1]->functions.count),
+                             .is_flat = !has_edges(profiles[0]) || !has_edges(profiles[1])},
+                            grouping};
+    struct pd_matching *matching = &search.matching;
     for (int side = 0; side < 2; side++) {
-        matching.partners[side] = pd_ids_new(matching.profiles[side]->functions.count);
-        matching.next[side] = pd_ids_new(matching.profiles[side]->functions.count);
+        matching->shares[side] = find_shares(&builds[side]);
+        matching->partners[side] = pd_ids_new(profiles[side]->functions.count + 1);
     }
-    pair_same_names(&matching);
-    if (grouping == PD_BY_FUNCTION) {
-        pair_numbered_names(&matching);
-        pair_loosely(&matching, PLACE_UNKNOWN);
-        if (strcmp(first->format, second->format) != 0) {
-            pair_loosely(&matching, SAME_BUT_PARAMETERS);
-        }
+    pd_pair(matching, (pd_id)profiles[0]->functions.count, (pd_id)profiles[1]->functions.count);
+    if (grouping == PD_BY_LINE) {
+        pair_by_key_alone(&search, SAME_DISTANCE);
+        pair_by_key_alone(&search, SAME_LINE);
+    } else if (grouping == PD_BY_THREAD) {
+        pair_by_key_alone(&search, SAME_PLACE);
+    } else {
+        pair_functions(&search);
     }
-    pd_places_release(&matching.files);
-    pd_places_release(&matching.modules);
-    for (int side = 0; side < 2; side++) {
-        free(matching.next[side]);
-        free(matching.weights[side]);
-    }
-    free(matching.partners[0]);
-    PD_RELEASE(matching.groups);
-    PD_RELEASE(matching.anchors);
-    PD_RELEASE(matching.scratch);
-    return matching.partners[1];
+    pd_neighbours_release(matching);
+    pd_places_release(&matching->files);
+    pd_places_release(&matching->modules);
+    free(matching->shares[0]);
+    free(matching->shares[1]);
+    free(matching->partners[0]);
+    PD_RELEASE(search.scratch);
+    return (struct pd_counterparts){matching->partners[1], matching->is_renamed};
 }

@@ -1,15 +1,26 @@
-/* Which function of one build is which of another, where lines move, files are renamed and lambdas are numbered
- * anew. docs/comparing.md gives the rules in words. */
+/* Which function of one build is which of another, where lines move, files and functions are renamed, and lambdas are
+ * numbered anew. docs/comparing.md gives the rules in words. */
 #ifndef PD_MATCH_H
 #define PD_MATCH_H
 
-#include "model/profile.h"
+#include "model/costs.h"
 
 /* What a profile's functions stand for. */
 enum pd_grouping { PD_BY_FUNCTION, PD_BY_LINE, PD_BY_FILE, PD_BY_MODULE, PD_BY_THREAD };
 
-/* For each function of `second`, its counterpart in `first` or PD_NONE. No two share one. The caller frees the array.
- */
-pd_id *pd_match_functions(const struct pd_profile *first, const struct pd_profile *second, enum pd_grouping grouping);
+/* One version of a program, with the costs that serve as evidence. */
+struct pd_build {
+    struct pd_slice slice;
+    const struct pd_cost *costs; /* by function, as is the next */
+    const bool *is_present;      /* the others are left unpaired */
+};
+
+/* By function of the later build. The caller frees both. */
+struct pd_counterparts {
+    pd_function_id *earlier; /* or PD_NONE; no two share one */
+    bool *is_renamed;        /* it was found under another name or in another file */
+};
+
+struct pd_counterparts pd_match_functions(const struct pd_build builds[2], enum pd_grouping grouping);
 
 #endif

@@ -1,5 +1,7 @@
 #include "identity/names.h"
 
+#include <ctype.h>
+
 #include "identity/rewriting.h"
 
 /* One rule may uncover another's form. Real names settle at once; text that does not is left as it was, which keeps
@@ -90,15 +92,74 @@ uint32_t pd_name_last_number(struct pd_text name) {
     return number;
 }
 
-struct pd_text pd_name_without_clone_suffix(struct pd_text name) {
-    pd_buffer scratch = {0};
-    struct pd_text canonical = pd_function_canonical((struct pd_function_text){.name = name}, &scratch).name;
-    struct pd_text prefix = pd_text_first(name, canonical.size);
-    name = pd_text_equal(prefix, canonical) ? prefix : name;
-    PD_RELEASE(scratch);
+struct pd_text pd_name_unqualified(struct pd_text name) {
+    name = pd_name_without_parameters(name);
+    size_t depth = 0;
+    for (size_t at = name.size; at-- > 0;) {
+        char c = name.data[at];
+        depth += c == '>' || c == ']' || c == ')';
+        depth -= depth && (c == '<' || c == '[' || c == '(');
+        if (!depth && at + 1 < name.size && c && strchr(":./\\#", c)) {
+            return pd_text_after(name, at + 1);
+        }
+    }
     return name;
 }
 
-struct pd_text pd_name_without_generated_numbers(struct pd_text name, pd_buffer *scratch) {
-    return pd_name_stem(name, scratch).text;
+bool pd_name_is_anonymous(struct pd_text name) {
+    if (!name.size || pd_text_starts(name, "{closure") || pd_text_starts(name, "block in ")) {
+        return true;
+    }
+    /* Not `<T as Trait>::method` or `(anonymous namespace)::f`. */
+    char last = name.data[name.size - 1];
+    return ((name.data[0] == '(' && last == ')') || (name.data[0] == '<' && last == '>')) &&
+           !pd_text_contains(name, "::");
+}
+
+bool pd_name_is_minified(struct pd_function_text function) {
+    enum { LONGEST_NAME = 2 };
+    return function.name.size <= LONGEST_NAME && function.variant &&
+           (pd_text_ends(function.file, ".js") || pd_text_ends(function.file, ".mjs") ||
+            pd_text_ends(function.file, ".cjs"));
+}
+
+enum { LONGEST_COMPARED = 96 };
+
+/* Each two letters or digits in a row, at the name's end, whatever their case and whatever stands between them. */
+static size_t list_bigrams(struct pd_text name, uint16_t bigrams[LONGEST_COMPARED]) {
+    size_t count = 0;
+    unsigned previous = 0;
+    for (size_t at = name.size; at-- > 0 && count < LONGEST_COMPARED;) {
+        unsigned char c = (unsigned char)name.data[at];
+        if (isalnum(c) || c >= 0x80) {
+            bigrams[count] = (uint16_t)(previous << 8 | (unsigned)tolower(c));
+            count += previous != 0;
+            previous = (unsigned)tolower(c);
+        }
+    }
+    return count;
+}
+
+/* Dice's coefficient. */
+static double share_of_bigrams(struct pd_text a, struct pd_text b) {
+    uint16_t bigrams[2][LONGEST_COMPARED];
+    const size_t counts[] = {list_bigrams(a, bigrams[0]), list_bigrams(b, bigrams[1])};
+    size_t shared = 0;
+    for (size_t i = 0; i < counts[0]; i++) {
+        size_t j = 0;
+        while (j < counts[1] && bigrams[1][j] != bigrams[0][i]) {
+            j++;
+        }
+        if (j < counts[1]) {
+            bigrams[1][j] = 0;
+            shared++;
+        }
+    }
+    return shared ? 2.0 * (double)shared / (double)(counts[0] + counts[1]) : 0;
+}
+
+double pd_name_likeness(struct pd_text a, struct pd_text b) {
+    double own = share_of_bigrams(pd_name_unqualified(a), pd_name_unqualified(b));
+    /* A shared namespace makes like names liker, but does not make two names alike. */
+    return 0.75 * own + 0.25 * share_of_bigrams(pd_name_without_parameters(a), pd_name_without_parameters(b));
 }

@@ -31,10 +31,16 @@ uint32_t pd_name_last_number(struct pd_text name);
 /* `f(int) const` as `f`, for comparing the output of profilers that differ in printing parameters. */
 struct pd_text pd_name_without_parameters(struct pd_text name);
 
-/* The canonical name if that is a prefix of `name`, else `name`. */
-struct pd_text pd_name_without_clone_suffix(struct pd_text name);
+/* Also without its namespaces, packages and classes. */
+struct pd_text pd_name_unqualified(struct pd_text name);
 
-/* The text of the name's stem. */
-struct pd_text pd_name_without_generated_numbers(struct pd_text name, pd_buffer *scratch);
+/* Such as `(anonymous)` or `<lambda>`, which says nothing of which function it is. */
+bool pd_name_is_anonymous(struct pd_text name);
+
+/* Nor does a name that a JavaScript minifier gave out. */
+bool pd_name_is_minified(struct pd_function_text function);
+
+/* From 0 for names with nothing in common, to 1 for those that differ only in case and punctuation. */
+double pd_name_likeness(struct pd_text a, struct pd_text b);
 
 #endif

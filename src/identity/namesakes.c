@@ -1,126 +1,162 @@
 #include "identity/namesakes.h"
 
-#include <math.h>
+#include "identity/evidence.h"
 
-#include "base/table.h"
+/* Agreeing callers and agreeing callees each weigh up to 1. */
+enum sign { SAME_POSITION, SAME_NAME, SAME_SIGNATURE, SAME_ORDER, SIGN_COUNT };
+static const double SIGN_WEIGHTS[SIGN_COUNT] = {0.6, 0.3, 0.3, 0.15};
+static const double COST_WEIGHT = 0.2;
 
-enum { LARGEST_ALIGNMENT = 1 << 20 };
+static const double MOST = 0.5;
+static const double LEAST_COST_LIKENESS = 0.25; /* where only a caller that others share speaks for a pair */
 
-static int by_position(const void *left, const void *right, void *unused) {
-    (void)unused;
-    const struct pd_namesake *a = left;
-    const struct pd_namesake *b = right;
-    return a->position != b->position ? PD_ORDER(a->position, b->position) : PD_ORDER(a->identity, b->identity);
-}
+struct search {
+    struct pd_matching *matching;
+    const struct pd_families *families;
+    pd_place_check *places_agree;
+    pd_function_id *signs[SIGN_COUNT]; /* by function of side 0: the one that the sign points to, or PD_NONE */
+    struct pd_neighbour **by_cost;     /* by family: its members of side 1; NULL if none is unpaired */
+};
 
-static void pair(pd_namesakes groups[2], int side, pd_id own, pd_id other) {
-    groups[side].items[own].partner = other;
-    groups[!side].items[other].partner = own;
-}
-
-static void unpair_all(pd_namesakes groups[2]) {
-    for (int side = 0; side < 2; side++) {
-        PD_EACH (namesake, groups[side]) {
-            namesake->partner = PD_NONE;
-        }
-    }
-}
-
-static void pair_identical(pd_namesakes groups[2]) {
-    struct pd_table by_identity = {0};
-    for (pd_id i = 0; i < groups[0].count; i++) {
-        pd_table_intern(&by_identity, pd_key_of_number(groups[0].items[i].identity, 0), i);
-    }
-    for (pd_id i = 0; i < groups[1].count; i++) {
-        pd_id other = pd_table_find(&by_identity, pd_key_of_number(groups[1].items[i].identity, 0));
-        if (other != PD_NONE && groups[0].items[other].partner == PD_NONE) {
-            pair(groups, 1, i, other);
-        }
-    }
-    pd_table_release(&by_identity);
-}
-
-/* Cost that would show as a change if the two were paired, less what would if they were not; nearness breaks ties. */
-static double pairing_cost(const struct pd_namesake *a, const struct pd_namesake *b) {
-    return -2 * fmin(a->weight, b->weight) + 1e-30 * fabs((double)a->position - (double)b->position);
-}
-
-/* Gives each unpaired member of the smaller group a partner, keeping both groups' order, at the least cost. */
-static void align(pd_namesakes groups[2], const pd_ids unpaired[2]) {
-    int small = unpaired[1].count < unpaired[0].count;
-    const pd_ids *few = &unpaired[small];
-    const pd_ids *many = &unpaired[!small];
-    size_t width = many->count - few->count + 1; /* one more than the members that can be passed over */
-    if (!few->count || few->count * width > LARGEST_ALIGNMENT) {
-        return;
-    }
-    double *best = PD_NEW(double, (few->count + 1) * width);
-    bool *passes = PD_NEW(bool, (few->count + 1) * width);
-    for (size_t i = 1; i <= few->count; i++) {
-        for (size_t passed = 0; passed < width; passed++) {
-            size_t cell = i * width + passed;
-            double cost = best[cell - width] + pairing_cost(&groups[small].items[few->items[i - 1]],
-                                                            &groups[!small].items[many->items[i - 1 + passed]]);
-            passes[cell] = passed && best[cell - 1] <= cost;
-            best[cell] = passes[cell] ? best[cell - 1] : cost;
-        }
-    }
-    for (size_t i = few->count, passed = width - 1; i;) {
-        if (passes[i * width + passed]) {
-            passed--;
-        } else {
-            i--;
-            pair(groups, small, few->items[i], many->items[i + passed]);
-        }
-    }
-    free(best);
-    free(passes);
-}
-
-/* Returns the cost of all pairs. */
-static double pair_rest_in_order(pd_namesakes groups[2]) {
-    pd_ids unpaired[2] = {{0}, {0}};
-    for (int side = 0; side < 2; side++) {
-        for (pd_id i = 0; i < groups[side].count; i++) {
-            if (groups[side].items[i].partner == PD_NONE) {
-                PD_PUSH(unpaired[side], i);
+/* Where a name, or a signature or column, is that of only one member on each side. */
+static void find_unique_twins(struct search *search, const struct pd_family *family, enum sign sign) {
+    enum { AMBIGUOUS = PD_NONE - 1 };
+    struct pd_table holders[2] = {{0}, {0}};
+    for (int side = 2; side-- > 0;) {
+        PD_EACH (id, family->members[side]) {
+            struct pd_function_text text = pd_matched_text(search->matching, side, *id);
+            struct pd_key key = sign == SAME_NAME ? pd_key_of_text(text.name) : pd_key_of_number(text.variant, 0);
+            pd_id holder = pd_table_intern(&holders[side], key, *id);
+            if (holder != *id || (sign == SAME_SIGNATURE && !text.variant)) {
+                pd_table_set(&holders[side], key, AMBIGUOUS);
             }
         }
     }
-    align(groups, unpaired);
-    PD_RELEASE(unpaired[0]);
-    PD_RELEASE(unpaired[1]);
-    double cost = 0;
-    PD_EACH (namesake, groups[0]) {
-        cost += namesake->partner == PD_NONE ? 0 : pairing_cost(namesake, &groups[1].items[namesake->partner]);
-    }
-    return cost;
-}
-
-static bool one_holds_the_other(const pd_namesakes groups[2]) {
-    size_t pairs = 0;
-    PD_EACH (namesake, groups[0]) {
-        pairs += namesake->partner != PD_NONE;
-    }
-    return pairs == groups[0].count || pairs == groups[1].count;
-}
-
-void pd_namesakes_pair(pd_namesakes groups[2], enum pd_namesake_rule rule) {
-    for (int side = 0; side < 2; side++) {
-        pd_sort(groups[side].items, groups[side].count, sizeof(struct pd_namesake), by_position, NULL);
-    }
-    unpair_all(groups);
-    pair_identical(groups);
-    if (rule == PD_NAMESAKES_IDENTICAL_ONLY || one_holds_the_other(groups)) {
-        return;
-    }
-    double identical_first = pair_rest_in_order(groups);
-    if (rule == PD_NAMESAKES_BEST_FIT) {
-        unpair_all(groups);
-        if (pair_rest_in_order(groups) >= identical_first) {
-            unpair_all(groups);
-            pair_identical(groups);
-            pair_rest_in_order(groups);
+    for (size_t i = 0; i < holders[0].capacity; i++) {
+        struct pd_table_slot slot = holders[0].slots[i];
+        pd_function_id second = pd_table_find(&holders[1], (struct pd_key){slot.low, slot.high});
+        if (slot.id_plus_one - 1 < AMBIGUOUS && second < AMBIGUOUS) {
+            search->signs[sign][slot.id_plus_one - 1] = second;
         }
     }
+    pd_table_release(&holders[0]);
+    pd_table_release(&holders[1]);
+}
+
+struct side_order {
+    const struct pd_matching *matching;
+    int side;
+};
+
+static int by_position(const void *left, const void *right, void *context) {
+    const struct side_order *sorting = context;
+    struct pd_function_text a = pd_matched_text(sorting->matching, sorting->side, *(const pd_id *)left);
+    struct pd_function_text b = pd_matched_text(sorting->matching, sorting->side, *(const pd_id *)right);
+    int order = PD_ORDER(pd_position_of(a), pd_position_of(b));
+    return order ? order : pd_function_compare(a, b);
+}
+
+/* Order tells only if no member was added or left unsampled. */
+static void find_same_order(struct search *search, const struct pd_family *family) {
+    pd_ids open[2] = {{0}, {0}};
+    for (int side = 0; side < 2; side++) {
+        PD_EACH (id, family->members[side]) {
+            if (pd_is_unpaired(search->matching, side, *id)) {
+                PD_PUSH(open[side], *id);
+            }
+        }
+        pd_sort(open[side].items, open[side].count, sizeof(pd_id), by_position,
+                &(struct side_order){search->matching, side});
+    }
+    for (size_t i = 0; i < open[0].count && open[0].count == open[1].count; i++) {
+        search->signs[SAME_ORDER][open[0].items[i]] = open[1].items[i];
+    }
+    PD_RELEASE(open[0]);
+    PD_RELEASE(open[1]);
+}
+
+static bool is_hot(const struct pd_matching *matching, const struct pd_family *family) {
+    double share = 0;
+    for (int side = 0; side < 2; side++) {
+        PD_EACH (id, family->members[side]) {
+            share += matching->shares[side][*id];
+        }
+    }
+    return share >= PD_HOT_SHARE;
+}
+
+static bool propose(void *context, pd_function_id first, pd_ids *candidates) {
+    const struct search *search = context;
+    pd_id family = search->families->of_function[0][first];
+    if (family == PD_NONE || !search->by_cost[family]) {
+        return false;
+    }
+    for (enum sign sign = 0; sign < SIGN_COUNT; sign++) {
+        if (search->signs[sign][first] != PD_NONE) {
+            PD_PUSH(*candidates, search->signs[sign][first]);
+        }
+    }
+    pd_propose_by_cost(search->matching, search->by_cost[family], search->families->all.items[family].members[1].count,
+                       search->matching->shares[0][first], candidates);
+    return true;
+}
+
+static double score(void *context, pd_function_id first, pd_function_id second) {
+    const struct search *search = context;
+    const struct pd_matching *matching = search->matching;
+    if (search->families->of_function[0][first] != search->families->of_function[1][second] ||
+        (search->places_agree && !search->places_agree(matching, first, second))) {
+        return 0;
+    }
+    struct pd_agreement callers = pd_compare_neighbours(matching, search->families, PD_CALLERS, first, second);
+    struct pd_agreement callees = pd_compare_neighbours(matching, search->families, PD_CALLEES, first, second);
+    double likeness = pd_cost_likeness(matching, first, second);
+    double sum = callers.shared + callees.shared + COST_WEIGHT * likeness;
+    bool has[SIGN_COUNT];
+    for (enum sign sign = 0; sign < SIGN_COUNT; sign++) {
+        has[sign] = search->signs[sign][first] == second;
+        sum += has[sign] * SIGN_WEIGHTS[sign];
+    }
+    if (has[SAME_POSITION] || has[SAME_NAME] || callees.shared >= MOST) {
+        return sum;
+    }
+    /* A cold function with no more to show for it stays unpaired. */
+    bool is_alike = likeness >= LEAST_COST_LIKENESS && matching->shares[0][first] >= PD_HOT_SHARE &&
+                    (callers.shared >= MOST || matching->is_flat) && !pd_disagrees(callees);
+    return is_alike || ((has[SAME_ORDER] || has[SAME_SIGNATURE]) && !pd_disagrees(callers)) ? sum : 0;
+}
+
+size_t pd_pair_namesakes(struct pd_matching *matching, const struct pd_families *families, const pd_anchors *anchors,
+                         pd_place_check *places_agree, enum pd_strictness strictness) {
+    if (!families->all.count) {
+        return 0;
+    }
+    struct search search = {matching, families, places_agree,
+                            .by_cost = PD_NEW(struct pd_neighbour *, families->all.count)};
+    for (enum sign sign = 0; sign < SIGN_COUNT; sign++) {
+        search.signs[sign] = pd_ids_new(pd_matched_profile(matching, 0)->functions.count);
+    }
+    for (size_t i = 0; i < families->all.count; i++) {
+        const struct pd_family *family = &families->all.items[i];
+        if (!pd_family_is_open(matching, family)) {
+            continue;
+        }
+        if (is_hot(matching, family)) {
+            pd_find_neighbours(matching);
+        }
+        pd_follow_shifts(matching, anchors, family, search.signs[SAME_POSITION]);
+        find_unique_twins(&search, family, SAME_NAME);
+        find_unique_twins(&search, family, SAME_SIGNATURE);
+        find_same_order(&search, family);
+        search.by_cost[i] = pd_sort_by_cost(matching, &family->members[1]);
+    }
+    size_t pairs = pd_pair_by_evidence(matching, (struct pd_pairing_rule){propose, score, &search}, strictness);
+    for (size_t i = 0; i < families->all.count; i++) {
+        free(search.by_cost[i]);
+    }
+    for (enum sign sign = 0; sign < SIGN_COUNT; sign++) {
+        free(search.signs[sign]);
+    }
+    free(search.by_cost);
+    return pairs;
 }

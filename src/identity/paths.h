@@ -21,4 +21,7 @@ enum { PD_PATH_STEPS = 16 };
 
 struct pd_key pd_path_ending_key(struct pd_text path, enum pd_place_kind kind, int step, pd_buffer *scratch);
 
+/* Before those steps: the same directory, and the same name but for a content hash or a random part. */
+struct pd_key pd_path_stem_key(struct pd_text path, pd_buffer *scratch);
+
 #endif

@@ -85,6 +85,16 @@ static void join_groups(struct search *search, struct pd_groups *groups) {
     pd_groups_release(groups);
 }
 
+static void join_within_directories(struct search *search) {
+    pd_buffer scratch = {0};
+    struct pd_groups groups = {0};
+    for (pd_id place = 0; place < search->places.count; place++) {
+        pd_groups_add(&groups, pd_path_stem_key(path_of(search, place), &scratch), place);
+    }
+    join_groups(search, &groups);
+    PD_RELEASE(scratch);
+}
+
 static void join_by_ending(struct search *search) {
     pd_buffer scratch = {0};
     for (int step = 0; step < PD_PATH_STEPS; step++) {
@@ -135,6 +145,7 @@ pd_string_id *pd_find_place_aliases(const struct pd_profile *sum, const struct p
                                     enum pd_place_kind kind) {
     struct search search = {.sum = sum, .kind = kind, .place_of = pd_ids_new(functions->count)};
     list_places(&search, functions);
+    join_within_directories(&search);
     if (kind == PD_PLACE_FILE) {
         count_directories_runs(&search);
     }

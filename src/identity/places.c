@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 
-enum { WHOLE_PATH = -1, AMBIGUOUS = PD_NONE - 1 };
+enum { WHOLE_PATH = -2, SAME_DIRECTORY = -1, AMBIGUOUS = PD_NONE - 1 };
 
 struct place {
     struct pd_text path;
@@ -71,17 +71,20 @@ static bool directory_is_shared(const struct matching *matching, int side, pd_id
            pd_table_find(&matching->sides[!side].directories, pd_key_of_text(directory)) != PD_NONE;
 }
 
+static struct pd_key key_of(struct matching *matching, struct pd_text path, int step) {
+    if (step < 0) {
+        return step == WHOLE_PATH ? pd_key_of_text(path) : pd_path_stem_key(path, &matching->scratch);
+    }
+    return pd_path_ending_key(path, matching->kind, step, &matching->scratch);
+}
+
 static void pair_by_ending(struct matching *matching, int step) {
     struct pd_table by_ending[2] = {{0}, {0}};
     for (int side = 0; side < 2; side++) {
         for (pd_id i = 0; i < matching->sides[side].places.count; i++) {
             const struct place *place = &matching->sides[side].places.items[i];
-            if (place->partner == PD_NONE && (step == WHOLE_PATH || !directory_is_shared(matching, side, i))) {
-                note_once(&by_ending[side],
-                          step == WHOLE_PATH
-                              ? pd_key_of_text(place->path)
-                              : pd_path_ending_key(place->path, matching->kind, step, &matching->scratch),
-                          i);
+            if (place->partner == PD_NONE && (step < 0 || !directory_is_shared(matching, side, i))) {
+                note_once(&by_ending[side], key_of(matching, place->path, step), i);
             }
         }
     }

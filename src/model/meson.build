@@ -1,6 +1,7 @@
 library_sources += files(
   'check.c',
   'contexts.c',
+  'costs.c',
   'cycles.c',
   'estimate.c',
   'graph.c',

@@ -121,6 +121,12 @@ int pd_function_compare(struct pd_function_text a, struct pd_function_text b) {
     return order ? order : PD_ORDER(a.variant, b.variant);
 }
 
+struct pd_key pd_function_key(struct pd_function_text function) {
+    const uint64_t parts[] = {pd_key_of_text(function.name).low, pd_key_of_text(function.file).low,
+                              pd_key_of_text(function.module).low, (uint64_t)function.line << 32 | function.variant};
+    return pd_key_of_bytes(parts, sizeof parts);
+}
+
 pd_metric_id pd_profile_default_metric(const struct pd_profile *profile) {
     if (profile->default_metric != PD_NONE) {
         return profile->default_metric;

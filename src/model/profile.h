@@ -56,6 +56,9 @@ struct pd_function_text {
 
 int pd_function_compare(struct pd_function_text a, struct pd_function_text b);
 
+/* Equal for equal descriptions, in any profile. */
+struct pd_key pd_function_key(struct pd_function_text function);
+
 struct pd_frame {
     pd_function_id function;
     pd_string_id file; /* the file of `line` if that is not the function's own, else 0 */

@@ -17,6 +17,7 @@ static void empty(struct pd_cached *entry) {
     for (int side = 0; side < 2; side++) {
         free(entry->overall[side]);
         free(entry->stack_totals[side]);
+        free(entry->function_costs[side]);
     }
     free(entry->figures);
     pd_row_edges_free(entry->edges);

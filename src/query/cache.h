@@ -11,6 +11,7 @@ struct pd_cached {
     struct pd_text thread;
     double *overall[2];
     double *stack_totals[2];
+    struct pd_cost *function_costs[2];
     struct pd_figures *figures;
     struct pd_row_edges *edges;
     struct pd_row_edges *entries;

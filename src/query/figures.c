@@ -62,6 +62,16 @@ void pd_note_known(struct pd_cost *known, struct pd_cost cost) {
                               isnan(cost.calls) ? known->calls : 0};
 }
 
+const struct pd_cost *pd_side_costs(struct pd_selection selection, size_t side) {
+    struct pd_cost **costs = &pd_cached(selection)->function_costs[side];
+    if (!*costs) {
+        struct pd_slice slice = pd_slice_of(selection, side, selection.study->sides[side].sum);
+        *costs = pd_function_costs(slice);
+        pd_slice_release(&slice);
+    }
+    return *costs;
+}
+
 struct search {
     struct pd_selection selection;
     struct pd_figures *figures;
@@ -71,10 +81,9 @@ struct search {
 static void fill_side(void *context, size_t side) {
     struct search *search = context;
     const struct pd_study *study = search->selection.study;
-    struct pd_slice slice = pd_slice_of(search->selection, side, study->sides[side].sum);
-    struct pd_cost *costs = pd_function_costs(slice);
+    const struct pd_cost *costs = pd_side_costs(search->selection, side);
     struct pd_cost known = PD_UNKNOWN_COST;
-    for (pd_function_id function = 0; function < slice.profile->functions.count; function++) {
+    for (pd_function_id function = 0; function < study->sides[side].sum->functions.count; function++) {
         pd_id row = study->sides[side].row_of[function];
         pd_note_known(&known, costs[function]);
         if (row != PD_NONE) {
@@ -82,8 +91,9 @@ static void fill_side(void *context, size_t side) {
         }
     }
     search->known[side] = known;
-    free(costs);
-    pd_slice_release(&slice);
+    struct pd_cached *cached = pd_cached(search->selection);
+    free(cached->function_costs[side]);
+    cached->function_costs[side] = NULL;
 }
 
 const struct pd_figures *pd_row_figures(struct pd_selection selection) {

@@ -21,6 +21,9 @@ static inline double pd_cost_in(struct pd_cost cost, enum pd_scope scope) {
 double pd_difference(double base, double head);
 struct pd_cost pd_figures_delta(const struct pd_figures *figures);
 
+/* By function of the side's sum, and added up over its runs. It lasts until the selection's figures are made. */
+const struct pd_cost *pd_side_costs(struct pd_selection selection, size_t side);
+
 /* By row. */
 const struct pd_figures *pd_row_figures(struct pd_selection selection);
 

@@ -1,7 +1,6 @@
 library_sources += files(
   'cache.c',
   'comparable.c',
-  'costs.c',
   'edges.c',
   'extract.c',
   'figures.c',

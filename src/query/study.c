@@ -12,6 +12,10 @@ struct pd_function_text pd_row_text(const struct pd_study *study, pd_id row) {
     return pd_profile_function_text(study->sides[side].sum, functions[side]);
 }
 
+struct pd_function_text pd_former_text(const struct pd_study *study, pd_id row) {
+    return pd_profile_function_text(study->sides[PD_BASE].sum, study->rows.items[row].functions[PD_BASE]);
+}
+
 int pd_row_compare(const struct pd_study *study, pd_id left, pd_id right) {
     int order = pd_function_compare(pd_row_text(study, left), pd_row_text(study, right));
     return order ? order : PD_ORDER(left, right);
@@ -60,16 +64,31 @@ static void mark_namesakes(struct pd_study *study) {
 
 struct preparation {
     struct pd_study *study;
+    struct pd_selection evidence; /* the costs that help to match functions */
     struct pd_version versions[2];
 };
 
+/* The default one, so that the rows are the same whichever metric is shown. */
+static size_t metric_of_evidence(const struct pd_study *study) {
+    pd_metric_id wanted = pd_profile_default_metric(study->sides[PD_BASE].set->sum);
+    for (size_t metric = 0; metric < study->metrics.count; metric++) {
+        if (study->metrics.items[metric].ids[PD_BASE] == wanted) {
+            return metric;
+        }
+    }
+    return study->chosen;
+}
+
 static void prepare_side(void *context, size_t index) {
     struct preparation *preparation = context;
-    const struct pd_study *study = preparation->study;
+    const struct pd_study *study = preparation->evidence.study;
     struct pd_side *side = &preparation->study->sides[index];
-    side->view = pd_view_of(side->set, &study->query, study->side_count == 2, &side->map);
+    side->view = pd_view_of(side->set, &study->query, study->sides[!index].set, &side->map);
     side->sum = side->view ? side->view : side->set->sum;
-    preparation->versions[index] = (struct pd_version){side->sum, pd_present_functions(side->sum)};
+    side->outermost = side->sum->shape == PD_SHAPE_STACKS ? pd_outermost_stacks(side->sum) : NULL;
+    preparation->versions[index].build = (struct pd_build){
+        pd_slice_of(preparation->evidence, index, side->sum),
+        study->side_count == 2 ? pd_side_costs(preparation->evidence, index) : NULL, pd_present_functions(side->sum)};
 }
 
 static void pair_rows(struct preparation *preparation) {
@@ -79,26 +98,20 @@ static void pair_rows(struct preparation *preparation) {
         PD_PUSH(study->rows, (struct pd_row){.functions = {PD_NONE, PD_NONE}});
     }
     for (size_t side = 0; side < study->side_count; side++) {
-        const pd_id *row_of = study->sides[side].row_of = preparation->versions[side].keys;
+        struct pd_version *version = &preparation->versions[side];
+        study->sides[side].row_of = version->keys;
         for (pd_function_id function = 0; function < study->sides[side].sum->functions.count; function++) {
-            if (row_of[function] < count) {
-                study->rows.items[row_of[function]].functions[side] = function;
+            if (version->keys[function] < count) {
+                struct pd_row *row = &study->rows.items[version->keys[function]];
+                row->functions[side] = function;
+                row->is_renamed = version->is_renamed && version->is_renamed[function];
             }
         }
-        free((bool *)preparation->versions[side].is_present);
+        pd_slice_release(&version->build.slice);
+        free((bool *)version->build.is_present);
+        free(version->is_renamed);
     }
     mark_namesakes(study);
-}
-
-/* The first task pairs the rows, while each other one walks a side's stacks. */
-static void index_sides(void *context, size_t task) {
-    struct preparation *preparation = context;
-    struct pd_side *side = task ? &preparation->study->sides[task - 1] : NULL;
-    if (!side) {
-        pair_rows(preparation);
-    } else if (side->sum->shape == PD_SHAPE_STACKS) {
-        side->outermost = pd_outermost_stacks(side->sum);
-    }
 }
 
 static bool apply_query(struct pd_study *study, const struct pd_study_plan *plan, struct pd_error *error) {
@@ -113,9 +126,10 @@ static bool apply_query(struct pd_study *study, const struct pd_study_plan *plan
     if (!pd_choose_metrics(study, error)) {
         return false;
     }
-    struct preparation preparation = {.study = study};
+    struct preparation preparation = {study, {.study = study, .metric = metric_of_evidence(study)}};
+    pd_cached(preparation.evidence);
     pd_parallel_for(study->side_count, study->jobs, prepare_side, NULL, &preparation);
-    pd_parallel_for(study->side_count + 1, study->jobs, index_sides, NULL, &preparation);
+    pair_rows(&preparation);
     return true;
 }
 

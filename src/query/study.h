@@ -4,7 +4,7 @@
 #define PD_STUDY_H
 
 #include "base/warnings.h"
-#include "query/costs.h"
+#include "model/costs.h"
 #include "query/view.h"
 #include "stats/summary.h"
 
@@ -30,6 +30,7 @@ struct pd_study_metric {
 
 struct pd_row {
     pd_function_id functions[2]; /* PD_NONE on a side that lacks it */
+    bool is_renamed;             /* the base has it under another name, or in another file */
     bool has_namesake;           /* another row has its name */
     bool needs_whole_path;       /* and its line, and its file or module but for the directory */
 };
@@ -80,6 +81,9 @@ static inline const struct pd_study_metric *pd_selected_metric(struct pd_selecti
 
 /* As the head has it, else the base. */
 struct pd_function_text pd_row_text(const struct pd_study *study, pd_id row);
+
+/* As the base has it. */
+struct pd_function_text pd_former_text(const struct pd_study *study, pd_id row);
 
 /* By name, then by place. */
 int pd_row_compare(const struct pd_study *study, pd_id left, pd_id right);

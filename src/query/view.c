@@ -1,6 +1,6 @@
 #include "query/view.h"
 
-#include "identity/clones.h"
+#include "identity/detail.h"
 #include "model/contexts.h"
 #include "model/graph.h"
 
@@ -169,10 +169,14 @@ static void flatten(const struct view *view, struct pd_merge_map *map) {
     free(contexts);
 }
 
-struct pd_profile *pd_view_of(const struct pd_run_set *set, const struct pd_query *query, bool folds_clones,
-                              struct pd_merge_map *map) {
-    struct pd_function_text *folded = folds_clones ? pd_fold_clones(set->sum, set->aliases.texts) : NULL;
-    struct view view = {.query = query, .sum = set->sum, .texts = folded ? folded : set->aliases.texts};
+static struct pd_descriptions descriptions_of(const struct pd_run_set *set) {
+    return (struct pd_descriptions){set->sum, set->aliases.texts};
+}
+
+struct pd_profile *pd_view_of(const struct pd_run_set *set, const struct pd_query *query,
+                              const struct pd_run_set *other, struct pd_merge_map *map) {
+    struct pd_function_text *reduced = other ? pd_match_detail(descriptions_of(set), descriptions_of(other)) : NULL;
+    struct view view = {.query = query, .sum = set->sum, .texts = reduced ? reduced : set->aliases.texts};
     if (!view.texts && pd_query_is_plain(query)) {
         return NULL;
     }
@@ -186,6 +190,6 @@ struct pd_profile *pd_view_of(const struct pd_run_set *set, const struct pd_quer
     }
     free(view.kept);
     free(view.marks);
-    free(folded);
+    free(reduced);
     return view.result;
 }

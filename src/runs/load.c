@@ -241,7 +241,10 @@ bool pd_load_run_sets(struct pd_run_set *sets, const struct pd_load_plan *plan, 
     pd_mapping_warn(mapping, warnings);
     pd_mapping_free(mapping);
     if (done) {
-        pd_run_sets_finish(sets, plan->set_count, plan->jobs);
+        pd_run_sets_finish(sets, plan->set_count, plan->renames, plan->jobs);
+    }
+    if (done && plan->renames && !sets[0].aliases.was_renamed && !sets[plan->set_count - 1].aliases.was_renamed) {
+        pd_warn(warnings, PD_WARNING_IGNORED_OPTION, NULL, 0, "--rename matches no function");
     }
     return done;
 }

@@ -22,6 +22,7 @@ struct pd_load_plan {
     size_t selected_run;      /* of each file, from 1; 0 for all */
     const enum pd_kind *kind; /* NULL, or how the runs were measured, whatever their files say */
     bool ignores_source_maps;
+    const struct pd_replacements *renames; /* of functions; or NULL */
     unsigned jobs;
 
     /* Like `options.detail`, these two keep what only some queries need, and would slow down all others. */

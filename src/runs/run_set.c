@@ -152,15 +152,25 @@ static void settle_bases(struct pd_run_set *set) {
     }
 }
 
-static void finish_set(void *sets, size_t index) {
-    struct pd_run_set *set = (struct pd_run_set *)sets + index;
+struct finishing {
+    struct pd_run_set *sets;
+    size_t count;
+    const struct pd_replacements *renames;
+};
+
+static void finish_set(void *context, size_t index) {
+    const struct finishing *finishing = context;
+    struct pd_run_set *set = &finishing->sets[index];
     choose_default_metric(set);
     settle_bases(set);
-    bool mixes_formats = false;
+    struct pd_alias_plan plan = {set->functions_of_runs.items, set->runs.count, .renames = finishing->renames};
     PD_EACH (run, set->runs) {
-        mixes_formats |= strcmp(run->format, set->sum->format) != 0;
+        plan.mixes_formats |= strcmp(run->format, set->sum->format) != 0;
     }
-    set->aliases = pd_find_aliases(set->sum, set->functions_of_runs.items, set->functions_of_runs.count, mixes_formats);
+    /* A lone run is matched with nothing, and shows what its profiler wrote. */
+    if (finishing->count > 1 || set->runs.count > 1 || finishing->renames) {
+        set->aliases = pd_find_aliases(set->sum, plan);
+    }
 }
 
 static double shortest_period(const struct pd_run_set *set, pd_metric_id metric) {
@@ -191,8 +201,8 @@ static void scale_to_periods(struct pd_run_set *set, const struct pd_run_set *re
     }
 }
 
-void pd_run_sets_finish(struct pd_run_set *sets, size_t count, unsigned jobs) {
-    pd_parallel_for(count, sets->runs.count > 1 ? jobs : 1, finish_set, NULL, sets);
+void pd_run_sets_finish(struct pd_run_set *sets, size_t count, const struct pd_replacements *renames, unsigned jobs) {
+    pd_parallel_for(count, jobs, finish_set, NULL, &(struct finishing){sets, count, renames});
     for (size_t i = 0; i < count; i++) {
         scale_to_periods(&sets[i], &sets[0]);
     }

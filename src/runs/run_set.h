@@ -42,7 +42,7 @@ struct pd_run_set {
     struct pd_profile *sum; /* of every metric that any run has. Functions are one only if they are exactly equal */
     PD_ARRAY(struct pd_run) runs;
     PD_ARRAY(pd_bits) functions_of_runs;
-    struct pd_aliases aliases; /* the functions of the sum that differ only from run to run */
+    struct pd_aliases aliases; /* the functions of the sum that are one under several descriptions */
 };
 
 /* Takes over the profile, even if it fails. Only an earlier run of another shape makes it fail. */
@@ -50,8 +50,9 @@ PD_MUST_CHECK bool pd_run_set_add(struct pd_run_set *set, struct pd_profile *pro
                                   struct pd_error *error);
 
 /* Ends the loading of these sets, none of them empty. It does all that depends on more than one run, so that the order
- * of the runs does not matter. Counts of samples are scaled to the periods of the first set. */
-void pd_run_sets_finish(struct pd_run_set *sets, size_t count, unsigned jobs);
+ * of the runs does not matter. Counts of samples are scaled to the periods of the first set. `renames` may be
+ * NULL. */
+void pd_run_sets_finish(struct pd_run_set *sets, size_t count, const struct pd_replacements *renames, unsigned jobs);
 
 void pd_run_set_release(struct pd_run_set *set);
 

@@ -2,18 +2,24 @@
  * What a reader accepts also goes through the analysis, which must cope with any profile. */
 #include "read/read.h"
 #include "identity/match.h"
+#include "model/costs.h"
 #include "model/estimate.h"
-#include "query/costs.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void analyse(const struct pd_profile *profile) {
     struct pd_slice slice = pd_slice_new(profile, 0);
-    free(pd_function_costs(slice));
+    struct pd_cost *costs = pd_function_costs(slice);
+    bool *is_present = pd_present_functions(profile);
     pd_function_edges edges = pd_edge_costs(slice);
     PD_RELEASE(edges);
+    const struct pd_build build = {slice, costs, is_present};
+    struct pd_counterparts counterparts = pd_match_functions((struct pd_build[]){build, build}, PD_BY_FUNCTION);
+    free(counterparts.earlier);
+    free(counterparts.is_renamed);
+    free(is_present);
+    free(costs);
     pd_slice_release(&slice);
-    free(pd_match_functions(profile, profile, PD_BY_FUNCTION));
     if (profile->shape == PD_SHAPE_GRAPH) {
         pd_profile_free(pd_estimate_stacks(profile, 0, PD_SPLIT_PROPORTIONAL));
     }

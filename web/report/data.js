@@ -37,7 +37,7 @@
  * @property {string | null} call_change in words
  * @property {{id: number}[]} moved_from
  * @property {{id: number}[]} moved_to
- * @property {{id: number}[]} replaces
+ * @property {string | null} former_name if it was renamed
  *
  * @typedef {{verdict: Verdict[], estimate: Column, margin: Column}} Judgements by row
  *

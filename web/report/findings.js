@@ -48,7 +48,8 @@ export function explain(scene, actions, finding) {
     rows.length ? [words, ...joined(rows.map(({id}) => functionLink(scene, actions, id, brief)), ', ')] : [];
   const lines = [names('the same cost was in ', finding.moved_from), names('the same cost is in ', finding.moved_to)];
   if (!finding.moved_from.length && !finding.moved_to.length) {
-    lines.push(names('takes the place of ', finding.replaces), explainCallers(scene, actions, finding));
+    lines.push(finding.former_name ? [`was ${finding.former_name}`] : []);
+    lines.push(finding.label === 'moved' ? [] : explainCallers(scene, actions, finding));
   }
   if (finding.scope === 'total' && finding.is_leading) {
     lines.push(['in its callees, none of which stands out alone']);

@@ -35,32 +35,43 @@ void pd_document_overall(struct pd_fields *fields, const char *name, const struc
     pd_fields_close(fields);
 }
 
-/* How rows are referred to. */
+/* How rows are referred to. A renamed row makes two records, as if one function had gone and another had come. */
 struct naming {
     const struct pd_study *study;
-    const pd_id *ids; /* by row */
+    const pd_id *ids;        /* by row */
+    const pd_id *former_ids; /* by row: that of the record with the old name. NULL if there are no such records */
 };
 
-/* In CSV, the names in one cell. */
+static bool is_split(const struct naming *naming, pd_id row) {
+    return naming->former_ids && naming->study->rows.items[row].is_renamed;
+}
+
+/* In CSV, the names in one cell. `former` is PD_NONE, or one more row, which goes by its old name. */
 static void write_references(struct pd_fields *fields, const struct naming *naming, const char *name, pd_ids rows,
-                             const char *separator) {
-    const struct pd_study *study = naming->study;
-    if (pd_fields_are_json(fields)) {
-        pd_fields_open_list(fields, name);
-        PD_EACH (row, rows) {
-            pd_fields_open(fields, NULL);
-            pd_document_reference(fields, study, naming->ids, *row);
-            pd_fields_close(fields);
-        }
-        pd_fields_close_list(fields);
-        return;
-    }
+                             pd_id former, const char *separator) {
+    bool is_json = pd_fields_are_json(fields);
     pd_buffer names = {0};
-    PD_EACH (row, rows) {
-        pd_buffer_add(&names, pd_text_of(row == rows.items ? "" : separator));
-        pd_buffer_add(&names, pd_row_text(study, *row).name);
+    if (is_json) {
+        pd_fields_open_list(fields, name);
     }
-    pd_fields_text(fields, name, pd_buffer_text(&names));
+    for (size_t i = 0; i < rows.count + (former != PD_NONE); i++) {
+        struct pd_text text =
+            (i < rows.count ? pd_row_text(naming->study, rows.items[i]) : pd_former_text(naming->study, former)).name;
+        if (is_json) {
+            pd_fields_open(fields, NULL);
+            pd_fields_number(fields, "id", i < rows.count ? naming->ids[rows.items[i]] : naming->former_ids[former]);
+            pd_fields_text(fields, "name", text);
+            pd_fields_close(fields);
+        } else {
+            pd_buffer_add(&names, pd_text_of(i ? separator : ""));
+            pd_buffer_add(&names, text);
+        }
+    }
+    if (is_json) {
+        pd_fields_close_list(fields);
+    } else {
+        pd_fields_text(fields, name, pd_buffer_text(&names));
+    }
     PD_RELEASE(names);
 }
 
@@ -96,40 +107,89 @@ static void write_call_change(struct pd_fields *fields, struct pd_call_change ch
     pd_fields_close(fields);
 }
 
-static void write_moves(struct pd_fields *fields, const struct naming *naming, const struct pd_moves *moves,
-                        pd_id row) {
-    struct pd_attribution own = row == PD_NONE ? (struct pd_attribution){.move = PD_NONE} : moves->rows[row];
-    struct pd_move move = own.move == PD_NONE ? (struct pd_move){0} : moves->all.items[own.move];
-    bool is_source = false;
-    PD_EACH (source, move.from) {
-        is_source |= *source == row;
+/* All that one record says. */
+struct record {
+    pd_id id;
+    struct pd_function_text function;
+    const char *presence;
+    struct pd_figures figures;
+    struct pd_test results[2];
+    struct pd_explanation explanation;
+    pd_ids moved_from;
+    pd_ids moved_to;
+    pd_id renamed; /* its own row if there is a record with its old name, else PD_NONE */
+};
+
+static void write_record(struct pd_fields *fields, const struct pd_comparison *comparison, const struct naming *naming,
+                         const struct record *record) {
+    pd_document_function(fields, record->id, record->function);
+    pd_fields_string(fields, "presence", record->presence);
+    pd_document_figures(fields, comparison->study, &record->figures, true);
+    pd_fields_number(fields, "change_percent", pd_tidy(pd_change_percent(&record->figures)));
+    pd_fields_number(fields, "share_change_percent", pd_share_change_percent(comparison, &record->figures));
+    struct pd_test self = record->results[PD_SELF];
+    pd_fields_string(fields, "verdict", pd_verdict_name(self.verdict));
+    pd_fields_string(fields, "total_verdict", pd_verdict_name(record->results[PD_TOTAL].verdict));
+    pd_fields_number(fields, "estimate", self.margin == 0 ? self.estimate : rounded(self.estimate));
+    write_interval(fields, self);
+    const struct pd_explanation *explanation = &record->explanation;
+    write_through(fields, naming, explanation);
+    write_references(fields, naming, "path", explanation->rows, PD_NONE, " > ");
+    pd_fields_number(fields, "path_share", explanation->rows.count > 1 ? rounded(explanation->share) : PD_UNKNOWN);
+    write_call_change(fields, explanation->calls[PD_SELF]);
+    write_references(fields, naming, "moved_from", record->moved_from, record->renamed, ", ");
+    write_references(fields, naming, "moved_to", record->moved_to, PD_NONE, ", ");
+    write_references(fields, naming, "replaces", (pd_ids){0}, self.verdict == PD_MOVED ? PD_NONE : record->renamed, "");
+}
+
+static struct pd_figures one_side_of(struct pd_figures figures, size_t side) {
+    struct pd_cost known = PD_UNKNOWN_COST;
+    pd_note_known(&known, figures.sides[!side]);
+    pd_fill_absent_side(&figures, !side, known);
+    return figures;
+}
+
+static struct record record_of(const struct pd_findings *findings, const struct naming *naming, pd_id row) {
+    const struct pd_comparison *comparison = findings->comparison;
+    const struct pd_test *results = comparison->findings[row].results;
+    struct record record = {
+        naming->ids[row],         pd_row_text(naming->study, row),       pd_row_presence(naming->study, row),
+        comparison->figures[row], {results[PD_SELF], results[PD_TOTAL]}, findings->explanations[row],
+        .renamed = PD_NONE};
+    if (is_split(naming, row)) {
+        record.presence = "added";
+        record.figures = one_side_of(record.figures, PD_HEAD);
+        record.renamed = row;
     }
-    write_references(fields, naming, "moved_from", is_source ? (pd_ids){0} : move.from, ", ");
-    write_references(fields, naming, "moved_to", is_source ? move.to : (pd_ids){0}, ", ");
-    write_references(fields, naming, "replaces", (pd_ids){.items = &own.source, .count = own.replaces}, "");
+    if (comparison->moves.rows[row].move != PD_NONE) {
+        struct pd_move move = comparison->moves.all.items[comparison->moves.rows[row].move];
+        bool is_source = false;
+        PD_EACH (source, move.from) {
+            is_source |= *source == row;
+        }
+        *(is_source ? &record.moved_to : &record.moved_from) = is_source ? move.to : move.from;
+    }
+    return record;
+}
+
+/* The record with the new name carries any change. */
+static struct record former_record_of(const struct pd_comparison *comparison, const struct naming *naming, pd_id *row) {
+    const struct pd_test moved = {.verdict = PD_MOVED, .margin = PD_UNKNOWN};
+    const struct pd_call_change no_calls = {.per_call = {PD_UNKNOWN, PD_UNKNOWN}};
+    return (struct record){naming->former_ids[*row],
+                           pd_former_text(naming->study, *row),
+                           "removed",
+                           one_side_of(comparison->figures[*row], PD_BASE),
+                           {moved, moved},
+                           {.calls = {no_calls, no_calls}},
+                           .moved_to = {.items = row, .count = 1},
+                           .renamed = PD_NONE};
 }
 
 void pd_document_finding(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids, pd_id row) {
-    const struct pd_comparison *comparison = findings->comparison;
-    const struct naming naming = {comparison->study, ids};
-    bool is_header = row == PD_NONE;
-    struct pd_finding finding = is_header ? (struct pd_finding){0} : comparison->findings[row];
-    struct pd_explanation explanation = is_header ? (struct pd_explanation){0} : findings->explanations[row];
-    pd_document_identity(fields, comparison->study, ids, row);
-    pd_document_figures(fields, comparison->study, is_header ? &(struct pd_figures){0} : &comparison->figures[row],
-                        true);
-    pd_fields_number(fields, "change_percent", is_header ? 0 : pd_tidy(pd_change_percent(comparison, row)));
-    pd_fields_number(fields, "share_change_percent", is_header ? 0 : pd_share_change_percent(comparison, row));
-    struct pd_test self = finding.results[PD_SELF];
-    pd_fields_string(fields, "verdict", pd_verdict_name(self.verdict));
-    pd_fields_string(fields, "total_verdict", pd_verdict_name(finding.results[PD_TOTAL].verdict));
-    pd_fields_number(fields, "estimate", self.margin == 0 ? self.estimate : rounded(self.estimate));
-    write_interval(fields, self);
-    write_through(fields, &naming, &explanation);
-    write_references(fields, &naming, "path", explanation.rows, " > ");
-    pd_fields_number(fields, "path_share", explanation.rows.count > 1 ? rounded(explanation.share) : PD_UNKNOWN);
-    write_call_change(fields, explanation.calls[PD_SELF]);
-    write_moves(fields, &naming, &comparison->moves, row);
+    const struct naming naming = {findings->comparison->study, ids};
+    struct record record = record_of(findings, &naming, row);
+    write_record(fields, findings->comparison, &naming, &record);
 }
 
 static void write_metrics(struct pd_fields *fields, const struct pd_study *study) {
@@ -164,21 +224,35 @@ static void write_gate(struct pd_fields *fields, const struct pd_findings *findi
     }
     pd_fields_close_list(fields);
     write_references(fields, &(struct naming){findings->comparison->study, findings->ranking.ranks}, "functions",
-                     culprits, "");
+                     culprits, PD_NONE, "");
     pd_fields_close(fields);
     PD_RELEASE(culprits);
     pd_grid_release(&words);
 }
 
-static void write_row(struct pd_fields *fields, const struct pd_findings *findings, pd_id row) {
+static void write_row(struct pd_fields *fields, const struct pd_comparison *comparison, const struct naming *naming,
+                      struct record record) {
     pd_fields_open_row(fields);
-    pd_document_finding(fields, findings, findings->ranking.ranks, row);
+    write_record(fields, comparison, naming, &record);
     pd_fields_close_row(fields);
+}
+
+/* The records with old names come after all others. */
+static pd_id *number_former_records(const struct pd_findings *findings) {
+    const struct pd_study *study = findings->comparison->study;
+    pd_id *ids = pd_ids_new(study->rows.count);
+    pd_id next = (pd_id)study->rows.count;
+    PD_EACH (row, findings->ranking.rows) {
+        ids[*row] = study->rows.items[*row].is_renamed ? next++ : PD_NONE;
+    }
+    return ids;
 }
 
 void pd_write_findings_data(const struct pd_listing *listing, const struct pd_findings *findings) {
     const struct pd_study *study = findings->comparison->study;
     struct pd_fields fields = pd_document_start(listing, study);
+    pd_id *former_ids = number_former_records(findings);
+    const struct naming naming = {study, findings->ranking.ranks, former_ids};
     if (pd_fields_are_json(&fields)) {
         pd_fields_bool(&fields, "estimated", pd_study_is_estimated(study));
         pd_document_overall(&fields, "overall", findings->comparison, findings->comparison->whole.test);
@@ -190,11 +264,18 @@ void pd_write_findings_data(const struct pd_listing *listing, const struct pd_fi
             write_gate(&fields, findings);
         }
     } else {
-        write_row(&fields, findings, PD_NONE);
+        write_row(&fields, findings->comparison, &naming, (struct record){.renamed = PD_NONE});
     }
     pd_document_start_rows(&fields, "functions");
     PD_EACH (row, findings->listed) {
-        write_row(&fields, findings, *row);
+        write_row(&fields, findings->comparison, &naming, record_of(findings, &naming, *row));
     }
+    size_t written = findings->listed.count;
+    PD_EACH (row, findings->listed) {
+        if (is_split(&naming, *row) && written++ < listing->limit) {
+            write_row(&fields, findings->comparison, &naming, former_record_of(findings->comparison, &naming, row));
+        }
+    }
+    free(former_ids);
     pd_document_finish(&fields);
 }

@@ -8,7 +8,7 @@
 void pd_document_overall(struct pd_fields *fields, const char *name, const struct pd_comparison *comparison,
                          struct pd_test test);
 
-/* The fields of one function. `ids` is by row, and `row` is PD_NONE for a CSV header. */
+/* The fields of one function. `ids` is by row. A renamed function is one record here. */
 void pd_document_finding(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids, pd_id row);
 
 #endif

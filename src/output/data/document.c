@@ -67,12 +67,17 @@ void pd_document_reference(struct pd_fields *fields, const struct pd_study *stud
     pd_fields_text(fields, "name", row == PD_NONE ? pd_text_of("") : pd_row_text(study, row).name);
 }
 
-void pd_document_identity(struct pd_fields *fields, const struct pd_study *study, const pd_id *ids, pd_id row) {
-    struct pd_function_text function = row == PD_NONE ? (struct pd_function_text){0} : pd_row_text(study, row);
-    pd_document_reference(fields, study, ids, row);
+void pd_document_function(struct pd_fields *fields, pd_id id, struct pd_function_text function) {
+    pd_fields_number(fields, "id", id);
+    pd_fields_text(fields, "name", function.name);
     pd_fields_optional_text(fields, "file", function.file);
     pd_fields_number(fields, "line", function.line ? function.line : PD_UNKNOWN);
     pd_fields_optional_text(fields, "module", function.module);
+}
+
+void pd_document_identity(struct pd_fields *fields, const struct pd_study *study, const pd_id *ids, pd_id row) {
+    pd_document_function(fields, row == PD_NONE ? 0 : ids[row],
+                         row == PD_NONE ? (struct pd_function_text){0} : pd_row_text(study, row));
     if (study->side_count == 2) {
         pd_fields_string(fields, "presence", row == PD_NONE ? NULL : pd_row_presence(study, row));
     }

@@ -19,6 +19,9 @@ void pd_document_warnings(struct pd_fields *fields, const pd_warnings *warnings)
 /* `id` and `name`. `ids` is by row. */
 void pd_document_reference(struct pd_fields *fields, const struct pd_study *study, const pd_id *ids, pd_id row);
 
+/* `id`, `name`, `file`, `line` and `module`. */
+void pd_document_function(struct pd_fields *fields, pd_id id, struct pd_function_text function);
+
 /* Those, `file`, `line`, `module`, and for two sides `presence`. */
 void pd_document_identity(struct pd_fields *fields, const struct pd_study *study, const pd_id *ids, pd_id row);
 

@@ -1,7 +1,7 @@
 #include "output/export/callgrind_lines.h"
 
+#include "model/costs.h"
 #include "output/export/whole.h"
-#include "query/costs.h"
 
 static const struct pd_activation NOBODY = {PD_NONE, false};
 

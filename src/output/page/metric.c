@@ -22,6 +22,9 @@ static void write_findings(struct pd_fields *fields, const struct pd_findings *f
         pd_say_call_change(&words, findings, *row);
         pd_fields_open(fields, NULL);
         pd_document_finding(fields, findings, rows_as_ids, *row);
+        bool is_renamed = comparison->study->rows.items[*row].is_renamed;
+        pd_fields_optional_text(fields, "former_name",
+                                is_renamed ? pd_former_text(comparison->study, *row).name : pd_text_of(""));
         pd_fields_string(fields, "label", pd_finding_label(comparison, *row));
         pd_fields_string(fields, "scope", finding->scope == PD_SELF ? "self" : "total");
         pd_fields_bool(fields, "is_leading", finding->is_leading);

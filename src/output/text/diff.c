@@ -98,17 +98,8 @@ static void explain_callers(struct table *table, const struct pd_explanation *pa
 }
 
 static void explain(struct table *table, pd_id row, enum pd_scope scope) {
-    struct pd_attribution attribution = table->comparison->moves.rows[row];
-    pd_id replaced = attribution.replaces ? attribution.source : PD_NONE;
     if (scope == PD_TOTAL) {
         pd_grid_say(&table->grid, "through callees, none of which stands out alone");
-        pd_grid_end_note(&table->grid);
-    }
-    if (replaced != PD_NONE) {
-        pd_grid_say(&table->grid, "takes the place of ");
-        pd_say_distinct_row(&table->grid, table->study, replaced);
-        pd_grid_say(&table->grid, ", which cost %s",
-                    pd_amount(table->comparison->figures[replaced].sides[PD_BASE].self, table->unit).text);
         pd_grid_end_note(&table->grid);
     }
     explain_callers(table, &table->findings->explanations[row]);
@@ -129,9 +120,10 @@ static void add_figures(struct table *table, pd_id row, enum pd_scope scope, enu
         pd_grid_cell(grid, pd_interval(change - test.margin, change + test.margin, table->unit).text);
     } else {
         pd_grid_cell(grid, pd_percent_change(100 * change / fabs(costs[PD_BASE])).text);
-        pd_grid_cell(
-            grid,
-            pd_percent_change(scope == PD_SELF ? pd_share_change_percent(table->comparison, row) : PD_UNKNOWN).text);
+        pd_grid_cell(grid, pd_percent_change(scope == PD_SELF ? pd_share_change_percent(
+                                                                    table->comparison, &table->comparison->figures[row])
+                                                              : PD_UNKNOWN)
+                               .text);
     }
     for (int side = 0; side < 2; side++) {
         bool is_absent = table->study->rows.items[row].functions[side] == PD_NONE;
@@ -148,6 +140,11 @@ static void add_row(struct table *table, pd_id row) {
     pd_grid_say(&table->grid, "%s", scope == PD_TOTAL ? " with callees" : "");
     pd_grid_end_cell(&table->grid, PD_TONE_PLAIN);
     add_figures(table, row, scope, tone);
+    if (table->study->rows.items[row].is_renamed) {
+        pd_grid_say(&table->grid, "was ");
+        pd_say_former_row(&table->grid, table->study, row);
+        pd_grid_end_note(&table->grid);
+    }
     if (table->findings->explanations[row].is_given) {
         explain(table, row, scope);
     }
@@ -165,6 +162,16 @@ static void say_moved_rows(struct table *table, pd_ids rows, double sums[2]) {
     pd_grid_say(&table->grid, "%s", rows.count > MOST_MOVED_SHOWN ? ", ..." : "");
 }
 
+/* Ends a line whose names are said. */
+static void add_moved_figures(struct table *table, const double sums[2]) {
+    pd_grid_end_cell(&table->grid, PD_TONE_PLAIN);
+    for (int empty = table->comparison->has_intervals ? 2 : 3; empty > 0; empty--) {
+        pd_grid_cell(&table->grid, "");
+    }
+    pd_grid_cell(&table->grid, pd_amount(sums[PD_BASE], table->unit).text);
+    pd_grid_cell(&table->grid, pd_amount(sums[PD_HEAD], table->unit).text);
+}
+
 static void add_move(struct table *table, pd_id index) {
     if (table->is_move_shown[index]) {
         return;
@@ -175,12 +182,16 @@ static void add_move(struct table *table, pd_id index) {
     say_moved_rows(table, table->comparison->moves.all.items[index].from, sums);
     pd_grid_say(&table->grid, " -> ");
     say_moved_rows(table, table->comparison->moves.all.items[index].to, sums);
-    pd_grid_end_cell(&table->grid, PD_TONE_PLAIN);
-    for (int empty = table->comparison->has_intervals ? 2 : 3; empty > 0; empty--) {
-        pd_grid_cell(&table->grid, "");
-    }
-    pd_grid_cell(&table->grid, pd_amount(sums[PD_BASE], table->unit).text);
-    pd_grid_cell(&table->grid, pd_amount(sums[PD_HEAD], table->unit).text);
+    add_moved_figures(table, sums);
+}
+
+static void add_rename(struct table *table, pd_id row) {
+    const struct pd_cost *sides = table->comparison->figures[row].sides;
+    pd_grid_cell(&table->grid, pd_verdict_name(PD_MOVED));
+    pd_say_former_row(&table->grid, table->study, row);
+    pd_grid_say(&table->grid, " -> ");
+    pd_say_distinct_row(&table->grid, table->study, row);
+    add_moved_figures(table, (double[]){sides[PD_BASE].self, sides[PD_HEAD].self});
 }
 
 static void write_rows(struct table *table) {
@@ -193,6 +204,8 @@ static void write_rows(struct table *table) {
         follows_leading = table->comparison->findings[*row].is_leading;
         if (table->comparison->moves.rows[*row].move != PD_NONE) {
             add_move(table, table->comparison->moves.rows[*row].move);
+        } else if (table->comparison->findings[*row].results[PD_SELF].verdict == PD_MOVED) {
+            add_rename(table, *row);
         } else {
             add_row(table, *row);
         }

@@ -127,8 +127,19 @@ void pd_say_row(struct pd_grid *grid, const struct pd_study *study, pd_id row, b
     }
 }
 
+void pd_say_former_row(struct pd_grid *grid, const struct pd_study *study, pd_id row) {
+    struct pd_function_text former = pd_former_text(study, row);
+    pd_grid_name(grid, former.name);
+    if (pd_text_equal(former.name, pd_row_text(study, row).name) && rows_have_places(study)) {
+        say_place(grid, former,
+                  pd_text_equal(pd_text_basename(former.file), pd_text_basename(pd_row_text(study, row).file)));
+    }
+}
+
 void pd_say_distinct_row(struct pd_grid *grid, const struct pd_study *study, pd_id row) {
-    pd_say_row(grid, study, row, study->query.grouping == PD_BY_LINE || study->rows.items[row].has_namesake);
+    const struct pd_row *own = &study->rows.items[row];
+    bool changed_file = own->is_renamed && pd_text_equal(pd_former_text(study, row).name, pd_row_text(study, row).name);
+    pd_say_row(grid, study, row, study->query.grouping == PD_BY_LINE || own->has_namesake || changed_file);
 }
 
 struct pd_figure_columns pd_add_figure_columns(struct pd_grid *grid, const struct pd_study *study,

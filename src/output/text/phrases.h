@@ -27,6 +27,9 @@ void pd_say_row(struct pd_grid *grid, const struct pd_study *study, pd_id row, b
 /* The name, with the place only if another row has the same name. */
 void pd_say_distinct_row(struct pd_grid *grid, const struct pd_study *study, pd_id row);
 
+/* A renamed row as the base has it, with its place if only that differs. */
+void pd_say_former_row(struct pd_grid *grid, const struct pd_study *study, pd_id row);
+
 /* Columns for self, total and perhaps calls: with shares for one side, with changes for two. */
 struct pd_figure_columns {
     const struct pd_study *study;

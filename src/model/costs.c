@@ -1,4 +1,4 @@
-#include "query/costs.h"
+#include "model/costs.h"
 
 #include "base/number.h"
 
