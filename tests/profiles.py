@@ -21,6 +21,11 @@ def write_runs(write, name, stacks, count=5, speed=1.0, jitter=0.01):
     return path.parent
 
 
+def write_side(write, name, texts):
+    """A directory with each text as a run."""
+    return [write(f"{name}/{index}", text) for index, text in enumerate(texts)][0].parent
+
+
 def callgrind(selves, calls=None, command="./app"):
     """Exact counts. `selves` is {function: cost}, and `calls` {(caller, callee): (calls, inclusive cost)}.
 

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import json
 import lzma
 import subprocess
 
@@ -115,6 +116,30 @@ def test_an_empty_head_is_an_error_and_no_speed_up(write, content):
     head = write("runs/2", content)
     assert str(head) in refusal("diff", write("runs/1", "a;b 2\n"), head)
     assert str(head) in refusal("top", head.parent)
+
+
+@pytest.mark.parametrize("text, column", [("a 0 1\n", 1), ("a 1 0\n", 2)])
+def test_an_empty_column_is_an_error_too(text, column):
+    message = refusal("diff", "--input-format", "diff-folded", "-", stdin=text.encode())
+    assert f"standard input: column {column} holds no cost" in message
+
+
+def test_empty_runs_of_a_file_are_left_out_unless_selected(write):
+    path = write("runs", "".join(json.dumps({"profile": {"main()": {"ct": n, "wt": n}}}) + "\n" for n in (5, 0, 7)))
+    document = ask("top", path)
+    assert (document["runs"], warning_codes(document)) == (2, ["skipped-input"])
+    assert ask("top", "--select-run", 3, path)["total"] == 7000
+    assert "run 2 holds no cost" in refusal("top", "--select-run", 2, path)
+    assert "there is no run 4" in refusal("top", "--select-run", 4, path)
+
+
+def test_a_directory_without_any_profile_is_an_error(write):
+    assert "is a profile" in refusal("top", write("runs/notes", "Recorded before lunch.\n").parent)
+
+
+def test_later_runs_keep_their_thread_ids_where_a_query_needs_them(write):
+    runs = [write(f"{n}", perf_script([(f"app {n}", "main", n)])) for n in (1, 2)]
+    assert ask("top", "--metric", "samples", "--thread", "^2$", *runs)["total"] == 2
 
 
 def zstd(data):

@@ -1,7 +1,7 @@
 """Change or noise. docs/verdicts.md has the method and the worked example."""
 
 import pytest
-from profiles import STEADY, callgrind, folded, verdicts, write_runs
+from profiles import STEADY, callgrind, folded, verdicts, write_runs, write_side
 from tool import ask, row, run
 
 EXAMPLE = {
@@ -107,7 +107,7 @@ def test_kind_overrides(write):
 
 
 def timed_runs(write, name, stacks, lengths):
-    return [write(f"{name}/{index}", folded(stacks, seconds)) for index, seconds in enumerate(lengths)][0].parent
+    return write_side(write, name, (folded(stacks, seconds) for seconds in lengths))
 
 
 def test_functions_rest_on_counts_and_the_whole_run_on_lengths(write):
@@ -129,3 +129,9 @@ def test_with_few_functions_the_times_are_tested_and_not_the_profiler_s_overhead
     document = ask("diff", base, timed_runs(write, "head", {"main;work": 2250, "main;abs": 750}, (0.4, 0.41, 0.39)))
     assert (verdicts(document), document["overall"]["common_factor"]) == ({"work": "improved", "abs": "regressed"}, 1)
     assert [row(document, name)["estimate"] for name in ("work", "abs")] == pytest.approx([-1.7e9, 0.1e9])
+
+
+def test_every_row_of_a_large_program_is_tested(write):
+    base, head = (write(f"{cost}", folded({f"f{n}": cost for n in range(9000)})) for cost in (10, 11))
+    functions = ask("diff", "--jobs", 3, base, head)["functions"]
+    assert [function["estimate"] for function in functions] == [1] * 9000

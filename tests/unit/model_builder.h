@@ -13,6 +13,7 @@
 /* Its one metric, 0, is `time`. */
 static inline struct pd_profile *new_profile(struct pd_detail detail) {
     struct pd_profile *profile = pd_profile_new(detail);
+    profile->format = "test";
     pd_profile_metric(profile, pd_text_of("time"), PD_UNIT_NANOSECONDS, PD_KIND_TRACED);
     return profile;
 }

@@ -13,6 +13,9 @@
 /* Begins a test that needs no fixture. */
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
+/* A few numbers, such as one for each run. Any that are not given are 0. */
+#define COSTS(...) ((const double[8]){__VA_ARGS__})
+
 /* cmocka's own comparison is in single precision. NaN is near nothing. */
 #define assert_near(actual, expected, tolerance) check_near(actual, expected, tolerance, __FILE__, __LINE__)
 #define assert_exactly(actual, expected) assert_near(actual, expected, 0)
