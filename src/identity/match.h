@@ -13,6 +13,7 @@ struct pd_build {
     struct pd_slice slice;
     const struct pd_cost *costs; /* by function, as is the next */
     const bool *is_present;      /* the others are left unpaired */
+    double samples;              /* behind those costs, over all runs; 0 where they are not sampled */
 };
 
 /* By function of the later build. The caller frees both. */

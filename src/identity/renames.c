@@ -6,9 +6,12 @@
 static const double MOST = 0.5;
 static const double SAME_CALLERS = 0.7;
 
-/* Where only the callers speak for a pair: one that costs less than this share of the other is likelier to be
- * unrelated, and then answers for all of its cost. */
-static const double LEAST_COST_LEFT = 1.0 / 3;
+/* Where only the callers speak for a pair, and one costs less than this share of the other, they are likelier to be
+ * unrelated. Each then answers for all of its cost. */
+static const double LEAST_COST_LIKENESS = 1.0 / 3;
+
+/* A function with fewer may be missing from the other side by chance. */
+static const double LEAST_SAMPLES = 10;
 
 /* Agreeing callers, agreeing callees and like names each weigh up to 1. */
 static const double POSITION_WEIGHT = 0.6;
@@ -60,14 +63,22 @@ static bool differs(const struct pd_places *places, pd_function_id first, pd_fun
     return a && b && a != b;
 }
 
+static bool is_well_sampled(const struct pd_matching *matching, int side, pd_function_id function) {
+    double samples = matching->builds[side].samples;
+    return samples == 0 || round(samples * matching->shares[side][function]) >= LEAST_SAMPLES;
+}
+
 static bool is_enough(const struct pd_matching *matching, const struct signs *signs, pd_function_id first,
                       pd_function_id second) {
+    /* Two functions that hand their work to quite different callees do different things. */
+    if (pd_disagrees(signs->callees)) {
+        return false;
+    }
     if (signs->same_short_name) {
         return matching->is_flat || signs->callers.shared >= MOST || signs->callees.shared >= MOST;
     }
     bool names_are_alike = signs->name_likeness >= MOST;
-    /* Two functions that hand their work to quite different callees do different things. */
-    if (fmaxf(matching->shares[0][first], matching->shares[1][second]) < PD_HOT_SHARE || pd_disagrees(signs->callees) ||
+    if (fmaxf(matching->shares[0][first], matching->shares[1][second]) < PD_HOT_SHARE ||
         (differs(&matching->modules, first, second) && !names_are_alike)) {
         return false;
     }
@@ -77,7 +88,7 @@ static bool is_enough(const struct pd_matching *matching, const struct signs *si
                                            : signs->callers.shared >= SAME_CALLERS;
     if (has_same_role) {
         return names_are_alike || signs->same_position || signs->callees.shared >= MOST ||
-               matching->shares[1][second] >= LEAST_COST_LEFT * matching->shares[0][first];
+               signs->cost_likeness >= LEAST_COST_LIKENESS;
     }
     return signs->callees.shared >= SAME_CALLERS && !pd_disagrees(signs->callers) &&
            (names_are_alike || signs->same_position || signs->cost_likeness >= MOST);
@@ -86,7 +97,7 @@ static bool is_enough(const struct pd_matching *matching, const struct signs *si
 static double score(void *context, pd_function_id first, pd_function_id second) {
     const struct search *search = context;
     const struct pd_matching *matching = search->matching;
-    if (!search->is_free[1][second]) {
+    if (!search->is_free[1][second] || !(is_well_sampled(matching, 0, first) || is_well_sampled(matching, 1, second))) {
         return 0;
     }
     pd_id family = search->families.of_function[0][first];
@@ -100,7 +111,9 @@ static double score(void *context, pd_function_id first, pd_function_id second) 
     if (!is_enough(matching, &signs, first, second)) {
         return 0;
     }
-    return signs.callers.shared + signs.callees.shared + signs.name_likeness + signs.same_short_name +
+    /* Any two names share a few letters. */
+    double names = signs.name_likeness >= MOST ? signs.name_likeness : 0;
+    return signs.callers.shared + signs.callees.shared + names + signs.same_short_name +
            POSITION_WEIGHT * signs.same_position + COST_WEIGHT * signs.cost_likeness;
 }
 

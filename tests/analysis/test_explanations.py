@@ -94,7 +94,8 @@ def test_with_one_run_too_a_rename_ranks_below_a_real_change(write):
 
 def test_a_rename_that_got_slower_is_a_regression(sides):
     scan = row(ask("diff", *sides({"main;tokenize": 2000}, {"main;scan": 2400})), "scan")
-    assert (scan["verdict"], scan["moved_from"], names(scan["replaces"])) == ("regressed", [], ["tokenize"])
+    assert (scan["verdict"], scan["estimate"]) == ("regressed", pytest.approx(400, rel=0.1))
+    assert names(scan["moved_from"]) == names(scan["replaces"]) == ["tokenize"]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +103,8 @@ def test_a_rename_that_got_slower_is_a_regression(sides):
     [
         ({"main;steady_0;old": 2000}, {"main;steady_1;new": 2000}),  # other callers
         ({"main;old": 2000, "main;old;steady_0": 900}, {"main;new": 2000, "main;new;steady_1": 900}),  # other callees
-        ({"main;old": 4000}, {"main;new": 1500}),  # another cost
+        ({"main;old": 4000}, {"main;new": 1000}),  # a far lower cost
+        ({"main;old": 1000}, {"main;new": 4000}),  # a far higher cost
     ],
 )
 def test_an_unrelated_function_does_not_hide_behind_a_deleted_one(sides, base, head):

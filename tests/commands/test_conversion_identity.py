@@ -23,9 +23,7 @@ def compared_with_conversion(source, target, directory):
 
 @each_target
 @each(CONVERTIBLE)
-def test_a_fixture_equals_its_conversion(request, tmp_path, fixture, target):
-    if target == "folded" and "-lc$^1" in (fixture.text or ""):
-        request.applymarker(pytest.mark.xfail(strict=True, reason="without a module, stems are tried before names"))
+def test_a_fixture_equals_its_conversion(tmp_path, fixture, target):
     rows = compared_with_conversion(fixture.path, target, tmp_path)
     assert rows and [row for row in rows if row[1] != pytest.approx(row[2]) and row[0] != "[no stack]"] == []
 

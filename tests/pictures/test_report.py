@@ -55,9 +55,17 @@ def test_the_answer_equals_diff(browser, show, runs):
     for _, name, size, _ in found[:2]:
         expected = row(document, name)
         assert numbers(size) == [as_printed(value) for value in (expected["estimate"], *expected["interval"])]
-    assert [" ".join(found[i][3].split()) for i in (0, 2)] == [
-        "100% of it through main › parse", "the same cost was in old_name"
-    ]
+    assert [" ".join(found[i][3].split()) for i in (0, 2)] == ["100% of it through main › parse", "was old_name"]
+
+
+def with_renames_as_one(functions):
+    """The data has a record for each name of a renamed function, and the page one row."""
+    former = next((function for function in functions if function["name"] == "old_name"), None)
+    for function in functions:
+        if function["name"] == "renamed":
+            function["base"] = former["base"]
+            function["delta"] = {part: function["head"][part] - former["base"][part] for part in ("self", "total")}
+    return [function for function in functions if function is not former]
 
 
 @pytest.mark.parametrize("shape", ["stacks", "graph"])
@@ -66,7 +74,7 @@ def test_the_table_equals_diff(browser, show, runs, shape):
     show(*sides)
     browser.evaluate(f"while (!{find('#functions .more')}.hidden) {find('#functions .more')}.click()")
     keys = each(browser, "#functions th button", "e.value")
-    shown, functions = table(browser), ask("diff", *sides)["functions"]
+    shown, functions = table(browser), with_renames_as_one(ask("diff", *sides)["functions"])
     assert len(shown) == len(functions) > 2
     for cells, function in zip(shown, functions):
         cells = dict(zip(keys, cells))

@@ -75,9 +75,9 @@ def test_a_mapping_splits_the_one_under_it(write):
 def test_jit_maps_of_two_runs_match(write):
     for pid, address in [(4194401, 0x7000), (4194402, 0x9000)]:
         write(f"{pid}/p", as_file([mmap(1, pid, address, 0x1000, "//anon"), sample(2, pid, address + 8)]))
-        folder = write(f"{pid}/perf-{pid}.map", f"{address:x} 10 replaced\n0x{address:x} 0x10 JS:*my fn\n").parent
+        folder = write(f"{pid}/perf-{pid}.map", f"{address:x} 10 replaced\n0x{address:x} 0x10 my fn\n").parent
     diff = ask("diff", folder.with_name("4194401") / "p", folder / "p")
-    assert figures(diff, "presence", "module") == {"JS:*my fn": ("both", "[JIT]")}
+    assert figures(diff, "presence", "module") == {"my fn": ("both", "[JIT]")}
     (folder / "perf-4194402.map").unlink()
     assert "has no perf-PID.map" in unresolved(ask("top", folder / "p"))
 

@@ -79,10 +79,7 @@ int main() { area(20000000); area(60000000L); }
 
 
 @pytest.mark.parametrize("target", ["folded", "pprof", "callgrind", "speedscope"])
-@pytest.mark.parametrize(
-    "debug",
-    ["-g0", pytest.param("-g", marks=pytest.mark.xfail(strict=True, reason="only the conversion knows their file"))],
-)
+@pytest.mark.parametrize("debug", ["-g0", "-g"])
 def test_overloads_are_two_rows_before_and_after_conversion(tmp_path, target, debug):
     path = record(tmp_path / "perf.data", native.build(tmp_path / "app", debug, source=OVERLOADS, suffix=".cpp"))
     run("convert", "--to", target, "-o", tmp_path / "converted", path)
