@@ -2,9 +2,32 @@
 
 #include "compare/overall.h"
 
-static void mark_moved_total(struct pd_finding *finding) {
-    struct pd_test *total = &finding->results[PD_TOTAL];
-    total->verdict = total->verdict == PD_NO_EVIDENCE ? PD_NO_EVIDENCE : PD_MOVED;
+/* A callee's total passes to its callers. If theirs changed the same way, the work itself came or went. */
+static bool callers_share_change(const struct pd_comparison *comparison, const pd_ids *callers, pd_id callee) {
+    enum pd_verdict verdict = comparison->tests.rows[callee][PD_TOTAL].verdict;
+    PD_EACH (caller, *callers) {
+        if (pd_verdict_is_confirmed(verdict) && comparison->tests.rows[*caller][PD_TOTAL].verdict == verdict) {
+            return !pd_row_is_one_sided(comparison->study, callee);
+        }
+    }
+    return false;
+}
+
+static void mark_move(struct pd_comparison *comparison, const struct pd_move *move) {
+    const pd_ids *callers = move->kind == PD_INLINED ? &move->to : &move->from;
+    PD_EACH (caller, *callers) {
+        comparison->findings[*caller].results[PD_SELF].verdict = PD_MOVED;
+    }
+    PD_EACH (callee, *(move->kind == PD_INLINED ? &move->from : &move->to)) {
+        struct pd_test *results = comparison->findings[*callee].results;
+        if (move->is_saving && pd_verdict_is_confirmed(results[PD_SELF].verdict)) {
+            continue;
+        }
+        results[PD_SELF].verdict = PD_MOVED;
+        if (results[PD_TOTAL].verdict != PD_NO_EVIDENCE && !callers_share_change(comparison, callers, *callee)) {
+            results[PD_TOTAL].verdict = PD_MOVED;
+        }
+    }
 }
 
 /* A renamed function has only moved if there is nothing else to say of it. */
@@ -22,17 +45,14 @@ static void combine_tests_and_moves(struct pd_comparison *comparison) {
         struct pd_test *results = comparison->findings[row].results;
         results[PD_SELF] = comparison->tests.rows[row][PD_SELF];
         results[PD_TOTAL] = comparison->tests.rows[row][PD_TOTAL];
-        results[PD_SELF].verdict = comparison->moves.rows[row].move == PD_NONE ? results[PD_SELF].verdict : PD_MOVED;
-        if (comparison->study->rows.items[row].is_renamed) {
+        if (comparison->study->rows.items[row].is_renamed && comparison->moves.rows[row].move == PD_NONE) {
             mark_level_rename(comparison, results);
         }
         comparison->has_intervals |=
             comparison->can_confirm && (results[PD_SELF].margin > 0 || results[PD_TOTAL].margin > 0);
     }
     PD_EACH (move, comparison->moves.all) {
-        PD_EACH (callee, *(move->kind == PD_INLINED ? &move->from : &move->to)) {
-            mark_moved_total(&comparison->findings[*callee]);
-        }
+        mark_move(comparison, move);
     }
 }
 
@@ -63,11 +83,11 @@ static enum pd_category categorise(const struct pd_comparison *comparison, const
     if (pd_verdict_is_confirmed(verdict)) {
         return verdict == PD_REGRESSED ? PD_WORSE : PD_BETTER;
     }
-    if (verdict == PD_MOVED) {
-        return comparison->can_confirm ? PD_MOVED_AMONG_VERDICTS : PD_MOVED_AMONG_RAW_CHANGES;
-    }
     if (has_changed_in_callees(comparison, edges, row)) {
         return PD_CHANGED_IN_CALLEES;
+    }
+    if (verdict == PD_MOVED) {
+        return comparison->can_confirm ? PD_MOVED_AMONG_VERDICTS : PD_MOVED_AMONG_RAW_CHANGES;
     }
     if (verdict == PD_SUSPECT && comparison->can_confirm) {
         return PD_SUSPECTED;

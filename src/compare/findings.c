@@ -16,7 +16,7 @@ static void keep_telling_rows(struct pd_findings *findings, bool is_comment, boo
     size_t kept = 0;
     PD_EACH (row, findings->listed) {
         const struct pd_finding *finding = &comparison->findings[*row];
-        int group = finding->results[PD_SELF].verdict == PD_MOVED ? MOVED : finding->is_leading ? VERDICTS : OTHERS;
+        int group = pd_shown_verdict(comparison, *row) == PD_MOVED ? MOVED : finding->is_leading ? VERDICTS : OTHERS;
         bool follows_better = kept && comparison->findings[findings->listed.items[0]].category != finding->category;
         bool is_dull =
             finding->category == PD_UNCHANGED || (finding->category == PD_RAW_CHANGE_IN_CALLEES && follows_better);

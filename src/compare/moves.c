@@ -44,8 +44,18 @@ static bool is_telling(const struct search *search, const struct pd_row_edge *ed
            !(fabs(edge->entry[search->side]) < least * search->tests->machine->unit_per_count);
 }
 
-/* A callee must have lost cost. A caller must have gained some, or have vanished into its own caller. */
+static pd_string_id module_of(const struct search *search, pd_id row) {
+    const struct pd_study *study = search->tests->selection.study;
+    return study->sides[search->side].sum->functions.items[study->rows.items[row].functions[search->side]].module;
+}
+
+/* A callee must have lost cost. A caller must have gained some, or have vanished into its own caller. Code does not
+ * pass from one module to another: a call into a library that comes or goes is work that does. */
 static bool can_take_part(const struct search *search, const struct pd_row_edge *edge) {
+    pd_string_id modules[] = {module_of(search, edge->caller), module_of(search, edge->callee)};
+    if (modules[0] && modules[1] && modules[0] != modules[1]) {
+        return false;
+    }
     bool callee_gave = surplus(search, edge->callee) > 0 || !is_on_other_side(search, edge->callee);
     return callee_gave && (surplus(search, edge->caller) < 0 || !is_on_other_side(search, edge->caller));
 }
@@ -162,12 +172,13 @@ static void add_move(struct pd_moves *moves, struct pd_move move) {
 
 static void try_group(struct search *search, pd_id start, enum reach reach) {
     gather(search, start, reach);
-    if (!calls_carry_the_cost(search) ||
-        (!has_paid_off(search) && !sum_is_level(search->tests, search->group.items, search->group.count))) {
+    bool is_carried = calls_carry_the_cost(search);
+    bool is_level = is_carried && sum_is_level(search->tests, search->group.items, search->group.count);
+    if (!is_level && !(is_carried && has_paid_off(search))) {
         credit_callers(search);
         return;
     }
-    struct pd_move move = {search->side == PD_BASE ? PD_INLINED : PD_SPLIT_OUT};
+    struct pd_move move = {search->side == PD_BASE ? PD_INLINED : PD_SPLIT_OUT, .is_saving = !is_level};
     PD_EACH (row, search->group) {
         bool is_callee = surplus(search, *row) >= 0;
         pd_ids *list = is_callee == (search->side == PD_BASE) ? &move.from : &move.to;
@@ -176,19 +187,40 @@ static void try_group(struct search *search, pd_id start, enum reach reach) {
     add_move(search->moves, move);
 }
 
+/* Rows have their ids from the order of the input, which must not decide between two explanations. */
+static int largest_change_first(const void *left, const void *right, void *context) {
+    const struct pd_tests *tests = context;
+    pd_id a = *(const pd_id *)left;
+    pd_id b = *(const pd_id *)right;
+    int order =
+        PD_ORDER(fabsf((float)tests->rows[b][PD_SELF].estimate), fabsf((float)tests->rows[a][PD_SELF].estimate));
+    const struct pd_study *study = tests->selection.study;
+    return order ? order : pd_function_compare(pd_row_text(study, a), pd_row_text(study, b));
+}
+
+static pd_ids tested_rows(const struct pd_tests *tests) {
+    pd_ids rows = {0};
+    for (pd_id row = 0; row < tests->selection.study->rows.count; row++) {
+        if (tests->rows[row][PD_SELF].is_tested) {
+            PD_PUSH(rows, row);
+        }
+    }
+    pd_sort(rows.items, rows.count, sizeof(pd_id), largest_change_first, (void *)tests);
+    return rows;
+}
+
 /* Tries whole groups of connected rows first. Where such a group is no move, a part of it may be: one caller with the
  * callees that it took in, or one callee with the callers that it went into. */
-static void search_side(struct search search) {
+static void search_side(struct search search, const pd_ids *starts) {
     static const enum reach REACHES[] = {CALLERS | CALLEES, CALLEES, CALLERS};
-    size_t count = search.tests->selection.study->rows.count;
-    search.seen_in = PD_NEW(pd_id, count);
+    search.seen_in = PD_NEW(pd_id, search.tests->selection.study->rows.count);
     for (size_t i = 0; i < PD_COUNT_OF(REACHES); i++) {
         pd_id first_group = search.group_number + 1;
-        for (pd_id row = 0; row < count; row++) {
-            bool can_start = REACHES[i] == CALLEES ? surplus(&search, row) < 0 : surplus(&search, row) > 0;
-            if (can_start && search.moves->rows[row].move == PD_NONE && search.tests->rows[row][PD_SELF].is_tested &&
-                (i > 0 || search.seen_in[row] < first_group)) {
-                try_group(&search, row, REACHES[i]);
+        PD_EACH (row, *starts) {
+            bool can_start = REACHES[i] == CALLEES ? surplus(&search, *row) < 0 : surplus(&search, *row) > 0;
+            if (can_start && search.moves->rows[*row].move == PD_NONE &&
+                (i > 0 || search.seen_in[*row] < first_group)) {
+                try_group(&search, *row, REACHES[i]);
             }
         }
     }
@@ -219,8 +251,10 @@ struct pd_moves pd_find_moves(const struct pd_tests *tests) {
     /* Lines and threads do not call each other by name. */
     if (study->query.grouping != PD_BY_LINE && study->query.grouping != PD_BY_THREAD) {
         const struct pd_row_edges *edges = pd_notable_edges(tests);
-        search_side((struct search){tests, edges, &moves, PD_BASE});
-        search_side((struct search){tests, edges, &moves, PD_HEAD});
+        pd_ids starts = tested_rows(tests);
+        search_side((struct search){tests, edges, &moves, PD_BASE}, &starts);
+        search_side((struct search){tests, edges, &moves, PD_HEAD}, &starts);
+        PD_RELEASE(starts);
     }
     return moves;
 }

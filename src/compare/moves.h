@@ -12,6 +12,7 @@ struct pd_move {
     enum pd_move_kind kind;
     pd_ids from; /* rows */
     pd_ids to;
+    bool is_saving; /* far less arrived than left, so the rows of `from` did get cheaper */
 };
 
 /* Where a row's cost came from or went. */

@@ -13,7 +13,8 @@ struct pd_build {
     struct pd_slice slice;
     const struct pd_cost *costs; /* by function, as is the next */
     const bool *is_present;      /* the others are left unpaired */
-    double samples;              /* behind those costs, over all runs; 0 where they are not sampled */
+    double samples;              /* behind those costs, in a mean run; 0 where they are not sampled */
+    size_t runs;
 };
 
 /* By function of the later build. The caller frees both. */

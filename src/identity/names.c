@@ -159,6 +159,9 @@ static double share_of_bigrams(struct pd_text a, struct pd_text b) {
 }
 
 double pd_name_likeness(struct pd_text a, struct pd_text b) {
+    if (pd_name_is_anonymous(a) || pd_name_is_anonymous(b)) {
+        return 0;
+    }
     double own = share_of_bigrams(pd_name_unqualified(a), pd_name_unqualified(b));
     /* A shared namespace makes like names liker, but does not make two names alike. */
     return 0.75 * own + 0.25 * share_of_bigrams(pd_name_without_parameters(a), pd_name_without_parameters(b));

@@ -10,7 +10,7 @@ static const double SAME_CALLERS = 0.7;
  * unrelated. Each then answers for all of its cost. */
 static const double LEAST_COST_LIKENESS = 1.0 / 3;
 
-/* A function with fewer may be missing from the other side by chance. */
+/* With fewer in a mean run, a function can get no verdict. With fewer in all runs, it may be absent by chance. */
 static const double LEAST_SAMPLES = 10;
 
 /* Agreeing callers, agreeing callees and like names each weigh up to 1. */
@@ -63,9 +63,18 @@ static bool differs(const struct pd_places *places, pd_function_id first, pd_fun
     return a && b && a != b;
 }
 
-static bool is_well_sampled(const struct pd_matching *matching, int side, pd_function_id function) {
-    double samples = matching->builds[side].samples;
-    return samples == 0 || round(samples * matching->shares[side][function]) >= LEAST_SAMPLES;
+static bool are_well_sampled(const struct pd_matching *matching, pd_function_id first, pd_function_id second) {
+    bool can_get_verdict = false;
+    for (int side = 0; side < 2; side++) {
+        const struct pd_build *build = &matching->builds[side];
+        double samples =
+            build->samples == 0 ? INFINITY : build->samples * matching->shares[side][side ? second : first];
+        if (round(samples * (double)build->runs) < LEAST_SAMPLES) {
+            return false;
+        }
+        can_get_verdict |= round(samples) >= LEAST_SAMPLES;
+    }
+    return can_get_verdict;
 }
 
 static bool is_enough(const struct pd_matching *matching, const struct signs *signs, pd_function_id first,
@@ -97,7 +106,7 @@ static bool is_enough(const struct pd_matching *matching, const struct signs *si
 static double score(void *context, pd_function_id first, pd_function_id second) {
     const struct search *search = context;
     const struct pd_matching *matching = search->matching;
-    if (!search->is_free[1][second] || !(is_well_sampled(matching, 0, first) || is_well_sampled(matching, 1, second))) {
+    if (!search->is_free[1][second] || !are_well_sampled(matching, first, second)) {
         return 0;
     }
     pd_id family = search->families.of_function[0][first];

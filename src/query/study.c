@@ -79,12 +79,12 @@ static size_t metric_of_evidence(const struct pd_study *study) {
     return study->chosen;
 }
 
-static double count_samples(struct pd_selection selection, size_t side) {
+static double samples_per_run(struct pd_selection selection, size_t side) {
     const struct pd_run_set *set = selection.study->sides[side].set;
     pd_metric_id metric = pd_selected_metric(selection)->ids[side];
     double sample_cost = 0;
     PD_EACH (run, set->runs) {
-        sample_cost += pd_run_metric(run, metric)->sample_cost / (double)set->runs.count;
+        sample_cost += pd_run_metric(run, metric)->sample_cost;
     }
     return sample_cost > 0 ? fabs(pd_metric_total(&set->sum->metrics.items[metric])) / sample_cost : 0;
 }
@@ -99,7 +99,7 @@ static void prepare_side(void *context, size_t index) {
     preparation->versions[index].build =
         (struct pd_build){pd_slice_of(preparation->evidence, index, side->sum),
                           study->side_count == 2 ? pd_side_costs(preparation->evidence, index) : NULL,
-                          pd_present_functions(side->sum), count_samples(preparation->evidence, index)};
+                          pd_present_functions(side->sum), samples_per_run(preparation->evidence, index), side->runs};
 }
 
 static void pair_rows(struct preparation *preparation) {

@@ -96,7 +96,6 @@ def test_shuffled_runs_give_the_same_answers(write, kind, seed):
             assert_same(answer(words, order[:side_count]), expected, question)
 
 
-@pytest.mark.xfail(strict=True, reason="the search for inlining starts from rows in order of first appearance")
 def test_order_does_not_choose_between_callees_that_may_have_been_split_out(write):
     base = [write("base", folded({"p": 3000}))]
     head = [write(one, folded({"p": 2000, f"p;{one}": 1000, f"p;{two}": 1000})) for one, two in ("ab", "ba")]

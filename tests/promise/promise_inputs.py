@@ -24,7 +24,7 @@ def exact_counts(functions):
 
 def write_inputs(write):
     before = {"main;slower": 1000, "main;faster": 2000, "main;a;old_name": 900, "main;b;dropped": 300}
-    after = {"main;slower": 9000, "main;faster": 1000, "main;a;new_name": 900, "main;b;successor": 1500}
+    after = {"main;slower": 9000, "main;faster": 1000, "main;a;new_name": 900, "main;b;successor": 800}
     write_runs(write, "base", STEADY | before)
     write_runs(write, "again", STEADY | before)
     write_runs(write, "head", STEADY | after)

@@ -202,12 +202,12 @@ static void write_rows(struct table *table) {
             pd_grid_end_note(&table->grid);
         }
         follows_leading = table->comparison->findings[*row].is_leading;
-        if (table->comparison->moves.rows[*row].move != PD_NONE) {
-            add_move(table, table->comparison->moves.rows[*row].move);
-        } else if (table->comparison->findings[*row].results[PD_SELF].verdict == PD_MOVED) {
-            add_rename(table, *row);
-        } else {
+        if (pd_shown_verdict(table->comparison, *row) != PD_MOVED) {
             add_row(table, *row);
+        } else if (table->comparison->moves.rows[*row].move != PD_NONE) {
+            add_move(table, table->comparison->moves.rows[*row].move);
+        } else {
+            add_rename(table, *row);
         }
     }
     pd_grid_end_table(&table->grid);
