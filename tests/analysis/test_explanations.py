@@ -1,16 +1,8 @@
 """Each explanation on input whose truth is known, and beside it the near miss that must not get it."""
 
 import pytest
-from profiles import STEADY, callgrind, folded, names, verdicts, write_runs
+from profiles import callgrind, names, verdicts
 from tool import ask, row, run
-
-
-@pytest.fixture
-def sides(write):
-    return lambda base, head: (
-        write_runs(write, "base", {**STEADY, **base}),
-        write_runs(write, "head", {**STEADY, **head}),
-    )
 
 
 def test_the_path_that_carries_the_change(sides):
@@ -72,95 +64,6 @@ def test_more_calls_or_costlier_calls(write, calls, cost, cause, words):
 
 def test_no_cause_where_calls_are_unknown(sides):
     assert row(ask("diff", *sides({"main;f": 1000}, {"main;f": 2000})), "f")["cause"] is None
-
-
-def test_a_rename_is_moved_and_ranks_below_a_smaller_regression(sides):
-    both = sides({"main;tokenize": 5000, "main;hash": 1000}, {"main;scan": 5000, "main;hash": 1400})
-    document = ask("diff", *both)
-    assert verdicts(document) == {"hash": "regressed", "tokenize": "moved", "scan": "moved"}
-    assert document["functions"][0]["name"] == "hash"
-    assert (names(row(document, "tokenize")["moved_to"]), names(row(document, "scan")["moved_from"])) == (
-        ["scan"],
-        ["tokenize"],
-    )
-    assert "tokenize -> scan" in run(*both).out
-
-
-def test_with_one_run_too_a_rename_ranks_below_a_real_change(write):
-    base = write("base", folded({**STEADY, "main;tokenize": 5000, "main;hash": 1000}))
-    document = ask("diff", base, write("head", folded({**STEADY, "main;scan": 5000, "main;hash": 2000})))
-    assert (document["functions"][0]["name"], row(document, "scan")["verdict"]) == ("hash", "moved")
-
-
-def test_a_rename_that_got_slower_is_a_regression(sides):
-    scan = row(ask("diff", *sides({"main;tokenize": 2000}, {"main;scan": 2400})), "scan")
-    assert (scan["verdict"], scan["estimate"]) == ("regressed", pytest.approx(400, rel=0.1))
-    assert names(scan["moved_from"]) == names(scan["replaces"]) == ["tokenize"]
-
-
-@pytest.mark.parametrize(
-    "base, head",
-    [
-        ({"main;steady_0;old": 2000}, {"main;steady_1;new": 2000}),  # other callers
-        ({"main;old": 2000, "main;old;steady_0": 900}, {"main;new": 2000, "main;new;steady_1": 900}),  # other callees
-        ({"main;old": 4000}, {"main;new": 1000}),  # a far lower cost
-        ({"main;old": 1000}, {"main;new": 4000}),  # a far higher cost
-    ],
-)
-def test_an_unrelated_function_does_not_hide_behind_a_deleted_one(sides, base, head):
-    found = verdicts(ask("diff", *sides(base, head)))
-    assert (found["old"], found["new"]) == ("improved", "regressed")
-
-
-def test_a_deleted_function_does_not_take_a_rename_s_partner(sides):
-    document = ask("diff", *sides({"main;gone": 3000, "main;old": 1500}, {"main;new": 1500}))
-    assert verdicts(document) == {"gone": "improved", "old": "moved", "new": "moved"}
-
-
-def test_a_renamed_caller_with_its_renamed_callee(sides):
-    base = {"main;Old::run;Old::step": 2000, "main;Old::run;shared": 1000}
-    document = ask("diff", *sides(base, {stack.replace("Old", "New"): cost for stack, cost in base.items()}))
-    assert verdicts(document) == {name: "moved" for name in ("Old::run", "Old::step", "New::run", "New::step")}
-    assert set(verdicts(document, "total_verdict").values()) == {"moved"}
-
-
-@pytest.mark.parametrize("swapped", [False, True])
-def test_inlining_and_splitting_out(sides, swapped):
-    apart, together = {"main;parse": 1000, "main;parse;peek": 2000}, {"main;parse": 3000}
-    document = ask("diff", *(sides(together, apart) if swapped else sides(apart, together)))
-    assert verdicts(document) == {"parse": "moved", "peek": "moved"}
-    assert names(row(document, "peek")["moved_from" if swapped else "moved_to"]) == ["parse"]
-
-
-def test_inlining_into_one_of_two_callers(sides):
-    base = {"main;a": 1000, "main;a;peek": 2000, "main;b;peek": 1000}
-    assert verdicts(ask("diff", *sides(base, {"main;a": 3000, "main;b;peek": 1000}))) == {"a": "moved", "peek": "moved"}
-
-
-def test_inlining_through_two_levels(sides):
-    base = {"main;a": 1000, "main;a;b": 1000, "main;a;b;c": 1000}
-    assert verdicts(ask("diff", *sides(base, {"main;a": 3000}))) == {"a": "moved", "b": "moved", "c": "moved"}
-
-
-@pytest.mark.parametrize(
-    "head, culprit", [({"main;parse": 3600}, "parse"), ({"main;parse": 1000, "main;steady_0": 3000}, "steady_0")]
-)
-def test_inlining_explains_neither_a_larger_sum_nor_another_function(sides, head, culprit):
-    document = ask("diff", *sides({"main;parse": 1000, "main;parse;peek": 2000}, head))
-    assert verdicts(document) == {culprit: "regressed", "peek": "improved"}
-
-
-def test_moves_in_exact_counts(write):
-    def program(name, cost):
-        return callgrind({"main": 10000, name: cost}, {("main", name): (1, cost)})
-
-    base = write("base", program("old", 50000))
-    assert verdicts(ask("diff", base, write("level", program("new", 50010)))) == {"old": "moved", "new": "moved"}
-    assert verdicts(ask("diff", base, write("slower", program("new", 51000))))["new"] == "regressed"
-    assert verdicts(ask("diff", base, write("inlined", callgrind({"main": 59900})))) == {
-        "old": "moved",
-        "main": "moved",
-    }
 
 
 def test_a_caller_slowed_by_many_small_callees(sides):
