@@ -117,7 +117,9 @@ static double score(void *context, pd_function_id first, pd_function_id second) 
         has[sign] = search->signs[sign][first] == second;
         sum += has[sign] * SIGN_WEIGHTS[sign];
     }
-    if (has[SAME_POSITION] || has[SAME_NAME] || callees.shared >= MOST) {
+    /* A generated name may have passed to another function. */
+    bool is_unlike = pd_disagrees(callers) && likeness < LEAST_COST_LIKENESS;
+    if (has[SAME_POSITION] || (has[SAME_NAME] && !is_unlike) || callees.shared >= MOST) {
         return sum;
     }
     /* A cold function with no more to show for it stays unpaired. */

@@ -6,7 +6,8 @@
 #include "identity/names.h"
 
 static const int64_t LINE = (int64_t)1 << 31;
-static const double CHANGE_PENALTY = 1.5; /* a landing counts 1 to 3.5 */
+static const double CHANGE_PENALTY = 1.5;      /* a landing counts 1 to 3.5 */
+static const float WEIGHT_OF_COLD_STRETCH = 2; /* at most, for all the members between two hot ones */
 
 enum { MOST_SHIFTS = 16, HOTTEST = 6, NEAR_LINES = 12, MOST_VOTERS = 512, AMBIGUOUS = PD_NONE - 1 };
 
@@ -14,6 +15,7 @@ struct member {
     pd_function_id function;
     int64_t position;
     float share;
+    float weight;             /* of its landing */
     int64_t anchor_shifts[2]; /* above and below */
     bool has_anchor[2];
 };
@@ -105,13 +107,16 @@ static pd_function_id landing(const struct search *search, const struct member *
     return found == AMBIGUOUS ? PD_NONE : found;
 }
 
-/* The hot ones decide. */
+static bool is_hot(const struct member *member) {
+    return member->share >= PD_HOT_SHARE;
+}
+
 static double worth_of_landing(const struct search *search, const struct member *member, int64_t distance) {
     pd_function_id second = landing(search, member, distance);
     if (second == PD_NONE) {
         return 0;
     }
-    return 1 + (member->share >= PD_HOT_SHARE ? 2 : 1) * pd_cost_likeness(search->matching, member->function, second) +
+    return 1 + (is_hot(member) ? 2 : 1) * pd_cost_likeness(search->matching, member->function, second) +
            0.5 * is_anchored(member, distance);
 }
 
@@ -187,11 +192,23 @@ static size_t best_of(const double *worths, size_t count) {
     return best;
 }
 
-static void choose_shifts(struct search *search, pd_function_id *expected) {
+/* In a file full of functions, cold ones land by chance under any shift, and would outvote the hot ones. */
+static void weigh_members(struct search *search, bool hot_ones_decide) {
+    struct member *members = search->members[0].items;
+    for (size_t start = 0, end = 0; start < search->members[0].count; start = end) {
+        for (end++; end < search->members[0].count && !is_hot(&members[start]) && !is_hot(&members[end]); end++) {
+        }
+        for (size_t i = start; i < end; i++) {
+            members[i].weight = hot_ones_decide ? fminf(1, WEIGHT_OF_COLD_STRETCH / (float)(end - start)) : 1;
+        }
+    }
+}
+
+static void choose_shifts(struct search *search, bool for_hot, pd_function_id *expected) {
     size_t count = search->members[0].count;
     size_t shifts = search->shifts.count;
     struct member *members = search->members[0].items;
-    pd_sort(members, count, sizeof *members, by_position, NULL);
+    weigh_members(search, for_hot);
     double worths[MOST_SHIFTS] = {0};
     uint8_t(*came_from)[MOST_SHIFTS] = pd_allocate(count, sizeof *came_from);
     for (size_t i = 0; i < count; i++) {
@@ -199,16 +216,19 @@ static void choose_shifts(struct search *search, pd_function_id *expected) {
         double after_change = worths[best] - CHANGE_PENALTY;
         for (size_t shift = 0; shift < shifts; shift++) {
             came_from[i][shift] = (uint8_t)(after_change > worths[shift] ? best : shift);
-            worths[shift] = fmax(worths[shift], after_change) +
-                            worth_of_landing(search, &members[i], search->shifts.items[shift].distance);
+            worths[shift] =
+                fmax(worths[shift], after_change) +
+                members[i].weight * worth_of_landing(search, &members[i], search->shifts.items[shift].distance);
         }
     }
     for (size_t i = count, shift = best_of(worths, shifts); i-- > 0; shift = came_from[i][shift]) {
         const struct member *member = &members[i];
         bool is_fixed =
             member->has_anchor[0] && member->has_anchor[1] && member->anchor_shifts[0] == member->anchor_shifts[1];
-        expected[member->function] =
-            landing(search, member, is_fixed ? member->anchor_shifts[0] : search->shifts.items[shift].distance);
+        if (is_hot(member) == for_hot) {
+            expected[member->function] =
+                landing(search, member, is_fixed ? member->anchor_shifts[0] : search->shifts.items[shift].distance);
+        }
     }
     free(came_from);
 }
@@ -233,7 +253,9 @@ void pd_follow_shifts(const struct pd_matching *matching, const pd_anchors *anch
         find_shifts(&search);
     }
     if (search.shifts.count) {
-        choose_shifts(&search, expected);
+        pd_sort(search.members[0].items, search.members[0].count, sizeof(struct member), by_position, NULL);
+        choose_shifts(&search, true, expected);
+        choose_shifts(&search, false, expected);
     }
     PD_RELEASE(search.members[0]);
     PD_RELEASE(search.members[1]);

@@ -62,8 +62,8 @@ def test_new_calls_into_a_library_are_new_work(write, module, verdict):
 def test_inlining_that_saves_much_is_an_improvement(sides):
     both = sides({"main;parse": 1000, "main;parse;peek": 4000}, {"main;parse": 1500})
     assert verdicts(ask("diff", *both)) == {"peek": "improved", "parse": "moved"}
-    table = run(*both).out
-    assert "improved  peek" in table and "peek -> parse" in table
+    table = " ".join(run(*both).out.split())
+    assert "improved peek" in table and "moved peek -> parse" in table
 
 
 @pytest.mark.parametrize("kept, verdict", [({}, "improved"), ({"main;a;digits": 3000}, "moved")])
@@ -76,4 +76,4 @@ def test_a_total_that_halves_has_moved_only_if_its_callers_kept_the_work(sides, 
 def test_inlining_does_not_hide_many_small_callees_that_got_slower(sides):
     base, head = ({f"main;parse;part_{index}": cost for index in range(200)} for cost in (10, 20))
     both = sides(base | {"main;parse": 1000, "main;parse;peek": 1000}, head | {"main;parse": 2000})
-    assert "regressed  parse with callees" in run(*both).out
+    assert "regressed parse with callees" in " ".join(run(*both).out.split())

@@ -77,7 +77,7 @@ def test_cold_ones_that_only_one_side_sampled_do_not_displace_the_hot(pairs):
 
 
 def test_a_lone_one_elsewhere_with_other_callers_is_another_function(pairs):
-    callers = {"main;a": 100, "main;b": 100}
+    callers = {"main;a": 3000, "main;b": 3000}
     assert pairs(callers | {"main;a;10": 500}, callers | {"main;b;90": 50}) == [(0, 50), (500, 0)]
 
 
@@ -86,10 +86,10 @@ def test_methods_of_one_name_are_paired_in_the_same_way(pairs):
     assert pairs(base, head, "run") == [(300, 501), (500, 301)]
 
 
-@pytest.mark.parametrize("slower", [None, 5000])
-def test_ten_thousand_in_one_file_shifted_by_a_few_lines(write, slower):
+@pytest.mark.parametrize("seed, slower", [(1, None), (2, None), (3, 5000)])
+def test_ten_thousand_in_one_file_shifted_by_a_few_lines(write, seed, slower):
     """A few are hot. Each run samples another third of the rest, whose lines repeat every three, as does the shift."""
-    draw = random.Random(1)
+    draw = random.Random(seed)
     hot = {index: draw.randint(100, 600) for index in range(0, 10000, 250)}
 
     def one_run(shift, slower):

@@ -90,12 +90,13 @@ def test_most_of_the_cost_must_come_from_the_same_callers(sides, shared, expecte
     assert renames(ask("diff", *sides(base | callers, head | callers))) == expected
 
 
-def test_the_same_callees_pair_a_function_whose_callers_changed(sides):
-    def program(caller, name, callee):
-        return {f"main;{caller};{name}": 500, f"main;{caller};{name};{callee}": 2000}
+@pytest.mark.parametrize("callers, expected", [("ac", {"old": "new"}), ("cd", {})])
+def test_the_same_callees_pair_a_function_that_kept_some_callers(sides, callers, expected):
+    def program(callers, name):
+        calls = {f"main;{caller};{name}{callee}": 900 for caller in callers for callee in ("", ";io")}
+        return calls | {f"main;{caller}": 500 for caller in "abcd"}
 
-    base = program("steady_0", "old", "steady_5")
-    assert renames(ask("diff", *sides(base, program("steady_1", "new", "steady_5")))) == {"old": "new"}
+    assert renames(ask("diff", *sides(program("ab", "old"), program(callers, "new")))) == expected
 
 
 def test_a_renamed_wrapper_at_the_root(write):

@@ -25,6 +25,10 @@ def exact_counts(functions):
 def write_inputs(write):
     before = {"main;slower": 1000, "main;faster": 2000, "main;a;old_name": 900, "main;b;dropped": 300}
     after = {"main;slower": 9000, "main;faster": 1000, "main;a;new_name": 900, "main;b;successor": 800}
+    before["main;steady_0;removed"] = after["main;steady_1;added"] = 500
+    # With one run, a function stands out only if most others do not change.
+    for side in before, after:
+        side.update({f"main;level_{index}": 600 for index in range(8)})
     write_runs(write, "base", STEADY | before)
     write_runs(write, "again", STEADY | before)
     write_runs(write, "head", STEADY | after)
