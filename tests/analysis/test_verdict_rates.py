@@ -71,6 +71,6 @@ def test_planted_regressions(workload):
 
 def test_more_work_everywhere():
     """Totals that vary by 8% give a change of 15% a t of 3.9 in ten runs a side. That is just what p = 0.01/K asks of
-    18 degrees with ten witnesses, so the total alone finds it half of the time."""
+    18 degrees with ten indicators, so the total alone finds it half of the time."""
     documents = Trial(PROFDIFF, "ledger", 10, DRAWS).comparisons("uniform")
     assert mean(each["overall"]["verdict"] == "regressed" for each in documents) >= at_least(0.5)
