@@ -137,7 +137,7 @@ struct pd_comparison *pd_compare(struct pd_selection selection) {
         comparison->kept = filters ? judge_overall(selection, &comparison->indicators) : comparison->whole;
         free(whole_tests.rows);
     }
-    comparison->is_exact = comparison->tests.noise[PD_SELF].parameters->is_exact;
+    comparison->is_exact = pd_parameters_for(study, selection.metric)->is_exact;
     comparison->can_confirm = comparison->tests.noise[PD_SELF].can_confirm;
     make_findings(comparison);
     return comparison;

@@ -1,6 +1,7 @@
 /* Between two anchors that agree, the shift is theirs. Elsewhere a few likely shifts are found, and the members, in
  * order, each take one, so that as many as possible land on a member of like cost with few changes of shift (Viterbi's
- * algorithm). */
+ * algorithm). Where a profile holds every function that ran, a shift may also be one of rank among the members, which
+ * survives any number of edits between them. */
 #include "identity/shifts.h"
 
 #include "identity/names.h"
@@ -8,8 +9,17 @@
 static const int64_t LINE = (int64_t)1 << 31;
 static const double CHANGE_PENALTY = 1.5;      /* a landing counts 1 to 3.5 */
 static const float WEIGHT_OF_COLD_STRETCH = 2; /* at most, for all the members between two hot ones */
+static const double RANK_WORTH = 0.95;         /* a shift of rank always lands, so it loses a tie with one of lines */
 
-enum { MOST_SHIFTS = 16, HOTTEST = 6, NEAR_LINES = 12, MOST_VOTERS = 512, AMBIGUOUS = PD_NONE - 1 };
+enum {
+    MOST_SHIFTS = 16,
+    MOST_RANK_SHIFTS = 8,
+    LEAST_RANKED = 2,
+    HOTTEST = 6,
+    NEAR_LINES = 12,
+    MOST_VOTERS = 512,
+    AMBIGUOUS = PD_NONE - 1
+};
 
 struct member {
     pd_function_id function;
@@ -23,6 +33,7 @@ struct member {
 struct shift {
     int64_t distance;
     double votes;
+    bool is_of_rank;
 };
 
 struct search {
@@ -101,23 +112,38 @@ bool pd_follows_anchors(const struct pd_matching *matching, const pd_anchors *an
            is_anchored(&member, pd_position_of(pd_matched_text(matching, 1, second)) - member.position);
 }
 
-static pd_function_id landing(const struct search *search, const struct member *member, int64_t distance) {
+/* Shifts of rank need both sides' members in order of position. */
+static pd_function_id landing(const struct search *search, const struct member *member, struct shift shift) {
+    if (shift.is_of_rank) {
+        size_t rank = (size_t)(member - search->members[0].items + shift.distance);
+        return rank < search->members[1].count ? search->members[1].items[rank].function : PD_NONE;
+    }
     pd_function_id found =
-        pd_table_find(&search->by_position, pd_key_of_number((uint64_t)(member->position + distance), 0));
+        pd_table_find(&search->by_position, pd_key_of_number((uint64_t)(member->position + shift.distance), 0));
     return found == AMBIGUOUS ? PD_NONE : found;
+}
+
+/* Calls, where they are known, are free of noise, and stay as they were if a function only got slower. */
+static double likeness_of(const struct pd_matching *matching, pd_function_id first, pd_function_id second) {
+    double a = matching->builds[0].costs[first].calls / (double)matching->builds[0].runs;
+    double b = matching->builds[1].costs[second].calls / (double)matching->builds[1].runs;
+    double of_cost = pd_cost_likeness(matching, first, second);
+    return a > 0 && b > 0 ? (of_cost + fmin(a, b) / fmax(a, b)) / 2 : of_cost;
 }
 
 static bool is_hot(const struct member *member) {
     return member->share >= PD_HOT_SHARE;
 }
 
-static double worth_of_landing(const struct search *search, const struct member *member, int64_t distance) {
-    pd_function_id second = landing(search, member, distance);
+static double worth_of_landing(const struct search *search, const struct member *member, struct shift shift) {
+    pd_function_id second = landing(search, member, shift);
     if (second == PD_NONE) {
         return 0;
     }
-    return 1 + (is_hot(member) ? 2 : 1) * pd_cost_likeness(search->matching, member->function, second) +
-           0.5 * is_anchored(member, distance);
+    double likeness = likeness_of(search->matching, member->function, second);
+    double for_likeness = (is_hot(member) ? 2 : 1) * likeness;
+    return shift.is_of_rank ? RANK_WORTH * (likeness + for_likeness)
+                            : 1 + for_likeness + 0.5 * is_anchored(member, shift.distance);
 }
 
 /* Any two functions are some distance apart, so one landing alone is no evidence of a shift. */
@@ -129,7 +155,7 @@ static void try_shift(struct search *search, int64_t distance, bool is_likely) {
     struct shift shift = {distance};
     size_t landings = 0;
     for (size_t i = 0; i < search->members[0].count && i < MOST_VOTERS; i++) {
-        double worth = worth_of_landing(search, &search->members[0].items[i], distance);
+        double worth = worth_of_landing(search, &search->members[0].items[i], shift);
         shift.votes += worth;
         landings += worth > 0;
     }
@@ -184,6 +210,18 @@ static void find_shifts(struct search *search) {
     search->shifts.count = search->shifts.count < MOST_SHIFTS ? search->shifts.count : MOST_SHIFTS;
 }
 
+/* The rank shifts by one after each member that came or went. */
+static void add_shifts_of_rank(struct search *search) {
+    int64_t growth = (int64_t)search->members[1].count - (int64_t)search->members[0].count;
+    int64_t first = growth < 0 ? growth : 0;
+    int64_t last = growth > 0 ? growth : 0;
+    for (int64_t distance = first; distance <= last; distance++) {
+        if (distance - first < MOST_RANK_SHIFTS / 2 || last - distance < MOST_RANK_SHIFTS / 2) {
+            PD_PUSH(search->shifts, (struct shift){distance, .is_of_rank = true});
+        }
+    }
+}
+
 static size_t best_of(const double *worths, size_t count) {
     size_t best = 0;
     for (size_t i = 1; i < count; i++) {
@@ -209,16 +247,15 @@ static void choose_shifts(struct search *search, bool for_hot, pd_function_id *e
     size_t shifts = search->shifts.count;
     struct member *members = search->members[0].items;
     weigh_members(search, for_hot);
-    double worths[MOST_SHIFTS] = {0};
-    uint8_t(*came_from)[MOST_SHIFTS] = pd_allocate(count, sizeof *came_from);
+    double worths[MOST_SHIFTS + MOST_RANK_SHIFTS] = {0};
+    uint8_t(*came_from)[PD_COUNT_OF(worths)] = pd_allocate(count, sizeof *came_from);
     for (size_t i = 0; i < count; i++) {
         size_t best = best_of(worths, shifts);
         double after_change = worths[best] - CHANGE_PENALTY;
         for (size_t shift = 0; shift < shifts; shift++) {
             came_from[i][shift] = (uint8_t)(after_change > worths[shift] ? best : shift);
-            worths[shift] =
-                fmax(worths[shift], after_change) +
-                members[i].weight * worth_of_landing(search, &members[i], search->shifts.items[shift].distance);
+            worths[shift] = fmax(worths[shift], after_change) +
+                            members[i].weight * worth_of_landing(search, &members[i], search->shifts.items[shift]);
         }
     }
     for (size_t i = count, shift = best_of(worths, shifts); i-- > 0; shift = came_from[i][shift]) {
@@ -226,8 +263,8 @@ static void choose_shifts(struct search *search, bool for_hot, pd_function_id *e
         bool is_fixed =
             member->has_anchor[0] && member->has_anchor[1] && member->anchor_shifts[0] == member->anchor_shifts[1];
         if (is_hot(member) == for_hot) {
-            expected[member->function] =
-                landing(search, member, is_fixed ? member->anchor_shifts[0] : search->shifts.items[shift].distance);
+            expected[member->function] = landing(
+                search, member, is_fixed ? (struct shift){member->anchor_shifts[0]} : search->shifts.items[shift]);
         }
     }
     free(came_from);
@@ -252,8 +289,14 @@ void pd_follow_shifts(const struct pd_matching *matching, const pd_anchors *anch
     if (search.members[0].count) {
         find_shifts(&search);
     }
+    if (search.members[0].count >= LEAST_RANKED && matching->builds[0].samples == 0 &&
+        matching->builds[1].samples == 0) {
+        add_shifts_of_rank(&search);
+    }
     if (search.shifts.count) {
-        pd_sort(search.members[0].items, search.members[0].count, sizeof(struct member), by_position, NULL);
+        for (int side = 0; side < 2; side++) {
+            pd_sort(search.members[side].items, search.members[side].count, sizeof(struct member), by_position, NULL);
+        }
         choose_shifts(&search, true, expected);
         choose_shifts(&search, false, expected);
     }

@@ -30,7 +30,8 @@ struct pd_fingerprint pd_run_fingerprint(const struct pd_profile *run, size_t in
     key = EXTEND_BY_ARRAY(key, run->frames);
     key = EXTEND_BY_ARRAY(key, run->stacks.nodes);
     key = EXTEND_BY_ARRAY(key, run->samples);
-    PD_EACH (metric, run->metrics) {
+    for (size_t id = 0; id < run->metrics.count; id++) {
+        const struct pd_metric *metric = &run->metrics.items[id];
         key = EXTEND_BY_ARRAY(key, metric->sample_costs);
         key = EXTEND_BY_ARRAY(key, metric->vertex_totals);
         key = EXTEND_BY_ARRAY(key, metric->edge_costs);

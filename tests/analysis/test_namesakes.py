@@ -101,3 +101,34 @@ def test_ten_thousand_in_one_file_shifted_by_a_few_lines(write, seed, slower):
     document = ask("diff", base, write_side(write, "head", [one_run(3, slower) for _ in range(4)]))
     found = [(each["verdict"], each["line"]) for each in document["functions"] if each["verdict"] != "no-evidence"]
     assert found == ([("regressed", 3 * slower + 4)] if slower else [])
+
+
+def xdebug(closures):
+    """`closures` is {line: (calls, cost)}."""
+    own, calling = "events: Ir\nfl=/app/a.php\n", "fn={main}\n1 1000\n"
+    for line, (calls, cost) in closures.items():
+        name = f"{{closure:/app/a.php:{line}-{line + 2}}}"
+        own += f"fn={name}\n{line} {cost}\n"
+        calling += f"cfn={name}\ncalls={calls} {line}\n1 {cost}\n"
+    return f"version: 1\n{own}{calling}"
+
+
+@pytest.mark.parametrize("added", [{}, {70: 999}])
+def test_closures_keep_their_order_through_many_edits_between_them(write, added):
+    """As in a generated parser, they stand three lines apart. The head has a comment above every third one."""
+    draw = random.Random(1)
+    calls = {index: draw.randint(1, 300) for index in range(150) if index not in added}
+
+    def program(calls, line_of):
+        return xdebug({line_of(index): (n, round(100 * n * draw.uniform(0.6, 1.4))) for index, n in calls.items()})
+
+    base = write("base", program(calls, lambda index: 10 + 3 * index))
+    head = write("head", program(calls | added, lambda index: 10 + 3 * (index + index // 3)))
+    changes = [each["delta"]["calls"] for each in ask("diff", base, head)["functions"] if each["delta"]["calls"]]
+    assert changes == list(added.values())
+
+
+def test_closures_that_stay_in_place_and_swap_costs_have_changed(write):
+    base, head = xdebug({10: (9, 90000), 20: (1, 10000)}), xdebug({10: (1, 10000), 20: (9, 90000)})
+    document = ask("diff", write("base", base), write("head", head))
+    assert sorted(each["delta"]["self"] for each in document["functions"]) == [-80000, 0, 80000]

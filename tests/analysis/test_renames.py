@@ -79,13 +79,15 @@ def test_like_names_pair_functions_whatever_they_cost(sides, name, expected):
 
 
 def test_a_rename_is_not_moved_when_its_total_halved(sides):
-    document = ask("diff", *sides(*({f"main;{f}": 900, f"main;{f};io": io} for f, io in (("load", 5000), ("get", 2000)))))
+    base, head = ({f"main;{name}": 900, f"main;{name};io": io} for name, io in (("load", 5000), ("get", 2000)))
+    document = ask("diff", *sides(base, head))
     assert (row(document, "get")["verdict"], row(document, "get")["total_verdict"]) == ("no-evidence", "improved")
 
 
 @pytest.mark.parametrize("shared, expected", [(900, {"old": "new"}), (400, {})])
 def test_most_of_the_cost_must_come_from_the_same_callers(sides, shared, expected):
-    base, head = ({f"main;a;{f}": shared, f"main;{other};{f}": 1000 - shared} for f, other in (("old", "b"), ("new", "c")))
+    base = {"main;a;old": shared, "main;b;old": 1000 - shared}
+    head = {"main;a;new": shared, "main;c;new": 1000 - shared}
     callers = {f"main;{caller}": 500 for caller in "abc"}
     assert renames(ask("diff", *sides(base | callers, head | callers))) == expected
 
