@@ -122,8 +122,10 @@ struct pd_comparison *pd_compare(struct pd_selection selection) {
     const struct pd_study *study = selection.study;
     struct pd_selection whole = {.study = study->whole, .metric = selection.metric};
     struct pd_comparison *comparison = PD_NEW(struct pd_comparison, 1);
-    *comparison = (struct pd_comparison){study, selection.metric, pd_row_figures(selection),
-                                         .machine = pd_find_machine(study->whole, selection.metric)};
+    comparison->study = study;
+    comparison->metric = selection.metric;
+    comparison->figures = pd_row_figures(selection);
+    comparison->machine = pd_find_machine(study->whole, selection.metric);
     comparison->tests = pd_test_rows(whole, &comparison->machine, NULL);
     comparison->moves = pd_find_moves(&comparison->tests);
     comparison->indicators = pd_find_indicators(&comparison->tests, &comparison->moves);
