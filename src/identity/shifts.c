@@ -25,6 +25,7 @@ struct member {
     pd_function_id function;
     int64_t position;
     float share;
+    size_t order;             /* in its family, which breaks ties */
     float weight;             /* of its landing */
     int64_t anchor_shifts[2]; /* above and below */
     bool has_anchor[2];
@@ -176,7 +177,9 @@ static int hottest_first(const void *left, const void *right, void *unused) {
 
 static int by_position(const void *left, const void *right, void *unused) {
     (void)unused;
-    return PD_ORDER(((const struct member *)left)->position, ((const struct member *)right)->position);
+    const struct member *a = left;
+    const struct member *b = right;
+    return a->position != b->position ? PD_ORDER(a->position, b->position) : PD_ORDER(a->order, b->order);
 }
 
 static int most_votes_first(const void *left, const void *right, void *unused) {
@@ -279,6 +282,7 @@ void pd_follow_shifts(const struct pd_matching *matching, const pd_anchors *anch
             if (!member.position) {
                 continue;
             }
+            member.order = search.members[side].count;
             PD_PUSH(search.members[side], member);
             struct pd_key key = pd_key_of_number((uint64_t)member.position, 0);
             if (side == 1 && pd_table_intern(&search.by_position, key, *id) != *id) {
