@@ -54,15 +54,6 @@ bool pd_listing_open(const struct pd_settings *settings, struct pd_listing *list
     return true;
 }
 
-bool *pd_matching_rows(const struct pd_regex *regex, const struct pd_study *study) {
-    bool *matches = regex ? PD_NEW(bool, study->rows.count) : NULL;
-    for (pd_id row = 0; regex && row < study->rows.count; row++) {
-        matches[row] = pd_regex_matches(regex, pd_row_text(study, row).name) ||
-                       (study->rows.items[row].is_renamed && pd_regex_matches(regex, pd_former_text(study, row).name));
-    }
-    return matches;
-}
-
 bool pd_wanted_rows(const struct pd_settings *settings, const struct pd_study *study, bool **wanted,
                     struct pd_error *error) {
     *wanted = pd_matching_rows(settings->rows.function, study);

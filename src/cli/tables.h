@@ -19,9 +19,6 @@ size_t pd_row_limit(const struct pd_settings *settings, size_t default_limit);
 PD_MUST_CHECK bool pd_listing_open(const struct pd_settings *settings, struct pd_listing *listing,
                                    struct pd_destination *destination, struct pd_error *error);
 
-/* By row: whether its name matches; NULL for no `regex`. The caller frees the array. */
-bool *pd_matching_rows(const struct pd_regex *regex, const struct pd_study *study);
-
 /* The same for --function, which must match some row. */
 PD_MUST_CHECK bool pd_wanted_rows(const struct pd_settings *settings, const struct pd_study *study, bool **wanted,
                                   struct pd_error *error);

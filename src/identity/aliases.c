@@ -5,6 +5,7 @@
 #include "identity/canonical.h"
 #include "identity/names.h"
 #include "identity/place_aliases.h"
+#include "identity/traits.h"
 
 enum pass {
     SAME_BUT_PATHS,
@@ -18,6 +19,8 @@ enum pass {
 
 struct search {
     const struct pd_profile *sum;
+    struct pd_traits_plan traits_plan;
+    struct pd_traits *traits; /* NULL until they are needed */
     struct pd_classes classes;
     uint32_t *run_counts; /* by function, as are the next two */
     pd_string_id *files;
@@ -103,9 +106,13 @@ static bool known_places_agree(const pd_string_id *places, const pd_ids *functio
 
 static void join_group(struct search *search, enum pass pass, pd_ids *functions) {
     bool all_known;
-    if (pass == SAME_BUT_VARIANT || pass == SAME_STEM) {
+    if (pass == SAME_BUT_VARIANT) {
         pd_sort(functions->items, functions->count, sizeof(pd_id), by_position, search->sum);
-        pd_classes_join_in_order(&search->classes, functions);
+        pd_classes_join_in_order(&search->classes, functions, NULL, NULL);
+    } else if (pass == SAME_STEM) {
+        pd_sort(functions->items, functions->count, sizeof(pd_id), by_position, search->sum);
+        search->traits = search->traits ? search->traits : pd_find_traits(&search->classes, search->traits_plan);
+        pd_join_by_traits(&search->classes, search->traits, functions);
     } else if (known_places_agree(search->files, functions, &all_known) &&
                (all_known || known_places_agree(search->modules, functions, &all_known))) {
         pd_classes_join_all(&search->classes, functions);
@@ -115,11 +122,14 @@ static void join_group(struct search *search, enum pass pass, pd_ids *functions)
 static void run_pass(struct search *search, enum pass pass, const uint32_t *name_uses) {
     bool keeps_name = pass != SAME_STEM && pass != SAME_BUT_PARAMETERS;
     struct pd_groups groups = {0};
+    bool *takes_part = PD_NEW(bool, search->classes.count);
+    search->traits_plan.is_wanted = takes_part;
     for (pd_function_id id = 0; id < search->classes.count; id++) {
         struct pd_key key;
         if ((!keeps_name || name_uses[search->sum->functions.items[id].name] > 1) &&
             pd_classes_leader(&search->classes, id) == id && make_key(search, pass, id, &key)) {
             pd_groups_add(&groups, key, id);
+            takes_part[id] = true;
         }
     }
     pd_ids functions = {0};
@@ -130,6 +140,7 @@ static void run_pass(struct search *search, enum pass pass, const uint32_t *name
         }
     }
     PD_RELEASE(functions);
+    free(takes_part);
     pd_groups_release(&groups);
 }
 
@@ -162,14 +173,16 @@ static struct pd_aliases gather(const struct search *search) {
     return aliases;
 }
 
-static struct pd_aliases search_runs(const struct pd_profile *sum, const struct pd_alias_plan *plan,
-                                     const pd_function_id *ids) {
+static struct pd_aliases search_runs(const struct pd_profile *written, const struct pd_canonical *canonical,
+                                     const struct pd_alias_plan *plan) {
+    const struct pd_profile *sum = canonical->table ? canonical->table : written;
     struct search search = {.sum = sum,
+                            .traits_plan = {written, sum, canonical->ids},
                             .classes = pd_classes_new(sum->functions.count, plan->run_count),
                             .run_counts = PD_NEW(uint32_t, sum->functions.count)};
     search.classes.compare = best_known_first;
     search.classes.context = &search;
-    note_runs(&search, plan, ids);
+    note_runs(&search, plan, canonical->ids);
     search.files = pd_find_place_aliases(sum, &search.classes, PD_PLACE_FILE);
     search.modules = pd_find_place_aliases(sum, &search.classes, PD_PLACE_MODULE);
     uint32_t *name_uses = PD_NEW(uint32_t, pd_strings_count(&sum->strings));
@@ -181,6 +194,7 @@ static struct pd_aliases search_runs(const struct pd_profile *sum, const struct 
     }
     struct pd_aliases aliases = gather(&search);
     free(name_uses);
+    pd_traits_free(search.traits);
     free(search.run_counts);
     free(search.files);
     free(search.modules);
@@ -215,7 +229,7 @@ struct pd_aliases pd_find_aliases(const struct pd_profile *sum, struct pd_alias_
     struct pd_canonical canonical = pd_canonical_functions(sum, plan.renames);
     struct pd_aliases aliases = {0};
     if (plan.run_count > 1) {
-        aliases = search_runs(canonical.table ? canonical.table : sum, &plan, canonical.ids);
+        aliases = search_runs(sum, &canonical, &plan);
     }
     aliases = canonical.table ? spread(aliases, &canonical, sum->functions.count) : aliases;
     aliases.was_renamed = canonical.was_renamed;

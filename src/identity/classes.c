@@ -1,5 +1,7 @@
 #include "identity/classes.h"
 
+#include <math.h>
+
 /* Keeps pd_classes_join_in_order linear. */
 enum { MOST_OPEN_CLASSES = 256 };
 
@@ -73,20 +75,28 @@ void pd_classes_join_all(struct pd_classes *classes, const pd_ids *items) {
     pd_classes_release(&all);
 }
 
-void pd_classes_join_in_order(struct pd_classes *classes, const pd_ids *items) {
-    pd_ids open = {0};
+void pd_classes_join_in_order(struct pd_classes *classes, const pd_ids *items, pd_class_fit *fit, const void *context) {
+    struct {
+        pd_id founder;
+        pd_id leader;
+    } open[MOST_OPEN_CLASSES];
+    size_t open_count = 0;
     PD_EACH (item, *items) {
         pd_id own = pd_classes_leader(classes, *item);
-        size_t at = 0;
-        while (at < open.count &&
-               overlap(pd_classes_runs(classes, open.items[at]), pd_classes_runs(classes, own), classes->words)) {
-            at++;
+        size_t best = open_count;
+        double best_fit = 0;
+        for (size_t at = 0; at < open_count && (fit || best == open_count); at++) {
+            if (!overlap(pd_classes_runs(classes, open[at].leader), pd_classes_runs(classes, own), classes->words)) {
+                double own_fit = fit ? fit(context, open[at].founder, *item) : 1;
+                best = own_fit > best_fit ? at : best;
+                best_fit = fmax(best_fit, own_fit);
+            }
         }
-        if (at < open.count) {
-            open.items[at] = join(classes, open.items[at], own);
-        } else if (open.count < MOST_OPEN_CLASSES) {
-            PD_PUSH(open, own);
+        if (best < open_count) {
+            open[best].leader = join(classes, open[best].leader, own);
+        } else if (open_count < MOST_OPEN_CLASSES) {
+            open[open_count].founder = *item;
+            open[open_count++].leader = own;
         }
     }
-    PD_RELEASE(open);
 }

@@ -33,8 +33,11 @@ pd_id pd_classes_leader(const struct pd_classes *classes, pd_id item);
 /* Joins the items' classes into one, unless any two of them share a run. */
 void pd_classes_join_all(struct pd_classes *classes, const pd_ids *items);
 
-/* Joins each item's class to the first earlier one that shares no run with it. So the first items of each run become
- * one, and the second ones, and so on. */
-void pd_classes_join_in_order(struct pd_classes *classes, const pd_ids *items);
+/* How well an item fits the class that `founder` began; 0 if it must stay out. */
+typedef double pd_class_fit(const void *context, pd_id founder, pd_id item);
+
+/* Joins each item's class to the earlier one that it fits best, of those that share no run with it; among equals, to
+ * the first. So where `fit` is NULL, the first items of each run become one, and the second ones, and so on. */
+void pd_classes_join_in_order(struct pd_classes *classes, const pd_ids *items, pd_class_fit *fit, const void *context);
 
 #endif

@@ -17,4 +17,5 @@ library_sources += files(
   'renames.c',
   'rewriting.c',
   'shifts.c',
+  'traits.c',
 )

@@ -62,9 +62,9 @@ const struct pd_name_rule pd_name_rules[] = {
      "(?:\\.(?:isra|part|constprop|cold|warm|lto_priv|clone|simdclone|artificial_thunk|default|llvm|__uniq|__part|"
      "specialized|memprof|content|org|" UNNUMBERED_CLONE ")\\.\\d++"
      "(?:\\.\\d++|\\.(?:cold|warm|" UNNUMBERED_CLONE ")){0,8}+){1,16}+$", "", .is_clone = true},
-    /* `Cache.warm` and `shop.Cache.cold` are methods. */
+    /* `page_cache.warm` and `shop.Cache.cold` are methods. */
     {"unnumbered-clone", "GCC, LLVM, BOLT", NAME, {".col", ".war", ".loc", ".cfi", ".ar", ".int", ".llv"},
-     "^(?:[^./_:]++(?!\\.warm)|[^./]*[_:](*COMMIT)[^./]*+)(?:\\.(?:cc|cpp))?\\K"
+     "^(?:[^./:]++(?!\\.warm)|[^./]*:(*COMMIT)[^./]*+)(?:\\.(?:cc|cpp))?\\K"
      "(?:\\.(?:cold|warm|" UNNUMBERED_CLONE ")){1,8}+$", "", .is_clone = true},
     {"target-clone", "GCC, LLVM", NAME, {".avx", ".sse", ".arc"},
      "^\\w++\\K\\.(?:avx(?:\\d\\w*+)?|sse\\d(?:[._]\\d)?|arch_\\w++)(?:\\.\\d++)?$", "", .is_clone = true},

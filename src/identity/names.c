@@ -92,14 +92,16 @@ uint32_t pd_name_last_number(struct pd_text name) {
     return number;
 }
 
-struct pd_text pd_name_unqualified(struct pd_text name) {
+struct pd_text pd_name_ending(struct pd_text name, size_t words) {
+    static const char SEPARATORS[] = ":./\\#";
     name = pd_name_without_parameters(name);
     size_t depth = 0;
     for (size_t at = name.size; at-- > 0;) {
         char c = name.data[at];
         depth += c == '>' || c == ']' || c == ')';
         depth -= depth && (c == '<' || c == '[' || c == '(');
-        if (!depth && at + 1 < name.size && c && strchr(":./\\#", c)) {
+        if (!depth && at + 1 < name.size && c && strchr(SEPARATORS, c) && !strchr(SEPARATORS, name.data[at + 1]) &&
+            --words == 0) {
             return pd_text_after(name, at + 1);
         }
     }

@@ -31,8 +31,14 @@ uint32_t pd_name_last_number(struct pd_text name);
 /* `f(int) const` as `f`, for comparing the output of profilers that differ in printing parameters. */
 struct pd_text pd_name_without_parameters(struct pd_text name);
 
-/* Also without its namespaces, packages and classes. */
-struct pd_text pd_name_unqualified(struct pd_text name);
+/* Also without all but that many of its last words, which is 1 or more: `Cart::sum` is two of `shop::Cart::sum(int)`.
+ */
+struct pd_text pd_name_ending(struct pd_text name, size_t words);
+
+/* Without its namespaces, packages and classes. */
+static inline struct pd_text pd_name_unqualified(struct pd_text name) {
+    return pd_name_ending(name, 1);
+}
 
 /* Such as `(anonymous)` or `<lambda>`, which says nothing of which function it is. */
 bool pd_name_is_anonymous(struct pd_text name);

@@ -8,7 +8,7 @@ static const double SIGN_WEIGHTS[SIGN_COUNT] = {0.6, 0.3, 0.3, 0.15};
 static const double COST_WEIGHT = 0.2;
 
 static const double MOST = 0.5;
-static const double LEAST_COST_LIKENESS = 0.25; /* where only a caller that others share speaks for a pair */
+static const double LEAST_COST_LIKENESS = 0.25; /* where only a shared caller, or the order, speaks for a pair */
 
 struct search {
     struct pd_matching *matching;
@@ -114,7 +114,7 @@ static double score(void *context, pd_function_id first, pd_function_id second) 
     double sum = callers.shared + callees.shared + COST_WEIGHT * likeness;
     bool has[SIGN_COUNT];
     for (enum sign sign = 0; sign < SIGN_COUNT; sign++) {
-        has[sign] = search->signs[sign][first] == second;
+        has[sign] = search->signs[sign][first] == second && (sign != SAME_ORDER || likeness >= LEAST_COST_LIKENESS);
         sum += has[sign] * SIGN_WEIGHTS[sign];
     }
     /* A generated name may have passed to another function. */

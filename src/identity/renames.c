@@ -16,19 +16,23 @@ static const double LEAST_SAMPLES = 10;
 /* Agreeing callers, agreeing callees and like names each weigh up to 1. */
 static const double POSITION_WEIGHT = 0.6;
 static const double COST_WEIGHT = 0.5;
+static const double QUALIFIER_WEIGHT = 0.75; /* for each class or namespace that the names also share */
+
+enum { MOST_WORDS = 3 };
 
 struct search {
     struct pd_matching *matching;
     const pd_anchors *anchors;
-    bool *is_free[2];            /* by function */
-    struct pd_families families; /* of one name but for the namespace */
-    struct pd_neighbour *hot;    /* the free functions of side 1, by cost */
+    bool *is_free[2];                        /* by function */
+    struct pd_families families[MOST_WORDS]; /* of names that end in the same word, the same two words, and so on */
+    size_t words;                            /* of the families that are being found */
+    struct pd_neighbour *hot;                /* the free functions of side 1, by cost */
     size_t hot_count;
 };
 
-static bool key_of_short_name(void *context, int side, pd_function_id function, struct pd_key *key) {
+static bool key_of_ending(void *context, int side, pd_function_id function, struct pd_key *key) {
     const struct search *search = context;
-    struct pd_text name = pd_name_unqualified(pd_matched_text(search->matching, side, function).name);
+    struct pd_text name = pd_name_ending(pd_matched_text(search->matching, side, function).name, search->words);
     *key = pd_key_of_text(name);
     return search->is_free[side][function] && !pd_name_is_anonymous(name);
 }
@@ -37,15 +41,18 @@ static bool propose(void *context, pd_function_id first, pd_ids *candidates) {
     enum { MOST_OF_ONE_NAME = 16 };
     const struct search *search = context;
     float share = search->matching->shares[0][first];
-    pd_id family = search->families.of_function[0][first];
-    const pd_ids *members = family == PD_NONE ? NULL : &search->families.all.items[family].members[1];
-    for (size_t i = 0; members && members->count <= MOST_OF_ONE_NAME && i < members->count; i++) {
-        PD_PUSH(*candidates, members->items[i]);
+    for (const struct pd_families *families = search->families; families < search->families + MOST_WORDS; families++) {
+        pd_id family = families->of_function[0][first];
+        pd_ids members = family == PD_NONE ? (pd_ids){0} : families->all.items[family].members[1];
+        for (size_t i = 0; members.count <= MOST_OF_ONE_NAME && i < members.count; i++) {
+            PD_PUSH(*candidates, members.items[i]);
+        }
     }
     if (search->matching->is_flat) {
         pd_propose_by_cost(search->matching, search->hot, search->hot_count, share, candidates);
     }
-    return search->is_free[0][first] && (members || share >= PD_HOT_SHARE / 2);
+    return search->is_free[0][first] &&
+           (search->families[0].of_function[0][first] != PD_NONE || share >= PD_HOT_SHARE / 2);
 }
 
 struct signs {
@@ -53,7 +60,7 @@ struct signs {
     struct pd_agreement callees;
     double name_likeness;
     double cost_likeness;
-    bool same_short_name;
+    size_t common_words; /* at the names' ends */
     bool same_position;
 };
 
@@ -83,8 +90,9 @@ static bool is_enough(const struct pd_matching *matching, const struct signs *si
     if (pd_disagrees(signs->callees)) {
         return false;
     }
-    if (signs->same_short_name) {
-        return matching->is_flat || signs->callers.shared >= MOST || signs->callees.shared >= MOST;
+    if (signs->common_words) {
+        return matching->is_flat || signs->callers.shared >= MOST || signs->callees.shared >= MOST ||
+               (!pd_disagrees(signs->callers) && signs->cost_likeness >= MOST);
     }
     bool names_are_alike = signs->name_likeness >= MOST;
     if (fmaxf(matching->shares[0][first], matching->shares[1][second]) < PD_HOT_SHARE ||
@@ -103,27 +111,36 @@ static bool is_enough(const struct pd_matching *matching, const struct signs *si
            (names_are_alike || signs->same_position || signs->cost_likeness >= MOST);
 }
 
+static size_t count_common_words(const struct search *search, pd_function_id first, pd_function_id second) {
+    size_t words = 0;
+    while (words < MOST_WORDS && search->families[words].of_function[0][first] != PD_NONE &&
+           search->families[words].of_function[0][first] == search->families[words].of_function[1][second]) {
+        words++;
+    }
+    return words;
+}
+
 static double score(void *context, pd_function_id first, pd_function_id second) {
     const struct search *search = context;
     const struct pd_matching *matching = search->matching;
     if (!search->is_free[1][second] || !are_well_sampled(matching, first, second)) {
         return 0;
     }
-    pd_id family = search->families.of_function[0][first];
-    struct signs signs = {.callers = pd_compare_neighbours(matching, &search->families, PD_CALLERS, first, second),
-                          .callees = pd_compare_neighbours(matching, &search->families, PD_CALLEES, first, second),
+    struct signs signs = {.callers = pd_compare_neighbours(matching, search->families, PD_CALLERS, first, second),
+                          .callees = pd_compare_neighbours(matching, search->families, PD_CALLEES, first, second),
                           .name_likeness = pd_name_likeness(pd_matched_text(matching, 0, first).name,
                                                             pd_matched_text(matching, 1, second).name),
                           .cost_likeness = pd_cost_likeness(matching, first, second),
-                          .same_short_name = family != PD_NONE && family == search->families.of_function[1][second],
+                          .common_words = count_common_words(search, first, second),
                           .same_position = pd_follows_anchors(matching, search->anchors, first, second)};
     if (!is_enough(matching, &signs, first, second)) {
         return 0;
     }
     /* Any two names share a few letters. */
     double names = signs.name_likeness >= MOST ? signs.name_likeness : 0;
-    return signs.callers.shared + signs.callees.shared + names + signs.same_short_name +
-           POSITION_WEIGHT * signs.same_position + COST_WEIGHT * signs.cost_likeness;
+    names += signs.common_words ? 1 + QUALIFIER_WEIGHT * (double)(signs.common_words - 1) : 0;
+    return signs.callers.shared + signs.callees.shared + names + POSITION_WEIGHT * signs.same_position +
+           COST_WEIGHT * signs.cost_likeness;
 }
 
 /* Returns the hot ones. */
@@ -157,11 +174,15 @@ size_t pd_pair_renamed(struct pd_matching *matching, const struct pd_families *w
     size_t pairs = 0;
     if (hot[0].count && hot[1].count) {
         pd_find_neighbours(matching);
-        search.families = pd_find_families(matching, key_of_short_name, NULL, &search);
+        for (search.words = 1; search.words <= MOST_WORDS; search.words++) {
+            search.families[search.words - 1] = pd_find_families(matching, key_of_ending, NULL, &search);
+        }
         search.hot = pd_sort_by_cost(matching, &hot[1]);
         search.hot_count = hot[1].count;
         pairs = pd_pair_by_evidence(matching, (struct pd_pairing_rule){propose, score, &search, true}, strictness);
-        pd_families_release(&search.families);
+        for (size_t i = 0; i < MOST_WORDS; i++) {
+            pd_families_release(&search.families[i]);
+        }
         free(search.hot);
     }
     for (int side = 0; side < 2; side++) {

@@ -299,6 +299,7 @@ void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, co
 
 void pd_merge_map_release(struct pd_merge_map *map) {
     free(map->functions);
+    free(map->frames);
     free(map->samples);
     free(map->vertices);
     free(map->edges);

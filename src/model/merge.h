@@ -8,6 +8,7 @@
  * does not apply is NULL. */
 struct pd_merge_map {
     pd_function_id *functions; /* unless frames were rewritten */
+    pd_frame_id *frames;       /* the rewrite's, if its maker keeps them here */
     pd_sample_id *samples;
     pd_vertex_id *vertices;
     pd_edge_id *edges;

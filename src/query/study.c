@@ -16,6 +16,34 @@ struct pd_function_text pd_former_text(const struct pd_study *study, pd_id row) 
     return pd_profile_function_text(study->sides[PD_BASE].sum, study->rows.items[row].functions[PD_BASE]);
 }
 
+static void match_written_names(const struct pd_regex *regex, const struct pd_side *side, bool *matches) {
+    const struct pd_profile *written = side->set->sum;
+    for (pd_frame_id frame = 0; side->map.frames && frame < written->frames.count; frame++) {
+        pd_frame_id seen = side->map.frames[frame];
+        pd_id row = seen == PD_NONE ? PD_NONE : side->row_of[side->sum->frames.items[seen].function];
+        if (row != PD_NONE && !matches[row]) {
+            matches[row] =
+                pd_regex_matches(regex, pd_profile_function_text(written, written->frames.items[frame].function).name);
+        }
+    }
+}
+
+bool *pd_matching_rows(const struct pd_regex *regex, const struct pd_study *study) {
+    if (!regex) {
+        return NULL;
+    }
+    bool *matches = PD_NEW(bool, study->rows.count);
+    for (pd_id row = 0; row < study->rows.count; row++) {
+        matches[row] = pd_regex_matches(regex, pd_row_text(study, row).name) ||
+                       (study->rows.items[row].is_renamed && pd_regex_matches(regex, pd_former_text(study, row).name));
+    }
+    bool rows_are_named = study->query.grouping == PD_BY_FUNCTION || study->query.grouping == PD_BY_LINE;
+    for (size_t side = 0; side < study->side_count && rows_are_named; side++) {
+        match_written_names(regex, &study->sides[side], matches);
+    }
+    return matches;
+}
+
 int pd_row_compare(const struct pd_study *study, pd_id left, pd_id right) {
     int order = pd_function_compare(pd_row_text(study, left), pd_row_text(study, right));
     return order ? order : PD_ORDER(left, right);

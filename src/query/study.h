@@ -85,6 +85,10 @@ struct pd_function_text pd_row_text(const struct pd_study *study, pd_id row);
 /* As the base has it. */
 struct pd_function_text pd_former_text(const struct pd_study *study, pd_id row);
 
+/* By row: whether its name matches, as it is shown, as the base has it, or as a profiler wrote it. NULL without a
+ * `regex`; else the caller frees it. */
+bool *pd_matching_rows(const struct pd_regex *regex, const struct pd_study *study);
+
 /* By name, then by place. */
 int pd_row_compare(const struct pd_study *study, pd_id left, pd_id right);
 

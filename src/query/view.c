@@ -123,7 +123,7 @@ static void rewrite(const struct view *view, const pd_function_id *leaders, stru
                                           .fold_repeats = grouping == PD_BY_FILE || grouping == PD_BY_MODULE,
                                           .alias_leaders = leaders,
                                           .map = map});
-    free(frames);
+    map->frames = frames;
 }
 
 static bool has_cost(const struct pd_profile *profile, pd_sample_id sample) {

@@ -7,11 +7,11 @@ from tool import ask, refusal, row, run, warning_codes
 
 
 def renames(document):
-    """{old name: new name}. The record with an old name has no estimate, unlike that of an inlined function."""
+    """{old name: new name}. The record with an old name has an estimate of 0, unlike that of an inlined function."""
     return {
         each["name"]: each["moved_to"][0]["name"]
         for each in document["functions"]
-        if each["moved_to"] and each["interval"] is None and not each["estimate"]
+        if each["moved_to"] and not each["estimate"]
     }
 
 
@@ -24,6 +24,7 @@ def test_a_rename_is_moved_and_ranks_below_a_smaller_regression(sides):
         ["scan"],
         ["tokenize"],
     )
+    assert row(document, "tokenize")["interval"] == [0, 0]
     assert "tokenize -> scan" in run(*both).out
 
 
@@ -120,6 +121,27 @@ def test_every_function_moved_into_a_namespace(write):
     assert row(document, "app::step_7")["estimate"] == pytest.approx(600, rel=0.05)
 
 
+def test_many_methods_of_one_name_and_cost_keep_their_classes(write):
+    sides = [write(f"in_{space}", folded({f"main;{space}.C{i}.run": 1000 for i in range(50)})) for space in ("a", "b")]
+    assert renames(ask("diff", *sides)) == {f"a.C{index}.run": f"b.C{index}.run" for index in range(50)}
+
+
+def test_the_class_counts_before_cost(sides):
+    base = {"main;Xml::parse": 1000, "main;Json::parse": 3000}
+    found = verdicts(ask("diff", *sides(base, {"main;app::Xml::parse": 3000, "main;app::Json::parse": 1000})))
+    assert (found["app::Xml::parse"], found["app::Json::parse"]) == ("regressed", "improved")
+
+
+@pytest.mark.parametrize("name", ["app::parse", "scan"])
+def test_a_rename_under_a_new_wrapper(sides, name):
+    table = run("check", *sides({"main;parse": 3000}, {f"main;app::run;{name}": 3000})).out
+    assert f" parse -> {name}" in table
+
+
+def test_a_method_of_one_name_under_other_callers_is_another_function(sides):
+    assert renames(ask("diff", *sides({"main;steady_0;A::run": 2000}, {"main;steady_1;B::run": 2000}))) == {}
+
+
 def test_a_minified_bundle(write):
     calls = {
         "render": 400,
@@ -158,6 +180,13 @@ def test_options_that_name_a_function_take_either_name(sides):
     both = sides({"main;tokenize": 2000}, {"main;scan": 2600})
     run("check", "--function", "^tokenize$", *both, status=1)
     run("check", "--allow", "^tokenize$", *both)
+
+
+@pytest.mark.parametrize("pattern", ["^load$", "^py::load", "vendor/"])
+def test_they_also_take_the_name_that_the_profiler_wrote(sides, pattern):
+    both = sides({"main;py::load:/srv/vendor/x.py": 2000}, {"main;py::load:/srv/vendor/x.py": 2600})
+    run("check", "--function", pattern, *both, status=1)
+    run("check", "--allow", pattern, *both)
 
 
 @pytest.mark.parametrize("rule", [r"^v1_(\w+)=v2_$1", r"^v1_(\w+)=v2_\1", r"^v\d_="])

@@ -50,7 +50,7 @@ TEST(none_join_if_any_two_share_a_run) {
 
 TEST(in_order_the_first_of_each_run_join_and_then_the_second) {
     struct pd_classes classes = new_classes(IDS(0, 0, 70, 70, 70, 129));
-    pd_classes_join_in_order(&classes, IDS(0, 1, 2, 3, 4, 5));
+    pd_classes_join_in_order(&classes, IDS(0, 1, 2, 3, 4, 5), NULL, NULL);
     assert_leaders(&classes, IDS(5, 3, 5, 3, 4, 5));
     pd_classes_release(&classes);
 }
@@ -63,7 +63,7 @@ TEST(only_the_first_256_of_a_run_find_partners) {
         PD_PUSH(items, item);
     }
     struct pd_classes classes = new_classes(&runs);
-    pd_classes_join_in_order(&classes, &items);
+    pd_classes_join_in_order(&classes, &items, NULL, NULL);
     for (pd_id item = 0; item < 300; item++) {
         assert_int_equal(pd_classes_leader(&classes, item), item < 256 ? item + 300 : item);
     }

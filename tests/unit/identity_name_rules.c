@@ -48,7 +48,7 @@ static const struct example EXAMPLES[] = {
     {"numbered-clone", "mix.cold.llvm.12.warm", "mix", "main.init.0"},
     {"numbered-clone", "ns::mix.__uniq.12.specialized.3.argelim", "ns::mix", "mix.isra.0x"},
     {"unnumbered-clone", "main.cold", "main", "shop.Cache.cold"},
-    {"unnumbered-clone", "read_page.warm", "read_page", "Cache.warm"},
+    {"unnumbered-clone", "db::read_page.warm", "db::read_page", "page_cache.warm"},
     {"unnumbered-clone", "_GLOBAL__sub_I_a.cpp.cold", "_GLOBAL__sub_I_a.cpp", "shop/Cache.cold"},
     {"unnumbered-clone", "mix.localalias.cfi", "mix", "Thread.resume"},
     {"target-clone", "dot.avx2", "dot", "zip.archive"},

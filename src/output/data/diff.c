@@ -174,7 +174,8 @@ static struct record record_of(const struct pd_findings *findings, const struct 
 
 /* The record with the new name carries any change. */
 static struct record former_record_of(const struct pd_comparison *comparison, const struct naming *naming, pd_id *row) {
-    const struct pd_test moved = {.verdict = PD_MOVED, .margin = PD_UNKNOWN};
+    bool has_interval = !isnan(comparison->findings[*row].results[PD_SELF].margin);
+    const struct pd_test moved = {.verdict = PD_MOVED, .margin = has_interval ? 0 : PD_UNKNOWN};
     const struct pd_call_change no_calls = {.per_call = {PD_UNKNOWN, PD_UNKNOWN}};
     return (struct record){naming->former_ids[*row],
                            pd_former_text(naming->study, *row),

@@ -150,11 +150,12 @@ static void add_row(struct table *table, pd_id row) {
     }
 }
 
-static void say_moved_rows(struct table *table, pd_ids rows, double sums[2]) {
+static void say_moved_rows(struct table *table, pd_ids rows, size_t side, double sums[2]) {
     for (size_t i = 0; i < rows.count; i++) {
         if (i < MOST_MOVED_SHOWN) {
             pd_grid_say(&table->grid, "%s", i ? ", " : "");
-            pd_say_distinct_row(&table->grid, table->study, rows.items[i]);
+            bool is_former = side == PD_BASE && table->study->rows.items[rows.items[i]].is_renamed;
+            (is_former ? pd_say_former_row : pd_say_distinct_row)(&table->grid, table->study, rows.items[i]);
         }
         sums[PD_BASE] += table->comparison->figures[rows.items[i]].sides[PD_BASE].self;
         sums[PD_HEAD] += table->comparison->figures[rows.items[i]].sides[PD_HEAD].self;
@@ -179,9 +180,9 @@ static void add_move(struct table *table, pd_id index) {
     table->is_move_shown[index] = true;
     double sums[2] = {0, 0};
     pd_grid_cell(&table->grid, pd_verdict_name(PD_MOVED));
-    say_moved_rows(table, table->comparison->moves.all.items[index].from, sums);
+    say_moved_rows(table, table->comparison->moves.all.items[index].from, PD_BASE, sums);
     pd_grid_say(&table->grid, " -> ");
-    say_moved_rows(table, table->comparison->moves.all.items[index].to, sums);
+    say_moved_rows(table, table->comparison->moves.all.items[index].to, PD_HEAD, sums);
     add_moved_figures(table, sums);
 }
 
