@@ -14,6 +14,7 @@ struct search {
     struct pd_matching *matching;
     const struct pd_families *families;
     pd_place_check *places_agree;
+    enum pd_strictness strictness;
     pd_function_id *signs[SIGN_COUNT]; /* by function of side 0: the one that the sign points to, or PD_NONE */
     struct pd_neighbour **by_cost;     /* by family: its members of side 1; NULL if none is unpaired */
 };
@@ -110,6 +111,11 @@ static double score(void *context, pd_function_id first, pd_function_id second) 
     }
     struct pd_agreement callers = pd_compare_neighbours(matching, search->families, PD_CALLERS, first, second);
     struct pd_agreement callees = pd_compare_neighbours(matching, search->families, PD_CALLEES, first, second);
+    /* Its callers may yet turn out to be renamed, and they say more than its line. */
+    bool has_callers = pd_neighbours_of(matching, 0, PD_CALLERS, first).count > 0;
+    if (search->strictness == PD_ONLY_CLEAR_WINNERS && has_callers && callers.known < MOST && callees.shared < MOST) {
+        return 0;
+    }
     double likeness = pd_cost_likeness(matching, first, second);
     double sum = callers.shared + callees.shared + COST_WEIGHT * likeness;
     bool has[SIGN_COUNT];
@@ -133,7 +139,7 @@ size_t pd_pair_namesakes(struct pd_matching *matching, const struct pd_families 
     if (!families->all.count) {
         return 0;
     }
-    struct search search = {matching, families, places_agree,
+    struct search search = {matching, families, places_agree, strictness,
                             .by_cost = PD_NEW(struct pd_neighbour *, families->all.count)};
     for (enum sign sign = 0; sign < SIGN_COUNT; sign++) {
         search.signs[sign] = pd_ids_new(pd_matched_profile(matching, 0)->functions.count);

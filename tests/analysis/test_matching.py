@@ -31,6 +31,34 @@ def test_two_static_functions_of_one_name_stay_two(write):
     assert pairs(diff(write, base, head), "init") == [(7, 70), (100, 100)]
 
 
+def test_namesakes_that_each_side_has_in_another_file_stay_two(write):
+    def program(file, caller):
+        selves = {"net.c:send:1": 900, "disk.c:write:1": 900, f"{file}:init:5": 500}
+        return callgrind(selves, {(caller, f"{file}:init:5"): (1, 500)})
+
+    document = diff(write, program("net.c", "net.c:send:1"), program("disk.c", "disk.c:write:1"))
+    assert pairs(document, "init") == [(0, 500), (500, 0)]
+
+
+def test_parameters_are_ignored_only_between_formats(write):
+    base = folded({"main;area(int)": 5})
+    assert figures(diff(write, base, folded({"main;area(long)": 5})), "presence")["area(long)"] == "added"
+    document = diff(write, base, perf_script([("app 1", "main;area", 5)]), "--metric", "samples")
+    assert figures(document, "presence") == {"main": "both", "area": "both"}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("shop.Sum[go.shape.int]", "shop.Sum[go.shape.string]", "shop.Sum[go.shape.bool]"),
+        ("_Z4areai", "_Z4aread", "_Z4areac"),
+    ],
+)
+def test_instances_and_overloads_that_swap_costs_have_changed(write, names):
+    base, head = (folded({f"main;{name}": n for name, n in zip(names, side)}) for side in ((500, 300), (300, 500, 90)))
+    assert sorted(row["delta"]["self"] for row in diff(write, base, head)["functions"]) == [-200, 0, 90, 200]
+
+
 def test_another_binary_name(write):
     base = perf_script(
         [("old 1", "main@/bin/old;work@/bin/old;copy@/lib/c.so", 2), ("old 1", "main@/bin/old", 1)], period=1

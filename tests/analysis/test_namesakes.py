@@ -20,7 +20,7 @@ def cpuprofile(stacks):
             parent, path = nodes[path], (*path, frame)
             if path not in nodes:
                 name, _, line = f"@{frame}".partition("@") if frame.isdigit() else frame.partition("@")
-                place = {"url": "file:///app/a.js" if line else "", "lineNumber": int(line or 0) - 1}
+                place = {"url": "file:///a.js", "lineNumber": int(line) - 1, "columnNumber": 4} if line else {}
                 nodes[path] = {"id": len(nodes) + 1, "callFrame": {"functionName": name, **place}, "children": []}
                 parent["children"].append(len(nodes))
         samples += [nodes[path]["id"]] * count
@@ -68,6 +68,54 @@ def test_lines_follow_the_shift_of_named_neighbours(pairs, shift, pair):
         return {"main;20": 500, "main;30": 300, f"main;above@{5 + shift}": 90, f"main;below@{50 + shift}": 90}
 
     assert pair in pairs(program(0), program(shift))
+
+
+def test_each_stretch_of_a_file_has_its_own_shift(pairs):
+    """The costs would pair them in reverse, and the added one spoils their order."""
+    lines, costs = (10, 23, 31, 58, 74, 99), (500, 490, 480, 470, 460, 450)
+    base = {f"main;{line}": cost for line, cost in zip(lines, costs)}
+    head = {f"main;{line + (2 if line < 50 else 9)}": cost for line, cost in zip(lines, reversed(costs))}
+    assert pairs(base, head | {"main;3": 50}) == [(0, 50), *sorted(zip(costs, reversed(costs)))]
+
+
+def test_one_that_got_slower_stays_in_its_stretch(pairs):
+    """A shift of 10 suits the last two, and would lead from line 20 to a function that costs what it did."""
+    base = {"main;5": 800, "main;20": 100, "main;41": 700, "main;70": 600, "main;83": 500}
+    head = {"main;5": 800, "main;20": 300, "main;30": 100, "main;41": 700, "main;80": 600, "main;93": 500}
+    assert (100, 300) in pairs(base, head)
+
+
+def test_between_named_functions_that_stayed_the_others_stayed_too(pairs):
+    """A shift of 10 would fit the costs better."""
+    anchors = {"main;above@5": 90, "main;below@90": 90}
+    base = {"main;20": 100, "main;30": 400, "main;40": 1600, "main;50": 6400}
+    head = {"main;20": 25, "main;30": 100, "main;40": 400, "main;50": 1600, "main;60": 6400}
+    assert (6400, 1600) in pairs(anchors | base, anchors | head)
+
+
+def test_order_decides_where_lines_do_not(pairs):
+    assert pairs({"main;10": 500, "main;20": 400}, {"main;13": 400, "main;31": 500}) == [(400, 500), (500, 400)]
+
+
+def test_cost_decides_where_order_does_not(pairs):
+    head = {"main;13": 190, "main;31": 510, "main;47": 10}
+    assert pairs({"main;10": 500, "main;20": 200}, head) == [(0, 10), (200, 190), (500, 510)]
+
+
+def test_a_cold_one_needs_more_than_its_caller_and_cost(pairs):
+    found = pairs({"main;5": 9000, "main;10": 2}, {"main;5": 9000, "main;77": 2, "main;99": 3})
+    assert found == [(0, 2), (0, 3), (2, 0), (9000, 9000)]
+
+
+def test_renamed_callers_tell_them_apart(pairs):
+    base = {"main;load_file;10": 500, "main;draw_page;20": 300}
+    head = {"main;load_files;20": 301, "main;draw_pages;10": 501}
+    assert pairs(base, head) == [(300, 501), (500, 301)]
+
+
+def test_a_minifier_gives_its_names_out_anew(pairs):
+    base, head = {"main;a;e@1": 500, "main;b;t@2": 300}, {"main;a;t@1": 510, "main;b;e@2": 310}
+    assert pairs(base, head, "t") == [(500, 510)]
 
 
 def test_cold_ones_that_only_one_side_sampled_do_not_displace_the_hot(pairs):
@@ -126,6 +174,14 @@ def test_closures_keep_their_order_through_many_edits_between_them(write, added)
     head = write("head", program(calls | added, lambda index: 10 + 3 * (index + index // 3)))
     changes = [each["delta"]["calls"] for each in ask("diff", base, head)["functions"] if each["delta"]["calls"]]
     assert changes == list(added.values())
+
+
+def test_calls_tell_where_a_closure_of_the_same_cost_was_added(write):
+    calls = [7, 300, 40, 900, 2, 150]
+    base = xdebug({10 + 7 * index: (n, 5000) for index, n in enumerate(calls)})
+    head = xdebug({3 + 11 * index: (n, 5000) for index, n in enumerate([*calls[:3], 11, *calls[3:]])})
+    document = ask("diff", write("base", base), write("head", head))
+    assert [each["delta"]["calls"] for each in document["functions"] if each["delta"]["calls"]] == [11]
 
 
 def test_closures_that_stay_in_place_and_swap_costs_have_changed(write):

@@ -1,7 +1,7 @@
 """A function under a new name is the same function, and another function is not."""
 
 import pytest
-from profiles import STEADY, folded, names, verdicts, write_runs
+from profiles import STEADY, callgrind, folded, names, verdicts, write_runs
 from sampled_runs import Frame, Sample, as_callgrind
 from tool import ask, refusal, row, run, warning_codes
 
@@ -174,6 +174,20 @@ def test_a_function_of_another_module_is_another_function(write, module, expecte
         for callee in (Frame("squeeze", "a.c", 9, "/bin/app"), Frame("deflate", "b.c", 70, module))
     ]
     assert renames(ask("diff", *sides)) == expected
+
+
+@pytest.mark.parametrize("file, expected", [("a.c", {"old": "new"}), ("b.c", {})])
+def test_in_a_flat_list_the_file_stands_in_for_the_callers(write, file, expected):
+    others = {"a.c:main:1": 900, "b.c:io:1": 900}
+    base, head = callgrind(others | {"a.c:old:20": 500}), callgrind(others | {f"{file}:new:30": 500})
+    assert renames(ask("diff", write("base", base), write("head", head))) == expected
+
+
+@pytest.mark.parametrize("line, expected", [(25, {"old": "new"}), (40, {})])
+def test_a_function_in_the_old_one_s_place_is_a_rename_whatever_it_costs(write, line, expected):
+    base = folded({"JS:*main /a.js:1:1;JS:*old /a.js:20:1": 100, "idle": 900})
+    head = folded({f"JS:*main /a.js:6:1;JS:*new /a.js:{line}:1": 9000, "idle": 900})
+    assert renames(ask("diff", write("base", base), write("head", head))) == expected
 
 
 def test_options_that_name_a_function_take_either_name(sides):
