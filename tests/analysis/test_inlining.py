@@ -32,6 +32,18 @@ def test_inlining_explains_neither_a_larger_sum_nor_another_function(sides, head
     assert verdicts(document) == {culprit: "regressed", "peek": "improved"}
 
 
+def test_inlining_that_got_slower_answers_for_the_difference(sides):
+    both = sides({"main;parse": 1000, "main;parse;peek": 2000}, {"main;parse": 3400})
+    run("check", "--function", "parse", "--threshold", "300", *both, status=1)
+    run("check", "--function", "parse", "--threshold", "500", *both)
+
+
+def test_a_caller_cannot_take_in_more_than_went_through_its_call(sides):
+    base = {"main;a": 1000, "main;a;peek": 200, "main;b;peek": 3000}
+    found = verdicts(ask("diff", *sides(base, {"main;a": 3000, "main;b;peek": 1200})))
+    assert found == {"a": "regressed", "peek": "improved"}
+
+
 def test_moves_in_exact_counts(write):
     def program(name, cost):
         return callgrind({"main": 10000, name: cost}, {("main", name): (1, cost)})

@@ -102,6 +102,16 @@ def test_the_same_callees_pair_a_function_that_kept_some_callers(sides, callers,
     assert renames(ask("diff", *sides(program("ab", "old"), program(callers, "new")))) == expected
 
 
+def test_a_close_call_waits_for_the_renames_of_its_callees(sides):
+    """By their totals, the two outer functions would be paired the other way."""
+
+    def program(*chains):
+        return {f"main;{';'.join(chain.split()[:depth])}": n for chain, n in chains for depth in (1, 2, 3)}
+
+    base, head = program(("p u read", 500), ("q w write", 600)), program(("x v read", 600), ("y z write", 500))
+    assert renames(ask("diff", *sides(base, head))) == {"p": "x", "u": "v", "q": "y", "w": "z"}
+
+
 def test_a_renamed_wrapper_at_the_root(write):
     sides = [
         write_runs(write, root, {f"{root};{stack}": cost for stack, cost in STEADY.items()})
