@@ -144,17 +144,25 @@ static void run_pass(struct search *search, enum pass pass, const uint32_t *name
     pd_groups_release(&groups);
 }
 
-/* `ids` leads from the runs' functions to the search's, or is NULL. */
+/* `ids` leads from the runs' functions to the search's, or is NULL. It goes a block of functions at a time, which stays
+ * in the cache. */
 static void note_runs(struct search *search, const struct pd_alias_plan *plan, const pd_function_id *ids) {
+    enum { BLOCK = 2048 };
+    size_t *next = PD_NEW(size_t, plan->run_count);
     for (size_t run = 0; run < plan->run_count; run++) {
-        const pd_bits *held = &plan->runs[run];
-        for (size_t own = pd_bits_next(held, 0); own != SIZE_MAX; own = pd_bits_next(held, own + 1)) {
-            pd_function_id id = ids ? ids[own] : (pd_function_id)own;
-            uint64_t *word = &pd_classes_runs(&search->classes, id)[run / 64];
-            search->run_counts[id] += !(*word >> run % 64 & 1);
-            *word |= (uint64_t)1 << run % 64;
+        next[run] = pd_bits_next(&plan->runs[run], 0);
+    }
+    for (size_t start = 0; start < search->traits_plan.sum->functions.count; start += BLOCK) {
+        for (size_t run = 0; run < plan->run_count; run++) {
+            for (; next[run] < start + BLOCK; next[run] = pd_bits_next(&plan->runs[run], next[run] + 1)) {
+                pd_function_id id = ids ? ids[next[run]] : (pd_function_id)next[run];
+                uint64_t *word = &pd_classes_runs(&search->classes, id)[run / 64];
+                search->run_counts[id] += !(*word >> run % 64 & 1);
+                *word |= (uint64_t)1 << run % 64;
+            }
         }
     }
+    free(next);
 }
 
 static struct pd_aliases gather(const struct search *search) {

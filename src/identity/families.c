@@ -24,6 +24,34 @@ static void add_family(const struct pd_matching *matching, struct pd_families *f
     PD_PUSH(families->all, family);
 }
 
+/* All keys are made first, so that the table is sized once and its slots can be fetched early. */
+static void add_to_groups(struct pd_groups *groups, const struct pd_matching *matching, pd_key_maker *make_key,
+                          void *context) {
+    enum { AHEAD = 16 };
+    PD_ARRAY(struct keyed {
+        struct pd_key key;
+        pd_id id;
+    })
+    all = {0};
+    pd_id first_id = 0;
+    for (int side = 0; side < 2; side++) {
+        pd_id count = (pd_id)pd_matched_profile(matching, side)->functions.count;
+        for (pd_function_id id = 0; id < count; id++) {
+            struct pd_key key;
+            if (pd_is_unpaired(matching, side, id) && make_key(context, side, id, &key)) {
+                PD_PUSH(all, (struct keyed){key, first_id + id});
+            }
+        }
+        first_id = count;
+    }
+    pd_table_reserve(&groups->index, all.count / 2);
+    for (size_t i = 0; i < all.count; i++) {
+        pd_table_prefetch(&groups->index, all.items[i + AHEAD < all.count ? i + AHEAD : i].key);
+        pd_groups_add(groups, all.items[i].key, all.items[i].id);
+    }
+    PD_RELEASE(all);
+}
+
 struct pd_families pd_find_families(struct pd_matching *matching, pd_key_maker *make_key,
                                     bool (*pairs_at_once)(void *context, pd_function_id first, pd_function_id second),
                                     void *context) {
@@ -32,13 +60,8 @@ struct pd_families pd_find_families(struct pd_matching *matching, pd_key_maker *
     struct pd_groups groups = {0};
     for (int side = 0; side < 2; side++) {
         families.of_function[side] = pd_ids_new(pd_matched_profile(matching, side)->functions.count + 1);
-        for (pd_function_id id = 0; id < pd_matched_profile(matching, side)->functions.count; id++) {
-            struct pd_key key;
-            if (pd_is_unpaired(matching, side, id) && make_key(context, side, id, &key)) {
-                pd_groups_add(&groups, key, side * first_count + id);
-            }
-        }
     }
+    add_to_groups(&groups, matching, make_key, context);
     pd_ids ids = {0};
     for (size_t group = 0; group < pd_groups_count(&groups); group++) {
         pd_groups_get(&groups, group, &ids);

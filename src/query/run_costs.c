@@ -20,12 +20,22 @@ struct visit {
     double total;
 };
 
+struct stack_cost {
+    pd_stack_id stack;
+    double cost;
+};
+
+/* How many steps early memory is fetched. A run touches few rows of large tables, so nearly each step misses the cache.
+ * GCC drops a call that only prefetches, unless it is inlined. */
+enum { AHEAD = 8 };
+
 /* The work on one side's runs, one after the other. */
 struct counting {
     const struct pd_side *side;
     struct tally rows[2]; /* by scope */
     struct visit *stacks; /* NULL for a graph */
     pd_ids visited;       /* callers first */
+    PD_ARRAY(struct stack_cost) run;
 };
 
 struct search {
@@ -91,22 +101,48 @@ static void add_to_stack(struct counting *counting, pd_stack_id stack, double co
     add(&counting->rows[PD_SELF], counting->stacks[stack].row, cost);
 }
 
+static void unpack_run(struct counting *counting, struct pd_packed samples) {
+    const struct pd_side *side = counting->side;
+    counting->run.count = 0;
+    for (struct pd_unpacking at = {samples}; pd_unpack_next(&at);) {
+        PD_PUSH(counting->run, (struct stack_cost){mapped(side->map.samples, at.id), at.cost});
+    }
+    /* In a loop of its own, these look-ups overlap. */
+    PD_EACH (each, counting->run) {
+        each->stack = each->stack == PD_NONE ? PD_ROOT : side->sum->samples.items[each->stack].stack;
+    }
+}
+
+/* `next` has 3 * AHEAD more after it. */
+__attribute__((always_inline)) static inline void prefetch_visits(const struct counting *counting,
+                                                                  const struct stack_cost *next) {
+    const struct visit *stacks = counting->stacks;
+    __builtin_prefetch(&stacks[next[(size_t)3 * AHEAD].stack]);
+    const struct visit *leaf = &stacks[next[(size_t)2 * AHEAD].stack];
+    __builtin_prefetch(&stacks[leaf->parent]);
+    __builtin_prefetch(&counting->rows[PD_SELF].sums[leaf->row]);
+    __builtin_prefetch(&stacks[stacks[stacks[next[AHEAD].stack].parent].parent]);
+}
+
 static void count_samples(struct counting *counting, struct pd_packed samples) {
     const struct pd_side *side = counting->side;
     bool is_self_only = side->view && !side->map.vertices;
-    for (struct pd_unpacking at = {samples}; pd_unpack_next(&at);) {
-        pd_sample_id sample = mapped(side->map.samples, at.id);
-        pd_stack_id stack = sample == PD_NONE ? PD_ROOT : side->sum->samples.items[sample].stack;
-        if (stack == PD_ROOT) {
+    unpack_run(counting, samples);
+    for (size_t i = 0; i < counting->run.count; i++) {
+        struct stack_cost at = counting->run.items[i];
+        if (counting->stacks && i + (size_t)3 * AHEAD < counting->run.count) {
+            prefetch_visits(counting, &counting->run.items[i]);
+        }
+        if (at.stack == PD_ROOT) {
             continue;
         }
         if (counting->stacks) {
-            add_to_stack(counting, stack, at.cost);
+            add_to_stack(counting, at.stack, at.cost);
             continue;
         }
-        add(&counting->rows[PD_SELF], row_of_stack(side, stack), at.cost);
+        add(&counting->rows[PD_SELF], row_of_stack(side, at.stack), at.cost);
         if (is_self_only) {
-            add(&counting->rows[PD_TOTAL], row_of_stack(side, stack), at.cost);
+            add(&counting->rows[PD_TOTAL], row_of_stack(side, at.stack), at.cost);
         }
     }
     while (counting->visited.count) {
@@ -167,6 +203,15 @@ static void copy_figures(const struct search *search, size_t side) {
     }
 }
 
+/* For the rows that take_last will soon give. */
+__attribute__((always_inline)) static inline void prefetch_cells(const struct pd_matrix *matrix, const pd_ids *rows) {
+    if (rows->count > (size_t)2 * AHEAD) {
+        __builtin_prefetch(&matrix->features[rows->items[rows->count - (size_t)2 * AHEAD]]);
+        const struct pd_series *series = &matrix->features[rows->items[rows->count - AHEAD]];
+        __builtin_prefetch(series->cells ? series->cells + series->count : NULL);
+    }
+}
+
 static void count_runs(const struct search *search, size_t side) {
     const struct pd_side *own = &search->study->sides[side];
     size_t row_count = search->study->rows.count;
@@ -180,6 +225,7 @@ static void count_runs(const struct search *search, size_t side) {
         count_graph(&counting, pd_run_metric(each, metric->stored_in));
         for (enum pd_scope scope = PD_SELF; scope <= PD_TOTAL; scope++) {
             while (counting.rows[scope].touched.count) {
+                prefetch_cells(&search->costs->matrices[scope][side], &counting.rows[scope].touched);
                 double cost;
                 pd_id row = take_last(&counting.rows[scope], &cost);
                 if (!comes_from_figures(search, side, row, scope)) {
@@ -192,6 +238,7 @@ static void count_runs(const struct search *search, size_t side) {
     release_tally(&counting.rows[PD_TOTAL]);
     free(counting.stacks);
     PD_RELEASE(counting.visited);
+    PD_RELEASE(counting.run);
 }
 
 static void fill_side(void *context, size_t side) {
