@@ -145,7 +145,7 @@ static void count_samples(struct counting *counting, struct pd_packed samples) {
             add(&counting->rows[PD_TOTAL], row_of_stack(side, at.stack), at.cost);
         }
     }
-    while (counting->visited.count) {
+    while (counting->stacks && counting->visited.count) {
         struct visit *visit = &counting->stacks[counting->visited.items[--counting->visited.count]];
         counting->stacks[visit->parent].total += visit->total;
         if (visit->is_outermost) {
