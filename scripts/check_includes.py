@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 FOLDERS = (
-    "base input model symbols read formats recording identity source runs query stats compare output compat record cli"
+    "base input model symbols read formats recording identity source runs stats query compare output compat record cli"
 ).split()
 
 

@@ -5,7 +5,10 @@
 #include <stdint.h>
 
 #include "base/text.h"
-#include "formats/pprof/fields.h"
+
+/* A field's tag is its number shifted left by PD_WIRE_TYPE_BITS, plus one of these. */
+enum pd_wire_type { PD_WIRE_VARINT = 0, PD_WIRE_FIXED64 = 1, PD_WIRE_BYTES = 2, PD_WIRE_FIXED32 = 5 };
+enum { PD_WIRE_TYPE_BITS = 3 };
 
 enum { PD_LONGEST_VARINT = 10 };
 

@@ -2,7 +2,7 @@
 #ifndef PD_PPROF_DOCUMENT_H
 #define PD_PPROF_DOCUMENT_H
 
-#include "read/protobuf.h"
+#include "formats/pprof/fields.h"
 #include "read/reading.h"
 
 typedef PD_ARRAY(struct pd_text) pd_pprof_list;

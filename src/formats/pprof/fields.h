@@ -3,9 +3,7 @@
 #ifndef PD_PPROF_FIELDS_H
 #define PD_PPROF_FIELDS_H
 
-/* A field's tag is its number shifted left by PD_WIRE_TYPE_BITS, plus one of these. */
-enum pd_wire_type { PD_WIRE_VARINT = 0, PD_WIRE_FIXED64 = 1, PD_WIRE_BYTES = 2, PD_WIRE_FIXED32 = 5 };
-enum { PD_WIRE_TYPE_BITS = 3 };
+#include "read/protobuf.h"
 
 enum {
     PD_PPROF_SAMPLE_TYPE = 1,
