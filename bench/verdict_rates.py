@@ -64,8 +64,7 @@ def unchanged_rates(trial: Trial) -> tuple[float, float]:
         covers(row, 0)
         for each in documents
         for row in each["functions"]
-        if row["interval"]
-        and row["base"]["self"] + row["head"]["self"] >= LEAST_SHARE * (each["base"]["total"] + each["head"]["total"])
+        if row["base"]["self"] + row["head"]["self"] >= LEAST_SHARE * (each["base"]["total"] + each["head"]["total"])
     ]
     return alarms / trial.draws, sum(held) / len(held)
 

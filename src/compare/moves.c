@@ -194,8 +194,7 @@ static int largest_change_first(const void *left, const void *right, void *conte
     pd_id b = *(const pd_id *)right;
     int order =
         PD_ORDER(fabsf((float)tests->rows[b][PD_SELF].estimate), fabsf((float)tests->rows[a][PD_SELF].estimate));
-    const struct pd_study *study = tests->selection.study;
-    return order ? order : pd_function_compare(pd_row_text(study, a), pd_row_text(study, b));
+    return order ? order : pd_row_compare(tests->selection.study, a, b);
 }
 
 static pd_ids tested_rows(const struct pd_tests *tests) {

@@ -31,8 +31,7 @@ uint32_t pd_name_last_number(struct pd_text name);
 /* `f(int) const` as `f`, for comparing the output of profilers that differ in printing parameters. */
 struct pd_text pd_name_without_parameters(struct pd_text name);
 
-/* Also without all but that many of its last words, which is 1 or more: `Cart::sum` is two of `shop::Cart::sum(int)`.
- */
+/* The last `words` words, 1 or more, without parameters: `Cart::sum` is two of `shop::Cart::sum(int)`. */
 struct pd_text pd_name_ending(struct pd_text name, size_t words);
 
 /* Without its namespaces, packages and classes. */

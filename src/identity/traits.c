@@ -1,12 +1,11 @@
 #include "identity/traits.h"
 
+#include "identity/matching.h"
 #include "identity/names.h"
 #include "model/costs.h"
 
 /* Of the callers, and of the callees, where both functions have any. */
 static const double LEAST_AGREEMENT = 0.5;
-
-enum direction { CALLERS, CALLEES };
 
 struct neighbour {
     uint64_t stem; /* a hash */
@@ -59,7 +58,7 @@ static void note_edges(struct pd_traits *traits, const struct pd_classes *classe
     uint64_t *stems = PD_NEW(uint64_t, traits->count); /* by item; 0 until it is needed */
     PD_EACH (edge, *edges) {
         const pd_id ends[] = {item_of(classes, plan, edge->caller), item_of(classes, plan, edge->callee)};
-        for (enum direction direction = CALLERS; direction <= CALLEES && fabs(edge->entry) > 0; direction++) {
+        for (enum pd_direction direction = PD_CALLERS; direction <= PD_CALLEES && fabs(edge->entry) > 0; direction++) {
             pd_id other = ends[direction];
             if (!plan->is_wanted[ends[!direction]]) {
                 continue;
@@ -91,8 +90,8 @@ struct pd_traits *pd_find_traits(const struct pd_classes *classes, struct pd_tra
     pd_function_edges edges = pd_edge_entries(slice, around);
     note_edges(traits, classes, &plan, &edges);
     for (pd_id item = 0; item < traits->count; item++) {
-        tidy_neighbours(&traits->items[item].near[CALLERS]);
-        tidy_neighbours(&traits->items[item].near[CALLEES]);
+        tidy_neighbours(&traits->items[item].near[PD_CALLERS]);
+        tidy_neighbours(&traits->items[item].near[PD_CALLEES]);
     }
     PD_RELEASE(edges);
     free(around);
@@ -103,8 +102,8 @@ struct pd_traits *pd_find_traits(const struct pd_classes *classes, struct pd_tra
 
 void pd_traits_free(struct pd_traits *traits) {
     for (size_t item = 0; traits && item < traits->count; item++) {
-        PD_RELEASE(traits->items[item].near[CALLERS]);
-        PD_RELEASE(traits->items[item].near[CALLEES]);
+        PD_RELEASE(traits->items[item].near[PD_CALLERS]);
+        PD_RELEASE(traits->items[item].near[PD_CALLEES]);
     }
     free(traits ? traits->items : NULL);
     free(traits);
@@ -125,7 +124,7 @@ static double agreement(const neighbours *a, const neighbours *b) {
 static double fit(const void *context, pd_id founder, pd_id item) {
     const struct pd_traits *traits = context;
     double sum = 1;
-    for (enum direction direction = CALLERS; direction <= CALLEES; direction++) {
+    for (enum pd_direction direction = PD_CALLERS; direction <= PD_CALLEES; direction++) {
         const neighbours *lists[] = {&traits->items[founder].near[direction], &traits->items[item].near[direction]};
         double shared = agreement(lists[0], lists[1]);
         if (lists[0]->count && lists[1]->count && shared < LEAST_AGREEMENT) {
