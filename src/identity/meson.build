@@ -10,6 +10,7 @@ library_sources += files(
   'name_rules.c',
   'names.c',
   'namesakes.c',
+  'origins.c',
   'pairing.c',
   'paths.c',
   'place_aliases.c',
