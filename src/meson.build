@@ -12,6 +12,7 @@ folders = [
   'runs',
   'query',
   'stats',
+  'causes',
   'compare',
   'output',
   'compat',

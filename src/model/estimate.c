@@ -1,5 +1,6 @@
 #include "model/estimate.h"
 
+#include "model/call_order.h"
 #include "model/cycles.h"
 #include "model/graph.h"
 #include "model/indexes.h"
@@ -37,8 +38,8 @@ static double weight_of(const struct estimate *estimate, pd_id edge) {
     return isnan(weight) ? 0 : weight;
 }
 
-/* Breaks ties, so that the order of a file's records does not shape the tree. */
-static int by_name(const struct pd_profile *graph, pd_id a, pd_id b) {
+static int by_name(pd_id a, pd_id b, const void *context) {
+    const struct pd_profile *graph = context;
     int order = pd_function_compare(pd_profile_function_text(graph, graph->vertices.items[a].function),
                                     pd_profile_function_text(graph, graph->vertices.items[b].function));
     return order ? order : PD_ORDER(a, b);
@@ -49,81 +50,25 @@ static int heaviest_first(const void *left, const void *right, void *context) {
     pd_id b = *(const pd_id *)right;
     const struct pd_profile *graph = ((const struct estimate *)context)->graph;
     int order = PD_ORDER(weight_of(context, b), weight_of(context, a));
-    return order ? order : by_name(graph, graph->edges.items[a].callee, graph->edges.items[b].callee);
+    return order ? order : by_name(graph->edges.items[a].callee, graph->edges.items[b].callee, graph);
 }
 
-struct start_order {
-    const struct pd_profile *graph;
-    const double *priorities; /* by vertex */
-};
-
-static int by_start_priority(const void *left, const void *right, void *context) {
-    const struct start_order *starts = context;
-    pd_id a = *(const pd_id *)left;
-    pd_id b = *(const pd_id *)right;
-    int order = PD_ORDER(starts->priorities[b], starts->priorities[a]);
-    return order ? order : by_name(starts->graph, a, b);
-}
-
-/* Searches start where cost comes from no recorded caller: at the roots, then at the way into a cycle without one. */
-static pd_id *starting_vertices(const struct estimate *estimate) {
-    const struct pd_profile *graph = estimate->graph;
-    double *priorities = PD_NEW(double, graph->vertices.count);
-    bool *is_called = PD_NEW(bool, graph->vertices.count);
-    for (pd_id i = 0; i < graph->edges.count; i++) {
-        struct pd_edge edge = graph->edges.items[i];
-        priorities[edge.caller] += weight_of(estimate, i);
-        priorities[edge.callee] -= weight_of(estimate, i);
-        is_called[edge.callee] |= edge.caller != edge.callee;
-    }
-    pd_id *vertices = pd_ids_new(graph->vertices.count);
-    for (pd_id vertex = 0; vertex < graph->vertices.count; vertex++) {
-        priorities[vertex] = is_called[vertex] ? priorities[vertex] + fabs(estimate->selves[vertex]) : INFINITY;
-        vertices[vertex] = vertex;
-    }
-    pd_sort(vertices, graph->vertices.count, sizeof *vertices, by_start_priority,
-            &(struct start_order){graph, priorities});
-    free(priorities);
-    free(is_called);
-    return vertices;
-}
-
-/* Depth first along the heaviest edges, so that it is light ones that close cycles and get dropped. */
 static void order_vertices(struct estimate *estimate) {
     const struct pd_profile *graph = estimate->graph;
     const pd_id *starts = estimate->outgoing.starts;
-    size_t count = graph->vertices.count;
-    pd_id *roots = starting_vertices(estimate);
-    pd_id *next_edge = pd_ids_new(count);
-    pd_ids path = {0};
-    size_t unranked = count;
-    PD_EXTEND(estimate->order, count);
-    for (size_t i = 0; i < count; i++) {
-        if (next_edge[roots[i]] == PD_NONE) {
-            PD_PUSH(path, roots[i]);
-        }
-        while (path.count) {
-            pd_id vertex = PD_LAST(path);
-            if (next_edge[vertex] == PD_NONE) {
-                next_edge[vertex] = starts[vertex];
-                pd_sort(estimate->outgoing.edges + starts[vertex], starts[vertex + 1] - starts[vertex], sizeof(pd_id),
-                        heaviest_first, estimate);
-            }
-            if (next_edge[vertex] == starts[vertex + 1]) {
-                estimate->rank[vertex] = (pd_id)--unranked;
-                estimate->order.items[unranked] = vertex;
-                path.count--;
-                continue;
-            }
-            pd_id callee = graph->edges.items[estimate->outgoing.edges[next_edge[vertex]++]].callee;
-            if (next_edge[callee] == PD_NONE) {
-                PD_PUSH(path, callee);
-            }
-        }
+    struct pd_weighted_call *calls = PD_NEW(struct pd_weighted_call, graph->edges.count);
+    for (pd_id i = 0; i < graph->edges.count; i++) {
+        calls[i] = (struct pd_weighted_call){graph->edges.items[i].caller, graph->edges.items[i].callee,
+                                             weight_of(estimate, i)};
     }
-    PD_RELEASE(path);
-    free(next_edge);
-    free(roots);
+    estimate->order = pd_order_callers_first(
+        (struct pd_weighted_graph){graph->vertices.count, estimate->selves, calls, graph->edges.count, by_name, graph});
+    for (pd_id i = 0; i < estimate->order.count; i++) {
+        estimate->rank[estimate->order.items[i]] = i;
+        pd_sort(estimate->outgoing.edges + starts[i], starts[i + 1] - starts[i], sizeof(pd_id), heaviest_first,
+                estimate);
+    }
+    free(calls);
 }
 
 static bool leads_forward(const struct estimate *estimate, struct pd_edge edge) {

@@ -1,6 +1,7 @@
 library_sources += files(
   'check.c',
   'contexts.c',
+  'call_order.c',
   'costs.c',
   'cycles.c',
   'estimate.c',

@@ -2,14 +2,8 @@
 
 #include "base/number.h"
 #include "base/parallel.h"
+#include "base/tally.h"
 #include "query/cache.h"
-
-/* Sums by id, for runs that each touch few of many ids. */
-struct tally {
-    double *sums;
-    bool *is_touched;
-    pd_ids touched;
-};
 
 /* All that is needed of a stack, together so that a visit is one cache miss. */
 struct visit {
@@ -32,9 +26,9 @@ enum { AHEAD = 8 };
 /* The work on one side's runs, one after the other. */
 struct counting {
     const struct pd_side *side;
-    struct tally rows[2]; /* by scope */
-    struct visit *stacks; /* NULL for a graph */
-    pd_ids visited;       /* callers first */
+    struct pd_tally rows[2]; /* by scope */
+    struct visit *stacks;    /* NULL for a graph */
+    pd_ids visited;          /* callers first */
     PD_ARRAY(struct stack_cost) run;
 };
 
@@ -44,33 +38,6 @@ struct search {
     const struct pd_figures *figures; /* NULL if no side needs them */
     struct pd_run_costs *costs;
 };
-
-static struct tally new_tally(size_t count) {
-    return (struct tally){PD_NEW(double, count), PD_NEW(bool, count)};
-}
-
-static void release_tally(struct tally *tally) {
-    free(tally->sums);
-    free(tally->is_touched);
-    PD_RELEASE(tally->touched);
-}
-
-static void add(struct tally *tally, pd_id id, double cost) {
-    if (!tally->is_touched[id]) {
-        tally->is_touched[id] = true;
-        PD_PUSH(tally->touched, id);
-    }
-    tally->sums[id] += cost;
-}
-
-/* Takes the id that was touched last. */
-static pd_id take_last(struct tally *tally, double *sum) {
-    pd_id id = tally->touched.items[--tally->touched.count];
-    *sum = tally->sums[id];
-    tally->sums[id] = 0;
-    tally->is_touched[id] = false;
-    return id;
-}
 
 static pd_id mapped(const pd_id *map, pd_id id) {
     return map ? map[id] : id;
@@ -98,7 +65,7 @@ static void add_to_stack(struct counting *counting, pd_stack_id stack, double co
     }
     pd_ids_reverse(counting->visited.items + first, counting->visited.count - first);
     counting->stacks[stack].total += cost;
-    add(&counting->rows[PD_SELF], counting->stacks[stack].row, cost);
+    pd_tally_add(&counting->rows[PD_SELF], counting->stacks[stack].row, cost);
 }
 
 static void unpack_run(struct counting *counting, struct pd_packed samples) {
@@ -140,16 +107,16 @@ static void count_samples(struct counting *counting, struct pd_packed samples) {
             add_to_stack(counting, at.stack, at.cost);
             continue;
         }
-        add(&counting->rows[PD_SELF], row_of_stack(side, at.stack), at.cost);
+        pd_tally_add(&counting->rows[PD_SELF], row_of_stack(side, at.stack), at.cost);
         if (is_self_only) {
-            add(&counting->rows[PD_TOTAL], row_of_stack(side, at.stack), at.cost);
+            pd_tally_add(&counting->rows[PD_TOTAL], row_of_stack(side, at.stack), at.cost);
         }
     }
     while (counting->stacks && counting->visited.count) {
         struct visit *visit = &counting->stacks[counting->visited.items[--counting->visited.count]];
         counting->stacks[visit->parent].total += visit->total;
         if (visit->is_outermost) {
-            add(&counting->rows[PD_TOTAL], visit->row, visit->total);
+            pd_tally_add(&counting->rows[PD_TOTAL], visit->row, visit->total);
         }
         visit->total = 0;
         visit->is_visited = false;
@@ -159,7 +126,7 @@ static void count_samples(struct counting *counting, struct pd_packed samples) {
 static void add_to_vertex(struct counting *counting, pd_vertex_id vertex, double cost) {
     const struct pd_side *side = counting->side;
     if (vertex != PD_NONE) {
-        add(&counting->rows[PD_TOTAL], side->row_of[side->sum->vertices.items[vertex].function], cost);
+        pd_tally_add(&counting->rows[PD_TOTAL], side->row_of[side->sum->vertices.items[vertex].function], cost);
     }
 }
 
@@ -203,7 +170,7 @@ static void copy_figures(const struct search *search, size_t side) {
     }
 }
 
-/* For the rows that take_last will soon give. */
+/* For the rows that pd_tally_take_last will soon give. */
 __attribute__((always_inline)) static inline void prefetch_cells(const struct pd_matrix *matrix, const pd_ids *rows) {
     if (rows->count > (size_t)2 * AHEAD) {
         __builtin_prefetch(&matrix->features[rows->items[rows->count - (size_t)2 * AHEAD]]);
@@ -216,7 +183,7 @@ static void count_runs(const struct search *search, size_t side) {
     const struct pd_side *own = &search->study->sides[side];
     size_t row_count = search->study->rows.count;
     struct counting counting = {
-        own, {new_tally(row_count), new_tally(row_count)}, own->outermost ? prepare_visits(own) : NULL};
+        own, {pd_tally_new(row_count), pd_tally_new(row_count)}, own->outermost ? prepare_visits(own) : NULL};
     for (size_t run = 0; run < own->runs; run++) {
         const struct pd_run *each = &own->set->runs.items[run];
         const struct pd_run_metric *metric =
@@ -227,15 +194,15 @@ static void count_runs(const struct search *search, size_t side) {
             while (counting.rows[scope].touched.count) {
                 prefetch_cells(&search->costs->matrices[scope][side], &counting.rows[scope].touched);
                 double cost;
-                pd_id row = take_last(&counting.rows[scope], &cost);
+                pd_id row = pd_tally_take_last(&counting.rows[scope], &cost);
                 if (!comes_from_figures(search, side, row, scope)) {
                     pd_matrix_set(&search->costs->matrices[scope][side], row, run, cost * metric->scale);
                 }
             }
         }
     }
-    release_tally(&counting.rows[PD_SELF]);
-    release_tally(&counting.rows[PD_TOTAL]);
+    pd_tally_release(&counting.rows[PD_SELF]);
+    pd_tally_release(&counting.rows[PD_TOTAL]);
     free(counting.stacks);
     PD_RELEASE(counting.visited);
     PD_RELEASE(counting.run);

@@ -1,0 +1,327 @@
+/* A call graph has no stacks, so each function's cost is divided among its callers as its edges say, run by run. The
+ * ways along which cost flows are laid out once for both sides, or a difference in layout would pass for a change. */
+#include "base/parallel.h"
+#include "causes/charged.h"
+#include "model/call_order.h"
+#include "query/edges.h"
+
+/* Of the run. Thinner ways are not told apart. */
+static const double THINNEST_WAY = 5e-5;
+
+/* A function at a site. */
+struct place {
+    pd_id row;
+    struct pd_site site;
+    double shares[2]; /* of the function's cost, in the mean run of each side */
+    pd_stack_id node;
+    pd_id next; /* of the same row */
+};
+
+/* The callee's place gets the edge's part of the caller's place. Without one, it gets what earlier ways left. */
+struct way {
+    pd_id edge;
+    pd_id from;
+    pd_id to;
+};
+
+struct flow {
+    struct pd_charged *charged;
+    const struct pd_study *study;
+    const struct pd_figures *figures;
+    const struct pd_row_edges *edges;
+    pd_ids order;                  /* of rows, callers first */
+    pd_id *rank;                   /* by row: its place in `order`; edges that lead back are ignored */
+    double *root_shares[2];        /* by row: what no caller accounts for */
+    double *edge_shares[2];        /* by edge: of the callee's cost */
+    double *sizes;                 /* by row: its larger total, as a share of the run */
+    PD_ARRAY(struct place) places; /* those that no way leads to come first */
+    size_t root_count;
+    pd_id *first_place; /* by row */
+    struct pd_table place_index;
+    PD_ARRAY(struct way) ways; /* callers first */
+};
+
+static double weight_of(const struct pd_row_edge *edge, int side) {
+    double weight = isnan(edge->entry[side]) ? edge->figures.sides[side].calls : fabs(edge->entry[side]);
+    return isnan(weight) || edge->caller == edge->callee ? 0 : weight;
+}
+
+static double joint_weight(const struct pd_row_edge *edge) {
+    return weight_of(edge, PD_BASE) + weight_of(edge, PD_HEAD);
+}
+
+static bool leads_forward(const struct flow *flow, const struct pd_row_edge *edge) {
+    return flow->rank[edge->caller] < flow->rank[edge->callee];
+}
+
+static int compare_rows(pd_id left, pd_id right, const void *study) {
+    return pd_row_compare(study, left, right);
+}
+
+static void order_rows(struct flow *flow) {
+    size_t count = flow->study->rows.count;
+    struct pd_weighted_call *calls = PD_NEW(struct pd_weighted_call, flow->edges->all.count);
+    double *selves = PD_NEW(double, count);
+    for (size_t i = 0; i < flow->edges->all.count; i++) {
+        const struct pd_row_edge *edge = &flow->edges->all.items[i];
+        calls[i] = (struct pd_weighted_call){edge->caller, edge->callee, joint_weight(edge)};
+    }
+    for (pd_id row = 0; row < count; row++) {
+        selves[row] = fmax(0, fabs(flow->figures[row].sides[PD_BASE].self + flow->figures[row].sides[PD_HEAD].self));
+    }
+    flow->order = pd_order_callers_first(
+        (struct pd_weighted_graph){count, selves, calls, flow->edges->all.count, compare_rows, flow->study});
+    flow->rank = pd_ids_new(count);
+    for (pd_id i = 0; i < count; i++) {
+        flow->rank[flow->order.items[i]] = i;
+    }
+    free(selves);
+    free(calls);
+}
+
+/* Turns the weights of the row's forward edges into shares. Where all are 0, `fallback` has the shares. */
+static void normalise(const struct flow *flow, pd_id row, double called_share, const double *fallback,
+                      double *weights) {
+    double sum = 0;
+    PD_EACH_EDGE(id, flow->edges->callers, row) {
+        weights[*id] = leads_forward(flow, &flow->edges->all.items[*id]) ? fabs(weights[*id]) : 0;
+        sum += weights[*id];
+    }
+    PD_EACH_EDGE(id, flow->edges->callers, row) {
+        weights[*id] = sum > 0 ? called_share * weights[*id] / sum : fallback ? fallback[*id] : 0;
+    }
+}
+
+static void share_out(struct flow *flow, int side) {
+    double *weights = flow->edge_shares[side] = PD_NEW(double, flow->edges->all.count);
+    flow->root_shares[side] = PD_NEW(double, flow->study->rows.count);
+    for (pd_id row = 0; row < flow->study->rows.count; row++) {
+        double all = 0;
+        double forward = 0;
+        bool has_entries = true;
+        PD_EACH_EDGE(id, flow->edges->callers, row) {
+            const struct pd_row_edge *edge = &flow->edges->all.items[*id];
+            weights[*id] = edge->is_present[side] ? fmax(weight_of(edge, side), 1e-30) : 0;
+            all += weights[*id];
+            forward += leads_forward(flow, edge) ? weights[*id] : 0;
+            has_entries &= !isnan(edge->entry[side]);
+        }
+        /* A small shortfall is rounding. */
+        double total = fabs(flow->figures[row].sides[side].total);
+        double called_share = forward == 0 ? 0 : has_entries && all < 0.98 * total ? all / total : 1;
+        flow->root_shares[side][row] = 1 - called_share;
+        normalise(flow, row, called_share, NULL, weights);
+    }
+}
+
+static void measure_sizes(struct flow *flow) {
+    flow->sizes = PD_NEW(double, flow->study->rows.count);
+    double run = fmax(fabs(pd_overall_figure(flow->charged->selection, PD_BASE)),
+                      fabs(pd_overall_figure(flow->charged->selection, PD_HEAD)));
+    for (size_t i = flow->order.count; i-- > 0;) {
+        pd_id row = flow->order.items[i];
+        const struct pd_cost *sides = flow->figures[row].sides;
+        double size = fmax(0, fmax(fabs(sides[PD_BASE].self), fabs(sides[PD_HEAD].self)) / run);
+        PD_EACH_EDGE(id, flow->edges->callees, row) {
+            size += fmax(flow->edge_shares[PD_BASE][*id], flow->edge_shares[PD_HEAD][*id]) *
+                    flow->sizes[flow->edges->all.items[*id].callee];
+        }
+        flow->sizes[row] = fmin(1, size);
+    }
+}
+
+static pd_id place_call(struct flow *flow, struct pd_site caller, pd_id row, const double shares[2]) {
+    struct {
+        struct pd_site site;
+        pd_id row;
+    } key = {pd_site_of_call(&flow->charged->sites, caller, row), row};
+    pd_id id = pd_table_intern(&flow->place_index, pd_key_of_bytes(&key, sizeof key), flow->places.count);
+    if (id == flow->places.count) {
+        PD_PUSH(flow->places, (struct place){row, key.site, .next = flow->first_place[row]});
+        flow->first_place[row] = id;
+    }
+    flow->places.items[id].shares[PD_BASE] += shares[PD_BASE];
+    flow->places.items[id].shares[PD_HEAD] += shares[PD_HEAD];
+    return id;
+}
+
+static double width_of(const struct flow *flow, pd_id place) {
+    return fmax(flow->places.items[place].shares[PD_BASE], flow->places.items[place].shares[PD_HEAD]);
+}
+
+/* `callers` are places, widest first. */
+static void lay_ways(struct flow *flow, const pd_ids *callers, pd_id edge) {
+    pd_id callee = flow->edges->all.items[edge].callee;
+    const double whole[] = {flow->edge_shares[PD_BASE][edge], flow->edge_shares[PD_HEAD][edge]};
+    double rest[] = {whole[PD_BASE], whole[PD_HEAD]};
+    double size = fmax(whole[PD_BASE], whole[PD_HEAD]) * flow->sizes[callee];
+    size_t wide = 0;
+    for (; wide < callers->count; wide++) {
+        pd_id from = callers->items[wide];
+        if (callers->count > 1 && width_of(flow, from) * size < THINNEST_WAY) {
+            break;
+        }
+        struct place caller = flow->places.items[from];
+        const double shares[] = {caller.shares[PD_BASE] * whole[PD_BASE], caller.shares[PD_HEAD] * whole[PD_HEAD]};
+        PD_PUSH(flow->ways, (struct way){edge, from, place_call(flow, caller.site, callee, shares)});
+        rest[PD_BASE] -= shares[PD_BASE];
+        rest[PD_HEAD] -= shares[PD_HEAD];
+    }
+    if (wide < callers->count) {
+        /* The thin ones keep their innermost frame, and lose its callers. */
+        struct pd_sites *sites = &flow->charged->sites;
+        struct pd_site site = flow->places.items[callers->items[wide]].site;
+        site.node =
+            site.node == PD_ROOT ? PD_ROOT : pd_stacks_push(&sites->tree, PD_ROOT, pd_node_frame(sites, site.node));
+        PD_PUSH(flow->ways, (struct way){edge, PD_NONE, place_call(flow, site, callee, rest)});
+    }
+}
+
+static int widest_first(const void *left, const void *right, void *flow) {
+    pd_id a = *(const pd_id *)left;
+    pd_id b = *(const pd_id *)right;
+    int order = PD_ORDER(width_of(flow, b), width_of(flow, a));
+    return order ? order : PD_ORDER(a, b);
+}
+
+static void lay_out(struct flow *flow) {
+    flow->first_place = pd_ids_new(flow->study->rows.count);
+    PD_EACH (row, flow->order) {
+        const double shares[] = {flow->root_shares[PD_BASE][*row], flow->root_shares[PD_HEAD][*row]};
+        const pd_function_id *functions = flow->study->rows.items[*row].functions;
+        if ((shares[PD_BASE] > 0 && functions[PD_BASE] != PD_NONE) ||
+            (shares[PD_HEAD] > 0 && functions[PD_HEAD] != PD_NONE)) {
+            place_call(flow, PD_ROOT_SITE, *row, shares);
+        }
+    }
+    flow->root_count = flow->places.count;
+    pd_ids callers = {0};
+    PD_EACH (row, flow->order) {
+        callers.count = 0;
+        for (pd_id place = flow->first_place[*row]; place != PD_NONE; place = flow->places.items[place].next) {
+            PD_PUSH(callers, place);
+        }
+        pd_sort(callers.items, callers.count, sizeof(pd_id), widest_first, flow);
+        PD_EACH_EDGE(id, flow->edges->callees, *row) {
+            if (flow->edge_shares[PD_BASE][*id] + flow->edge_shares[PD_HEAD][*id] > 0) {
+                lay_ways(flow, &callers, *id);
+            }
+        }
+    }
+    PD_RELEASE(callers);
+    PD_EACH (place, flow->places) {
+        for (int side = 0; side < 2; side++) {
+            double cost = place->shares[side] * flow->figures[place->row].sides[side].self;
+            place->node = pd_add_piece(flow->charged, side, place->site, place->row, cost);
+        }
+    }
+}
+
+/* By place: its share of its function's cost, given the edges' shares. */
+static void pour(const struct flow *flow, int side, const double *edge_shares, double *shares) {
+    for (size_t place = 0; place < flow->places.count; place++) {
+        shares[place] = place < flow->root_count ? flow->root_shares[side][flow->places.items[place].row] : 0;
+    }
+    pd_id edge = PD_NONE;
+    double rest = 0;
+    PD_EACH (way, flow->ways) {
+        rest = way->edge == edge ? rest : 1;
+        edge = way->edge;
+        double part = way->from == PD_NONE ? fmax(0, rest) : shares[way->from];
+        shares[way->to] += part * edge_shares[edge];
+        rest -= part;
+    }
+}
+
+/* By edge of the side's runs: the edge between rows, or PD_NONE. */
+static pd_id *map_edges(const struct flow *flow, int side) {
+    const struct pd_side *own = &flow->study->sides[side];
+    const struct pd_profile *stored = own->set->sum;
+    pd_id *map = pd_ids_new(stored->edges.count);
+    struct pd_table index = {0};
+    for (pd_id id = 0; id < flow->edges->all.count; id++) {
+        pd_table_set(&index, pd_key_of_ids(flow->edges->all.items[id].caller, flow->edges->all.items[id].callee, 0),
+                     id);
+    }
+    for (size_t id = 0; id < stored->edges.count && (own->map.vertices || !own->view); id++) {
+        pd_id ends[] = {stored->edges.items[id].caller, stored->edges.items[id].callee};
+        for (size_t end = 0; end < 2; end++) {
+            pd_vertex_id vertex = own->map.vertices ? own->map.vertices[ends[end]] : ends[end];
+            ends[end] = vertex == PD_NONE ? PD_NONE : own->row_of[own->sum->vertices.items[vertex].function];
+        }
+        map[id] = pd_table_find(&index, pd_key_of_ids(ends[0], ends[1], 0));
+    }
+    pd_table_release(&index);
+    return map;
+}
+
+static void find_run_shares(const struct flow *flow, int side, size_t run, const pd_id *map, double *edge_shares) {
+    const struct pd_run *each = &flow->study->sides[side].set->runs.items[run];
+    const struct pd_run_metric *metric = pd_run_metric(each, pd_selected_metric(flow->charged->selection)->ids[side]);
+    memset(edge_shares, 0, flow->edges->all.count * sizeof *edge_shares);
+    for (struct pd_unpacking at = {pd_run_metric(each, metric->stored_in)->edge_entries}; pd_unpack_next(&at);) {
+        if (map[at.id] != PD_NONE) {
+            edge_shares[map[at.id]] += at.cost;
+        }
+    }
+    for (pd_id row = 0; row < flow->study->rows.count; row++) {
+        normalise(flow, row, 1 - flow->root_shares[side][row], flow->edge_shares[side], edge_shares);
+    }
+}
+
+static void count_side(void *context, size_t side) {
+    const struct flow *flow = context;
+    struct pd_charged *charged = flow->charged;
+    const struct pd_matrix *selves = &pd_run_costs(flow->study, charged->selection.metric)->matrices[PD_SELF][side];
+    bool is_lone = selves->run_count == 1;
+    pd_id *map = is_lone ? NULL : map_edges(flow, (int)side);
+    double *edge_shares = PD_NEW(double, flow->edges->all.count);
+    double *shares = PD_NEW(double, flow->places.count);
+    uint32_t *next_cells = PD_NEW(uint32_t, selves->feature_count);
+    struct pd_tally tally = pd_tally_new(pd_charged_nodes(charged));
+    for (size_t run = 0; run < selves->run_count; run++) {
+        if (!is_lone) {
+            find_run_shares(flow, (int)side, run, map, edge_shares);
+        }
+        pour(flow, (int)side, is_lone ? flow->edge_shares[side] : edge_shares, shares);
+        for (pd_id row = 0; row < selves->feature_count; row++) {
+            const struct pd_series *series = &selves->features[row];
+            if (next_cells[row] == series->count || series->cells[next_cells[row]].run != run) {
+                continue;
+            }
+            double self = series->cells[next_cells[row]++].cost;
+            for (pd_id at = flow->first_place[row]; at != PD_NONE && !isnan(self); at = flow->places.items[at].next) {
+                pd_tally_add(&tally, flow->places.items[at].node, self * shares[at]);
+            }
+        }
+        charged->runs[side * charged->run_counts[PD_BASE] + run] = pd_take_node_costs(&tally, 1);
+    }
+    pd_tally_release(&tally);
+    free(next_cells);
+    free(shares);
+    free(edge_shares);
+    free(map);
+}
+
+void pd_charge_graph(struct pd_charged *charged) {
+    struct flow flow = {charged, charged->selection.study, pd_row_figures(charged->selection),
+                        pd_row_edges(charged->selection)};
+    order_rows(&flow);
+    share_out(&flow, PD_BASE);
+    share_out(&flow, PD_HEAD);
+    measure_sizes(&flow);
+    lay_out(&flow);
+    pd_run_costs(flow.study, charged->selection.metric); /* so that the threads find them made */
+    pd_parallel_for(2, flow.study->jobs, count_side, NULL, &flow);
+    for (int side = 0; side < 2; side++) {
+        free(flow.root_shares[side]);
+        free(flow.edge_shares[side]);
+    }
+    PD_RELEASE(flow.order);
+    PD_RELEASE(flow.places);
+    PD_RELEASE(flow.ways);
+    pd_table_release(&flow.place_index);
+    free(flow.rank);
+    free(flow.sizes);
+    free(flow.first_place);
+}

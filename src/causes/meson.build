@@ -1,0 +1,5 @@
+library_sources += files(
+  'charged.c',
+  'charged_graph.c',
+  'sites.c',
+)

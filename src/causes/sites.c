@@ -1,0 +1,120 @@
+#include "causes/sites.h"
+
+#include "base/parallel.h"
+#include "identity/names.h"
+
+enum { BLOCK_ROWS = 4096 };
+
+struct casting {
+    const struct pd_study *study;
+    const struct pd_figures *figures;
+    const struct pd_regex *own;
+    double least_cost;
+    struct pd_platform *platforms[2];
+    struct pd_role *roles;
+};
+
+static bool matches_any_part(const struct pd_regex *regex, struct pd_function_text text) {
+    return pd_regex_matches(regex, text.name) || (text.file.size && pd_regex_matches(regex, text.file)) ||
+           (text.module.size && pd_regex_matches(regex, text.module));
+}
+
+static enum pd_origin origin_of_row(const struct casting *casting, pd_id row) {
+    const pd_function_id *functions = casting->study->rows.items[row].functions;
+    int side = functions[PD_HEAD] != PD_NONE ? PD_HEAD : PD_BASE;
+    enum pd_origin origin = pd_origin_of(casting->platforms[side], functions[side]);
+    if (!casting->own) {
+        return origin;
+    }
+    if (matches_any_part(casting->own, pd_row_text(casting->study, row))) {
+        return PD_OWN;
+    }
+    return origin == PD_OWN ? PD_LIBRARY : origin;
+}
+
+static bool is_large(const struct casting *casting, pd_id row) {
+    const struct pd_cost *sides = casting->figures[row].sides;
+    return !(fabs(sides[PD_BASE].total) < casting->least_cost && fabs(sides[PD_HEAD].total) < casting->least_cost);
+}
+
+static struct pd_role role_of(const struct casting *casting, pd_id row, enum pd_origin origin) {
+    bool is_one_sided = pd_row_is_one_sided(casting->study, row);
+    struct pd_role role = {origin, is_large(casting, row)};
+    role.is_kept = origin == PD_OWN && role.is_large && !is_one_sided;
+    role.is_newcomer = origin == PD_OWN && is_one_sided && !pd_name_is_anonymous(pd_row_text(casting->study, row).name);
+    return role;
+}
+
+static void cast_block(void *context, size_t block) {
+    const struct casting *casting = context;
+    for (size_t row = block * BLOCK_ROWS; row < (block + 1) * BLOCK_ROWS && row < casting->study->rows.count; row++) {
+        casting->roles[row] = role_of(casting, (pd_id)row, origin_of_row(casting, (pd_id)row));
+    }
+}
+
+static void find_platform(void *context, size_t side) {
+    struct casting *casting = context;
+    casting->platforms[side] = pd_platform_of(casting->study->sides[side].sum);
+}
+
+struct pd_sites pd_sites_new(struct pd_selection selection, const struct pd_regex *own, double least_cost) {
+    const struct pd_study *study = selection.study;
+    struct pd_sites sites = {.roles = PD_NEW(struct pd_role, study->rows.count), .row_count = study->rows.count};
+    struct casting casting = {study, pd_row_figures(selection), own, least_cost, .roles = sites.roles};
+    pd_stacks_init(&sites.tree);
+    if (study->query.grouping == PD_BY_FUNCTION) {
+        pd_parallel_for(2, study->jobs, find_platform, NULL, &casting);
+        pd_parallel_for(study->rows.count / BLOCK_ROWS + 1, study->jobs, cast_block, NULL, &casting);
+        pd_platform_free(casting.platforms[PD_BASE]);
+        pd_platform_free(casting.platforms[PD_HEAD]);
+    }
+    bool has_own = false;
+    for (pd_id row = 0; row < study->rows.count; row++) {
+        has_own |= sites.roles[row].origin == PD_OWN && sites.roles[row].is_large;
+    }
+    /* Whoever profiles nothing but the platform is working on the platform. */
+    for (pd_id row = 0; !has_own && row < study->rows.count; row++) {
+        sites.roles[row] = role_of(&casting, row, sites.roles[row].origin == PD_IDLE ? PD_IDLE : PD_OWN);
+    }
+    return sites;
+}
+
+void pd_sites_release(struct pd_sites *sites) {
+    pd_stacks_release(&sites->tree);
+    free(sites->roles);
+}
+
+struct pd_site pd_site_of_call(struct pd_sites *sites, struct pd_site caller, pd_id row) {
+    struct pd_role role = sites->roles[row];
+    if (role.is_kept) {
+        bool calls_itself = pd_node_frame(sites, caller.node) == row;
+        return (struct pd_site){calls_itself ? caller.node : pd_stacks_push(&sites->tree, caller.node, row), PD_NONE,
+                                PD_NONE};
+    }
+    if (role.origin == PD_OWN) {
+        return (struct pd_site){caller.node, PD_NONE, role.is_newcomer ? row : caller.newcomer};
+    }
+    caller.library = caller.library == PD_NONE ? row : caller.library;
+    caller.allocates |= role.origin == PD_ALLOCATOR || role.origin == PD_COLLECTOR;
+    caller.collects |= role.origin == PD_COLLECTOR;
+    return caller;
+}
+
+static enum pd_stand_in stand_in_for(const struct pd_sites *sites, struct pd_site site, pd_id leaf) {
+    if (site.newcomer != PD_NONE) {
+        return PD_IN_ONE_SIDED_CODE;
+    }
+    if (site.collects) {
+        return PD_IN_COLLECTOR;
+    }
+    return site.library == PD_NONE || sites->roles[leaf].origin == PD_IDLE ? PD_IN_NO_PLACE : PD_IN_LIBRARY;
+}
+
+pd_stack_id pd_site_node(struct pd_sites *sites, struct pd_site site, pd_id leaf) {
+    if (site.node != PD_ROOT) {
+        return site.node;
+    }
+    enum pd_stand_in stand_in = stand_in_for(sites, site, leaf);
+    pd_stack_id node = pd_stacks_push(&sites->tree, PD_ROOT, pd_stand_in_frame(sites, stand_in));
+    return stand_in == PD_IN_LIBRARY && sites->roles[leaf].is_large ? pd_stacks_push(&sites->tree, node, leaf) : node;
+}

@@ -1,0 +1,27 @@
+/* An order of a call graph's vertices in which callers come first. Of a cycle, it is a light call that leads back. */
+#ifndef PD_CALL_ORDER_H
+#define PD_CALL_ORDER_H
+
+#include "base/array.h"
+
+struct pd_weighted_call {
+    pd_id caller;
+    pd_id callee;
+    double weight;
+};
+
+struct pd_weighted_graph {
+    size_t vertex_count;
+    const double *selves; /* by vertex */
+    const struct pd_weighted_call *calls;
+    size_t call_count;
+
+    /* Breaks ties, so that the order of a file's records does not shape the result. */
+    int (*compare)(pd_id left, pd_id right, const void *context);
+    const void *context;
+};
+
+/* The caller releases it. */
+pd_ids pd_order_callers_first(struct pd_weighted_graph graph);
+
+#endif
