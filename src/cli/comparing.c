@@ -7,8 +7,23 @@ const struct pd_option pd_gate_options[] = {
      PD_AMOUNT(gate.threshold)},
     {"allow", 0, "REGEX", "Let matching functions regress, and leave them out of the overall verdict",
      PD_REGEX(gate.allow)},
+    {"gate", 0, "causes|functions|overall",
+     "What can fail besides the whole run: a cause (default), a function's self cost, or nothing",
+     PD_CHOICE(gate.subject), PD_GIVEN(gate.has_subject)},
     {0},
 };
+
+const struct pd_option pd_cause_options[] = {
+    {"own", 0, "REGEX",
+     "Your code, by name, file or module (default: all but the system, runtime and standard library)",
+     PD_REGEX(query.own)},
+    {0},
+};
+
+struct pd_comparison_options pd_comparison_options_of(const struct pd_settings *settings) {
+    return (struct pd_comparison_options){settings->query.own, settings->gate.threshold.value,
+                                          settings->gate.threshold.is_share};
+}
 
 static bool find_threshold(const struct pd_settings *settings, const struct pd_comparison *comparison,
                            double *threshold, struct pd_error *error) {
@@ -44,7 +59,7 @@ enum pd_status pd_present_comparison(const struct pd_settings *settings, const s
         (!settings->gate.is_on ||
          (pd_gate_accepts(study, error) && find_threshold(settings, comparison, &threshold, error))) &&
         pd_listing_open(settings, &listing, &destination, error)) {
-        struct pd_gate_rules rules = {threshold, wanted, allowed};
+        struct pd_gate_rules rules = {threshold, wanted, allowed, settings->gate.subject};
         struct pd_findings_plan plan = {.audience = audience_of(settings, &listing),
                                         .limit = settings->rows.has_limit ? &listing.limit : NULL,
                                         .wanted = wanted,
@@ -62,7 +77,7 @@ enum pd_status pd_present_comparison(const struct pd_settings *settings, const s
 
 enum pd_status pd_show_comparison(const struct pd_settings *settings, const struct pd_study *study,
                                   struct pd_error *error) {
-    struct pd_comparison *comparison = pd_compare(pd_study_chosen(study));
+    struct pd_comparison *comparison = pd_compare(pd_study_chosen(study), pd_comparison_options_of(settings));
     enum pd_status status = pd_present_comparison(settings, comparison, error);
     pd_comparison_free(comparison);
     return status;

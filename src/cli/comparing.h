@@ -6,6 +6,9 @@
 #include "compare/comparison.h"
 
 extern const struct pd_option pd_gate_options[];
+extern const struct pd_option pd_cause_options[];
+
+struct pd_comparison_options pd_comparison_options_of(const struct pd_settings *settings);
 
 /* With the gate if `settings->gate.is_on`. */
 enum pd_status pd_present_comparison(const struct pd_settings *settings, const struct pd_comparison *comparison,

@@ -1,5 +1,6 @@
 #include "cli/graphing.h"
 
+#include "cli/comparing.h"
 #include "cli/tables.h"
 #include "output/export/dot.h"
 
@@ -14,7 +15,8 @@ enum pd_status pd_show_graph(const struct pd_settings *settings, const struct pd
                 pd_destination_open(&destination, settings->output.path, error);
     if (done) {
         struct pd_selection selection = pd_study_chosen(study);
-        struct pd_comparison *comparison = study->side_count == 2 ? pd_compare(selection) : NULL;
+        struct pd_comparison *comparison =
+            study->side_count == 2 ? pd_compare(selection, pd_comparison_options_of(settings)) : NULL;
         struct pd_outline_plan plan = {study,
                                        pd_row_figures(selection),
                                        pd_row_edges(selection),

@@ -1,5 +1,6 @@
 #include "cli/reporting.h"
 
+#include "cli/comparing.h"
 #include "cli/destination.h"
 #include "output/page/page.h"
 
@@ -18,9 +19,9 @@ static void add_graphs(const struct pd_page *page, size_t metric, const struct p
     }
 }
 
-static void add_metric(const struct pd_page *page, size_t metric) {
+static void add_metric(const struct pd_page *page, size_t metric, struct pd_comparison_options options) {
     struct pd_selection selection = pd_page_selection(page, metric, 0);
-    struct pd_comparison *comparison = page->study->side_count == 2 ? pd_compare(selection) : NULL;
+    struct pd_comparison *comparison = page->study->side_count == 2 ? pd_compare(selection, options) : NULL;
     if (comparison) {
         struct pd_findings findings = pd_find(comparison, PD_PICTURE_FINDINGS);
         pd_page_add_metric(page, metric, &findings, &findings.ranking);
@@ -35,14 +36,19 @@ static void add_metric(const struct pd_page *page, size_t metric) {
     pd_selection_forget(selection);
 }
 
-bool pd_save_report(const struct pd_study *study, const char *title, const char *path, struct pd_error *error) {
+bool pd_save_report(const struct pd_settings *settings, const struct pd_study *study, const char *path,
+                    struct pd_error *error) {
     struct pd_destination destination;
     if (!pd_destination_open(&destination, path, error)) {
         return false;
     }
-    struct pd_page page = pd_page_start(destination.out, study, pd_study_threads(pd_study_chosen(study), false), title);
+    struct pd_page page =
+        pd_page_start(destination.out, study, pd_study_threads(pd_study_chosen(study), false), settings->output.title);
     for (size_t metric = 0; metric < study->metrics.count; metric++) {
-        add_metric(&page, metric);
+        struct pd_comparison_options options = pd_comparison_options_of(settings);
+        /* An amount is in the chosen metric's unit. */
+        options.threshold = options.is_share || metric == study->chosen ? options.threshold : 0;
+        add_metric(&page, metric, options);
     }
     pd_page_finish(&page);
     return pd_destination_close(&destination, error);

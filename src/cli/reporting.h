@@ -2,10 +2,10 @@
 #ifndef PD_REPORTING_H
 #define PD_REPORTING_H
 
-#include "query/study.h"
+#include "cli/settings.h"
 
 /* The study was loaded with `wants_lines`. `path` is as for a destination. */
-PD_MUST_CHECK bool pd_save_report(const struct pd_study *study, const char *title, const char *path,
+PD_MUST_CHECK bool pd_save_report(const struct pd_settings *settings, const struct pd_study *study, const char *path,
                                   struct pd_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #define PD_SETTINGS_H
 
 #include "cli/amounts.h"
+#include "compare/gate.h"
 #include "compat/difffolded.h"
 #include "compat/stackcollapse.h"
 #include "output/listing.h"
@@ -41,7 +42,7 @@ struct pd_settings {
         enum pd_kind kind;
         bool has_kind;
         bool per_run;
-        struct pd_regex *thread, *focus, *ignore, *hide;
+        struct pd_regex *thread, *focus, *ignore, *hide, *own;
         struct pd_replacements *renames;
         enum pd_grouping grouping;
         enum pd_split split;
@@ -67,6 +68,8 @@ struct pd_settings {
         bool is_on;
         struct pd_typed_amount threshold;
         struct pd_regex *allow;
+        enum pd_gate_subject subject;
+        bool has_subject;
     } gate;
 
     struct {

@@ -113,33 +113,100 @@ static void make_findings(struct pd_comparison *comparison) {
     }
 }
 
-static struct pd_overall judge_overall(struct pd_selection selection, const pd_ids *indicators) {
+static struct pd_overall judge_overall(const struct pd_comparison *comparison, struct pd_selection selection) {
     return (struct pd_overall){{pd_overall_figure(selection, PD_BASE), pd_overall_figure(selection, PD_HEAD)},
-                               pd_judge_overall(selection, indicators, NULL)};
+                               pd_judge_overall(selection, &comparison->indicators, (struct pd_allowance){0},
+                                                &comparison->overall_parameters)};
 }
 
-struct pd_comparison *pd_compare(struct pd_selection selection) {
+static struct pd_parameters choose_parameters(struct pd_selection selection, bool is_exact,
+                                              struct pd_comparison_options options) {
+    struct pd_parameters parameters = is_exact ? PD_EXACT_PARAMETERS : PD_NOISY_PARAMETERS;
+    if (options.threshold > 0) {
+        pd_lower_floors(&parameters,
+                        options.threshold / (options.is_share ? 1 : fabs(pd_overall_figure(selection, PD_BASE))));
+    }
+    if (options.false_alarm_share > 0) {
+        pd_spend_false_alarms(&parameters, options.false_alarm_share);
+    }
+    parameters.drift = options.is_interleaved ? 0 : parameters.drift;
+    return parameters;
+}
+
+static struct pd_selection tested_in(const struct pd_study *study, size_t metric) {
+    return (struct pd_selection){.study = study, .metric = study->metrics.items[metric].tested_on};
+}
+
+/* The machine's speed and the causes are found together, since the speed is what no cause explains. */
+static void compare_whole_runs(struct pd_comparison *comparison, const struct pd_regex *own) {
+    struct pd_selection whole = {.study = comparison->study->whole, .metric = comparison->metric};
+    struct pd_selection tested = tested_in(whole.study, whole.metric);
+    struct pd_speed *speed = &comparison->machine.speed;
+    *speed = pd_find_speed(whole.study, whole.metric, &comparison->parameters);
+    struct pd_noise noise =
+        pd_noise_fit(pd_run_costs(tested.study, tested.metric)->matrices[PD_SELF], speed, &comparison->parameters);
+    comparison->causes =
+        pd_find_causes((struct pd_cause_plan){tested, &noise, speed->is_estimated ? speed : NULL, own});
+    pd_find_units(&comparison->machine, whole.study, whole.metric, comparison->is_exact);
+    comparison->tests = pd_test_rows(whole, &comparison->machine, &comparison->parameters, NULL);
+    comparison->moves = pd_find_moves(&comparison->tests);
+    comparison->indicators = pd_find_indicators(&comparison->tests, &comparison->moves);
+    comparison->whole = comparison->kept = judge_overall(comparison, whole);
+}
+
+static void compare_as_queried(struct pd_comparison *comparison, const struct pd_regex *own) {
+    struct pd_selection selection = {.study = comparison->study, .metric = comparison->metric};
+    struct pd_tests whole_tests = comparison->tests;
+    bool filters = pd_query_filters(&selection.study->query);
+    pd_moves_release(&comparison->moves);
+    pd_causes_release(&comparison->causes);
+    comparison->tests =
+        pd_test_rows(selection, &comparison->machine, &comparison->parameters, filters ? &whole_tests : NULL);
+    comparison->causes = pd_find_causes((struct pd_cause_plan){tested_in(selection.study, selection.metric),
+                                                               &comparison->tests.noise[PD_SELF], NULL, own});
+    comparison->moves = pd_find_moves(&comparison->tests);
+    comparison->kept = filters ? judge_overall(comparison, selection) : comparison->whole;
+    free(whole_tests.rows);
+}
+
+static void convert_parts(pd_parts *parts, double factor) {
+    PD_EACH (part, *parts) {
+        part->change *= factor;
+    }
+}
+
+static void convert_causes(struct pd_comparison *comparison) {
+    const struct pd_machine *machine = &comparison->machine;
+    const double worths[] = {machine->unit_per_count,
+                             machine->unit_per_count * machine->common_factor / machine->speed.factor};
+    comparison->causes.largest_hidden *= machine->unit_per_count;
+    PD_EACH (cause, comparison->causes.all) {
+        cause->raw[PD_BASE] *= worths[PD_BASE];
+        cause->raw[PD_HEAD] *= worths[PD_HEAD];
+        cause->test.estimate *= machine->unit_per_count;
+        cause->test.margin *= machine->unit_per_count;
+        cause->test = pd_within_raw_costs(cause->test, cause->raw[PD_BASE], cause->raw[PD_HEAD]);
+        cause->collector *= machine->unit_per_count;
+        convert_parts(&cause->rows, machine->unit_per_count);
+        convert_parts(&cause->libraries, machine->unit_per_count);
+    }
+}
+
+struct pd_comparison *pd_compare(struct pd_selection selection, struct pd_comparison_options options) {
     const struct pd_study *study = selection.study;
-    struct pd_selection whole = {.study = study->whole, .metric = selection.metric};
     struct pd_comparison *comparison = PD_NEW(struct pd_comparison, 1);
     comparison->study = study;
     comparison->metric = selection.metric;
     comparison->figures = pd_row_figures(selection);
-    comparison->machine = pd_find_machine(study->whole, selection.metric);
-    comparison->tests = pd_test_rows(whole, &comparison->machine, NULL);
-    comparison->moves = pd_find_moves(&comparison->tests);
-    comparison->indicators = pd_find_indicators(&comparison->tests, &comparison->moves);
-    comparison->whole = comparison->kept = judge_overall(whole, &comparison->indicators);
+    comparison->is_exact = pd_selected_metric(tested_in(study, selection.metric))->kind == PD_KIND_EXACT;
+    comparison->parameters = choose_parameters(selection, comparison->is_exact, options);
+    comparison->overall_parameters =
+        choose_parameters(selection, comparison->is_exact && !pd_selected_metric(selection)->is_calibrated, options);
+    compare_whole_runs(comparison, options.own);
     if (study != study->whole) {
-        struct pd_tests whole_tests = comparison->tests;
-        bool filters = pd_query_filters(&study->query);
-        pd_moves_release(&comparison->moves);
-        comparison->tests = pd_test_rows(selection, &comparison->machine, filters ? &whole_tests : NULL);
-        comparison->moves = pd_find_moves(&comparison->tests);
-        comparison->kept = filters ? judge_overall(selection, &comparison->indicators) : comparison->whole;
-        free(whole_tests.rows);
+        compare_as_queried(comparison, options.own);
     }
-    comparison->is_exact = pd_parameters_for(study, selection.metric)->is_exact;
+    convert_causes(comparison);
     comparison->can_confirm = comparison->tests.noise[PD_SELF].can_confirm;
     make_findings(comparison);
     return comparison;
@@ -150,6 +217,7 @@ void pd_comparison_free(struct pd_comparison *comparison) {
         free(comparison->machine.speed.scales);
         free(comparison->tests.rows);
         pd_moves_release(&comparison->moves);
+        pd_causes_release(&comparison->causes);
         free(comparison->findings);
         PD_RELEASE(comparison->indicators);
         free(comparison);

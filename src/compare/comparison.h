@@ -3,6 +3,7 @@
 #ifndef PD_COMPARISON_H
 #define PD_COMPARISON_H
 
+#include "causes/causes.h"
 #include "compare/moves.h"
 #include "query/ranking.h"
 
@@ -32,15 +33,27 @@ struct pd_overall {
     struct pd_test test;
 };
 
+/* A zeroed one has the defaults. */
+struct pd_comparison_options {
+    const struct pd_regex *own; /* what counts as the user's code */
+    double threshold;           /* the least regression that matters; floors above it are lowered */
+    bool is_share;              /* it is a share of the run, not an amount */
+    double false_alarm_share;   /* for one of several looks at growing data: its share of the rates */
+    bool is_interleaved;        /* the sides' runs took turns, so that any drift of the machine fell on both */
+};
+
 struct pd_comparison {
     const struct pd_study *study;
     size_t metric;
     const struct pd_figures *figures; /* by row */
     bool is_exact;
-    bool can_confirm;   /* exact counts, or at least two runs on each side */
-    bool has_intervals; /* and some noise to give them a width */
+    bool can_confirm;                        /* exact counts, or at least two runs on each side */
+    bool has_intervals;                      /* and some noise to give them a width */
+    struct pd_parameters parameters;         /* for rows and causes */
+    struct pd_parameters overall_parameters; /* which differ for exact counts that were turned into real time */
     struct pd_machine machine;
 
+    struct pd_causes causes; /* in the metric that is shown */
     struct pd_tests tests;
     struct pd_moves moves;
     struct pd_finding *findings; /* by row */
@@ -51,7 +64,7 @@ struct pd_comparison {
 };
 
 /* The selection has two sides, and all threads. Freeing NULL is harmless. */
-struct pd_comparison *pd_compare(struct pd_selection selection);
+struct pd_comparison *pd_compare(struct pd_selection selection, struct pd_comparison_options options);
 void pd_comparison_free(struct pd_comparison *comparison);
 
 /* By run, base first: what turns its figures into those at the base's mean speed, on which verdicts rest. NULL where

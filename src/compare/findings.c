@@ -1,6 +1,7 @@
 #include "compare/findings.h"
 
 enum { MOST_VERDICTS = 40, MOST_VERDICTS_IN_COMMENT = 10, MOST_UNCONFIRMED = 10, MOST_RAW = 15, MOST_MOVED = 10 };
+enum { MOST_CAUSES = 8, MOST_CAUSES_IN_COMMENT = 4 }; /* of each verdict */
 
 enum pd_verdict pd_shown_verdict(const struct pd_comparison *comparison, pd_id row) {
     const struct pd_finding *finding = &comparison->findings[row];
@@ -45,6 +46,26 @@ static void list_rows(struct pd_findings *findings, struct pd_findings_plan plan
     findings->left_out = count - findings->listed.count;
 }
 
+/* Regressions leave room for improvements. Suspects are listed only where little else is. */
+static void list_causes(struct pd_findings *findings, struct pd_findings_plan plan) {
+    const struct pd_causes *causes = &findings->comparison->causes;
+    size_t most = plan.audience == PD_FOR_COMMENT ? MOST_CAUSES_IN_COMMENT : MOST_CAUSES;
+    size_t taken[PD_MOVED] = {0};
+    for (pd_id id = 0; id < causes->all.count; id++) {
+        enum pd_verdict verdict = causes->all.items[id].test.verdict;
+        bool has_room = plan.limit              ? findings->causes.count < *plan.limit
+                        : verdict == PD_SUSPECT ? findings->causes.count < most
+                                                : taken[verdict] < most;
+        if (!plan.wanted || plan.wanted[causes->all.items[id].row]) {
+            taken[verdict] += has_room;
+            findings->causes_left_out += !has_room;
+            if (has_room) {
+                PD_PUSH(findings->causes, id);
+            }
+        }
+    }
+}
+
 /* People get the reasons for verdicts, or where there can be none, for the largest change. */
 static void explain_rows(struct pd_findings *findings, enum pd_audience audience) {
     const struct pd_comparison *comparison = findings->comparison;
@@ -68,6 +89,7 @@ struct pd_findings pd_find(const struct pd_comparison *comparison, struct pd_fin
     if (plan.gate) {
         findings.gate = pd_gate_decide(comparison, &findings.ranking, *plan.gate);
     }
+    list_causes(&findings, plan);
     list_rows(&findings, plan);
     explain_rows(&findings, plan.audience);
     return findings;
@@ -78,6 +100,7 @@ void pd_findings_release(struct pd_findings *findings) {
         pd_explanations_free(findings->comparison, findings->explanations);
     }
     pd_ranking_release(&findings->ranking);
+    PD_RELEASE(findings->causes);
     PD_RELEASE(findings->listed);
     PD_RELEASE(findings->gate.reasons);
 }

@@ -26,6 +26,8 @@ struct pd_findings_plan {
 struct pd_findings {
     const struct pd_comparison *comparison;
     struct pd_ranking ranking;
+    pd_ids causes; /* those of the comparison that are listed */
+    size_t causes_left_out;
     pd_ids listed;                       /* in order */
     size_t left_out;                     /* of the wanted rows */
     bool any_differs;                    /* of all rows */

@@ -1,6 +1,9 @@
 #include "compare/gate.h"
 
 #include "compare/overall.h"
+#include "stats/overall.h"
+
+enum { MOST_RUNS_ASKED = 100 };
 
 bool pd_gate_accepts(const struct pd_study *study, struct pd_error *error) {
     PD_EACH (warning, study->warnings) {
@@ -93,33 +96,103 @@ static void add_doubts(struct pd_gate *gate, const struct pd_comparison *compari
     }
 }
 
-struct pd_gate pd_gate_decide(const struct pd_comparison *comparison, const struct pd_ranking *ranking,
-                              struct pd_gate_rules rules) {
-    struct pd_gate gate = {0};
-    bool *left_out = rules.allowed ? rows_left_out(comparison, rules.allowed) : NULL;
+static void judge_functions(struct pd_gate *gate, const struct pd_comparison *comparison,
+                            const struct pd_ranking *ranking, struct pd_gate_rules rules) {
     PD_EACH (row, ranking->rows) {
         const struct pd_test *self = &comparison->findings[*row].results[PD_SELF];
         if (self->verdict == PD_REGRESSED && (!rules.watched || is_named(comparison, rules.watched, *row))) {
             struct pd_gate_reason reason = {PD_GATE_FUNCTION_REGRESSED, *row,
                                             self->estimate - comparison->moves.rows[*row].taken_over};
-            add_regression(&gate, reason, rules.allowed && rules.allowed[*row] ? INFINITY : rules.threshold);
+            add_regression(gate, reason, rules.allowed && rules.allowed[*row] ? INFINITY : rules.threshold);
         }
     }
-    if (!rules.watched) {
-        struct pd_test overall = left_out
-                                     ? pd_judge_overall(comparison->tests.selection, &comparison->indicators, left_out)
-                                     : comparison->kept.test;
-        if (overall.verdict == PD_REGRESSED) {
-            add_regression(&gate, (struct pd_gate_reason){PD_GATE_RUN_REGRESSED, PD_NONE, overall.estimate},
-                           rules.threshold);
+}
+
+/* `rows` is by row, and may be NULL. */
+static double change_in(const struct pd_cause *cause, const bool *rows) {
+    double change = 0;
+    PD_EACH (part, cause->rows) {
+        change += rows && rows[part->row] ? part->change : 0;
+    }
+    return change;
+}
+
+static void judge_causes(struct pd_gate *gate, const struct pd_comparison *comparison, struct pd_gate_rules rules) {
+    PD_EACH (cause, comparison->causes.all) {
+        if (cause->test.verdict == PD_REGRESSED) {
+            double rest = cause->test.estimate - fmax(0, change_in(cause, rules.allowed));
+            bool is_allowed = rules.allowed && (rules.allowed[cause->row] || rest < cause->test.estimate / 3);
+            add_regression(gate, (struct pd_gate_reason){PD_GATE_FUNCTION_REGRESSED, cause->row, rest},
+                           is_allowed ? INFINITY : rules.threshold);
         }
     }
+}
+
+/* An allowed cause takes along what it spends in other functions. */
+static struct pd_test judge_allowed_run(const struct pd_comparison *comparison, const bool *allowed) {
+    bool *left_out = rows_left_out(comparison, allowed);
+    struct pd_allowance allowance = {left_out};
+    PD_EACH (cause, comparison->causes.all) {
+        if (allowed[cause->row] && cause->test.verdict == PD_REGRESSED) {
+            allowance.rise +=
+                fmax(0, pd_sum_parts(&cause->rows) - change_in(cause, left_out)) * comparison->machine.common_factor;
+        }
+    }
+    struct pd_test test = pd_judge_overall(comparison->tests.selection, &comparison->indicators, allowance,
+                                           &comparison->overall_parameters);
     free(left_out);
+    return test;
+}
+
+/* The largest regression that could fail the gate and that the data leave possible. */
+static double largest_possible(const struct pd_comparison *comparison, struct pd_gate_rules rules,
+                               struct pd_test overall) {
+    double largest = rules.watched ? 0 : pd_could_hide(overall);
+    for (pd_id row = 0; rules.watched && row < comparison->study->rows.count; row++) {
+        largest = fmax(largest, rules.watched[row] ? pd_could_hide(comparison->findings[row].results[PD_SELF]) : 0);
+    }
+    if (rules.watched || rules.subject == PD_GATE_OVERALL_ONLY) {
+        return largest;
+    }
+    PD_EACH (cause, comparison->causes.all) {
+        largest = fmax(largest, rules.allowed && rules.allowed[cause->row] ? 0 : pd_could_hide(cause->test));
+    }
+    return fmax(largest, comparison->causes.largest_hidden);
+}
+
+static void add_open_questions(struct pd_gate *gate, const struct pd_comparison *comparison, struct pd_gate_rules rules,
+                               struct pd_test overall) {
+    const size_t runs[] = {comparison->study->sides[PD_BASE].runs, comparison->study->sides[PD_HEAD].runs};
+    double possible = largest_possible(comparison, rules, overall);
+    if (!rules.watched && overall.verdict == PD_SUSPECT && pd_reaches(overall.estimate, rules.threshold)) {
+        size_t needed = pd_overall_runs_to_confirm(overall, runs, MOST_RUNS_ASKED, &comparison->overall_parameters);
+        PD_PUSH(gate->reasons, (struct pd_gate_reason){PD_GATE_LOOKS_SLOWER, PD_NONE, overall.estimate, needed});
+    } else if (rules.must_rule_out && possible > rules.threshold) {
+        PD_PUSH(gate->reasons, (struct pd_gate_reason){PD_GATE_NOT_RULED_OUT, PD_NONE, possible});
+    }
+}
+
+struct pd_gate pd_gate_decide(const struct pd_comparison *comparison, const struct pd_ranking *ranking,
+                              struct pd_gate_rules rules) {
+    struct pd_gate gate = {.could_hide = pd_could_hide(comparison->kept.test)};
+    if (rules.watched || rules.subject == PD_GATE_FUNCTIONS) {
+        judge_functions(&gate, comparison, ranking, rules);
+    } else if (rules.subject == PD_GATE_CAUSES) {
+        judge_causes(&gate, comparison, rules);
+    }
+    struct pd_test overall = rules.allowed ? judge_allowed_run(comparison, rules.allowed) : comparison->kept.test;
+    if (!rules.watched && overall.verdict == PD_REGRESSED) {
+        add_regression(&gate, (struct pd_gate_reason){PD_GATE_RUN_REGRESSED, PD_NONE, overall.estimate},
+                       rules.threshold);
+    }
     if (gate.reasons.count) {
         gate.status = PD_GATE_FAIL;
         return gate;
     }
     add_doubts(&gate, comparison, rules);
+    if (!gate.reasons.count) {
+        add_open_questions(&gate, comparison, rules, overall);
+    }
     gate.status = gate.reasons.count ? PD_GATE_CANNOT_JUDGE : PD_GATE_PASS;
     return gate;
 }

@@ -4,10 +4,15 @@
 
 #include "compare/comparison.h"
 
+/* What fails the gate besides the run as a whole. */
+enum pd_gate_subject { PD_GATE_CAUSES, PD_GATE_FUNCTIONS, PD_GATE_OVERALL_ONLY };
+
 struct pd_gate_rules {
     double threshold;    /* in the metric's unit: smaller regressions pass */
     const bool *watched; /* by row; NULL for all of them and the run as a whole */
     const bool *allowed; /* by row; may be NULL */
+    enum pd_gate_subject subject;
+    bool must_rule_out; /* a pass needs more than no evidence: no regression of `threshold` may be left possible */
 };
 
 enum pd_gate_status { PD_GATE_PASS, PD_GATE_FAIL, PD_GATE_CANNOT_JUDGE };
@@ -19,18 +24,22 @@ enum pd_gate_reason_kind {
     PD_GATE_TOO_FEW_SAMPLES,
     PD_GATE_WATCHED_TOO_SMALL,
     PD_GATE_NO_SELF_COSTS,
+    PD_GATE_LOOKS_SLOWER,
+    PD_GATE_NOT_RULED_OUT,
 };
 
 struct pd_gate_reason {
     enum pd_gate_reason_kind kind;
     pd_id row;     /* or PD_NONE */
     double amount; /* the regression's size, or the number of samples */
+    size_t runs;   /* a side, that would decide; 0 if unknown */
 };
 
 struct pd_gate {
     enum pd_gate_status status;
     PD_ARRAY(struct pd_gate_reason) reasons; /* none for a pass */
     size_t excused;                          /* regressions that the rules let pass */
+    double could_hide;                       /* as pd_could_hide */
 };
 
 /* In all runs of a side together. */

@@ -2,11 +2,6 @@
 
 #include "stats/speed.h"
 
-const struct pd_parameters *pd_parameters_for(const struct pd_study *study, size_t metric) {
-    bool is_exact = study->metrics.items[study->metrics.items[metric].tested_on].kind == PD_KIND_EXACT;
-    return is_exact ? &PD_EXACT_PARAMETERS : &PD_NOISY_PARAMETERS;
-}
-
 /* Where no functions tell the speed, counts follow the real lengths. Otherwise a higher sampling rate, or a profiler's
  * overhead, would pass for a slower program. */
 static struct pd_speed follow_lengths(const struct pd_study *whole, size_t metric, const size_t runs[2]) {
@@ -19,39 +14,35 @@ static struct pd_speed follow_lengths(const struct pd_study *whole, size_t metri
     return speed;
 }
 
-static struct pd_speed find_speed(const struct pd_study *whole, size_t metric) {
+struct pd_speed pd_find_speed(const struct pd_study *whole, size_t metric, const struct pd_parameters *parameters) {
     size_t tested = whole->metrics.items[metric].tested_on;
     const struct pd_run_costs *costs = pd_run_costs(whole, tested);
-    const struct pd_parameters *parameters = pd_parameters_for(whole, metric);
     const size_t runs[] = {whole->sides[PD_BASE].runs, whole->sides[PD_HEAD].runs};
     if (parameters->is_exact) {
         return pd_speed_assume(NULL, runs);
     }
+    struct pd_speed speed = follow_lengths(whole, metric, runs);
     /* A slow machine does not make a program use more memory. */
-    bool follows_speed = whole->metrics.items[tested].unit != PD_UNIT_BYTES && costs->has_plain_totals;
-    struct pd_speed speed;
-    if (follows_speed && pd_speed_estimate(&speed, costs->matrices[PD_SELF], parameters)) {
-        return speed;
+    if (whole->metrics.items[tested].unit != PD_UNIT_BYTES && costs->has_plain_totals) {
+        pd_speed_estimate(&speed, costs->matrices[PD_SELF], parameters);
     }
-    return follow_lengths(whole, metric, runs);
+    return speed;
 }
 
-struct pd_machine pd_find_machine(const struct pd_study *whole, size_t metric) {
+void pd_find_units(struct pd_machine *machine, const struct pd_study *whole, size_t metric, bool is_exact) {
     struct pd_selection shown = {.study = whole, .metric = metric};
     struct pd_selection tested = {.study = whole, .metric = pd_selected_metric(shown)->tested_on};
-    struct pd_machine machine = {.speed = find_speed(whole, metric), .unit_per_count = 1};
-    machine.is_left_in =
-        !machine.speed.is_estimated && (tested.metric == metric || !pd_parameters_for(whole, metric)->is_exact);
-    machine.common_factor = machine.is_left_in ? 1 : machine.speed.factor;
+    machine->unit_per_count = 1;
+    machine->is_left_in = !machine->speed.is_estimated && (tested.metric == metric || !is_exact);
+    machine->common_factor = machine->is_left_in ? 1 : machine->speed.factor;
     if (tested.metric != metric) {
         const struct pd_matrix *counts = pd_run_costs(whole, tested.metric)->matrices[PD_SELF];
         double worths[2];
         for (size_t side = 0; side < 2; side++) {
             worths[side] = pd_overall_figure(shown, side) / pd_overall_figure(tested, side);
         }
-        machine.unit_per_count =
-            pd_overall_figure(shown, PD_BASE) / pd_summarise_totals(counts, machine.speed.scales).means[PD_BASE];
-        machine.common_factor *= machine.is_left_in ? 1 : worths[PD_HEAD] / worths[PD_BASE];
+        machine->unit_per_count =
+            pd_overall_figure(shown, PD_BASE) / pd_summarise_totals(counts, machine->speed.scales).means[PD_BASE];
+        machine->common_factor *= machine->is_left_in ? 1 : worths[PD_HEAD] / worths[PD_BASE];
     }
-    return machine;
 }

@@ -13,10 +13,10 @@ struct pd_machine {
     bool is_left_in;      /* changes are simply raw */
 };
 
-/* Free `speed.scales`. */
-struct pd_machine pd_find_machine(const struct pd_study *whole, size_t metric);
+/* A first estimate, which the search for causes improves. Free its `scales`. */
+struct pd_speed pd_find_speed(const struct pd_study *whole, size_t metric, const struct pd_parameters *parameters);
 
-/* For the tests of rows. */
-const struct pd_parameters *pd_parameters_for(const struct pd_study *study, size_t metric);
+/* Fills in all but the speed. */
+void pd_find_units(struct pd_machine *machine, const struct pd_study *whole, size_t metric, bool is_exact);
 
 #endif

@@ -18,45 +18,47 @@ pd_ids pd_find_indicators(const struct pd_tests *whole, const struct pd_moves *m
     return rows;
 }
 
-/* Also gives the change in full precision. */
-static struct pd_summary summarise_totals(struct pd_selection selection, const bool *left_out, double *change) {
+/* By run. Also gives the change in full precision. */
+static double *find_totals(struct pd_selection selection, struct pd_allowance allowance, double *change) {
     const struct pd_study *study = selection.study;
     double *totals = pd_run_overalls(study, selection.metric);
     double *conversions = pd_run_conversions(study, selection.metric);
     for (size_t run = 0; run < pd_study_runs(study); run++) {
         conversions[run] *= -1;
+        totals[run] -= run < study->sides[PD_BASE].runs ? 0 : allowance.rise;
     }
-    *change = pd_difference(pd_overall_figure(selection, PD_BASE), pd_overall_figure(selection, PD_HEAD));
-    for (pd_id row = 0; left_out && row < study->rows.count; row++) {
-        if (left_out[row]) {
+    *change =
+        pd_difference(pd_overall_figure(selection, PD_BASE), pd_overall_figure(selection, PD_HEAD)) - allowance.rise;
+    for (pd_id row = 0; allowance.rows && row < study->rows.count; row++) {
+        if (allowance.rows[row]) {
             pd_add_row_runs(study, selection.metric, row, PD_SELF, conversions, totals);
             *change -= pd_figures_delta(&pd_row_figures(selection)[row]).self;
         }
     }
-    struct pd_summary summary =
-        pd_summarise(totals, NULL, (size_t[]){study->sides[PD_BASE].runs, study->sides[PD_HEAD].runs});
     free(conversions);
-    free(totals);
-    return summary;
+    return totals;
 }
 
-struct pd_test pd_judge_overall(struct pd_selection selection, const pd_ids *indicators, const bool *left_out) {
+struct pd_test pd_judge_overall(struct pd_selection selection, const pd_ids *indicators, struct pd_allowance allowance,
+                                const struct pd_parameters *parameters) {
     const struct pd_study *study = selection.study;
     const struct pd_study_metric *metric = pd_selected_metric(selection);
     const struct pd_matrix *whole = pd_run_costs(study->whole, metric->tested_on)->matrices[PD_SELF];
     PD_ARRAY(struct pd_summary) summaries = {0};
     PD_EACH (row, *indicators) {
-        if (!(left_out && study == study->whole && left_out[*row])) {
+        if (!(allowance.rows && study == study->whole && allowance.rows[*row])) {
             PD_PUSH(summaries, pd_summarise_feature(whole, *row, NULL));
         }
     }
     double change;
-    struct pd_overall_data data = {.totals = summarise_totals(selection, left_out, &change),
+    double *totals = find_totals(selection, allowance, &change);
+    struct pd_overall_data data = {.totals = totals,
+                                   .runs = {study->sides[PD_BASE].runs, study->sides[PD_HEAD].runs},
                                    .sample_cost = metric->is_calibrated ? 0 : whole->sample_cost,
                                    .indicators = summaries.items,
                                    .indicator_count = summaries.count};
-    struct pd_test test = pd_test_overall(data, metric->is_calibrated ? &PD_NOISY_PARAMETERS
-                                                                      : pd_parameters_for(study, selection.metric));
+    struct pd_test test = pd_test_overall(data, parameters);
+    free(totals);
     PD_RELEASE(summaries);
     test.estimate = change;
     /* What is left after leaving out nearly everything is rounding. */

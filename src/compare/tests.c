@@ -14,6 +14,13 @@ static struct pd_test in_shown_unit(const struct pd_machine *machine, struct pd_
     return test;
 }
 
+struct pd_test pd_within_raw_costs(struct pd_test test, double base, double head) {
+    if (base >= 0 && head >= 0 && (test.estimate > head || test.estimate < -base)) {
+        test.estimate = test.estimate > 0 ? head : -base;
+    }
+    return test;
+}
+
 enum { BLOCK_ROWS = 4096 };
 
 static void test_block(void *context, size_t block) {
@@ -21,21 +28,24 @@ static void test_block(void *context, size_t block) {
     for (size_t row = block * BLOCK_ROWS; row < (block + 1) * BLOCK_ROWS && row < tests->selection.study->rows.count;
          row++) {
         for (enum pd_scope scope = PD_SELF; scope <= PD_TOTAL; scope++) {
-            tests->rows[row][scope] = in_shown_unit(tests->machine, pd_test_feature(&tests->noise[scope], row),
-                                                    raw_change(tests, scope, (pd_id)row));
+            const struct pd_cost *sides = tests->figures[row].sides;
+            struct pd_test test = in_shown_unit(tests->machine, pd_test_feature(&tests->noise[scope], row),
+                                                raw_change(tests, scope, (pd_id)row));
+            tests->rows[row][scope] =
+                pd_within_raw_costs(test, pd_cost_in(sides[PD_BASE], scope), pd_cost_in(sides[PD_HEAD], scope));
         }
     }
 }
 
 struct pd_tests pd_test_rows(struct pd_selection selection, const struct pd_machine *machine,
-                             const struct pd_tests *whole) {
+                             const struct pd_parameters *parameters, const struct pd_tests *whole) {
     const struct pd_study *study = selection.study;
     const struct pd_run_costs *costs = pd_run_costs(study, pd_selected_metric(selection)->tested_on);
     struct pd_tests tests = {selection, machine, pd_row_figures(selection),
                              .rows = pd_allocate(study->rows.count, sizeof *tests.rows)};
     for (enum pd_scope scope = PD_SELF; scope <= PD_TOTAL; scope++) {
         struct pd_noise *noise = &tests.noise[scope];
-        *noise = pd_noise_fit(costs->matrices[scope], &machine->speed, pd_parameters_for(study, selection.metric));
+        *noise = pd_noise_fit(costs->matrices[scope], &machine->speed, parameters);
         noise->dispersion = whole ? whole->noise[scope].dispersion : noise->dispersion;
     }
     pd_parallel_for(study->rows.count / BLOCK_ROWS + 1, study->jobs, test_block, NULL, &tests);

@@ -14,10 +14,13 @@ struct pd_tests {
 
 /* `whole` is NULL, or the tests of the whole runs if filters have left too little to tell their noise. Free `rows`. */
 struct pd_tests pd_test_rows(struct pd_selection selection, const struct pd_machine *machine,
-                             const struct pd_tests *whole);
+                             const struct pd_parameters *parameters, const struct pd_tests *whole);
 
 /* The test of these rows' costs added up. */
 struct pd_test pd_test_sum(const struct pd_tests *tests, enum pd_scope scope, const pd_id *rows, size_t count);
+
+/* Taking the machine's speed out must not make a change larger than the cost that changed. */
+struct pd_test pd_within_raw_costs(struct pd_test test, double base, double head);
 
 /* Head minus base, net of the common factor. */
 static inline double pd_net_change(const struct pd_tests *tests, double base, double head) {

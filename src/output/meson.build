@@ -26,6 +26,7 @@ library_sources += files(
   'svg/palette.c',
   'svg/svg.c',
   'text/calls.c',
+  'text/causes.c',
   'text/diff.c',
   'text/grid.c',
   'text/info.c',

@@ -72,6 +72,7 @@ struct pd_noise pd_noise_fit(const struct pd_matrix sides[2], const struct pd_sp
         .sample_cost = fmax(sides[PD_BASE].sample_cost, sides[PD_HEAD].sample_cost),
         .base_total = totals.means[PD_BASE],
         .mean_total = totals.size,
+        .false_alarm_rate = parameters->false_alarm_rate,
         .degrees = degrees > 0 ? degrees + parameters->prior_degrees : parameters->pair_degrees,
     };
     noise.critical_t = pd_student_critical(0.05, noise.degrees);
@@ -93,7 +94,7 @@ static double moderated_variance(const struct pd_noise *noise, const struct pd_s
 }
 
 /* The test asks how two unchanged sides could differ. The size of a real change is less certain: a side's variance
- * follows its own mean, and an error in the common factor falls on all of the head's cost. */
+ * follows its own mean. */
 static double margin_of(const struct pd_noise *noise, const struct pd_summary *summary, double variance) {
     if (!(summary->size > 0)) {
         return 0;
@@ -102,7 +103,7 @@ static double margin_of(const struct pd_noise *noise, const struct pd_summary *s
     for (int side = 0; side < 2; side++) {
         weight += (noise->parameters->is_exact ? 1 : summary->sizes[side] / summary->size) / summary->runs[side];
     }
-    return noise->critical_t * sqrt(variance * weight + pow(noise->speed->error * summary->means[PD_HEAD], 2));
+    return noise->critical_t * sqrt(variance * weight);
 }
 
 static bool is_significant(const struct pd_noise *noise, const struct pd_summary *summary, double score) {
@@ -111,7 +112,7 @@ static bool is_significant(const struct pd_noise *noise, const struct pd_summary
         fmax(parameters->least_change * fabs(summary->means[PD_BASE]), parameters->least_share * noise->base_total);
     double share = fmin(1, summary->size / noise->mean_total / noise->tested_share);
     return summary->change != 0 && pd_reaches(fabs(summary->change), least) &&
-           pd_student_p(score, noise->degrees) < parameters->false_alarm_rate * share;
+           pd_student_p(score, noise->degrees) < noise->false_alarm_rate * share;
 }
 
 /* A significant change is a suspect so far. */
@@ -131,11 +132,9 @@ static struct pd_test test_summary(const struct pd_noise *noise, struct pd_summa
 
 /* After a broad change, untouched features seem to move against the common factor. Their raw costs do not. */
 static struct pd_test confirm(const struct pd_noise *noise, struct pd_test test, struct pd_summary raw) {
-    double direction = copysign(1, test.estimate);
-    bool is_against_factor = direction * (noise->speed->factor - 1) < 0;
-    bool may_be_artefact = noise->speed->is_doubtful && is_against_factor &&
-                           direction * pd_summary_welch(&raw) < noise->parameters->least_raw_score;
-    test.verdict = noise->can_confirm && !may_be_artefact ? pd_verdict_of_change(test.estimate) : test.verdict;
+    double raw_share = (raw.means[PD_HEAD] / noise->speed->rate - raw.means[PD_BASE]) / test.estimate;
+    bool is_seen_raw = noise->speed->stands_out ? raw_share >= 0.5 : raw_share > 0;
+    test.verdict = noise->can_confirm && is_seen_raw ? pd_verdict_of_change(test.estimate) : test.verdict;
     return test;
 }
 
@@ -147,5 +146,14 @@ struct pd_test pd_test_feature(const struct pd_noise *noise, size_t feature) {
 struct pd_test pd_test_costs(const struct pd_noise *noise, const double *costs) {
     const size_t runs[] = {noise->sides[PD_BASE].run_count, noise->sides[PD_HEAD].run_count};
     struct pd_test test = test_summary(noise, pd_summarise(costs, noise->speed->scales, runs));
+    return test.verdict == PD_SUSPECT ? confirm(noise, test, pd_summarise(costs, NULL, runs)) : test;
+}
+
+struct pd_test pd_test_winsorised(const struct pd_noise *noise, const double *costs, struct pd_summary *summary) {
+    const size_t runs[] = {noise->sides[PD_BASE].run_count, noise->sides[PD_HEAD].run_count};
+    struct pd_summary trimmed = pd_summarise_winsorised(costs, noise->speed->scales, runs);
+    *summary = pd_summarise(costs, noise->speed->scales, runs);
+    pd_drop_outliers(summary, &trimmed, noise->parameters->outlier_spreads * sqrt(moderated_variance(noise, &trimmed)));
+    struct pd_test test = test_summary(noise, *summary);
     return test.verdict == PD_SUSPECT ? confirm(noise, test, pd_summarise(costs, NULL, runs)) : test;
 }

@@ -11,9 +11,9 @@
 struct pd_speed {
     double *scales;    /* by run: what its costs are divided by. The base's have a mean of 1 */
     double factor;     /* the head's mean scale: the common factor */
-    double error;      /* how far, relatively, changed features may have pulled it */
+    double rate;       /* how many more counts the head gets for the same real cost */
     bool is_estimated; /* from the features; else the scales were assumed */
-    bool is_doubtful;  /* so much changed that the factor may be wrong */
+    bool stands_out;   /* the factor, net of that rate, is beyond how the runs of one side differ */
 };
 
 /* What all features of two matrices show of their noise. It borrows its first three fields. */
@@ -25,8 +25,9 @@ struct pd_noise {
     double sample_cost; /* the larger of the sides' */
     double base_total;  /* at equal speed, as is the next */
     double mean_total;
-    double dispersion;   /* the variance of a typical feature, per unit of cost */
-    double tested_share; /* of the run, in the features that are large enough for a test */
+    double dispersion;       /* the variance of a typical feature, per unit of cost */
+    double tested_share;     /* of the run, in the features that are large enough for a test */
+    double false_alarm_rate; /* of those together */
     double degrees;
     double critical_t; /* of a 95% interval */
 };
@@ -38,5 +39,9 @@ struct pd_test pd_test_feature(const struct pd_noise *noise, size_t feature);
 
 /* For any other costs, such as several features added up. `costs` is by run. */
 struct pd_test pd_test_costs(const struct pd_noise *noise, const double *costs);
+
+/* The same, but one run far above its side's others counts as the highest of them, so that a burst neither makes nor
+ * hides a change. It also gives the summary at equal speed. */
+struct pd_test pd_test_winsorised(const struct pd_noise *noise, const double *costs, struct pd_summary *summary);
 
 #endif

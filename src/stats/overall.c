@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "stats/student.h"
 
 static double degrees_of(const struct pd_summary *summary) {
@@ -19,20 +20,48 @@ static bool has_moved(const struct pd_summary *summary, double direction, const 
                                               parameters->overall_least_change * fabs(summary->means[PD_BASE]));
 }
 
-static double p_value(const struct pd_summary *summary, double sample_cost, const struct pd_parameters *parameters) {
-    return pd_student_p(pd_score(summary->change, error_of(summary, sample_cost, parameters)), degrees_of(summary));
+/* The change of the totals as a ratio, and in standard errors. */
+struct shift {
+    double ratio;
+    double score;
+};
+
+/* A machine slows a run by a factor, so the noise of totals is even in their logarithms. */
+static struct shift find_shift(struct pd_overall_data data, const struct pd_summary *totals,
+                               const struct pd_parameters *parameters) {
+    size_t count = data.runs[PD_BASE] + data.runs[PD_HEAD];
+    double *logs = PD_NEW(double, count);
+    bool has_logs = !parameters->is_exact;
+    for (size_t run = 0; run < count; run++) {
+        logs[run] = log(data.totals[run]);
+        has_logs &= isfinite(logs[run]);
+    }
+    struct pd_summary summary = pd_summarise(logs, NULL, data.runs);
+    struct pd_summary winsorised = pd_summarise_winsorised(logs, NULL, data.runs);
+    free(logs);
+    if (!has_logs) {
+        return (struct shift){1 + totals->change / fabs(totals->means[PD_BASE]),
+                              pd_score(totals->change, error_of(totals, data.sample_cost, parameters))};
+    }
+    double floor =
+        fmax(parameters->least_sample_share * data.sample_cost / totals->size, pow(parameters->least_spread, 2));
+    pd_drop_outliers(&summary, &winsorised,
+                     parameters->outlier_spreads * sqrt(fmax(pd_summary_variance(&winsorised), floor)));
+    double error = pd_summary_error(&summary, fmax(pd_summary_variance(&summary), floor), parameters->drift);
+    return (struct shift){exp(summary.change), pd_score(summary.change, error)};
 }
 
 /* Bonferroni's correction over the total and the indicators. */
-static bool is_significant(struct pd_overall_data data, const struct pd_parameters *parameters) {
-    double least_p = p_value(&data.totals, data.sample_cost, parameters);
+static bool is_significant(struct pd_overall_data data, const struct pd_summary *totals, double least_p,
+                           const struct pd_parameters *parameters) {
     double tests = 1;
     for (size_t i = 0; i < data.indicator_count; i++) {
         const struct pd_summary *indicator = &data.indicators[i];
-        if (indicator->size >= parameters->least_indicator_share * data.totals.size) {
+        if (indicator->size >= parameters->least_indicator_share * totals->size) {
             tests++;
-            if (has_moved(indicator, data.totals.change, parameters)) {
-                least_p = fmin(least_p, p_value(indicator, data.sample_cost, parameters));
+            if (has_moved(indicator, totals->change, parameters)) {
+                double score = pd_score(indicator->change, error_of(indicator, data.sample_cost, parameters));
+                least_p = fmin(least_p, pd_student_p(score, degrees_of(indicator)));
             }
         }
     }
@@ -40,25 +69,43 @@ static bool is_significant(struct pd_overall_data data, const struct pd_paramete
 }
 
 struct pd_test pd_test_overall(struct pd_overall_data data, const struct pd_parameters *parameters) {
-    const struct pd_summary *totals = &data.totals;
-    struct pd_test test = {.is_tested =
-                               parameters->is_exact || (totals->runs[PD_BASE] > 1 && totals->runs[PD_HEAD] > 1),
-                           .estimate = totals->change,
+    struct pd_summary totals = pd_summarise(data.totals, NULL, data.runs);
+    struct pd_test test = {.is_tested = parameters->is_exact || (data.runs[PD_BASE] > 1 && data.runs[PD_HEAD] > 1),
+                           .estimate = totals.change,
                            .margin = NAN};
-    if (test.is_tested) {
-        double error = error_of(totals, data.sample_cost, parameters);
-        test.margin = error * pd_student_critical(0.05, degrees_of(totals));
-        test.score = pd_score(totals->change, error);
-    }
-    if (!has_moved(totals, totals->change, parameters)) {
+    if (!test.is_tested) {
+        test.verdict = has_moved(&totals, totals.change, parameters) ? PD_SUSPECT : PD_NO_EVIDENCE;
         return test;
     }
-    if (!test.is_tested) {
+    struct shift shift = find_shift(data, &totals, parameters);
+    test.margin = error_of(&totals, data.sample_cost, parameters) * pd_student_critical(0.05, degrees_of(&totals));
+    test.score = shift.score;
+    if (totals.change == 0 ||
+        !pd_reaches((shift.ratio - 1) * copysign(1, totals.change), parameters->overall_least_change)) {
+        return test;
+    }
+    double p = pd_student_p(shift.score, degrees_of(&totals));
+    if (is_significant(data, &totals, p, parameters)) {
+        test.verdict = pd_verdict_of_change(totals.change);
+    } else if (shift.ratio >= (p < 0.05 ? parameters->much_slower : parameters->far_slower)) {
         test.verdict = PD_SUSPECT;
-    } else if (is_significant(data, parameters)) {
-        test.verdict = pd_verdict_of_change(totals->change);
     }
     return test;
+}
+
+size_t pd_overall_runs_to_confirm(struct pd_test test, const size_t runs[2], size_t most,
+                                  const struct pd_parameters *parameters) {
+    struct pd_summary now = {.runs = {(double)runs[PD_BASE], (double)runs[PD_HEAD]}};
+    for (size_t count = (runs[PD_BASE] < runs[PD_HEAD] ? runs[PD_BASE] : runs[PD_HEAD]) + 1; count <= most; count++) {
+        struct pd_summary later = {.runs = {(double)count, (double)count}};
+        double score =
+            test.score * pd_summary_error(&now, 1, parameters->drift) / pd_summary_error(&later, 1, parameters->drift);
+        /* Of a tenth of the rate, which leaves room for indicators and for a spread that was underrated. */
+        if (pd_student_p(score, degrees_of(&later)) < parameters->overall_false_alarm_rate / 10) {
+            return count;
+        }
+    }
+    return 0;
 }
 
 /* The margin if one run's variance is 1. */

@@ -1,5 +1,7 @@
 #include "stats/parameters.h"
 
+#include <math.h>
+
 const struct pd_parameters PD_NOISY_PARAMETERS = {
     .least_share = 0.002,
     .least_samples = 10,
@@ -13,18 +15,17 @@ const struct pd_parameters PD_NOISY_PARAMETERS = {
     .pair_prior_factor = 3,
     .pair_degrees = 20,
 
+    .self_set_false_alarm_rate = 0.02,
+    .subtree_false_alarm_rate = 0.005,
+    .outlier_spreads = 4,
+
     .least_references = 5,
-    .moved_score = 3,
-    .broad_weight = 0.2,
-    .least_group_weight = 0.1,
-    .group_width = 1.25,
-    .dominant_closeness = 1.0 / 3,
-    .unsteady_score = 2,
-    .unsteady_weight = 0.3,
-    .least_raw_score = 2,
+    .shift_score = 2,
 
     .overall_least_change = 0.05,
     .overall_false_alarm_rate = 0.01,
+    .much_slower = 1.25,
+    .far_slower = 1.5,
     .least_indicator_share = 0.02,
 };
 
@@ -37,6 +38,28 @@ const struct pd_parameters PD_EXACT_PARAMETERS = {
     .drift = 0.05,
     .pair_degrees = 20,
 
+    .self_set_false_alarm_rate = 0.02,
+    .subtree_false_alarm_rate = 0.005,
+    .outlier_spreads = INFINITY,
+
     .overall_least_change = 0.001,
     .overall_false_alarm_rate = 0.01,
+    .much_slower = 1.25,
+    .far_slower = 1.5,
 };
+
+void pd_lower_floors(struct pd_parameters *parameters, double share) {
+    double *floors[] = {&parameters->least_share, &parameters->least_change, &parameters->overall_least_change};
+    for (size_t i = 0; i < sizeof floors / sizeof *floors; i++) {
+        *floors[i] = fmin(*floors[i], share);
+    }
+    /* By default, the least spread is to the least change of the run as 2 is to 5. */
+    parameters->least_spread = fmin(parameters->least_spread, 0.4 * share);
+}
+
+void pd_spend_false_alarms(struct pd_parameters *parameters, double share) {
+    parameters->false_alarm_rate *= share;
+    parameters->self_set_false_alarm_rate *= share;
+    parameters->subtree_false_alarm_rate *= share;
+    parameters->overall_false_alarm_rate *= share;
+}

@@ -22,24 +22,31 @@ struct pd_parameters {
     double pair_prior_factor; /* for one run against one, which show no variance of their own */
     double pair_degrees;
 
+    /* The sets of stacks among which causes are sought. Each kind shares its rate out by cost. */
+    double self_set_false_alarm_rate;
+    double subtree_false_alarm_rate;
+    double
+        outlier_spreads; /* a run this many standard deviations above its side's others counts as the highest of them */
+
     /* The machine's speed. */
-    size_t least_references;   /* features; none weighs more than the last of this many */
-    double moved_score;        /* in standard errors: a reference beyond it has changed */
-    double broad_weight;       /* a change is broad once references of this weight, or this share, have changed */
-    double least_group_weight; /* of a group of references that is to set the speed alone */
-    double group_width;        /* the factor within which raw changes count as alike */
-    double dominant_closeness; /* a dominant feature is steady if its raw change is under this share of the others' */
-    double unsteady_score;     /* the speed is doubtful once references of `unsteady_weight` lie beyond this score */
-    double unsteady_weight;
-    double least_raw_score; /* Welch's t that a verdict against a doubtful speed needs */
+    size_t least_references; /* features; none weighs more than the last of this many */
+    double shift_score;      /* Welch's t from which the sides' speeds differ by more than the runs' */
 
     /* The run as a whole. */
     double overall_least_change;
     double overall_false_alarm_rate;
+    double much_slower; /* the ratio from which an unconfirmed rise is suspect, if its interval lies above 0 */
+    double far_slower;  /* and from which it is in any case */
     double least_indicator_share; /* of the run, for a feature that may confirm a change of the total */
 };
 
 extern const struct pd_parameters PD_NOISY_PARAMETERS;
 extern const struct pd_parameters PD_EXACT_PARAMETERS;
+
+/* Lowers the floors that would hide a change of `share` of the run. */
+void pd_lower_floors(struct pd_parameters *parameters, double share);
+
+/* For one of several looks at growing data, which together must keep the rates of one. */
+void pd_spend_false_alarms(struct pd_parameters *parameters, double share);
 
 #endif

@@ -19,14 +19,7 @@ static int largest_share_first(const void *left, const void *right, void *unused
     return PD_ORDER(((const struct pd_reference *)right)->share, ((const struct pd_reference *)left)->share);
 }
 
-pd_references pd_find_references(const struct pd_matrix sides[2], const struct pd_parameters *parameters) {
-    pd_references references = {0};
-    for (uint32_t feature = 0; feature < sides->feature_count; feature++) {
-        double share = mean_share(sides, feature);
-        if (share >= parameters->least_share) {
-            PD_PUSH(references, (struct pd_reference){feature, share});
-        }
-    }
+static pd_references weigh(pd_references references, const struct pd_parameters *parameters) {
     references.count = references.count < parameters->least_references ? 0 : references.count;
     pd_sort(references.items, references.count, sizeof *references.items, largest_share_first, NULL);
     double sum = 0;
@@ -38,6 +31,17 @@ pd_references pd_find_references(const struct pd_matrix sides[2], const struct p
         reference->weight /= sum;
     }
     return references;
+}
+
+pd_references pd_find_references(const struct pd_matrix sides[2], const struct pd_parameters *parameters) {
+    pd_references references = {0};
+    for (uint32_t feature = 0; feature < sides->feature_count; feature++) {
+        double share = mean_share(sides, feature);
+        if (share >= parameters->least_share) {
+            PD_PUSH(references, (struct pd_reference){feature, share});
+        }
+    }
+    return weigh(references, parameters);
 }
 
 struct weighted_value {
@@ -96,6 +100,27 @@ double *pd_estimate_scales(const struct pd_matrix sides[2], const pd_references 
     }
     pd_normalise_scales(scales, runs);
     return scales;
+}
+
+double pd_typical_ratio(double (*costs)[2], size_t count, double total, const struct pd_parameters *parameters) {
+    pd_references references = {0};
+    for (uint32_t feature = 0; feature < count; feature++) {
+        double share = (costs[feature][PD_BASE] + costs[feature][PD_HEAD]) / 2 / total;
+        if (share >= parameters->least_share) {
+            PD_PUSH(references, (struct pd_reference){feature, share});
+        }
+    }
+    references = weigh(references, parameters);
+    struct weighted_value *head_shares = PD_NEW(struct weighted_value, references.count);
+    for (size_t i = 0; i < references.count; i++) {
+        const double *sides = costs[references.items[i].feature];
+        head_shares[i] =
+            (struct weighted_value){sides[PD_HEAD] / (sides[PD_BASE] + sides[PD_HEAD]), references.items[i].weight};
+    }
+    double head_share = interquartile_mean(head_shares, references.count);
+    free(head_shares);
+    PD_RELEASE(references);
+    return head_share / (1 - head_share);
 }
 
 void pd_normalise_scales(double *scales, const size_t runs[2]) {

@@ -22,6 +22,10 @@ pd_references pd_find_references(const struct pd_matrix sides[2], const struct p
  * caller frees the array. */
 double *pd_estimate_scales(const struct pd_matrix sides[2], const pd_references *references);
 
+/* Head over base, by the same weights and mean, for features with these costs in a run of this `total`. 0 if too few.
+ */
+double pd_typical_ratio(double (*costs)[2], size_t count, double total, const struct pd_parameters *parameters);
+
 /* Divides all by the base's mean. */
 void pd_normalise_scales(double *scales, const size_t runs[2]);
 

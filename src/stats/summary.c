@@ -43,6 +43,37 @@ struct pd_summary pd_summarise(const double *values, const double *scales, const
     return summarise_sides((const double *[]){values, values + runs[PD_BASE]}, scales, runs);
 }
 
+struct pd_summary pd_summarise_winsorised(const double *values, const double *scales, const size_t runs[2]) {
+    struct pd_summary summary = {0};
+    for (size_t side = 0, first = 0; side < 2; first += runs[side++]) {
+        double highest = values[first] / (scales ? scales[first] : 1);
+        double second = -INFINITY;
+        for (size_t run = 1; run < runs[side]; run++) {
+            double value = values[first + run] / (scales ? scales[first + run] : 1);
+            double lower = value < highest ? value : highest;
+            highest = value < highest ? highest : value;
+            second = lower > second ? lower : second;
+            add_value(&summary, (int)side, lower, run);
+        }
+        add_value(&summary, (int)side, runs[side] < 3 ? highest : second, runs[side]);
+        finish_side(&summary, (int)side, runs[side], runs[side]);
+    }
+    return finish(summary);
+}
+
+void pd_drop_outliers(struct pd_summary *summary, const struct pd_summary *winsorised, double gap) {
+    summary->size = 0;
+    for (int side = 0; side < 2; side++) {
+        if ((summary->means[side] - winsorised->means[side]) * summary->runs[side] > gap) {
+            summary->means[side] = winsorised->means[side];
+            summary->squares[side] = winsorised->squares[side];
+            summary->sizes[side] = winsorised->sizes[side];
+        }
+        summary->size += summary->sizes[side] * summary->runs[side];
+    }
+    *summary = finish(*summary);
+}
+
 struct pd_summary pd_summarise_totals(const struct pd_matrix sides[2], const double *scales) {
     return summarise_sides((const double *[]){sides[PD_BASE].totals, sides[PD_HEAD].totals}, scales,
                            (size_t[]){sides[PD_BASE].run_count, sides[PD_HEAD].run_count});

@@ -19,7 +19,13 @@ struct pd_summary {
 /* `values` and `scales` are by run. Each value is divided by its scale, unless `scales` is NULL. */
 struct pd_summary pd_summarise(const double *values, const double *scales, const size_t runs[2]);
 
-/* The same for a feature, in time that follows the runs in which it has cost. */
+/* The same, but on a side of three runs or more, the highest counts as the second highest. */
+struct pd_summary pd_summarise_winsorised(const double *values, const double *scales, const size_t runs[2]);
+
+/* Takes a side from `winsorised` if its highest run lay more than `gap` above the next. */
+void pd_drop_outliers(struct pd_summary *summary, const struct pd_summary *winsorised, double gap);
+
+/* The same as pd_summarise for a feature, in time that follows the runs in which it has cost. */
 struct pd_summary pd_summarise_feature(const struct pd_matrix sides[2], size_t feature, const double *scales);
 
 /* The same for the runs' totals. */

@@ -38,4 +38,9 @@ struct pd_test {
     double score;     /* the change in standard errors */
 };
 
+/* The largest rise that the interval leaves possible. NaN without one. */
+static inline double pd_could_hide(struct pd_test test) {
+    return test.estimate + test.margin < 0 ? 0 : test.estimate + test.margin;
+}
+
 #endif

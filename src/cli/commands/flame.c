@@ -1,3 +1,4 @@
+#include "cli/comparing.h"
 #include "cli/loading.h"
 #include "cli/pictures.h"
 #include "cli/tables.h"
@@ -41,7 +42,8 @@ static enum pd_status draw(const struct pd_settings *settings, const struct pd_s
                                      .width = settings->flame.width,
                                      .least_box_width = least.value * (least.is_share ? settings->flame.width : 1),
                                      .is_inverted = settings->flame.is_inverted};
-    struct pd_comparison *comparison = study->side_count == 2 ? pd_compare(pd_study_chosen(study)) : NULL;
+    struct pd_comparison *comparison =
+        study->side_count == 2 ? pd_compare(pd_study_chosen(study), pd_comparison_options_of(settings)) : NULL;
     struct pd_findings findings = comparison ? pd_find(comparison, PD_PICTURE_FINDINGS) : (struct pd_findings){0};
     struct pd_flames flames = pd_flames_build(pd_study_chosen(study), comparison, settings->tree.is_reversed,
                                               options.least_box_width / options.width);
@@ -73,7 +75,7 @@ const struct pd_command pd_command_flame = {
     .examples = "profdiff flame perf.data -o flame.svg\n"
                 "profdiff flame base-runs/ head-runs/ -o change.svg\n"
                 "profdiff flame --view delta --inverted base.folded head.folded -o change.svg\n",
-    .options = {OPTIONS, pd_title_options, pd_mean_options, pd_view_options, pd_destination_options, pd_input_options,
-                pd_side_options, pd_reading_options},
+    .options = {OPTIONS, pd_title_options, pd_mean_options, pd_cause_options, pd_view_options, pd_destination_options,
+                pd_input_options, pd_side_options, pd_reading_options},
     .run = run,
 };

@@ -1,10 +1,11 @@
+#include "cli/comparing.h"
 #include "cli/loading.h"
 #include "cli/pictures.h"
 #include "cli/reporting.h"
 #include "cli/tables.h"
 
 static enum pd_status save(const struct pd_settings *settings, const struct pd_study *study, struct pd_error *error) {
-    return pd_save_report(study, settings->output.title, settings->output.path, error) ? PD_DONE : PD_FAILED;
+    return pd_save_report(settings, study, settings->output.path, error) ? PD_DONE : PD_FAILED;
 }
 
 static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
@@ -21,7 +22,7 @@ const struct pd_command pd_command_report = {
         "functions with their callers, callees, lines and runs. It holds every metric, and requests nothing.",
     .examples = "profdiff report cpu.pb.gz -o report.html\n"
                 "profdiff report base-runs/ head-runs/ --title 'Faster parser' -o report.html\n",
-    .options = {pd_title_options, pd_mean_options, pd_view_options, pd_destination_options, pd_input_options,
-                pd_side_options, pd_reading_options},
+    .options = {pd_title_options, pd_mean_options, pd_cause_options, pd_view_options, pd_destination_options,
+                pd_input_options, pd_side_options, pd_reading_options},
     .run = run,
 };

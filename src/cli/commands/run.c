@@ -109,10 +109,10 @@ static void suggest_runs(const struct pd_comparison *comparison) {
 }
 
 static enum pd_status show(const struct pd_settings *settings, const struct pd_study *study, struct pd_error *error) {
-    if (settings->run.report && !pd_save_report(study, settings->output.title, settings->run.report, error)) {
+    if (settings->run.report && !pd_save_report(settings, study, settings->run.report, error)) {
         return PD_FAILED;
     }
-    struct pd_comparison *comparison = pd_compare(pd_study_chosen(study));
+    struct pd_comparison *comparison = pd_compare(pd_study_chosen(study), pd_comparison_options_of(settings));
     enum pd_status status = pd_present_comparison(settings, comparison, error);
     if (status != PD_FAILED) {
         suggest_runs(comparison);
@@ -179,7 +179,7 @@ const struct pd_command pd_command_run = {
     .examples = "profdiff run './old input' './new input'\n"
                 "profdiff run --git main..HEAD --build make './bench input'\n"
                 "profdiff run --check --profiler callgrind --runs 1 --report diff.html ./old ./new\n",
-    .options = {OPTIONS, pd_recording_options, pd_gate_options, pd_row_options, pd_view_options, pd_style_options,
-                pd_destination_options, pd_reading_options},
+    .options = {OPTIONS, pd_recording_options, pd_gate_options, pd_row_options, pd_cause_options, pd_view_options,
+                pd_style_options, pd_destination_options, pd_reading_options},
     .run = run,
 };

@@ -1,6 +1,7 @@
 /* A comparison as JSON or CSV. */
 #include "output/data/diff.h"
 #include "base/number.h"
+#include "output/text/causes.h"
 #include "output/text/wording.h"
 
 /* Estimates rest on costs of single precision, and say no more than this. */
@@ -193,6 +194,62 @@ void pd_document_finding(struct pd_fields *fields, const struct pd_findings *fin
     write_record(fields, findings->comparison, &naming, &record);
 }
 
+static void write_parts(struct pd_fields *fields, const struct naming *naming, const char *name,
+                        const struct pd_cause *cause, const pd_parts *parts) {
+    pd_fields_open_list(fields, name);
+    for (size_t i = 0; i < pd_count_leading_parts(cause, parts); i++) {
+        pd_fields_open(fields, NULL);
+        pd_document_reference(fields, naming->study, naming->ids, parts->items[i].row);
+        pd_fields_number(fields, "estimate", rounded(parts->items[i].change));
+        pd_fields_close(fields);
+    }
+    pd_fields_close_list(fields);
+}
+
+static void write_optional_reference(struct pd_fields *fields, const struct naming *naming, const char *name,
+                                     pd_id row) {
+    if (row == PD_NONE) {
+        pd_fields_string(fields, name, NULL);
+        return;
+    }
+    pd_fields_open(fields, name);
+    pd_document_reference(fields, naming->study, naming->ids, row);
+    pd_fields_close(fields);
+}
+
+static void write_sides(struct pd_fields *fields, const char *name, const double values[2]) {
+    pd_fields_open(fields, name);
+    pd_fields_number(fields, "base", rounded(values[PD_BASE]));
+    pd_fields_number(fields, "head", rounded(values[PD_HEAD]));
+    pd_fields_close(fields);
+}
+
+void pd_document_causes(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids) {
+    const struct naming naming = {findings->comparison->study, ids};
+    struct pd_grid words = {.listing = &(struct pd_listing){.style = PD_STYLE_TABLE}};
+    pd_fields_open_list(fields, "causes");
+    PD_EACH (cause, findings->comparison->causes.all) {
+        pd_fields_open_row(fields);
+        pd_document_reference(fields, naming.study, ids, cause->row);
+        pd_fields_string(fields, "verdict", pd_verdict_name(cause->test.verdict));
+        pd_fields_number(fields, "estimate", rounded(cause->test.estimate));
+        write_interval(fields, cause->test);
+        write_sides(fields, "cost", cause->raw);
+        pd_fields_string(fields, "kind", pd_cause_kind_name(cause));
+        words.text.count = 0;
+        pd_say_where_cost_went(&words, findings->comparison, cause);
+        pd_fields_text(fields, "summary", pd_buffer_text(&words.text));
+        write_references(fields, &naming, "path", cause->path, PD_NONE, "");
+        write_parts(fields, &naming, "rows", cause, &cause->rows);
+        write_optional_reference(fields, &naming, "callee", cause->callee);
+        write_optional_reference(fields, &naming, "allocator", cause->allocator);
+        pd_fields_string(fields, "source", NULL);
+        pd_fields_close_row(fields);
+    }
+    pd_fields_close_list(fields);
+    pd_grid_release(&words);
+}
+
 static void write_metrics(struct pd_fields *fields, const struct pd_study *study) {
     pd_fields_open_list(fields, "metrics");
     for (size_t metric = 0; metric < study->metrics.count; metric++) {
@@ -214,6 +271,7 @@ static void write_gate(struct pd_fields *fields, const struct pd_findings *findi
     pd_ids culprits = {0};
     pd_fields_open(fields, "gate");
     pd_fields_string(fields, "status", STATUSES[findings->gate.status]);
+    pd_fields_number(fields, "could_hide", rounded(findings->gate.could_hide));
     pd_fields_open_list(fields, "reasons");
     PD_EACH (reason, findings->gate.reasons) {
         words.text.count = 0;
@@ -264,6 +322,7 @@ void pd_write_findings_data(const struct pd_listing *listing, const struct pd_fi
         if (findings->has_gate) {
             write_gate(&fields, findings);
         }
+        pd_document_causes(&fields, findings, findings->ranking.ranks);
     } else {
         write_row(&fields, findings->comparison, &naming, (struct record){.renamed = PD_NONE});
     }

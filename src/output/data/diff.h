@@ -11,4 +11,7 @@ void pd_document_overall(struct pd_fields *fields, const char *name, const struc
 /* The fields of one function. `ids` is by row. A renamed function is one record here. */
 void pd_document_finding(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids, pd_id row);
 
+/* The list `causes`. `ids` is by row. */
+void pd_document_causes(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids);
+
 #endif

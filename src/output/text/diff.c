@@ -1,8 +1,9 @@
 /* A comparison for people: the heading, the verdicts with their explanations, and then the largest other changes. */
+#include "output/text/causes.h"
 #include "output/text/phrases.h"
 #include "output/text/wording.h"
 
-enum { LONGEST_PATH_SHOWN = 6, MOST_CALLERS_SHOWN = 3, MOST_MOVED_SHOWN = 3 };
+enum { MOST_CALLERS_SHOWN = 3, MOST_MOVED_SHOWN = 3 };
 
 struct table {
     struct pd_grid grid;
@@ -12,15 +13,6 @@ struct table {
     enum pd_unit unit;
     bool *is_move_shown;
 };
-
-static enum pd_tone tone_of(enum pd_verdict verdict) {
-    static const enum pd_tone TONES[] = {[PD_NO_EVIDENCE] = PD_TONE_FAINT,
-                                         [PD_SUSPECT] = PD_TONE_DOUBTFUL,
-                                         [PD_MOVED] = PD_TONE_PLAIN,
-                                         [PD_IMPROVED] = PD_TONE_BETTER,
-                                         [PD_REGRESSED] = PD_TONE_WORSE};
-    return TONES[verdict];
-}
 
 static void write_heading(struct table *table) {
     const struct pd_comparison *comparison = table->comparison;
@@ -69,14 +61,7 @@ static void add_columns(struct table *table) {
 
 static void say_path(struct table *table, const struct pd_explanation *path) {
     pd_grid_say(&table->grid, "%.0f%% of it through %s", 100 * path->share, path->is_cut ? "... > " : "");
-    for (size_t i = 0; i < path->rows.count; i++) {
-        if (i == 1 && path->rows.count > LONGEST_PATH_SHOWN) {
-            i += path->rows.count - LONGEST_PATH_SHOWN + 1;
-            pd_grid_say(&table->grid, " > ...");
-        }
-        pd_grid_say(&table->grid, "%s", i ? " > " : "");
-        pd_grid_name(&table->grid, pd_row_text(table->study, path->rows.items[i]).name);
-    }
+    pd_say_path(&table->grid, table->study, path->rows);
 }
 
 static void explain_callers(struct table *table, const struct pd_explanation *path) {
@@ -133,7 +118,7 @@ static void add_figures(struct table *table, pd_id row, enum pd_scope scope, enu
 
 static void add_row(struct table *table, pd_id row) {
     enum pd_scope scope = table->comparison->findings[row].scope;
-    enum pd_tone tone = tone_of(pd_shown_verdict(table->comparison, row));
+    enum pd_tone tone = pd_tone_of(pd_shown_verdict(table->comparison, row));
     pd_grid_say(&table->grid, "%s", pd_finding_label(table->comparison, row));
     pd_grid_end_cell(&table->grid, tone);
     pd_say_distinct_row(&table->grid, table->study, row);
@@ -242,6 +227,7 @@ void pd_write_findings_table(const struct pd_listing *listing, const struct pd_f
         pd_write_gate(&table.grid, findings);
     }
     write_heading(&table);
+    pd_write_causes(&table.grid, findings);
     write_rows(&table);
     write_ending(&table);
     if (findings->has_gate && !gate_goes_first) {

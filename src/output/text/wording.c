@@ -1,8 +1,18 @@
 #include "output/text/wording.h"
 
+#include "output/text/causes.h"
 #include "output/text/phrases.h"
 
 enum { MOST_REASONS = 5 };
+
+enum pd_tone pd_tone_of(enum pd_verdict verdict) {
+    static const enum pd_tone TONES[] = {[PD_NO_EVIDENCE] = PD_TONE_FAINT,
+                                         [PD_SUSPECT] = PD_TONE_DOUBTFUL,
+                                         [PD_MOVED] = PD_TONE_PLAIN,
+                                         [PD_IMPROVED] = PD_TONE_BETTER,
+                                         [PD_REGRESSED] = PD_TONE_WORSE};
+    return TONES[verdict];
+}
 
 const char *pd_finding_label(const struct pd_comparison *comparison, pd_id row) {
     enum pd_verdict verdict = pd_shown_verdict(comparison, row);
@@ -32,6 +42,18 @@ bool pd_say_call_change(struct pd_grid *grid, const struct pd_findings *findings
     return words != NULL;
 }
 
+const char *pd_name_of_whole(const struct pd_comparison *comparison) {
+    return pd_query_filters(&comparison->study->query) ? "what is kept" : "the run";
+}
+
+static void say_size(struct pd_grid *grid, const struct pd_comparison *comparison, double amount) {
+    pd_grid_say(grid, "%s", pd_amount(amount, comparison->study->metrics.items[comparison->metric].unit).text);
+    if (comparison->kept.totals[PD_BASE] > 0) {
+        pd_grid_say(grid, " (%s of %s)", pd_share(amount / comparison->kept.totals[PD_BASE]).text,
+                    pd_name_of_whole(comparison));
+    }
+}
+
 void pd_say_gate_reason(struct pd_grid *grid, const struct pd_comparison *comparison, struct pd_gate_reason reason) {
     switch (reason.kind) {
     case PD_GATE_FUNCTION_REGRESSED:
@@ -42,12 +64,8 @@ void pd_say_gate_reason(struct pd_grid *grid, const struct pd_comparison *compar
         } else {
             pd_say_distinct_row(grid, comparison->study, reason.row);
         }
-        pd_grid_say(grid, " regressed by %s",
-                    pd_amount(reason.amount, comparison->study->metrics.items[comparison->metric].unit).text);
-        if (comparison->kept.totals[PD_BASE] > 0) {
-            pd_grid_say(grid, " (%s of %s)", pd_share(reason.amount / comparison->kept.totals[PD_BASE]).text,
-                        pd_query_filters(&comparison->study->query) ? "what is kept" : "the run");
-        }
+        pd_grid_say(grid, " regressed by ");
+        say_size(grid, comparison, reason.amount);
         break;
     case PD_GATE_TOO_FEW_RUNS:
         pd_grid_say(grid, "noisy data needs at least 2 runs on each side, and 5 are better");
@@ -62,6 +80,21 @@ void pd_say_gate_reason(struct pd_grid *grid, const struct pd_comparison *compar
         break;
     case PD_GATE_NO_SELF_COSTS:
         pd_grid_say(grid, "the profiles have no self costs");
+        break;
+    case PD_GATE_LOOKS_SLOWER:
+        pd_grid_say(grid, "the head looks costlier by ");
+        say_size(grid, comparison, reason.amount);
+        pd_grid_say(grid, ", which these runs cannot confirm; ");
+        if (reason.runs) {
+            pd_grid_say(grid, "%zu runs a side should decide", reason.runs);
+        } else {
+            pd_grid_say(grid, "they differ too much for more runs to decide soon");
+        }
+        break;
+    case PD_GATE_NOT_RULED_OUT:
+        pd_grid_say(grid, "when the time was up, a regression of ");
+        say_size(grid, comparison, reason.amount);
+        pd_grid_say(grid, " was still possible; raise --max-time or --threshold");
         break;
     }
 }
@@ -82,6 +115,10 @@ void pd_write_gate(struct pd_grid *grid, const struct pd_findings *findings) {
         pd_grid_say(grid, "%zu regression%s within --threshold or --allow", gate->excused, pd_plural(gate->excused));
     } else if (gate->status == PD_GATE_PASS) {
         pd_grid_say(grid, "no regression found");
+    }
+    if (gate->status == PD_GATE_PASS && isfinite(gate->could_hide / findings->comparison->kept.totals[PD_BASE])) {
+        pd_grid_say(grid, "; ");
+        pd_say_what_could_hide(grid, findings->comparison);
     }
     pd_grid_say(grid, ".");
     pd_grid_end_paragraph(grid, grid->listing->style == PD_STYLE_MARKDOWN ? PD_TONE_STRONG : TONES[gate->status]);

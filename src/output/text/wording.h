@@ -4,6 +4,11 @@
 
 #include "output/text/grid.h"
 
+enum pd_tone pd_tone_of(enum pd_verdict verdict);
+
+/* "the run", or with filters "what is kept". */
+const char *pd_name_of_whole(const struct pd_comparison *comparison);
+
 /* The row's verdict, or "unconfirmed" or "small" for a raw change beside verdicts; else empty. */
 const char *pd_finding_label(const struct pd_comparison *comparison, pd_id row);
 

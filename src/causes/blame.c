@@ -1,0 +1,109 @@
+#include "causes/blame.h"
+
+#include "causes/parts.h"
+#include "query/edges.h"
+
+enum { LONGEST_CLIMB = 64 };
+
+static double relative_growth_of_calls(const struct pd_figures *figures) {
+    return figures->sides[PD_HEAD].calls / figures->sides[PD_BASE].calls - 1;
+}
+
+/* The edge by which most of the row's added calls came, or for a fall most of the lost ones. */
+static const struct pd_row_edge *busiest_new_edge(const struct pd_row_edges *edges, pd_id row, double direction,
+                                                  const pd_ids *passed) {
+    const struct pd_row_edge *busiest = NULL;
+    double most = 0;
+    PD_EACH_EDGE(id, edges->callers, row) {
+        const struct pd_row_edge *edge = &edges->all.items[*id];
+        double added = direction * pd_figures_delta(&edge->figures).calls;
+        PD_EACH (earlier, *passed) {
+            added = *earlier == edge->caller ? 0 : added;
+        }
+        if (added > most) {
+            most = added;
+            busiest = edge;
+        }
+    }
+    return busiest;
+}
+
+/* Whether a function's total may hold the group's change. */
+static bool can_account_for(const struct pd_node_groups *groups, pd_id row, double change) {
+    const struct pd_cost *sides = pd_row_figures(groups->charged->selection)[row].sides;
+    return !((sides[PD_HEAD].total / groups->noises->speed->factor - sides[PD_BASE].total) / change < 0.25);
+}
+
+/* A function whose cost follows its calls is not to blame. Whoever calls it more is, unless that too only passes on
+ * more calls. `growth` is the relative change that the calls must explain. */
+static void climb_to_caller(const struct pd_node_groups *groups, struct pd_group *group, double growth) {
+    const struct pd_sites *sites = &groups->charged->sites;
+    const struct pd_figures *figures = pd_row_figures(groups->charged->selection);
+    pd_ids passed = {0};
+    for (pd_id row = group->blamed; passed.count < LONGEST_CLIMB;) {
+        bool is_own = pd_frame_is_own(sites, row);
+        if (is_own && !(sites->roles[row].is_newcomer && !passed.count) &&
+            (sites->roles[row].is_newcomer || !(relative_growth_of_calls(&figures[row]) / growth >= 0.5))) {
+            break;
+        }
+        PD_PUSH(passed, row);
+        const struct pd_row_edge *edge =
+            busiest_new_edge(pd_row_edges(groups->charged->selection), row, copysign(1, growth), &passed);
+        if (!edge) {
+            break;
+        }
+        if (pd_frame_is_own(sites, edge->caller) && can_account_for(groups, edge->caller, group->test.estimate)) {
+            group->blamed = edge->caller;
+            group->called_more = row;
+        }
+        growth = isfinite(relative_growth_of_calls(&edge->figures)) ? relative_growth_of_calls(&edge->figures)
+                                                                    : copysign(INFINITY, growth);
+        row = edge->caller;
+    }
+    PD_RELEASE(passed);
+}
+
+/* The first part's row, if all of them make most of the group's change. */
+static pd_id leading_row(const struct pd_node_groups *groups, pd_id id, enum pd_parting parting, double least_share) {
+    pd_parts parts = pd_split_group(groups, id, parting);
+    bool leads = parts.count && pd_sum_parts(&parts) / groups->all.items[id].test.estimate > least_share;
+    pd_id row = leads ? parts.items[0].row : PD_NONE;
+    PD_RELEASE(parts);
+    return row;
+}
+
+static void blame(struct pd_node_groups *groups, pd_id id) {
+    const struct pd_sites *sites = &groups->charged->sites;
+    const struct pd_set *set = pd_group_set(groups, id);
+    struct pd_group *group = &groups->all.items[id];
+    group->blamed = leading_row(groups, id, PD_BY_NEWCOMER, 0.5);
+    if (group->blamed != PD_NONE) {
+        return;
+    }
+    if (set->frame >= sites->row_count) {
+        bool is_collector = set->frame == pd_stand_in_frame(sites, PD_IN_COLLECTOR);
+        group->blamed = leading_row(groups, id, is_collector ? PD_BY_LIBRARY : PD_BY_LEAF, -INFINITY);
+        return;
+    }
+    group->blamed = set->frame;
+    group->called_more = set->callee;
+    if (!isnan(pd_row_figures(groups->charged->selection)[set->frame].sides[PD_BASE].calls) &&
+        pd_frame_is_own(sites, set->frame)) {
+        climb_to_caller(groups, group, group->test.estimate / group->means[PD_BASE]);
+    }
+}
+
+void pd_blame_groups(struct pd_node_groups *groups) {
+    for (pd_id id = 0; id < groups->all.count; id++) {
+        if (groups->all.items[id].test.verdict == PD_NO_EVIDENCE) {
+            continue;
+        }
+        blame(groups, id);
+        for (pd_id earlier = 0; earlier < id; earlier++) {
+            if (groups->all.items[earlier].blamed == groups->all.items[id].blamed) {
+                pd_merge_groups(groups, earlier, id);
+                break;
+            }
+        }
+    }
+}

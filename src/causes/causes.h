@@ -1,0 +1,54 @@
+/* The few places in the user's own code that explain a change. docs/verdicts.md gives the method. */
+#ifndef PD_CAUSES_H
+#define PD_CAUSES_H
+
+#include "causes/parts.h"
+
+/* Where most of a cause's change was spent. */
+enum pd_cause_kind {
+    PD_CAUSE_OWN_CODE,
+    PD_CAUSE_CALLEES,
+    PD_CAUSE_CALL_COUNT, /* it calls a function more or less often */
+    PD_CAUSE_LIBRARY,
+    PD_CAUSE_NEW_CODE,
+    PD_CAUSE_REMOVED_CODE,
+    PD_CAUSE_COLLECTOR,
+    PD_CAUSE_UNKNOWN_CALLER, /* in a library, on stacks without any of the user's frames */
+};
+
+struct pd_cause {
+    pd_id row;
+    enum pd_cause_kind kind;
+    struct pd_test test;
+    double raw[2];      /* the cost of its stacks in a mean run */
+    pd_ids path;        /* the own functions through which most of it came, outermost first, ending in `row` */
+    pd_parts rows;      /* all in which that cost was spent */
+    pd_parts libraries; /* the library functions that the user's code called there */
+    pd_id callee;       /* the one function through which it changed, or PD_NONE */
+    double calls[2];    /* of the callee, or else of all `libraries`; may be unknown */
+    double collector;   /* how much of the change is garbage collection that was put down to it */
+    pd_id allocator;    /* for garbage collection: the function that likely made the garbage, or PD_NONE */
+};
+
+struct pd_causes {
+    PD_ARRAY(struct pd_cause) all; /* regressions by size, then improvements, then suspects */
+    bool *is_own;                  /* by row */
+    double largest_hidden;         /* the largest rise of one function that the data do not rule out */
+};
+
+struct pd_cause_plan {
+    struct pd_selection selection; /* in the metric that is tested, which is also the unit of the results */
+    const struct pd_noise *noise;  /* of the rows' self costs */
+    struct pd_speed *speed;        /* as for pd_search */
+    const struct pd_regex *own;    /* or NULL */
+};
+
+struct pd_causes pd_find_causes(struct pd_cause_plan plan);
+void pd_causes_release(struct pd_causes *causes);
+
+/* How many of its rows or libraries are worth listing: those that each hold a twentieth of its change. */
+size_t pd_count_leading_parts(const struct pd_cause *cause, const pd_parts *parts);
+
+const char *pd_cause_kind_name(const struct pd_cause *cause);
+
+#endif

@@ -1,0 +1,52 @@
+#include "causes/common_factor.h"
+
+#include "stats/scales.h"
+#include "stats/speed.h"
+
+/* A group is steady if its raw change is under this share of the factor's. */
+static const double STEADY_CLOSENESS = 1.0 / 3;
+
+/* The share of the run that steady groups need against a factor that stands out from the runs' noise, and one that
+ * does not. */
+static const double LEAST_STEADY_SHARE = 0.1;
+static const double DOMINANT_SHARE = 0.5;
+
+void pd_refit_common_factor(const struct pd_node_groups *groups, struct pd_speed *speed) {
+    const struct pd_sites *sites = &groups->charged->sites;
+    double(*costs)[2] = pd_allocate(sites->row_count + PD_STAND_IN_COUNT, sizeof *costs);
+    PD_EACH (piece, groups->charged->pieces) {
+        pd_id group = groups->of_node[piece->node];
+        if (group == PD_NONE || groups->all.items[group].test.verdict == PD_NO_EVIDENCE) {
+            /* A library function is as good a witness as any other, but an own one may have been inlined. */
+            costs[piece->library != PD_NONE ? piece->library : pd_node_frame(sites, piece->node)][piece->side] +=
+                piece->cost;
+        }
+    }
+    double factor = pd_typical_ratio(costs, sites->row_count + PD_STAND_IN_COUNT, groups->noises->mean_total,
+                                     groups->noises->parameters);
+    if (factor > 0 && isfinite(factor)) {
+        pd_speed_set_factor(speed, factor, groups->charged->run_counts, groups->noises->parameters);
+    }
+    free(costs);
+}
+
+bool pd_follow_steady_groups(const struct pd_node_groups *groups, struct pd_speed *speed) {
+    double shift = log(speed->factor / speed->rate);
+    double steady[2] = {0};
+    PD_EACH (group, groups->all) {
+        double raw_shift = log(group->raw[PD_HEAD] / group->raw[PD_BASE] / speed->rate);
+        if (group->test.verdict != PD_NO_EVIDENCE && group->test.estimate * shift < 0 &&
+            fabs(raw_shift) < STEADY_CLOSENESS * fabs(shift)) {
+            steady[PD_BASE] += group->raw[PD_BASE];
+            steady[PD_HEAD] += group->raw[PD_HEAD];
+        }
+    }
+    double share = fmax(steady[PD_BASE] / groups->noises->base_total,
+                        steady[PD_HEAD] / pd_summarise_totals(groups->noises->sides, NULL).means[PD_HEAD]);
+    if (share < (speed->stands_out ? LEAST_STEADY_SHARE : DOMINANT_SHARE)) {
+        return false;
+    }
+    pd_speed_set_factor(speed, steady[PD_HEAD] / steady[PD_BASE], groups->charged->run_counts,
+                        groups->noises->parameters);
+    return true;
+}

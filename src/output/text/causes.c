@@ -1,0 +1,165 @@
+#include "output/text/causes.h"
+
+#include "output/text/phrases.h"
+#include "output/text/wording.h"
+
+enum { LONGEST_PATH_SHOWN = 6, MOST_PARTS_SHOWN = 3 };
+
+void pd_say_path(struct pd_grid *grid, const struct pd_study *study, pd_ids rows) {
+    for (size_t i = 0; i < rows.count; i++) {
+        if (i == 1 && rows.count > LONGEST_PATH_SHOWN) {
+            i += rows.count - LONGEST_PATH_SHOWN + 1;
+            pd_grid_say(grid, " > ...");
+        }
+        pd_grid_say(grid, "%s", i ? " > " : "");
+        pd_say_row(grid, study, rows.items[i], false);
+    }
+}
+
+/* Names parts until they hold most of the change. */
+static void say_parts(struct pd_grid *grid, const struct pd_study *study, const struct pd_cause *cause,
+                      const pd_parts *parts) {
+    size_t count = 0;
+    double share = 0;
+    for (; count < pd_count_leading_parts(cause, parts) && count < MOST_PARTS_SHOWN && share < 0.8; count++) {
+        share += parts->items[count].change / cause->test.estimate;
+    }
+    bool has_others = share < 0.5 && count < parts->count;
+    for (size_t i = 0; i < count; i++) {
+        pd_grid_say(grid, "%s", i == 0 ? "" : i + 1 == count && !has_others ? " and " : ", ");
+        if (parts->items[i].row == cause->row && cause->kind != PD_CAUSE_UNKNOWN_CALLER) {
+            pd_grid_say(grid, "its own code");
+        } else {
+            pd_say_row(grid, study, parts->items[i].row, false);
+        }
+    }
+    pd_grid_say(grid, "%s", has_others ? " and others" : "");
+}
+
+static void say_calls(struct pd_grid *grid, const struct pd_study *study, const struct pd_cause *cause, pd_id callee) {
+    const double *calls = cause->calls;
+    pd_grid_say(grid, calls[PD_BASE] == 0   ? "it now calls "
+                      : calls[PD_HEAD] == 0 ? "it no longer calls "
+                                            : "it calls ");
+    pd_say_row(grid, study, callee, false);
+    if (calls[PD_HEAD] > 0) {
+        pd_grid_say(grid, " %s times", pd_amount(calls[PD_HEAD], PD_UNIT_COUNT).text);
+    }
+    if (calls[PD_BASE] > 0 && calls[PD_HEAD] > 0) {
+        pd_grid_say(grid, " instead of %s", pd_amount(calls[PD_BASE], PD_UNIT_COUNT).text);
+    }
+}
+
+static void say_in_callees(struct pd_grid *grid, const struct pd_study *study, const struct pd_cause *cause) {
+    if (cause->callee != PD_NONE) {
+        pd_grid_say(grid, "in its calls of ");
+        pd_say_row(grid, study, cause->callee, false);
+    } else {
+        pd_grid_say(grid, "in ");
+        say_parts(grid, study, cause, &cause->rows);
+    }
+}
+
+void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *comparison,
+                            const struct pd_cause *cause) {
+    const struct pd_study *study = comparison->study;
+    switch (cause->kind) {
+    case PD_CAUSE_OWN_CODE:
+        pd_grid_say(grid, "in its own code");
+        break;
+    case PD_CAUSE_CALLEES:
+        say_in_callees(grid, study, cause);
+        break;
+    case PD_CAUSE_CALL_COUNT:
+        say_calls(grid, study, cause, cause->callee);
+        break;
+    case PD_CAUSE_LIBRARY:
+        pd_grid_say(grid, "in ");
+        say_parts(grid, study, cause, &cause->libraries);
+        if ((cause->calls[PD_HEAD] - cause->calls[PD_BASE]) * cause->test.estimate > 0) {
+            pd_grid_say(grid, "; ");
+            say_calls(grid, study, cause, cause->libraries.items[0].row);
+        }
+        break;
+    case PD_CAUSE_NEW_CODE:
+    case PD_CAUSE_REMOVED_CODE:
+        pd_grid_say(grid, "only the %s has it; in ", cause->kind == PD_CAUSE_NEW_CODE ? "head" : "base");
+        say_parts(grid, study, cause, &cause->rows);
+        break;
+    case PD_CAUSE_COLLECTOR:
+        pd_grid_say(grid, "in garbage collection");
+        if (cause->allocator != PD_NONE) {
+            pd_grid_say(grid, ", likely of what ");
+            pd_say_distinct_row(grid, study, cause->allocator);
+            pd_grid_say(grid, " allocates");
+        }
+        break;
+    case PD_CAUSE_UNKNOWN_CALLER:
+        pd_grid_say(grid, "in a library whose caller these stacks do not show; record whole stacks, as with perf's "
+                          "--call-graph dwarf");
+        break;
+    }
+    if (cause->collector != 0) {
+        pd_grid_say(grid, "; with %s of garbage collection",
+                    pd_change(cause->collector, study->metrics.items[comparison->metric].unit).text);
+    }
+}
+
+bool pd_say_what_could_hide(struct pd_grid *grid, const struct pd_comparison *comparison) {
+    double share = pd_could_hide(comparison->kept.test) / fabs(comparison->kept.totals[PD_BASE]);
+    const char *whole = pd_name_of_whole(comparison);
+    if (!isfinite(share)) {
+        return false;
+    }
+    if (share == 0) {
+        pd_grid_say(grid, "%s as a whole is no costlier", whole);
+    } else if (comparison->kept.test.margin == 0) {
+        pd_grid_say(grid, "%s as a whole rose by %s", whole, pd_share(share).text);
+    } else {
+        pd_grid_say(grid, "a regression of more than %s of %s is unlikely", pd_share(share).text, whole);
+    }
+    return true;
+}
+
+static void add_cause(struct pd_grid *grid, const struct pd_comparison *comparison, const struct pd_cause *cause) {
+    const struct pd_study *study = comparison->study;
+    enum pd_unit unit = study->metrics.items[comparison->metric].unit;
+    struct pd_test test = cause->test;
+    pd_grid_say(grid, "%s", pd_verdict_name(test.verdict));
+    pd_grid_end_cell(grid, pd_tone_of(test.verdict));
+    pd_say_row(grid, study, cause->row, true);
+    pd_grid_end_cell(grid, PD_TONE_PLAIN);
+    pd_grid_say(grid, "%s", pd_change(test.estimate, unit).text);
+    pd_grid_end_cell(grid, pd_tone_of(test.verdict));
+    if (comparison->has_intervals) {
+        pd_grid_cell(grid, pd_interval(test.estimate - test.margin, test.estimate + test.margin, unit).text);
+    }
+    pd_grid_cell(grid, pd_percent_change(100 * test.estimate / fabs(comparison->kept.totals[PD_BASE])).text);
+    pd_say_where_cost_went(grid, comparison, cause);
+    pd_grid_end_note(grid);
+    if (cause->path.count > 1) {
+        pd_say_path(grid, study, cause->path);
+        pd_grid_end_note(grid);
+    }
+}
+
+bool pd_write_causes(struct pd_grid *grid, const struct pd_findings *findings) {
+    const struct pd_comparison *comparison = findings->comparison;
+    pd_grid_column(grid, "", PD_COLUMN_WORDS);
+    pd_grid_column(grid, "cause", PD_COLUMN_NAMES);
+    pd_grid_column(grid, "change", PD_COLUMN_FIGURES);
+    if (comparison->has_intervals) {
+        pd_grid_column(grid, "95% interval", PD_COLUMN_FIGURES);
+    }
+    pd_grid_column(grid, "of all", PD_COLUMN_FIGURES);
+    PD_EACH (cause, findings->causes) {
+        add_cause(grid, comparison, &comparison->causes.all.items[*cause]);
+    }
+    pd_grid_end_table(grid);
+    size_t left_out = findings->causes_left_out;
+    if (left_out) {
+        pd_grid_say(grid, "%zu more cause%s; --limit 0 lists them.", left_out, pd_plural(left_out));
+        pd_grid_end_paragraph(grid, PD_TONE_FAINT);
+    }
+    return findings->causes.count;
+}

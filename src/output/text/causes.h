@@ -1,0 +1,19 @@
+/* Causes in words, which the terminal, the JSON and the page share. */
+#ifndef PD_TEXT_CAUSES_H
+#define PD_TEXT_CAUSES_H
+
+#include "output/text/grid.h"
+
+/* "in malloc and free", "it calls parse 2.0 times as often: 100 -> 200 calls". */
+void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *comparison, const struct pd_cause *cause);
+
+/* "main > ... > parse > scan". */
+void pd_say_path(struct pd_grid *grid, const struct pd_study *study, pd_ids rows);
+
+/* "a regression of more than 3% of the run is unlikely". Says nothing, and is false, if there is no interval. */
+bool pd_say_what_could_hide(struct pd_grid *grid, const struct pd_comparison *comparison);
+
+/* The table of causes, and what is left. Returns whether there was one. */
+bool pd_write_causes(struct pd_grid *grid, const struct pd_findings *findings);
+
+#endif
