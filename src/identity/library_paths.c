@@ -1,0 +1,62 @@
+#include "identity/library_paths.h"
+
+#include "base/memory.h"
+
+static bool contains_any(struct pd_text path, const char *const *pieces) {
+    while (*pieces && !pd_text_contains(path, *pieces)) {
+        pieces++;
+    }
+    return *pieces;
+}
+
+#define CONTAINS_ANY(path, ...) contains_any(path, (const char *const[]){__VA_ARGS__, NULL})
+
+bool pd_path_is_script(struct pd_text path) {
+    static const char *const ENDINGS[] = {".py",  ".pyx", ".js",  ".mjs", ".cjs", ".jsx",  ".ts",
+                                          ".tsx", ".vue", ".php", ".rb",  ".erb", ".rake", ".lua"};
+    for (size_t i = 0; i < PD_COUNT_OF(ENDINGS); i++) {
+        if (pd_text_ends(path, ENDINGS[i])) {
+            return true;
+        }
+    }
+    return pd_text_contains(path, "://");
+}
+
+/* Whether a version follows `directory`, as in `lib/python3.11`. */
+static bool has_versioned(struct pd_text path, const char *directory) {
+    struct pd_text rest;
+    return pd_text_split_last(path, directory, NULL, &rest) && rest.size && pd_is_digit(rest.data[0]);
+}
+
+bool pd_path_in_python_library(struct pd_text path) {
+    bool is_inside = has_versioned(path, "lib/python") || has_versioned(path, "lib64/python") ||
+                     has_versioned(path, "lib/pypy") ||
+                     (CONTAINS_ANY(path, "\\Lib\\", "\\lib\\") &&
+                      (has_versioned(path, "\\Python") || has_versioned(path, "\\python")));
+    return is_inside && !CONTAINS_ANY(path, "site-packages", "dist-packages");
+}
+
+bool pd_path_in_ruby_library(struct pd_text path) {
+    bool is_inside = has_versioned(path, "lib/ruby/") || has_versioned(path, "lib64/ruby/") ||
+                     has_versioned(path, "-linux-gnu/ruby/") || pd_text_starts(path, "/usr/share/ruby/");
+    return is_inside && !CONTAINS_ANY(path, "/gems/", "/vendor_ruby/", "/site_ruby/");
+}
+
+bool pd_path_in_compiler_library(struct pd_text path) {
+    return pd_text_starts(path, "/rustc/") ||
+           CONTAINS_ANY(path, "/include/c++/", "/libstdc++-v3/", "/lib/gcc/", "/lib/clang/", "/usr/include/bits/",
+                        "-linux-gnu/bits/", "/sysdeps/", "/rustlib/src/", "/rust/deps/");
+}
+
+bool pd_path_in_system(struct pd_text path) {
+    return pd_text_ends(path, ".ko") || pd_text_contains(path, ".ko.") || pd_text_starts(path, "/System/Library/");
+}
+
+struct pd_text pd_path_python_module(struct pd_text path) {
+    if (!pd_text_drop_suffix(&path, ".py")) {
+        return (struct pd_text){0};
+    }
+    pd_text_split(path, "/", &path, NULL);
+    pd_text_split(path, "\\", &path, NULL);
+    return path;
+}

@@ -1,0 +1,57 @@
+/* The names, modules and packages by which origins.c knows the platform's code. */
+#ifndef PD_ORIGIN_RULES_H
+#define PD_ORIGIN_RULES_H
+
+#include "identity/origins.h"
+
+/* What a profile can show of itself, as bits. */
+enum pd_sign {
+    PD_ALWAYS = 0,
+    PD_SHOWS_LIBC = 1 << 0,
+    PD_SHOWS_RUST = 1 << 1,
+    PD_SHOWS_GO = 1 << 2,
+    PD_SHOWS_JVM = 1 << 3,
+    PD_SHOWS_CPYTHON = 1 << 4, /* the interpreter's own C functions, as for the next three */
+    PD_SHOWS_V8 = 1 << 5,
+    PD_SHOWS_CRUBY = 1 << 6,
+    PD_SHOWS_ZEND = 1 << 7,
+    PD_SHOWS_XHPROF = 1 << 8,
+    PD_SHOWS_ERLANG = 1 << 9,
+    PD_SHOWS_PYTHON_HOME = 1 << 10, /* the standard library under its full path */
+};
+
+struct pd_sign_rule {
+    enum pd_sign sign;
+    const char *names; /* in the notation of wildcards.h */
+};
+
+/* What a rule's patterns are matched against. */
+enum pd_subject {
+    PD_ANY_NAME,        /* the whole name, whatever the file and module */
+    PD_COMPILED_NAME,   /* the declared name, unless the file is a script */
+    PD_SOURCELESS_NAME, /* the same without a file, for names that a method or a static function may have too */
+    PD_PLACELESS_NAME,  /* the same without a module either */
+    PD_ENTRY_NAME,      /* the same, for functions that never call back into own code */
+    PD_LIBRARY_NAME,    /* the declared name of a function that is known to be the platform's */
+    PD_MODULE_NAME,     /* without its directory */
+    PD_FILE_PATH,
+    PD_GO_PACKAGE,
+    PD_JAVA_CLASS,    /* the name, with dots between packages */
+    PD_PYTHON_MODULE, /* the top-level one */
+    PD_ERLANG_MODULE,
+    PD_SUBJECTS,
+};
+
+/* Of one subject's patterns the longest match wins, so PD_OWN makes exceptions. */
+struct pd_origin_rule {
+    enum pd_subject subject;
+    enum pd_sign needs;
+    enum pd_origin origin;
+    const char *patterns; /* in the notation of wildcards.h */
+};
+
+/* Both end with a row of zeros. */
+extern const struct pd_sign_rule PD_SIGN_RULES[];
+extern const struct pd_origin_rule PD_ORIGIN_RULES[];
+
+#endif
