@@ -48,15 +48,11 @@ bool pd_path_in_compiler_library(struct pd_text path) {
                         "-linux-gnu/bits/", "/sysdeps/", "/rustlib/src/", "/rust/deps/");
 }
 
-bool pd_path_in_system(struct pd_text path) {
-    return pd_text_ends(path, ".ko") || pd_text_contains(path, ".ko.") || pd_text_starts(path, "/System/Library/");
-}
-
-struct pd_text pd_path_python_module(struct pd_text path) {
-    if (!pd_text_drop_suffix(&path, ".py")) {
-        return (struct pd_text){0};
+bool pd_path_is_kernel_module(struct pd_text path) {
+    if (!pd_text_drop_prefix(&path, "[") || !pd_text_drop_suffix(&path, "]")) {
+        return pd_text_ends(path, ".ko") || pd_text_contains(path, ".ko.");
     }
-    pd_text_split(path, "/", &path, NULL);
-    pd_text_split(path, "\\", &path, NULL);
-    return path;
+    /* Memory that may hold generated code is named in brackets too. */
+    return path.size && path.data[0] >= 'a' &&
+           !CONTAINS_ANY(path, ".", ":", " ", "anon", "heap", "stack", "jit", "unknown");
 }

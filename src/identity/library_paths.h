@@ -14,10 +14,7 @@ bool pd_path_in_ruby_library(struct pd_text path);
 /* A header or source of the C, C++ or Rust standard library. */
 bool pd_path_in_compiler_library(struct pd_text path);
 
-/* A module of the kernel, or one of macOS's frameworks. */
-bool pd_path_in_system(struct pd_text path);
-
-/* `json` of `json/decoder.py` and of `json.py`. Empty for other languages and absolute paths. */
-struct pd_text pd_path_python_module(struct pd_text path);
+/* `ext4.ko`, or perf's `[ext4]`. */
+bool pd_path_is_kernel_module(struct pd_text path);
 
 #endif

@@ -7,13 +7,12 @@ const struct pd_sign_rule PD_SIGN_RULES[] = {
      "core::iter::adapters::* core::slice::sort::* alloc::raw_vec::* <core::* <alloc::* <std::*"},
     {PD_SHOWS_GO,
      "runtime.main runtime.goexit* runtime.mallocgc* runtime.systemstack* runtime.mcall* runtime.gcBgMarkWorker* "
-     "runtime.memmove runtime.(* main.main"},
+     "runtime.memmove runtime.(* runtime.schedule runtime.morestack* runtime.futex*"},
     {PD_SHOWS_JVM, "java.* java/* Ljava/* JavaCalls::* JavaThread::* JavaMain thread_native_entry java_start"},
     {PD_SHOWS_CPYTHON, "_PyEval_EvalFrame* PyEval_EvalFrameEx"},
-    {PD_SHOWS_V8, "node::Start* Builtins_JSEntry* Builtins_InterpreterEntryTrampoline"},
+    {PD_SHOWS_V8, "v8::* node::Start* Builtins_JSEntry* Builtins_InterpreterEntryTrampoline"},
     {PD_SHOWS_CRUBY, "vm_exec_core rb_vm_exec"},
     {PD_SHOWS_ZEND, "execute_ex zend_execute"},
-    {PD_SHOWS_XHPROF, "main()"},
     {PD_SHOWS_ERLANG, "erlang:* fprof:* proc_lib:*"},
     {0},
 };
@@ -25,22 +24,25 @@ const struct pd_origin_rule PD_ORIGIN_RULES[] = {
      "(garbage~collector) (garbage~collection) (marking) (sweeping) <GC> [GC_active] GC_active"},
     {PD_ANY_NAME, PD_ALWAYS, PD_LIBRARY,
      "(root) (program) (below~main) (unresolved~function) (no~symbols) <spontaneous> <unknown> (unknown) "
-     "unknown~function ?? ???* [unknown* [truncated] [not_walkable* [no_Java_frame] [deopt] [vdso]"},
+     "unknown~function ? ?? ???* func@0x* [Import~thunk* [unknown* [truncated] [not_walkable* [no_Java_frame] "
+     "[deopt] [vdso]"},
 
     /* Operating systems */
     {PD_MODULE_NAME, PD_ALWAYS, PD_LIBRARY,
      "[kernel* [guest.kernel* [vdso* [vsyscall] [vectors] linux-vdso* linux-gate* vmlinux* no-vmlinux kallsyms "
-     "kernel mach_kernel unix genunix ld.so* ld-linux* ld-musl* ld-2.* ld64.so* ld-elf.so* libc libc.* libc-2.* libm "
-     "libm.* libm-2.* libmvec.* libpthread* libthr.* libdl.* libdl-2.* librt.* librt-2.* libresolv.* libresolv-2.* "
-     "libnss_* libutil.so.1 libgcc_s* libatomic.* libstdc++* libc++* libgomp* libomp.* libgfortran* libasan.* "
-     "libtsan.* libubsan.* vgpreload_* libprofiler.so* libheaptrack_* dyld libdyld.dylib libsystem_* libSystem.* "
-     "libdispatch.dylib libobjc.* ntdll ntdll.dll ntoskrnl* kernel32* KERNEL32* kernelbase* KernelBase* KERNELBASE* "
-     "ucrtbase* msvcr* MSVCR* msvcp* MSVCP* vcruntime* VCRUNTIME* wow64*"},
+     "mach_kernel genunix ld.so* ld-linux* ld-musl* ld-2.* ld64.so* ld-elf.so* libc libc.* libc-2.* libm libm.* "
+     "libm-2.* libmvec.* libpthread* libthr.* libdl.* libdl-2.* librt.* librt-2.* libresolv.* libresolv-2.* libnss_* "
+     "libutil.so.1 libgcc_s* libatomic.* libstdc++* libc++* libgomp* libomp.* libgfortran* libasan.* libtsan.* "
+     "libubsan.* vgpreload_* libprofiler.so* libheaptrack_* dyld libdyld.dylib libsystem_* libSystem.* "
+     "libdispatch.dylib libobjc.* ntdll ntdll.dll ntoskrnl* user32.dll USER32.dll win32u.dll kernel32* KERNEL32* "
+     "kernelbase* KernelBase* KERNELBASE* ucrtbase* msvcr* MSVCR* msvcp* MSVCP* vcruntime* VCRUNTIME* wow64*"},
+    {PD_MODULE_PATH, PD_ALWAYS, PD_LIBRARY, "kernel unix /boot/* /System/Library/*"},
     {PD_ENTRY_NAME, PD_ALWAYS, PD_LIBRARY,
-     "entry_SYSCALL* entry_SYSENTER* do_syscall_64 system_call_fastpath tracesys ret_from_intr asm_exc_* "
-     "asm_sysvec_* asm_common_interrupt page_fault async_page_fault apic_timer_interrupt el0_sync* el0t_64_* "
-     "el1h_64_* xen_hypervisor_callback _dl_runtime_resolve* _dl_fixup"},
-    {PD_PLACELESS_NAME, PD_ALWAYS, PD_LIBRARY, "ret_from_fork* kthread secondary_startup_64* cpu_startup_entry"},
+     "__x64_sys_* __arm64_sys_* sys_syscall sys_syscall32 _sys_sysenter_post_swapgs entry_SYSCALL* entry_SYSENTER* "
+     "do_syscall_64 system_call_fastpath tracesys ret_from_intr asm_exc_* asm_sysvec_* asm_common_interrupt "
+     "async_page_fault el0_sync* el0t_64_* el1h_64_* xen_hypervisor_callback _dl_runtime_resolve* _dl_fixup"},
+    {PD_ENTRY_NAME, PD_SHOWS_LIBC, PD_LIBRARY, "page_fault apic_timer_interrupt vfs_read vfs_write"},
+    {PD_PLACELESS_NAME, PD_ALWAYS, PD_LIBRARY, "ret_from_fork* secondary_startup_64* cpu_startup_entry"},
 
     /* C */
     {PD_COMPILED_NAME, PD_ALWAYS, PD_LIBRARY,
@@ -121,7 +123,7 @@ const struct pd_origin_rule PD_ORIGIN_RULES[] = {
 
     /* Python. Modules whose names a script is likely to have, such as `test` and `profile`, are left out. */
     {PD_MODULE_NAME, PD_ALWAYS, PD_LIBRARY,
-     "python Python python.exe python2* python3* libpython* pypy pypy3* libpypy*"},
+     "python Python python.exe python2* python3* libpython2* libpython3* pypy pypy3* libpypy*"},
     {PD_FILE_PATH, PD_ALWAYS, PD_LIBRARY, "<frozen~*"},
     {PD_ANY_NAME, PD_ALWAYS, PD_COLLECTOR, "<built-in~method~gc.collect>"},
     {PD_PYTHON_MODULE, PD_ALWAYS, PD_LIBRARY,
@@ -129,16 +131,18 @@ const struct pd_origin_rule PD_ORIGIN_RULES[] = {
      "_csv _ctypes _datetime _decimal _elementtree _functools _hashlib _heapq _imp _io _json _locale _lsprof _lzma "
      "_markupbase _md5 _multiprocessing _operator _pickle _posixsubprocess _py_abc _pydatetime _pydecimal _queue "
      "_random _sha1 _sha2 _sha256 _sha512 _signal _sitebuiltins _socket _sqlite3 _sre _ssl _stat _string _strptime "
-     "_struct _thread _threading_local _typing _warnings _weakref _weakrefset abc argparse array ast asyncio atexit "
-     "base64 binascii bisect builtins bz2 cProfile cmath codecs collections concurrent configparser contextlib "
-     "contextvars copy copyreg csv ctypes dataclasses datetime decimal difflib dis email encodings enum fcntl "
-     "fnmatch fractions functools gc genericpath gettext glob gzip hashlib heapq hmac html http importlib inspect io "
-     "ipaddress itertools json keyword linecache locale logging lzma marshal math mimetypes mmap multiprocessing nt "
-     "ntpath numbers opcode operator optparse os pathlib pickle pkgutil platform posix posixpath pprint pyexpat "
-     "queue quopri random re reprlib runpy sched select selectors shlex shutil signal site socket socketserver "
-     "sqlite3 sre_compile sre_constants sre_parse ssl stat statistics string struct subprocess sys sysconfig tarfile "
-     "tempfile textwrap threading time timeit tokenize tomllib traceback types typing unicodedata unittest urllib "
-     "uuid warnings weakref wsgiref xml xmlrpc zipfile zipimport zlib zoneinfo"},
+     "_struct _thread _threading_local _typing _warnings _weakref _weakrefset abc argparse array ast atexit base64 "
+     "binascii bisect builtins bz2 cProfile cmath codecs configparser contextlib contextvars copy copyreg csv "
+     "dataclasses datetime decimal difflib dis enum fcntl fnmatch fractions functools gc genericpath gettext glob "
+     "gzip hashlib heapq hmac inspect io ipaddress itertools keyword linecache locale lzma marshal math mimetypes "
+     "mmap nt ntpath numbers opcode operator optparse os pathlib pickle pkgutil platform posix posixpath pprint "
+     "pyexpat queue quopri random re reprlib runpy sched select selectors shlex shutil signal site socket "
+     "socketserver sre_compile sre_constants sre_parse ssl stat statistics string struct subprocess sys sysconfig "
+     "tarfile tempfile textwrap threading time timeit tokenize traceback types typing unicodedata uuid warnings "
+     "weakref zipfile zipimport zlib"},
+    {PD_PYTHON_PACKAGE, PD_ALWAYS, PD_LIBRARY,
+     "asyncio collections concurrent ctypes email encodings html http importlib json logging multiprocessing pathlib "
+     "re sqlite3 string sysconfig tomllib unittest urllib wsgiref xml xmlrpc zipfile zoneinfo"},
     {PD_PLACELESS_NAME, PD_SHOWS_CPYTHON, PD_LIBRARY,
      "_Py* Py_* PyBytes_* PyCFunction_* PyDict_* PyErr_* PyEval_* PyFloat_* PyImport_* PyIter_* PyList_* PyLong_* "
      "PyMem_* PyNumber_* PyObject_* PyRun_* PySequence_* PyTuple_* PyType_* PyUnicode_* PyVectorcall_* pymain_* "
@@ -150,15 +154,17 @@ const struct pd_origin_rule PD_ORIGIN_RULES[] = {
      "gc_collect* _PyGC_Collect* PyGC_Collect deduce_unreachable move_unreachable visit_decref visit_reachable"},
 
     /* JavaScript */
-    {PD_MODULE_NAME, PD_ALWAYS, PD_LIBRARY, "node node.exe nodejs libnode.* libv8* d8 deno"},
-    {PD_FILE_PATH, PD_ALWAYS, PD_LIBRARY, "node:* native~* v8/* extensions::* self-hosted ext:deno_* ext:core/*"},
+    {PD_MODULE_NAME, PD_SHOWS_V8, PD_LIBRARY, "node node.exe node-v* nodejs libnode.* libv8* d8 deno"},
+    {PD_FILE_PATH, PD_ALWAYS, PD_LIBRARY,
+     "node:* native~* bootstrap_node.js extensions::* self-hosted ext:deno_* ext:core/*"},
     {PD_FILE_PATH, PD_SHOWS_V8, PD_LIBRARY, "internal/*"},
     {PD_ANY_NAME, PD_ALWAYS, PD_LIBRARY,
      "RegExp:~* Builtin:* Builtins_* BytecodeHandler:* Stub:* Handler:* LoadIC:* StoreIC:* KeyedLoadIC:* "
      "KeyedStoreIC:* CallIC:*"},
     {PD_ANY_NAME, PD_SHOWS_V8, PD_LIBRARY, "RegExp:*"},
+    {PD_ANY_NAME, PD_ALWAYS, PD_OWN, "RegExp::* Builtin::* BytecodeHandler::* Stub::* Handler::*"},
     {PD_COMPILED_NAME, PD_ALWAYS, PD_LIBRARY, "v8::*"},
-    {PD_PLACELESS_NAME, PD_SHOWS_V8, PD_LIBRARY, "node::* uv_* uv__*"},
+    {PD_PLACELESS_NAME, PD_SHOWS_V8, PD_LIBRARY, "node node::* uv_* uv__*"},
     {PD_LIBRARY_NAME, PD_ALWAYS, PD_COLLECTOR,
      "v8::internal::Heap::CollectGarbage* v8::internal::Heap::PerformGarbageCollection v8::internal::Heap::Scavenge "
      "v8::internal::Scaveng* v8::internal::MarkCompact* v8::internal::MinorMark* v8::internal::ConcurrentMarking* "
@@ -172,19 +178,21 @@ const struct pd_origin_rule PD_ORIGIN_RULES[] = {
     {PD_ANY_NAME, PD_ALWAYS, PD_COLLECTOR, "php::gc_collect_cycles"},
     {PD_PLACELESS_NAME, PD_SHOWS_XHPROF, PD_LIBRARY,
      "xhprof_disable tideways_xhprof_disable array_chunk array_column array_combine array_diff array_diff_key "
-     "array_fill array_filter array_flip array_intersect array_intersect_key array_key_exists array_keys array_map "
-     "array_merge array_pop array_push array_reduce array_replace array_reverse array_search array_shift array_slice "
-     "array_splice array_sum array_unique array_unshift array_values array_walk in_array count range sort rsort "
-     "asort arsort ksort krsort usort uasort uksort implode explode min max abs round floor ceil sqrt intdiv mt_rand "
-     "str_contains str_ends_with str_pad str_repeat str_replace str_split str_starts_with strpos stripos strrpos "
-     "strtolower strtoupper strtr strrev substr substr_count trim ltrim rtrim ucfirst ord chr htmlspecialchars "
-     "number_format preg_match preg_match_all preg_quote preg_replace preg_replace_callback preg_split mb_strlen "
-     "mb_strpos mb_strtolower mb_substr json_decode json_encode serialize unserialize base64_decode base64_encode "
-     "md5 sha1 crc32 hash is_array is_callable is_dir is_file is_int is_numeric is_object is_string file_exists "
-     "file_get_contents file_put_contents dirname basename realpath call_user_func call_user_func_array "
-     "func_get_args class_exists function_exists method_exists get_class define defined spl_autoload_call date time "
-     "microtime hrtime strtotime sleep usleep curl_exec PDO::* PDOStatement::* mysqli::* DateTime::* "
-     "DateTimeImmutable::* ReflectionClass::* ReflectionMethod::*"},
+     "array_fill array_fill_keys array_filter array_flip array_intersect array_intersect_key array_key_exists "
+     "array_keys array_map array_merge array_pop array_push array_reduce array_replace array_reverse array_search "
+     "array_shift array_slice array_splice array_sum array_unique array_unshift array_values array_walk in_array "
+     "count range sort rsort asort arsort ksort krsort usort uasort uksort implode explode min max abs round floor "
+     "ceil sqrt intdiv mt_rand str_contains str_ends_with str_pad str_repeat str_replace str_split str_starts_with "
+     "strpos stripos strrpos strtolower strtoupper strtr strrev substr substr_count trim ltrim rtrim ucfirst ord chr "
+     "htmlspecialchars number_format preg_match preg_match_all preg_quote preg_replace preg_replace_callback "
+     "preg_split mb_strlen mb_strpos mb_strtolower mb_substr json_decode json_encode serialize unserialize "
+     "base64_decode base64_encode md5 sha1 crc32 hash is_array is_callable is_dir is_file is_int is_numeric "
+     "is_object is_string file_exists file_get_contents file_put_contents dirname basename realpath call_user_func "
+     "call_user_func_array func_get_args class_exists function_exists method_exists get_class define defined "
+     "spl_autoload_call date time microtime hrtime strtotime sleep usleep curl_exec addslashes stripslashes "
+     "urlencode urldecode rawurlencode parse_url ini_get ini_set func_num_args spl_autoload_register ob_start "
+     "ob_get_clean ob_end_flush mysqli_* PDO::* PDOStatement::* mysqli::* DateTime::* DateTimeImmutable::* "
+     "ReflectionClass::* ReflectionMethod::*"},
     {PD_PLACELESS_NAME, PD_SHOWS_ZEND, PD_LIBRARY,
      "execute_ex zend_* _zend_* ZEND_* php_* _emalloc* _erealloc* _efree*"},
     {PD_LIBRARY_NAME, PD_ALWAYS, PD_ALLOCATOR, "_emalloc* _ecalloc _erealloc* _efree* zend_mm_*"},
@@ -193,19 +201,22 @@ const struct pd_origin_rule PD_ORIGIN_RULES[] = {
     /* The JVM. Other packages under `javax` and `com.sun` are third parties'. */
     {PD_MODULE_NAME, PD_ALWAYS, PD_LIBRARY,
      "java java.exe javaw.exe jvm.dll libjvm.* libjava.* libjli.* libjimage.* libnio.* libasyncProfiler.*"},
-    {PD_MODULE_NAME, PD_SHOWS_JVM, PD_LIBRARY, "libnet.so libzip.so libverify.so"},
+    {PD_MODULE_NAME, PD_SHOWS_JVM, PD_LIBRARY,
+     "libnet.* libzip.* libverify.* libart.so libart-* libandroid_runtime.so"},
     {PD_JAVA_CLASS, PD_SHOWS_JVM, PD_LIBRARY,
      "java.* jdk.* sun.* javax.crypto.* javax.imageio.* javax.management.* javax.naming.* javax.net.* "
      "javax.security.auth.* javax.swing.* javax.xml.parsers.* javax.xml.transform.* com.sun.crypto.* com.sun.jmx.* "
-     "com.sun.management.* com.sun.net.httpserver.* com.sun.org.apache.* com.sun.proxy.* kotlin.* scala.*"},
+     "com.sun.management.* com.sun.net.httpserver.* com.sun.org.apache.* com.sun.proxy.* android.* dalvik.* "
+     "libcore.* com.android.internal.* kotlin.* scala.*"},
     {PD_COMPILED_NAME, PD_SHOWS_JVM, PD_LIBRARY,
      "Interpreter call_stub StubRoutines* itable~stub vtable~stub I2C/C2I* JVM_* Java_java_* Java_jdk_* Java_sun_* "
      "jbyte_* jshort_* jint_* jlong_* oop_arraycopy* oop_disjoint_arraycopy* checkcast_arraycopy* byte[] char[] "
      "short[] int[] long[] float[] double[] boolean[]"},
     {PD_PLACELESS_NAME, PD_SHOWS_JVM, PD_LIBRARY,
-     "JavaMain ThreadJavaMain JavaCalls::* JavaThread::* Thread::call_run thread_native_entry thread_entry "
-     "java_start jni_* InterpreterRuntime::* SharedRuntime::* OptoRuntime::* Runtime1::* Unsafe_* Parker::* "
-     "ObjectMonitor::* ObjectSynchronizer::* SafepointSynchronize::* os::*"},
+     "java vtable~chunks java_start(* thread_entry(* thread_native_entry(* JavaMain ThreadJavaMain JavaCalls::* "
+     "JavaThread::* Thread::call_run thread_native_entry thread_entry java_start jni_* InterpreterRuntime::* "
+     "SharedRuntime::* OptoRuntime::* Runtime1::* Unsafe_* Parker::* ObjectMonitor::* ObjectSynchronizer::* "
+     "SafepointSynchronize::* os::*"},
     {PD_ENTRY_NAME, PD_SHOWS_JVM, PD_LIBRARY, "CompileBroker::* VMThread::* WatcherThread::*"},
     {PD_ENTRY_NAME, PD_SHOWS_JVM, PD_COLLECTOR,
      "GCTaskThread::* GangWorker::* WorkerThread::run ConcurrentGCThread::* GC~Thread#* G1~Conc#* G1~Refine#* "
@@ -221,8 +232,8 @@ const struct pd_origin_rule PD_ORIGIN_RULES[] = {
     {PD_MODULE_NAME, PD_ALWAYS, PD_LIBRARY, "ruby ruby.exe ruby2* ruby3* ruby4* libruby*"},
     {PD_FILE_PATH, PD_ALWAYS, PD_LIBRARY, "<internal:* <cfunc>"},
     {PD_PLACELESS_NAME, PD_ALWAYS, PD_LIBRARY,
-     "Array#* BasicObject#* Class#new Comparable#* Enumerable#* Enumerator#* Float#* Hash#* IO#* IO.* Integer#* "
-     "Kernel#* Kernel.* Math.* Module#* Proc#* Range#* Regexp#* String#* Symbol#*"},
+     "Array#* BasicObject#* Class#new Comparable#* Enumerable#* Enumerator#* Float#* Hash#* IO#* Integer#* Kernel#* "
+     "Module#* Proc#* Range#* Regexp#* String#* Symbol#*"},
     {PD_PLACELESS_NAME, PD_SHOWS_CRUBY, PD_LIBRARY,
      "rb_* ruby_* vm_* invoke_block_from_c* gc_start gc_mark* gc_sweep* newobj_*"},
     {PD_LIBRARY_NAME, PD_SHOWS_CRUBY, PD_ALLOCATOR,
@@ -230,7 +241,7 @@ const struct pd_origin_rule PD_ORIGIN_RULES[] = {
     {PD_LIBRARY_NAME, PD_SHOWS_CRUBY, PD_COLLECTOR, "garbage_collect* gc_start gc_mark* gc_sweep*"},
 
     /* Erlang and Elixir */
-    {PD_MODULE_NAME, PD_ALWAYS, PD_LIBRARY, "beam beam.smp beam.*.smp erl_child_setup"},
+    {PD_MODULE_NAME, PD_ALWAYS, PD_LIBRARY, "beam.smp beam.*.smp erl_child_setup"},
     {PD_ANY_NAME, PD_ALWAYS, PD_LIBRARY, "$global::*"},
     {PD_PLACELESS_NAME, PD_SHOWS_ERLANG, PD_LIBRARY, "undefined"},
     {PD_PLACELESS_NAME, PD_SHOWS_ERLANG, PD_COLLECTOR, "garbage_collect"},
@@ -243,7 +254,7 @@ const struct pd_origin_rule PD_ORIGIN_RULES[] = {
      "erl_internal erl_lint erl_parse erl_pp erl_prim_loader erl_scan erlang error_handler error_logger erts_* ets "
      "file file_io_server file_server filelib filename fprof gb_sets gb_trees gen gen_event gen_server gen_statem "
      "gen_tcp gen_udp global group inet inet_db inet_tcp init io io_lib io_lib_format io_lib_fread io_lib_pretty "
-     "json lists logger logger_backend logger_config logger_formatter logger_h_common logger_olp logger_server "
+     "lists logger logger_backend logger_config logger_formatter logger_h_common logger_olp logger_server "
      "logger_std_h maps math mnesia net_kernel orddict ordsets os persistent_term prim_buffer prim_eval prim_file "
      "prim_inet prim_socket proc_lib proplists queue rand raw_file_io* re rpc sets shell socket sofs ssl string "
      "supervisor sys timer unicode unicode_util uri_string zlib Elixir.Access Elixir.Agent Elixir.Enum "

@@ -18,6 +18,9 @@ enum pd_sign {
     PD_SHOWS_XHPROF = 1 << 8,
     PD_SHOWS_ERLANG = 1 << 9,
     PD_SHOWS_PYTHON_HOME = 1 << 10, /* the standard library under its full path */
+    PD_SHOWS_SHARED_LIBC = 1 << 11, /* as a module of its own */
+    PD_SHOWS_SCRIPTS = 1 << 12,
+    PD_SHOWS_CPUPROFILE = 1 << 13,
 };
 
 struct pd_sign_rule {
@@ -31,13 +34,15 @@ enum pd_subject {
     PD_COMPILED_NAME,   /* the declared name, unless the file is a script */
     PD_SOURCELESS_NAME, /* the same without a file, for names that a method or a static function may have too */
     PD_PLACELESS_NAME,  /* the same without a module either */
-    PD_ENTRY_NAME,      /* the same, for functions that never call back into own code */
+    PD_ENTRY_NAME,      /* a function that never calls back into own code */
     PD_LIBRARY_NAME,    /* the declared name of a function that is known to be the platform's */
     PD_MODULE_NAME,     /* without its directory */
+    PD_MODULE_PATH,
     PD_FILE_PATH,
     PD_GO_PACKAGE,
-    PD_JAVA_CLASS,    /* the name, with dots between packages */
-    PD_PYTHON_MODULE, /* the top-level one */
+    PD_JAVA_CLASS,     /* the name, with dots between packages */
+    PD_PYTHON_MODULE,  /* a top-level one that is a single file */
+    PD_PYTHON_PACKAGE, /* one that is a directory */
     PD_ERLANG_MODULE,
     PD_SUBJECTS,
 };
