@@ -51,9 +51,9 @@ const struct pd_origin_rule PD_ORIGIN_RULES[] = {
      "__memcpy* __memmove* __memset* __memcmp* __memchr* __memrchr* __mempcpy* __rawmemchr* __strlen* __strnlen* "
      "__strcmp* __strncmp* __strcasecmp* __strchr* __strrchr* __strcpy* __strncpy* __stpcpy* __strcat* __strstr* "
      "__strto* ____strto* __printf* __vfprintf* __vfscanf* __vsnprintf* __mpn_* __sin_* __cos_* __exp_* __log_* "
-     "__pow_* __divti3 __udivti3 __modti3 __umodti3 __popcountdi2 __do_global_* __asan_* __tsan_* __gmon_start__ "
-     "_mcount mcount __mcount_internal frame_dummy register_tm_clones deregister_tm_clones mainCRTStartup __scrt_* "
-     "__tmainCRTStartup"},
+     "__pow_* __glibc_* __fopen_* __gettimeofday __call_tls_dtors __aeabi_* __divti3 __udivti3 __modti3 __umodti3 "
+     "__popcountdi2 __do_global_* __asan_* __tsan_* __gmon_start__ _mcount mcount __mcount_internal frame_dummy "
+     "register_tm_clones deregister_tm_clones mainCRTStartup __scrt_* __tmainCRTStartup"},
     {PD_SOURCELESS_NAME, PD_ALWAYS, PD_LIBRARY,
      "memcpy memmove memset memcmp memchr bcmp strlen strnlen strcmp strncmp strcasecmp strncasecmp strcoll strchr "
      "strrchr strstr strcpy strncpy strcat strdup strndup strspn strcspn strtok strtod strtol strtoul strtoll "

@@ -1,5 +1,7 @@
 #include "identity/scopes.h"
 
+#include "base/memory.h"
+
 static struct pd_text before_any(struct pd_text text, const char *stops) {
     bool is_stop[256] = {0};
     for (; *stops; stops++) {
@@ -40,16 +42,24 @@ struct pd_text pd_cpp_declared_name(struct pd_text name) {
     return pd_text_after(name, start);
 }
 
+/* A primitive is in lower case and a parameter is short, unlike a type that is shown without its path. */
+static bool is_primitive_or_parameter(struct pd_text type) {
+    return !pd_text_contains(type, "::") && (type.size <= 2 || type.data[0] >= 'a');
+}
+
 static struct pd_text rust_path(struct pd_text type) {
     static const char *const WRAPPERS[] = {"&", "*", "<", "mut ", "const ", "dyn "};
     for (size_t size = 0; size != type.size;) {
         size = type.size;
-        for (size_t i = 0; i < sizeof WRAPPERS / sizeof *WRAPPERS; i++) {
+        for (size_t i = 0; i < PD_COUNT_OF(WRAPPERS); i++) {
             pd_text_drop_prefix(&type, WRAPPERS[i]);
+        }
+        if (pd_text_starts(type, "'")) {
+            pd_text_take_word(&type); /* a lifetime */
         }
     }
     type = before_any(type, "<>([ ");
-    return pd_text_contains(type, "::") ? type : (struct pd_text){0};
+    return is_primitive_or_parameter(type) ? (struct pd_text){0} : type;
 }
 
 bool pd_rust_impl_of(struct pd_text name, struct pd_rust_impl *impl) {

@@ -96,6 +96,7 @@ TEST(a_rust_method_is_own_if_its_type_or_trait_is) {
           {PD_LIBRARY, "hashbrown::raw::RawTable<T,A>::reserve_rehash"}, {PD_ALLOCATOR, "__rustc::__rust_alloc"},
           {PD_OWN, "<shop::Cart as core::fmt::Display>::fmt"}, {PD_OWN, "<&mut shop::Cart as std::io::Write>::write"},
           {PD_OWN, "<alloc::vec::Vec<fn() -> u8> as shop::Sum>::sum"}, {PD_OWN, "<shop::Cart>::sum"},
+          {PD_OWN, "<Cart>::sum"}, {PD_OWN, "<&'a shop::Cart as core::fmt::Debug>::fmt"},
           {PD_OWN, "serde_json::de::from_str"});
 }
 
