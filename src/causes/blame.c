@@ -72,6 +72,52 @@ static pd_id leading_row(const struct pd_node_groups *groups, pd_id id, enum pd_
     return row;
 }
 
+/* How a group's cost divides among the callees of one function, and its own code. */
+struct division {
+    pd_id only_callee; /* the one that holds nearly all of the change, or PD_NONE */
+    bool is_even;      /* all of it changed alike, as if the function were simply called more or less often */
+};
+
+static struct division divide(const struct pd_node_groups *groups, pd_id id, pd_id frame) {
+    const struct pd_sites *sites = &groups->charged->sites;
+    const struct pd_group *group = &groups->all.items[id];
+    pd_id *callees = pd_adjacent_frames(sites, frame, false);
+    struct pd_tally changes = pd_tally_new(pd_frame_count(sites));
+    double *bases = PD_NEW(double, pd_frame_count(sites));
+    PD_EACH (piece, groups->charged->pieces) {
+        if (groups->of_node[piece->node] == id) {
+            pd_id callee = callees[piece->node] == PD_NONE ? frame : callees[piece->node];
+            pd_tally_add(&changes, callee, pd_piece_change(groups, piece) / group->test.estimate);
+            bases[callee] += piece->side == PD_BASE ? piece->cost / group->raw[PD_BASE] : 0;
+        }
+    }
+    struct division division = {PD_NONE};
+    double steady = 0;
+    PD_EACH (callee, changes.touched) {
+        division.only_callee =
+            *callee != frame && changes.sums[*callee] >= 0.9 && bases[*callee] >= 0.9 ? *callee : division.only_callee;
+        steady += changes.sums[*callee] < bases[*callee] / 3 ? bases[*callee] : 0;
+    }
+    division.is_even = steady < 0.25;
+    free(bases);
+    pd_tally_release(&changes);
+    free(callees);
+    return division;
+}
+
+/* A wrapper's stacks are nearly those of what it wraps. If that changed unevenly, the edit is in there. */
+static pd_id unwrap(const struct pd_node_groups *groups, pd_id id, pd_id wrapper) {
+    pd_id frame = wrapper;
+    for (int depth = 0; depth < LONGEST_CLIMB; depth++) {
+        struct division division = divide(groups, id, frame);
+        if (division.only_callee == PD_NONE) {
+            return division.is_even ? wrapper : frame;
+        }
+        frame = division.only_callee;
+    }
+    return wrapper;
+}
+
 static void blame(struct pd_node_groups *groups, pd_id id) {
     const struct pd_sites *sites = &groups->charged->sites;
     const struct pd_set *set = pd_group_set(groups, id);
@@ -85,22 +131,29 @@ static void blame(struct pd_node_groups *groups, pd_id id) {
         group->blamed = leading_row(groups, id, is_collector ? PD_BY_LIBRARY : PD_BY_LEAF, -INFINITY);
         return;
     }
-    group->blamed = set->frame;
-    group->called_more = set->callee;
+    group->blamed = set->kind == PD_SET_SELF ? set->frame : unwrap(groups, id, set->frame);
+    group->called_more = group->blamed == set->frame ? set->callee : PD_NONE;
     if (!isnan(pd_row_figures(groups->charged->selection)[set->frame].sides[PD_BASE].calls) &&
         pd_frame_is_own(sites, set->frame)) {
         climb_to_caller(groups, group, group->test.estimate / group->means[PD_BASE]);
     }
 }
 
+/* Library functions whose callers are unknown cannot be told apart by who is to blame. */
+static bool blame_the_same(const struct pd_node_groups *groups, pd_id a, pd_id b) {
+    bool are_alike = groups->all.items[a].test.estimate * groups->all.items[b].test.estimate > 0;
+    return groups->all.items[a].blamed == groups->all.items[b].blamed ||
+           (are_alike && pd_group_lacks_callers(groups, a) && pd_group_lacks_callers(groups, b));
+}
+
 void pd_blame_groups(struct pd_node_groups *groups) {
     for (pd_id id = 0; id < groups->all.count; id++) {
-        if (groups->all.items[id].test.verdict == PD_NO_EVIDENCE) {
+        if (!pd_group_has_changed(groups, id)) {
             continue;
         }
         blame(groups, id);
         for (pd_id earlier = 0; earlier < id; earlier++) {
-            if (groups->all.items[earlier].blamed == groups->all.items[id].blamed) {
+            if (pd_group_has_changed(groups, earlier) && blame_the_same(groups, earlier, id)) {
                 pd_merge_groups(groups, earlier, id);
                 break;
             }

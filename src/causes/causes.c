@@ -3,6 +3,7 @@
 #include "causes/blame.h"
 #include "causes/path.h"
 #include "causes/search.h"
+#include "causes/spill.h"
 #include "causes/trades.h"
 #include "query/edges.h"
 
@@ -42,6 +43,13 @@ static struct pd_part find_allocator(const struct pd_node_groups *groups, pd_id 
     return found;
 }
 
+static bool shows_allocation(const struct pd_node_groups *groups) {
+    pd_parts parts = pd_split_group(groups, PD_NONE, PD_BY_ALLOCATING);
+    bool shows = parts.count > 0;
+    PD_RELEASE(parts);
+    return shows;
+}
+
 /* Garbage is collected far from where it was made. Its cost goes to the cause that allocates more, or less. Returns
  * that group, or PD_NONE. */
 static pd_id charge_collector(struct pd_node_groups *groups, double *change) {
@@ -55,12 +63,21 @@ static pd_id charge_collector(struct pd_node_groups *groups, double *change) {
     *change = groups->all.items[collector].test.estimate;
     pd_id best = PD_NONE;
     double most = 0;
+    pd_id companion = PD_NONE;
+    size_t companions = 0;
     for (pd_id id = 0; id < groups->all.count; id++) {
         const struct pd_test *test = &groups->all.items[id].test;
-        bool goes_along = pd_verdict_is_confirmed(test->verdict) && test->estimate * *change > 0;
+        bool goes_along = id != collector && pd_verdict_is_confirmed(test->verdict) && test->estimate * *change > 0;
         double allocated = goes_along ? fabs(find_allocator(groups, id, *change).change) : 0;
         best = allocated > most ? id : best;
         most = fmax(most, allocated);
+        companion = goes_along ? id : companion;
+        companions += goes_along;
+    }
+    /* Where no stack shows who allocates, the only other change is the best guess. */
+    if (companions == 1 && !shows_allocation(groups) &&
+        groups->all.items[companion].test.estimate / *change >= LEAST_ALLOCATOR_SHARE) {
+        best = companion;
     }
     if (best != PD_NONE) {
         pd_merge_groups(groups, best, collector);
@@ -138,17 +155,45 @@ static int by_importance(const void *left, const void *right, void *study) {
     return order ? order : pd_row_compare(study, a->row, b->row);
 }
 
+// DEBUG{
+#include <stdio.h>
+static void dump(const struct pd_node_groups *g, const char *t) {
+    if (!getenv("PDD"))
+        return;
+    fprintf(stderr, "-- %s factor %.3f out %d\n", t, g->noises->speed->factor, g->noises->speed->stands_out);
+    for (pd_id i = 0; i < g->all.count; i++) {
+        const struct pd_set *s = pd_group_set(g, i);
+        struct pd_group *x = &g->all.items[i];
+        struct pd_text n[3];
+        pd_id r[3] = {s->frame, s->callee, x->blamed};
+        for (int k = 0; k < 3; k++) {
+            n[k] = r[k] < g->charged->sites.row_count ? pd_row_text(g->charged->selection.study, r[k]).name
+                                                      : pd_text_of(r[k] == PD_NONE ? "" : "*");
+            if (n[k].size > 40)
+                n[k].size = 40;
+        }
+        double T = g->noises->base_total / 100;
+        fprintf(stderr, "%c %.*s>%.*s [%.*s] %s %.2f -> %.2f = %+.2f t%.1f\n", "STC"[s->kind], (int)n[0].size,
+                n[0].data, (int)n[1].size, n[1].data, (int)n[2].size, n[2].data, pd_verdict_name(x->test.verdict),
+                x->means[0] / T, x->means[1] / T, x->test.estimate / T, x->test.score);
+    }
+}
+// DEBUG}
 struct pd_causes pd_find_causes(struct pd_cause_plan plan) {
     double least_cost = plan.noise->parameters->least_share * plan.noise->base_total;
     struct pd_charged charged = pd_charge(plan.selection, plan.own, least_cost);
     struct pd_sets sets = pd_find_sets(&charged, least_cost / 2);
     struct pd_node_groups groups = pd_node_groups_new(&sets, plan.noise);
     double largest_hidden = pd_search(&groups, plan.speed);
+    dump(&groups, "search"); // DEBUG
+    pd_merge_spill(&groups);
     pd_blame_groups(&groups);
     double collector_change = 0;
     pd_id collecting = charge_collector(&groups, &collector_change);
-    pd_settle_trades(&groups);
-    struct pd_causes causes = {.is_own = PD_NEW(bool, charged.sites.row_count), .largest_hidden = largest_hidden};
+    double call_overhead = pd_settle_trades(&groups);
+    struct pd_causes causes = {.is_own = PD_NEW(bool, charged.sites.row_count),
+                               .largest_hidden = largest_hidden,
+                               .call_overhead = call_overhead};
     for (pd_id id = 0; id < groups.all.count; id++) {
         if (groups.all.items[id].test.verdict != PD_NO_EVIDENCE && groups.all.items[id].blamed != PD_NONE) {
             PD_PUSH(causes.all, describe(&groups, id, id == collecting ? collector_change : 0));

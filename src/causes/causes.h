@@ -33,6 +33,7 @@ struct pd_cause {
 struct pd_causes {
     PD_ARRAY(struct pd_cause) all; /* regressions by size, then improvements, then suspects */
     bool *is_own;                  /* by row */
+    double call_overhead;          /* what the calls of functions that were split out add, which is no cause */
     double largest_hidden;         /* the largest rise of one function that the data do not rule out */
 };
 

@@ -13,7 +13,7 @@ static const double DOMINANT_SHARE = 0.5;
 
 void pd_refit_common_factor(const struct pd_node_groups *groups, struct pd_speed *speed) {
     const struct pd_sites *sites = &groups->charged->sites;
-    double(*costs)[2] = pd_allocate(sites->row_count + PD_STAND_IN_COUNT, sizeof *costs);
+    double(*costs)[2] = pd_allocate(pd_frame_count(sites), sizeof *costs);
     PD_EACH (piece, groups->charged->pieces) {
         pd_id group = groups->of_node[piece->node];
         if (group == PD_NONE || groups->all.items[group].test.verdict == PD_NO_EVIDENCE) {
@@ -22,8 +22,8 @@ void pd_refit_common_factor(const struct pd_node_groups *groups, struct pd_speed
                 piece->cost;
         }
     }
-    double factor = pd_typical_ratio(costs, sites->row_count + PD_STAND_IN_COUNT, groups->noises->mean_total,
-                                     groups->noises->parameters);
+    double factor =
+        pd_typical_ratio(costs, pd_frame_count(sites), groups->noises->mean_total, groups->noises->parameters);
     if (factor > 0 && isfinite(factor)) {
         pd_speed_set_factor(speed, factor, groups->charged->run_counts, groups->noises->parameters);
     }

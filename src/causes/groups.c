@@ -79,3 +79,18 @@ void pd_merge_groups(struct pd_node_groups *groups, pd_id into, pd_id from) {
         groups->all.items[into].test.verdict = pd_verdict_is_confirmed(joined.verdict) ? joined.verdict : kept.verdict;
     }
 }
+
+double *pd_node_changes(const struct pd_node_groups *groups) {
+    double *changes = PD_NEW(double, pd_charged_nodes(groups->charged));
+    PD_EACH (piece, groups->charged->pieces) {
+        changes[piece->node] += pd_piece_change(groups, piece);
+    }
+    return changes;
+}
+
+bool pd_group_lacks_callers(const struct pd_node_groups *groups, pd_id group) {
+    const struct pd_sites *sites = &groups->charged->sites;
+    pd_id frame = pd_group_set(groups, group)->frame;
+    return frame == pd_stand_in_frame(sites, PD_IN_LIBRARY) ||
+           (frame < sites->row_count && !pd_frame_is_own(sites, frame));
+}

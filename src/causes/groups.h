@@ -44,6 +44,16 @@ static inline const struct pd_set *pd_group_set(const struct pd_node_groups *gro
     return &groups->sets->all.items[groups->all.items[group].set];
 }
 
+static inline bool pd_group_has_changed(const struct pd_node_groups *groups, pd_id group) {
+    return group != PD_NONE && groups->all.items[group].test.verdict != PD_NO_EVIDENCE;
+}
+
+/* Whether it is of stacks in a library that have none of the user's frames. */
+bool pd_group_lacks_callers(const struct pd_node_groups *groups, pd_id group);
+
+/* By node, net of the common factor. The caller frees the array. */
+double *pd_node_changes(const struct pd_node_groups *groups);
+
 /* The piece's part in a change, net of the common factor. */
 static inline double pd_piece_change(const struct pd_node_groups *groups, const struct pd_piece *piece) {
     return piece->side == PD_BASE ? -piece->cost : piece->cost / groups->noises->speed->factor;

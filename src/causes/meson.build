@@ -10,5 +10,6 @@ library_sources += files(
   'search.c',
   'sets.c',
   'sites.c',
+  'spill.c',
   'trades.c',
 )

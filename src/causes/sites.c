@@ -118,3 +118,17 @@ pd_stack_id pd_site_node(struct pd_sites *sites, struct pd_site site, pd_id leaf
     pd_stack_id node = pd_stacks_push(&sites->tree, PD_ROOT, pd_stand_in_frame(sites, stand_in));
     return stand_in == PD_IN_LIBRARY && sites->roles[leaf].is_large ? pd_stacks_push(&sites->tree, node, leaf) : node;
 }
+
+pd_id *pd_adjacent_frames(const struct pd_sites *sites, pd_id frame, bool are_callers) {
+    pd_id *neighbours = pd_ids_new(sites->tree.nodes.count);
+    for (pd_stack_id node = 1; node < sites->tree.nodes.count; node++) {
+        pd_stack_id parent = pd_node_parent(sites, node);
+        if (pd_node_frame(sites, node) == frame) {
+            neighbours[node] = are_callers ? pd_node_frame(sites, parent) : PD_NONE;
+        } else {
+            bool is_callee = !are_callers && pd_node_frame(sites, parent) == frame;
+            neighbours[node] = is_callee ? pd_node_frame(sites, node) : neighbours[parent];
+        }
+    }
+    return neighbours;
+}

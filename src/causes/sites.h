@@ -53,6 +53,14 @@ struct pd_site pd_site_of_call(struct pd_sites *sites, struct pd_site caller, pd
 /* The node for cost that is spent at `site` in the function `leaf`. Never PD_ROOT. */
 pd_stack_id pd_site_node(struct pd_sites *sites, struct pd_site site, pd_id leaf);
 
+/* By node: the frame that calls the innermost `frame` on its way, or that this calls there; else PD_NONE. The caller
+ * frees the array. */
+pd_id *pd_adjacent_frames(const struct pd_sites *sites, pd_id frame, bool are_callers);
+
+static inline size_t pd_frame_count(const struct pd_sites *sites) {
+    return sites->row_count + PD_STAND_IN_COUNT;
+}
+
 static inline pd_id pd_stand_in_frame(const struct pd_sites *sites, enum pd_stand_in stand_in) {
     return (pd_id)sites->row_count + stand_in;
 }

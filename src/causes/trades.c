@@ -11,142 +11,184 @@ static const double WIDEST_CALLER = 0.75;
 /* The stacks through some functions, within which a rise may be paid for. */
 struct scope {
     struct pd_node_groups *groups;
+    const struct pd_sites *sites;
     pd_id rise;
-    double *changes; /* by node */
-    bool *has_frame; /* by frame */
-    pd_id *inside;   /* by node: 0, or PD_NONE outside */
+    double *changes;         /* by node */
+    double *library_changes; /* by node: the part of it that was spent in libraries */
+    bool *has_frame;         /* by frame */
+    bool *is_near;           /* by frame: one of those, or called by one directly */
+    pd_id *inside;           /* by node: 0, or PD_NONE outside */
+    bool is_of_callers;
 };
 
-static size_t frame_count(const struct pd_node_groups *groups) {
-    return groups->charged->sites.row_count + PD_STAND_IN_COUNT;
-}
-
-/* Also empties `has_frame` for the next scope. */
 static void fill_scope(struct scope *scope) {
-    const struct pd_sites *sites = &scope->groups->charged->sites;
+    const struct pd_sites *sites = scope->sites;
+    memcpy(scope->is_near, scope->has_frame, pd_frame_count(sites) * sizeof(bool));
     scope->inside[PD_ROOT] = PD_NONE;
     for (pd_stack_id node = 1; node < sites->tree.nodes.count; node++) {
-        scope->inside[node] =
-            scope->has_frame[pd_node_frame(sites, node)] ? 0 : scope->inside[pd_node_parent(sites, node)];
-    }
-    memset(scope->has_frame, 0, frame_count(scope->groups) * sizeof(bool));
-}
-
-static bool is_fall(const struct pd_group *group) {
-    return group->test.verdict != PD_NO_EVIDENCE && group->test.estimate < 0;
-}
-
-/* `inside` is by group: its change within the scope. The union goes by the name of the largest change in it. */
-static void merge_with_falls(struct scope *scope, const double *inside) {
-    struct pd_node_groups *groups = scope->groups;
-    pd_id largest = scope->rise;
-    for (pd_id id = 0; id < groups->all.count; id++) {
-        largest = is_fall(&groups->all.items[id]) && fabs(inside[id]) > fabs(inside[largest]) ? id : largest;
-    }
-    double unpaid = groups->all.items[scope->rise].test.estimate;
-    if (largest != scope->rise) {
-        unpaid += inside[largest];
-        pd_merge_groups(groups, largest, scope->rise);
-    }
-    for (pd_id id = 0; id < groups->all.count && unpaid > 0; id++) {
-        if (id != largest && is_fall(&groups->all.items[id]) && inside[id] < 0) {
-            unpaid += inside[id];
-            pd_merge_groups(groups, largest, id);
-        }
+        pd_stack_id parent = pd_node_parent(sites, node);
+        scope->inside[node] = scope->has_frame[pd_node_frame(sites, node)] ? 0 : scope->inside[parent];
+        scope->is_near[pd_node_frame(sites, node)] |=
+            parent != PD_ROOT && scope->has_frame[pd_node_frame(sites, parent)];
     }
 }
 
-static bool settle_within(struct scope *scope, double widest) {
-    struct pd_node_groups *groups = scope->groups;
-    struct pd_test *rise = &groups->all.items[scope->rise].test;
+static bool is_fall(const struct pd_node_groups *groups, pd_id group) {
+    return pd_group_has_changed(groups, group) && groups->all.items[group].test.estimate < 0;
+}
+
+/* By group: its change within the scope. Stacks that break off in a library hide who called it, so their falls are
+ * shared out like the falls in libraries whose callers are known. */
+static double *changes_inside(const struct scope *scope) {
+    const struct pd_node_groups *groups = scope->groups;
     double *inside = PD_NEW(double, groups->all.count);
-    for (pd_stack_id node = 1; node < pd_charged_nodes(groups->charged); node++) {
-        if (scope->inside[node] != PD_NONE && groups->of_node[node] != PD_NONE) {
+    double library_inside = 0;
+    double library_falls = 0;
+    for (pd_stack_id node = 1; node < scope->sites->tree.nodes.count; node++) {
+        bool is_inside = scope->inside[node] != PD_NONE;
+        if (is_inside && groups->of_node[node] != PD_NONE) {
             inside[groups->of_node[node]] += scope->changes[node];
         }
+        if (pd_frame_is_own(scope->sites, pd_node_frame(scope->sites, node))) {
+            library_inside += is_inside ? scope->library_changes[node] : 0;
+            library_falls += fmin(0, scope->library_changes[node]);
+        }
     }
+    for (pd_id id = 0; id < groups->all.count && library_inside < 0; id++) {
+        if (is_fall(groups, id) && pd_group_lacks_callers(groups, id) && inside[id] == 0) {
+            inside[id] = groups->all.items[id].test.estimate * library_inside / library_falls;
+        }
+    }
+    return inside;
+}
+
+/* `payments` is by group. The union goes by the name of the largest change in it. */
+static void merge_with_falls(struct scope *scope, const double *payments) {
+    struct pd_node_groups *groups = scope->groups;
+    pd_id rise = scope->rise;
+    while (groups->all.items[rise].test.estimate > 0) {
+        pd_id largest = PD_NONE;
+        for (pd_id id = 0; id < groups->all.count; id++) {
+            bool pays = id != rise && is_fall(groups, id) && payments[id] > 0;
+            largest = pays && (largest == PD_NONE || payments[id] > payments[largest]) ? id : largest;
+        }
+        if (largest == PD_NONE) {
+            return;
+        }
+        bool leads = -groups->all.items[largest].test.estimate > groups->all.items[rise].test.estimate;
+        pd_merge_groups(groups, leads ? largest : rise, leads ? rise : largest);
+        rise = leads ? largest : rise;
+    }
+}
+
+static bool settle_within(struct scope *scope) {
+    struct pd_node_groups *groups = scope->groups;
+    struct pd_test *rise = &groups->all.items[scope->rise].test;
+    double *payments = changes_inside(scope);
+    bool holds_rise = payments[scope->rise] >= MOST * rise->estimate;
     double paid = 0;
+    double unrelated = 0; /* what a caller saved far below itself, where the rise cannot have spared it any work */
     for (pd_id id = 0; id < groups->all.count; id++) {
-        paid -= is_fall(&groups->all.items[id]) ? fmin(0, inside[id]) : 0;
+        double fall = is_fall(groups, id) ? fmax(0, -payments[id]) : 0;
+        bool is_far = scope->is_of_callers && !scope->is_near[pd_group_set(groups, id)->frame] &&
+                      !pd_group_lacks_callers(groups, id);
+        payments[id] = is_far ? 0 : fall;
+        *(is_far ? &unrelated : &paid) += fall;
     }
     double *costs = PD_NEW(double, groups->charged->run_count);
     pd_sum_by_group(groups->charged, scope->inside, costs);
     struct pd_summary summary;
     struct pd_test whole = pd_test_set_costs(groups, PD_SET_TOTAL, costs, &summary);
+    double left = whole.estimate + unrelated;
     bool can_settle =
-        inside[scope->rise] >= MOST * rise->estimate && summary.size <= widest * groups->noises->mean_total;
+        holds_rise && !(scope->is_of_callers && summary.size > WIDEST_CALLER * groups->noises->mean_total);
     bool is_paid = can_settle && paid > MOST * rise->estimate;
-    bool is_level =
-        can_settle && whole.estimate < LITTLE * rise->estimate && whole.estimate + whole.margin < rise->estimate;
+    bool is_level = can_settle && left < LITTLE * rise->estimate && left + whole.margin < rise->estimate;
     if (is_paid) {
-        merge_with_falls(scope, inside);
+        merge_with_falls(scope, payments);
     } else if (is_level) {
         rise->verdict = PD_NO_EVIDENCE;
     }
     free(costs);
-    free(inside);
+    free(payments);
     return is_paid || is_level;
 }
 
-/* Adds the direct callers, or callees, through which a fair part of the rise goes. */
-static void add_neighbours(struct scope *scope, pd_id frame, bool are_callers) {
+/* The scope of the direct callers, or callees, through which a fair part of the rise goes. */
+static bool settle_with_neighbours(struct scope *scope, pd_id frame, bool are_callers) {
     const struct pd_node_groups *groups = scope->groups;
-    const struct pd_sites *sites = &groups->charged->sites;
-    pd_id *neighbours = pd_ids_new(sites->tree.nodes.count); /* by node: at the innermost call on its way */
-    struct pd_tally carried = pd_tally_new(frame_count(groups));
-    for (pd_stack_id node = 1; node < sites->tree.nodes.count; node++) {
-        pd_stack_id parent = pd_node_parent(sites, node);
-        bool is_call = pd_node_frame(sites, are_callers ? node : parent) == frame;
-        neighbours[node] = is_call ? pd_node_frame(sites, are_callers ? parent : node) : neighbours[parent];
+    pd_id *neighbours = pd_adjacent_frames(scope->sites, frame, are_callers);
+    double *carried = PD_NEW(double, pd_frame_count(scope->sites));
+    for (pd_stack_id node = 1; node < scope->sites->tree.nodes.count; node++) {
         if (neighbours[node] != PD_NONE && groups->of_node[node] == scope->rise) {
-            pd_tally_add(&carried, neighbours[node], scope->changes[node]);
+            carried[neighbours[node]] += scope->changes[node];
         }
     }
-    PD_EACH (neighbour, carried.touched) {
-        double least = (are_callers ? LEAST_CARRIED : MOST) * groups->all.items[scope->rise].test.estimate;
-        scope->has_frame[*neighbour] = carried.sums[*neighbour] >= least;
+    double least = (are_callers ? LEAST_CARRIED : MOST) * groups->all.items[scope->rise].test.estimate;
+    for (size_t each = 0; each < pd_frame_count(scope->sites); each++) {
+        scope->has_frame[each] = carried[each] >= least;
     }
-    pd_tally_release(&carried);
+    free(carried);
     free(neighbours);
+    scope->is_of_callers = are_callers;
+    fill_scope(scope);
+    return settle_within(scope);
 }
 
-static bool settle(struct scope *scope) {
-    const struct pd_node_groups *groups = scope->groups;
-    pd_id frame = pd_group_set(groups, scope->rise)->frame;
-    if (!pd_frame_is_own(&groups->charged->sites, frame)) {
-        /* Cost without a known caller may have come from anywhere. */
-        memset(scope->inside, 0, pd_charged_nodes(groups->charged) * sizeof(pd_id));
-        return settle_within(scope, INFINITY);
-    }
+static void settle(struct scope *scope) {
+    pd_id frame = pd_group_set(scope->groups, scope->rise)->frame;
+    bool is_own = pd_frame_is_own(scope->sites, frame);
+    /* Cost without a known caller may have come from anywhere. */
+    memset(scope->has_frame, !is_own, pd_frame_count(scope->sites) * sizeof(bool));
     scope->has_frame[frame] = true;
+    scope->is_of_callers = false;
     fill_scope(scope);
-    if (settle_within(scope, INFINITY)) {
-        return true;
+    if (!settle_within(scope) && is_own && !settle_with_neighbours(scope, frame, false)) {
+        settle_with_neighbours(scope, frame, true);
     }
-    add_neighbours(scope, frame, false);
-    fill_scope(scope);
-    if (settle_within(scope, INFINITY)) {
-        return true;
-    }
-    add_neighbours(scope, frame, true);
-    fill_scope(scope);
-    return settle_within(scope, WIDEST_CALLER);
 }
 
-void pd_settle_trades(struct pd_node_groups *groups) {
-    size_t node_count = pd_charged_nodes(groups->charged);
-    struct scope scope = {groups, 0, PD_NEW(double, node_count), PD_NEW(bool, frame_count(groups)),
+/* A new function that mostly does old work, for a small price. */
+static bool is_call_overhead(const struct pd_node_groups *groups, const struct pd_group *group) {
+    if (group->blamed == PD_NONE || !groups->charged->sites.roles[group->blamed].is_newcomer) {
+        return false;
+    }
+    double own_cost = pd_row_figures(groups->charged->selection)[group->blamed].sides[PD_HEAD].self;
+    return group->test.estimate < own_cost / 2 &&
+           group->test.estimate < groups->noises->parameters->most_call_overhead * groups->noises->base_total;
+}
+
+double pd_settle_trades(struct pd_node_groups *groups) {
+    const struct pd_sites *sites = &groups->charged->sites;
+    size_t node_count = sites->tree.nodes.count;
+    struct scope scope = {groups,
+                          sites,
+                          0,
+                          pd_node_changes(groups),
+                          PD_NEW(double, node_count),
+                          PD_NEW(bool, pd_frame_count(sites)),
+                          PD_NEW(bool, pd_frame_count(sites)),
                           pd_ids_new(node_count)};
     PD_EACH (piece, groups->charged->pieces) {
-        scope.changes[piece->node] += pd_piece_change(groups, piece);
+        scope.library_changes[piece->node] += piece->library == PD_NONE ? 0 : pd_piece_change(groups, piece);
     }
+    double overhead = 0;
     for (; scope.rise < groups->all.count; scope.rise++) {
-        const struct pd_test *test = &groups->all.items[scope.rise].test;
-        if (test->verdict != PD_NO_EVIDENCE && test->estimate > 0) {
+        struct pd_group *group = &groups->all.items[scope.rise];
+        if (!pd_group_has_changed(groups, scope.rise) || group->test.estimate < 0) {
+            continue;
+        }
+        if (is_call_overhead(groups, group)) {
+            overhead += group->test.estimate;
+            group->test.verdict = PD_NO_EVIDENCE;
+        } else {
             settle(&scope);
         }
     }
     free(scope.changes);
+    free(scope.library_changes);
     free(scope.has_frame);
+    free(scope.is_near);
     free(scope.inside);
+    return overhead;
 }

@@ -129,11 +129,15 @@ static void judge_causes(struct pd_gate *gate, const struct pd_comparison *compa
 }
 
 /* An allowed cause takes along what it spends in other functions. */
-static struct pd_test judge_allowed_run(const struct pd_comparison *comparison, const bool *allowed) {
-    bool *left_out = rows_left_out(comparison, allowed);
-    struct pd_allowance allowance = {left_out};
+static struct pd_test judge_run(const struct pd_comparison *comparison, struct pd_gate_rules rules) {
+    const bool *allowed = rules.allowed;
+    bool *left_out = allowed ? rows_left_out(comparison, allowed) : NULL;
+    struct pd_allowance allowance = {left_out, rules.subject == PD_GATE_CAUSES ? comparison->causes.call_overhead : 0};
+    if (!allowed && allowance.rise == 0) {
+        return comparison->kept.test;
+    }
     PD_EACH (cause, comparison->causes.all) {
-        if (allowed[cause->row] && cause->test.verdict == PD_REGRESSED) {
+        if (allowed && allowed[cause->row] && cause->test.verdict == PD_REGRESSED) {
             allowance.rise +=
                 fmax(0, pd_sum_parts(&cause->rows) - change_in(cause, left_out)) * comparison->machine.common_factor;
         }
@@ -180,7 +184,7 @@ struct pd_gate pd_gate_decide(const struct pd_comparison *comparison, const stru
     } else if (rules.subject == PD_GATE_CAUSES) {
         judge_causes(&gate, comparison, rules);
     }
-    struct pd_test overall = rules.allowed ? judge_allowed_run(comparison, rules.allowed) : comparison->kept.test;
+    struct pd_test overall = judge_run(comparison, rules);
     if (!rules.watched && overall.verdict == PD_REGRESSED) {
         add_regression(&gate, (struct pd_gate_reason){PD_GATE_RUN_REGRESSED, PD_NONE, overall.estimate},
                        rules.threshold);

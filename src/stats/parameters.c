@@ -17,6 +17,7 @@ const struct pd_parameters PD_NOISY_PARAMETERS = {
 
     .self_set_false_alarm_rate = 0.02,
     .subtree_false_alarm_rate = 0.005,
+    .most_call_overhead = 0.01,
     .outlier_spreads = 4,
 
     .least_references = 5,
@@ -24,7 +25,7 @@ const struct pd_parameters PD_NOISY_PARAMETERS = {
 
     .overall_least_change = 0.05,
     .overall_false_alarm_rate = 0.01,
-    .much_slower = 1.25,
+    .much_slower = 4.0 / 3,
     .far_slower = 1.5,
     .least_indicator_share = 0.02,
 };
@@ -40,16 +41,18 @@ const struct pd_parameters PD_EXACT_PARAMETERS = {
 
     .self_set_false_alarm_rate = 0.02,
     .subtree_false_alarm_rate = 0.005,
+    .most_call_overhead = 0.01,
     .outlier_spreads = INFINITY,
 
     .overall_least_change = 0.001,
     .overall_false_alarm_rate = 0.01,
-    .much_slower = 1.25,
+    .much_slower = 4.0 / 3,
     .far_slower = 1.5,
 };
 
 void pd_lower_floors(struct pd_parameters *parameters, double share) {
-    double *floors[] = {&parameters->least_share, &parameters->least_change, &parameters->overall_least_change};
+    double *floors[] = {&parameters->least_share, &parameters->least_change, &parameters->overall_least_change,
+                        &parameters->most_call_overhead};
     for (size_t i = 0; i < sizeof floors / sizeof *floors; i++) {
         *floors[i] = fmin(*floors[i], share);
     }

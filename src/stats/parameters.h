@@ -25,6 +25,7 @@ struct pd_parameters {
     /* The sets of stacks among which causes are sought. Each kind shares its rate out by cost. */
     double self_set_false_alarm_rate;
     double subtree_false_alarm_rate;
+    double most_call_overhead; /* of the run: what the calls of a function that was split out may add */
     double
         outlier_spreads; /* a run this many standard deviations above its side's others counts as the highest of them */
 

@@ -95,8 +95,9 @@ void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *co
         }
         break;
     case PD_CAUSE_UNKNOWN_CALLER:
-        pd_grid_say(grid, "in a library whose caller these stacks do not show; record whole stacks, as with perf's "
-                          "--call-graph dwarf");
+        pd_grid_say(grid, "in a library, on stacks that do not reach your code");
+        pd_grid_say(grid, "%s",
+                    cause->test.estimate > 0 ? "; to see who calls it, record with perf's --call-graph dwarf" : "");
         break;
     }
     if (cause->collector != 0) {
@@ -160,6 +161,13 @@ bool pd_write_causes(struct pd_grid *grid, const struct pd_findings *findings) {
     if (left_out) {
         pd_grid_say(grid, "%zu more cause%s; --limit 0 lists them.", left_out, pd_plural(left_out));
         pd_grid_end_paragraph(grid, PD_TONE_FAINT);
+    }
+    if (comparison->causes.call_overhead > 0) {
+        pd_grid_say(
+            grid, "Calling functions that were split out adds %s, which counts as no regression.",
+            pd_amount(comparison->causes.call_overhead, comparison->study->metrics.items[comparison->metric].unit)
+                .text);
+        pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
     }
     return findings->causes.count;
 }
