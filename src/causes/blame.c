@@ -1,6 +1,7 @@
 #include "causes/blame.h"
 
 #include "causes/parts.h"
+#include "causes/spill.h"
 #include "query/edges.h"
 
 enum { LONGEST_CLIMB = 64 };
@@ -98,7 +99,7 @@ static struct division divide(const struct pd_node_groups *groups, pd_id id, pd_
             *callee != frame && changes.sums[*callee] >= 0.9 && bases[*callee] >= 0.9 ? *callee : division.only_callee;
         steady += changes.sums[*callee] < bases[*callee] / 3 ? bases[*callee] : 0;
     }
-    division.is_even = steady < 0.25;
+    division.is_even = steady < 0.15;
     free(bases);
     pd_tally_release(&changes);
     free(callees);
@@ -118,6 +119,19 @@ static pd_id unwrap(const struct pd_node_groups *groups, pd_id id, pd_id wrapper
     return wrapper;
 }
 
+/* The callee that holds a good part of the change of a subtree whose root may have the rest by inlining. */
+static pd_id inlined_callee(const struct pd_node_groups *groups, pd_id id, pd_id root) {
+    pd_parts leaves = pd_split_group(groups, id, PD_BY_LEAF);
+    pd_id found = root;
+    for (size_t i = leaves.count; i-- > 0;) {
+        struct pd_part leaf = leaves.items[i];
+        bool is_large = leaf.change / groups->all.items[id].test.estimate >= 0.25;
+        found = is_large && leaf.row != root && groups->charged->sites.roles[leaf.row].is_kept ? leaf.row : found;
+    }
+    PD_RELEASE(leaves);
+    return found;
+}
+
 static void blame(struct pd_node_groups *groups, pd_id id) {
     const struct pd_sites *sites = &groups->charged->sites;
     const struct pd_set *set = pd_group_set(groups, id);
@@ -132,6 +146,9 @@ static void blame(struct pd_node_groups *groups, pd_id id) {
         return;
     }
     group->blamed = set->kind == PD_SET_SELF ? set->frame : unwrap(groups, id, set->frame);
+    if (set->kind == PD_SET_TOTAL && pd_inlines_at_times(groups)) {
+        group->blamed = inlined_callee(groups, id, group->blamed);
+    }
     group->called_more = group->blamed == set->frame ? set->callee : PD_NONE;
     if (!isnan(pd_row_figures(groups->charged->selection)[set->frame].sides[PD_BASE].calls) &&
         pd_frame_is_own(sites, set->frame)) {

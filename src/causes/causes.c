@@ -99,15 +99,6 @@ static void count_calls(const struct pd_node_groups *groups, struct pd_cause *ca
     }
 }
 
-static double change_in_row(const pd_parts *parts, pd_id row) {
-    PD_EACH (part, *parts) {
-        if (part->row == row) {
-            return part->change;
-        }
-    }
-    return 0;
-}
-
 static enum pd_cause_kind kind_of(const struct pd_node_groups *groups, pd_id group, const struct pd_cause *cause) {
     const struct pd_study *study = groups->charged->selection.study;
     double change = cause->test.estimate - cause->collector;
@@ -117,7 +108,7 @@ static enum pd_cause_kind kind_of(const struct pd_node_groups *groups, pd_id gro
     if (pd_row_is_one_sided(study, cause->row)) {
         return study->rows.items[cause->row].functions[PD_BASE] == PD_NONE ? PD_CAUSE_NEW_CODE : PD_CAUSE_REMOVED_CODE;
     }
-    if (change_in_row(&cause->rows, cause->row) / change >= 0.5) {
+    if (pd_change_in_row(&cause->rows, cause->row) / change >= 0.5) {
         return PD_CAUSE_OWN_CODE;
     }
     if (cause->callee != PD_NONE && (cause->calls[PD_HEAD] - cause->calls[PD_BASE]) * change > 0) {

@@ -49,3 +49,12 @@ double pd_sum_parts(const pd_parts *parts) {
     }
     return sum;
 }
+
+double pd_change_in_row(const pd_parts *parts, pd_id row) {
+    PD_EACH (part, *parts) {
+        if (part->row == row) {
+            return part->change;
+        }
+    }
+    return 0;
+}

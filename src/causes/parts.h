@@ -22,5 +22,6 @@ enum pd_parting {
 pd_parts pd_split_group(const struct pd_node_groups *groups, pd_id group, enum pd_parting parting);
 
 double pd_sum_parts(const pd_parts *parts);
+double pd_change_in_row(const pd_parts *parts, pd_id row);
 
 #endif

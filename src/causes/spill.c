@@ -58,7 +58,6 @@ static pd_id source_in_graph(const struct pd_node_groups *groups, const double *
     return source;
 }
 
-/* V8 inlines a function part of the time, and then counts its samples for the caller. */
 static pd_id source_of_inlined(const struct pd_node_groups *groups, const double *changes, pd_id group) {
     double *below = changes_below(groups, changes, group, DEEPEST_INLINING + 1);
     double change = groups->all.items[group].test.estimate;
@@ -75,10 +74,13 @@ static pd_id source_of_inlined(const struct pd_node_groups *groups, const double
     return source;
 }
 
+bool pd_inlines_at_times(const struct pd_node_groups *groups) {
+    return strcmp(groups->charged->selection.study->sides[PD_HEAD].sum->format, "cpuprofile") == 0;
+}
+
 void pd_merge_spill(struct pd_node_groups *groups) {
-    const struct pd_profile *head = groups->charged->selection.study->sides[PD_HEAD].sum;
-    bool is_graph = head->shape == PD_SHAPE_GRAPH;
-    if (!is_graph && strcmp(head->format, "cpuprofile") != 0) {
+    bool is_graph = groups->charged->selection.study->sides[PD_HEAD].sum->shape == PD_SHAPE_GRAPH;
+    if (!is_graph && !pd_inlines_at_times(groups)) {
         return;
     }
     double *changes = pd_node_changes(groups);

@@ -4,6 +4,9 @@
 
 #include "causes/groups.h"
 
+/* V8 inlines a function part of the time, and then counts its samples for the caller. */
+bool pd_inlines_at_times(const struct pd_node_groups *groups);
+
 /* Merges such a caller's group into the group that it has its change from. */
 void pd_merge_spill(struct pd_node_groups *groups);
 

@@ -103,7 +103,9 @@ static bool settle_within(struct scope *scope) {
     bool can_settle =
         holds_rise && !(scope->is_of_callers && summary.size > WIDEST_CALLER * groups->noises->mean_total);
     bool is_paid = can_settle && paid > MOST * rise->estimate;
-    bool is_level = can_settle && left < LITTLE * rise->estimate && left + whole.margin < rise->estimate;
+    /* A function's own total needs less proof than its callers', in which more can happen. */
+    double doubt = scope->is_of_callers ? whole.margin : whole.margin / 2;
+    bool is_level = can_settle && left < LITTLE * rise->estimate && left + doubt < rise->estimate;
     if (is_paid) {
         merge_with_falls(scope, payments);
     } else if (is_level) {

@@ -56,35 +56,10 @@ static void combine_tests_and_moves(struct pd_comparison *comparison) {
     }
 }
 
-static bool stands_out(const struct pd_finding *finding) {
-    enum pd_verdict total = finding->results[PD_TOTAL].verdict;
-    return finding->results[PD_SELF].verdict != PD_NO_EVIDENCE || total == PD_MOVED || pd_verdict_is_confirmed(total);
-}
-
-static bool has_changed_in_callees(const struct pd_comparison *comparison, const struct pd_row_edges *edges,
-                                   pd_id row) {
-    const struct pd_test *results = comparison->findings[row].results;
-    if (!pd_verdict_is_confirmed(results[PD_TOTAL].verdict)) {
-        return false;
-    }
-    double told = results[PD_SELF].verdict == PD_NO_EVIDENCE ? 0 : results[PD_SELF].estimate;
-    PD_EACH_EDGE(id, edges->callees, row) {
-        const struct pd_row_edge *edge = &edges->all.items[*id];
-        if (edge->callee != row && stands_out(&comparison->findings[edge->callee])) {
-            told += pd_net_change(&comparison->tests, edge->entry[PD_BASE], edge->entry[PD_HEAD]);
-        }
-    }
-    return told / results[PD_TOTAL].estimate < 0.5;
-}
-
-static enum pd_category categorise(const struct pd_comparison *comparison, const struct pd_row_edges *edges,
-                                   pd_id row) {
+static enum pd_category categorise(const struct pd_comparison *comparison, pd_id row) {
     enum pd_verdict verdict = comparison->findings[row].results[PD_SELF].verdict;
     if (pd_verdict_is_confirmed(verdict)) {
         return verdict == PD_REGRESSED ? PD_WORSE : PD_BETTER;
-    }
-    if (has_changed_in_callees(comparison, edges, row)) {
-        return PD_CHANGED_IN_CALLEES;
     }
     if (verdict == PD_MOVED) {
         return comparison->can_confirm ? PD_MOVED_AMONG_VERDICTS : PD_MOVED_AMONG_RAW_CHANGES;
@@ -102,13 +77,10 @@ static enum pd_category categorise(const struct pd_comparison *comparison, const
 static void make_findings(struct pd_comparison *comparison) {
     comparison->findings = PD_NEW(struct pd_finding, comparison->study->rows.count);
     combine_tests_and_moves(comparison);
-    const struct pd_row_edges *edges = pd_notable_edges(&comparison->tests);
     for (pd_id row = 0; row < comparison->study->rows.count; row++) {
         struct pd_finding *finding = &comparison->findings[row];
-        finding->category = categorise(comparison, edges, row);
-        bool is_in_callees =
-            finding->category == PD_CHANGED_IN_CALLEES || finding->category == PD_RAW_CHANGE_IN_CALLEES;
-        finding->scope = is_in_callees ? PD_TOTAL : PD_SELF;
+        finding->category = categorise(comparison, row);
+        finding->scope = finding->category == PD_RAW_CHANGE_IN_CALLEES ? PD_TOTAL : PD_SELF;
         finding->is_leading = finding->category < PD_RAW_CHANGE;
     }
 }

@@ -1,5 +1,5 @@
-/* A base against a head, in one metric. Three results follow from one another, and none is changed afterwards: the
- * tests of the rows, the moves of cost between them, and what both come to for each row. */
+/* A base against a head, in one metric: the causes of the change, the verdict on the whole run, and each row's tests
+ * with the moves of cost between rows. */
 #ifndef PD_COMPARISON_H
 #define PD_COMPARISON_H
 
@@ -11,7 +11,6 @@
 enum pd_category {
     PD_WORSE,
     PD_BETTER,
-    PD_CHANGED_IN_CALLEES, /* its total has a verdict, and neither it nor any callee stands out enough to say why */
     PD_SUSPECTED,
     PD_MOVED_AMONG_VERDICTS,
     PD_RAW_CHANGE,

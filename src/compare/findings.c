@@ -82,7 +82,9 @@ static void explain_rows(struct pd_findings *findings, enum pd_audience audience
 }
 
 struct pd_findings pd_find(const struct pd_comparison *comparison, struct pd_findings_plan plan) {
-    struct pd_findings findings = {.comparison = comparison, .has_gate = plan.gate != NULL};
+    struct pd_findings findings = {.comparison = comparison,
+                                   .shows_totals = plan.sort && *plan.sort == PD_SORT_TOTAL,
+                                   .has_gate = plan.gate != NULL};
     bool needs_all = plan.audience == PD_FOR_PROGRAMS || plan.limit || plan.wanted || plan.gate || plan.ranks_all;
     findings.ranking = plan.sort ? pd_rank_by_figures(comparison->study, comparison->figures, *plan.sort, SIZE_MAX)
                                  : pd_rank_changes(comparison, needs_all ? SIZE_MAX : MOST_VERDICTS);

@@ -32,6 +32,7 @@ struct pd_findings {
     size_t left_out;                     /* of the wanted rows */
     bool any_differs;                    /* of all rows */
     struct pd_explanation *explanations; /* by row */
+    bool shows_totals;                   /* the rows are sorted by them */
     bool has_gate;
     struct pd_gate gate;
 };

@@ -227,7 +227,8 @@ static void search_side(struct search search, const pd_ids *starts) {
     PD_RELEASE(search.group);
 }
 
-const struct pd_row_edges *pd_notable_edges(const struct pd_tests *tests) {
+/* The edges around the rows that have a verdict, or that are on one side only and not small. */
+static const struct pd_row_edges *notable_edges(const struct pd_tests *tests) {
     const struct pd_study *study = tests->selection.study;
     bool *notable = PD_NEW(bool, study->rows.count);
     for (pd_id row = 0; row < study->rows.count; row++) {
@@ -249,7 +250,7 @@ struct pd_moves pd_find_moves(const struct pd_tests *tests) {
     }
     /* Lines and threads do not call each other by name. */
     if (study->query.grouping != PD_BY_LINE && study->query.grouping != PD_BY_THREAD) {
-        const struct pd_row_edges *edges = pd_notable_edges(tests);
+        const struct pd_row_edges *edges = notable_edges(tests);
         pd_ids starts = tested_rows(tests);
         search_side((struct search){tests, edges, &moves, PD_BASE}, &starts);
         search_side((struct search){tests, edges, &moves, PD_HEAD}, &starts);

@@ -1,4 +1,4 @@
-/* The second result of a comparison: cost that only moved, with a function that was inlined into its caller or split
+/* Rows whose self cost only moved, with a function that was inlined into its caller or split
  * out of it. The signs are a call that only one side has, and a sum that stayed level. */
 #ifndef PD_MOVES_H
 #define PD_MOVES_H
@@ -26,9 +26,6 @@ struct pd_moves {
     PD_ARRAY(struct pd_move) all;
     struct pd_attribution *rows;
 };
-
-/* The edges around the rows that have a verdict, or that are on one side only and not small. */
-const struct pd_row_edges *pd_notable_edges(const struct pd_tests *tests);
 
 struct pd_moves pd_find_moves(const struct pd_tests *tests);
 void pd_moves_release(struct pd_moves *moves);

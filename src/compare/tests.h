@@ -1,4 +1,4 @@
-/* The first result of a comparison: each row's tests, in one metric and net of the machine's speed. */
+/* Each row's tests, in one metric and net of the machine's speed. */
 #ifndef PD_TESTS_H
 #define PD_TESTS_H
 

@@ -2,6 +2,7 @@
 #include "output/data/diff.h"
 #include "output/page/blocks.h"
 #include "output/svg/palette.h"
+#include "output/text/causes.h"
 #include "output/text/wording.h"
 
 enum { MOST_RUN_VALUES = 1000000 };
@@ -15,6 +16,9 @@ static void write_findings(struct pd_fields *fields, const struct pd_findings *f
         leading += comparison->findings[row].is_leading;
     }
     struct pd_grid words = {.listing = &(struct pd_listing){.style = PD_STYLE_TABLE}};
+    pd_document_causes(fields, findings, rows_as_ids);
+    pd_say_the_rest(&words, comparison);
+    pd_fields_optional_text(fields, "the_rest", pd_buffer_text(&words.text));
     pd_fields_open_list(fields, "findings");
     PD_EACH (row, findings->listed) {
         const struct pd_finding *finding = &comparison->findings[*row];

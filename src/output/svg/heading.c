@@ -39,17 +39,15 @@ static void say_totals(struct pd_grid *words, const struct pd_flames *flames) {
 static void say_verdicts(struct pd_grid *words, const struct pd_drawing *drawing, enum pd_verdict verdict) {
     const struct pd_comparison *comparison = drawing->flames->comparison;
     size_t count = 0;
-    PD_EACH (row, drawing->findings->ranking.rows) {
-        enum pd_scope scope = comparison->findings[*row].scope;
-        if (pd_shown_verdict(comparison, *row) != verdict || count++ >= MOST_NAMED) {
+    PD_EACH (cause, comparison->causes.all) {
+        if (cause->test.verdict != verdict || count++ >= MOST_NAMED) {
             continue;
         }
         pd_buffer name = {0};
-        pd_escape_for_terminal(&name, pd_row_text(comparison->study, *row).name);
+        pd_escape_for_terminal(&name, pd_row_text(comparison->study, cause->row).name);
         pd_grid_say(words, "%s", count > 1 ? ", " : verdict == PD_REGRESSED ? "Regressed: " : "Improved: ");
         pd_add_shortened(&words->text, pd_buffer_text(&name), LONGEST_NAME);
-        pd_grid_say(words, "%s %s", scope == PD_TOTAL ? " with callees" : "",
-                    pd_change(comparison->findings[*row].results[scope].estimate, drawing->unit).text);
+        pd_grid_say(words, " %s", pd_change(cause->test.estimate, drawing->unit).text);
         PD_RELEASE(name);
     }
     if (count > MOST_NAMED) {

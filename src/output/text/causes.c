@@ -122,6 +122,31 @@ bool pd_say_what_could_hide(struct pd_grid *grid, const struct pd_comparison *co
     return true;
 }
 
+bool pd_say_the_rest(struct pd_grid *grid, const struct pd_comparison *comparison) {
+    struct pd_test rest = comparison->kept.test;
+    size_t confirmed = 0;
+    PD_EACH (cause, comparison->causes.all) {
+        if (pd_verdict_is_confirmed(cause->test.verdict)) {
+            rest.estimate -= cause->test.estimate * comparison->machine.common_factor;
+            confirmed++;
+        }
+    }
+    double whole = fabs(comparison->kept.totals[PD_BASE]);
+    if (!(rest.margin / whole > 0 && whole > 0)) {
+        return false;
+    }
+    if (fabs(rest.estimate) > rest.margin) {
+        pd_grid_say(grid, "No cause explains %s%s of %s: that is spread over the program, or is the machine's.",
+                    confirmed ? "the other " : "", pd_percent_change(100 * rest.estimate / whole).text,
+                    pd_name_of_whole(comparison));
+    } else {
+        pd_grid_say(grid, "%s within noise: a %sregression of more than %s of %s is unlikely.",
+                    confirmed ? "The rest is" : "The change is", confirmed ? "further " : "",
+                    pd_share(pd_could_hide(rest) / whole).text, pd_name_of_whole(comparison));
+    }
+    return true;
+}
+
 static void add_cause(struct pd_grid *grid, const struct pd_comparison *comparison, const struct pd_cause *cause) {
     const struct pd_study *study = comparison->study;
     enum pd_unit unit = study->metrics.items[comparison->metric].unit;
@@ -167,6 +192,11 @@ bool pd_write_causes(struct pd_grid *grid, const struct pd_findings *findings) {
             grid, "Calling functions that were split out adds %s, which counts as no regression.",
             pd_amount(comparison->causes.call_overhead, comparison->study->metrics.items[comparison->metric].unit)
                 .text);
+        pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
+    }
+    /* A pass without causes would say the same twice. */
+    bool is_told_by_gate = findings->has_gate && findings->gate.status == PD_GATE_PASS && !findings->causes.count;
+    if (!is_told_by_gate && pd_say_the_rest(grid, comparison)) {
         pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
     }
     return findings->causes.count;

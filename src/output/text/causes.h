@@ -13,6 +13,9 @@ void pd_say_path(struct pd_grid *grid, const struct pd_study *study, pd_ids rows
 /* "a regression of more than 3% of the run is unlikely". Says nothing, and is false, if there is no interval. */
 bool pd_say_what_could_hide(struct pd_grid *grid, const struct pd_comparison *comparison);
 
+/* A sentence on the part of the overall change that no confirmed cause explains; false likewise. */
+bool pd_say_the_rest(struct pd_grid *grid, const struct pd_comparison *comparison);
+
 /* The table of causes, and what is left. Returns whether there was one. */
 bool pd_write_causes(struct pd_grid *grid, const struct pd_findings *findings);
 

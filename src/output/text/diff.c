@@ -1,4 +1,4 @@
-/* A comparison for people: the heading, the verdicts with their explanations, and then the largest other changes. */
+/* A comparison for people: the heading, the causes, the rows with verdicts, and then the largest other changes. */
 #include "output/text/causes.h"
 #include "output/text/phrases.h"
 #include "output/text/wording.h"
@@ -59,15 +59,28 @@ static void add_columns(struct table *table) {
     pd_grid_column(&table->grid, table->comparison->has_intervals ? "raw head" : "head", PD_COLUMN_FIGURES);
 }
 
-static void say_path(struct table *table, const struct pd_explanation *path) {
-    pd_grid_say(&table->grid, "%.0f%% of it through %s", 100 * path->share, path->is_cut ? "... > " : "");
-    pd_say_path(&table->grid, table->study, path->rows);
+/* Says nothing, and is false, if none of the callers is the user's own. */
+static bool say_own_path(struct table *table, const struct pd_explanation *path) {
+    pd_ids own = {0};
+    PD_EACH (row, path->rows) {
+        if (table->comparison->causes.is_own[*row] || row == &PD_LAST(path->rows)) {
+            PD_PUSH(own, *row);
+        }
+    }
+    bool has_callers = own.count > 1;
+    if (has_callers) {
+        pd_grid_say(&table->grid, "%.0f%% of it through %s", 100 * path->share, path->is_cut ? "... > " : "");
+        pd_say_path(&table->grid, table->study, own);
+    }
+    PD_RELEASE(own);
+    return has_callers;
 }
 
 static void explain_callers(struct table *table, const struct pd_explanation *path) {
     if (path->rows.count > 1) {
-        say_path(table, path);
-        pd_grid_end_note(&table->grid);
+        if (say_own_path(table, path)) {
+            pd_grid_end_note(&table->grid);
+        }
         return;
     }
     if (!path->is_spread) {
@@ -82,12 +95,21 @@ static void explain_callers(struct table *table, const struct pd_explanation *pa
     pd_grid_end_note(&table->grid);
 }
 
-static void explain(struct table *table, pd_id row, enum pd_scope scope) {
-    if (scope == PD_TOTAL) {
-        pd_grid_say(&table->grid, "through callees, none of which stands out alone");
-        pd_grid_end_note(&table->grid);
+/* Whether a listed cause has told where most of the row's change comes from. */
+static bool is_told_by_cause(const struct table *table, pd_id row) {
+    double change = table->comparison->findings[row].results[PD_SELF].estimate;
+    PD_EACH (id, table->findings->causes) {
+        if (pd_change_in_row(&table->comparison->causes.all.items[*id].rows, row) / change > 0.5) {
+            return true;
+        }
     }
-    explain_callers(table, &table->findings->explanations[row]);
+    return false;
+}
+
+static void explain(struct table *table, pd_id row) {
+    if (!is_told_by_cause(table, row)) {
+        explain_callers(table, &table->findings->explanations[row]);
+    }
     if (pd_say_call_change(&table->grid, table->findings, row)) {
         pd_grid_end_note(&table->grid);
     }
@@ -117,12 +139,19 @@ static void add_figures(struct table *table, pd_id row, enum pd_scope scope, enu
 }
 
 static void add_row(struct table *table, pd_id row) {
-    enum pd_scope scope = table->comparison->findings[row].scope;
-    enum pd_tone tone = pd_tone_of(pd_shown_verdict(table->comparison, row));
-    pd_grid_say(&table->grid, "%s", pd_finding_label(table->comparison, row));
+    const struct pd_finding *finding = &table->comparison->findings[row];
+    bool shows_totals = table->findings->shows_totals;
+    enum pd_scope scope = shows_totals ? PD_TOTAL : finding->scope;
+    enum pd_verdict verdict =
+        shows_totals ? finding->results[PD_TOTAL].verdict : pd_shown_verdict(table->comparison, row);
+    enum pd_tone tone = pd_tone_of(verdict);
+    pd_grid_say(&table->grid, "%s",
+                !shows_totals               ? pd_finding_label(table->comparison, row)
+                : verdict == PD_NO_EVIDENCE ? ""
+                                            : pd_verdict_name(verdict));
     pd_grid_end_cell(&table->grid, tone);
     pd_say_distinct_row(&table->grid, table->study, row);
-    pd_grid_say(&table->grid, "%s", scope == PD_TOTAL ? " with callees" : "");
+    pd_grid_say(&table->grid, "%s", scope == PD_TOTAL && !shows_totals ? " with callees" : "");
     pd_grid_end_cell(&table->grid, PD_TONE_PLAIN);
     add_figures(table, row, scope, tone);
     if (table->study->rows.items[row].is_renamed) {
@@ -130,8 +159,8 @@ static void add_row(struct table *table, pd_id row) {
         pd_say_former_row(&table->grid, table->study, row);
         pd_grid_end_note(&table->grid);
     }
-    if (table->findings->explanations[row].is_given) {
-        explain(table, row, scope);
+    if (table->findings->explanations[row].is_given && !shows_totals) {
+        explain(table, row);
     }
 }
 
@@ -180,15 +209,39 @@ static void add_rename(struct table *table, pd_id row) {
     add_moved_figures(table, (double[]){sides[PD_BASE].self, sides[PD_HEAD].self});
 }
 
-static void write_rows(struct table *table) {
+static void write_caption(struct table *table, bool follows_causes) {
+    bool has_excused_rise = false;
+    PD_EACH (row, table->findings->listed) {
+        has_excused_rise |= pd_shown_verdict(table->comparison, *row) == PD_REGRESSED;
+    }
+    PD_EACH (cause, table->comparison->causes.all) {
+        has_excused_rise &= cause->test.verdict != PD_REGRESSED;
+    }
+    if (table->findings->shows_totals) {
+        pd_grid_say(&table->grid, "Total cost, with callees:");
+    } else if (has_excused_rise) {
+        pd_grid_say(&table->grid,
+                    "Self cost. No cause regressed, so what rose here was paid for close by, or is too uncertain:");
+    } else if (follows_causes) {
+        pd_grid_say(&table->grid, "Self cost:");
+    } else {
+        return;
+    }
+    pd_grid_end_paragraph(&table->grid, PD_TONE_PLAIN);
+}
+
+static void write_rows(struct table *table, bool follows_causes) {
+    if (table->findings->listed.count) {
+        write_caption(table, follows_causes);
+    }
     add_columns(table);
     bool follows_leading = false;
     PD_EACH (row, table->findings->listed) {
-        if (follows_leading && !table->comparison->findings[*row].is_leading) {
+        if (follows_leading && !table->comparison->findings[*row].is_leading && !table->findings->shows_totals) {
             pd_grid_end_note(&table->grid);
         }
         follows_leading = table->comparison->findings[*row].is_leading;
-        if (pd_shown_verdict(table->comparison, *row) != PD_MOVED) {
+        if (pd_shown_verdict(table->comparison, *row) != PD_MOVED || table->findings->shows_totals) {
             add_row(table, *row);
         } else if (table->comparison->moves.rows[*row].move != PD_NONE) {
             add_move(table, table->comparison->moves.rows[*row].move);
@@ -227,8 +280,7 @@ void pd_write_findings_table(const struct pd_listing *listing, const struct pd_f
         pd_write_gate(&table.grid, findings);
     }
     write_heading(&table);
-    pd_write_causes(&table.grid, findings);
-    write_rows(&table);
+    write_rows(&table, pd_write_causes(&table.grid, findings));
     write_ending(&table);
     if (findings->has_gate && !gate_goes_first) {
         pd_write_gate(&table.grid, findings);
