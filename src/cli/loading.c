@@ -185,7 +185,7 @@ static struct pd_query query_of(const struct pd_settings *settings) {
 }
 
 static bool load_study(const struct pd_settings *settings, struct sides *sides, bool splits_columns,
-                       bool commands_may_differ, struct pd_study *study, struct pd_error *error) {
+                       struct pd_study *study, struct pd_error *error) {
     struct pd_query query = query_of(settings);
     struct pd_load_plan load = {.sources = sides->sources,
                                 .set_count = sides->count,
@@ -197,6 +197,7 @@ static bool load_study(const struct pd_settings *settings, struct sides *sides, 
                                 .jobs = pd_job_count(settings),
                                 .keeps_thread_ids = query.thread != NULL,
                                 .estimates_stacks = pd_query_needs_stacks(&query) ? &query.split : NULL};
+    bool commands_may_differ = pd_inputs_are_paired(&sides->sources[PD_BASE].inputs, &sides->sources[PD_HEAD].inputs);
     struct pd_study_plan plan = {&sides->sets[PD_BASE], sides->count == 2 ? &sides->sets[PD_HEAD] : NULL, query,
                                  commands_may_differ, load.jobs};
     struct pd_progress *progress = pd_progress_start(planned_bytes(sides));
@@ -214,7 +215,7 @@ enum pd_status pd_with_study(const struct pd_settings *settings, const pd_operan
     struct pd_study study = {0};
     bool done = plan_sides(settings, operands, rules, &sides, error);
     if (done) {
-        done = load_study(settings, &sides, sides.count > operands->count, rules.commands_may_differ, &study, error);
+        done = load_study(settings, &sides, sides.count > operands->count, &study, error);
         warn_of_ignored_options(settings, operands->count, sides.count, &study.warnings);
     }
     if (rules.earlier_warnings) {

@@ -20,7 +20,6 @@ enum pd_sides {
 struct pd_reading_rules {
     enum pd_sides sides;
     bool wants_lines;
-    bool commands_may_differ;
     pd_warnings *earlier_warnings; /* NULL, or some that the study takes over */
 };
 

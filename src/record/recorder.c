@@ -61,6 +61,10 @@ static bool describe_runs(struct pd_recorder *recorder, size_t index, struct pd_
         /* Two builds of one revision differ in the paths of their worktrees. */
         [PD_TRAIT_PROGRAM_HASH] = side->workload.commit ? NULL : side->target.program_hash,
     };
+    if (recorder->side_count == 2) {
+        free(side->recording.manifest.other_command);
+        side->recording.manifest.other_command = pd_format("%s", recorder->sides[1 - index].target.text);
+    }
     bool agrees = pd_recording_expect(&side->recording, traits, error);
     free(settings);
     return agrees;

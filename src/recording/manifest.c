@@ -73,6 +73,7 @@ static bool read_document(struct pd_json document, struct pd_manifest *manifest,
     for (int trait = 0; trait < PD_TRAIT_COUNT; trait++) {
         manifest->traits[trait] = copy_optional(pd_json_get(document, pd_trait_keys[trait]));
     }
+    manifest->other_command = copy_optional(pd_json_get(document, "other_command"));
     struct pd_json runs = pd_json_get(document, "runs");
     if (pd_json_type(runs) != PD_JSON_ARRAY) {
         return pd_fail(error, "runs: expected a list");
@@ -127,6 +128,9 @@ void pd_manifest_write(FILE *out, const struct pd_manifest *manifest) {
     for (int trait = 0; trait < PD_TRAIT_COUNT; trait++) {
         pd_fields_string(&fields, pd_trait_keys[trait], manifest->traits[trait]);
     }
+    if (manifest->other_command) {
+        pd_fields_string(&fields, "other_command", manifest->other_command);
+    }
     pd_fields_string(&fields, "calibration", pd_clock_names[manifest->calibration]);
     pd_fields_open_list(&fields, "runs");
     PD_EACH (run, manifest->runs) {
@@ -159,6 +163,7 @@ void pd_manifest_release(struct pd_manifest *manifest) {
     PD_EACH (run, manifest->runs) {
         pd_recorded_run_release(run);
     }
+    free(manifest->other_command);
     free(manifest->runs.items);
     *manifest = (struct pd_manifest){0};
 }

@@ -43,6 +43,7 @@ struct pd_recorded_run {
 
 struct pd_manifest {
     char *traits[PD_TRAIT_COUNT]; /* NULL where unknown */
+    char *other_command;          /* the one that was recorded in turns with this one, or NULL */
     enum pd_clock calibration;
     PD_ARRAY(struct pd_recorded_run) runs;
 };

@@ -66,7 +66,8 @@ static bool add_recording(pd_inputs *inputs, const char *directory, struct pd_er
                                  .length_ns = pd_recorded_length_ns(&manifest, run),
                                  .is_recorded = true,
                                  .host = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_HOST])),
-                                 .command = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_COMMAND]))};
+                                 .command = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_COMMAND])),
+                                 .other_command = pd_text_copy(pd_text_of(manifest.other_command))};
         if (manifest.calibration != PD_CLOCK_WALL) {
             input.unprofiled_wall_ns = run->plain.wall_ns;
             input.waiting_ns = fmax(0, run->plain.wall_ns - run->plain.cpu_ns);
@@ -100,8 +101,28 @@ void pd_inputs_release(pd_inputs *inputs) {
         pd_string_list_release(&input->mapped_scripts);
         free(input->host);
         free(input->command);
+        free(input->other_command);
     }
     PD_RELEASE(*inputs);
+}
+
+static bool are_all_of(const pd_inputs *inputs, const char *command) {
+    PD_EACH (input, *inputs) {
+        if (!input->is_recorded || strcmp(input->command, command) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_paired_with(const pd_inputs *side, const pd_inputs *other) {
+    const struct pd_input *first = side->items;
+    return side->count && first->is_recorded && first->other_command[0] && are_all_of(side, first->command) &&
+           are_all_of(other, first->other_command);
+}
+
+bool pd_inputs_are_paired(const pd_inputs *base, const pd_inputs *head) {
+    return is_paired_with(base, head) || is_paired_with(head, base);
 }
 
 /* `*sum` is NULL before the first part. */

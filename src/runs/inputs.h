@@ -16,6 +16,7 @@ struct pd_input {
     pd_string_list mapped_scripts;
     char *host;
     char *command;
+    char *other_command;       /* empty unless two were recorded in turns */
     double unprofiled_wall_ns; /* 0 if the profile itself is of wall time */
     double waiting_ns;         /* the part of that beyond the CPU time */
 };
@@ -26,6 +27,9 @@ typedef PD_ARRAY(struct pd_input) pd_inputs;
  * other directory. */
 PD_MUST_CHECK bool pd_inputs_add(pd_inputs *inputs, const char *operand, struct pd_error *error);
 void pd_inputs_release(pd_inputs *inputs);
+
+/* Whether each side is of one command, and the two were recorded in order to be compared. */
+bool pd_inputs_are_paired(const pd_inputs *base, const pd_inputs *head);
 
 /* As pd_read, but all that a recording lists as one run is added up to one. */
 enum pd_read_outcome pd_input_read(const struct pd_input *input, const struct pd_read_options *options,

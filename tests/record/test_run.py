@@ -67,6 +67,17 @@ def test_kept_runs_give_the_same_diff_and_can_be_added_to(tmp_path):
     assert_holds_runs(tmp_path / "base", 3)
 
 
+def test_kept_runs_do_not_warn_of_the_two_commands_that_they_were_made_for(tmp_path):
+    run("run", *QUICKLY, "-r2", "--keep", ".", "true old", "true new", cwd=tmp_path)
+    run("record", "-o", "head", *QUICKLY, "-r1", "true", "new", cwd=tmp_path)
+    run("record", "-o", "third", *QUICKLY, "-r2", "true", "third", cwd=tmp_path)
+    base, head, third = (tmp_path / name for name in ("base", "head", "third"))
+    assert ask("diff", "--strict", base, head)["warnings"] == ask("diff", head, base)["warnings"] == []
+    for sides in ([base, third], [third, head], [base, "{", head, third, "}"]):
+        (warning,) = ask("diff", *sides)["warnings"]
+        assert warning["code"] == "not-comparable" and "its command is" in warning["message"]
+
+
 def test_the_options_of_diff_apply(tmp_path):
     done = run("run", *QUICKLY, "--csv", "-m", "samples", "--hide", "render", "-o", tmp_path / "out", "true", "true")
     assert done.out == ""

@@ -134,10 +134,8 @@ static enum pd_status compare_sides(struct run_state *state, struct pd_error *er
                                    : pd_format("%s -> %s", command_of(state->commands, PD_BASE), head);
     titled.output.title = title;
     titled.input.ignores_source_maps = titled.record.plan.settings.ignores_source_maps;
-    struct pd_reading_rules rules = {.sides = PD_TWO_SIDES,
-                                     .wants_lines = titled.run.report != NULL,
-                                     .commands_may_differ = true,
-                                     .earlier_warnings = &state->warnings};
+    struct pd_reading_rules rules = {
+        .sides = PD_TWO_SIDES, .wants_lines = titled.run.report != NULL, .earlier_warnings = &state->warnings};
     enum pd_status status = pd_with_study(&titled, &(pd_operands){operands, 2}, rules, show, error);
     free(title);
     return status;
