@@ -1,6 +1,7 @@
 #include "record/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -91,4 +92,17 @@ char *pd_hash_file(const char *path) {
     }
     fclose(in);
     return pd_format("%016llx", (unsigned long long)XXH3_64bits_digest(&state));
+}
+
+struct pd_text pd_read_small_file(const char *path, pd_buffer *into) {
+    into->count = 0;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd >= 0) {
+        char bytes[4096];
+        for (ssize_t size; (size = read(fd, bytes, sizeof bytes)) > 0;) {
+            pd_buffer_add(into, (struct pd_text){bytes, (size_t)size});
+        }
+        close(fd);
+    }
+    return pd_buffer_text(into);
 }

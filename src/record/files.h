@@ -15,6 +15,9 @@ bool pd_disk_is_full(const char *path);
 /* It leaves the cause of a failure in errno. A failed write shows when `out` is closed. */
 PD_MUST_CHECK bool pd_copy_file(const char *path, FILE *out, bool as_gzip);
 
+/* For files in /proc. The text lies in `into`, and is empty if the file is unreadable. */
+struct pd_text pd_read_small_file(const char *path, pd_buffer *into);
+
 /* XXH3 of the content in hex, which the caller frees; NULL if it is unreadable. */
 char *pd_hash_file(const char *path);
 

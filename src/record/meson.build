@@ -1,4 +1,5 @@
 library_sources += files(
+  'blocking.c',
   'children.c',
   'collect.c',
   'files.c',

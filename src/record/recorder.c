@@ -5,6 +5,7 @@
 #include <sys/utsname.h>
 #include <time.h>
 
+#include "record/blocking.h"
 #include "record/files.h"
 
 bool pd_recorder_init(struct pd_recorder *recorder, const struct pd_record_plan *plan, struct pd_error *error) {
@@ -93,11 +94,12 @@ static bool choose_profiler(struct pd_recorder *recorder, struct pd_error *error
 
 /* Releases `launch`. */
 static bool execute(struct pd_recorder *recorder, const struct pd_recorded_side *side, const char *name,
-                    struct pd_launch *launch, struct pd_job_result *result, struct pd_error *error) {
+                    struct pd_launch *launch, pd_job_runner *supervise, struct pd_job_result *result,
+                    struct pd_error *error) {
     pd_target_redirect(&side->target, launch);
     struct pd_job job = pd_target_job(&side->target, name, launch);
     job.timeout_ns = recorder->plan.timeout_ns;
-    bool done = pd_supervise(&recorder->supervisor, &job, result, error);
+    bool done = supervise(&recorder->supervisor, &job, result, error);
     pd_launch_release(launch);
     return done;
 }
@@ -110,7 +112,7 @@ static bool run_plainly(struct pd_recorder *recorder, const struct pd_recorded_s
         pd_string_list_add(&launch.environment, recorder->profiler->plain_variable);
     }
     char *name = pd_format("%s (%.200s)", side->name, side->target.text);
-    bool done = execute(recorder, side, name, &launch, result, error);
+    bool done = execute(recorder, side, name, &launch, pd_supervise_with_blocking, result, error);
     if (done && result->status != 0 && !recorder->plan.ignores_failure) {
         pd_blame_job(&recorder->supervisor, name, result, error);
         done = pd_fail(error, "%s; --ignore-failure records it anyway", error->message);
@@ -153,7 +155,7 @@ static bool run_profiled(struct pd_recorder *recorder, size_t index, struct pd_r
     snprintf(name, sizeof name, "%s (%.200s) under %s%s", side->name, side->target.text,
              profiler == &pd_profiler_template ? "the " : "", profiler->name);
     struct pd_job_result result;
-    if (!execute(recorder, side, name, &launch, &result, error) || !has_room(recorder, error)) {
+    if (!execute(recorder, side, name, &launch, pd_supervise, &result, error) || !has_room(recorder, error)) {
         return false;
     }
     run->profiled = result.times;
@@ -190,6 +192,7 @@ static bool record_run(struct pd_recorder *recorder, size_t index, struct pd_err
     bool done = empty_folder(recorder, error) && run_plainly(recorder, side, &plain, error);
     if (done) {
         run.plain = plain.times;
+        run.blocked_ns = plain.blocked_ns;
         run.exit_status = plain.status;
         done = run_profiled(recorder, index, &run, error);
     }

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/process.h"
+#include "model/metric.h"
 #include "output/quantity.h"
 
 enum { TICK_MS = 200, KEPT_OUTPUT_BYTES = 8 << 10 };
@@ -30,10 +31,18 @@ struct watch {
     struct pd_job_result result;
 };
 
-double pd_monotonic_ns(void) {
+static double read_clock(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+double pd_monotonic_ns(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double pd_thread_cpu_ns(void) {
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 bool pd_supervisor_init(struct pd_supervisor *supervisor, struct pd_error *error) {
@@ -120,7 +129,7 @@ static void reap(struct watch *watch) {
 
 static void await_event(struct watch *watch, double deadline_ns) {
     struct pollfd events[] = {{watch->supervisor->signal_fd, POLLIN}, {watch->error_fd, POLLIN}};
-    poll(events, PD_COUNT_OF(events), (int)fmax(1, fmin(TICK_MS, (deadline_ns - pd_monotonic_ns()) / 1e6)));
+    poll(events, PD_COUNT_OF(events), (int)fmax(1, fmin(TICK_MS, ceil((deadline_ns - pd_monotonic_ns()) / 1e6))));
     pd_supervisor_is_stopped(watch->supervisor);
     reap(watch);
     take_error_output(watch);
@@ -142,12 +151,17 @@ static bool watch_job(struct watch *watch, const struct pd_job *job, struct pd_e
     struct pd_supervisor *supervisor = watch->supervisor;
     double deadline_ns = job->timeout_ns > 0 ? watch->start_ns + job->timeout_ns : INFINITY;
     double ticked_ns = 0;
+    double next_look_ns = job->observer.look ? 0 : INFINITY;
     while (!watch->has_ended && !supervisor->stop_signal && !watch->wants_terminal && pd_monotonic_ns() < deadline_ns) {
         if (supervisor->tick && pd_monotonic_ns() - ticked_ns >= TICK_MS * 1e6) {
             ticked_ns = pd_monotonic_ns();
             supervisor->tick(supervisor->tick_context);
         }
-        await_event(watch, deadline_ns);
+        if (pd_monotonic_ns() >= next_look_ns) {
+            double interval_ns = job->observer.look(job->observer.context);
+            next_look_ns = pd_monotonic_ns() + interval_ns;
+        }
+        await_event(watch, fmin(deadline_ns, next_look_ns));
     }
     bool has_finished = watch->has_ended;
     if (!has_finished) {
@@ -191,6 +205,7 @@ bool pd_supervise(struct pd_supervisor *supervisor, const struct pd_job *job, st
         close(watch.error_fd);
     }
     *result = watch.result;
+    result->blocked_ns = PD_UNKNOWN;
     result->times.cpu_ns = fmax(1, result->times.cpu_ns); /* 0 would stand for unknown */
     return done;
 }

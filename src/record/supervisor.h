@@ -22,6 +22,12 @@ struct pd_supervisor {
     pd_pids inherited; /* children that the process had before, as after a shell's `exec` */
 };
 
+/* Looks at a job again and again while it runs. */
+struct pd_observer {
+    double (*look)(void *context); /* gives the nanoseconds until the next look; may be NULL */
+    void *context;
+};
+
 struct pd_job {
     const char *name;             /* as messages call it: "the build" */
     const char *const *arguments; /* these three as in pd_process_plan */
@@ -30,12 +36,14 @@ struct pd_job {
     int output_fd;     /* 0 discards standard output */
     bool mixes_output; /* standard output goes with the error output */
     double timeout_ns; /* 0 for none */
+    struct pd_observer observer;
 };
 
 struct pd_job_result {
     int status; /* the exit status, or 128 plus the signal that ended it */
     int signal_number;
     struct pd_times times;
+    double blocked_ns; /* unknown unless blocking.h measured it */
 };
 
 /* Release the supervisor even after a failure. */
@@ -49,6 +57,10 @@ bool pd_supervisor_is_stopped(struct pd_supervisor *supervisor);
 PD_MUST_CHECK bool pd_supervise(struct pd_supervisor *supervisor, const struct pd_job *job,
                                 struct pd_job_result *result, struct pd_error *error);
 
+/* pd_supervise, or a function that calls it with an observer. */
+typedef bool pd_job_runner(struct pd_supervisor *supervisor, const struct pd_job *job, struct pd_job_result *result,
+                           struct pd_error *error);
+
 /* Fails for any status but 0 too. */
 PD_MUST_CHECK bool pd_supervise_to_success(struct pd_supervisor *supervisor, const struct pd_job *job,
                                            struct pd_error *error);
@@ -61,5 +73,6 @@ void pd_blame_job(struct pd_supervisor *supervisor, const char *name, const stru
                   struct pd_error *error);
 
 double pd_monotonic_ns(void);
+double pd_thread_cpu_ns(void);
 
 #endif

@@ -1,5 +1,6 @@
 #include "recording/manifest.h"
 
+#include <math.h>
 #include <unistd.h>
 
 #include "base/fields.h"
@@ -49,6 +50,11 @@ static bool read_run(struct pd_json object, struct pd_recorded_run *run, struct 
     pd_json_integer(pd_json_get(object, "exit_status"), &status);
     run->exit_status = (int)status;
     run->started = copy_optional(pd_json_get(object, "started"));
+    struct pd_json blocked = pd_json_get(object, "blocked_ns");
+    run->blocked_ns = NAN;
+    if (pd_json_is_set(blocked) && !(pd_json_number(blocked, &run->blocked_ns) && run->blocked_ns >= 0)) {
+        return pd_fail(error, "blocked_ns: expected a number from 0 up");
+    }
     return read_times(object, "plain", &run->plain, error) && read_times(object, "profiled", &run->profiled, error);
 }
 
@@ -143,6 +149,7 @@ void pd_manifest_write(FILE *out, const struct pd_manifest *manifest) {
         pd_fields_number(&fields, "exit_status", run->exit_status);
         write_times(&fields, "plain", run->plain);
         write_times(&fields, "profiled", run->profiled);
+        pd_fields_number(&fields, "blocked_ns", run->blocked_ns);
         pd_fields_close_row(&fields);
     }
     pd_fields_close_list(&fields);

@@ -39,6 +39,7 @@ struct pd_recorded_run {
     int exit_status;
     struct pd_times plain; /* without the profiler */
     struct pd_times profiled;
+    double blocked_ns; /* of the plain wall time, how long no thread was runnable; NaN if it was not measured */
 };
 
 struct pd_manifest {

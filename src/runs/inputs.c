@@ -69,8 +69,9 @@ static bool add_recording(pd_inputs *inputs, const char *directory, struct pd_er
                                  .command = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_COMMAND])),
                                  .other_command = pd_text_copy(pd_text_of(manifest.other_command))};
         if (manifest.calibration != PD_CLOCK_WALL) {
-            input.unprofiled_wall_ns = run->plain.wall_ns;
-            input.waiting_ns = fmax(0, run->plain.wall_ns - run->plain.cpu_ns);
+            input.waiting_ns =
+                isnan(run->blocked_ns) ? fmax(0, run->plain.wall_ns - run->plain.cpu_ns) : run->blocked_ns;
+            input.unloaded_wall_ns = fmin(run->plain.wall_ns, run->plain.cpu_ns + input.waiting_ns);
         }
         for (size_t part = 1; part < run->profiles.count; part++) {
             PD_PUSH(input.more_paths, pd_path_in(directory, run->profiles.items[part]));

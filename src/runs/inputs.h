@@ -16,9 +16,9 @@ struct pd_input {
     pd_string_list mapped_scripts;
     char *host;
     char *command;
-    char *other_command;       /* empty unless two were recorded in turns */
-    double unprofiled_wall_ns; /* 0 if the profile itself is of wall time */
-    double waiting_ns;         /* the part of that beyond the CPU time */
+    char *other_command;     /* empty unless two were recorded in turns */
+    double unloaded_wall_ns; /* without its waits for a processor; 0 if the profile itself is of wall time */
+    double waiting_ns;       /* the part of that in which it slept or was blocked */
 };
 
 typedef PD_ARRAY(struct pd_input) pd_inputs;

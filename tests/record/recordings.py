@@ -95,6 +95,21 @@ def started(*args, **options):
             process.terminate()
 
 
+@contextlib.contextmanager
+def crowded_processor(rivals=3):
+    """Gives the number of a processor on which so many other programs spin."""
+    processor = max(os.sched_getaffinity(0))
+    spinners = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(rivals)]
+    try:
+        for spinner in spinners:
+            os.sched_setaffinity(spinner.pid, {processor})
+        yield processor
+    finally:
+        for spinner in spinners:
+            spinner.kill()
+            spinner.wait()
+
+
 def await_lines(path, count=1):
     deadline = time.monotonic() + 60
     while not path.exists() or path.read_text().count("\n") < count:

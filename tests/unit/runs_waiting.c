@@ -8,13 +8,13 @@
 static int finding(const double walls[2], const double waits[4], size_t head_runs) {
     struct pd_input *runs = PD_NEW(struct pd_input, 4);
     for (int run = 0; run < 4; run++) {
-        runs[run] = (struct pd_input){.unprofiled_wall_ns = walls[run / 2] * 1e9, .waiting_ns = waits[run] * 1e9};
+        runs[run] = (struct pd_input){.unloaded_wall_ns = walls[run / 2] * 1e9, .waiting_ns = waits[run] * 1e9};
     }
     pd_warnings warnings = {0};
     pd_check_waiting(&(pd_inputs){runs, 2}, &(pd_inputs){runs + 2, head_runs}, &warnings);
     int found = 0;
     PD_EACH (warning, warnings) {
-        assert_true(walls[0] != 8 || strstr(warning->message, "from 8.000 s to 12.000 s"));
+        assert_true(walls[0] != 8 || strstr(warning->message, "from 0.00 s to 2.10 s"));
         found += strstr(warning->message, "waits longer") ? 1 : -1;
     }
     pd_warnings_release(&warnings);
