@@ -8,6 +8,7 @@
 #include "cli/progress.h"
 #include "input/files_read.h"
 #include "runs/load.h"
+#include "runs/settings.h"
 #include "runs/waiting.h"
 
 enum { MOST_JOBS = 256 };
@@ -204,6 +205,7 @@ static bool load_study(const struct pd_settings *settings, struct sides *sides, 
     bool done = pd_load_run_sets(sides->sets, &load, &study->warnings, error) && pd_study_init(study, &plan, error);
     pd_progress_stop(progress);
     if (done) {
+        pd_check_settings(&sides->sources[PD_BASE].inputs, &sides->sources[PD_HEAD].inputs, &study->warnings);
         pd_check_waiting(&sides->sources[PD_BASE].inputs, &sides->sources[PD_HEAD].inputs, &study->warnings);
     }
     return done;

@@ -8,7 +8,7 @@
 #include "record/measure.h"
 #include "record/review.h"
 
-enum { MOST_RATE_HZ = 100000, MOST_SHOWN_LINES = 40 };
+enum { MOST_RATE_HZ = 100000, LEAST_STACK_BYTES = 256, MOST_SHOWN_LINES = 40 };
 
 const struct pd_option pd_recording_options[] = {
     {"runs", 'r', "N", "Runs of each command (default: 5)", PD_COUNT(record.plan.runs, 1, UINT_MAX)},
@@ -20,10 +20,14 @@ const struct pd_option pd_recording_options[] = {
      PD_TEXT(record.plan.settings.choice)},
     {"rate", 0, "HZ", "Samples a second, for a sampling profiler",
      PD_COUNT(record.plan.settings.rate_hz, 1, MOST_RATE_HZ)},
-    {"call-graph", 0, "fp|dwarf", "How perf finds callers: by frame pointers, or more slowly by debug information",
-     PD_CHOICE(record.plan.settings.unwinding)},
-    {"clock", 0, "cpu|wall", "Which time the profiler in a --profiler command measures (default: cpu)",
-     PD_CHOICE(record.plan.settings.template_clock), PD_GIVEN(record.has_clock)},
+    {"call-graph", 0, "fp|dwarf",
+     "How perf finds callers: by frame pointers, or by unwind tables (default: dwarf, or fp where that finds none)",
+     PD_CHOICE(record.plan.settings.unwinding), PD_GIVEN(record.plan.settings.has_unwinding)},
+    {"stack-size", 0, "BYTES", "How much of the stack perf copies with each sample, for dwarf (default: 16384)",
+     PD_COUNT(record.plan.settings.stack_bytes, LEAST_STACK_BYTES, PD_MOST_STACK_BYTES)},
+    {"clock", 0, "cpu|wall",
+     "Which time node and cprofile measure (default: wall), or the profiler in a --profiler command (default: cpu)",
+     PD_CHOICE(record.plan.settings.clock), PD_GIVEN(record.plan.settings.has_clock)},
     {"timeout", 0, "TIME", "Stop if one execution of a command takes longer, profiled or not",
      PD_DURATION(record.plan.timeout_ns)},
     {"ignore-failure", 'i', NULL, "Go on when a command exits with a status other than 0",
@@ -34,9 +38,6 @@ const struct pd_option pd_recording_options[] = {
 };
 
 bool pd_check_profiler(const struct pd_settings *settings, struct pd_error *error) {
-    if (settings->record.has_clock && !pd_is_template(settings->record.plan.settings.choice)) {
-        return pd_fail(error, "--clock goes with a --profiler command; each named profiler has its own clock");
-    }
     return pd_profiler_check_settings(&settings->record.plan.settings, error);
 }
 

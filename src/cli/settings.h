@@ -92,7 +92,6 @@ struct pd_settings {
 
     struct {
         struct pd_record_plan plan;
-        bool has_clock;
         const char *directory; /* where the runs are kept */
     } record;
 

@@ -61,6 +61,7 @@ static void add_to_summary(const struct saving *saving, const struct pd_profile 
     if (saving->profiler->can_unwind_dwarf) {
         summary->cost += pd_metric_total(metric);
         summary->unrooted_cost += pd_unrooted_cost(profile, metric);
+        summary->callerless_cost += pd_callerless_cost(profile, metric);
     }
     if (needs_binaries(profile->format) && !summary->warnings.count) {
         PD_EACH (warning, *warnings) {

@@ -11,9 +11,10 @@
 struct pd_profile_summary {
     enum pd_kind kind; /* of the default metric, as is the unit */
     enum pd_unit unit;
-    double cost;          /* these two only for a profiler that follows frame pointers */
-    double unrooted_cost; /* on stacks that do not reach the start of their thread */
-    pd_warnings warnings; /* about what the saved profiles can no longer tell */
+    double cost;            /* these three only for a profiler that unwinds native stacks */
+    double unrooted_cost;   /* on stacks that do not reach the start of their thread */
+    double callerless_cost; /* on stacks of one frame */
+    pd_warnings warnings;   /* about what the saved profiles can no longer tell */
 };
 
 /* Adds to `run` each file in the profiling's folder that holds any cost. There may be none. */

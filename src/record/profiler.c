@@ -14,13 +14,21 @@ bool pd_is_template(const char *choice) {
     return pd_text_contains(pd_text_of(choice), "{output}") || pd_text_contains(pd_text_of(choice), "PROFDIFF_OUTPUT");
 }
 
-static const struct pd_profiler *find_profiler(const char *choice) {
-    for (size_t i = 0; i < PD_COUNT_OF(PROFILERS); i++) {
-        if (strcasecmp(PROFILERS[i]->name, choice) == 0) {
+const struct pd_profiler *pd_profiler_named(const char *name) {
+    for (size_t i = 0; name && i < PD_COUNT_OF(PROFILERS); i++) {
+        if (strcasecmp(PROFILERS[i]->name, name) == 0) {
             return PROFILERS[i];
         }
     }
-    return pd_is_template(choice) ? &pd_profiler_template : NULL;
+    return NULL;
+}
+
+static const struct pd_profiler *find_profiler(const char *choice) {
+    return pd_is_template(choice) ? &pd_profiler_template : pd_profiler_named(choice);
+}
+
+static bool asks_for_dwarf(const struct pd_profiler_settings *settings) {
+    return settings->unwinding != PD_UNWIND_FRAME_POINTERS || settings->stack_bytes;
 }
 
 static bool takes_settings(const struct pd_profiler *profiler, const struct pd_profiler_settings *settings,
@@ -28,11 +36,33 @@ static bool takes_settings(const struct pd_profiler *profiler, const struct pd_p
     if (settings->rate_hz && !profiler->rate_hz) {
         return pd_fail(error, "--rate does not apply to the profiler %s", profiler->name);
     }
-    return settings->unwinding != PD_UNWIND_DWARF || profiler->can_unwind_dwarf ||
-           pd_fail(error, "--call-graph does not apply to the profiler %s", profiler->name);
+    if (settings->has_clock && settings->clock != profiler->clock && !profiler->has_both_clocks) {
+        return pd_fail(error, "--clock %s does not apply to the profiler %s", pd_clock_names[settings->clock],
+                       profiler->name);
+    }
+    return !asks_for_dwarf(settings) || profiler->can_unwind_dwarf ||
+           pd_fail(error, "--%s does not apply to the profiler %s", settings->stack_bytes ? "stack-size" : "call-graph",
+                   profiler->name);
+}
+
+static struct pd_profiler_settings with_defaults(const struct pd_profiler *profiler,
+                                                 struct pd_profiler_settings settings) {
+    settings.rate_hz = settings.rate_hz ? settings.rate_hz : profiler->rate_hz;
+    settings.clock = settings.has_clock ? settings.clock : profiler->clock;
+    if (profiler->can_unwind_dwarf && !settings.has_unwinding) {
+        settings.unwinding = PD_UNWIND_DWARF;
+        settings.has_unwinding = settings.stack_bytes != 0;
+    }
+    if (settings.unwinding == PD_UNWIND_DWARF && !settings.stack_bytes) {
+        settings.stack_bytes = PD_DEFAULT_STACK_BYTES;
+    }
+    return settings;
 }
 
 bool pd_profiler_check_settings(const struct pd_profiler_settings *settings, struct pd_error *error) {
+    if (settings->stack_bytes && settings->has_unwinding && settings->unwinding == PD_UNWIND_FRAME_POINTERS) {
+        return pd_fail(error, "--stack-size goes with --call-graph dwarf");
+    }
     if (!settings->choice) {
         return true;
     }
@@ -50,8 +80,8 @@ bool pd_profiler_check_settings(const struct pd_profiler_settings *settings, str
     return false;
 }
 
-static bool prepare(const struct pd_profiler *profiler, struct pd_profiling *profilings, size_t count,
-                    struct pd_error *error) {
+static bool prepare(const struct pd_profiler *profiler, const struct pd_profiler_settings *wanted,
+                    struct pd_profiling *profilings, size_t count, struct pd_error *error) {
     profilings->supervisor->blames_last_job = false;
     for (size_t i = 0; i < count; i++) {
         const struct pd_target *target = profilings[i].target;
@@ -59,14 +89,11 @@ static bool prepare(const struct pd_profiler *profiler, struct pd_profiling *pro
             return pd_fail(error, "%s needs a simple command that starts with %s or with a script for it, not: %s",
                            profiler->name, INTERPRETERS[profiler->language], target->text);
         }
-        if (!takes_settings(profiler, &profilings[i].settings, error) ||
+        profilings[i].settings = with_defaults(profiler, *wanted);
+        if (!takes_settings(profiler, wanted, error) ||
             (profiler->prepare && !profiler->prepare(&profilings[i], error))) {
             return false;
         }
-    }
-    for (size_t i = 0; i < count; i++) {
-        unsigned *rate_hz = &profilings[i].settings.rate_hz;
-        *rate_hz = *rate_hz ? *rate_hz : profiler->rate_hz;
     }
     return true;
 }
@@ -74,19 +101,20 @@ static bool prepare(const struct pd_profiler *profiler, struct pd_profiling *pro
 const struct pd_profiler *pd_profiler_choose(struct pd_profiling *profilings, size_t count,
                                              struct pd_error *passed_over, struct pd_error *error) {
     passed_over->message[0] = 0;
-    if (profilings->settings.choice) {
-        const struct pd_profiler *profiler = find_profiler(profilings->settings.choice);
-        return prepare(profiler, profilings, count, error) ? profiler : NULL;
+    const struct pd_profiler_settings wanted = profilings->settings;
+    if (wanted.choice) {
+        const struct pd_profiler *profiler = find_profiler(wanted.choice);
+        return prepare(profiler, &wanted, profilings, count, error) ? profiler : NULL;
     }
     enum pd_language language = profilings[0].target->language;
-    if (language != profilings[count - 1].target->language || profilings->settings.unwinding == PD_UNWIND_DWARF) {
+    if (language != profilings[count - 1].target->language || asks_for_dwarf(&wanted)) {
         language = PD_NATIVE;
     }
     for (size_t i = 0; i < PD_COUNT_OF(PROFILERS) && !profilings->supervisor->stop_signal; i++) {
         if (PROFILERS[i]->language != language) {
             continue;
         }
-        if (prepare(PROFILERS[i], profilings, count, error)) {
+        if (prepare(PROFILERS[i], &wanted, profilings, count, error)) {
             return PROFILERS[i];
         }
         if (passed_over->message[0]) {
@@ -97,16 +125,6 @@ const struct pd_profiler *pd_profiler_choose(struct pd_profiling *profilings, si
     }
     *error = *passed_over;
     return NULL;
-}
-
-char *pd_profiler_describe_settings(const struct pd_profiler *profiler, const struct pd_profiler_settings *settings) {
-    if (profiler == &pd_profiler_template) {
-        return pd_format("%s, %s clock", settings->choice, pd_clock_names[settings->template_clock]);
-    }
-    if (profiler->can_unwind_dwarf) {
-        return pd_format("%u Hz, %s", settings->rate_hz, settings->unwinding == PD_UNWIND_DWARF ? "dwarf" : "fp");
-    }
-    return settings->rate_hz ? pd_format("%u Hz", settings->rate_hz) : NULL;
 }
 
 bool pd_require_program(const struct pd_profiling *profiling, const char *program, const char *remedy,

@@ -4,13 +4,22 @@
 
 #include "record/target.h"
 
-enum pd_unwinding { PD_UNWIND_FRAME_POINTERS, PD_UNWIND_DWARF };
+enum pd_unwinding {
+    PD_UNWIND_FRAME_POINTERS,
+    PD_UNWIND_DWARF,
+    PD_UNWIND_PERFS_OWN_DWARF, /* with perf's stack size and inlined frames, for adding to recordings that have those */
+};
+
+enum { PD_DEFAULT_STACK_BYTES = 16384, PD_MOST_STACK_BYTES = 65528 };
 
 struct pd_profiler_settings {
     const char *choice; /* a profiler's name, a template with {output}, or NULL to pick one */
     unsigned rate_hz;   /* 0 for the profiler's own */
     enum pd_unwinding unwinding;
-    enum pd_clock template_clock;
+    bool has_unwinding;   /* it was asked for, and is not a default */
+    unsigned stack_bytes; /* copied with each sample, for DWARF; 0 for the default */
+    enum pd_clock clock;
+    bool has_clock;
     bool ignores_source_maps;
 };
 
@@ -26,9 +35,10 @@ struct pd_profiling {
 struct pd_profiler {
     const char *name;
     enum pd_language language; /* PD_NATIVE takes any command */
-    enum pd_clock clock;
+    enum pd_clock clock;       /* the default */
+    bool has_both_clocks;
     unsigned rate_hz;           /* the default, or 0 if it takes no samples */
-    bool can_unwind_dwarf;      /* and else follows frame pointers */
+    bool can_unwind_dwarf;      /* as well as follow frame pointers */
     bool hides_exit_status;     /* its own says nothing of the command's */
     bool is_bulky;              /* its profiles are saved in gzip */
     const char *plain_variable; /* NAME=VALUE for runs without the profiler, or NULL */
@@ -37,6 +47,10 @@ struct pd_profiler {
     bool (*prepare)(const struct pd_profiling *profiling, struct pd_error *error);
 
     void (*launch)(const struct pd_profiling *profiling, struct pd_launch *launch);
+
+    /* Runs the launched job in place of pd_supervise. May be NULL. */
+    bool (*supervise)(const struct pd_profiling *profiling, const struct pd_job *job, struct pd_job_result *result,
+                      struct pd_error *error);
 
     /* Replaces what the run left in the folder by profiles that we read. May be NULL. */
     bool (*finish)(const struct pd_profiling *profiling, struct pd_error *error);
@@ -48,17 +62,18 @@ extern const struct pd_profiler pd_profiler_perf, pd_profiler_callgrind, pd_prof
 /* Whether the choice, which may be NULL, is a command line and not a name. */
 bool pd_is_template(const char *choice);
 
+/* NULL for any other name, which may be NULL too. */
+const struct pd_profiler *pd_profiler_named(const char *name);
+
 /* Finds faults in the settings that need no command to show. */
 PD_MUST_CHECK bool pd_profiler_check_settings(const struct pd_profiler_settings *settings, struct pd_error *error);
 
 /* The profiler that the settings name, or else the best that works for all the commands, prepared for each and with
- * their rates filled in; or NULL. `passed_over` gets the reason why a better one could not be used, if there was one.
+ * their defaults filled in; or NULL. `passed_over` gets the reason why a better one could not be used, if there was
+ * one.
  */
 const struct pd_profiler *pd_profiler_choose(struct pd_profiling *profilings, size_t count,
                                              struct pd_error *passed_over, struct pd_error *error);
-
-/* What must agree between runs that are added up, in words; or NULL. The caller frees it. */
-char *pd_profiler_describe_settings(const struct pd_profiler *profiler, const struct pd_profiler_settings *settings);
 
 /* For `prepare`: fails unless the program is on the PATH. */
 PD_MUST_CHECK bool pd_require_program(const struct pd_profiling *profiling, const char *program, const char *remedy,

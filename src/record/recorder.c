@@ -7,6 +7,8 @@
 
 #include "record/blocking.h"
 #include "record/files.h"
+#include "record/review.h"
+#include "record/saved_settings.h"
 
 bool pd_recorder_init(struct pd_recorder *recorder, const struct pd_record_plan *plan, struct pd_error *error) {
     *recorder = (struct pd_recorder){.plan = *plan};
@@ -74,6 +76,10 @@ static bool describe_runs(struct pd_recorder *recorder, size_t index, struct pd_
 static bool choose_profiler(struct pd_recorder *recorder, struct pd_error *error) {
     snprintf(recorder->activity, sizeof recorder->activity, "Trying the profiler");
     for (size_t i = 0; i < recorder->side_count; i++) {
+        pd_adopt_saved_settings(&recorder->plan.settings, &recorder->sides[i].recording.manifest,
+                                recorder->sides[i].target.text);
+    }
+    for (size_t i = 0; i < recorder->side_count; i++) {
         recorder->profilings[i] = (struct pd_profiling){&recorder->supervisor, &recorder->sides[i].target,
                                                         recorder->plan.settings, recorder->folder, recorder->output};
     }
@@ -92,14 +98,21 @@ static bool choose_profiler(struct pd_recorder *recorder, struct pd_error *error
     return done;
 }
 
-/* Releases `launch`. */
+/* Releases `launch`. `profiling` is NULL for a plain execution. */
 static bool execute(struct pd_recorder *recorder, const struct pd_recorded_side *side, const char *name,
-                    struct pd_launch *launch, pd_job_runner *supervise, struct pd_job_result *result,
+                    struct pd_launch *launch, const struct pd_profiling *profiling, struct pd_job_result *result,
                     struct pd_error *error) {
     pd_target_redirect(&side->target, launch);
     struct pd_job job = pd_target_job(&side->target, name, launch);
     job.timeout_ns = recorder->plan.timeout_ns;
-    bool done = supervise(&recorder->supervisor, &job, result, error);
+    bool done;
+    if (!profiling) {
+        done = pd_supervise_with_blocking(&recorder->supervisor, &job, result, error);
+    } else if (recorder->profiler->supervise) {
+        done = recorder->profiler->supervise(profiling, &job, result, error);
+    } else {
+        done = pd_supervise(&recorder->supervisor, &job, result, error);
+    }
     pd_launch_release(launch);
     return done;
 }
@@ -112,7 +125,7 @@ static bool run_plainly(struct pd_recorder *recorder, const struct pd_recorded_s
         pd_string_list_add(&launch.environment, recorder->profiler->plain_variable);
     }
     char *name = pd_format("%s (%.200s)", side->name, side->target.text);
-    bool done = execute(recorder, side, name, &launch, pd_supervise_with_blocking, result, error);
+    bool done = execute(recorder, side, name, &launch, NULL, result, error);
     if (done && result->status != 0 && !recorder->plan.ignores_failure) {
         pd_blame_job(&recorder->supervisor, name, result, error);
         done = pd_fail(error, "%s; --ignore-failure records it anyway", error->message);
@@ -122,8 +135,7 @@ static bool run_plainly(struct pd_recorder *recorder, const struct pd_recorded_s
 }
 
 static void set_calibration(const struct pd_recorder *recorder, struct pd_recorded_side *side) {
-    enum pd_clock clock = recorder->profiler == &pd_profiler_template ? recorder->plan.settings.template_clock
-                                                                      : recorder->profiler->clock;
+    enum pd_clock clock = recorder->profilings->settings.clock;
     bool stands_for_time = side->summary.kind != PD_KIND_EXACT && side->summary.unit != PD_UNIT_BYTES;
     side->recording.manifest.calibration = stands_for_time ? clock : PD_CLOCK_NONE;
 }
@@ -155,7 +167,8 @@ static bool run_profiled(struct pd_recorder *recorder, size_t index, struct pd_r
     snprintf(name, sizeof name, "%s (%.200s) under %s%s", side->name, side->target.text,
              profiler == &pd_profiler_template ? "the " : "", profiler->name);
     struct pd_job_result result;
-    if (!execute(recorder, side, name, &launch, pd_supervise, &result, error) || !has_room(recorder, error)) {
+    if (!execute(recorder, side, name, &launch, &recorder->profilings[index], &result, error) ||
+        !has_room(recorder, error)) {
         return false;
     }
     run->profiled = result.times;
@@ -177,6 +190,23 @@ static bool run_profiled(struct pd_recorder *recorder, size_t index, struct pd_r
                                      : "check that the profiler can see the program, and where it writes");
 }
 
+/* Both sides change, so that their stacks stay alike. */
+static bool repeat_with_frame_pointers(struct pd_recorder *recorder, size_t index, struct pd_recorded_run *run,
+                                       struct pd_error *error) {
+    struct pd_recorded_side *side = &recorder->sides[index];
+    pd_recording_remove_profiles(&side->recording, run);
+    side->summary = (struct pd_profile_summary){.warnings = side->summary.warnings};
+    if (recorder->tell) {
+        recorder->tell(recorder, "using --call-graph fp, since dwarf finds no callers in most of this program");
+    }
+    bool done = empty_folder(recorder, error);
+    for (size_t i = 0; done && i < recorder->side_count; i++) {
+        recorder->profilings[i].settings.unwinding = PD_UNWIND_FRAME_POINTERS;
+        done = describe_runs(recorder, i, error);
+    }
+    return done && run_profiled(recorder, index, run, error);
+}
+
 static char *time_stamp(void) {
     time_t now = time(NULL);
     struct tm parts;
@@ -194,7 +224,8 @@ static bool record_run(struct pd_recorder *recorder, size_t index, struct pd_err
         run.plain = plain.times;
         run.blocked_ns = plain.blocked_ns;
         run.exit_status = plain.status;
-        done = run_profiled(recorder, index, &run, error);
+        done = run_profiled(recorder, index, &run, error) &&
+               (!pd_needs_frame_pointers(recorder, index) || repeat_with_frame_pointers(recorder, index, &run, error));
     }
     bool is_added = done && run.profiles.count;
     if (is_added) {

@@ -21,18 +21,41 @@ struct pd_mean_times pd_side_mean_times(const struct pd_recorded_side *side) {
     return means;
 }
 
+bool pd_needs_frame_pointers(const struct pd_recorder *recorder, size_t index) {
+    const struct pd_profiler_settings *settings = &recorder->profilings[index].settings;
+    const struct pd_profile_summary *summary = &recorder->sides[index].summary;
+    for (size_t i = 0; i < recorder->side_count; i++) {
+        if (recorder->sides[i].recording.manifest.runs.count) {
+            return false;
+        }
+    }
+    return settings->unwinding == PD_UNWIND_DWARF && !settings->has_unwinding &&
+           summary->callerless_cost > fmax(summary->cost / 2, LEAST_UNROOTED_NS);
+}
+
+static void warn_of_broken_stacks(const struct pd_recorded_side *side, const struct pd_profiler_settings *settings,
+                                  pd_warnings *warnings) {
+    const struct pd_profile_summary *summary = &side->summary;
+    if (summary->unrooted_cost <= fmax(summary->cost / 2, LEAST_UNROOTED_NS * (double)side->added_runs)) {
+        return;
+    }
+    const char *remedy = "build it and its libraries with -fno-omit-frame-pointer, or use --call-graph dwarf";
+    if (settings->unwinding != PD_UNWIND_FRAME_POINTERS) {
+        remedy = settings->stack_bytes < PD_MOST_STACK_BYTES
+                     ? "if they are deep, use --stack-size 65528; for code with frame pointers, --call-graph fp"
+                     : "build it with -fno-omit-frame-pointer and use --call-graph fp";
+    }
+    pd_warn(warnings, PD_WARNING_BROKEN_STACKS, NULL, 0,
+            "%.0f%% of the stacks of %s lack their callers, so totals and paths are wrong while self costs hold; %s",
+            100 * summary->unrooted_cost / summary->cost, side->name, remedy);
+}
+
 void pd_recorder_take_warnings(struct pd_recorder *recorder, pd_warnings *warnings) {
     for (size_t i = 0; i < recorder->side_count; i++) {
         struct pd_recorded_side *side = &recorder->sides[i];
         struct pd_profile_summary *summary = &side->summary;
         pd_warnings_take(warnings, &summary->warnings);
-        if (recorder->plan.settings.unwinding != PD_UNWIND_DWARF && summary->unrooted_cost > summary->cost / 2 &&
-            summary->unrooted_cost > LEAST_UNROOTED_NS * (double)side->added_runs) {
-            pd_warn(warnings, PD_WARNING_BROKEN_STACKS, NULL, 0,
-                    "%.0f%% of the stacks of %s lack their callers, so totals and paths are wrong while self costs "
-                    "hold; build it and its libraries with -fno-omit-frame-pointer, or use --call-graph dwarf",
-                    100 * summary->unrooted_cost / summary->cost, side->name);
-        }
+        warn_of_broken_stacks(side, &recorder->profilings[i].settings, warnings);
         struct pd_mean_times means = pd_side_mean_times(side);
         if (summary->kind == PD_KIND_TRACED && means.profiled.cpu_ns >= HIGH_OVERHEAD_FACTOR * means.plain.cpu_ns &&
             means.profiled.cpu_ns - means.plain.cpu_ns >= HIGH_OVERHEAD_NS) {

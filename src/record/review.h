@@ -14,4 +14,7 @@ struct pd_mean_times pd_side_mean_times(const struct pd_recorded_side *side);
 /* Adds what the runs have shown to be wrong with the way of recording. */
 void pd_recorder_take_warnings(struct pd_recorder *recorder, pd_warnings *warnings);
 
+/* Whether the first run shows that the default, DWARF, finds no callers in this program, as in Go and JIT code. */
+bool pd_needs_frame_pointers(const struct pd_recorder *recorder, size_t index);
+
 #endif

@@ -57,10 +57,6 @@ bool pd_supervisor_is_stopped(struct pd_supervisor *supervisor);
 PD_MUST_CHECK bool pd_supervise(struct pd_supervisor *supervisor, const struct pd_job *job,
                                 struct pd_job_result *result, struct pd_error *error);
 
-/* pd_supervise, or a function that calls it with an observer. */
-typedef bool pd_job_runner(struct pd_supervisor *supervisor, const struct pd_job *job, struct pd_job_result *result,
-                           struct pd_error *error);
-
 /* Fails for any status but 0 too. */
 PD_MUST_CHECK bool pd_supervise_to_success(struct pd_supervisor *supervisor, const struct pd_job *job,
                                            struct pd_error *error);

@@ -35,3 +35,16 @@ double pd_unrooted_cost(const struct pd_profile *profile, const struct pd_metric
     free(is_rooted);
     return cost;
 }
+
+double pd_callerless_cost(const struct pd_profile *profile, const struct pd_metric *metric) {
+    const struct pd_stack *stacks = profile->stacks.nodes.items;
+    double cost = 0;
+    for (size_t sample = 0; sample < profile->samples.count; sample++) {
+        pd_id stack = profile->samples.items[sample].stack;
+        while (stack != PD_ROOT && profile->frames.items[stacks[stack].frame].inlined) {
+            stack = stacks[stack].parent;
+        }
+        cost += stack == PD_ROOT || stacks[stack].parent == PD_ROOT ? pd_metric_sample_cost(metric, sample) : 0;
+    }
+    return cost;
+}

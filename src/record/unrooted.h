@@ -7,4 +7,7 @@
 /* The cost of a native program's stacks that do not reach the start of their thread. */
 double pd_unrooted_cost(const struct pd_profile *profile, const struct pd_metric *metric);
 
+/* The cost of stacks in which the unwinder found no caller at all. */
+double pd_callerless_cost(const struct pd_profile *profile, const struct pd_metric *metric);
+
 #endif

@@ -138,11 +138,17 @@ bool pd_recording_commit(struct pd_recording *recording, struct pd_recorded_run 
     return done;
 }
 
-void pd_recording_abandon(const struct pd_recording *recording, struct pd_recorded_run *run) {
+void pd_recording_remove_profiles(const struct pd_recording *recording, struct pd_recorded_run *run) {
     PD_EACH (name, run->profiles) {
         char *path = pd_path_in(recording->directory, *name);
         unlink(path);
         free(path);
     }
+    pd_string_list_release(&run->profiles);
+    pd_string_list_release(&run->mapped_scripts);
+}
+
+void pd_recording_abandon(const struct pd_recording *recording, struct pd_recorded_run *run) {
+    pd_recording_remove_profiles(recording, run);
     pd_recorded_run_release(run);
 }

@@ -35,6 +35,9 @@ PD_MUST_CHECK bool pd_recording_close_profile(const struct pd_recording *recordi
 PD_MUST_CHECK bool pd_recording_commit(struct pd_recording *recording, struct pd_recorded_run *run,
                                        struct pd_error *error);
 
+/* Removes the run's files, and leaves it listing none. */
+void pd_recording_remove_profiles(const struct pd_recording *recording, struct pd_recorded_run *run);
+
 /* Removes the run's files, and releases it. */
 void pd_recording_abandon(const struct pd_recording *recording, struct pd_recorded_run *run);
 

@@ -65,6 +65,8 @@ static bool add_recording(pd_inputs *inputs, const char *directory, struct pd_er
         struct pd_input input = {.path = pd_path_in(directory, run->profiles.items[0]),
                                  .length_ns = pd_recorded_length_ns(&manifest, run),
                                  .is_recorded = true,
+                                 .profiler = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_PROFILER])),
+                                 .settings = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_SETTINGS])),
                                  .host = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_HOST])),
                                  .command = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_COMMAND])),
                                  .other_command = pd_text_copy(pd_text_of(manifest.other_command))};
@@ -101,6 +103,8 @@ void pd_inputs_release(pd_inputs *inputs) {
         pd_string_list_release(&input->more_paths);
         pd_string_list_release(&input->mapped_scripts);
         free(input->host);
+        free(input->profiler);
+        free(input->settings);
         free(input->command);
         free(input->other_command);
     }

@@ -15,6 +15,8 @@ struct pd_input {
     pd_string_list more_paths; /* the profiles of its other processes */
     pd_string_list mapped_scripts;
     char *host;
+    char *profiler;
+    char *settings;
     char *command;
     char *other_command;     /* empty unless two were recorded in turns */
     double unloaded_wall_ns; /* without its waits for a processor; 0 if the profile itself is of wall time */

@@ -5,5 +5,6 @@ library_sources += files(
   'load.c',
   'packed.c',
   'run_set.c',
+  'settings.c',
   'waiting.c',
 )

@@ -68,7 +68,8 @@ def test_perf_works_for_an_ordinary_user():
 def test_missing_frame_pointers_get_a_warning_and_dwarf_mends_the_stacks(tmp_path, record):
     require_sampling(tmp_path)
     program = compile_c(tmp_path / "app", "-fomit-frame-pointer")
-    assert re.search(r"--call-graph dwarf \[broken-stacks\]", record("--", program, *NATIVE_ROUNDS).err)
+    done = record("--call-graph", "fp", "--", program, *NATIVE_ROUNDS)
+    assert re.search(r"--call-graph dwarf \[broken-stacks\]", done.err)
     shutil.rmtree(tmp_path / "runs")
     assert "broken-stacks" not in record("--call-graph", "dwarf", "--rate", "250", "--", program, *NATIVE_ROUNDS).err
     top = ask("top", tmp_path / "runs")

@@ -139,6 +139,13 @@ def test_runs_of_something_else_are_refused(tmp_path):
     assert contents(directory) == before
 
 
+def test_added_runs_keep_a_templates_clock(tmp_path):
+    run("record", "-o", tmp_path, *QUICKLY, "-r1", "--clock", "wall", "true")
+    run("record", "-o", tmp_path, *QUICKLY, "-r1", "true")
+    assert_holds_runs(tmp_path, 2)
+    assert manifest(tmp_path)["calibration"] == "wall"
+
+
 def test_other_directories_and_files_are_refused(tmp_path, write, edited):
     notes = write("mine/notes", "mine")
     assert "is no recording" in refusal("record", "-o", notes.parent, *QUICKLY, "true")

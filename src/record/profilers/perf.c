@@ -1,16 +1,46 @@
 /* Linux perf, saved as the text of `perf script`, which has its symbols in it. */
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "record/profiler.h"
+#include "record/profilers/perf_inlines.h"
+
+static bool may_lock(size_t size) {
+    void *memory = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) {
+        return false;
+    }
+    bool is_locked = mlock2(memory, size, MLOCK_ONFAULT) == 0;
+    munmap(memory, size);
+    return is_locked;
+}
+
+/* Copies of stacks fill perf's usual 512 KiB for each processor in 16 ms, and a busy machine makes it wait longer than
+ * that. A larger buffer counts as locked memory, with a page for its header. */
+static void add_buffer_size(pd_string_list *words) {
+    size_t processors = (size_t)sysconf(_SC_NPROCESSORS_CONF);
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    for (size_t mebibytes = 4; mebibytes; mebibytes /= 2) {
+        if (may_lock(processors * ((mebibytes << 20) + page))) {
+            PD_PUSH(*words, pd_format("--mmap-pages=%zuM", mebibytes));
+            return;
+        }
+    }
+}
 
 /* cpu-clock works in virtual machines too. The build ids and BPF events that we skip cost a second a run. Some kernels
  * refuse ordinary users any stacks unless they ask for user space alone. */
 static void add_record_command(const struct pd_profiling *profiling, pd_string_list *words) {
     PD_ADD_STRINGS(words, "perf", "record", "--no-buildid", "--no-buildid-cache", "--no-bpf-event", "--event=cpu-clock",
-                   "--user-callchains", "--call-graph",
-                   profiling->settings.unwinding == PD_UNWIND_DWARF ? "dwarf" : "fp", "--output", profiling->output);
+                   "--user-callchains", "--output", profiling->output, "--call-graph");
+    if (profiling->settings.unwinding == PD_UNWIND_DWARF) {
+        PD_PUSH(*words, pd_format("dwarf,%u", profiling->settings.stack_bytes));
+        add_buffer_size(words);
+    } else {
+        pd_string_list_add(words, profiling->settings.unwinding == PD_UNWIND_FRAME_POINTERS ? "fp" : "dwarf");
+    }
 }
 
 static bool prepare(const struct pd_profiling *profiling, struct pd_error *error) {
@@ -41,17 +71,32 @@ static void launch(const struct pd_profiling *profiling, struct pd_launch *launc
     pd_string_list_add_from(&launch->words, &profiling->target->launch.words, 0);
 }
 
-static bool finish(const struct pd_profiling *profiling, struct pd_error *error) {
-    char *text_path = pd_path_in(profiling->folder, "script");
+static bool print_samples(const struct pd_profiling *profiling, const char *text_path, struct pd_error *error) {
+    pd_string_list words = {0};
+    PD_ADD_STRINGS(&words, "perf", "script", "--input", profiling->output);
+    if (profiling->settings.unwinding == PD_UNWIND_DWARF) {
+        PD_ADD_STRINGS(&words, "--no-inline", "--show-lost-events", "--max-stack=4096");
+    }
     struct pd_job job = {.name = "perf script",
-                         .arguments = (const char *const[]){"perf", "script", "--input", profiling->output, NULL},
+                         .arguments = pd_string_list_terminated(&words),
                          .output_fd = open(text_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600)};
     bool done = job.output_fd >= 0 || pd_fail(error, "cannot write to %s: %s", text_path, strerror(errno));
     if (done) {
         done = pd_supervise_to_success(profiling->supervisor, &job, error);
         close(job.output_fd);
     }
+    pd_string_list_release(&words);
+    return done;
+}
+
+static bool finish(const struct pd_profiling *profiling, struct pd_error *error) {
+    char *text_path = pd_path_in(profiling->folder, "script");
+    bool done = print_samples(profiling, text_path, error);
     unlink(profiling->output);
+    if (done && profiling->settings.unwinding == PD_UNWIND_DWARF) {
+        done = pd_add_inlined_frames(text_path, profiling->output, error);
+        unlink(text_path);
+    }
     free(text_path);
     return done;
 }

@@ -5,7 +5,7 @@
  * for their threads. This starts a script, module or string as the interpreter would, and saves at exit. */
 static const char LAUNCHER[] =
     "import atexit, os, sys\n"
-    "tool, mode, subject, *arguments = sys.argv[1:]\n"
+    "tool, clock, mode, subject, *arguments = sys.argv[1:]\n"
     "output, process = os.environ['PROFDIFF_OUTPUT'], os.getpid()\n"
     "has_own_path = sys.path[:1] == ['']\n"
     "del sys.path[:has_own_path]\n"
@@ -14,8 +14,8 @@ static const char LAUNCHER[] =
     "    start, stop = lambda: yappi.start(builtins=True), yappi.stop\n"
     "    save = lambda: yappi.get_func_stats().save(output, 'pstat')\n"
     "else:\n"
-    "    import cProfile\n"
-    "    profiler = cProfile.Profile()\n"
+    "    import cProfile, time\n"
+    "    profiler = cProfile.Profile(time.process_time_ns, 1e-9) if clock == 'cpu' else cProfile.Profile()\n"
     "    start, stop, save = profiler.enable, profiler.disable, lambda: profiler.dump_stats(output)\n"
     "launcher, main = sys.modules['__main__'], type(sys)('__main__')\n"
     "sys.modules['__main__'], sys.argv = main, [subject if mode == 'script' else mode, *arguments]\n"
@@ -102,7 +102,8 @@ static bool has_subject(const struct pd_profiling *profiling, struct pd_error *e
 static void launch_tracer(const struct pd_profiling *profiling, const char *tool, struct pd_launch *launch) {
     struct invocation invocation = parse_invocation(&profiling->target->launch.words);
     launch->words = invocation.interpreter;
-    PD_ADD_STRINGS(&launch->words, "-c", LAUNCHER, tool, invocation.mode, invocation.subject);
+    PD_ADD_STRINGS(&launch->words, "-c", LAUNCHER, tool, pd_clock_names[profiling->settings.clock], invocation.mode,
+                   invocation.subject);
     pd_string_list_add_from(&launch->words, &profiling->target->launch.words, invocation.first_argument);
 }
 
@@ -118,6 +119,7 @@ const struct pd_profiler pd_profiler_cprofile = {
     .name = "cprofile",
     .language = PD_PYTHON,
     .clock = PD_CLOCK_WALL,
+    .has_both_clocks = true,
     .prepare = prepare_cprofile,
     .launch = launch_cprofile,
 };

@@ -11,5 +11,7 @@ static void launch(const struct pd_profiling *profiling, struct pd_launch *launc
 
 const struct pd_profiler pd_profiler_template = {
     .name = "template",
+    .clock = PD_CLOCK_CPU,
+    .has_both_clocks = true,
     .launch = launch,
 };
