@@ -22,7 +22,7 @@ enum pd_warning_code {
     PD_WARNING_NOT_COMPARABLE,       /* runs differ in event, period, host, command or URL */
     PD_WARNING_BROKEN_STACKS,        /* a recording's stacks seem to lack their callers */
     PD_WARNING_HIGH_OVERHEAD,        /* the profiler slowed the program down a lot */
-    PD_WARNING_UNSEEN_WAITING,       /* the sides differ in time off the CPU, which their profiles do not hold */
+    PD_WARNING_UNSEEN_WAITING,       /* the sides differ in time spent blocked, which their profiles do not hold */
     PD_WARNING_SAME_PROGRAM,         /* both revisions ran one program from the user's checkout */
     PD_WARNING_IGNORED_OPTION,       /* an option has no effect with these operands or other options */
     PD_WARNING_DUPLICATE_RUN,        /* a file is a copy of another of its side */

@@ -157,7 +157,7 @@ static bool watch_job(struct watch *watch, const struct pd_job *job, struct pd_e
             ticked_ns = pd_monotonic_ns();
             supervisor->tick(supervisor->tick_context);
         }
-        if (pd_monotonic_ns() >= next_look_ns) {
+        if (job->observer.look && pd_monotonic_ns() >= next_look_ns) {
             double interval_ns = job->observer.look(job->observer.context);
             next_look_ns = pd_monotonic_ns() + interval_ns;
         }

@@ -1,4 +1,4 @@
-"""`--clock cpu` for node and cProfile, on a crowded processor. Each program reads the kernel's count of its CPU time."""
+"""`--clock cpu` for node and cProfile, on a crowded processor. Each program counts its own CPU time."""
 
 import json
 import os
