@@ -106,13 +106,14 @@ static struct division divide(const struct pd_node_groups *groups, pd_id id, pd_
     return division;
 }
 
-/* A wrapper's stacks are nearly those of what it wraps. If that changed unevenly, the edit is in there. */
+/* A wrapper's stacks are nearly those of what it wraps. If that changed unevenly, the edit is in there. A filter
+ * makes wrappers of functions that have other work too. */
 static pd_id unwrap(const struct pd_node_groups *groups, pd_id id, pd_id wrapper) {
     pd_id frame = wrapper;
     for (int depth = 0; depth < LONGEST_CLIMB; depth++) {
         struct division division = divide(groups, id, frame);
         if (division.only_callee == PD_NONE) {
-            return division.is_even ? wrapper : frame;
+            return division.is_even && !pd_query_filters(&groups->charged->selection.study->query) ? wrapper : frame;
         }
         frame = division.only_callee;
     }
@@ -172,6 +173,9 @@ void pd_blame_groups(struct pd_node_groups *groups) {
         for (pd_id earlier = 0; earlier < id; earlier++) {
             if (pd_group_has_changed(groups, earlier) && blame_the_same(groups, earlier, id)) {
                 pd_merge_groups(groups, earlier, id);
+                if (pd_group_lacks_callers(groups, earlier)) {
+                    groups->all.items[earlier].blamed = leading_row(groups, earlier, PD_BY_LEAF, -INFINITY);
+                }
                 break;
             }
         }

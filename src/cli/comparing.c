@@ -22,7 +22,8 @@ const struct pd_option pd_cause_options[] = {
 
 struct pd_comparison_options pd_comparison_options_of(const struct pd_settings *settings) {
     return (struct pd_comparison_options){settings->query.own, settings->gate.threshold.value,
-                                          settings->gate.threshold.is_share};
+                                          settings->gate.threshold.is_share, settings->gate.false_alarm_share,
+                                          settings->gate.is_interleaved};
 }
 
 static bool find_threshold(const struct pd_settings *settings, const struct pd_comparison *comparison,
@@ -44,34 +45,66 @@ static enum pd_audience audience_of(const struct pd_settings *settings, const st
     return settings->gate.is_on && listing->style == PD_STYLE_MARKDOWN ? PD_FOR_COMMENT : PD_FOR_PEOPLE;
 }
 
+static const enum pd_status STATUSES[] = {
+    [PD_GATE_PASS] = PD_DONE, [PD_GATE_FAIL] = PD_FOUND_REGRESSION, [PD_GATE_CANNOT_JUDGE] = PD_CANNOT_JUDGE};
+
+/* The rows that the options name, and the gate's rules, which borrow them. */
+struct choices {
+    bool *wanted;
+    bool *allowed;
+    struct pd_gate_rules rules;
+};
+
+/* Release them even after a failure. */
+static bool read_choices(const struct pd_settings *settings, const struct pd_comparison *comparison,
+                         struct choices *choices, struct pd_error *error) {
+    *choices = (struct choices){.allowed = pd_matching_rows(settings->gate.allow, comparison->study)};
+    bool done = pd_wanted_rows(settings, comparison->study, &choices->wanted, error);
+    choices->rules = (struct pd_gate_rules){0, choices->wanted, choices->allowed, settings->gate.subject,
+                                            .must_rule_out = settings->gate.false_alarm_share > 0};
+    return done && (!settings->gate.is_on || (pd_gate_accepts(comparison->study, error) &&
+                                              find_threshold(settings, comparison, &choices->rules.threshold, error)));
+}
+
+static void release_choices(struct choices *choices) {
+    free(choices->wanted);
+    free(choices->allowed);
+}
+
 enum pd_status pd_present_comparison(const struct pd_settings *settings, const struct pd_comparison *comparison,
                                      struct pd_error *error) {
-    static const enum pd_status STATUSES[] = {
-        [PD_GATE_PASS] = PD_DONE, [PD_GATE_FAIL] = PD_FOUND_REGRESSION, [PD_GATE_CANNOT_JUDGE] = PD_CANNOT_JUDGE};
-    const struct pd_study *study = comparison->study;
     struct pd_listing listing = pd_listing_plan(settings, 0);
     struct pd_destination destination;
-    bool *wanted;
-    bool *allowed = pd_matching_rows(settings->gate.allow, study);
-    double threshold = 0;
+    struct choices choices;
     enum pd_status status = PD_FAILED;
-    if (pd_wanted_rows(settings, study, &wanted, error) &&
-        (!settings->gate.is_on ||
-         (pd_gate_accepts(study, error) && find_threshold(settings, comparison, &threshold, error))) &&
+    if (read_choices(settings, comparison, &choices, error) &&
         pd_listing_open(settings, &listing, &destination, error)) {
-        struct pd_gate_rules rules = {threshold, wanted, allowed, settings->gate.subject};
         struct pd_findings_plan plan = {.audience = audience_of(settings, &listing),
                                         .limit = settings->rows.has_limit ? &listing.limit : NULL,
-                                        .wanted = wanted,
+                                        .wanted = choices.wanted,
                                         .sort = settings->rows.has_sort ? &settings->rows.sort : NULL,
-                                        .gate = settings->gate.is_on ? &rules : NULL};
+                                        .gate = settings->gate.is_on ? &choices.rules : NULL};
         struct pd_findings findings = pd_find(comparison, plan);
         (pd_listing_is_for_people(&listing) ? pd_write_findings_table : pd_write_findings_data)(&listing, &findings);
         status = pd_destination_close(&destination, error) ? STATUSES[findings.gate.status] : PD_FAILED;
         pd_findings_release(&findings);
     }
-    free(wanted);
-    free(allowed);
+    release_choices(&choices);
+    return status;
+}
+
+enum pd_status pd_ask_gate(const struct pd_settings *settings, const struct pd_study *study, struct pd_error *error) {
+    struct pd_comparison *comparison = pd_compare(pd_study_chosen(study), pd_comparison_options_of(settings));
+    struct choices choices;
+    enum pd_status status = PD_FAILED;
+    if (read_choices(settings, comparison, &choices, error)) {
+        struct pd_findings findings =
+            pd_find(comparison, (struct pd_findings_plan){.limit = &(size_t){0}, .gate = &choices.rules});
+        status = STATUSES[findings.gate.status];
+        pd_findings_release(&findings);
+    }
+    release_choices(&choices);
+    pd_comparison_free(comparison);
     return status;
 }
 

@@ -17,4 +17,7 @@ enum pd_status pd_present_comparison(const struct pd_settings *settings, const s
 /* The same, starting from the study. */
 pd_study_action pd_show_comparison;
 
+/* Only the gate's exit status; it prints nothing. */
+pd_study_action pd_ask_gate;
+
 #endif

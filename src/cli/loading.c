@@ -224,7 +224,7 @@ enum pd_status pd_with_study(const struct pd_settings *settings, const pd_operan
         pd_warnings_take(&study.warnings, rules.earlier_warnings);
     }
     struct pd_error unused;
-    done = pd_tell_warnings(settings, &study.warnings, done ? error : &unused) && done;
+    done = (rules.is_silent || pd_tell_warnings(settings, &study.warnings, done ? error : &unused)) && done;
     enum pd_status status = done ? action(settings, &study, error) : PD_FAILED;
     pd_study_release(&study);
     for (int side = 0; side < 2; side++) {

@@ -20,6 +20,7 @@ enum pd_sides {
 struct pd_reading_rules {
     enum pd_sides sides;
     bool wants_lines;
+    bool is_silent;                /* the warnings are left for a later reading to tell */
     pd_warnings *earlier_warnings; /* NULL, or some that the study takes over */
 };
 

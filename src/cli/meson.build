@@ -1,6 +1,7 @@
 cli_sources = files(
   'amounts.c',
   'arguments.c',
+  'auto_runs.c',
   'command.c',
   'commands/calls.c',
   'commands/check.c',

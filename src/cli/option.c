@@ -39,6 +39,14 @@ static bool parse_count(const struct pd_option *option, const char *text, void *
            pd_fail(error, "--%s takes at most %zu, not %u", option->name, option->most, *count);
 }
 
+static bool parse_runs(const struct pd_option *option, const char *text, void *field, struct pd_error *error) {
+    if (strcmp(text, "auto") == 0) {
+        *(unsigned *)field = PD_AUTO_RUNS;
+        return true;
+    }
+    return parse_count(option, text, field, error);
+}
+
 static bool parse_duration(const struct pd_option *option, const char *text, void *field, struct pd_error *error) {
     struct pd_typed_amount amount;
     if (!pd_parse_amount(text, &amount) || amount.is_share || amount.unit == PD_UNIT_BYTES || amount.value <= 0) {
@@ -101,6 +109,7 @@ const struct pd_option_type pd_mode_type = {parse_mode};
 const struct pd_option_type pd_text_type = {parse_text};
 const struct pd_option_type pd_texts_type = {parse_texts, release_texts, .collects = true};
 const struct pd_option_type pd_count_type = {parse_count};
+const struct pd_option_type pd_runs_type = {parse_runs};
 const struct pd_option_type pd_duration_type = {parse_duration};
 const struct pd_option_type pd_amount_type = {parse_amount};
 const struct pd_option_type pd_choice_type = {parse_choice};

@@ -29,7 +29,7 @@ struct pd_option_type {
     bool collects;                /* every value counts, not only the last */
 };
 
-extern const struct pd_option_type pd_flag_type, pd_mode_type, pd_text_type, pd_texts_type, pd_count_type,
+extern const struct pd_option_type pd_flag_type, pd_mode_type, pd_text_type, pd_texts_type, pd_count_type, pd_runs_type,
     pd_duration_type, pd_amount_type, pd_choice_type, pd_regex_type, pd_replacement_type, pd_format_type;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): types and members cannot be put in parentheses.
@@ -42,6 +42,7 @@ extern const struct pd_option_type pd_flag_type, pd_mode_type, pd_text_type, pd_
 #define PD_TEXT(member) PD_BIND(pd_text_type, member, const char *)
 #define PD_TEXTS(member) PD_BIND(pd_texts_type, member, pd_words)
 #define PD_COUNT(member, from, to) PD_BIND(pd_count_type, member, unsigned), .least = (from), .most = (to)
+#define PD_RUNS(member) PD_BIND(pd_runs_type, member, unsigned), .least = 1, .most = UINT_MAX
 #define PD_DURATION(member) PD_BIND(pd_duration_type, member, double)
 #define PD_AMOUNT(member) PD_BIND(pd_amount_type, member, struct pd_typed_amount)
 #define PD_REGEX(member) PD_BIND(pd_regex_type, member, struct pd_regex *)

@@ -11,7 +11,8 @@
 enum { MOST_RATE_HZ = 100000, LEAST_STACK_BYTES = 256, MOST_SHOWN_LINES = 40 };
 
 const struct pd_option pd_recording_options[] = {
-    {"runs", 'r', "N", "Runs of each command (default: 5)", PD_COUNT(record.plan.runs, 1, UINT_MAX)},
+    {"runs", 'r', "N", "Runs of each command (default: 5); for run, 'auto' adds runs until the gate can decide",
+     PD_RUNS(record.plan.runs)},
     {"warmup", 'w', "N", "Unrecorded runs of each command before those (default: 1)",
      PD_COUNT(record.plan.warmups, 0, UINT_MAX)},
     {"profiler", 'p', "NAME",

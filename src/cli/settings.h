@@ -14,6 +14,8 @@
 
 typedef PD_ARRAY(const char *) pd_words;
 
+enum { PD_AUTO_RUNS = 0 };
+
 enum pd_color { PD_COLOR_AUTO, PD_COLOR_ALWAYS, PD_COLOR_NEVER };
 enum pd_export { PD_TO_FOLDED, PD_TO_PPROF, PD_TO_CALLGRIND, PD_TO_SPEEDSCOPE, PD_TO_DOT };
 
@@ -70,6 +72,10 @@ struct pd_settings {
         struct pd_regex *allow;
         enum pd_gate_subject subject;
         bool has_subject;
+
+        /* Not options: run --runs auto sets them. See pd_comparison_options. */
+        double false_alarm_share;
+        bool is_interleaved;
     } gate;
 
     struct {

@@ -101,6 +101,7 @@ static struct pd_parameters choose_parameters(struct pd_selection selection, boo
     if (options.false_alarm_share > 0) {
         pd_spend_false_alarms(&parameters, options.false_alarm_share);
     }
+    parameters.is_paired = options.is_interleaved;
     parameters.drift = options.is_interleaved ? 0 : parameters.drift;
     return parameters;
 }

@@ -171,7 +171,7 @@ static void add_open_questions(struct pd_gate *gate, const struct pd_comparison 
     if (!rules.watched && overall.verdict == PD_SUSPECT && pd_reaches(overall.estimate, rules.threshold)) {
         size_t needed = pd_overall_runs_to_confirm(overall, runs, MOST_RUNS_ASKED, &comparison->overall_parameters);
         PD_PUSH(gate->reasons, (struct pd_gate_reason){PD_GATE_LOOKS_SLOWER, PD_NONE, overall.estimate, needed});
-    } else if (rules.must_rule_out && possible > rules.threshold) {
+    } else if (rules.must_rule_out && (comparison->has_intervals || overall.margin > 0) && possible > rules.threshold) {
         PD_PUSH(gate->reasons, (struct pd_gate_reason){PD_GATE_NOT_RULED_OUT, PD_NONE, possible});
     }
 }

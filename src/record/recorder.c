@@ -259,12 +259,21 @@ bool pd_recorder_record(struct pd_recorder *recorder, struct pd_error *error) {
         return false;
     }
     size_t count = recorder->side_count;
+    double deadline_ns = recorder->plan.most_time_ns > 0 ? pd_monotonic_ns() + recorder->plan.most_time_ns : INFINITY;
     for (size_t turn = 0; turn < recorder->plan.runs * count; turn++) {
         /* Base, head, head, base: steady drift then hits both alike, and neither always follows the other. */
         size_t index = (turn + turn / count) % count;
         snprintf(recorder->activity, sizeof recorder->activity, "Run %zu of %zu", turn + 1,
                  recorder->plan.runs * count);
         if (!record_run(recorder, index, error)) {
+            return false;
+        }
+        bool is_late = (turn + 1) % count == 0 && pd_monotonic_ns() >= deadline_ns;
+        if (is_late) {
+            break;
+        }
+        bool is_done = turn + 1 == recorder->plan.runs * count;
+        if (is_done && recorder->review_plan && !recorder->review_plan(recorder, recorder->review_context, error)) {
             return false;
         }
     }

@@ -9,7 +9,8 @@ struct pd_record_plan {
     struct pd_profiler_settings settings;
     unsigned runs; /* of each command, as are the warm-ups */
     unsigned warmups;
-    double timeout_ns; /* for each execution of a command; 0 for none */
+    double timeout_ns;   /* for each execution of a command; 0 for none */
+    double most_time_ns; /* no further turn of runs starts after it; 0 for no limit */
     bool ignores_failure;
 };
 
@@ -48,6 +49,10 @@ struct pd_recorder {
     struct pd_profiling profilings[2];
     char *folder;
     char *output;
+
+    /* May be NULL. Called when the planned runs are done in time; it may raise `plan.runs`. False for a failure. */
+    bool (*review_plan)(struct pd_recorder *recorder, void *context, struct pd_error *error);
+    void *review_context;
 
     void (*tell)(const struct pd_recorder *recorder, const char *note); /* may be NULL */
     char activity[128];                                                 /* what is going on, for a progress line */

@@ -5,6 +5,9 @@
 #include "base/memory.h"
 #include "stats/student.h"
 
+/* With fewer, pairing costs more degrees of freedom than it gains. */
+enum { LEAST_PAIRS = 8 };
+
 static double degrees_of(const struct pd_summary *summary) {
     return fmax(1, pd_summary_degrees(summary));
 }
@@ -18,6 +21,19 @@ static double error_of(const struct pd_summary *summary, double sample_cost, con
 static bool has_moved(const struct pd_summary *summary, double direction, const struct pd_parameters *parameters) {
     return summary->change != 0 && pd_reaches(summary->change * copysign(1, direction),
                                               parameters->overall_least_change * fabs(summary->means[PD_BASE]));
+}
+
+static bool has_pairs(const size_t runs[2], const struct pd_parameters *parameters) {
+    return parameters->is_paired && runs[PD_BASE] == runs[PD_HEAD] && runs[PD_BASE] >= LEAST_PAIRS;
+}
+
+/* Leaves the summary the spread of the pairs' differences, without what both runs of a pair share. */
+static void keep_spread_within_pairs(struct pd_summary *summary, const double *values, size_t pairs) {
+    double squares = 0;
+    for (size_t run = 0; run < pairs; run++) {
+        squares += pow(values[pairs + run] - values[run] - summary->change, 2);
+    }
+    summary->squares[PD_BASE] = summary->squares[PD_HEAD] = squares / 2;
 }
 
 /* The change of the totals as a ratio, and in standard errors. */
@@ -38,6 +54,10 @@ static struct shift find_shift(struct pd_overall_data data, const struct pd_summ
     }
     struct pd_summary summary = pd_summarise(logs, NULL, data.runs);
     struct pd_summary winsorised = pd_summarise_winsorised(logs, NULL, data.runs);
+    if (has_pairs(data.runs, parameters)) {
+        keep_spread_within_pairs(&summary, logs, data.runs[PD_BASE]);
+        winsorised = summary;
+    }
     free(logs);
     if (!has_logs) {
         return (struct shift){1 + totals->change / fabs(totals->means[PD_BASE]),
@@ -77,17 +97,23 @@ struct pd_test pd_test_overall(struct pd_overall_data data, const struct pd_para
         test.verdict = has_moved(&totals, totals.change, parameters) ? PD_SUSPECT : PD_NO_EVIDENCE;
         return test;
     }
+    double degrees = degrees_of(&totals);
+    if (has_pairs(data.runs, parameters)) {
+        keep_spread_within_pairs(&totals, data.totals, data.runs[PD_BASE]);
+        degrees /= 2;
+    }
     struct shift shift = find_shift(data, &totals, parameters);
-    test.margin = error_of(&totals, data.sample_cost, parameters) * pd_student_critical(0.05, degrees_of(&totals));
+    test.margin = error_of(&totals, data.sample_cost, parameters) * pd_student_critical(0.05, degrees);
     test.score = shift.score;
     if (totals.change == 0 ||
         !pd_reaches((shift.ratio - 1) * copysign(1, totals.change), parameters->overall_least_change)) {
         return test;
     }
-    double p = pd_student_p(shift.score, degrees_of(&totals));
+    double p = pd_student_p(shift.score, degrees);
     if (is_significant(data, &totals, p, parameters)) {
         test.verdict = pd_verdict_of_change(totals.change);
-    } else if (shift.ratio >= (p < 0.05 ? parameters->much_slower : parameters->far_slower)) {
+    } else if (fmin(shift.ratio, 1 + totals.change / fabs(totals.means[PD_BASE])) >=
+               (p < 0.05 ? parameters->much_slower : parameters->far_slower)) {
         test.verdict = PD_SUSPECT;
     }
     return test;

@@ -34,6 +34,7 @@ struct pd_parameters {
     double shift_score;      /* Welch's t from which the sides' speeds differ by more than the runs' */
 
     /* The run as a whole. */
+    bool is_paired; /* the sides' runs took turns, so the nth of each met the same machine */
     double overall_least_change;
     double overall_false_alarm_rate;
     double much_slower; /* the ratio from which an unconfirmed rise is suspect, if its interval lies above 0 */

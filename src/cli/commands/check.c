@@ -12,9 +12,10 @@ const struct pd_command pd_command_check = {
     .name = "check",
     .operands = "BASE HEAD",
     .summary = "The same as a gate for CI: exits 1 on a regression",
-    .description = "Compares like diff, and exits 0 if nothing regressed, 1 if a function or the run as a whole did, "
-                   "2 if an input is unreadable, cut or damaged, and 3 if noisy data has too few runs or samples to "
-                   "judge. With --function, only matching functions can fail it.",
+    .description =
+        "Compares like diff, and exits 0 if nothing regressed, 1 if a cause in your code or the run as a whole did, "
+        "2 if an input is unreadable, cut or damaged, and 3 if noisy data has too few runs or samples to "
+        "judge, or looks much slower without proof. With --function, only matching functions can fail it.",
     .examples = "profdiff check base-runs/ head-runs/\n"
                 "profdiff check --threshold 2% --allow '^log_' --markdown -o comment.md base/ head/\n",
     .options = {pd_gate_options, pd_row_options, pd_cause_options, pd_view_options, pd_style_options,

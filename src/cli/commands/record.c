@@ -32,6 +32,11 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
     if (!pd_expect_operands(settings->command, operands, 1, SIZE_MAX, error) || !pd_check_profiler(settings, error)) {
         return PD_FAILED;
     }
+    if (settings->record.plan.runs == PD_AUTO_RUNS) {
+        pd_error_set(error,
+                     "--runs auto needs two commands to compare; use 'profdiff run', with --keep to save the runs");
+        return PD_FAILED;
+    }
     if (!pd_text_of(settings->record.directory).size) {
         pd_error_set(error, "record needs -o DIR, before the command");
         return PD_FAILED;

@@ -1,3 +1,4 @@
+#include "cli/auto_runs.h"
 #include "cli/comparing.h"
 #include "cli/loading.h"
 #include "cli/messages.h"
@@ -18,6 +19,8 @@ static const struct pd_option OPTIONS[] = {
     {"report", 0, "FILE", "Also write the interactive page", PD_TEXT(run.report)},
     {"keep", 0, "DIR", "Keep the runs in DIR/base and DIR/head, adding to those that are there",
      PD_TEXT(record.directory)},
+    {"max-time", 0, "TIME", "With --runs auto, stop adding runs after this long (default: 10 minutes)",
+     PD_DURATION(record.plan.most_time_ns)},
     {0},
 };
 
@@ -55,8 +58,20 @@ static bool check_dependent_options(const struct pd_settings *settings, struct p
     if (settings->run.build && !settings->run.range) {
         return pd_fail(error, "--build goes with --git");
     }
-    if (!settings->gate.is_on && (settings->gate.threshold.text || settings->gate.allow)) {
-        return pd_fail(error, "--%s goes with --check", settings->gate.threshold.text ? "threshold" : "allow");
+    bool is_auto = settings->record.plan.runs == PD_AUTO_RUNS;
+    const char *gate_option = settings->gate.threshold.text ? "threshold"
+                              : settings->gate.allow        ? "allow"
+                              : settings->gate.has_subject  ? "gate"
+                                                            : NULL;
+    if (gate_option && !settings->gate.is_on && !is_auto) {
+        return pd_fail(error, "--%s goes with --check", gate_option);
+    }
+    if (settings->record.plan.most_time_ns > 0 && !is_auto) {
+        return pd_fail(error, "--max-time goes with --runs auto");
+    }
+    if (is_auto && settings->gate.threshold.text && settings->gate.threshold.value == 0) {
+        return pd_fail(error,
+                       "--runs auto needs a --threshold above 0, since no number of runs rules out every regression");
     }
     const char *keep = settings->record.directory;
     return !keep || keep[0] || pd_fail(error, "--keep needs the name of a directory");
@@ -114,7 +129,7 @@ static enum pd_status show(const struct pd_settings *settings, const struct pd_s
     }
     struct pd_comparison *comparison = pd_compare(pd_study_chosen(study), pd_comparison_options_of(settings));
     enum pd_status status = pd_present_comparison(settings, comparison, error);
-    if (status != PD_FAILED) {
+    if (status != PD_FAILED && settings->gate.false_alarm_share == 0) {
         suggest_runs(comparison);
     }
     pd_comparison_free(comparison);
@@ -122,21 +137,13 @@ static enum pd_status show(const struct pd_settings *settings, const struct pd_s
 }
 
 static enum pd_status compare_sides(struct run_state *state, struct pd_error *error) {
-    const char *directories[2];
-    pd_words operands[2];
-    for (size_t side = 0; side < 2; side++) {
-        directories[side] = state->recorder.sides[side].recording.directory;
-        operands[side] = (pd_words){.items = &directories[side], .count = 1};
-    }
     struct pd_settings titled = *state->settings;
     const char *head = command_of(state->commands, PD_HEAD);
     char *title = titled.run.range ? pd_format("%s: %s", titled.run.range, head)
                                    : pd_format("%s -> %s", command_of(state->commands, PD_BASE), head);
     titled.output.title = title;
-    titled.input.ignores_source_maps = titled.record.plan.settings.ignores_source_maps;
-    struct pd_reading_rules rules = {
-        .sides = PD_TWO_SIDES, .wants_lines = titled.run.report != NULL, .earlier_warnings = &state->warnings};
-    enum pd_status status = pd_with_study(&titled, &(pd_operands){operands, 2}, rules, show, error);
+    struct pd_reading_rules rules = {.wants_lines = titled.run.report != NULL, .earlier_warnings = &state->warnings};
+    enum pd_status status = pd_with_recorded_study(&titled, &state->recorder, rules, show, error);
     free(title);
     return status;
 }
@@ -146,9 +153,15 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
         !pd_check_profiler(settings, error)) {
         return PD_FAILED;
     }
-    struct run_state state = {settings, operands};
-    bool is_recorded =
-        pd_start_recording(&state.recorder, &settings->record.plan, error) && record_sides(&state, error);
+    struct pd_settings completed = *settings;
+    completed.input.ignores_source_maps = settings->record.plan.settings.ignores_source_maps;
+    bool is_auto = settings->record.plan.runs == PD_AUTO_RUNS;
+    struct pd_auto_runs auto_runs = is_auto ? pd_plan_auto_runs(&completed) : (struct pd_auto_runs){0};
+    struct run_state state = {&completed, operands};
+    bool is_recorded = pd_start_recording(&state.recorder, &completed.record.plan, error);
+    state.recorder.review_plan = is_auto ? pd_review_auto_runs : NULL;
+    state.recorder.review_context = &auto_runs;
+    is_recorded = is_recorded && record_sides(&state, error);
     enum pd_status status = is_recorded ? compare_sides(&state, error) : PD_FAILED;
     /* A fault in the comparison, such as a --metric that the profiles lack, is no reason to lose the runs. */
     bool is_stopped = pd_supervisor_is_stopped(&state.recorder.supervisor);
@@ -176,6 +189,7 @@ const struct pd_command pd_command_run = {
                    "--git, one command is run in two revisions, and your checkout is left alone.",
     .examples = "profdiff run './old input' './new input'\n"
                 "profdiff run --git main..HEAD --build make './bench input'\n"
+                "profdiff run --runs auto --threshold 1% --max-time 5min ./old ./new\n"
                 "profdiff run --check --profiler callgrind --runs 1 --report diff.html ./old ./new\n",
     .options = {OPTIONS, pd_recording_options, pd_gate_options, pd_row_options, pd_cause_options, pd_view_options,
                 pd_style_options, pd_destination_options, pd_reading_options},

@@ -95,9 +95,12 @@ void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *co
         }
         break;
     case PD_CAUSE_UNKNOWN_CALLER:
-        pd_grid_say(grid, "in a library, on stacks that do not reach your code");
+        pd_grid_say(grid, "in ");
+        say_parts(grid, study, cause, &cause->rows);
+        pd_grid_say(grid, ", a library whose caller is unknown");
         pd_grid_say(grid, "%s",
-                    cause->test.estimate > 0 ? "; to see who calls it, record with perf's --call-graph dwarf" : "");
+                    cause->test.estimate > 0 ? "; to see it, record whole stacks, as with perf's --call-graph dwarf"
+                                             : "");
         break;
     }
     if (cause->collector != 0) {
@@ -135,7 +138,7 @@ bool pd_say_the_rest(struct pd_grid *grid, const struct pd_comparison *compariso
     if (!(rest.margin / whole > 0 && whole > 0)) {
         return false;
     }
-    if (fabs(rest.estimate) > rest.margin) {
+    if (fabs(rest.estimate) > rest.margin || (!confirmed && rest.verdict != PD_NO_EVIDENCE)) {
         pd_grid_say(grid, "No cause explains %s%s of %s: that is spread over the program, or is the machine's.",
                     confirmed ? "the other " : "", pd_percent_change(100 * rest.estimate / whole).text,
                     pd_name_of_whole(comparison));
@@ -177,7 +180,7 @@ bool pd_write_causes(struct pd_grid *grid, const struct pd_findings *findings) {
     if (comparison->has_intervals) {
         pd_grid_column(grid, "95% interval", PD_COLUMN_FIGURES);
     }
-    pd_grid_column(grid, "of all", PD_COLUMN_FIGURES);
+    pd_grid_column(grid, "of the run", PD_COLUMN_FIGURES);
     PD_EACH (cause, findings->causes) {
         add_cause(grid, comparison, &comparison->causes.all.items[*cause]);
     }
