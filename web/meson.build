@@ -11,6 +11,7 @@ web_files = files(
   'flame/search.js',
   'flame/style.css',
   'flame/zoom.js',
+  'report/causes.js',
   'report/columns.js',
   'report/data.js',
   'report/details.js',

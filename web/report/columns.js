@@ -85,7 +85,7 @@ export function columnsFor(scene) {
     }
     columns.unshift({
       key: 'verdict',
-      title: 'verdict',
+      title: 'self verdict',
       isMinor: true,
       weight: (item) => -rank[rows.row[item]],
       cell: (item) => verdict(item) !== 'no-evidence' && badge(verdict(item)),

@@ -23,6 +23,14 @@
  * @property {{message: string, file: string | null}[]} warnings
  * @property {FunctionText[]} functions
  *
+ * @typedef {object} Cause as `diff --json` has it, with rows for ids
+ * @property {number} id
+ * @property {Verdict} verdict
+ * @property {number} estimate
+ * @property {number[] | null} interval
+ * @property {string} summary where the cost went, in words
+ * @property {{id: number}[]} path of own functions, ending in this one
+ *
  * @typedef {object} Finding a function as `diff --json` has it, with rows for ids
  * @property {number} id
  * @property {string} label its verdict, or a word for a raw change; may be empty
@@ -34,6 +42,9 @@
  * @property {boolean} is_spread
  * @property {{id: number}[]} path
  * @property {Figure} path_share
+ * @property {number[]} own_callers the rows on the path that are the user's own code
+ * @property {boolean} is_told_by_cause whether one cause holds most of its change
+ * @property {boolean} is_excused whether it regressed, but outside the causes that did
  * @property {string | null} call_change in words
  * @property {{id: number}[]} moved_from
  * @property {{id: number}[]} moved_to
@@ -45,9 +56,12 @@
  * @property {{delta: Figure, interval: number[] | null, common_factor: number, verdict: Verdict}} overall
  * @property {boolean} overall_is_tested
  * @property {boolean} can_confirm
- * @property {boolean} is_exact
+ * @property {boolean} has_intervals
  * @property {string[]} legend by colour
  * @property {Column} equal_speed_factors by run
+ * @property {Cause[]} causes regressions by size, then improvements, then suspects
+ * @property {number} call_overhead what calling functions that were split out adds
+ * @property {string | null} the_rest a sentence on the change that no cause explains
  * @property {Finding[]} findings
  * @property {number} findings_left_out
  * @property {Judgements} self

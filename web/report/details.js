@@ -1,4 +1,5 @@
 // One function: its figures and runs, its callers and callees, and its lines.
+import {causesAt} from './causes.js';
 import {difference, figuresAt} from './data.js';
 import {changeDetector, fill, fillGradually, html} from './dom.js';
 import {rowDots} from './dots.js';
@@ -131,6 +132,7 @@ function describe(scene, actions, row) {
     html('p', {class: 'buttons'},
       html('button', {id: 'locate', click: () => actions.locate(row)}, 'Zoom to it'),
       html('button', {id: 'unselect', click: () => actions.change({selected: -1})}, 'Close')),
+    ...causesAt(scene, actions, row),
     figureBlock(scene, row, 'self'),
     figureBlock(scene, row, 'total'),
     figureBlock(scene, row, 'calls'),

@@ -1,8 +1,8 @@
-// The functions that the summary names, each with its explanation.
+// The functions whose self cost the summary lists, each with its explanation.
 import {difference, figureAt} from './data.js';
 import {fillGradually, html, joined} from './dom.js';
 import {rowDots} from './dots.js';
-import {badge, brief, functionLink, placeTag, presenceTag} from './phrases.js';
+import {badge, brief, functionLink, nameLine, pathLinks, shortened} from './phrases.js';
 import {amount, amounts, change, counted, interval, percentChange, share} from './quantity.js';
 
 /**
@@ -14,7 +14,7 @@ import {amount, amounts, change, counted, interval, percentChange, share} from '
  */
 
 const FIRST_SHOWN = 5;
-const LONGEST_PATH = 5;
+const FIRST_SHOWN_BELOW_CAUSES = 3;
 const MOST_NAMED = 3;
 
 /**
@@ -23,14 +23,11 @@ const MOST_NAMED = 3;
  * @param {Finding} finding
  * @returns {Child[]}
  */
-function explainCallers(scene, actions, {path, path_share: pathShare, through, is_spread: isSpread}) {
+function explainCallers(scene, actions, finding) {
+  const {path, path_share: pathShare, own_callers: own, through, is_spread: isSpread} = finding;
   if (path.length > 1) {
-    /** @type {Child[]} */
-    const steps = path.slice(0, -1).map(({id}) => functionLink(scene, actions, id, brief));
-    if (steps.length > LONGEST_PATH) {
-      steps.splice(1, steps.length - LONGEST_PATH + 1, '…');
-    }
-    return [`${Math.round(100 * Number(pathShare))}% of it through `, ...joined(steps, ' › ')];
+    const words = `${Math.round(100 * Number(pathShare))}% of it through `;
+    return own.length ? [words, ...pathLinks(scene, actions, own)] : [];
   }
   const callers = through.slice(0, MOST_NAMED).map(({id, delta}) =>
     html('span', {}, functionLink(scene, actions, id, brief), ` ${change(delta, scene.unit)}`));
@@ -48,11 +45,11 @@ export function explain(scene, actions, finding) {
     rows.length ? [words, ...joined(rows.map(({id}) => functionLink(scene, actions, id, brief)), ', ')] : [];
   const lines = [names('the same cost was in ', finding.moved_from), names('the same cost is in ', finding.moved_to)];
   if (!finding.moved_from.length && !finding.moved_to.length) {
-    lines.push(finding.former_name ? [`was ${finding.former_name}`] : []);
-    lines.push(finding.label === 'moved' ? [] : explainCallers(scene, actions, finding));
+    lines.push(finding.former_name ? [`was ${shortened(finding.former_name)}`] : []);
+    lines.push(finding.label === 'moved' || finding.is_told_by_cause ? [] : explainCallers(scene, actions, finding));
   }
-  if (finding.scope === 'total' && finding.is_leading) {
-    lines.push(['in its callees, none of which stands out alone']);
+  if (finding.is_excused) {
+    lines.push(['no regressed cause holds this rise in self cost: it was paid for close by, or is too uncertain']);
   }
   if (finding.call_change) {
     lines.push([finding.call_change.replace(/ -> /g, ' → ')]);
@@ -82,20 +79,19 @@ export function estimateOf(judgements, row, unit) {
  * @param {Finding} finding
  */
 function findingItem(scene, comparison, actions, finding) {
-  const {id: row, scope} = finding;
-  const verdict = comparison[scope].verdict[row];
-  const sides = [finding.base[scope], finding.head[scope]];
-  const estimate = estimateOf(comparison[scope], row, scene.unit);
+  const row = finding.id;
+  const verdict = comparison.self.verdict[row];
+  const tone = finding.is_excused ? 'no-evidence' : verdict;
+  const sides = [finding.base.self, finding.head.self];
+  const estimate = estimateOf(comparison.self, row, scene.unit);
   const size = estimate ? estimate.change : change(difference(sides), scene.unit);
   return html('li', {},
-    badge(verdict, finding.label || 'unconfirmed'),
-    html('div', {class: 'what'},
-      html('p', {}, functionLink(scene, actions, row), presenceTag(scene, row), placeTag(scene, row)),
-      ...explain(scene, actions, finding)),
+    badge(tone, finding.label || 'unconfirmed'),
+    html('div', {class: 'what'}, nameLine(scene, actions, row), ...explain(scene, actions, finding)),
     html('div', {class: 'size'},
-      html('strong', {class: verdict}, verdict === 'moved' ? amount(sides[1], scene.unit) : size),
+      html('strong', {class: tone}, verdict === 'moved' ? amount(sides[1], scene.unit) : size),
       verdict !== 'moved' && html('span', {}, estimate ? estimate.interval : percentChange(sides))),
-    rowDots(scene, row, scope).pop() || html('div', {class: 'raw'}, amounts(sides, scene.unit)));
+    rowDots(scene, row, 'self').pop() || html('div', {class: 'raw'}, amounts(sides, scene.unit)));
 }
 
 /**
@@ -104,16 +100,14 @@ function findingItem(scene, comparison, actions, finding) {
  * @param {boolean} hasVerdicts
  */
 function captionFor({index: {noun}}, comparison, hasVerdicts) {
-  if (comparison.findings.every(({scope, is_leading: isLeading}) => scope === 'total' && !isLeading)) {
+  if (comparison.findings.every(({scope}) => scope === 'total')) {
     return `No ${noun}'s self cost differs.`;
   }
   if (!comparison.can_confirm) {
     return 'The largest changes of self cost.';
   }
-  const drift = 100 * (comparison.overall.common_factor - 1);
-  const what = hasVerdicts ? 'Changes of self cost' : `No ${noun} stands out. The largest changes of self cost`;
-  const net = `, net of ${drift > 0 ? '+' : ''}${drift.toFixed(1)}% by which everything moved together`;
-  return `${what}${comparison.is_exact ? '' : ', with 95% intervals'}${Math.abs(drift) >= 0.05 ? net : ''}.`;
+  const what = hasVerdicts ? 'Changes of self cost' : `No ${noun}'s self cost stands out. The largest changes`;
+  return `${what}${comparison.has_intervals ? ', with 95% intervals' : ''}.`;
 }
 
 /**
@@ -123,12 +117,12 @@ function captionFor({index: {noun}}, comparison, hasVerdicts) {
  */
 export function findingList(scene, comparison, actions) {
   // A move is told once, where the cost went.
-  const told = comparison.findings.filter((finding) =>
-    !finding.moved_to.length && (finding.is_leading || finding.scope === 'self'));
+  const told = comparison.findings.filter((finding) => !finding.moved_to.length && finding.scope === 'self');
   const judged = told.filter((finding) => finding.is_leading);
   const shown = comparison.can_confirm && judged.length ? judged : told;
   const list = html('ul', {id: 'findings'});
-  const more = fillGradually(list, shown, FIRST_SHOWN, (finding) => findingItem(scene, comparison, actions, finding));
+  const count = comparison.causes.length ? FIRST_SHOWN_BELOW_CAUSES : FIRST_SHOWN;
+  const more = fillGradually(list, shown, count, (finding) => findingItem(scene, comparison, actions, finding));
   const leftOut = comparison.findings_left_out;
   const caption = captionFor(scene, comparison, judged.length > 0) +
     (leftOut ? ` The table has ${counted(leftOut, `more ${scene.index.noun}`)} than this list can hold.` : '');
@@ -146,7 +140,7 @@ export function costliestList(scene, actions) {
   const costs = rows.map((row, i) => ({row, cost: figureAt(side[scope], i) || 0})).filter(({cost}) => cost > 0);
   const items = costs.sort((a, b) => b.cost - a.cost).slice(0, FIRST_SHOWN).map(({row, cost}) =>
     html('li', {},
-      html('div', {class: 'what'}, functionLink(scene, actions, row)),
+      html('div', {class: 'what'}, functionLink(scene, actions, row, shortened)),
       html('div', {class: 'bar'}, html('div', {style: `width: ${(100 * cost) / costs[0].cost}%`})),
       html('strong', {}, amount(cost, scene.unit)),
       html('span', {class: 'faint'}, share(cost, overall))));

@@ -1,7 +1,7 @@
 // The small pieces that several sections show.
 import {unqualified} from '../shared/labels.js';
 import {difference} from './data.js';
-import {html} from './dom.js';
+import {html, joined} from './dom.js';
 import {change} from './quantity.js';
 
 /**
@@ -11,6 +11,8 @@ import {change} from './quantity.js';
 
 export const SIDE_NAMES = ['Base', 'Head'];
 const LONGEST_BRIEF_NAME = 36;
+const LONGEST_NAME = 100;
+const LONGEST_PATH = 6;
 
 /** @param {Verdict} verdict */
 export function verdictWord(verdict) {
@@ -39,11 +41,23 @@ export function basename(path) {
 }
 
 /**
+ * Keeps both ends. V8 names a regular expression by its whole source.
+ * @param {string} name
+ */
+export function shortened(name) {
+  const characters = [...name];
+  if (characters.length > LONGEST_NAME) {
+    characters.splice(LONGEST_NAME / 2, characters.length - LONGEST_NAME + 1, '…');
+  }
+  return characters.join('');
+}
+
+/**
  * For a name among others on one line.
  * @param {string} name
  */
 export function brief(name) {
-  return name.length > LONGEST_BRIEF_NAME ? unqualified(name) : name;
+  return name.length > LONGEST_BRIEF_NAME ? shortened(unqualified(name)) : name;
 }
 
 /**
@@ -56,6 +70,20 @@ export function functionLink(scene, actions, row, spell = String) {
   const text = scene.index.functions[row];
   const title = `${text.name}\n${placeOf(text)}`.trim();
   return html('button', {class: 'name', title, click: () => actions.inspect(row)}, spell(text.name) || '(unnamed)');
+}
+
+/**
+ * @param {Scene} scene
+ * @param {import('./scene.js').Actions} actions
+ * @param {number[]} rows outermost first
+ */
+export function pathLinks(scene, actions, rows) {
+  /** @type {import('./dom.js').Child[]} */
+  const steps = rows.map((row) => functionLink(scene, actions, row, brief));
+  if (steps.length > LONGEST_PATH) {
+    steps.splice(1, steps.length - LONGEST_PATH + 1, '…');
+  }
+  return joined(steps, ' › ');
 }
 
 /**
@@ -75,6 +103,16 @@ export function placeTag(scene, row) {
 export function presenceTag(scene, row) {
   const {presence} = scene.index.functions[row];
   return presence !== 'both' && html('span', {class: 'tag'}, presence === 'added' ? 'new' : 'gone');
+}
+
+/**
+ * The first line of an item in the summary.
+ * @param {Scene} scene
+ * @param {import('./scene.js').Actions} actions
+ * @param {number} row
+ */
+export function nameLine(scene, actions, row) {
+  return html('p', {}, functionLink(scene, actions, row, shortened), presenceTag(scene, row), placeTag(scene, row));
 }
 
 /**

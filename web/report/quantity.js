@@ -85,16 +85,21 @@ export function share(part, whole) {
 
 /**
  * Empty from a base of 0.
- * @param {Figure[]} sides
+ * @param {Figure} delta
+ * @param {Figure} base
  */
-export function percentChange(sides) {
-  const delta = difference(sides);
-  if (delta === null || !sides[0]) {
+export function percentOf(delta, base) {
+  if (delta === null || !base) {
     return '';
   }
-  const percent = (100 * delta) / Math.abs(sides[0]);
+  const percent = (100 * delta) / Math.abs(base);
   const size = Math.abs(percent);
   return `${number(percent, size === 0 || size >= 100 ? 0 : size >= 2 ? 1 : 3, '+')}%`;
+}
+
+/** @param {Figure[]} sides */
+export function percentChange(sides) {
+  return percentOf(difference(sides), sides[0]);
 }
 
 /**

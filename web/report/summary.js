@@ -1,4 +1,5 @@
-// The answer, at the top of the page: totals, the overall verdict and the findings.
+// The answer, at the top of the page: totals, the overall verdict, the causes and the changes of self cost.
+import {causeList} from './causes.js';
 import {changeDetector, fill, html} from './dom.js';
 import {dotPlot} from './dots.js';
 import {costliestList, findingList} from './findings.js';
@@ -65,10 +66,26 @@ function notes({index, metric: {comparison}}) {
     texts.push('All figures are estimates: the filters were applied to stacks made up from a call graph.');
   }
   if (comparison && !comparison.can_confirm) {
-    texts.push('One run on a side cannot tell change from noise, so changes and colours are raw. For verdicts, give ' +
-      "several runs a side, or use 'profdiff run'.");
+    texts.push('One run on a side cannot tell change from noise, so causes are only suspects, and colours and ' +
+      "self costs are raw. For verdicts, give several runs a side, or use 'profdiff run'.");
   }
   return texts.map((text) => html('p', {class: 'caution'}, text));
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Comparison} comparison
+ * @param {import('./scene.js').Actions} actions
+ */
+function changes(scene, comparison, actions) {
+  const drift = 100 * (comparison.overall.common_factor - 1);
+  const net = `Everything moved together by ${drift > 0 ? '+' : ''}${drift.toFixed(1)}% (the machine, or the whole ` +
+    'program); changes below are net of that.';
+  return [
+    comparison.has_intervals && Math.abs(drift) >= 0.05 && html('p', {id: 'drift', class: 'caption'}, net),
+    causeList(scene, comparison, actions),
+    ...findingList(scene, comparison, actions),
+  ];
 }
 
 /** @param {import('./scene.js').Actions} actions */
@@ -79,7 +96,7 @@ export function summarySection(actions) {
   function show(scene) {
     const {comparison} = scene.metric;
     if (hasChanged(scene.metric, comparison || scene.costs)) {
-      const list = comparison ? findingList(scene, comparison, actions) : costliestList(scene, actions);
+      const list = comparison ? changes(scene, comparison, actions) : costliestList(scene, actions);
       fill(element, headline(scene), otherMetrics(scene, actions), ...notes(scene), ...list);
     }
   }

@@ -7,6 +7,34 @@
 
 enum { MOST_RUN_VALUES = 1000000 };
 
+/* Regressed causes that hold less than this share of a row's rise do not account for it. */
+static const double LEAST_SHARE_HELD = 0.2;
+
+/* How a row's change of self cost relates to the causes. */
+static void write_relation_to_causes(struct pd_fields *fields, const struct pd_comparison *comparison, pd_id row) {
+    double change = comparison->findings[row].results[PD_SELF].estimate;
+    double in_regressed = 0;
+    bool is_told = false;
+    PD_EACH (cause, comparison->causes.all) {
+        double share = pd_change_in_row(&cause->rows, row) / change;
+        is_told |= share > 0.5;
+        in_regressed += cause->test.verdict == PD_REGRESSED ? share : 0;
+    }
+    pd_fields_bool(fields, "is_told_by_cause", is_told);
+    pd_fields_bool(fields, "is_excused",
+                   pd_shown_verdict(comparison, row) == PD_REGRESSED && in_regressed < LEAST_SHARE_HELD);
+}
+
+static void write_own_callers(struct pd_fields *fields, const struct pd_comparison *comparison, pd_ids path) {
+    pd_fields_open_list(fields, "own_callers");
+    for (size_t i = 0; i + 1 < path.count; i++) {
+        if (comparison->causes.is_own[path.items[i]]) {
+            pd_fields_number(fields, NULL, path.items[i]);
+        }
+    }
+    pd_fields_close_list(fields);
+}
+
 static void write_findings(struct pd_fields *fields, const struct pd_findings *findings) {
     const struct pd_comparison *comparison = findings->comparison;
     pd_id *rows_as_ids = pd_ids_new(comparison->study->rows.count);
@@ -17,6 +45,7 @@ static void write_findings(struct pd_fields *fields, const struct pd_findings *f
     }
     struct pd_grid words = {.listing = &(struct pd_listing){.style = PD_STYLE_TABLE}};
     pd_document_causes(fields, findings, rows_as_ids);
+    pd_fields_number(fields, "call_overhead", comparison->causes.call_overhead);
     pd_say_the_rest(&words, comparison);
     pd_fields_optional_text(fields, "the_rest", pd_buffer_text(&words.text));
     pd_fields_open_list(fields, "findings");
@@ -34,6 +63,8 @@ static void write_findings(struct pd_fields *fields, const struct pd_findings *f
         pd_fields_bool(fields, "is_leading", finding->is_leading);
         pd_fields_bool(fields, "is_spread", findings->explanations[*row].is_spread);
         pd_fields_optional_text(fields, "call_change", pd_buffer_text(&words.text));
+        write_own_callers(fields, comparison, findings->explanations[*row].rows);
+        write_relation_to_causes(fields, comparison, *row);
         pd_fields_close(fields);
         leading -= finding->is_leading;
     }
@@ -65,7 +96,7 @@ static void write_comparison(struct pd_fields *fields, const struct pd_findings 
     pd_document_overall(fields, "overall", comparison, comparison->kept.test);
     pd_fields_bool(fields, "overall_is_tested", comparison->kept.test.is_tested);
     pd_fields_bool(fields, "can_confirm", comparison->can_confirm);
-    pd_fields_bool(fields, "is_exact", comparison->is_exact);
+    pd_fields_bool(fields, "has_intervals", comparison->has_intervals);
     pd_fields_open_list(fields, "legend");
     for (unsigned color = 0; color < PD_SHADE_COLORS; color++) {
         pd_fields_string(fields, NULL, pd_legend_label(comparison, color).text);
