@@ -28,6 +28,12 @@ def click(browser, element):
     browser.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
+def show_all(browser, selector):
+    """Presses each "Show more" under the selector until nothing is left."""
+    button = find(f"{selector} .more:not([hidden])")
+    browser.evaluate(f"while ({button}) {button}.click()")
+
+
 def settle(browser, fragment):
     """The URL changes last, so the page is ready once it has this."""
     browser.wait_for(f"location.hash.includes({json.dumps(fragment)})")

@@ -113,6 +113,15 @@ def test_noise_stays_grey(write):
     assert "Regressed: hash +" in heading(picture) and "Improved: legacy -" in heading(picture)
 
 
+def test_the_heading_names_the_largest_causes_and_not_the_library_that_they_call(write):
+    def side(name, factor):
+        return write(name, folded({**STEADY, **{f"main;user_{n};malloc": factor * n for n in range(1, 6)}}))
+
+    words = heading(draw("--kind", "exact", side("base", 100), side("head", 200)))
+    assert "Regressed: user_5 +500, user_4 +400, user_3 +300 and 2 more" in words
+    assert "malloc" not in words
+
+
 def test_a_faster_machine_neither_hides_a_regression_nor_fills_the_graph_of_changes(write):
     base = write_runs(write, "base", {**STEADY, "main;hash": 1000}, jitter=0.001)
     head = write_runs(write, "head", {**STEADY, "main;hash": 1500}, speed=0.5, jitter=0.001)

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from pages import choose, click, each, find, hover, hue, pixel, select, settle, spot, table, text
+from pages import choose, click, each, find, hover, hue, pixel, select, settle, show_all, spot, table, text
 from profiles import STEADY, callgrind, folded, perf_script, write_runs
 from tool import FIXTURES, ask, row, run
 
@@ -11,16 +11,6 @@ pytestmark = pytest.mark.needs("chromium")
 
 BASE = {"main;legacy": 100, "main;parse;hash": 100, "main;parse;lex": 100, "main;render": 200}
 HEAD = {"main;parse;hash": 700, "main;parse;lex": 100, "main;render": 200}
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    def open_report(*args, fragment=""):
-        run("report", *args, "-o", tmp_path / "report.html")
-        browser.open(tmp_path / "report.html", fragment)
-        browser.wait_for(find("footer"))
-
-    return open_report
 
 
 @pytest.fixture
@@ -49,13 +39,13 @@ def test_the_answer_equals_diff(browser, show, runs):
     assert numbers(text(browser, "#totals")) == [as_printed(document[side]["total"]) for side in ("base", "head")]
     assert numbers(text(browser, "#overall"))[0] == as_printed(document["overall"]["delta"])
     assert text(browser, ".figures .badge") == document["overall"]["verdict"] == "regressed"
-    parts = "['.badge', '.name', '.size', '.why'].map((part) => e.querySelector(part).innerText)"
+    parts = "['.badge', '.name', '.size'].map((part) => e.querySelector(part).innerText)"
     found = each(browser, "#findings li", parts)
     assert [item[:2] for item in found] == [["regressed", "hash"], ["improved", "legacy"], ["moved", "renamed"]]
-    for _, name, size, _ in found[:2]:
+    for _, name, size in found[:2]:
         expected = row(document, name)
         assert numbers(size) == [as_printed(value) for value in (expected["estimate"], *expected["interval"])]
-    assert [" ".join(found[i][3].split()) for i in (0, 2)] == ["100% of it through main › parse", "was old_name"]
+    assert each(browser, "#findings .why", "e.textContent") == ["was old_name"]
 
 
 def with_renames_as_one(functions):
@@ -72,7 +62,7 @@ def with_renames_as_one(functions):
 def test_the_table_equals_diff(browser, show, runs, shape):
     sides = runs if shape == "stacks" else [FIXTURES / "callgrind" / f"{name}.callgrind" for name in ("plain", "jumps")]
     show(*sides)
-    browser.evaluate(f"while (!{find('#functions .more')}.hidden) {find('#functions .more')}.click()")
+    show_all(browser, "#functions")
     keys = each(browser, "#functions th button", "e.value")
     shown, functions = table(browser), with_renames_as_one(ask("diff", *sides)["functions"])
     assert len(shown) == len(functions) > 2

@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from pages import each, find, table
+from pages import each, show_all, table, text
 from profiles import STEADY, folded, write_runs
 from tool import run
 
@@ -24,7 +24,7 @@ BASE, HEAD = program(1000, 3000, 10, "old"), program(2000, 1000, 20, "new")
 
 # The sides, their runs, options, and the labels that lead the list.
 CASES = {
-    "every kind": (BASE, HEAD, 5, [], ["regressed", "improved", "regressed", "moved"]),
+    "every kind": (BASE, HEAD, 5, [], ["regressed", "improved", "moved"]),
     "focused": (BASE, HEAD, 5, ["--focus", "parse"], ["regressed"]),
     "more than fit": (spread(50), spread(100), 5, [], ["regressed"] * 40),
     "no verdict": (STEADY, STEADY, 5, [], ["unconfirmed"] * 8),
@@ -34,33 +34,36 @@ CASES = {
 
 def in_terminal(text):
     """Label, name and change. A move goes by the name that has the cost now."""
-    found = re.findall(r"^(\w*) +(?:\w+ -> )?(\w+)(?: with callees)?  +([-+]?[\d,.]+) ", text, re.MULTILINE)
+    found = re.findall(r"^(\w*) +(?:\w+ -> )?(\w+)  +([-+]?[\d,.]+) ", text, re.MULTILINE)
     return [[label or "unconfirmed", name, None if label == "moved" else change] for label, name, change in found]
 
 
+def on_page(browser, selector):
+    parts = "['.badge', '.name', '.size strong'].map((part) => e.querySelector(part).textContent)"
+    shown = each(browser, f"{selector} li", parts)
+    return [[label, name, None if label == "moved" else size] for label, name, size in shown]
+
+
 @pytest.mark.parametrize("case", CASES)
-def test_the_page_lists_the_terminal_s_findings(browser, write, tmp_path, case):
+def test_the_page_lists_the_terminal_s_findings(browser, show, write, case):
     base, head, runs, options, labels = CASES[case]
     args = *options, write_runs(write, "base", base, runs), write_runs(write, "head", head, runs)
-    expected = in_terminal(run("diff", *args).out)
+    causes, functions = map(in_terminal, re.split(r"^ +function +change", run("diff", *args).out, flags=re.MULTILINE))
     if runs > 1 and labels[0] != "unconfirmed":  # beside verdicts, the page leaves the rest to its table
-        expected = [finding for finding in expected if finding[0] != "unconfirmed"]
-    run("report", *args, "-o", tmp_path / "report.html")
-    browser.open(tmp_path / "report.html")
-    browser.wait_for(find("footer"))
-    browser.evaluate(f"while (!{find('#findings + .more')}.hidden) {find('#findings + .more')}.click()")
-    parts = "['.badge', '.name', '.size strong'].map((part) => e.querySelector(part).textContent)"
-    shown = each(browser, "#findings li", parts)
-    assert [[label, name, None if label == "moved" else size] for label, name, size in shown] == expected
-    assert [label for label, _, _ in shown[: len(labels)]] == labels
+        functions = [finding for finding in functions if finding[0] != "unconfirmed"]
+    show(*args)
+    show_all(browser, "#summary")
+    assert on_page(browser, "#findings") == functions
+    assert [label for label, _, _ in functions[: len(labels)]] == labels
+    # The terminal stops at eight causes of a verdict.
+    assert on_page(browser, "#causes")[:8] == causes
+    assert bool(causes) == (case != "no verdict") == text(browser, "#causes h2").startswith("Causes")
 
 
-def test_the_page_s_table_is_in_order_beyond_its_findings(browser, write, tmp_path):
+def test_the_page_s_table_is_in_order_beyond_its_findings(browser, show, write):
     numbers = random.Random(1).sample(range(80), 80)
     base = write("base", folded({f"f{n}": 1000 for n in numbers}))
     head = write("head", folded({f"f{n}": 3000 - n for n in numbers}))
-    run("report", "--kind", "exact", base, head, "-o", tmp_path / "report.html")
-    browser.open(tmp_path / "report.html")
-    browser.wait_for(find("footer"))
-    browser.evaluate(f"while (!{find('#functions .more')}.hidden) {find('#functions .more')}.click()")
+    show("--kind", "exact", base, head)
+    show_all(browser, "#functions")
     assert [cells[0] for cells in table(browser)] == [f"f{n}" for n in range(80)]
