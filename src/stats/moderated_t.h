@@ -21,9 +21,10 @@ struct pd_noise {
     const struct pd_matrix *sides;
     const struct pd_speed *speed;
     const struct pd_parameters *parameters;
-    bool can_confirm;   /* exact counts, or at least two runs on each side */
-    double sample_cost; /* the larger of the sides' */
-    double base_total;  /* at equal speed, as is the next */
+    bool can_confirm;      /* exact counts, or at least two runs on each side */
+    bool needs_raw_change; /* for a verdict, even where the machine's speed is only noise */
+    double sample_cost;    /* the larger of the sides' */
+    double base_total;     /* at equal speed, as is the next */
     double mean_total;
     double dispersion;       /* the variance of a typical feature, per unit of cost */
     double tested_share;     /* of the run, in the features that are large enough for a test */

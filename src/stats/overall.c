@@ -8,6 +8,10 @@
 /* With fewer, pairing costs more degrees of freedom than it gains. */
 enum { LEAST_PAIRS = 8 };
 
+/* A machine that has two speeds makes false outliers, more so among few runs. So a test without them must pass a rate
+ * this many times stricter. */
+enum { OUTLIER_PENALTY = 10, LEAST_RUNS_FOR_OUTLIERS = 8 };
+
 static double degrees_of(const struct pd_summary *summary) {
     return fmax(1, pd_summary_degrees(summary));
 }
@@ -36,39 +40,45 @@ static void keep_spread_within_pairs(struct pd_summary *summary, const double *v
     summary->squares[PD_BASE] = summary->squares[PD_HEAD] = squares / 2;
 }
 
-/* The change of the totals as a ratio, and in standard errors. */
+/* The change of the totals: head over base, in standard errors, and how likely that is by chance. */
 struct shift {
     double ratio;
     double score;
+    double p;
 };
 
-/* A machine slows a run by a factor, so the noise of totals is even in their logarithms. */
-static struct shift find_shift(struct pd_overall_data data, const struct pd_summary *totals,
-                               const struct pd_parameters *parameters) {
+static struct shift shift_of_logs(const struct pd_summary *logs, double least_variance, double degrees, double drift) {
+    double score =
+        pd_score(logs->change, pd_summary_error(logs, fmax(pd_summary_variance(logs), least_variance), drift));
+    return (struct shift){exp(logs->change), score, pd_student_p(score, degrees)};
+}
+
+/* A machine slows a run by a factor, so the noise of totals is even in their logarithms. False if they have none. */
+static bool find_shift_in_logs(struct pd_overall_data data, double mean, double degrees,
+                               const struct pd_parameters *parameters, struct shift *shift) {
     size_t count = data.runs[PD_BASE] + data.runs[PD_HEAD];
     double *logs = PD_NEW(double, count);
-    bool has_logs = !parameters->is_exact;
     for (size_t run = 0; run < count; run++) {
         logs[run] = log(data.totals[run]);
-        has_logs &= isfinite(logs[run]);
     }
     struct pd_summary summary = pd_summarise(logs, NULL, data.runs);
     struct pd_summary winsorised = pd_summarise_winsorised(logs, NULL, data.runs);
     if (has_pairs(data.runs, parameters)) {
         keep_spread_within_pairs(&summary, logs, data.runs[PD_BASE]);
-        winsorised = summary;
     }
     free(logs);
-    if (!has_logs) {
-        return (struct shift){1 + totals->change / fabs(totals->means[PD_BASE]),
-                              pd_score(totals->change, error_of(totals, data.sample_cost, parameters))};
+    if (!isfinite(summary.size)) {
+        return false;
     }
-    double floor =
-        fmax(parameters->least_sample_share * data.sample_cost / totals->size, pow(parameters->least_spread, 2));
-    pd_drop_outliers(&summary, &winsorised,
-                     parameters->outlier_spreads * sqrt(fmax(pd_summary_variance(&winsorised), floor)));
-    double error = pd_summary_error(&summary, fmax(pd_summary_variance(&summary), floor), parameters->drift);
-    return (struct shift){exp(summary.change), pd_score(summary.change, error)};
+    double floor = fmax(parameters->least_sample_share * data.sample_cost / mean, pow(parameters->least_spread, 2));
+    *shift = shift_of_logs(&summary, floor, degrees, parameters->drift);
+    if (count >= LEAST_RUNS_FOR_OUTLIERS && !has_pairs(data.runs, parameters)) {
+        pd_drop_outliers(&summary, &winsorised,
+                         parameters->outlier_spreads * sqrt(fmax(pd_summary_variance(&winsorised), floor)));
+        struct shift calm = shift_of_logs(&summary, floor, degrees_of(&summary), parameters->drift);
+        *shift = (struct shift){calm.ratio, shift->score, fmin(shift->p, OUTLIER_PENALTY * calm.p)};
+    }
+    return true;
 }
 
 /* Bonferroni's correction over the total and the indicators. */
@@ -102,18 +112,21 @@ struct pd_test pd_test_overall(struct pd_overall_data data, const struct pd_para
         keep_spread_within_pairs(&totals, data.totals, data.runs[PD_BASE]);
         degrees /= 2;
     }
-    struct shift shift = find_shift(data, &totals, parameters);
-    test.margin = error_of(&totals, data.sample_cost, parameters) * pd_student_critical(0.05, degrees);
+    double error = error_of(&totals, data.sample_cost, parameters);
+    double mean_ratio = 1 + totals.change / fabs(totals.means[PD_BASE]);
+    struct shift shift = {mean_ratio, pd_score(totals.change, error)};
+    if (parameters->is_exact || !find_shift_in_logs(data, totals.size, degrees, parameters, &shift)) {
+        shift.p = pd_student_p(shift.score, degrees);
+    }
+    test.margin = error * pd_student_critical(0.05, degrees);
     test.score = shift.score;
     if (totals.change == 0 ||
         !pd_reaches((shift.ratio - 1) * copysign(1, totals.change), parameters->overall_least_change)) {
         return test;
     }
-    double p = pd_student_p(shift.score, degrees);
-    if (is_significant(data, &totals, p, parameters)) {
+    if (is_significant(data, &totals, shift.p, parameters)) {
         test.verdict = pd_verdict_of_change(totals.change);
-    } else if (fmin(shift.ratio, 1 + totals.change / fabs(totals.means[PD_BASE])) >=
-               (p < 0.05 ? parameters->much_slower : parameters->far_slower)) {
+    } else if (fmin(shift.ratio, mean_ratio) >= (shift.p < 0.05 ? parameters->much_slower : parameters->far_slower)) {
         test.verdict = PD_SUSPECT;
     }
     return test;

@@ -68,6 +68,7 @@ void pd_drop_outliers(struct pd_summary *summary, const struct pd_summary *winso
             summary->means[side] = winsorised->means[side];
             summary->squares[side] = winsorised->squares[side];
             summary->sizes[side] = winsorised->sizes[side];
+            summary->runs[side]--;
         }
         summary->size += summary->sizes[side] * summary->runs[side];
     }

@@ -22,7 +22,8 @@ struct pd_summary pd_summarise(const double *values, const double *scales, const
 /* The same, but on a side of three runs or more, the highest counts as the second highest. */
 struct pd_summary pd_summarise_winsorised(const double *values, const double *scales, const size_t runs[2]);
 
-/* Takes a side from `winsorised` if its highest run lay more than `gap` above the next. */
+/* Takes a side from `winsorised` if its highest run lay more than `gap` above the next. As in Yuen's test, the side
+ * then counts one run fewer, or its spread would be underrated. */
 void pd_drop_outliers(struct pd_summary *summary, const struct pd_summary *winsorised, double gap);
 
 /* The same as pd_summarise for a feature, in time that follows the runs in which it has cost. */
