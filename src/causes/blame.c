@@ -143,7 +143,7 @@ static void blame(struct pd_node_groups *groups, pd_id id) {
     }
     if (set->frame >= sites->row_count) {
         bool is_collector = set->frame == pd_stand_in_frame(sites, PD_IN_COLLECTOR);
-        group->blamed = leading_row(groups, id, is_collector ? PD_BY_LIBRARY : PD_BY_LEAF, -INFINITY);
+        group->blamed = leading_row(groups, id, is_collector ? PD_BY_COLLECTOR : PD_BY_LEAF, -INFINITY);
         return;
     }
     group->blamed = set->kind == PD_SET_SELF ? set->frame : unwrap(groups, id, set->frame);

@@ -91,7 +91,7 @@ static void count_calls(const struct pd_node_groups *groups, struct pd_cause *ca
         return;
     }
     const struct pd_row_edges *edges = pd_row_edges(groups->charged->selection);
-    pd_id callee = cause->callee == PD_NONE && cause->libraries.count ? cause->libraries.items[0].row : cause->callee;
+    pd_id callee = cause->callee == PD_NONE && cause->places.count ? cause->places.items[0].row : cause->callee;
     PD_EACH_EDGE(id, edges->callees, cause->row) {
         for (int side = 0; side < 2 && edges->all.items[*id].callee == callee; side++) {
             cause->calls[side] = edges->all.items[*id].figures.sides[side].calls;
@@ -115,7 +115,7 @@ static enum pd_cause_kind kind_of(const struct pd_node_groups *groups, pd_id gro
         return PD_CAUSE_CALL_COUNT;
     }
     bool is_direct = pd_group_set(groups, group)->kind == PD_SET_SELF && cause->callee == PD_NONE;
-    double in_libraries = pd_sum_parts(&cause->libraries) - cause->collector;
+    double in_libraries = pd_sum_parts(&cause->places);
     return is_direct && in_libraries / change >= 0.5 ? PD_CAUSE_LIBRARY : PD_CAUSE_CALLEES;
 }
 
@@ -126,12 +126,16 @@ static struct pd_cause describe(const struct pd_node_groups *groups, pd_id id, d
                              .raw = {group->raw[PD_BASE], group->raw[PD_HEAD]},
                              .path = pd_path_to_blamed(groups, id),
                              .rows = pd_split_group(groups, id, PD_BY_LEAF),
-                             .libraries = pd_split_group(groups, id, PD_BY_LIBRARY),
+                             .places = pd_split_group(groups, id, PD_BY_LIBRARY),
                              .callee = group->called_more,
                              .collector = collector_change,
                              .allocator = PD_NONE};
     count_calls(groups, &cause);
     cause.kind = kind_of(groups, id, &cause);
+    if (cause.kind != PD_CAUSE_LIBRARY) {
+        PD_RELEASE(cause.places);
+        cause.places = pd_split_group(groups, id, PD_BY_RUNNING_LEAF);
+    }
     if (cause.kind == PD_CAUSE_COLLECTOR && cause.test.estimate > 0) {
         cause.allocator = find_allocator(groups, PD_NONE, cause.test.estimate).row;
     }
@@ -204,7 +208,7 @@ void pd_causes_release(struct pd_causes *causes) {
     PD_EACH (cause, causes->all) {
         PD_RELEASE(cause->path);
         PD_RELEASE(cause->rows);
-        PD_RELEASE(cause->libraries);
+        PD_RELEASE(cause->places);
     }
     PD_RELEASE(causes->all);
     free(causes->is_own);

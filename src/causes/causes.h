@@ -20,14 +20,14 @@ struct pd_cause {
     pd_id row;
     enum pd_cause_kind kind;
     struct pd_test test;
-    double raw[2];      /* the cost of its stacks in a mean run */
-    pd_ids path;        /* the own functions through which most of it came, outermost first, ending in `row` */
-    pd_parts rows;      /* all in which that cost was spent */
-    pd_parts libraries; /* the library functions that the user's code called there */
-    pd_id callee;       /* the one function through which it changed, or PD_NONE */
-    double calls[2];    /* of the callee, or else of all `libraries`; may be unknown */
-    double collector;   /* how much of the change is garbage collection that was put down to it */
-    pd_id allocator;    /* for garbage collection: the function that likely made the garbage, or PD_NONE */
+    double raw[2];    /* the cost of its stacks in a mean run */
+    pd_ids path;      /* the own functions through which most of it came, outermost first, ending in `row` */
+    pd_parts rows;    /* all in which that cost was spent */
+    pd_parts places;  /* those to name in a summary: for a library, the functions that the user's code called */
+    pd_id callee;     /* the one function through which it changed, or PD_NONE */
+    double calls[2];  /* of the callee, or else of the first place; may be unknown */
+    double collector; /* how much of the change is garbage collection that was put down to it */
+    pd_id allocator;  /* for garbage collection: the function that likely made the garbage, or PD_NONE */
 };
 
 struct pd_causes {
@@ -47,7 +47,7 @@ struct pd_cause_plan {
 struct pd_causes pd_find_causes(struct pd_cause_plan plan);
 void pd_causes_release(struct pd_causes *causes);
 
-/* How many of its rows or libraries are worth listing: those that each hold a twentieth of its change. */
+/* How many of its rows or places are worth listing: those that each hold a twentieth of its change. */
 size_t pd_count_leading_parts(const struct pd_cause *cause, const pd_parts *parts);
 
 const char *pd_cause_kind_name(const struct pd_cause *cause);

@@ -1,8 +1,11 @@
 #include "causes/groups.h"
 
 struct pd_node_groups pd_node_groups_new(const struct pd_sets *sets, const struct pd_noise *noise) {
-    struct pd_node_groups groups = {
-        sets->charged, sets, {*noise, *noise}, .of_node = pd_ids_new(pd_charged_nodes(sets->charged))};
+    struct pd_node_groups groups = {sets->charged,
+                                    sets,
+                                    {*noise, *noise},
+                                    .of_node = pd_ids_new(pd_charged_nodes(sets->charged)),
+                                    .taken_from = pd_ids_new(pd_charged_nodes(sets->charged))};
     groups.noises[PD_SELF].false_alarm_rate = noise->parameters->self_set_false_alarm_rate;
     groups.noises[PD_TOTAL].false_alarm_rate = noise->parameters->subtree_false_alarm_rate;
     groups.noises[PD_SELF].needs_raw_change = groups.noises[PD_TOTAL].needs_raw_change = true;
@@ -17,6 +20,7 @@ void pd_node_groups_release(struct pd_node_groups *groups) {
     PD_RELEASE(groups->all);
     PD_RELEASE(groups->costs);
     free(groups->of_node);
+    free(groups->taken_from);
 }
 
 void pd_node_groups_clear(struct pd_node_groups *groups) {
@@ -33,6 +37,7 @@ void pd_add_group(struct pd_node_groups *groups, pd_id set) {
         pd_id *group = &groups->of_node[node];
         if (members[node] &&
             (*group == PD_NONE || groups->sets->all.items[set].size < pd_group_set(groups, *group)->size)) {
+            groups->taken_from[node] = *group;
             *group = (pd_id)groups->all.count;
         }
     }

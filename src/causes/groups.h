@@ -20,8 +20,9 @@ struct pd_node_groups {
     const struct pd_sets *sets;
     struct pd_noise noises[2]; /* by scope: for self sets, and for all others */
     PD_ARRAY(struct pd_group) all;
-    pd_id *of_node;   /* or PD_NONE */
-    pd_doubles costs; /* by group, then by run */
+    pd_id *of_node;    /* or PD_NONE */
+    pd_id *taken_from; /* by node: its group before that, or PD_NONE */
+    pd_doubles costs;  /* by group, then by run */
 };
 
 /* `noise` is that of the rows' self costs. Its speed may change later. */

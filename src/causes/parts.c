@@ -6,10 +6,22 @@ struct part_order {
 };
 
 static pd_id row_of_piece(const struct pd_sites *sites, const struct pd_piece *piece, enum pd_parting parting) {
-    if (parting != PD_BY_ALLOCATING) {
-        return parting == PD_BY_LEAF ? piece->leaf : parting == PD_BY_LIBRARY ? piece->library : piece->newcomer;
-    }
     pd_id frame = pd_node_frame(sites, piece->node);
+    bool is_collector = frame == pd_stand_in_frame(sites, PD_IN_COLLECTOR);
+    switch (parting) {
+    case PD_BY_LEAF:
+        return piece->leaf;
+    case PD_BY_RUNNING_LEAF:
+        return is_collector ? PD_NONE : piece->leaf;
+    case PD_BY_LIBRARY:
+        return is_collector ? PD_NONE : piece->library;
+    case PD_BY_COLLECTOR:
+        return is_collector ? piece->library : PD_NONE;
+    case PD_BY_NEWCOMER:
+        return piece->newcomer;
+    case PD_BY_ALLOCATING:
+        break;
+    }
     return piece->allocates && pd_frame_is_own(sites, frame) ? frame : PD_NONE;
 }
 

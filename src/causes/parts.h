@@ -13,9 +13,11 @@ typedef PD_ARRAY(struct pd_part) pd_parts;
 
 enum pd_parting {
     PD_BY_LEAF,
-    PD_BY_LIBRARY,   /* the function by which the user's code entered it */
-    PD_BY_NEWCOMER,  /* a function that only one side has */
-    PD_BY_ALLOCATING /* the own function that asked for memory */
+    PD_BY_RUNNING_LEAF, /* without garbage collection that ran apart from the user's code, as is the next */
+    PD_BY_LIBRARY,      /* the function by which the user's code entered it */
+    PD_BY_COLLECTOR,    /* the outermost function of that garbage collection */
+    PD_BY_NEWCOMER,     /* a function that only one side has */
+    PD_BY_ALLOCATING    /* the own function that asked for memory */
 };
 
 /* Largest first, in the direction of the group's change. PD_NONE stands for all cost, and for a rise. Release them. */

@@ -2,10 +2,10 @@
 
 enum { LONGEST_PATH = 200 };
 
-/* A change on its way up the tree. */
+/* A share of the change, on its way up the tree. */
 struct climber {
     pd_stack_id node;
-    double change;
+    double share;
 };
 
 typedef PD_ARRAY(struct climber) climbers;
@@ -20,16 +20,18 @@ static climbers start_climbers(const struct pd_node_groups *groups, pd_id group)
         above[node] = above[parent] == PD_NONE && pd_node_frame(sites, node) == blamed ? parent : above[parent];
     }
     struct pd_tally changes = pd_tally_new(sites->tree.nodes.count);
+    double sum = 0;
     PD_EACH (piece, groups->charged->pieces) {
         pd_stack_id start =
             above[piece->node] == PD_NONE && piece->newcomer == blamed ? piece->node : above[piece->node];
         if (groups->of_node[piece->node] == group && start != PD_NONE) {
-            pd_tally_add(&changes, start, pd_piece_change(groups, piece) / groups->all.items[group].test.estimate);
+            pd_tally_add(&changes, start, pd_piece_change(groups, piece));
+            sum += pd_piece_change(groups, piece);
         }
     }
     climbers all = {0};
     PD_EACH (node, changes.touched) {
-        PD_PUSH(all, (struct climber){*node, changes.sums[*node]});
+        PD_PUSH(all, (struct climber){*node, changes.sums[*node] / sum});
     }
     pd_tally_release(&changes);
     free(above);
@@ -40,7 +42,7 @@ static climbers start_climbers(const struct pd_node_groups *groups, pd_id group)
 static pd_id climb_together(const struct pd_sites *sites, climbers *all, struct pd_tally *shares) {
     PD_EACH (each, *all) {
         if (pd_frame_is_own(sites, pd_node_frame(sites, each->node))) {
-            pd_tally_add(shares, pd_node_frame(sites, each->node), each->change);
+            pd_tally_add(shares, pd_node_frame(sites, each->node), each->share);
         }
     }
     pd_id leader = PD_NONE;
@@ -52,7 +54,7 @@ static pd_id climb_together(const struct pd_sites *sites, climbers *all, struct 
     size_t kept = 0;
     PD_EACH (each, *all) {
         if (pd_node_frame(sites, each->node) == leader) {
-            all->items[kept++] = (struct climber){pd_node_parent(sites, each->node), each->change};
+            all->items[kept++] = (struct climber){pd_node_parent(sites, each->node), each->share};
         }
     }
     all->count = kept;

@@ -5,6 +5,8 @@
 /* How far up a compiler that works while the program runs is taken to inline. */
 enum { DEEPEST_INLINING = 3 };
 
+static const double MOST_UNEVENNESS = 2;
+
 /* By group: its change within `depth` frames below the group's own. */
 static double *changes_below(const struct pd_node_groups *groups, const double *changes, pd_id group, uint32_t depth) {
     const struct pd_sites *sites = &groups->charged->sites;
@@ -13,8 +15,8 @@ static double *changes_below(const struct pd_node_groups *groups, const double *
     uint32_t *reach = PD_NEW(uint32_t, sites->tree.nodes.count);
     for (pd_stack_id node = 1; node < sites->tree.nodes.count; node++) {
         pd_stack_id parent = pd_node_parent(sites, node);
-        bool starts = pd_node_frame(sites, parent) == set->frame &&
-                      (set->callee == PD_NONE || pd_node_frame(sites, node) == set->callee);
+        bool starts = set->callee == PD_NONE ? pd_node_frame(sites, parent) == set->frame
+                                             : pd_node_frame(sites, node) == set->callee;
         reach[node] = starts ? depth : reach[parent] - (reach[parent] > 0);
         if (reach[node] && groups->of_node[node] != group && pd_group_has_changed(groups, groups->of_node[node])) {
             below[groups->of_node[node]] += changes[node];
@@ -78,19 +80,44 @@ bool pd_inlines_at_times(const struct pd_node_groups *groups) {
     return strcmp(groups->charged->selection.study->sides[PD_HEAD].sum->format, "cpuprofile") == 0;
 }
 
-void pd_merge_spill(struct pd_node_groups *groups) {
-    bool is_graph = groups->charged->selection.study->sides[PD_HEAD].sum->shape == PD_SHAPE_GRAPH;
-    if (!is_graph && !pd_inlines_at_times(groups)) {
-        return;
+/* An edit seldom changes all that it touches alike, so the search picks parts of a set after the set itself. A part is
+ * a cause of its own only if it grew far more. */
+static pd_id enclosing_change(const struct pd_node_groups *groups, const double *changes, pd_id group) {
+    const struct pd_group *part = &groups->all.items[group];
+    double *shares = PD_NEW(double, groups->all.count);
+    for (pd_stack_id node = 1; node < pd_charged_nodes(groups->charged); node++) {
+        if (groups->of_node[node] == group && groups->taken_from[node] != PD_NONE) {
+            shares[groups->taken_from[node]] += changes[node] / part->test.estimate;
+        }
     }
+    pd_id found = PD_NONE;
+    for (pd_id id = 0; id < group; id++) {
+        const struct pd_group *whole = &groups->all.items[id];
+        double growths = part->test.estimate / part->means[PD_BASE] / (whole->test.estimate / whole->means[PD_BASE]);
+        bool is_alike = whole->test.estimate * part->test.estimate > 0 && !(fabs(growths) > MOST_UNEVENNESS);
+        found = shares[id] > 0.5 && pd_group_has_changed(groups, id) && is_alike ? id : found;
+    }
+    free(shares);
+    return found;
+}
+
+static pd_id find_source(const struct pd_node_groups *groups, const double *changes, pd_id group) {
+    pd_id source = enclosing_change(groups, changes, group);
+    if (source != PD_NONE || !pd_frame_is_own(&groups->charged->sites, pd_group_set(groups, group)->frame)) {
+        return source;
+    }
+    if (groups->charged->selection.study->sides[PD_HEAD].sum->shape == PD_SHAPE_GRAPH) {
+        return source_in_graph(groups, changes, group);
+    }
+    return pd_inlines_at_times(groups) ? source_of_inlined(groups, changes, group) : PD_NONE;
+}
+
+void pd_merge_spill(struct pd_node_groups *groups) {
     double *changes = pd_node_changes(groups);
     for (pd_id id = (pd_id)groups->all.count; id-- > 0;) {
-        if (pd_group_has_changed(groups, id) &&
-            pd_frame_is_own(&groups->charged->sites, pd_group_set(groups, id)->frame)) {
-            pd_id source = is_graph ? source_in_graph(groups, changes, id) : source_of_inlined(groups, changes, id);
-            if (source != PD_NONE) {
-                pd_merge_groups(groups, source, id);
-            }
+        pd_id source = pd_group_has_changed(groups, id) ? find_source(groups, changes, id) : PD_NONE;
+        if (source != PD_NONE) {
+            pd_merge_groups(groups, source, id);
         }
     }
     free(changes);

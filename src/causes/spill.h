@@ -1,4 +1,5 @@
-/* Some profilers show part of a function's change in its callers. */
+/* One edit can spill into several groups: by changing a set unevenly, or because a profiler shows part of a function's
+ * change in its callers. */
 #ifndef PD_SPILL_H
 #define PD_SPILL_H
 
@@ -7,7 +8,7 @@
 /* V8 inlines a function part of the time, and then counts its samples for the caller. */
 bool pd_inlines_at_times(const struct pd_node_groups *groups);
 
-/* Merges such a caller's group into the group that it has its change from. */
+/* Merges each such group into the one that it has its change from. */
 void pd_merge_spill(struct pd_node_groups *groups);
 
 #endif

@@ -162,7 +162,7 @@ static void convert_causes(struct pd_comparison *comparison) {
         cause->test = pd_within_raw_costs(cause->test, cause->raw[PD_BASE], cause->raw[PD_HEAD]);
         cause->collector *= machine->unit_per_count;
         convert_parts(&cause->rows, machine->unit_per_count);
-        convert_parts(&cause->libraries, machine->unit_per_count);
+        convert_parts(&cause->places, machine->unit_per_count);
     }
 }
 

@@ -8,8 +8,8 @@
 /* With fewer, pairing costs more degrees of freedom than it gains. */
 enum { LEAST_PAIRS = 8 };
 
-/* A machine that has two speeds makes false outliers, more so among few runs. So a test without them must pass a rate
- * this many times stricter. */
+/* A machine that has two speeds makes false outliers, more so among few runs. So the test with all runs gets half of
+ * the false-alarm rate, and the one without an outlier only a tenth. */
 enum { OUTLIER_PENALTY = 10, LEAST_RUNS_FOR_OUTLIERS = 8 };
 
 static double degrees_of(const struct pd_summary *summary) {
@@ -76,7 +76,7 @@ static bool find_shift_in_logs(struct pd_overall_data data, double mean, double 
         pd_drop_outliers(&summary, &winsorised,
                          parameters->outlier_spreads * sqrt(fmax(pd_summary_variance(&winsorised), floor)));
         struct shift calm = shift_of_logs(&summary, floor, degrees_of(&summary), parameters->drift);
-        *shift = (struct shift){calm.ratio, shift->score, fmin(shift->p, OUTLIER_PENALTY * calm.p)};
+        *shift = (struct shift){calm.ratio, shift->score, fmin(2 * shift->p, OUTLIER_PENALTY * calm.p)};
     }
     return true;
 }

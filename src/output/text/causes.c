@@ -16,13 +16,22 @@ void pd_say_path(struct pd_grid *grid, const struct pd_study *study, pd_ids rows
     }
 }
 
-/* Names parts until they hold most of the change. */
-static void say_parts(struct pd_grid *grid, const struct pd_study *study, const struct pd_cause *cause,
-                      const pd_parts *parts) {
+static bool is_on_path(const struct pd_cause *cause, pd_id row) {
+    PD_EACH (each, cause->path) {
+        if (*each == row) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Names places until they hold most of the change. */
+static void say_places(struct pd_grid *grid, const struct pd_study *study, const struct pd_cause *cause) {
+    const pd_parts *parts = &cause->places;
     size_t count = 0;
     double share = 0;
     for (; count < pd_count_leading_parts(cause, parts) && count < MOST_PARTS_SHOWN && share < 0.8; count++) {
-        share += parts->items[count].change / cause->test.estimate;
+        share += parts->items[count].change / (cause->test.estimate - cause->collector);
     }
     bool has_others = share < 0.5 && count < parts->count;
     for (size_t i = 0; i < count; i++) {
@@ -30,6 +39,9 @@ static void say_parts(struct pd_grid *grid, const struct pd_study *study, const 
         if (parts->items[i].row == cause->row && cause->kind != PD_CAUSE_UNKNOWN_CALLER) {
             pd_grid_say(grid, "its own code");
         } else {
+            pd_grid_say(grid, "%s",
+                        parts->items[i].row != cause->row && is_on_path(cause, parts->items[i].row) ? "its caller "
+                                                                                                    : "");
             pd_say_row(grid, study, parts->items[i].row, false);
         }
     }
@@ -56,7 +68,7 @@ static void say_in_callees(struct pd_grid *grid, const struct pd_study *study, c
         pd_say_row(grid, study, cause->callee, false);
     } else {
         pd_grid_say(grid, "in ");
-        say_parts(grid, study, cause, &cause->rows);
+        say_places(grid, study, cause);
     }
 }
 
@@ -75,16 +87,16 @@ void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *co
         break;
     case PD_CAUSE_LIBRARY:
         pd_grid_say(grid, "in ");
-        say_parts(grid, study, cause, &cause->libraries);
+        say_places(grid, study, cause);
         if ((cause->calls[PD_HEAD] - cause->calls[PD_BASE]) * cause->test.estimate > 0) {
             pd_grid_say(grid, "; ");
-            say_calls(grid, study, cause, cause->libraries.items[0].row);
+            say_calls(grid, study, cause, cause->places.items[0].row);
         }
         break;
     case PD_CAUSE_NEW_CODE:
     case PD_CAUSE_REMOVED_CODE:
         pd_grid_say(grid, "only the %s has it; in ", cause->kind == PD_CAUSE_NEW_CODE ? "head" : "base");
-        say_parts(grid, study, cause, &cause->rows);
+        say_places(grid, study, cause);
         break;
     case PD_CAUSE_COLLECTOR:
         pd_grid_say(grid, "in garbage collection");
@@ -96,7 +108,7 @@ void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *co
         break;
     case PD_CAUSE_UNKNOWN_CALLER:
         pd_grid_say(grid, "in ");
-        say_parts(grid, study, cause, &cause->rows);
+        say_places(grid, study, cause);
         pd_grid_say(grid, ", a library whose caller is unknown");
         pd_grid_say(grid, "%s",
                     cause->test.estimate > 0 ? "; to see it, record whole stacks, as with perf's --call-graph dwarf"
@@ -107,6 +119,14 @@ void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *co
         pd_grid_say(grid, "; with %s of garbage collection",
                     pd_change(cause->collector, study->metrics.items[comparison->metric].unit).text);
     }
+}
+
+/* Above a tenth, a bound is a warning and no comfort. */
+static void say_bound(struct pd_grid *grid, const struct pd_comparison *comparison, const char *article, double share) {
+    pd_grid_say(grid,
+                share > 0.1 ? "these runs cannot rule out %s regression of up to %s of %s"
+                            : "%s regression of more than %s of %s is unlikely",
+                article, pd_share(share).text, pd_name_of_whole(comparison));
 }
 
 bool pd_say_what_could_hide(struct pd_grid *grid, const struct pd_comparison *comparison) {
@@ -120,7 +140,7 @@ bool pd_say_what_could_hide(struct pd_grid *grid, const struct pd_comparison *co
     } else if (comparison->kept.test.margin == 0) {
         pd_grid_say(grid, "%s as a whole rose by %s", whole, pd_share(share).text);
     } else {
-        pd_grid_say(grid, "a regression of more than %s of %s is unlikely", pd_share(share).text, whole);
+        say_bound(grid, comparison, "a", share);
     }
     return true;
 }
@@ -143,9 +163,9 @@ bool pd_say_the_rest(struct pd_grid *grid, const struct pd_comparison *compariso
                     confirmed ? "the other " : "", pd_percent_change(100 * rest.estimate / whole).text,
                     pd_name_of_whole(comparison));
     } else {
-        pd_grid_say(grid, "%s within noise: a %sregression of more than %s of %s is unlikely.",
-                    confirmed ? "The rest is" : "The change is", confirmed ? "further " : "",
-                    pd_share(pd_could_hide(rest) / whole).text, pd_name_of_whole(comparison));
+        pd_grid_say(grid, "%s within noise: ", confirmed ? "The rest is" : "The change is");
+        say_bound(grid, comparison, confirmed ? "a further" : "a", pd_could_hide(rest) / whole);
+        pd_grid_say(grid, ".");
     }
     return true;
 }
@@ -163,7 +183,8 @@ static void add_cause(struct pd_grid *grid, const struct pd_comparison *comparis
     if (comparison->has_intervals) {
         pd_grid_cell(grid, pd_interval(test.estimate - test.margin, test.estimate + test.margin, unit).text);
     }
-    pd_grid_cell(grid, pd_percent_change(100 * test.estimate / fabs(comparison->kept.totals[PD_BASE])).text);
+    double share = fabs(test.estimate / comparison->kept.totals[PD_BASE]);
+    pd_grid_cell(grid, isfinite(share) ? pd_share(share).text : "-");
     pd_say_where_cost_went(grid, comparison, cause);
     pd_grid_end_note(grid);
     if (cause->path.count > 1) {
