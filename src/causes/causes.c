@@ -150,37 +150,12 @@ static int by_importance(const void *left, const void *right, void *study) {
     return order ? order : pd_row_compare(study, a->row, b->row);
 }
 
-// DEBUG{
-#include <stdio.h>
-static void dump(const struct pd_node_groups *g, const char *t) {
-    if (!getenv("PDD"))
-        return;
-    fprintf(stderr, "-- %s factor %.3f out %d\n", t, g->noises->speed->factor, g->noises->speed->stands_out);
-    for (pd_id i = 0; i < g->all.count; i++) {
-        const struct pd_set *s = pd_group_set(g, i);
-        struct pd_group *x = &g->all.items[i];
-        struct pd_text n[3];
-        pd_id r[3] = {s->frame, s->callee, x->blamed};
-        for (int k = 0; k < 3; k++) {
-            n[k] = r[k] < g->charged->sites.row_count ? pd_row_text(g->charged->selection.study, r[k]).name
-                                                      : pd_text_of(r[k] == PD_NONE ? "" : "*");
-            if (n[k].size > 40)
-                n[k].size = 40;
-        }
-        double T = g->noises->base_total / 100;
-        fprintf(stderr, "%c %.*s>%.*s [%.*s] %s %.2f -> %.2f = %+.2f t%.1f\n", "STC"[s->kind], (int)n[0].size,
-                n[0].data, (int)n[1].size, n[1].data, (int)n[2].size, n[2].data, pd_verdict_name(x->test.verdict),
-                x->means[0] / T, x->means[1] / T, x->test.estimate / T, x->test.score);
-    }
-}
-// DEBUG}
 struct pd_causes pd_find_causes(struct pd_cause_plan plan) {
     double least_cost = plan.noise->parameters->least_share * plan.noise->base_total;
     struct pd_charged charged = pd_charge(plan.selection, plan.own, least_cost);
     struct pd_sets sets = pd_find_sets(&charged, least_cost / 2);
     struct pd_node_groups groups = pd_node_groups_new(&sets, plan.noise);
     double largest_hidden = pd_search(&groups, plan.speed);
-    dump(&groups, "search"); // DEBUG
     pd_merge_spill(&groups);
     pd_blame_groups(&groups);
     double collector_change = 0;

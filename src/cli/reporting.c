@@ -23,7 +23,7 @@ static void add_metric(const struct pd_page *page, size_t metric, struct pd_comp
     struct pd_selection selection = pd_page_selection(page, metric, 0);
     struct pd_comparison *comparison = page->study->side_count == 2 ? pd_compare(selection, options) : NULL;
     if (comparison) {
-        struct pd_findings findings = pd_find(comparison, PD_PICTURE_FINDINGS);
+        struct pd_findings findings = pd_find(comparison, (struct pd_findings_plan){PD_FOR_PEOPLE, .ranks_all = true});
         pd_page_add_metric(page, metric, &findings, &findings.ranking);
         pd_findings_release(&findings);
     } else {

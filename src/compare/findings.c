@@ -8,6 +8,15 @@ enum pd_verdict pd_shown_verdict(const struct pd_comparison *comparison, pd_id r
     return finding->category == PD_RAW_CHANGE_IN_CALLEES ? PD_NO_EVIDENCE : finding->results[finding->scope].verdict;
 }
 
+bool pd_is_told_by_cause(const struct pd_comparison *comparison, pd_id row) {
+    PD_EACH (cause, comparison->causes.all) {
+        if (pd_change_in_row(&cause->rows, row) / comparison->findings[row].results[PD_SELF].estimate > 0.5) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void keep_telling_rows(struct pd_findings *findings, bool is_comment, bool lists_unchanged) {
     enum { VERDICTS, MOVED, OTHERS };
     const struct pd_comparison *comparison = findings->comparison;

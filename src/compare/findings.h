@@ -21,8 +21,6 @@ struct pd_findings_plan {
     const struct pd_gate_rules *gate;
 };
 
-#define PD_PICTURE_FINDINGS ((struct pd_findings_plan){PD_FOR_PEOPLE, .ranks_all = true})
-
 struct pd_findings {
     const struct pd_comparison *comparison;
     struct pd_ranking ranking;
@@ -39,6 +37,9 @@ struct pd_findings {
 
 struct pd_findings pd_find(const struct pd_comparison *comparison, struct pd_findings_plan plan);
 void pd_findings_release(struct pd_findings *findings);
+
+/* Whether one cause holds most of the change in the row's self cost. */
+bool pd_is_told_by_cause(const struct pd_comparison *comparison, pd_id row);
 
 /* The verdict that a listed row is shown with. A total that merely follows its callees would repeat theirs. */
 enum pd_verdict pd_shown_verdict(const struct pd_comparison *comparison, pd_id row);

@@ -8,8 +8,8 @@
 /* With fewer, pairing costs more degrees of freedom than it gains. */
 enum { LEAST_PAIRS = 8 };
 
-/* A machine that has two speeds makes false outliers, more so among few runs. So the test with all runs gets half of
- * the false-alarm rate, and the one without an outlier only a tenth. */
+/* A machine that has two speeds makes false outliers, more so among few runs. So a test without one must pass a rate
+ * that is this many times stricter. */
 enum { OUTLIER_PENALTY = 10, LEAST_RUNS_FOR_OUTLIERS = 8 };
 
 static double degrees_of(const struct pd_summary *summary) {
@@ -45,6 +45,7 @@ struct shift {
     double ratio;
     double score;
     double p;
+    double strict_p; /* for a verdict */
 };
 
 static struct shift shift_of_logs(const struct pd_summary *logs, double least_variance, double degrees, double drift) {
@@ -53,9 +54,10 @@ static struct shift shift_of_logs(const struct pd_summary *logs, double least_va
     return (struct shift){exp(logs->change), score, pd_student_p(score, degrees)};
 }
 
-/* A machine slows a run by a factor, so the noise of totals is even in their logarithms. False if they have none. */
-static bool find_shift_in_logs(struct pd_overall_data data, double mean, double degrees,
-                               const struct pd_parameters *parameters, struct shift *shift) {
+/* A machine slows a run by a factor, so the noise of totals is even in their logarithms. `shift` starts as the test of
+ * the plain means, and stays so if the totals have no logarithms. */
+static void test_logs(struct pd_overall_data data, double mean, double degrees, const struct pd_parameters *parameters,
+                      struct shift *shift) {
     size_t count = data.runs[PD_BASE] + data.runs[PD_HEAD];
     double *logs = PD_NEW(double, count);
     for (size_t run = 0; run < count; run++) {
@@ -68,17 +70,19 @@ static bool find_shift_in_logs(struct pd_overall_data data, double mean, double 
     }
     free(logs);
     if (!isfinite(summary.size)) {
-        return false;
+        return;
     }
     double floor = fmax(parameters->least_sample_share * data.sample_cost / mean, pow(parameters->least_spread, 2));
+    double plain_p = shift->p;
     *shift = shift_of_logs(&summary, floor, degrees, parameters->drift);
+    shift->strict_p = fmax(shift->p, plain_p);
     if (count >= LEAST_RUNS_FOR_OUTLIERS && !has_pairs(data.runs, parameters)) {
         pd_drop_outliers(&summary, &winsorised,
                          parameters->outlier_spreads * sqrt(fmax(pd_summary_variance(&winsorised), floor)));
         struct shift calm = shift_of_logs(&summary, floor, degrees_of(&summary), parameters->drift);
-        *shift = (struct shift){calm.ratio, shift->score, fmin(2 * shift->p, OUTLIER_PENALTY * calm.p)};
+        *shift = (struct shift){calm.ratio, shift->score, fmin(shift->p, calm.p),
+                                fmin(shift->strict_p, OUTLIER_PENALTY * calm.p)};
     }
-    return true;
 }
 
 /* Bonferroni's correction over the total and the indicators. */
@@ -114,9 +118,10 @@ struct pd_test pd_test_overall(struct pd_overall_data data, const struct pd_para
     }
     double error = error_of(&totals, data.sample_cost, parameters);
     double mean_ratio = 1 + totals.change / fabs(totals.means[PD_BASE]);
-    struct shift shift = {mean_ratio, pd_score(totals.change, error)};
-    if (parameters->is_exact || !find_shift_in_logs(data, totals.size, degrees, parameters, &shift)) {
-        shift.p = pd_student_p(shift.score, degrees);
+    double p = pd_student_p(pd_score(totals.change, error), degrees);
+    struct shift shift = {mean_ratio, pd_score(totals.change, error), p, p};
+    if (!parameters->is_exact) {
+        test_logs(data, totals.size, degrees, parameters, &shift);
     }
     test.margin = error * pd_student_critical(0.05, degrees);
     test.score = shift.score;
@@ -124,7 +129,7 @@ struct pd_test pd_test_overall(struct pd_overall_data data, const struct pd_para
         !pd_reaches((shift.ratio - 1) * copysign(1, totals.change), parameters->overall_least_change)) {
         return test;
     }
-    if (is_significant(data, &totals, shift.p, parameters)) {
+    if (is_significant(data, &totals, shift.strict_p, parameters)) {
         test.verdict = pd_verdict_of_change(totals.change);
     } else if (fmin(shift.ratio, mean_ratio) >= (shift.p < 0.05 ? parameters->much_slower : parameters->far_slower)) {
         test.verdict = PD_SUSPECT;

@@ -16,8 +16,8 @@ struct pd_overall_data {
     size_t indicator_count;
 };
 
-/* The total must have moved far enough, and it or an indicator significantly so. The verdict rests on the totals'
- * logarithms, without a lone slow run; the estimate and its margin are of the plain means. A large rise that is not
+/* The total must have moved far enough, and it or an indicator significantly so. It must be so in
+ * the totals and in their logarithms, or else far more so without a lone slow run. A large rise that is not
  * confirmed is suspect. The margin is unknown (NaN) with one noisy run on a side. */
 struct pd_test pd_test_overall(struct pd_overall_data data, const struct pd_parameters *parameters);
 

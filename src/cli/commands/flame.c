@@ -44,17 +44,15 @@ static enum pd_status draw(const struct pd_settings *settings, const struct pd_s
                                      .is_inverted = settings->flame.is_inverted};
     struct pd_comparison *comparison =
         study->side_count == 2 ? pd_compare(pd_study_chosen(study), pd_comparison_options_of(settings)) : NULL;
-    struct pd_findings findings = comparison ? pd_find(comparison, PD_PICTURE_FINDINGS) : (struct pd_findings){0};
     struct pd_flames flames = pd_flames_build(pd_study_chosen(study), comparison, settings->tree.is_reversed,
                                               options.least_box_width / options.width);
     struct pd_destination destination;
     bool done = can_draw(&flames, &options, error) && pd_destination_open(&destination, settings->output.path, error);
     if (done) {
-        pd_write_flame_svg(destination.out, &flames, comparison ? &findings : NULL, &options);
+        pd_write_flame_svg(destination.out, &flames, &options);
         done = pd_destination_close(&destination, error);
     }
     pd_flames_release(&flames);
-    pd_findings_release(&findings);
     pd_comparison_free(comparison);
     return done ? PD_DONE : PD_FAILED;
 }

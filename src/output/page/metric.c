@@ -14,13 +14,11 @@ static const double LEAST_SHARE_HELD = 0.2;
 static void write_relation_to_causes(struct pd_fields *fields, const struct pd_comparison *comparison, pd_id row) {
     double change = comparison->findings[row].results[PD_SELF].estimate;
     double in_regressed = 0;
-    bool is_told = false;
     PD_EACH (cause, comparison->causes.all) {
         double share = pd_change_in_row(&cause->rows, row) / change;
-        is_told |= share > 0.5;
         in_regressed += cause->test.verdict == PD_REGRESSED ? share : 0;
     }
-    pd_fields_bool(fields, "is_told_by_cause", is_told);
+    pd_fields_bool(fields, "is_told_by_cause", pd_is_told_by_cause(comparison, row));
     pd_fields_bool(fields, "is_excused",
                    pd_shown_verdict(comparison, row) == PD_REGRESSED && in_regressed < LEAST_SHARE_HELD);
 }

@@ -9,7 +9,6 @@ enum { PD_SVG_MARGIN = 16, PD_SVG_ROW_HEIGHT = 18 };
 
 struct pd_drawing {
     const struct pd_flames *flames;
-    const struct pd_findings *findings; /* NULL for a lone side */
     const struct pd_svg_options *options;
     enum pd_unit unit;
     double scale; /* pixels per unit of cost, in all graphs */

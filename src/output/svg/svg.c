@@ -97,9 +97,8 @@ static void write_opening(FILE *out, const struct pd_svg_options *options, doubl
     fputs("}\n]]></style>\n<rect class=\"paper\" width=\"100%\" height=\"100%\" fill=\"#ffffff\"/>\n", out);
 }
 
-void pd_write_flame_svg(FILE *out, const struct pd_flames *flames, const struct pd_findings *findings,
-                        const struct pd_svg_options *options) {
-    struct pd_drawing drawing = {flames, findings, options, pd_selected_metric(pd_study_chosen(flames->study))->unit};
+void pd_write_flame_svg(FILE *out, const struct pd_flames *flames, const struct pd_svg_options *options) {
+    struct pd_drawing drawing = {flames, options, pd_selected_metric(pd_study_chosen(flames->study))->unit};
     struct band bands[3];
     size_t count = choose_bands(&drawing, bands);
     drawing.scale = find_scale(&drawing, bands, count);

@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 
-#include "compare/findings.h"
 #include "compare/flames.h"
 
 enum pd_flame_view { PD_VIEW_ALL, PD_VIEW_HEAD, PD_VIEW_BASE, PD_VIEW_DELTA };
@@ -20,8 +19,6 @@ struct pd_svg_options {
 enum { PD_NARROWEST_SVG = 320 };
 
 /* The flames' run size is above 0. */
-/* `findings` is NULL for a lone side, and else ranks all rows. */
-void pd_write_flame_svg(FILE *out, const struct pd_flames *flames, const struct pd_findings *findings,
-                        const struct pd_svg_options *options);
+void pd_write_flame_svg(FILE *out, const struct pd_flames *flames, const struct pd_svg_options *options);
 
 #endif

@@ -95,19 +95,8 @@ static void explain_callers(struct table *table, const struct pd_explanation *pa
     pd_grid_end_note(&table->grid);
 }
 
-/* Whether a listed cause has told where most of the row's change comes from. */
-static bool is_told_by_cause(const struct table *table, pd_id row) {
-    double change = table->comparison->findings[row].results[PD_SELF].estimate;
-    PD_EACH (id, table->findings->causes) {
-        if (pd_change_in_row(&table->comparison->causes.all.items[*id].rows, row) / change > 0.5) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void explain(struct table *table, pd_id row) {
-    if (!is_told_by_cause(table, row)) {
+    if (!pd_is_told_by_cause(table->comparison, row)) {
         explain_callers(table, &table->findings->explanations[row]);
     }
     if (pd_say_call_change(&table->grid, table->findings, row)) {
