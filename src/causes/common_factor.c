@@ -25,7 +25,7 @@ void pd_refit_common_factor(const struct pd_node_groups *groups, struct pd_speed
     double factor =
         pd_typical_ratio(costs, pd_frame_count(sites), groups->noises->mean_total, groups->noises->parameters);
     if (factor > 0 && isfinite(factor)) {
-        pd_speed_set_factor(speed, factor, groups->charged->run_counts, groups->noises->parameters);
+        pd_speed_set_factor(speed, factor, groups->charged->run_counts);
     }
     free(costs);
 }
@@ -43,10 +43,9 @@ bool pd_follow_steady_groups(const struct pd_node_groups *groups, struct pd_spee
     }
     double share = fmax(steady[PD_BASE] / groups->noises->base_total,
                         steady[PD_HEAD] / pd_summarise_totals(groups->noises->sides, NULL).means[PD_HEAD]);
-    if (share < (speed->stands_out ? LEAST_STEADY_SHARE : DOMINANT_SHARE)) {
+    if (share < (speed->shift >= groups->noises->parameters->clear_shift ? LEAST_STEADY_SHARE : DOMINANT_SHARE)) {
         return false;
     }
-    pd_speed_set_factor(speed, steady[PD_HEAD] / steady[PD_BASE], groups->charged->run_counts,
-                        groups->noises->parameters);
+    pd_speed_set_factor(speed, steady[PD_HEAD] / steady[PD_BASE], groups->charged->run_counts);
     return true;
 }

@@ -8,7 +8,7 @@ struct pd_node_groups pd_node_groups_new(const struct pd_sets *sets, const struc
                                     .taken_from = pd_ids_new(pd_charged_nodes(sets->charged))};
     groups.noises[PD_SELF].false_alarm_rate = noise->parameters->self_set_false_alarm_rate;
     groups.noises[PD_TOTAL].false_alarm_rate = noise->parameters->subtree_false_alarm_rate;
-    groups.noises[PD_SELF].needs_raw_change = groups.noises[PD_TOTAL].needs_raw_change = true;
+    groups.noises[PD_SELF].is_for_causes = groups.noises[PD_TOTAL].is_for_causes = true;
     groups.noises[PD_SELF].tested_share = groups.noises[PD_TOTAL].tested_share = 0;
     PD_EACH (set, sets->all) {
         groups.noises[set->kind != PD_SET_SELF].tested_share += set->is_candidate ? set->size / noise->mean_total : 0;

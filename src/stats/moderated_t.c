@@ -133,7 +133,8 @@ static struct pd_test test_summary(const struct pd_noise *noise, struct pd_summa
 /* After a broad change, untouched features seem to move against the common factor. Their raw costs do not. */
 static struct pd_test confirm(const struct pd_noise *noise, struct pd_test test, struct pd_summary raw) {
     double raw_share = (raw.means[PD_HEAD] / noise->speed->rate - raw.means[PD_BASE]) / test.estimate;
-    bool is_seen_raw = noise->speed->stands_out ? raw_share >= 0.5 : raw_share > 0 || !noise->needs_raw_change;
+    double least_shift = noise->is_for_causes ? noise->parameters->possible_shift : noise->parameters->clear_shift;
+    bool is_seen_raw = noise->speed->shift >= least_shift ? raw_share >= 0.5 : raw_share > 0 || !noise->is_for_causes;
     test.verdict = noise->can_confirm && is_seen_raw ? pd_verdict_of_change(test.estimate) : test.verdict;
     return test;
 }

@@ -12,8 +12,8 @@ struct pd_speed {
     double *scales;    /* by run: what its costs are divided by. The base's have a mean of 1 */
     double factor;     /* the head's mean scale: the common factor */
     double rate;       /* how many more counts the head gets for the same real cost */
+    double shift;      /* how far the factor lies from that rate: the magnitude of Welch's t for the runs' scales */
     bool is_estimated; /* from the features; else the scales were assumed */
-    bool stands_out;   /* the factor, net of that rate, is beyond how the runs of one side differ */
 };
 
 /* What all features of two matrices show of their noise. It borrows its first three fields. */
@@ -21,10 +21,10 @@ struct pd_noise {
     const struct pd_matrix *sides;
     const struct pd_speed *speed;
     const struct pd_parameters *parameters;
-    bool can_confirm;      /* exact counts, or at least two runs on each side */
-    bool needs_raw_change; /* for a verdict, even where the machine's speed is only noise */
-    double sample_cost;    /* the larger of the sides' */
-    double base_total;     /* at equal speed, as is the next */
+    bool can_confirm;   /* exact counts, or at least two runs on each side */
+    bool is_for_causes; /* which gate a build, and so need more of a raw change */
+    double sample_cost; /* the larger of the sides' */
+    double base_total;  /* at equal speed, as is the next */
     double mean_total;
     double dispersion;       /* the variance of a typical feature, per unit of cost */
     double tested_share;     /* of the run, in the features that are large enough for a test */

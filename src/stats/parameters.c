@@ -21,7 +21,8 @@ const struct pd_parameters PD_NOISY_PARAMETERS = {
     .outlier_spreads = 4,
 
     .least_references = 5,
-    .shift_score = 3,
+    .possible_shift = 1.5,
+    .clear_shift = 3,
 
     .overall_least_change = 0.05,
     .overall_false_alarm_rate = 0.01,

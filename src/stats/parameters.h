@@ -31,7 +31,8 @@ struct pd_parameters {
 
     /* The machine's speed. */
     size_t least_references; /* features; none weighs more than the last of this many */
-    double shift_score;      /* Welch's t from which the sides' speeds differ by more than the runs' */
+    double possible_shift;   /* Welch's t from which the sides' speeds may differ by more than the runs' */
+    double clear_shift;      /* and from which they do */
 
     /* The run as a whole. */
     bool is_paired; /* the sides' runs took turns, so the nth of each met the same machine */

@@ -4,10 +4,10 @@
 
 #include "stats/scales.h"
 
-static bool differ(const double *values, double rate, const size_t runs[2], const struct pd_parameters *parameters) {
+static double shift_of(const double *values, double rate, const size_t runs[2]) {
     struct pd_summary summary = pd_summarise(values, NULL, runs);
     summary.change = summary.means[PD_HEAD] - rate * summary.means[PD_BASE];
-    return fabs(pd_summary_welch(&summary)) >= parameters->shift_score;
+    return fabs(pd_summary_welch(&summary));
 }
 
 void pd_speed_estimate(struct pd_speed *speed, const struct pd_matrix sides[2],
@@ -16,12 +16,12 @@ void pd_speed_estimate(struct pd_speed *speed, const struct pd_matrix sides[2],
     pd_references references = pd_find_references(sides, parameters);
     if (references.count) {
         /* Counts per second also vary with the load, which says nothing of the sampling rate. */
-        speed->rate = differ(speed->scales, 1, runs, parameters) ? speed->rate : 1;
+        speed->rate = shift_of(speed->scales, 1, runs) >= parameters->clear_shift ? speed->rate : 1;
         free(speed->scales);
         speed->scales = pd_estimate_scales(sides, &references);
         speed->factor = pd_summarise(speed->scales, NULL, runs).means[PD_HEAD];
         speed->is_estimated = true;
-        speed->stands_out = differ(speed->scales, speed->rate, runs, parameters);
+        speed->shift = shift_of(speed->scales, speed->rate, runs);
     }
     PD_RELEASE(references);
 }
@@ -36,11 +36,10 @@ struct pd_speed pd_speed_assume(const double *values, const size_t runs[2]) {
     return (struct pd_speed){scales, factor, .rate = factor};
 }
 
-void pd_speed_set_factor(struct pd_speed *speed, double factor, const size_t runs[2],
-                         const struct pd_parameters *parameters) {
+void pd_speed_set_factor(struct pd_speed *speed, double factor, const size_t runs[2]) {
     for (size_t run = runs[PD_BASE]; run < runs[PD_BASE] + runs[PD_HEAD]; run++) {
         speed->scales[run] *= factor / speed->factor;
     }
     speed->factor = factor;
-    speed->stands_out = differ(speed->scales, speed->rate, runs, parameters);
+    speed->shift = shift_of(speed->scales, speed->rate, runs);
 }

@@ -12,7 +12,6 @@ struct pd_speed pd_speed_assume(const double *values, const size_t runs[2]);
 void pd_speed_estimate(struct pd_speed *speed, const struct pd_matrix sides[2], const struct pd_parameters *parameters);
 
 /* Scales all of the head's runs alike. */
-void pd_speed_set_factor(struct pd_speed *speed, double factor, const size_t runs[2],
-                         const struct pd_parameters *parameters);
+void pd_speed_set_factor(struct pd_speed *speed, double factor, const size_t runs[2]);
 
 #endif
