@@ -17,10 +17,12 @@ ROOT = Path(__file__).resolve().parent.parent
 CONFIRMED = ("regressed", "improved")
 
 
-def build_workload(folder: Path) -> str:
+def build_workload(folder: Path, *defines: str) -> str:
+    folder.mkdir(exist_ok=True)
     program = folder / "workload"
     source = ROOT / "bench" / "steady_workload.c"
-    subprocess.run(["gcc", "-O1", "-g", "-fno-inline", "-fno-omit-frame-pointer", source, "-o", program], check=True)
+    flags = ["-O1", "-g", "-fno-inline", "-fno-omit-frame-pointer", *defines]
+    subprocess.run(["gcc", *flags, source, "-o", program], check=True)
     return shlex.quote(str(program))
 
 
@@ -30,7 +32,7 @@ def compare(profdiff: str, command: str, options: list[str]) -> tuple[str, list[
     if done.returncode not in (0, 1, 3):
         sys.exit(done.stderr.decode(errors="replace"))
     diff = json.loads(done.stdout)
-    findings = [*diff["functions"], {"name": "the whole run", **diff["overall"]}]
+    findings = [*diff["causes"], *diff["functions"], {"name": "the whole run", **diff["overall"]}]
     alarms = [f"{found['name']} {found['verdict']}" for found in findings if found["verdict"] in CONFIRMED]
     return diff["gate"]["status"], alarms
 

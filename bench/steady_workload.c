@@ -1,7 +1,12 @@
-/* The same work on every run, spread over functions that are bound by different things. For false_alarms.py. */
+/* The same work on every run, spread over functions that are bound by different things. For false_alarms.py and
+ * auto_runs.py, which plants a regression with -DSTEPS. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifndef STEPS
+#define STEPS 20
+#endif
 
 enum { ROUNDS = 12, COUNT = 40000, SLOTS = 1 << 20 };
 
@@ -11,7 +16,7 @@ static char texts[COUNT][12];
 
 static void generate(uint32_t state) {
     for (int i = 0; i < COUNT; i++) {
-        for (int step = 0; step < 20; step++) {
+        for (int step = 0; step < STEPS; step++) {
             state = (state ^ state >> 15) * 2654435761U + 1;
         }
         values[i] = state;

@@ -1,6 +1,7 @@
 #include "cli/comparing.h"
 
 #include "cli/tables.h"
+#include "compare/advice.h"
 
 const struct pd_option pd_gate_options[] = {
     {"threshold", 0, "AMOUNT", "Let smaller regressions pass: a share of the run (2%) or an amount (50ms, 1MiB, 10000)",
@@ -100,7 +101,8 @@ enum pd_status pd_ask_gate(const struct pd_settings *settings, const struct pd_s
     if (read_choices(settings, comparison, &choices, error)) {
         struct pd_findings findings =
             pd_find(comparison, (struct pd_findings_plan){.limit = &(size_t){0}, .gate = &choices.rules});
-        status = STATUSES[findings.gate.status];
+        bool goes_on = findings.gate.status == PD_GATE_PASS && pd_may_hide_cause(comparison, choices.rules);
+        status = goes_on ? PD_CANNOT_JUDGE : STATUSES[findings.gate.status];
         pd_findings_release(&findings);
     }
     release_choices(&choices);

@@ -5,8 +5,8 @@
 enum { MOST_ADVISED_RUNS = 30 };
 
 static bool has_verdict(const struct pd_comparison *comparison) {
-    for (size_t row = 0; row < comparison->study->rows.count; row++) {
-        if (pd_verdict_is_confirmed(comparison->findings[row].results[PD_SELF].verdict)) {
+    PD_EACH (cause, comparison->causes.all) {
+        if (pd_verdict_is_confirmed(cause->test.verdict)) {
             return true;
         }
     }
@@ -26,4 +26,15 @@ struct pd_run_advice pd_advise_runs(const struct pd_comparison *comparison) {
         advice.is_enough = advice.later_margin <= useful_margin;
     }
     return advice;
+}
+
+/* A cause of half the threshold, and of 1% of the run, is worth knowing. Its bound falls below four fifths of its size
+ * too seldom for repeated looks to lose it. */
+bool pd_may_hide_cause(const struct pd_comparison *comparison, struct pd_gate_rules rules) {
+    double bound = 0.8 * fmax(rules.threshold / 2, 0.01 * fabs(comparison->kept.totals[PD_BASE]));
+    double hidden = comparison->causes.largest_hidden;
+    PD_EACH (cause, comparison->causes.all) {
+        hidden = fmax(hidden, cause->test.verdict == PD_SUSPECT ? pd_could_hide(cause->test) : 0);
+    }
+    return comparison->has_intervals && !rules.watched && rules.subject != PD_GATE_OVERALL_ONLY && hidden > bound;
 }

@@ -2,7 +2,7 @@
 #ifndef PD_COMPARE_ADVICE_H
 #define PD_COMPARE_ADVICE_H
 
-#include "compare/comparison.h"
+#include "compare/gate.h"
 
 struct pd_run_advice {
     size_t runs;         /* a side; 0 if the comparison says enough */
@@ -12,5 +12,8 @@ struct pd_run_advice {
 };
 
 struct pd_run_advice pd_advise_runs(const struct pd_comparison *comparison);
+
+/* Whether more runs may yet name a cause that is too small to fail the gate, but large enough to be worth knowing. */
+bool pd_may_hide_cause(const struct pd_comparison *comparison, struct pd_gate_rules rules);
 
 #endif
