@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures `profdiff run --runs auto` live: how often it names a small regression, and how often unchanged code fails.
 
-The head gives `generate` in bench/steady_workload.c more steps. Exits 1 if under 95% of the regressions are named, or
+The head gives `generate` in bench/steady_workload.c more work. Exits 1 if under 95% of the regressions are named, or
 if over 2% of the unchanged comparisons fail. Arguments after `--` go to `profdiff run`.
 """
 
@@ -63,13 +63,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--regressed", type=int, default=20, help="comparisons with the regression")
     parser.add_argument("--unchanged", type=int, default=50, help="comparisons without")
-    parser.add_argument("--steps", type=int, default=22, help="the head's, against the base's 20")
+    parser.add_argument("--percent", type=int, default=8, help="of more work in a function of about an eighth of the run")
     parser.add_argument("--profdiff", default=str(ROOT / "build" / "profdiff"))
     parser.add_argument("options", nargs="*", help="for profdiff run")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        base = build_workload(Path(folder) / "base")
-        head = build_workload(Path(folder) / "head", f"-DSTEPS={arguments.steps}")
+        base = build_workload(Path(folder))
+        head = f"{base} {arguments.percent}"
         regressed = [compare(arguments.profdiff, base, head, arguments.options) for _ in range(arguments.regressed)]
         unchanged = [compare(arguments.profdiff, base, base, arguments.options) for _ in range(arguments.unchanged)]
     summarise("Regressed", regressed)

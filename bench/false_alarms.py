@@ -17,12 +17,10 @@ ROOT = Path(__file__).resolve().parent.parent
 CONFIRMED = ("regressed", "improved")
 
 
-def build_workload(folder: Path, *defines: str) -> str:
-    folder.mkdir(exist_ok=True)
+def build_workload(folder: Path) -> str:
     program = folder / "workload"
     source = ROOT / "bench" / "steady_workload.c"
-    flags = ["-O1", "-g", "-fno-inline", "-fno-omit-frame-pointer", *defines]
-    subprocess.run(["gcc", *flags, source, "-o", program], check=True)
+    subprocess.run(["gcc", "-O1", "-g", "-fno-inline", "-fno-omit-frame-pointer", source, "-o", program], check=True)
     return shlex.quote(str(program))
 
 

@@ -1,12 +1,8 @@
 /* The same work on every run, spread over functions that are bound by different things. For false_alarms.py and
- * auto_runs.py, which plants a regression with -DSTEPS. */
+ * auto_runs.py. An argument gives `generate` that many percent more work, which changes no result. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#ifndef STEPS
-#define STEPS 20
-#endif
 
 enum { ROUNDS = 12, COUNT = 40000, SLOTS = 1 << 20 };
 
@@ -14,9 +10,9 @@ static uint32_t values[COUNT];
 static uint32_t slots[SLOTS];
 static char texts[COUNT][12];
 
-static void generate(uint32_t state) {
-    for (int i = 0; i < COUNT; i++) {
-        for (int step = 0; step < STEPS; step++) {
+static void generate(uint32_t state, int count) {
+    for (int i = 0; i < count; i++) {
+        for (int step = 0; step < 20; step++) {
             state = (state ^ state >> 15) * 2654435761U + 1;
         }
         values[i] = state;
@@ -66,10 +62,12 @@ static uint32_t common_divisors(void) {
     return sum;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    long percent = argc > 1 ? strtol(argv[1], NULL, 10) % 101 : 0;
     uint32_t sum = 0;
     for (uint32_t round = 0; round < ROUNDS; round++) {
-        generate(round);
+        generate(round, (int)(COUNT / 100 * percent));
+        generate(round, COUNT);
         format();
         tally();
         sum += common_divisors();

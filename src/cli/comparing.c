@@ -101,7 +101,7 @@ enum pd_status pd_ask_gate(const struct pd_settings *settings, const struct pd_s
     if (read_choices(settings, comparison, &choices, error)) {
         struct pd_findings findings =
             pd_find(comparison, (struct pd_findings_plan){.limit = &(size_t){0}, .gate = &choices.rules});
-        bool goes_on = findings.gate.status == PD_GATE_PASS && pd_may_hide_cause(comparison, choices.rules);
+        bool goes_on = pd_may_hide_cause(comparison, choices.rules, &findings.gate);
         status = goes_on ? PD_CANNOT_JUDGE : STATUSES[findings.gate.status];
         pd_findings_release(&findings);
     }

@@ -17,7 +17,7 @@ enum pd_status pd_present_comparison(const struct pd_settings *settings, const s
 /* The same, starting from the study. */
 pd_study_action pd_show_comparison;
 
-/* Only the gate's exit status, for which it prints nothing. A pass that may hide a cause is PD_CANNOT_JUDGE. */
+/* Only the gate's exit status, for which it prints nothing. While more runs may name a cause, it is PD_CANNOT_JUDGE. */
 pd_study_action pd_ask_gate;
 
 #endif

@@ -28,10 +28,13 @@ struct pd_run_advice pd_advise_runs(const struct pd_comparison *comparison) {
     return advice;
 }
 
-/* A cause of half the threshold, and of 1% of the run, is worth knowing. Its bound falls below four fifths of its size
- * too seldom for repeated looks to lose it. */
-bool pd_may_hide_cause(const struct pd_comparison *comparison, struct pd_gate_rules rules) {
+/* A cause of half the threshold, and of 1% of the run, is worth knowing; where the whole run regressed, one of a
+ * quarter of that. Its bound falls below four fifths of its size too seldom for repeated looks to lose it. */
+bool pd_may_hide_cause(const struct pd_comparison *comparison, struct pd_gate_rules rules, const struct pd_gate *gate) {
     double bound = 0.8 * fmax(rules.threshold / 2, 0.01 * fabs(comparison->kept.totals[PD_BASE]));
+    PD_EACH (reason, gate->reasons) {
+        bound = reason->kind == PD_GATE_RUN_REGRESSED ? fmax(bound, reason->amount / 4) : INFINITY;
+    }
     double hidden = comparison->causes.largest_hidden;
     PD_EACH (cause, comparison->causes.all) {
         hidden = fmax(hidden, cause->test.verdict == PD_SUSPECT ? pd_could_hide(cause->test) : 0);

@@ -13,7 +13,7 @@ struct pd_run_advice {
 
 struct pd_run_advice pd_advise_runs(const struct pd_comparison *comparison);
 
-/* Whether more runs may yet name a cause that is too small to fail the gate, but large enough to be worth knowing. */
-bool pd_may_hide_cause(const struct pd_comparison *comparison, struct pd_gate_rules rules);
+/* Whether more runs may yet name a cause that is worth knowing, where the gate has none to fail on. */
+bool pd_may_hide_cause(const struct pd_comparison *comparison, struct pd_gate_rules rules, const struct pd_gate *gate);
 
 #endif
