@@ -65,6 +65,11 @@ def names(references):
     return [reference["name"] for reference in references]
 
 
+def causes(document):
+    """[(verdict, name)], in order."""
+    return [(cause["verdict"], cause["name"]) for cause in document["causes"]]
+
+
 def verdicts(document, field="verdict"):
     """{name: verdict} of the functions that have one."""
     return {row["name"]: row[field] for row in document["functions"] if row[field] != "no-evidence"}

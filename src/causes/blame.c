@@ -1,68 +1,10 @@
 #include "causes/blame.h"
 
+#include "causes/call_counts.h"
 #include "causes/parts.h"
 #include "causes/spill.h"
-#include "query/edges.h"
 
-enum { LONGEST_CLIMB = 64 };
-
-static double relative_growth_of_calls(const struct pd_figures *figures) {
-    return figures->sides[PD_HEAD].calls / figures->sides[PD_BASE].calls - 1;
-}
-
-/* The edge by which most of the row's added calls came, or for a fall most of the lost ones. */
-static const struct pd_row_edge *busiest_new_edge(const struct pd_row_edges *edges, pd_id row, double direction,
-                                                  const pd_ids *passed) {
-    const struct pd_row_edge *busiest = NULL;
-    double most = 0;
-    PD_EACH_EDGE(id, edges->callers, row) {
-        const struct pd_row_edge *edge = &edges->all.items[*id];
-        double added = direction * pd_figures_delta(&edge->figures).calls;
-        PD_EACH (earlier, *passed) {
-            added = *earlier == edge->caller ? 0 : added;
-        }
-        if (added > most) {
-            most = added;
-            busiest = edge;
-        }
-    }
-    return busiest;
-}
-
-/* Whether a function's total may hold the group's change. */
-static bool can_account_for(const struct pd_node_groups *groups, pd_id row, double change) {
-    const struct pd_cost *sides = pd_row_figures(groups->charged->selection)[row].sides;
-    return !((sides[PD_HEAD].total / groups->noises->speed->factor - sides[PD_BASE].total) / change < 0.25);
-}
-
-/* A function whose cost follows its calls is not to blame. Whoever calls it more is, unless that too only passes on
- * more calls. `growth` is the relative change that the calls must explain. */
-static void climb_to_caller(const struct pd_node_groups *groups, struct pd_group *group, double growth) {
-    const struct pd_sites *sites = &groups->charged->sites;
-    const struct pd_figures *figures = pd_row_figures(groups->charged->selection);
-    pd_ids passed = {0};
-    for (pd_id row = group->blamed; passed.count < LONGEST_CLIMB;) {
-        bool is_own = pd_frame_is_own(sites, row);
-        if (is_own && !(sites->roles[row].is_newcomer && !passed.count) &&
-            (sites->roles[row].is_newcomer || !(relative_growth_of_calls(&figures[row]) / growth >= 0.5))) {
-            break;
-        }
-        PD_PUSH(passed, row);
-        const struct pd_row_edge *edge =
-            busiest_new_edge(pd_row_edges(groups->charged->selection), row, copysign(1, growth), &passed);
-        if (!edge) {
-            break;
-        }
-        if (pd_frame_is_own(sites, edge->caller) && can_account_for(groups, edge->caller, group->test.estimate)) {
-            group->blamed = edge->caller;
-            group->called_more = row;
-        }
-        growth = isfinite(relative_growth_of_calls(&edge->figures)) ? relative_growth_of_calls(&edge->figures)
-                                                                    : copysign(INFINITY, growth);
-        row = edge->caller;
-    }
-    PD_RELEASE(passed);
-}
+enum { MOST_WRAPPERS = 64 };
 
 /* The first part's row, if all of them make most of the group's change. */
 static pd_id leading_row(const struct pd_node_groups *groups, pd_id id, enum pd_parting parting, double least_share) {
@@ -110,7 +52,7 @@ static struct division divide(const struct pd_node_groups *groups, pd_id id, pd_
  * makes wrappers of functions that have other work too. */
 static pd_id unwrap(const struct pd_node_groups *groups, pd_id id, pd_id wrapper) {
     pd_id frame = wrapper;
-    for (int depth = 0; depth < LONGEST_CLIMB; depth++) {
+    for (int depth = 0; depth < MOST_WRAPPERS; depth++) {
         struct division division = divide(groups, id, frame);
         if (division.only_callee == PD_NONE) {
             return division.is_even && !pd_query_filters(&groups->charged->selection.study->query) ? wrapper : frame;
@@ -151,10 +93,7 @@ static void blame(struct pd_node_groups *groups, pd_id id) {
         group->blamed = inlined_callee(groups, id, group->blamed);
     }
     group->called_more = group->blamed == set->frame ? set->callee : PD_NONE;
-    if (!isnan(pd_row_figures(groups->charged->selection)[set->frame].sides[PD_BASE].calls) &&
-        pd_frame_is_own(sites, set->frame)) {
-        climb_to_caller(groups, group, group->test.estimate / group->means[PD_BASE]);
-    }
+    pd_blame_who_calls_more(groups, group);
 }
 
 /* Library functions whose callers are unknown cannot be told apart by who is to blame. */

@@ -1,6 +1,7 @@
 #include "causes/causes.h"
 
 #include "causes/blame.h"
+#include "causes/call_overhead.h"
 #include "causes/path.h"
 #include "causes/search.h"
 #include "causes/spill.h"
@@ -160,7 +161,8 @@ struct pd_causes pd_find_causes(struct pd_cause_plan plan) {
     pd_blame_groups(&groups);
     double collector_change = 0;
     pd_id collecting = charge_collector(&groups, &collector_change);
-    double call_overhead = pd_settle_trades(&groups);
+    double call_overhead = pd_excuse_call_overhead(&groups);
+    pd_settle_trades(&groups);
     struct pd_causes causes = {.is_own = PD_NEW(bool, charged.sites.row_count),
                                .largest_hidden = largest_hidden,
                                .call_overhead = call_overhead};

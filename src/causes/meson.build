@@ -1,5 +1,7 @@
 library_sources += files(
   'blame.c',
+  'call_counts.c',
+  'call_overhead.c',
   'causes.c',
   'charged.c',
   'charged_graph.c',

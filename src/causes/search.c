@@ -1,5 +1,6 @@
 #include "causes/search.h"
 
+#include "causes/call_counts.h"
 #include "causes/common_factor.h"
 
 enum { MOST_PICKS = 100 };
@@ -50,7 +51,8 @@ static pd_id pick(const struct search *search) {
         }
         struct pd_summary summary;
         const double *costs = search->residuals + id * sets->charged->run_count;
-        if (pd_test_set_costs(search->groups, set->kind, costs, &summary).verdict == PD_NO_EVIDENCE) {
+        if (pd_test_set_costs(search->groups, set->kind, costs, &summary).verdict == PD_NO_EVIDENCE ||
+            (set->kind != PD_SET_SELF && pd_has_level_calls(search->groups, set, &summary))) {
             continue;
         }
         double score = g_statistic(&summary) * PREFERENCES[set->kind];

@@ -1,14 +1,12 @@
 #include "causes/spill.h"
 
-#include "query/edges.h"
-
 /* How far up a compiler that works while the program runs is taken to inline. */
 enum { DEEPEST_INLINING = 3 };
 
 static const double MOST_UNEVENNESS = 2;
 
-/* By group: its change within `depth` frames below the group's own. */
-static double *changes_below(const struct pd_node_groups *groups, const double *changes, pd_id group, uint32_t depth) {
+/* By group: its change in the frames that may have been inlined into this group's. */
+static double *changes_below(const struct pd_node_groups *groups, const double *changes, pd_id group) {
     const struct pd_sites *sites = &groups->charged->sites;
     const struct pd_set *set = pd_group_set(groups, group);
     double *below = PD_NEW(double, groups->all.count);
@@ -17,7 +15,7 @@ static double *changes_below(const struct pd_node_groups *groups, const double *
         pd_stack_id parent = pd_node_parent(sites, node);
         bool starts = set->callee == PD_NONE ? pd_node_frame(sites, parent) == set->frame
                                              : pd_node_frame(sites, node) == set->callee;
-        reach[node] = starts ? depth : reach[parent] - (reach[parent] > 0);
+        reach[node] = starts ? DEEPEST_INLINING + 1 : reach[parent] - (reach[parent] > 0);
         if (reach[node] && groups->of_node[node] != group && pd_group_has_changed(groups, groups->of_node[node])) {
             below[groups->of_node[node]] += changes[node];
         }
@@ -26,42 +24,8 @@ static double *changes_below(const struct pd_node_groups *groups, const double *
     return below;
 }
 
-static bool has_level_calls(const struct pd_node_groups *groups, pd_id group) {
-    const struct pd_set *set = pd_group_set(groups, group);
-    const struct pd_figures *figures = &pd_row_figures(groups->charged->selection)[set->frame];
-    const struct pd_row_edges *edges = pd_row_edges(groups->charged->selection);
-    double growth = groups->all.items[group].test.estimate / groups->all.items[group].means[PD_BASE];
-    bool is_level = !(pd_figures_delta(figures).calls / figures->sides[PD_BASE].calls / growth >= 0.5);
-    PD_EACH_EDGE(id, edges->callees, set->frame) {
-        const struct pd_row_edge *edge = &edges->all.items[*id];
-        double added = pd_figures_delta(&edge->figures).calls /
-                       fmax(edge->figures.sides[PD_BASE].calls, edge->figures.sides[PD_HEAD].calls);
-        double cost = fmax(edge->entry[PD_BASE], edge->entry[PD_HEAD]);
-        is_level &= !((set->callee == PD_NONE || edge->callee == set->callee) &&
-                      added * cost / groups->all.items[group].test.estimate >= 0.25);
-    }
-    return is_level && !isnan(figures->sides[PD_BASE].calls);
-}
-
-/* A call graph divides a callee's own callees evenly among its callers. When one of them changes, some callers seem to
- * gain and others to lose, though none calls more or less often. */
-static pd_id source_in_graph(const struct pd_node_groups *groups, const double *changes, pd_id group) {
-    if (pd_group_set(groups, group)->kind == PD_SET_SELF || !has_level_calls(groups, group)) {
-        return PD_NONE;
-    }
-    double *below = changes_below(groups, changes, group, UINT32_MAX);
-    pd_id source = PD_NONE;
-    double largest = 0.1 * fabs(groups->all.items[group].test.estimate);
-    for (pd_id id = 0; id < groups->all.count; id++) {
-        source = fabs(below[id]) > largest ? id : source;
-        largest = fmax(largest, fabs(below[id]));
-    }
-    free(below);
-    return source;
-}
-
 static pd_id source_of_inlined(const struct pd_node_groups *groups, const double *changes, pd_id group) {
-    double *below = changes_below(groups, changes, group, DEEPEST_INLINING + 1);
+    double *below = changes_below(groups, changes, group);
     double change = groups->all.items[group].test.estimate;
     pd_id source = PD_NONE;
     double largest = 1.0 / 3;
@@ -105,9 +69,6 @@ static pd_id find_source(const struct pd_node_groups *groups, const double *chan
     pd_id source = enclosing_change(groups, changes, group);
     if (source != PD_NONE || !pd_frame_is_own(&groups->charged->sites, pd_group_set(groups, group)->frame)) {
         return source;
-    }
-    if (groups->charged->selection.study->sides[PD_HEAD].sum->shape == PD_SHAPE_GRAPH) {
-        return source_in_graph(groups, changes, group);
     }
     return pd_inlines_at_times(groups) ? source_of_inlined(groups, changes, group) : PD_NONE;
 }

@@ -150,17 +150,7 @@ static void settle(struct scope *scope) {
     }
 }
 
-/* A new function that mostly does old work, for a small price. */
-static bool is_call_overhead(const struct pd_node_groups *groups, const struct pd_group *group) {
-    if (group->blamed == PD_NONE || !groups->charged->sites.roles[group->blamed].is_newcomer) {
-        return false;
-    }
-    double own_cost = pd_row_figures(groups->charged->selection)[group->blamed].sides[PD_HEAD].self;
-    return group->test.estimate < own_cost / 2 &&
-           group->test.estimate < groups->noises->parameters->most_call_overhead * groups->noises->base_total;
-}
-
-double pd_settle_trades(struct pd_node_groups *groups) {
+void pd_settle_trades(struct pd_node_groups *groups) {
     const struct pd_sites *sites = &groups->charged->sites;
     size_t node_count = sites->tree.nodes.count;
     struct scope scope = {groups,
@@ -174,16 +164,8 @@ double pd_settle_trades(struct pd_node_groups *groups) {
     PD_EACH (piece, groups->charged->pieces) {
         scope.library_changes[piece->node] += piece->library == PD_NONE ? 0 : pd_piece_change(groups, piece);
     }
-    double overhead = 0;
     for (; scope.rise < groups->all.count; scope.rise++) {
-        struct pd_group *group = &groups->all.items[scope.rise];
-        if (!pd_group_has_changed(groups, scope.rise) || group->test.estimate < 0) {
-            continue;
-        }
-        if (is_call_overhead(groups, group)) {
-            overhead += group->test.estimate;
-            group->test.verdict = PD_NO_EVIDENCE;
-        } else {
+        if (pd_group_has_changed(groups, scope.rise) && groups->all.items[scope.rise].test.estimate > 0) {
             settle(&scope);
         }
     }
@@ -192,5 +174,4 @@ double pd_settle_trades(struct pd_node_groups *groups) {
     free(scope.has_frame);
     free(scope.is_near);
     free(scope.inside);
-    return overhead;
 }

@@ -4,9 +4,7 @@
 
 #include "causes/groups.h"
 
-/* Merges each such rise with the falls that pay for it, or takes its verdict where they are too small for their own.
- * Returns the sum of the rises that are only the calls of functions that were split out, which lose their verdicts too.
- */
-double pd_settle_trades(struct pd_node_groups *groups);
+/* Merges each such rise with the falls that pay for it, or takes its verdict where they are too small for their own. */
+void pd_settle_trades(struct pd_node_groups *groups);
 
 #endif

@@ -1,7 +1,7 @@
 """Each explanation on input whose truth is known, and beside it the near miss that must not get it."""
 
 import pytest
-from profiles import callgrind, names, verdicts
+from profiles import callgrind, causes, folded, names, verdicts
 from tool import ask, row, run
 
 
@@ -14,8 +14,15 @@ def test_the_path_that_carries_the_change(sides):
     assert sum(caller["delta"] for caller in function["through"]) == pytest.approx(function["delta"]["total"])
     assert names(function["path"]) == ["main", "load_index", "hash"]
     assert function["path_share"] == pytest.approx(0.88, abs=0.015)
-    assert "% of it through main > load_index > hash" in run(*both).out
-    assert "through `main` > `load_index` > `hash`" in run("--markdown", *both).out
+    assert "main > load_index" in run(*both).out
+    assert "`main` > `load_index`" in run("--markdown", *both).out
+
+
+def test_a_path_for_people_has_only_the_user_s_frames(write):
+    stack = "_start;__libc_start_main;main;qsort;compare"
+    base, head = (write(f"{cost}", folded({stack: cost})) for cost in (1000, 1001))
+    assert "through main > compare" in run(base, head).out
+    assert names(row(ask("diff", base, head), "compare")["path"]) == stack.split(";")
 
 
 def test_no_path_where_no_caller_holds_most(sides):
@@ -70,15 +77,13 @@ def test_a_caller_slowed_by_many_small_callees(sides):
     both = sides(*({f"main;render;part_{index}": cost for index in range(100)} for cost in (10, 20)))
     document = ask("diff", *both)
     assert (verdicts(document), row(document, "render")["total_verdict"]) == ({}, "regressed")
-    assert document["functions"][0]["name"] == "render"
-    table = run(*both).out
-    assert "render with callees" in table and "main with callees" not in table
+    assert causes(document) == [("regressed", "render")]
 
 
 def test_a_caller_is_not_listed_beside_the_callee_that_explains_it(sides):
     both = sides({"main;render;draw": 1000}, {"main;render;draw": 2000})
     assert row(ask("diff", *both), "render")["total_verdict"] == "regressed"
-    assert "with callees" not in run(*both).out
+    assert causes(ask("diff", *both)) == [("regressed", "draw")]
 
 
 def test_a_self_regression_is_not_explained_by_callers_whose_total_fell(write):

@@ -22,7 +22,7 @@ def test_a_subtree_that_doubled_is_not_taken_for_the_machine(write, option, spee
     sides = write_runs(write, "base", program(500)), write_runs(write, "head", program(1000), speed=speed)
     document = ask("check", *option, *sides, status=1)
     assert verdicts(document) == dict.fromkeys(PARTS, "regressed")
-    assert sorted(names(document["gate"]["functions"])) == PARTS
+    assert names(document["gate"]["functions"]) == ["parse"]
     assert [row(document, part)["estimate"] for part in PARTS] == pytest.approx([500] * 6, rel=0.04)
     assert document["overall"]["common_factor"] == pytest.approx(speed, rel=0.03)
     assert document["filtered"]["verdict"] == "regressed"
@@ -52,8 +52,9 @@ def test_a_subtree_whose_callees_are_each_too_small_fails_as_a_whole(write):
         write_runs(write, f"runs{cost}", {**REST, **{f"main;parse;f{index}": cost for index in range(600)}})
         for cost in (3, 6)
     )
-    run("check", base, head, status=0)
-    document = ask("check", "--focus", "^parse$", base, head, status=1)
+    assert names(ask("check", base, head, status=1)["gate"]["functions"]) == ["parse"]
+    run("check", "--gate", "functions", base, head, status=0)
+    document = ask("check", "--gate", "functions", "--focus", "^parse$", base, head, status=1)
     assert (document["overall"]["verdict"], document["gate"]["functions"]) == ("no-evidence", [])
     assert document["gate"]["reasons"][0].startswith("what the filters keep regressed")
 

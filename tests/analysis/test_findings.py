@@ -4,13 +4,14 @@ import random
 import re
 
 import pytest
-from profiles import STEADY, callgrind, folded, names, write_runs, write_side
+from profiles import STEADY, callgrind, causes, folded, names, write_runs, write_side
 from tool import ask, row, run
 
 
-def cells(*args, status=0):
-    """The rows of the Markdown table, without the lines that explain them."""
-    lines = [line for line in run(*args, "--markdown", status=status).out.splitlines() if line.startswith("|")][2:]
+def cells(*args, status=0, table=-1):
+    """The rows of a Markdown table, without the lines that explain them. The last table is that of functions."""
+    blocks = [block for block in run(*args, "--markdown", status=status).out.split("\n\n") if block.startswith("|")]
+    lines = blocks[table].splitlines()[2:]
     rows = [[cell.strip().replace("*", "").replace("`", "") for cell in line.split("|")[1:-1]] for line in lines]
     return [each for each in rows if any(each[2:])]
 
@@ -38,12 +39,16 @@ def test_the_order_of_the_kinds_of_finding(write):
 
     base = repeated(write, "base", program(1000, 3000, 10, "main;old", 1000))
     head = repeated(write, "head", program(1200, 1000, 20, "main;new", 1020))
-    assert listed("diff", base, head)[:5] == [
+    assert listed("diff", base, head)[:4] == [
         ("regressed", "worse"),
         ("improved", "better"),
-        ("regressed", "render with callees"),
         ("moved", "old -> new"),
         ("unconfirmed", "slight"),
+    ]
+    assert [each[:2] for each in cells("diff", base, head, table=0)] == [
+        ["regressed", "render"],
+        ["regressed", "worse"],
+        ["improved", "better"],
     ]
 
 
@@ -107,6 +112,28 @@ def test_only_verdicts_are_explained_or_else_the_largest_change(write):
     assert names(row(ask("diff", *sides), "b")["path"]) == ["q", "b"]
 
 
+def test_sorting_by_total_prints_totals(write):
+    sides = exact_pair(write, {"main": 100, "main;f": 1000}, {"main": 100, "main;f": 3000})
+    assert [(each[1], each[-2], each[-1]) for each in cells("diff", "--sort", "total", *sides)] == [
+        ("f", "1,000", "3,000"),
+        ("main", "1,100", "3,100"),
+    ]
+
+
+def test_a_long_name_is_shortened_for_people_only(write):
+    name = "RegExp: " + "(a|b)" * 700
+    sides = exact_pair(write, {f"main;{name}": 1000}, {f"main;{name}": 2000})
+    assert max(map(len, run("diff", *sides).out.splitlines())) < 200
+    assert row(ask("diff", *sides), name)["verdict"] == "regressed"
+
+
+def test_how_many_causes_people_get(write):
+    sides = many(write, 12, 40)
+    assert len(cells("diff", *sides, table=0)) == 8 and "4 more causes" in run("diff", *sides).out
+    assert len(cells("check", *sides, table=0, status=1)) == 4
+    assert len(cells("diff", "--limit", 0, *sides, table=0)) == len(ask("diff", "--limit", 1, *sides)["causes"]) == 12
+
+
 def test_percentages(write):
     sides = exact_pair(write, {"a": 100, "b": 300}, {"a": 150, "b": 150, "new": 200})
     a, new = (row(ask("diff", *sides), name) for name in ("a", "new"))
@@ -123,16 +150,6 @@ def test_intervals_are_shown_only_where_runs_give_them(write):
     runs = write_side(write, "runs", (folded({"a": cost, "b": 10}) for cost in (10, 20)))
     other = write_side(write, "other", (folded({"a": cost, "b": 10}) for cost in (10, 30)))
     assert "95% interval" in run("diff", "--kind", "exact", runs, other).out
-
-
-@pytest.mark.parametrize("told, is_listed", [(900, True), (1100, False)])
-def test_a_caller_is_listed_if_its_callees_with_verdicts_explain_under_half(write, told, is_listed):
-    """Its total rises by 2,000, in two large callees and in many that are too small for a verdict."""
-    small = (2000 - told) // 100
-    base = {"rest": 10**6, "p;big": 10000, "p;large": 10000, **{f"p;f{n}": 10 for n in range(100)}}
-    head = {**base, "p;big": 10000 + 3 * told, "p;large": 10000 - 2 * told}
-    head.update({f"p;f{n}": 10 + small for n in range(100)})
-    assert (("regressed", "p with callees") in listed("diff", *exact_pair(write, base, head))) == is_listed
 
 
 def test_the_totals_of_moved_rows(write):
@@ -172,11 +189,11 @@ def test_noise_in_totals_alone_gives_intervals(write):
     assert "95% interval" in run("diff", "--kind", "exact", base, head).out
 
 
-def test_a_caller_s_own_change_without_a_verdict_explains_nothing(write):
+def test_changes_that_are_each_too_small_make_a_cause_together(write):
     """Of the 1,500 by which its total rises, 900 are its own, which is under a thousandth of the run."""
     base = {"rest": 10**6, "p": 1000, "p;f": 1000}
     sides = exact_pair(write, base, {**base, "p": 1900, "p;f": 1600})
-    assert listed("diff", *sides)[0] == ("regressed", "p with callees")
+    assert causes(ask("diff", *sides)) == [("regressed", "p")]
 
 
 def test_a_callee_explains_its_caller_by_its_self_cost_too(write):

@@ -1,7 +1,7 @@
 """Cost that passes between a caller and its callee is `moved`, and a real change never is."""
 
 import pytest
-from profiles import callgrind, names, verdicts
+from profiles import callgrind, causes, names, verdicts
 from sampled_runs import Frame, Sample, as_callgrind
 from tool import ask, row, run
 
@@ -88,4 +88,4 @@ def test_a_total_that_halves_has_moved_only_if_its_callers_kept_the_work(sides, 
 def test_inlining_does_not_hide_many_small_callees_that_got_slower(sides):
     base, head = ({f"main;parse;part_{index}": cost for index in range(200)} for cost in (10, 20))
     both = sides(base | {"main;parse": 1000, "main;parse;peek": 1000}, head | {"main;parse": 2000})
-    assert "regressed parse with callees" in " ".join(run(*both).out.split())
+    assert causes(ask("diff", *both)) == [("regressed", "parse")]

@@ -64,7 +64,7 @@ def test_real_lengths_speak_for_themselves(write):
     base = write_side(write, "base", (folded(STEADY, seconds) for seconds in (1, 2, 3)))
     head = write_side(write, "head", (folded(scaled(1.5), seconds) for seconds in (2, 3, 4)))
     overall = ask("diff", base, head)["overall"]
-    assert overall["verdict"] == "no-evidence"
+    assert overall["verdict"] == "suspect"
     assert overall["interval"] == pytest.approx([1e9 * (1 + sign * MARGIN_PER_DEVIATION) for sign in (-1, 1)])
 
 

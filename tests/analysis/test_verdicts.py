@@ -1,7 +1,7 @@
 """Change or noise. docs/verdicts.md has the method and the worked example."""
 
 import pytest
-from profiles import STEADY, callgrind, folded, verdicts, write_runs, write_side
+from profiles import STEADY, callgrind, causes, folded, verdicts, write_runs, write_side
 from tool import ask, row, run
 
 EXAMPLE = {
@@ -21,9 +21,10 @@ def test_the_worked_example(write):
             path = write(f"{side}/{index}", folded({f"f{number}": count for number, count in enumerate(counts, 1)}))
     document = ask("diff", path.parent.with_name("base"), path.parent)
     assert (verdicts(document), document["overall"]["verdict"]) == ({"f2": "regressed"}, "no-evidence")
-    assert row(document, "f2")["estimate"] == pytest.approx(79.50, abs=0.005)
-    low, high = row(document, "f2")["interval"]
-    assert 59 < low < 61.79 and 97.22 < high < 100  # the test's own interval, widened for the pull of f2 on the scales
+    # Of the five others, the middle half has head / (base + head) = 0.50322, and 291.67 / 1.013 - 203.33 is 84.6.
+    assert document["overall"]["common_factor"] == pytest.approx(0.50322 / 0.49678, abs=0.0001)
+    assert row(document, "f2")["estimate"] == pytest.approx(84.6, abs=0.3)
+    assert causes(document) == [("regressed", "f2")]
 
 
 def test_an_interval_worked_out_by_hand(write):

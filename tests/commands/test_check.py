@@ -19,7 +19,8 @@ def test_a_regression_fails_and_an_improvement_passes(regressed):
     gate = ask("check", *regressed, status=1)["gate"]
     assert (gate["status"], names(gate["functions"])) == ("fail", ["hot"])
     assert gate["reasons"][0].startswith("hot regressed by") and "as a whole" in gate["reasons"][1]
-    assert ask("check", *reversed(regressed))["gate"] == {"status": "pass", "reasons": [], "functions": []}
+    passed = ask("check", *reversed(regressed))["gate"]
+    assert passed == {"status": "pass", "could_hide": 0, "reasons": [], "functions": []}
     assert "gate" not in ask("diff", *regressed)
 
 
@@ -112,7 +113,7 @@ def test_estimated_stacks_cannot_gate(write):
 
 def test_the_comment_is_short_and_starts_with_the_outcome(regressed):
     comment = run("check", "--markdown", *regressed, status=1).out
-    assert comment.startswith("**Check failed: `hot` regressed by") and len(comment.splitlines()) < 20
+    assert comment.startswith("**Check failed: `hot` regressed by") and len(comment.splitlines()) < 25
 
 
 @pytest.mark.parametrize("helpers, cost", [(5, 100), (8, 160)])

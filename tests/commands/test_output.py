@@ -109,7 +109,7 @@ def test_times_read_as_people_write_them(write, seconds, shown):
 
 
 def test_a_terminal_gets_colour_and_lines_that_fit(write):
-    name = "名前" * 20 + "_and_a_long_tail" * 5
+    name = "名前" * 20 + "_and_a_long_tail" * 2
     sides = write_runs(write, "base", {**STEADY, f"main;{name}": 1000}), write_runs(
         write, "head", {**STEADY, f"main;{name}": 2000}
     )

@@ -8,21 +8,22 @@ static const double THREE_A_SIDE = 1.0 / 3 + 1.0 / 3 + 0.05;
 struct setting {
     double sample_cost;
     const double *scales;
-    double speed_error;
+    double shift;
     int coarser_side; /* the other's samples cost half as much */
     bool is_exact;
-    bool is_doubtful;
+    bool is_for_causes;
 };
 
 /* Tests the first feature, as a feature and as plain costs, and releases the sides. */
 static struct pd_test test_first(struct sides *sides, struct setting setting) {
     struct pd_speed speed = pd_speed_assume(setting.scales, sides->runs);
-    speed.error = setting.speed_error;
-    speed.is_doubtful = setting.is_doubtful;
+    speed.rate = 1;
+    speed.shift = setting.shift;
     sides->of[setting.coarser_side].sample_cost = setting.sample_cost;
     sides->of[1 - setting.coarser_side].sample_cost = setting.sample_cost / 2;
     struct pd_noise noise =
         pd_noise_fit(sides->of, &speed, setting.is_exact ? &PD_EXACT_PARAMETERS : &PD_NOISY_PARAMETERS);
+    noise.is_for_causes = setting.is_for_causes;
     struct pd_test test = pd_test_feature(&noise, 0);
     double *costs = pd_sum_features(sides->of, (uint32_t[]){0}, 1);
     struct pd_test dense = pd_test_costs(&noise, costs);
@@ -63,14 +64,14 @@ TEST(the_variance_is_drawn_towards_the_median_one) {
     assert_close(test.margin, T_5_8 * sqrt(variance * THREE_A_SIDE));
 }
 
-TEST(the_interval_follows_each_side_s_mean_and_the_error_of_the_speed) {
+TEST(the_interval_follows_each_side_s_mean) {
     struct sides sides = new_sides(2, 4, 1);
     add_constant(&sides, 1200, 600);
-    struct pd_test test = test_first(&sides, (struct setting){.speed_error = 0.05});
+    struct pd_test test = test_first(&sides, TRACED);
     double variance = 4 * pow(0.02 * 800, 2) / 8;
     assert_int_equal(test.verdict, PD_IMPROVED);
     assert_close(test.score, -600 / sqrt(variance * (1.0 / 2 + 1.0 / 4 + 0.05)));
-    assert_close(test.margin, T_5_8 * sqrt(variance * (1.5 / 2 + 0.75 / 4 + 0.05) + 30 * 30));
+    assert_close(test.margin, T_5_8 * sqrt(variance * (1.5 / 2 + 0.75 / 4 + 0.05)));
 }
 
 TEST(the_prior_is_at_least_half_of_poisson_s_variance) {
@@ -211,27 +212,44 @@ TEST(what_rounding_leaves_of_the_scales_is_no_change) {
 }
 
 /* The raw costs are 1000 and 1000 + change, each +- 10%, so that only the scales are noisy. */
-static enum pd_verdict verdict_with_speed(double factor, double change, bool is_doubtful) {
+static enum pd_verdict verdict_with_speed(double factor, double change, double shift, bool is_for_causes) {
     struct sides sides = new_sides(2, 2, 1);
     add_feature(&sides, COSTS(900, 1100, 0.9 * (1000 + change), 1.1 * (1000 + change)));
     const double *scales = COSTS(0.9, 1.1, 0.9 * factor, 1.1 * factor);
-    return test_first(&sides, (struct setting){.scales = scales, .is_doubtful = is_doubtful}).verdict;
+    return test_first(&sides, (struct setting){.scales = scales, .shift = shift, .is_for_causes = is_for_causes})
+        .verdict;
 }
 
-/* Welch's t is change / sqrt(100^2 + (100 + change / 10)^2): 2.06 at 345, 1.94 at 322, -2.04 at -255, -1.91 at -240. */
-TEST(a_verdict_against_a_doubtful_speed_needs_a_raw_t_of_two) {
-    assert_int_equal(verdict_with_speed(0.5, 345, true), PD_REGRESSED);
-    assert_int_equal(verdict_with_speed(0.5, 322, true), PD_SUSPECT);
-    assert_int_equal(verdict_with_speed(0.5, -255, true), PD_SUSPECT);
-    assert_int_equal(verdict_with_speed(2, -255, true), PD_IMPROVED);
-    assert_int_equal(verdict_with_speed(2, -240, true), PD_SUSPECT);
+/* At a factor of 0.8, the net change is 250 + 1.25 change, so half of it is raw from a change of 333. */
+TEST(against_a_clear_shift_half_of_a_change_must_be_raw) {
+    assert_int_equal(verdict_with_speed(0.8, 340, 3, false), PD_REGRESSED);
+    assert_int_equal(verdict_with_speed(0.8, 325, 3, false), PD_SUSPECT);
+    assert_int_equal(verdict_with_speed(2, 0, 3, false), PD_SUSPECT);
+    assert_int_equal(verdict_with_speed(0.8, -50, 2.9, false), PD_REGRESSED);
 }
 
-TEST(other_verdicts_need_no_raw_change) {
-    assert_int_equal(verdict_with_speed(0.5, 0, false), PD_REGRESSED);
-    assert_int_equal(verdict_with_speed(1.05, 250, true), PD_REGRESSED);
-    assert_int_equal(verdict_with_speed(1, 250, true), PD_REGRESSED);
-    assert_int_equal(verdict_with_speed(0.95, -200, true), PD_IMPROVED);
+TEST(a_cause_needs_more_of_a_raw_change) {
+    assert_int_equal(verdict_with_speed(0.8, 325, 1.5, true), PD_SUSPECT);
+    assert_int_equal(verdict_with_speed(0.8, 50, 1.4, true), PD_REGRESSED);
+    assert_int_equal(verdict_with_speed(0.8, -50, 0, true), PD_SUSPECT);
+}
+
+static double winsorised_change(double highest) {
+    struct sides sides = new_sides(3, 3, 1);
+    add_constant(&sides, 1000, 1000);
+    struct pd_speed speed = pd_speed_assume(NULL, sides.runs);
+    struct pd_noise noise = pd_noise_fit(sides.of, &speed, &PD_NOISY_PARAMETERS);
+    struct pd_summary summary;
+    double change = pd_test_winsorised(&noise, COSTS(1000, 1000, 1000, 1000, highest, 1000), &summary).estimate;
+    free(speed.scales);
+    release_sides(&sides);
+    return change;
+}
+
+/* The others' variance is half of the prior, 20^2, so four deviations are 56.6. */
+TEST(a_run_far_above_the_others_counts_as_the_highest_of_them) {
+    assert_close(winsorised_change(1054), 18);
+    assert_exactly(winsorised_change(1060), 0);
 }
 
 TEST(exact_counts_must_change_by_a_hundredth_and_by_a_thousandth_of_the_run) {
@@ -268,7 +286,7 @@ TEST(the_interval_of_exact_counts_weighs_the_sides_by_their_runs_alone) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_variance_is_drawn_towards_the_median_one),
-        cmocka_unit_test(the_interval_follows_each_side_s_mean_and_the_error_of_the_speed),
+        cmocka_unit_test(the_interval_follows_each_side_s_mean),
         cmocka_unit_test(the_prior_is_at_least_half_of_poisson_s_variance),
         cmocka_unit_test(the_variance_is_at_least_a_quarter_of_poisson_s),
         cmocka_unit_test(one_run_against_one_has_three_times_the_prior_and_gives_a_suspect),
@@ -283,8 +301,9 @@ int main(void) {
         cmocka_unit_test(the_samples_of_uneven_sides_add_up),
         cmocka_unit_test(a_feature_without_cost_has_no_test),
         cmocka_unit_test(what_rounding_leaves_of_the_scales_is_no_change),
-        cmocka_unit_test(a_verdict_against_a_doubtful_speed_needs_a_raw_t_of_two),
-        cmocka_unit_test(other_verdicts_need_no_raw_change),
+        cmocka_unit_test(against_a_clear_shift_half_of_a_change_must_be_raw),
+        cmocka_unit_test(a_cause_needs_more_of_a_raw_change),
+        cmocka_unit_test(a_run_far_above_the_others_counts_as_the_highest_of_them),
         cmocka_unit_test(exact_counts_must_change_by_a_hundredth_and_by_a_thousandth_of_the_run),
         cmocka_unit_test(exact_counts_whose_repeats_disagree_get_a_plain_t_test),
         cmocka_unit_test(the_interval_of_exact_counts_weighs_the_sides_by_their_runs_alone),

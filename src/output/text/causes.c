@@ -95,7 +95,8 @@ void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *co
         break;
     case PD_CAUSE_NEW_CODE:
     case PD_CAUSE_REMOVED_CODE:
-        pd_grid_say(grid, "only the %s has it; in ", cause->kind == PD_CAUSE_NEW_CODE ? "head" : "base");
+        pd_grid_say(grid, "%s; in ",
+                    cause->kind == PD_CAUSE_NEW_CODE ? "new, or no longer inlined" : "gone, or now inlined");
         say_places(grid, study, cause);
         break;
     case PD_CAUSE_COLLECTOR:

@@ -96,8 +96,9 @@ static void explain_callers(struct table *table, const struct pd_explanation *pa
 }
 
 static void explain(struct table *table, pd_id row) {
-    if (!pd_is_told_by_cause(table->comparison, row)) {
-        explain_callers(table, &table->findings->explanations[row]);
+    const struct pd_explanation *explanation = &table->findings->explanations[row];
+    if (explanation->rows.count <= 1 || !pd_is_told_by_cause(table->comparison, row)) {
+        explain_callers(table, explanation);
     }
     if (pd_say_call_change(&table->grid, table->findings, row)) {
         pd_grid_end_note(&table->grid);
