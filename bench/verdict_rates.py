@@ -32,14 +32,15 @@ class Trial:
     workload: str
     runs: int
     draws: int
+    options: list[str]
 
     def recordings(self, variant: str) -> list[Path]:
         return sorted((NOISE / self.workload / variant).iterdir())
 
     def diff(self, base: list[Path], head: list[Path]) -> Json:
-        command: list[str | Path] = [self.profdiff, "diff", "--json", "--metric", "samples", "--limit", "80"]
+        command: list[str | Path] = [self.profdiff, "check", "--json", "--limit", "80", *self.options]
         command += ["{", *base, "}", "{", *head, "}"]
-        document: Json = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+        document: Json = json.loads(subprocess.run(command, capture_output=True).stdout)
         return document
 
     def comparisons(self, variant: str) -> list[Json]:
@@ -56,17 +57,19 @@ def covers(row: Json, truth: float) -> bool:
     return bool(row["interval"][0] <= truth <= row["interval"][1])
 
 
-def unchanged_rates(trial: Trial) -> tuple[float, float]:
-    """The share of comparisons with any alarm, and of the tested functions' intervals that hold 0."""
+def unchanged_rates(trial: Trial) -> tuple[Counter[str], float]:
+    """How often the gate had each status or anything had a verdict, and the share of intervals that hold 0."""
     documents = trial.comparisons("unchanged")
-    alarms = sum(any(row["verdict"] in ALARMS for row in [each["overall"], *each["functions"]]) for each in documents)
+    counts = Counter(each["gate"]["status"] for each in documents)
+    for each in documents:
+        counts["alarm"] += any(row["verdict"] in ALARMS for row in [each["overall"], *each["causes"], *each["functions"]])
     held = [
         covers(row, 0)
         for each in documents
         for row in each["functions"]
         if row["base"]["self"] + row["head"]["self"] >= LEAST_SHARE * (each["base"]["total"] + each["head"]["total"])
     ]
-    return alarms / trial.draws, sum(held) / len(held)
+    return counts, sum(held) / len(held)
 
 
 def regression_rates(trial: Trial, variant: str) -> dict[str, float]:
@@ -76,19 +79,21 @@ def regression_rates(trial: Trial, variant: str) -> dict[str, float]:
     counts: Counter[str] = Counter()
     for document in trial.comparisons(variant):
         rows = {row["name"]: row for row in document["functions"]}
-        counts["found"] += culprit in rows and rows[culprit]["verdict"] == "regressed"
-        counts["innocent"] += any(row["verdict"] in ALARMS for name, row in rows.items() if name != culprit)
+        regressed = [cause["name"] for cause in document["causes"] if cause["verdict"] == "regressed"]
+        counts["found"] += regressed[:1] == [culprit]
+        counts["innocent"] += any(name != culprit for name in regressed)
         truth = PLANTED[variant] * whole["base"]["self"] * document["base"]["total"] / everything["base"]["total"]
         counts["covered"] += culprit in rows and covers(rows[culprit], truth)
     return {name: count / trial.draws for name, count in counts.items()}
 
 
 def table_row(trial: Trial) -> str:
-    false_alarms, zero_cover = unchanged_rates(trial)
+    unchanged, zero_cover = unchanged_rates(trial)
     rates = [regression_rates(trial, variant) for variant in CULPRITS[trial.workload]]
     uniform = sum(each["overall"]["verdict"] == "regressed" for each in trial.comparisons("uniform")) / trial.draws
     shares = [*(each["found"] for each in rates), rates[-1]["innocent"], uniform, zero_cover]
-    cells = [trial.workload, str(trial.runs), f"{100 * false_alarms:.1f}", *(f"{100 * share:.0f}" for share in shares)]
+    wrong = [f"{100 * unchanged[outcome] / trial.draws:.1f}" for outcome in ("alarm", "fail", "cannot-judge")]
+    cells = [trial.workload, str(trial.runs), " / ".join(wrong), *(f"{100 * share:.0f}" for share in shares)]
     return "| " + " | ".join([*cells, " / ".join(f"{100 * each['covered']:.0f}" for each in rates)]) + " |"
 
 
@@ -97,12 +102,13 @@ def main() -> None:
     parser.add_argument("--profdiff", type=Path, default=NOISE.parent.parent / "build" / "profdiff")
     parser.add_argument("--draws", type=int, default=500)
     parser.add_argument("--runs", type=int, nargs="+", default=[2, 3, 5, 10], help="runs a side")
+    parser.add_argument("options", nargs="*", help="for profdiff check, after --")
     options = parser.parse_args()
-    titles = "Data|Runs a side|False alarm|Small|Medium|Dominant|Innocent|Uniform|Cover, unchanged|Cover, culprits"
+    titles = "Data|Runs a side|Unchanged|Small|Medium|Dominant|Innocent|Uniform|Cover, unchanged|Cover, culprits"
     print("| " + " | ".join(titles.split("|")) + " |\n|---|" + "--:|" * titles.count("|"))
     for workload in CULPRITS:
         for runs in options.runs:
-            print(table_row(Trial(options.profdiff, workload, runs, options.draws)), flush=True)
+            print(table_row(Trial(options.profdiff, workload, runs, options.draws, options.options)), flush=True)
 
 
 if __name__ == "__main__":

@@ -153,7 +153,7 @@ static void convert_causes(struct pd_comparison *comparison) {
     const double worths[] = {machine->unit_per_count,
                              machine->unit_per_count * machine->common_factor / machine->speed.factor};
     comparison->causes.largest_hidden *= machine->unit_per_count;
-    comparison->causes.call_overhead *= machine->unit_per_count;
+    comparison->causes.call_overhead *= comparison->kept.test.estimate > 0 ? machine->unit_per_count : 0;
     PD_EACH (cause, comparison->causes.all) {
         cause->raw[PD_BASE] *= worths[PD_BASE];
         cause->raw[PD_HEAD] *= worths[PD_HEAD];
