@@ -1,4 +1,4 @@
-/* The few places in the user's own code that explain a change. docs/verdicts.md gives the method. */
+/* The few places in the user's own code that explain a change. docs/causes.md gives the method. */
 #ifndef PD_CAUSES_H
 #define PD_CAUSES_H
 

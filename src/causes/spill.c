@@ -1,7 +1,7 @@
 #include "causes/spill.h"
 
 /* How far up a compiler that works while the program runs is taken to inline. */
-enum { DEEPEST_INLINING = 3 };
+enum { DEEPEST_INLINING = 4 };
 
 static const double MOST_UNEVENNESS = 2;
 
@@ -15,7 +15,7 @@ static double *changes_below(const struct pd_node_groups *groups, const double *
         pd_stack_id parent = pd_node_parent(sites, node);
         bool starts = set->callee == PD_NONE ? pd_node_frame(sites, parent) == set->frame
                                              : pd_node_frame(sites, node) == set->callee;
-        reach[node] = starts ? DEEPEST_INLINING + 1 : reach[parent] - (reach[parent] > 0);
+        reach[node] = starts ? DEEPEST_INLINING : reach[parent] - (reach[parent] > 0);
         if (reach[node] && groups->of_node[node] != group && pd_group_has_changed(groups, groups->of_node[node])) {
             below[groups->of_node[node]] += changes[node];
         }

@@ -95,8 +95,7 @@ void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *co
         break;
     case PD_CAUSE_NEW_CODE:
     case PD_CAUSE_REMOVED_CODE:
-        pd_grid_say(grid, "%s; in ",
-                    cause->kind == PD_CAUSE_NEW_CODE ? "new, or no longer inlined" : "gone, or now inlined");
+        pd_grid_say(grid, "absent from the %s's profile; in ", cause->kind == PD_CAUSE_NEW_CODE ? "base" : "head");
         say_places(grid, study, cause);
         break;
     case PD_CAUSE_COLLECTOR:
