@@ -10,6 +10,7 @@ import json
 import random
 import subprocess
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -32,7 +33,7 @@ class Trial:
     workload: str
     runs: int
     draws: int
-    options: list[str]
+    options: Sequence[str] = ()
 
     def recordings(self, variant: str) -> list[Path]:
         return sorted((NOISE / self.workload / variant).iterdir())

@@ -6,10 +6,10 @@
 
 enum { MOST_WRAPPERS = 64 };
 
-/* The first part's row, if all of them make most of the group's change. */
+/* The first part's row, if it makes more than that share of the group's change. */
 static pd_id leading_row(const struct pd_node_groups *groups, pd_id id, enum pd_parting parting, double least_share) {
     pd_parts parts = pd_split_group(groups, id, parting);
-    bool leads = parts.count && pd_sum_parts(&parts) / groups->all.items[id].test.estimate > least_share;
+    bool leads = parts.count && parts.items[0].change / groups->all.items[id].test.estimate > least_share;
     pd_id row = leads ? parts.items[0].row : PD_NONE;
     PD_RELEASE(parts);
     return row;

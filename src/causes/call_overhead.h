@@ -5,7 +5,7 @@
 
 #include "causes/groups.h"
 
-/* Takes the verdicts of the groups whose rise is only that, and returns all such cost. */
+/* Takes the verdicts of the groups whose rise is only that, and returns all such cost, unless it is too much in all. */
 double pd_excuse_call_overhead(struct pd_node_groups *groups);
 
 #endif

@@ -133,6 +133,11 @@ static struct pd_cause describe(const struct pd_node_groups *groups, pd_id id, d
                              .allocator = PD_NONE};
     count_calls(groups, &cause);
     cause.kind = kind_of(groups, id, &cause);
+    if (cause.kind == PD_CAUSE_NEW_CODE) {
+        pd_parts newcomers = pd_split_group(groups, id, PD_BY_NEWCOMER);
+        cause.beside = fmax(0, pd_sum_parts(&cause.rows) - cause.collector - pd_change_in_row(&newcomers, cause.row));
+        PD_RELEASE(newcomers);
+    }
     if (cause.kind != PD_CAUSE_LIBRARY) {
         PD_RELEASE(cause.places);
         cause.places = pd_split_group(groups, id, PD_BY_RUNNING_LEAF);
@@ -164,6 +169,7 @@ struct pd_causes pd_find_causes(struct pd_cause_plan plan) {
     double call_overhead = pd_excuse_call_overhead(&groups);
     pd_settle_trades(&groups);
     struct pd_causes causes = {.is_own = PD_NEW(bool, charged.sites.row_count),
+                               .has_no_own_code = charged.sites.has_no_own_code,
                                .largest_hidden = largest_hidden,
                                .call_overhead = call_overhead};
     for (pd_id id = 0; id < groups.all.count; id++) {

@@ -26,6 +26,7 @@ struct pd_cause {
     pd_parts places;  /* those to name in a summary: for a library, the functions that the user's code called */
     pd_id callee;     /* the one function through which it changed, or PD_NONE */
     double calls[2];  /* of the callee, or else of the first place; may be unknown */
+    double beside;    /* for new code, how much of the change was not spent in or below it */
     double collector; /* how much of the change is garbage collection that was put down to it */
     pd_id allocator;  /* for garbage collection: the function that likely made the garbage, or PD_NONE */
 };
@@ -33,6 +34,7 @@ struct pd_cause {
 struct pd_causes {
     PD_ARRAY(struct pd_cause) all; /* regressions by size, then improvements, then suspects */
     bool *is_own;                  /* by row */
+    bool has_no_own_code;          /* that is large enough for a test, so that all code was taken as own */
     double call_overhead;          /* what the calls of functions that were split out add, which is no cause */
     double largest_hidden;         /* the largest rise of one function that the data do not rule out */
 };

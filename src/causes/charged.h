@@ -41,10 +41,6 @@ static inline size_t pd_charged_nodes(const struct pd_charged *charged) {
     return charged->sites.tree.nodes.count;
 }
 
-static inline int pd_side_of_run(const struct pd_charged *charged, size_t run) {
-    return run < charged->run_counts[PD_BASE] ? PD_BASE : PD_HEAD;
-}
-
 /* Adds each node's costs to those of its group: `costs[groups[node] * run_count + run]`, unless that is PD_NONE. */
 void pd_sum_by_group(const struct pd_charged *charged, const pd_id *groups, double *costs);
 

@@ -21,6 +21,12 @@ static struct labelling label_nodes(const struct pd_sites *sites, enum pd_set_ki
     return labelling;
 }
 
+/* New functions without a known caller have nothing in common. */
+static bool can_be_cause(const struct pd_sites *sites, enum pd_set_kind kind, pd_id frame) {
+    return frame != pd_stand_in_frame(sites, PD_IN_NO_PLACE) &&
+           (kind == PD_SET_SELF || frame != pd_stand_in_frame(sites, PD_IN_ONE_SIDED_CODE));
+}
+
 /* `costs` is by side, then by node: self costs for self sets, else totals. */
 static void add_sets(struct pd_sets *sets, enum pd_set_kind kind, double *const costs[2], double least_cost) {
     const struct pd_sites *sites = &sets->charged->sites;
@@ -49,9 +55,9 @@ static void add_sets(struct pd_sets *sets, enum pd_set_kind kind, double *const 
         if (*id == PD_NONE) {
             *id = (pd_id)sets->all.count;
             pd_id frame = pd_node_frame(sites, kind == PD_SET_CALL ? pd_node_parent(sites, node) : node);
-            PD_PUSH(sets->all, (struct pd_set){kind, frame, kind == PD_SET_CALL ? pd_node_frame(sites, node) : PD_NONE,
-                                               (size[PD_BASE] + size[PD_HEAD]) / 2, UINT32_MAX,
-                                               frame != pd_stand_in_frame(sites, PD_IN_NO_PLACE)});
+            PD_PUSH(sets->all,
+                    (struct pd_set){kind, frame, kind == PD_SET_CALL ? pd_node_frame(sites, node) : PD_NONE,
+                                    (size[PD_BASE] + size[PD_HEAD]) / 2, UINT32_MAX, can_be_cause(sites, kind, frame)});
         }
         struct pd_set *set = &sets->all.items[*id];
         set->depth = depths[node] < set->depth ? depths[node] : set->depth;

@@ -72,6 +72,7 @@ struct pd_sites pd_sites_new(struct pd_selection selection, const struct pd_rege
     for (pd_id row = 0; row < study->rows.count; row++) {
         has_own |= sites.roles[row].origin == PD_OWN && sites.roles[row].is_large;
     }
+    sites.has_no_own_code = !has_own;
     /* Whoever profiles nothing but the platform is working on the platform. */
     for (pd_id row = 0; !has_own && row < study->rows.count; row++) {
         sites.roles[row] = role_of(&casting, row, sites.roles[row].origin == PD_IDLE ? PD_IDLE : PD_OWN);
@@ -116,7 +117,8 @@ pd_stack_id pd_site_node(struct pd_sites *sites, struct pd_site site, pd_id leaf
     }
     enum pd_stand_in stand_in = stand_in_for(sites, site, leaf);
     pd_stack_id node = pd_stacks_push(&sites->tree, PD_ROOT, pd_stand_in_frame(sites, stand_in));
-    return stand_in == PD_IN_LIBRARY && sites->roles[leaf].is_large ? pd_stacks_push(&sites->tree, node, leaf) : node;
+    pd_id row = stand_in == PD_IN_LIBRARY ? leaf : site.newcomer;
+    return row != PD_NONE && sites->roles[row].is_large ? pd_stacks_push(&sites->tree, node, row) : node;
 }
 
 pd_id *pd_adjacent_frames(const struct pd_sites *sites, pd_id frame, bool are_callers) {

@@ -14,9 +14,9 @@
 /* What stands first in a stack that has no frame left. As a frame, its id is the number of rows plus this. */
 enum pd_stand_in {
     PD_IN_COLLECTOR,
-    PD_IN_ONE_SIDED_CODE,
-    PD_IN_LIBRARY,  /* below it, each large library function has its own node */
-    PD_IN_NO_PLACE, /* idle time, and small functions without callers; never a cause */
+    PD_IN_ONE_SIDED_CODE, /* below it, each large such function has its own node */
+    PD_IN_LIBRARY,        /* and below this, each large library function */
+    PD_IN_NO_PLACE,       /* idle time, and small functions without callers; never a cause */
     PD_STAND_IN_COUNT
 };
 
@@ -41,6 +41,7 @@ struct pd_sites {
     struct pd_stacks tree; /* its frames are rows and stand-ins */
     struct pd_role *roles; /* by row */
     size_t row_count;
+    bool has_no_own_code; /* so all rows count as own */
 };
 
 /* `own` may be NULL. Functions whose total is below `least_cost` on both sides are too small. */

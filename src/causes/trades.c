@@ -1,9 +1,9 @@
 #include "causes/trades.h"
 
-/* Of a rise. A scope must hold most of it, and may leave little of it unpaid. */
-static const double MOST = 2.0 / 3;
-static const double LITTLE = 1.0 / 3;
-static const double LEAST_CARRIED = 0.05;
+/* Shares of a rise. */
+static const double MOST = 2.0 / 3;       /* what a scope must hold, and what its falls must pay */
+static const double LITTLE = 1.0 / 3;     /* what the scope as a whole may rise by */
+static const double LEAST_CARRIED = 0.05; /* what a caller must carry to be in the scope of callers */
 
 /* Of the run. Under a caller that holds more, any two changes would meet. */
 static const double WIDEST_CALLER = 0.75;
@@ -102,10 +102,13 @@ static bool settle_within(struct scope *scope) {
     double left = whole.estimate + unrelated;
     bool can_settle =
         holds_rise && !(scope->is_of_callers && summary.size > WIDEST_CALLER * groups->noises->mean_total);
-    bool is_paid = can_settle && paid > MOST * rise->estimate;
+    /* Siblings that do not pay in full are two changes, and both are reported. */
+    bool is_paid = can_settle && paid > MOST * rise->estimate &&
+                   (!scope->is_of_callers || pd_reaches(paid + rise->margin, rise->estimate));
     /* A function's own total needs less proof than its callers', in which more can happen. */
     double doubt = scope->is_of_callers ? whole.margin : whole.margin / 2;
-    bool is_level = can_settle && left < LITTLE * rise->estimate && left + doubt < rise->estimate;
+    bool is_level = can_settle && left < LITTLE * rise->estimate && left + doubt < rise->estimate &&
+                    (!scope->is_of_callers || left <= whole.margin);
     if (is_paid) {
         merge_with_falls(scope, payments);
     } else if (is_level) {
@@ -139,13 +142,13 @@ static bool settle_with_neighbours(struct scope *scope, pd_id frame, bool are_ca
 
 static void settle(struct scope *scope) {
     pd_id frame = pd_group_set(scope->groups, scope->rise)->frame;
-    bool is_own = pd_frame_is_own(scope->sites, frame);
+    bool has_callers = frame < scope->sites->row_count && scope->sites->roles[frame].is_kept;
     /* Cost without a known caller may have come from anywhere. */
-    memset(scope->has_frame, !is_own, pd_frame_count(scope->sites) * sizeof(bool));
+    memset(scope->has_frame, !has_callers, pd_frame_count(scope->sites) * sizeof(bool));
     scope->has_frame[frame] = true;
     scope->is_of_callers = false;
     fill_scope(scope);
-    if (!settle_within(scope) && is_own && !settle_with_neighbours(scope, frame, false)) {
+    if (!settle_within(scope) && has_callers && !settle_with_neighbours(scope, frame, false)) {
         settle_with_neighbours(scope, frame, true);
     }
 }

@@ -1,4 +1,5 @@
-/* A rise that buys a larger fall close by is no regression: a cache, a pool, a fast path, or work that only moved. */
+/* A rise that a fall below it or beside it pays for is no regression: a cache, a pool, a fast path, or work that only
+ * moved. */
 #ifndef PD_TRADES_H
 #define PD_TRADES_H
 

@@ -22,8 +22,11 @@ const struct pd_option pd_cause_options[] = {
 };
 
 struct pd_comparison_options pd_comparison_options_of(const struct pd_settings *settings) {
-    return (struct pd_comparison_options){settings->query.own, settings->gate.threshold.value,
-                                          settings->gate.threshold.is_share, settings->gate.false_alarm_share,
+    return (struct pd_comparison_options){settings->query.own,
+                                          settings->gate.threshold.value,
+                                          settings->gate.threshold.text != NULL,
+                                          settings->gate.threshold.is_share,
+                                          settings->gate.false_alarm_share,
                                           settings->gate.is_interleaved};
 }
 
@@ -56,11 +59,25 @@ struct choices {
     struct pd_gate_rules rules;
 };
 
+static bool check_options(const struct pd_settings *settings, const struct pd_comparison *comparison,
+                          struct pd_error *error) {
+    if (settings->rows.function && settings->gate.has_subject && settings->gate.subject != PD_GATE_FUNCTIONS) {
+        return pd_fail(error, "--function gates on those functions' self costs, so --gate cannot say otherwise");
+    }
+    if (settings->query.own && settings->query.grouping != PD_BY_FUNCTION) {
+        return pd_fail(error, "--own tells functions apart, so it does not go with --by");
+    }
+    return !settings->query.own || !comparison->causes.has_no_own_code ||
+           pd_fail(error, "--own %s matches no function with a cost worth testing, by name, file or module",
+                   pd_regex_quoted(settings->query.own));
+}
+
 /* Release them even after a failure. */
 static bool read_choices(const struct pd_settings *settings, const struct pd_comparison *comparison,
                          struct choices *choices, struct pd_error *error) {
     *choices = (struct choices){.allowed = pd_matching_rows(settings->gate.allow, comparison->study)};
-    bool done = pd_wanted_rows(settings, comparison->study, &choices->wanted, error);
+    bool done = check_options(settings, comparison, error) &&
+                pd_wanted_rows(settings, comparison->study, &choices->wanted, error);
     choices->rules = (struct pd_gate_rules){0, choices->wanted, choices->allowed, settings->gate.subject,
                                             .must_rule_out = settings->gate.false_alarm_share > 0};
     return done && (!settings->gate.is_on || (pd_gate_accepts(comparison->study, error) &&

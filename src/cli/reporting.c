@@ -47,7 +47,7 @@ bool pd_save_report(const struct pd_settings *settings, const struct pd_study *s
     for (size_t metric = 0; metric < study->metrics.count; metric++) {
         struct pd_comparison_options options = pd_comparison_options_of(settings);
         /* An amount is in the chosen metric's unit. */
-        options.threshold = options.is_share || metric == study->chosen ? options.threshold : 0;
+        options.has_threshold &= options.is_share || metric == study->chosen;
         add_metric(&page, metric, options);
     }
     pd_page_finish(&page);

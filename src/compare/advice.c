@@ -28,8 +28,9 @@ struct pd_run_advice pd_advise_runs(const struct pd_comparison *comparison) {
     return advice;
 }
 
-/* A cause of half the threshold, and of 1% of the run, is worth knowing; where the whole run regressed, one of a
- * quarter of that. Its bound falls below four fifths of its size too seldom for repeated looks to lose it. */
+/* Worth knowing is a cause of half the threshold and 1% of the run, or of a quarter of a confirmed regression of the
+ * run. Repeated looks make the interval of such a cause dip below its size now and then, so it must lie a fifth lower.
+ */
 bool pd_may_hide_cause(const struct pd_comparison *comparison, struct pd_gate_rules rules, const struct pd_gate *gate) {
     double bound = 0.8 * fmax(rules.threshold / 2, 0.01 * fabs(comparison->kept.totals[PD_BASE]));
     PD_EACH (reason, gate->reasons) {

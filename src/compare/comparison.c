@@ -94,9 +94,12 @@ static struct pd_overall judge_overall(const struct pd_comparison *comparison, s
 static struct pd_parameters choose_parameters(struct pd_selection selection, bool is_exact,
                                               struct pd_comparison_options options) {
     struct pd_parameters parameters = is_exact ? PD_EXACT_PARAMETERS : PD_NOISY_PARAMETERS;
-    if (options.threshold > 0) {
+    if (options.has_threshold && options.threshold > 0) {
         pd_lower_floors(&parameters,
                         options.threshold / (options.is_share ? 1 : fabs(pd_overall_figure(selection, PD_BASE))));
+    }
+    if (options.has_threshold && options.threshold == 0) {
+        parameters.most_call_overhead = 0;
     }
     if (options.false_alarm_share > 0) {
         pd_spend_false_alarms(&parameters, options.false_alarm_share);
@@ -160,6 +163,7 @@ static void convert_causes(struct pd_comparison *comparison) {
         cause->test.estimate *= machine->unit_per_count;
         cause->test.margin *= machine->unit_per_count;
         cause->test = pd_within_raw_costs(cause->test, cause->raw[PD_BASE], cause->raw[PD_HEAD]);
+        cause->beside *= machine->unit_per_count;
         cause->collector *= machine->unit_per_count;
         convert_parts(&cause->rows, machine->unit_per_count);
         convert_parts(&cause->places, machine->unit_per_count);

@@ -36,6 +36,7 @@ struct pd_overall {
 struct pd_comparison_options {
     const struct pd_regex *own; /* what counts as the user's code */
     double threshold;           /* the least regression that matters; floors above it are lowered */
+    bool has_threshold;         /* which may be 0 */
     bool is_share;              /* it is a share of the run, not an amount */
     double false_alarm_share;   /* for one of several looks at growing data: its share of the rates */
     bool is_interleaved;        /* the sides' runs took turns, so that any drift of the machine fell on both */

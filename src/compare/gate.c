@@ -117,13 +117,26 @@ static double change_in(const struct pd_cause *cause, const bool *rows) {
     return change;
 }
 
+/* What is left of a cause without what is allowed; 0 if that is too little to count. */
+static double unallowed_part(const struct pd_comparison *comparison, const struct pd_cause *cause,
+                             const bool *allowed) {
+    double rest = allowed[cause->row] ? cause->beside : cause->test.estimate - fmax(0, change_in(cause, allowed));
+    bool stands_out = rest >= cause->test.estimate / 3;
+    for (size_t i = 0; i < pd_count_leading_parts(cause, &cause->rows); i++) {
+        pd_id row = cause->rows.items[i].row;
+        stands_out |= !allowed[row] && comparison->findings[row].results[PD_SELF].verdict == PD_REGRESSED;
+    }
+    double least =
+        fmax(cause->test.margin, comparison->parameters.least_share * fabs(comparison->kept.totals[PD_BASE]));
+    return rest == cause->test.estimate || (stands_out && rest > least) ? rest : 0;
+}
+
 static void judge_causes(struct pd_gate *gate, const struct pd_comparison *comparison, struct pd_gate_rules rules) {
     PD_EACH (cause, comparison->causes.all) {
         if (cause->test.verdict == PD_REGRESSED) {
-            double rest = cause->test.estimate - fmax(0, change_in(cause, rules.allowed));
-            bool is_allowed = rules.allowed && (rules.allowed[cause->row] || rest < cause->test.estimate / 3);
+            double rest = rules.allowed ? unallowed_part(comparison, cause, rules.allowed) : cause->test.estimate;
             add_regression(gate, (struct pd_gate_reason){PD_GATE_FUNCTION_REGRESSED, cause->row, rest},
-                           is_allowed ? INFINITY : rules.threshold);
+                           rest > 0 ? rules.threshold : INFINITY);
         }
     }
 }
@@ -132,14 +145,14 @@ static void judge_causes(struct pd_gate *gate, const struct pd_comparison *compa
 static struct pd_test judge_run(const struct pd_comparison *comparison, struct pd_gate_rules rules) {
     const bool *allowed = rules.allowed;
     bool *left_out = allowed ? rows_left_out(comparison, allowed) : NULL;
-    struct pd_allowance allowance = {left_out, rules.subject == PD_GATE_CAUSES ? comparison->causes.call_overhead : 0};
+    struct pd_allowance allowance = {left_out, comparison->causes.call_overhead};
     if (!allowed && allowance.rise == 0) {
         return comparison->kept.test;
     }
     PD_EACH (cause, comparison->causes.all) {
         if (allowed && allowed[cause->row] && cause->test.verdict == PD_REGRESSED) {
-            allowance.rise +=
-                fmax(0, pd_sum_parts(&cause->rows) - change_in(cause, left_out)) * comparison->machine.common_factor;
+            allowance.rise += fmax(0, pd_sum_parts(&cause->rows) - cause->beside - change_in(cause, left_out)) *
+                              comparison->machine.common_factor;
         }
     }
     struct pd_test test = pd_judge_overall(comparison->tests.selection, &comparison->indicators, allowance,
@@ -178,13 +191,13 @@ static void add_open_questions(struct pd_gate *gate, const struct pd_comparison 
 
 struct pd_gate pd_gate_decide(const struct pd_comparison *comparison, const struct pd_ranking *ranking,
                               struct pd_gate_rules rules) {
-    struct pd_gate gate = {.could_hide = pd_could_hide(comparison->kept.test)};
+    struct pd_test overall = judge_run(comparison, rules);
+    struct pd_gate gate = {.overall = rules.allowed ? overall : comparison->kept.test};
     if (rules.watched || rules.subject == PD_GATE_FUNCTIONS) {
         judge_functions(&gate, comparison, ranking, rules);
     } else if (rules.subject == PD_GATE_CAUSES) {
         judge_causes(&gate, comparison, rules);
     }
-    struct pd_test overall = judge_run(comparison, rules);
     if (!rules.watched && overall.verdict == PD_REGRESSED) {
         add_regression(&gate, (struct pd_gate_reason){PD_GATE_RUN_REGRESSED, PD_NONE, overall.estimate},
                        rules.threshold);

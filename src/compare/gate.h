@@ -39,7 +39,7 @@ struct pd_gate {
     enum pd_gate_status status;
     PD_ARRAY(struct pd_gate_reason) reasons; /* none for a pass */
     size_t excused;                          /* regressions that the rules let pass */
-    double could_hide;                       /* as pd_could_hide */
+    struct pd_test overall;                  /* without what is allowed */
 };
 
 /* In all runs of a side together. */

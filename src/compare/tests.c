@@ -16,7 +16,8 @@ static struct pd_test in_shown_unit(const struct pd_machine *machine, struct pd_
 
 struct pd_test pd_within_raw_costs(struct pd_test test, double base, double head) {
     if (base >= 0 && head >= 0 && (test.estimate > head || test.estimate < -base)) {
-        test.estimate = test.estimate > 0 ? head : -base;
+        double bound = test.estimate > 0 ? head : -base;
+        test.estimate = (head - base) * bound > 0 ? head - base : bound;
     }
     return test;
 }

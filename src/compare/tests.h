@@ -19,7 +19,8 @@ struct pd_tests pd_test_rows(struct pd_selection selection, const struct pd_mach
 /* The test of these rows' costs added up. */
 struct pd_test pd_test_sum(const struct pd_tests *tests, enum pd_scope scope, const pd_id *rows, size_t count);
 
-/* Taking the machine's speed out must not make a change larger than the cost that changed. */
+/* Taking the machine's speed out must not make a change larger than the cost that changed. If it would, the raw change
+ * stands. */
 struct pd_test pd_within_raw_costs(struct pd_test test, double base, double head);
 
 /* Head minus base, net of the common factor. */

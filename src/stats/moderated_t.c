@@ -132,9 +132,12 @@ static struct pd_test test_summary(const struct pd_noise *noise, struct pd_summa
 
 /* After a broad change, untouched features seem to move against the common factor. Their raw costs do not. */
 static struct pd_test confirm(const struct pd_noise *noise, struct pd_test test, struct pd_summary raw) {
-    double raw_share = (raw.means[PD_HEAD] / noise->speed->rate - raw.means[PD_BASE]) / test.estimate;
+    raw.change = raw.means[PD_HEAD] - raw.means[PD_BASE] * noise->speed->rate;
+    double raw_share = raw.change / noise->speed->rate / test.estimate;
+    double raw_score = fabs(pd_summary_welch(&raw));
     double least_shift = noise->is_for_causes ? noise->parameters->possible_shift : noise->parameters->clear_shift;
-    bool is_seen_raw = noise->speed->shift >= least_shift ? raw_share >= 0.5 : raw_share > 0 || !noise->is_for_causes;
+    bool is_clear_raw = raw_share >= 0.5 || (raw_share > 0 && raw_score >= noise->parameters->clear_shift);
+    bool is_seen_raw = noise->speed->shift >= least_shift ? is_clear_raw : raw_share > 0 || !noise->is_for_causes;
     test.verdict = noise->can_confirm && is_seen_raw ? pd_verdict_of_change(test.estimate) : test.verdict;
     return test;
 }

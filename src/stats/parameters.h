@@ -1,4 +1,5 @@
-/* Every constant of the tests. docs/verdicts.md gives the method, and the rates that these values reach. */
+/* The tests' constants that depend on the metric or on options. docs/verdicts.md gives the method, and the rates that
+ * these values reach. */
 #ifndef PD_PARAMETERS_H
 #define PD_PARAMETERS_H
 
@@ -25,7 +26,7 @@ struct pd_parameters {
     /* The sets of stacks among which causes are sought. Each kind shares its rate out by cost. */
     double self_set_false_alarm_rate;
     double subtree_false_alarm_rate;
-    double most_call_overhead; /* of the run: what the calls of a function that was split out may add */
+    double most_call_overhead; /* of the run: what the calls of all functions that were split out may add */
     double
         outlier_spreads; /* a run this many standard deviations above its side's others counts as the highest of them */
 

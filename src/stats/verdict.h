@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* No test gives PD_MOVED; only a finding can have it. The order means nothing. */
+/* No test gives PD_MOVED; only a finding can have it. Causes are listed from PD_REGRESSED down. */
 enum pd_verdict { PD_NO_EVIDENCE, PD_SUSPECT, PD_IMPROVED, PD_REGRESSED, PD_MOVED };
 
 static inline const char *pd_verdict_name(enum pd_verdict verdict) {

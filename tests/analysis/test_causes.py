@@ -79,6 +79,13 @@ def test_new_work_is_named_by_the_new_function(sides):
     assert (summary(cause), names(cause["path"])) == (("regressed", "audit", "new-code"), ["main", "save", "audit"])
 
 
+def test_no_new_function_is_given_another_s_cost(write):
+    under_main = only_cause(*exact(write, {}, {f"main;new{n}": 1000 for n in range(3)}))
+    assert (under_main["name"], under_main["estimate"]) == ("main", 3000)
+    flat = ask("diff", *exact(write, {}, {"first": 900, "second": 800}))["causes"]
+    assert [(cause["name"], cause["estimate"]) for cause in flat] == [("first", 900), ("second", 800)]
+
+
 def test_a_subtree_that_grew_unevenly_is_one_cause(write):
     base = {f"main;phase;part{n}": 1000 for n in range(10)}
     cause = only_cause(*exact(write, base, {stack: 1800 + 40 * n for n, stack in enumerate(base)}))

@@ -9,8 +9,9 @@ from tool import PROFDIFF
 from verdict_rates import CULPRITS, NOISE, PLANTED, Trial, regression_rates, unchanged_rates
 
 DRAWS = 150
+IN_SAMPLES = ("--metric", "samples")  # the powers below are worked out for counts
 
-# The method's nominal rates: steps 4 and 5, and the interval.
+# The method's nominal rates.
 FUNCTION_ALARMS = 0.03
 OVERALL_ALARMS = 0.01
 COVER = 0.95
@@ -36,7 +37,7 @@ def at_least(rate):
 
 
 def power(workload, variant):
-    """Of steps 3 and 4 with five runs a side, if real counts spread twice as far as Poisson's."""
+    """Of the moderated t-test with five runs a side, if real counts spread twice as far as Poisson's."""
     base = SAMPLES[workload] * SHARES[variant]
     change = PLANTED[variant] * base
     middle = base + change / 2
@@ -53,14 +54,15 @@ def test_no_recording_is_a_copy_of_another():
 @pytest.mark.parametrize("runs", [2, 3, 5])
 @pytest.mark.parametrize("workload", CULPRITS)
 def test_unchanged_code(workload, runs):
-    false_alarms, cover = unchanged_rates(Trial(PROFDIFF, workload, runs, DRAWS))
-    assert false_alarms <= at_most(FUNCTION_ALARMS + OVERALL_ALARMS)
+    outcomes, cover = unchanged_rates(Trial(PROFDIFF, workload, runs, DRAWS))
+    assert outcomes["alarm"] / DRAWS <= at_most(FUNCTION_ALARMS + OVERALL_ALARMS)
     assert cover >= at_least(COVER)
 
 
 @pytest.mark.parametrize("workload", CULPRITS)
 def test_planted_regressions(workload):
-    rates = {variant: regression_rates(Trial(PROFDIFF, workload, 5, DRAWS), variant) for variant in PLANTED}
+    trial = Trial(PROFDIFF, workload, 5, DRAWS, IN_SAMPLES)
+    rates = {variant: regression_rates(trial, variant) for variant in PLANTED}
     # Five runs have next to no power for the small one.
     for variant in ("medium", "dominant"):
         assert rates[variant]["found"] >= at_least(power(workload, variant)), variant
@@ -72,5 +74,5 @@ def test_planted_regressions(workload):
 def test_more_work_everywhere():
     """Totals that vary by 8% give a change of 15% a t of 3.9 in ten runs a side. That is just what p = 0.01/K asks of
     18 degrees with ten indicators, so the total alone finds it half of the time."""
-    documents = Trial(PROFDIFF, "ledger", 10, DRAWS).comparisons("uniform")
+    documents = Trial(PROFDIFF, "ledger", 10, DRAWS, IN_SAMPLES).comparisons("uniform")
     assert mean(each["overall"]["verdict"] == "regressed" for each in documents) >= at_least(0.5)

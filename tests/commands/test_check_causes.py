@@ -26,7 +26,7 @@ def test_a_rise_that_buys_a_larger_fall_passes(sides, base, head):
     document = ask("check", *both)
     assert [verdict for verdict, _ in causes(document)] == ["improved"]
     assert document["causes"][0]["estimate"] == pytest.approx(sum(head.values()) - sum(base.values()), rel=0.06)
-    assert "paid for close by" in run("check", *both).out
+    assert "paid for by a fall" in run("check", *both).out
     run("check", "--gate", "functions", *both, status=1)
 
 
@@ -41,12 +41,61 @@ def test_a_distant_speed_up_excuses_nothing(sides, faster):
     assert causes(ask("check", *both, status=1)) == [("regressed", "slow"), ("improved", "fast")]
 
 
-@pytest.mark.parametrize("overhead, options, status", [(300, [], 0), (300, ["--threshold=0.2%"], 1), (1500, [], 1)])
+@pytest.mark.parametrize("overhead, options, status", [(300, [], 0), (300, ["--threshold=0"], 1), (1500, [], 1)])
 def test_the_calls_of_a_function_that_was_split_out_may_cost_a_little(write, overhead, options, status):
     base = write("base", callgrind({"main": 100000}))
     split = 5000 + overhead
     head = write("head", callgrind({"main": 95000, "part": split}, {("main", "part"): (100, split)}))
     assert ("split out adds 300" in run("check", *options, base, head, status=status).out) == (status == 0)
+
+
+@pytest.mark.parametrize("parts, calls", [(1, 2), (8, 100)], ids=["too much a call", "too much in all"])
+def test_new_work_is_no_call_overhead(write, parts, calls):
+    def program(own, new):
+        selves = {"main": 10**5} | {f"f{n}": own for n in range(parts)} | {f"g{n}": new for n in range(parts) if new}
+        edges = {("main", f"f{n}"): (1, own + new) for n in range(parts)}
+        return callgrind(selves, edges | {(f"f{n}", f"g{n}"): (calls, new) for n in range(parts) if new})
+
+    assert causes(ask("check", write("base", program(2000, 0)), write("head", program(500, 1800)), status=1))
+
+
+def test_a_sibling_that_pays_only_in_part_leaves_both_changes(sides):
+    both = sides({"main;app;parse": 1000, "main;app;draw": 2000}, {"main;app;parse": 3000, "main;app;draw": 500})
+    document = ask("check", "--threshold=10%", *both, status=1)
+    assert causes(document) == [("regressed", "parse"), ("improved", "draw")]
+
+
+def test_a_trade_says_what_it_is_net_of(write):
+    base, head = ({"rest": 10**5, "app;parse": parse, "app;draw": draw} for parse, draw in ((1000, 3000), (3000, 500)))
+    (cause,) = ask("check", "--kind=exact", write("base", folded(base)), write("head", folded(head)))["causes"]
+    assert (cause["estimate"], cause["summary"]) == (-500, "in its own code; net of +2,000 in parse")
+
+
+def test_a_regression_beside_a_speed_up_of_all_the_rest_fails_by_its_raw_change(write):
+    base = write_runs(write, "base", {"main;slow": 1000} | {f"main;f{n}": 1000 for n in range(9)})
+    head = write_runs(write, "head", {"main;slow": 1600} | {f"main;f{n}": 600 for n in range(9)})
+    first = ask("check", base, head, status=1)["causes"][0]
+    assert (first["name"], first["estimate"]) == ("slow", pytest.approx(600, rel=0.1))
+
+
+@pytest.mark.parametrize(
+    "base, head",
+    [
+        ({"main": 1000}, {"main": 1800, "main;log_new": 1000}),
+        ({}, {"main;log_new": 2000, "main;audit": 1500}),
+        ({"main;save": 500, "main;save;log_line": 500}, {"main;save": 900, "main;save;log_line": 1500}),
+    ],
+    ids=["its caller", "another new function", "the rest of its cause"],
+)
+def test_an_allowed_function_excuses_no_other(sides, base, head):
+    assert ask("check", "--allow=^log_", *sides(base, head), status=1)["gate"]["functions"]
+
+
+def test_options_that_would_be_ignored_are_refused(sides):
+    both = sides({}, {})
+    assert "--own 'absent' matches no function" in refusal("check", "--own=absent", *both)
+    assert "does not go with --by" in refusal("check", "--own=main", "--by=file", *both)
+    assert "--gate cannot" in refusal("check", "--function=main", "--gate=overall", *both)
 
 
 def test_what_the_gate_is_on(write):

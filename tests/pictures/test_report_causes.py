@@ -70,7 +70,7 @@ def test_a_rise_that_was_paid_for_says_so_beside_a_real_regression(browser, show
         "regressed", "paint", "improved", "scan"
     ]
     notes = notes_by_name(browser)
-    assert "paid for close by" in notes["scan"][-1]
+    assert "paid for by a fall" in notes["scan"][-1]
     assert notes["paint"] == notes["malloc"] == []
     assert texts(browser, "#findings li:has(.regressed) p:first-child .name") == ["paint"]
 

@@ -49,7 +49,7 @@ export function explain(scene, actions, finding) {
     lines.push(finding.label === 'moved' || finding.is_told_by_cause ? [] : explainCallers(scene, actions, finding));
   }
   if (finding.is_excused) {
-    lines.push(['no regressed cause holds this rise in self cost: it was paid for close by, or is too uncertain']);
+    lines.push(['no regressed cause holds this rise in self cost: it was paid for by a fall, or is too uncertain']);
   }
   if (finding.call_change) {
     lines.push([finding.call_change.replace(/ -> /g, ' → ')]);

@@ -271,7 +271,7 @@ static void write_gate(struct pd_fields *fields, const struct pd_findings *findi
     pd_ids culprits = {0};
     pd_fields_open(fields, "gate");
     pd_fields_string(fields, "status", STATUSES[findings->gate.status]);
-    pd_fields_number(fields, "could_hide", rounded(findings->gate.could_hide));
+    pd_fields_number(fields, "could_hide", rounded(pd_could_hide(findings->gate.overall)));
     pd_fields_open_list(fields, "reasons");
     PD_EACH (reason, findings->gate.reasons) {
         words.text.count = 0;

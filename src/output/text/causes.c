@@ -25,6 +25,15 @@ static bool is_on_path(const struct pd_cause *cause, pd_id row) {
     return false;
 }
 
+static void say_place(struct pd_grid *grid, const struct pd_study *study, const struct pd_cause *cause, pd_id row) {
+    if (row == cause->row && cause->kind != PD_CAUSE_UNKNOWN_CALLER) {
+        pd_grid_say(grid, "its own code");
+        return;
+    }
+    pd_grid_say(grid, "%s", row != cause->row && is_on_path(cause, row) ? "its caller " : "");
+    pd_say_row(grid, study, row, false);
+}
+
 /* Names places until they hold most of the change. */
 static void say_places(struct pd_grid *grid, const struct pd_study *study, const struct pd_cause *cause) {
     const pd_parts *parts = &cause->places;
@@ -36,14 +45,7 @@ static void say_places(struct pd_grid *grid, const struct pd_study *study, const
     bool has_others = share < 0.5 && count < parts->count;
     for (size_t i = 0; i < count; i++) {
         pd_grid_say(grid, "%s", i == 0 ? "" : i + 1 == count && !has_others ? " and " : ", ");
-        if (parts->items[i].row == cause->row && cause->kind != PD_CAUSE_UNKNOWN_CALLER) {
-            pd_grid_say(grid, "its own code");
-        } else {
-            pd_grid_say(grid, "%s",
-                        parts->items[i].row != cause->row && is_on_path(cause, parts->items[i].row) ? "its caller "
-                                                                                                    : "");
-            pd_say_row(grid, study, parts->items[i].row, false);
-        }
+        say_place(grid, study, cause, parts->items[i].row);
     }
     pd_grid_say(grid, "%s", has_others ? " and others" : "");
 }
@@ -75,9 +77,11 @@ static void say_in_callees(struct pd_grid *grid, const struct pd_study *study, c
 void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *comparison,
                             const struct pd_cause *cause) {
     const struct pd_study *study = comparison->study;
+    enum pd_unit unit = study->metrics.items[comparison->metric].unit;
     switch (cause->kind) {
     case PD_CAUSE_OWN_CODE:
-        pd_grid_say(grid, "in its own code");
+        pd_grid_say(grid, "in ");
+        say_places(grid, study, cause);
         break;
     case PD_CAUSE_CALLEES:
         say_in_callees(grid, study, cause);
@@ -115,9 +119,14 @@ void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *co
                                              : "");
         break;
     }
+    /* A trade's figure is a sum, which would not fit the rows below without its other half. */
+    struct pd_part opposite = cause->rows.count ? PD_LAST(cause->rows) : (struct pd_part){0};
+    if (opposite.change / cause->test.estimate <= -0.5) {
+        pd_grid_say(grid, "; net of %s in ", pd_change(opposite.change, unit).text);
+        say_place(grid, study, cause, opposite.row);
+    }
     if (cause->collector != 0) {
-        pd_grid_say(grid, "; with %s of garbage collection",
-                    pd_change(cause->collector, study->metrics.items[comparison->metric].unit).text);
+        pd_grid_say(grid, "; with %s of garbage collection", pd_change(cause->collector, unit).text);
     }
 }
 
@@ -129,29 +138,27 @@ static void say_bound(struct pd_grid *grid, const struct pd_comparison *comparis
                 article, pd_share(share).text, pd_name_of_whole(comparison));
 }
 
-bool pd_say_what_could_hide(struct pd_grid *grid, const struct pd_comparison *comparison) {
-    double share = pd_could_hide(comparison->kept.test) / fabs(comparison->kept.totals[PD_BASE]);
+void pd_say_what_could_hide(struct pd_grid *grid, const struct pd_comparison *comparison, struct pd_test overall) {
+    double share = pd_could_hide(overall) / fabs(comparison->kept.totals[PD_BASE]);
     const char *whole = pd_name_of_whole(comparison);
-    if (!isfinite(share)) {
-        return false;
-    }
     if (share == 0) {
         pd_grid_say(grid, "%s as a whole is no costlier", whole);
-    } else if (comparison->kept.test.margin == 0) {
+    } else if (overall.margin == 0) {
         pd_grid_say(grid, "%s as a whole rose by %s", whole, pd_share(share).text);
     } else {
         say_bound(grid, comparison, "a", share);
     }
-    return true;
 }
 
 bool pd_say_the_rest(struct pd_grid *grid, const struct pd_comparison *comparison) {
     struct pd_test rest = comparison->kept.test;
     size_t confirmed = 0;
+    bool has_regression = false;
     PD_EACH (cause, comparison->causes.all) {
         if (pd_verdict_is_confirmed(cause->test.verdict)) {
             rest.estimate -= cause->test.estimate * comparison->machine.common_factor;
             confirmed++;
+            has_regression |= cause->test.verdict == PD_REGRESSED;
         }
     }
     double whole = fabs(comparison->kept.totals[PD_BASE]);
@@ -164,7 +171,7 @@ bool pd_say_the_rest(struct pd_grid *grid, const struct pd_comparison *compariso
                     pd_name_of_whole(comparison));
     } else {
         pd_grid_say(grid, "%s within noise: ", confirmed ? "The rest is" : "The change is");
-        say_bound(grid, comparison, confirmed ? "a further" : "a", pd_could_hide(rest) / whole);
+        say_bound(grid, comparison, has_regression ? "a further" : "a", pd_could_hide(rest) / whole);
         pd_grid_say(grid, ".");
     }
     return true;

@@ -10,10 +10,11 @@ void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *co
 /* "main > ... > parse > scan". */
 void pd_say_path(struct pd_grid *grid, const struct pd_study *study, pd_ids rows);
 
-/* "a regression of more than 3% of the run is unlikely". Says nothing, and is false, if there is no interval. */
-bool pd_say_what_could_hide(struct pd_grid *grid, const struct pd_comparison *comparison);
+/* "a regression of more than 3% of the run is unlikely". The test must have an interval. */
+void pd_say_what_could_hide(struct pd_grid *grid, const struct pd_comparison *comparison, struct pd_test overall);
 
-/* A sentence on the part of the overall change that no confirmed cause explains; false likewise. */
+/* A sentence on the part of the overall change that no confirmed cause explains. Without an interval it says nothing,
+ * and is false. */
 bool pd_say_the_rest(struct pd_grid *grid, const struct pd_comparison *comparison);
 
 /* The table of causes, and what is left. Returns whether there was one. */

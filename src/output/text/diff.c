@@ -24,12 +24,11 @@ static void write_heading(struct table *table) {
         pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
     }
     pd_write_other_metrics(grid, table->study);
-    if (table->comparison->has_intervals && fabs(comparison->machine.common_factor - 1) >= 0.0005) {
+    if ((comparison->has_intervals || table->findings->causes.count) &&
+        fabs(comparison->machine.common_factor - 1) >= 0.0005) {
         pd_grid_say(
-            grid,
-            "Everything moved together by %+.1f%% (the machine, or the whole program); changes below are net of "
-            "that.",
-            100 * (comparison->machine.common_factor - 1));
+            grid, "Everything moved together by %+.1f%% (the machine, or the whole program); %s below are net of that.",
+            100 * (comparison->machine.common_factor - 1), comparison->has_intervals ? "changes" : "the causes");
         pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
     }
     if (pd_study_is_estimated(table->study)) {
@@ -211,7 +210,7 @@ static void write_caption(struct table *table, bool follows_causes) {
         pd_grid_say(&table->grid, "Total cost, with callees:");
     } else if (has_excused_rise) {
         pd_grid_say(&table->grid,
-                    "Self cost. No cause regressed, so what rose here was paid for close by, or is too uncertain:");
+                    "Self cost. No cause regressed, so what rose here was paid for by a fall, or is too uncertain:");
     } else if (follows_causes) {
         pd_grid_say(&table->grid, "Self cost:");
     } else {

@@ -116,9 +116,10 @@ void pd_write_gate(struct pd_grid *grid, const struct pd_findings *findings) {
     } else if (gate->status == PD_GATE_PASS) {
         pd_grid_say(grid, "no regression found");
     }
-    if (gate->status == PD_GATE_PASS && isfinite(gate->could_hide / findings->comparison->kept.totals[PD_BASE])) {
+    if (gate->status == PD_GATE_PASS &&
+        isfinite(pd_could_hide(gate->overall) / findings->comparison->kept.totals[PD_BASE])) {
         pd_grid_say(grid, "; ");
-        pd_say_what_could_hide(grid, findings->comparison);
+        pd_say_what_could_hide(grid, findings->comparison, gate->overall);
     }
     pd_grid_say(grid, ".");
     pd_grid_end_paragraph(grid, grid->listing->style == PD_STYLE_MARKDOWN ? PD_TONE_STRONG : TONES[gate->status]);
