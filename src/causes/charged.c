@@ -2,6 +2,8 @@
 
 #include "base/parallel.h"
 
+enum { MOST_RUNS_FOR_ONE_THREAD = 32 };
+
 pd_stack_id pd_add_piece(struct pd_charged *charged, int side, struct pd_site site, pd_id leaf, double cost) {
     pd_stack_id node = pd_site_node(&charged->sites, site, leaf);
     if (fabs(cost) > 0) {
@@ -118,12 +120,26 @@ void pd_charged_release(struct pd_charged *charged) {
     pd_sites_release(&charged->sites);
 }
 
-void pd_sum_by_group(const struct pd_charged *charged, const pd_id *groups, double *costs) {
-    for (size_t run = 0; run < charged->run_count; run++) {
+struct summing {
+    const struct pd_charged *charged;
+    const pd_id *groups;
+    double *costs;
+};
+
+static void sum_side(void *context, size_t side) {
+    const struct summing *summing = context;
+    const struct pd_charged *charged = summing->charged;
+    size_t first = side * charged->run_counts[PD_BASE];
+    for (size_t run = first; run < first + charged->run_counts[side]; run++) {
         PD_EACH (each, charged->runs[run]) {
-            if (groups[each->node] != PD_NONE) {
-                costs[groups[each->node] * charged->run_count + run] += each->cost;
+            if (summing->groups[each->node] != PD_NONE) {
+                summing->costs[summing->groups[each->node] * charged->run_count + run] += each->cost;
             }
         }
     }
+}
+
+void pd_sum_by_group(const struct pd_charged *charged, const pd_id *groups, double *costs) {
+    unsigned jobs = charged->run_count > MOST_RUNS_FOR_ONE_THREAD ? charged->selection.study->jobs : 1;
+    pd_parallel_for(2, jobs, sum_side, NULL, &(struct summing){charged, groups, costs});
 }

@@ -8,6 +8,9 @@
 /* Of the run. Thinner ways are not told apart. */
 static const double THINNEST_WAY = 5e-5;
 
+/* A dense graph has very many ways. Beyond so many places more than rows, only wider ways are told apart. */
+enum { MOST_PLACES = 10000 };
+
 /* A function at a site. */
 struct place {
     pd_id row;
@@ -35,6 +38,7 @@ struct flow {
     double *edge_shares[2];        /* by edge: of the callee's cost */
     double *sizes;                 /* by row: its larger total, as a share of the run */
     PD_ARRAY(struct place) places; /* those that no way leads to come first */
+    double thinnest_way;
     size_t root_count;
     pd_id *first_place; /* by row */
     struct pd_table place_index;
@@ -130,6 +134,25 @@ static void measure_sizes(struct flow *flow) {
     }
 }
 
+static void choose_thinnest_way(struct flow *flow) {
+    double *ways = PD_NEW(double, flow->order.count); /* by row: how many lead to it */
+    PD_EACH (row, flow->order) {
+        PD_EACH_EDGE(id, flow->edges->callees, *row) {
+            const struct pd_row_edge *edge = &flow->edges->all.items[*id];
+            ways[edge->callee] += leads_forward(flow, edge) ? ways[*row] + (ways[*row] == 0) : 0;
+        }
+    }
+    double places = INFINITY;
+    for (flow->thinnest_way = THINNEST_WAY / 2; places > MOST_PLACES;) {
+        flow->thinnest_way *= 2;
+        places = 0;
+        for (size_t row = 0; row < flow->order.count; row++) {
+            places += fmax(0, fmin(ways[row], flow->sizes[row] / flow->thinnest_way) - 1);
+        }
+    }
+    free(ways);
+}
+
 static pd_id place_call(struct flow *flow, struct pd_site caller, pd_id row, const double shares[2]) {
     struct {
         struct pd_site site;
@@ -158,7 +181,7 @@ static void lay_ways(struct flow *flow, const pd_ids *callers, pd_id edge) {
     size_t wide = 0;
     for (; wide < callers->count; wide++) {
         pd_id from = callers->items[wide];
-        if (callers->count > 1 && width_of(flow, from) * size < THINNEST_WAY) {
+        if (callers->count > 1 && width_of(flow, from) * size < flow->thinnest_way) {
             break;
         }
         struct place caller = flow->places.items[from];
@@ -310,6 +333,7 @@ void pd_charge_graph(struct pd_charged *charged) {
     share_out(&flow, PD_BASE);
     share_out(&flow, PD_HEAD);
     measure_sizes(&flow);
+    choose_thinnest_way(&flow);
     lay_out(&flow);
     pd_run_costs(flow.study, charged->selection.metric); /* so that the threads find them made */
     pd_parallel_for(2, flow.study->jobs, count_side, NULL, &flow);

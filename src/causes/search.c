@@ -51,7 +51,8 @@ static pd_id pick(const struct search *search) {
         }
         struct pd_summary summary;
         const double *costs = search->residuals + id * sets->charged->run_count;
-        if (pd_test_set_costs(search->groups, set->kind, costs, &summary).verdict == PD_NO_EVIDENCE ||
+        if (!pd_may_have_changed(search->groups->noises, costs) ||
+            pd_test_set_costs(search->groups, set->kind, costs, &summary).verdict == PD_NO_EVIDENCE ||
             (set->kind != PD_SET_SELF && pd_has_level_calls(search->groups, set, &summary))) {
             continue;
         }
@@ -69,14 +70,17 @@ static pd_id pick(const struct search *search) {
 static void update_residuals(struct search *search) {
     const struct pd_node_groups *groups = search->groups;
     size_t count = pd_charged_nodes(groups->charged);
+    /* Each new common factor shifts all weights a little, which is not worth following. */
+    double least_step = groups->noises->parameters->least_spread / 10;
     double *steps[] = {PD_NEW(double, count), PD_NEW(double, count)};
     for (int side = 0; side < 2; side++) {
         for (size_t node = 0; node < count; node++) {
             pd_id group = groups->of_node[node];
             const double *means = group == PD_NONE || !search->can_rescale ? NULL : groups->all.items[group].means;
             double weight = means && means[side] > means[!side] ? means[!side] / means[side] : 1;
-            steps[side][node] = weight - search->weights[side][node];
-            search->weights[side][node] = weight;
+            double step = weight - search->weights[side][node];
+            steps[side][node] = fabs(step) > least_step ? step : 0;
+            search->weights[side][node] += steps[side][node];
         }
     }
     pd_add_to_sets(groups->sets, steps, search->residuals);

@@ -9,15 +9,16 @@ struct labelling {
 };
 
 static struct labelling label_nodes(const struct pd_sites *sites, enum pd_set_kind kind) {
-    struct labelling labelling = {PD_NEW(pd_id, sites->tree.nodes.count)};
-    struct pd_table index = {0};
-    for (pd_stack_id node = 0; node < sites->tree.nodes.count; node++) {
-        pd_id caller = kind == PD_SET_CALL ? pd_node_frame(sites, pd_node_parent(sites, node)) : PD_NONE;
+    struct labelling labelling = {PD_NEW(pd_id, sites->tree.nodes.count), pd_frame_count(sites)};
+    struct pd_table calls = {0};
+    for (pd_stack_id node = 1; node < sites->tree.nodes.count; node++) {
+        pd_id frame = pd_node_frame(sites, node);
+        pd_id caller = pd_node_frame(sites, pd_node_parent(sites, node));
         labelling.labels[node] =
-            pd_table_intern(&index, pd_key_of_ids(caller, pd_node_frame(sites, node), 0), index.count);
+            kind == PD_SET_CALL ? pd_table_intern(&calls, pd_key_of_ids(caller, frame, 0), calls.count) : frame;
     }
-    labelling.count = index.count;
-    pd_table_release(&index);
+    labelling.count = kind == PD_SET_CALL ? calls.count + 1 : labelling.count;
+    pd_table_release(&calls);
     return labelling;
 }
 
@@ -28,12 +29,15 @@ static bool can_be_cause(const struct pd_sites *sites, enum pd_set_kind kind, pd
 }
 
 /* `costs` is by side, then by node: self costs for self sets, else totals. */
-static void add_sets(struct pd_sets *sets, enum pd_set_kind kind, double *const costs[2], double least_cost) {
+static void add_sets(struct pd_sets *sets, enum pd_set_kind kind, double *const costs[2], const uint32_t *depths,
+                     double least_cost) {
     const struct pd_sites *sites = &sets->charged->sites;
     size_t count = sites->tree.nodes.count;
     struct labelling labelling = label_nodes(sites, kind);
     pd_id *outermost = memcpy(PD_NEW(pd_id, count), labelling.labels, count * sizeof(pd_id));
-    pd_find_outermost(&sites->tree, outermost, labelling.count);
+    if (kind != PD_SET_SELF) {
+        pd_find_outermost(&sites->tree, outermost, labelling.count);
+    }
     double(*sizes)[2] = pd_allocate(labelling.count, sizeof *sizes);
     for (pd_stack_id node = 1; node < count; node++) {
         bool has_caller = pd_frame_is_own(sites, pd_node_frame(sites, pd_node_parent(sites, node)));
@@ -44,7 +48,6 @@ static void add_sets(struct pd_sets *sets, enum pd_set_kind kind, double *const 
         }
     }
     pd_id *set_of_label = pd_ids_new(labelling.count);
-    uint32_t *depths = pd_stacks_depths(&sites->tree);
     sets->opened[kind] = pd_ids_new(count);
     for (pd_stack_id node = 1; node < count; node++) {
         const double *size = sizes[labelling.labels[node]];
@@ -63,7 +66,6 @@ static void add_sets(struct pd_sets *sets, enum pd_set_kind kind, double *const 
         set->depth = depths[node] < set->depth ? depths[node] : set->depth;
         sets->opened[kind][node] = *id;
     }
-    free(depths);
     free(set_of_label);
     free(sizes);
     free(outermost);
@@ -90,12 +92,14 @@ struct pd_sets pd_find_sets(const struct pd_charged *charged, double least_cost)
     PD_EACH (piece, charged->pieces) {
         costs[piece->side][piece->node] += fabs((double)piece->cost);
     }
-    add_sets(&sets, PD_SET_SELF, costs, least_cost);
+    uint32_t *depths = pd_stacks_depths(&charged->sites.tree);
+    add_sets(&sets, PD_SET_SELF, costs, depths, least_cost);
     pd_stacks_accumulate(&charged->sites.tree, costs[PD_BASE]);
     pd_stacks_accumulate(&charged->sites.tree, costs[PD_HEAD]);
-    add_sets(&sets, PD_SET_TOTAL, costs, least_cost);
-    add_sets(&sets, PD_SET_CALL, costs, least_cost);
+    add_sets(&sets, PD_SET_TOTAL, costs, depths, least_cost);
+    add_sets(&sets, PD_SET_CALL, costs, depths, least_cost);
     drop_duplicates(&sets);
+    free(depths);
     free(costs[PD_BASE]);
     free(costs[PD_HEAD]);
     return sets;
@@ -114,45 +118,73 @@ struct adding {
     double *costs;
 };
 
-static void add_to_set(const struct adding *adding, enum pd_set_kind kind, pd_stack_id node, size_t run, double cost) {
-    pd_id set = adding->sets->opened[kind][node];
-    if (set != PD_NONE) {
-        adding->costs[set * adding->sets->charged->run_count + run] += cost;
+/* So many runs go up the tree together, which costs little more than one does. */
+enum { LANES = 8 };
+
+struct lanes {
+    float runs[LANES];
+};
+
+static void add_lanes(struct lanes *sums, pd_id id, const struct lanes *added) {
+    for (size_t lane = 0; id != PD_NONE && lane < LANES; lane++) {
+        sums[id].runs[lane] += added->runs[lane];
     }
 }
 
-/* A run touches few of the nodes, so only those and their callers are visited. */
-static void add_side(void *context, size_t side) {
-    const struct adding *adding = context;
-    const struct pd_charged *charged = adding->sets->charged;
-    struct pd_tally totals = pd_tally_new(pd_charged_nodes(charged));
-    totals.is_touched[PD_ROOT] = true;
-    size_t first_run = side * charged->run_counts[PD_BASE];
-    for (size_t run = first_run; run < first_run + charged->run_counts[side]; run++) {
-        PD_EACH (each, charged->runs[run]) {
-            double cost = each->cost * adding->weights[side][each->node];
-            size_t first = totals.touched.count;
-            for (pd_stack_id at = each->node; cost != 0 && !totals.is_touched[at];
-                 at = pd_node_parent(&charged->sites, at)) {
-                pd_tally_add(&totals, at, 0);
+/* `totals` is by node, and `sums` by set. Both are all 0 before and after. */
+static void add_runs(const struct adding *adding, size_t first, size_t count, struct lanes *totals,
+                     struct lanes *sums) {
+    const struct pd_sets *sets = adding->sets;
+    const struct pd_charged *charged = sets->charged;
+    bool *is_touched = PD_NEW(bool, pd_charged_nodes(charged));
+    for (size_t lane = 0; lane < count; lane++) {
+        const double *weights = adding->weights[first + lane >= charged->run_counts[PD_BASE]];
+        PD_EACH (each, charged->runs[first + lane]) {
+            float cost = each->cost * (float)weights[each->node];
+            if (cost != 0) {
+                is_touched[each->node] = true;
+                totals[each->node].runs[lane] += cost;
             }
-            pd_ids_reverse(totals.touched.items + first, totals.touched.count - first);
-            totals.sums[each->node] += cost;
-            add_to_set(adding, PD_SET_SELF, each->node, run, cost);
-        }
-        while (totals.touched.count) {
-            double total;
-            pd_stack_id node = pd_tally_take_last(&totals, &total);
-            totals.sums[pd_node_parent(&charged->sites, node)] += total;
-            add_to_set(adding, PD_SET_TOTAL, node, run, total);
-            add_to_set(adding, PD_SET_CALL, node, run, total);
+            if (cost != 0 && sets->opened[PD_SET_SELF][each->node] != PD_NONE) {
+                sums[sets->opened[PD_SET_SELF][each->node]].runs[lane] += cost;
+            }
         }
     }
-    pd_tally_release(&totals);
+    for (pd_stack_id node = (pd_stack_id)pd_charged_nodes(charged) - 1; node != PD_ROOT; node--) {
+        if (is_touched[node]) {
+            struct lanes total = totals[node];
+            totals[node] = (struct lanes){0};
+            is_touched[pd_node_parent(&charged->sites, node)] = true;
+            add_lanes(totals, pd_node_parent(&charged->sites, node), &total);
+            add_lanes(sums, sets->opened[PD_SET_TOTAL][node], &total);
+            add_lanes(sums, sets->opened[PD_SET_CALL][node], &total);
+        }
+    }
+    for (size_t set = 0; set < sets->all.count; set++) {
+        for (size_t lane = 0; lane < count; lane++) {
+            adding->costs[set * charged->run_count + first + lane] += sums[set].runs[lane];
+        }
+        sums[set] = (struct lanes){0};
+    }
+    free(is_touched);
+}
+
+/* Each of two threads takes every other batch of runs. */
+static void add_batches(void *context, size_t thread) {
+    const struct adding *adding = context;
+    size_t run_count = adding->sets->charged->run_count;
+    struct lanes *totals = PD_NEW(struct lanes, pd_charged_nodes(adding->sets->charged));
+    struct lanes *sums = PD_NEW(struct lanes, adding->sets->all.count);
+    for (size_t first = thread * LANES; first < run_count; first += (size_t)2 * LANES) {
+        add_runs(adding, first, run_count - first < LANES ? run_count - first : LANES, totals, sums);
+    }
+    free(sums);
+    free(totals);
 }
 
 void pd_add_to_sets(const struct pd_sets *sets, double *const weights[2], double *costs) {
-    pd_parallel_for(2, sets->charged->selection.study->jobs, add_side, NULL, &(struct adding){sets, weights, costs});
+    pd_parallel_for(sets->charged->run_count > LANES ? 2 : 1, sets->charged->selection.study->jobs, add_batches, NULL,
+                    &(struct adding){sets, weights, costs});
 }
 
 void pd_set_members(const struct pd_sets *sets, pd_id set, bool *members) {

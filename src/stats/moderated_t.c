@@ -106,12 +106,13 @@ static double margin_of(const struct pd_noise *noise, const struct pd_summary *s
     return noise->critical_t * sqrt(variance * weight);
 }
 
+static double least_change(const struct pd_noise *noise, double base) {
+    return fmax(noise->parameters->least_change * fabs(base), noise->parameters->least_share * noise->base_total);
+}
+
 static bool is_significant(const struct pd_noise *noise, const struct pd_summary *summary, double score) {
-    const struct pd_parameters *parameters = noise->parameters;
-    double least =
-        fmax(parameters->least_change * fabs(summary->means[PD_BASE]), parameters->least_share * noise->base_total);
     double share = fmin(1, summary->size / noise->mean_total / noise->tested_share);
-    return summary->change != 0 && pd_reaches(fabs(summary->change), least) &&
+    return summary->change != 0 && pd_reaches(fabs(summary->change), least_change(noise, summary->means[PD_BASE])) &&
            pd_student_p(score, noise->degrees) < noise->false_alarm_rate * share;
 }
 
@@ -160,4 +161,21 @@ struct pd_test pd_test_winsorised(const struct pd_noise *noise, const double *co
     pd_drop_outliers(summary, &trimmed, noise->parameters->outlier_spreads * sqrt(moderated_variance(noise, &trimmed)));
     struct pd_test test = test_summary(noise, *summary);
     return test.verdict == PD_SUSPECT ? confirm(noise, test, pd_summarise(costs, NULL, runs)) : test;
+}
+
+bool pd_may_have_changed(const struct pd_noise *noise, const double *costs) {
+    double means[2] = {0, 0};
+    double slack = 0; /* by which winsorising could move a mean */
+    for (size_t side = 0, first = 0; side < 2; first += noise->sides[side++].run_count) {
+        size_t count = noise->sides[side].run_count;
+        double highest = -INFINITY;
+        for (size_t run = first; run < first + count; run++) {
+            double cost = costs[run] / noise->speed->scales[run];
+            means[side] += cost;
+            highest = cost > highest ? cost : highest;
+        }
+        means[side] /= (double)count;
+        slack += count > 2 ? (highest - means[side]) / (double)(count - 1) : 0;
+    }
+    return pd_reaches(fabs(means[PD_HEAD] - means[PD_BASE]) + 2 * slack, least_change(noise, means[PD_BASE]));
 }

@@ -45,4 +45,7 @@ struct pd_test pd_test_costs(const struct pd_noise *noise, const double *costs);
  * hides a change. It also gives the summary at equal speed. */
 struct pd_test pd_test_winsorised(const struct pd_noise *noise, const double *costs, struct pd_summary *summary);
 
+/* Much quicker than that test, and false only if it would find nothing. */
+bool pd_may_have_changed(const struct pd_noise *noise, const double *costs);
+
 #endif
