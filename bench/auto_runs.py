@@ -63,7 +63,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--regressed", type=int, default=20, help="comparisons with the regression")
     parser.add_argument("--unchanged", type=int, default=50, help="comparisons without")
-    parser.add_argument("--percent", type=int, default=8, help="of more work in a function of about an eighth of the run")
+    parser.add_argument("--percent", type=int, default=8, help="more work, in an eighth of the run")
     parser.add_argument("--profdiff", default=str(ROOT / "build" / "profdiff"))
     parser.add_argument("options", nargs="*", help="for profdiff run")
     arguments = parser.parse_args()

@@ -63,7 +63,8 @@ def unchanged_rates(trial: Trial) -> tuple[Counter[str], float]:
     documents = trial.comparisons("unchanged")
     counts = Counter(each["gate"]["status"] for each in documents)
     for each in documents:
-        counts["alarm"] += any(row["verdict"] in ALARMS for row in [each["overall"], *each["causes"], *each["functions"]])
+        findings = [each["overall"], *each["causes"], *each["functions"]]
+        counts["alarm"] += any(found["verdict"] in ALARMS for found in findings)
     held = [
         covers(row, 0)
         for each in documents

@@ -209,6 +209,7 @@ static int widest_first(const void *left, const void *right, void *flow) {
 
 static void lay_out(struct flow *flow) {
     flow->first_place = pd_ids_new(flow->study->rows.count);
+    PD_RESERVE(flow->places, flow->order.count);
     PD_EACH (row, flow->order) {
         const double shares[] = {flow->root_shares[PD_BASE][*row], flow->root_shares[PD_HEAD][*row]};
         const pd_function_id *functions = flow->study->rows.items[*row].functions;

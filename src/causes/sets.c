@@ -88,6 +88,7 @@ static void drop_duplicates(struct pd_sets *sets) {
 
 struct pd_sets pd_find_sets(const struct pd_charged *charged, double least_cost) {
     struct pd_sets sets = {charged};
+    PD_RESERVE(sets.all, 1);
     double *costs[] = {PD_NEW(double, pd_charged_nodes(charged)), PD_NEW(double, pd_charged_nodes(charged))};
     PD_EACH (piece, charged->pieces) {
         costs[piece->side][piece->node] += fabs((double)piece->cost);

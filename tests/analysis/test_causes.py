@@ -44,8 +44,8 @@ def test_one_noisy_run_gives_a_suspect(sides):
 
 def test_library_work_falls_to_its_caller(write):
     def program(extra):
-        stacks = {f"_start;main;copy;malloc{LIBC};_int_malloc{LIBC}": 20 + 3 * extra, f"_start;main;copy;free{LIBC}": 2 * extra}
-        return perf_script([("app 1", stack, count) for stack, count in {"_start;main;rest": 200, **stacks}.items()])
+        stacks = {"rest": 200, f"copy;malloc{LIBC};_int_malloc{LIBC}": 20 + 3 * extra, f"copy;free{LIBC}": 2 * extra}
+        return perf_script([("app 1", f"_start;main;{stack}", count) for stack, count in stacks.items()])
 
     sides = "--kind", "exact", "--metric", "samples", write("base", program(0)), write("head", program(10))
     cause = only_cause(*sides)
