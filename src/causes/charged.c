@@ -13,19 +13,14 @@ pd_stack_id pd_add_piece(struct pd_charged *charged, int side, struct pd_site si
     return node;
 }
 
-pd_node_costs pd_take_node_costs(struct pd_tally *tally, double scale) {
-    pd_node_costs costs = {0};
-    PD_RESERVE(costs, tally->touched.count);
-    while (tally->touched.count) {
-        double cost;
-        pd_stack_id node = pd_tally_take_last(tally, &cost);
-        PD_PUSH(costs, (struct pd_node_cost){node, (float)(cost * scale)});
-    }
-    return costs;
+void pd_set_run_costs(struct pd_charged *charged, size_t run, double *costs) {
+    charged->runs[run] =
+        (struct pd_charged_run){pd_pack(costs, sizeof *costs, NULL, pd_charged_nodes(charged)), .scale = 1};
+    memset(costs, 0, pd_charged_nodes(charged) * sizeof *costs);
 }
 
-/* By sample of the side's sum: its node, or PD_NONE. */
-static pd_stack_id *charge_samples(struct pd_charged *charged, int side) {
+/* By stack of the side's sum: its node, or PD_NONE without cost. */
+static pd_stack_id *charge_side(struct pd_charged *charged, int side) {
     const struct pd_study *study = charged->selection.study;
     const struct pd_side *own = &study->sides[side];
     size_t count = own->sum->stacks.nodes.count;
@@ -44,57 +39,48 @@ static pd_stack_id *charge_samples(struct pd_charged *charged, int side) {
             nodes[stack] = pd_add_piece(charged, side, sites[stack], row, costs[stack] / (double)own->runs);
         }
     }
-    pd_stack_id *by_sample = PD_NEW(pd_stack_id, own->sum->samples.count);
-    for (size_t sample = 0; own->runs > 1 && sample < own->sum->samples.count; sample++) {
-        by_sample[sample] = nodes[own->sum->samples.items[sample].stack];
-    }
-    free(nodes);
     free(sites);
     free(costs);
     pd_slice_release(&slice);
-    return by_sample;
+    return nodes;
 }
 
-struct counting {
-    struct pd_charged *charged;
-    pd_stack_id *nodes[2]; /* by side, then by sample */
-};
-
-static void count_side(void *context, size_t side) {
-    const struct counting *counting = context;
-    const struct pd_charged *charged = counting->charged;
+/* `nodes` is by stack. */
+static void borrow_runs(struct pd_charged *charged, int side, const pd_stack_id *nodes) {
     const struct pd_side *own = &charged->selection.study->sides[side];
-    pd_node_costs *runs = charged->runs + side * charged->run_counts[PD_BASE];
-    struct pd_tally tally = pd_tally_new(pd_charged_nodes(charged));
-    for (size_t run = 0; own->runs > 1 && run < own->runs; run++) {
+    pd_stack_id *by_sample = charged->sample_nodes[side] = pd_ids_new(own->set->sum->samples.count);
+    for (pd_id stored = 0; stored < own->set->sum->samples.count; stored++) {
+        pd_id sample = own->map.samples ? own->map.samples[stored] : stored;
+        by_sample[stored] = sample == PD_NONE ? PD_NONE : nodes[own->sum->samples.items[sample].stack];
+    }
+    for (size_t run = 0; run < own->runs; run++) {
         const struct pd_run *each = &own->set->runs.items[run];
         const struct pd_run_metric *metric = pd_run_metric(each, pd_selected_metric(charged->selection)->ids[side]);
-        for (struct pd_unpacking at = {pd_run_metric(each, metric->stored_in)->samples}; pd_unpack_next(&at);) {
-            pd_id sample = own->map.samples ? own->map.samples[at.id] : at.id;
-            if (sample != PD_NONE && counting->nodes[side][sample] != PD_NONE) {
-                pd_tally_add(&tally, counting->nodes[side][sample], at.cost);
-            }
-        }
-        runs[run] = pd_take_node_costs(&tally, metric->scale);
+        charged->runs[side * charged->run_counts[PD_BASE] + run] =
+            (struct pd_charged_run){pd_run_metric(each, metric->stored_in)->samples, by_sample, metric->scale};
     }
-    if (own->runs == 1) {
-        PD_EACH (piece, charged->pieces) {
-            if (piece->side == side) {
-                pd_tally_add(&tally, piece->node, piece->cost);
-            }
-        }
-        runs[0] = pd_take_node_costs(&tally, 1);
+}
+
+/* A lone run has no list of its own. */
+static void sum_lone_run(struct pd_charged *charged, int side) {
+    double *costs = PD_NEW(double, pd_charged_nodes(charged));
+    PD_EACH (piece, charged->pieces) {
+        costs[piece->node] += piece->side == side ? piece->cost : 0;
     }
-    pd_tally_release(&tally);
+    pd_set_run_costs(charged, side * charged->run_counts[PD_BASE], costs);
+    free(costs);
 }
 
 static void charge_stacks(struct pd_charged *charged) {
-    struct counting counting = {charged};
-    counting.nodes[PD_BASE] = charge_samples(charged, PD_BASE);
-    counting.nodes[PD_HEAD] = charge_samples(charged, PD_HEAD);
-    pd_parallel_for(2, charged->selection.study->jobs, count_side, NULL, &counting);
-    free(counting.nodes[PD_BASE]);
-    free(counting.nodes[PD_HEAD]);
+    for (int side = 0; side < 2; side++) {
+        pd_stack_id *nodes = charge_side(charged, side);
+        if (charged->run_counts[side] > 1) {
+            borrow_runs(charged, side, nodes);
+        } else {
+            sum_lone_run(charged, side);
+        }
+        free(nodes);
+    }
 }
 
 struct pd_charged pd_charge(struct pd_selection selection, const struct pd_regex *own, double least_cost) {
@@ -102,7 +88,7 @@ struct pd_charged pd_charge(struct pd_selection selection, const struct pd_regex
     struct pd_charged charged = {selection, pd_sites_new(selection, own, least_cost),
                                  .run_counts = {sides[PD_BASE].runs, sides[PD_HEAD].runs},
                                  .run_count = pd_study_runs(selection.study)};
-    charged.runs = PD_NEW(pd_node_costs, charged.run_count);
+    charged.runs = PD_NEW(struct pd_charged_run, charged.run_count);
     if (sides[PD_BASE].outermost && sides[PD_HEAD].outermost) {
         charge_stacks(&charged);
     } else {
@@ -113,8 +99,10 @@ struct pd_charged pd_charge(struct pd_selection selection, const struct pd_regex
 
 void pd_charged_release(struct pd_charged *charged) {
     for (size_t run = 0; run < charged->run_count; run++) {
-        PD_RELEASE(charged->runs[run]);
+        free(charged->runs[run].nodes ? NULL : charged->runs[run].costs.bytes);
     }
+    free(charged->sample_nodes[PD_BASE]);
+    free(charged->sample_nodes[PD_HEAD]);
     free(charged->runs);
     PD_RELEASE(charged->pieces);
     pd_sites_release(&charged->sites);
@@ -131,9 +119,9 @@ static void sum_side(void *context, size_t side) {
     const struct pd_charged *charged = summing->charged;
     size_t first = side * charged->run_counts[PD_BASE];
     for (size_t run = first; run < first + charged->run_counts[side]; run++) {
-        PD_EACH (each, charged->runs[run]) {
-            if (summing->groups[each->node] != PD_NONE) {
-                summing->costs[summing->groups[each->node] * charged->run_count + run] += each->cost;
+        for (struct pd_node_cursor at = {&charged->runs[run]}; pd_next_node_cost(&at);) {
+            if (summing->groups[at.node] != PD_NONE) {
+                summing->costs[summing->groups[at.node] * charged->run_count + run] += at.cost;
             }
         }
     }

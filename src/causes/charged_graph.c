@@ -302,7 +302,7 @@ static void count_side(void *context, size_t side) {
     double *edge_shares = PD_NEW(double, flow->edges->all.count);
     double *shares = PD_NEW(double, flow->places.count);
     uint32_t *next_cells = PD_NEW(uint32_t, selves->feature_count);
-    struct pd_tally tally = pd_tally_new(pd_charged_nodes(charged));
+    double *costs = PD_NEW(double, pd_charged_nodes(charged));
     for (size_t run = 0; run < selves->run_count; run++) {
         if (!is_lone) {
             find_run_shares(flow, (int)side, run, map, edge_shares);
@@ -315,12 +315,12 @@ static void count_side(void *context, size_t side) {
             }
             double self = series->cells[next_cells[row]++].cost;
             for (pd_id at = flow->first_place[row]; at != PD_NONE && !isnan(self); at = flow->places.items[at].next) {
-                pd_tally_add(&tally, flow->places.items[at].node, self * shares[at]);
+                costs[flow->places.items[at].node] += self * shares[at];
             }
         }
-        charged->runs[side * charged->run_counts[PD_BASE] + run] = pd_take_node_costs(&tally, 1);
+        pd_set_run_costs(charged, side * charged->run_counts[PD_BASE] + run, costs);
     }
-    pd_tally_release(&tally);
+    free(costs);
     free(next_cells);
     free(shares);
     free(edge_shares);

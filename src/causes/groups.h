@@ -3,6 +3,7 @@
 #ifndef PD_NODE_GROUPS_H
 #define PD_NODE_GROUPS_H
 
+#include "base/tally.h"
 #include "causes/sets.h"
 #include "stats/moderated_t.h"
 

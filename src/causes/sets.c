@@ -140,14 +140,14 @@ static void add_runs(const struct adding *adding, size_t first, size_t count, st
     bool *is_touched = PD_NEW(bool, pd_charged_nodes(charged));
     for (size_t lane = 0; lane < count; lane++) {
         const double *weights = adding->weights[first + lane >= charged->run_counts[PD_BASE]];
-        PD_EACH (each, charged->runs[first + lane]) {
-            float cost = each->cost * (float)weights[each->node];
+        for (struct pd_node_cursor at = {&charged->runs[first + lane]}; pd_next_node_cost(&at);) {
+            float cost = (float)(at.cost * weights[at.node]);
             if (cost != 0) {
-                is_touched[each->node] = true;
-                totals[each->node].runs[lane] += cost;
+                is_touched[at.node] = true;
+                totals[at.node].runs[lane] += cost;
             }
-            if (cost != 0 && sets->opened[PD_SET_SELF][each->node] != PD_NONE) {
-                sums[sets->opened[PD_SET_SELF][each->node]].runs[lane] += cost;
+            if (cost != 0 && sets->opened[PD_SET_SELF][at.node] != PD_NONE) {
+                sums[sets->opened[PD_SET_SELF][at.node]].runs[lane] += cost;
             }
         }
     }
