@@ -1,10 +1,16 @@
 #include "causes/blame.h"
 
 #include "causes/call_counts.h"
+#include "causes/collector.h"
 #include "causes/parts.h"
 #include "causes/spill.h"
 
 enum { MOST_WRAPPERS = 64 };
+
+/* Shares of a group's cost or change. */
+static const double LEAST_WRAPPED = 0.9;  /* in the one callee of a wrapper */
+static const double MOST_STEADY = 0.15;   /* that may have stayed level in an even change */
+static const double LEAST_INLINED = 0.25; /* in a callee that the rest may be inlined from */
 
 /* The first part's row, if it makes more than that share of the group's change. */
 static pd_id leading_row(const struct pd_node_groups *groups, pd_id id, enum pd_parting parting, double least_share) {
@@ -38,10 +44,12 @@ static struct division divide(const struct pd_node_groups *groups, pd_id id, pd_
     double steady = 0;
     PD_EACH (callee, changes.touched) {
         division.only_callee =
-            *callee != frame && changes.sums[*callee] >= 0.9 && bases[*callee] >= 0.9 ? *callee : division.only_callee;
+            *callee != frame && changes.sums[*callee] >= LEAST_WRAPPED && bases[*callee] >= LEAST_WRAPPED
+                ? *callee
+                : division.only_callee;
         steady += changes.sums[*callee] < bases[*callee] / 3 ? bases[*callee] : 0;
     }
-    division.is_even = steady < 0.15;
+    division.is_even = steady < MOST_STEADY;
     free(bases);
     pd_tally_release(&changes);
     free(callees);
@@ -68,7 +76,7 @@ static pd_id inlined_callee(const struct pd_node_groups *groups, pd_id id, pd_id
     pd_id found = root;
     for (size_t i = leaves.count; i-- > 0;) {
         struct pd_part leaf = leaves.items[i];
-        bool is_large = leaf.change / groups->all.items[id].test.estimate >= 0.25;
+        bool is_large = leaf.change / groups->all.items[id].test.estimate >= LEAST_INLINED;
         found = is_large && leaf.row != root && groups->charged->sites.roles[leaf.row].is_kept ? leaf.row : found;
     }
     PD_RELEASE(leaves);
@@ -84,8 +92,8 @@ static void blame(struct pd_node_groups *groups, pd_id id) {
         return;
     }
     if (set->frame >= sites->row_count) {
-        bool is_collector = set->frame == pd_stand_in_frame(sites, PD_IN_COLLECTOR);
-        group->blamed = leading_row(groups, id, is_collector ? PD_BY_COLLECTOR : PD_BY_LEAF, -INFINITY);
+        group->blamed =
+            leading_row(groups, id, pd_group_is_collector(groups, id) ? PD_BY_COLLECTOR : PD_BY_LEAF, -INFINITY);
         return;
     }
     group->blamed = set->kind == PD_SET_SELF ? set->frame : unwrap(groups, id, set->frame);

@@ -2,14 +2,12 @@
 
 #include "causes/blame.h"
 #include "causes/call_overhead.h"
+#include "causes/collector.h"
 #include "causes/path.h"
 #include "causes/search.h"
 #include "causes/spill.h"
 #include "causes/trades.h"
 #include "query/edges.h"
-
-/* Of a rise in garbage collection: what a function's own cost of allocating must have risen by, to be suspected. */
-static const double LEAST_ALLOCATOR_SHARE = 0.2;
 
 const char *pd_cause_kind_name(const struct pd_cause *cause) {
     static const char *const NAMES[] = {[PD_CAUSE_OWN_CODE] = "own-code",
@@ -31,61 +29,6 @@ size_t pd_count_leading_parts(const struct pd_cause *cause, const pd_parts *part
     return count;
 }
 
-static bool is_collector(const struct pd_node_groups *groups, pd_id group) {
-    return pd_group_set(groups, group)->frame == pd_stand_in_frame(&groups->charged->sites, PD_IN_COLLECTOR);
-}
-
-/* The own function whose cost of allocating rose most within a group, or anywhere for PD_NONE. */
-static struct pd_part find_allocator(const struct pd_node_groups *groups, pd_id group, double collector_change) {
-    pd_parts parts = pd_split_group(groups, group, PD_BY_ALLOCATING);
-    bool is_likely = parts.count && parts.items[0].change / collector_change >= LEAST_ALLOCATOR_SHARE;
-    struct pd_part found = is_likely ? parts.items[0] : (struct pd_part){PD_NONE};
-    PD_RELEASE(parts);
-    return found;
-}
-
-static bool shows_allocation(const struct pd_node_groups *groups) {
-    pd_parts parts = pd_split_group(groups, PD_NONE, PD_BY_ALLOCATING);
-    bool shows = parts.count > 0;
-    PD_RELEASE(parts);
-    return shows;
-}
-
-/* Garbage is collected far from where it was made. Its cost goes to the cause that allocates more, or less. Returns
- * that group, or PD_NONE. */
-static pd_id charge_collector(struct pd_node_groups *groups, double *change) {
-    pd_id collector = 0;
-    while (collector < groups->all.count && !is_collector(groups, collector)) {
-        collector++;
-    }
-    if (collector == groups->all.count || groups->all.items[collector].test.verdict == PD_NO_EVIDENCE) {
-        return PD_NONE;
-    }
-    *change = groups->all.items[collector].test.estimate;
-    pd_id best = PD_NONE;
-    double most = 0;
-    pd_id companion = PD_NONE;
-    size_t companions = 0;
-    for (pd_id id = 0; id < groups->all.count; id++) {
-        const struct pd_test *test = &groups->all.items[id].test;
-        bool goes_along = id != collector && pd_verdict_is_confirmed(test->verdict) && test->estimate * *change > 0;
-        double allocated = goes_along ? fabs(find_allocator(groups, id, *change).change) : 0;
-        best = allocated > most ? id : best;
-        most = fmax(most, allocated);
-        companion = goes_along ? id : companion;
-        companions += goes_along;
-    }
-    /* Where no stack shows who allocates, the only other change is the best guess. */
-    if (companions == 1 && !shows_allocation(groups) &&
-        groups->all.items[companion].test.estimate / *change >= LEAST_ALLOCATOR_SHARE) {
-        best = companion;
-    }
-    if (best != PD_NONE) {
-        pd_merge_groups(groups, best, collector);
-    }
-    return best;
-}
-
 static void count_calls(const struct pd_node_groups *groups, struct pd_cause *cause) {
     cause->calls[PD_BASE] = cause->calls[PD_HEAD] = PD_UNKNOWN;
     if (isnan(pd_row_figures(groups->charged->selection)[cause->row].sides[PD_HEAD].calls)) {
@@ -104,7 +47,7 @@ static enum pd_cause_kind kind_of(const struct pd_node_groups *groups, pd_id gro
     const struct pd_study *study = groups->charged->selection.study;
     double change = cause->test.estimate - cause->collector;
     if (!pd_frame_is_own(&groups->charged->sites, cause->row)) {
-        return is_collector(groups, group) ? PD_CAUSE_COLLECTOR : PD_CAUSE_UNKNOWN_CALLER;
+        return pd_group_is_collector(groups, group) ? PD_CAUSE_COLLECTOR : PD_CAUSE_UNKNOWN_CALLER;
     }
     if (pd_row_is_one_sided(study, cause->row)) {
         return study->rows.items[cause->row].functions[PD_BASE] == PD_NONE ? PD_CAUSE_NEW_CODE : PD_CAUSE_REMOVED_CODE;
@@ -143,7 +86,7 @@ static struct pd_cause describe(const struct pd_node_groups *groups, pd_id id, d
         cause.places = pd_split_group(groups, id, PD_BY_RUNNING_LEAF);
     }
     if (cause.kind == PD_CAUSE_COLLECTOR && cause.test.estimate > 0) {
-        cause.allocator = find_allocator(groups, PD_NONE, cause.test.estimate).row;
+        cause.allocator = pd_likely_allocator(groups, cause.test.estimate);
     }
     return cause;
 }
@@ -165,7 +108,7 @@ struct pd_causes pd_find_causes(struct pd_cause_plan plan) {
     pd_merge_spill(&groups);
     pd_blame_groups(&groups);
     double collector_change = 0;
-    pd_id collecting = charge_collector(&groups, &collector_change);
+    pd_id collecting = pd_charge_collector(&groups, &collector_change);
     double call_overhead = pd_excuse_call_overhead(&groups);
     pd_settle_trades(&groups);
     struct pd_causes causes = {.is_own = PD_NEW(bool, charged.sites.row_count),

@@ -5,6 +5,7 @@ library_sources += files(
   'causes.c',
   'charged.c',
   'charged_graph.c',
+  'collector.c',
   'common_factor.c',
   'groups.c',
   'parts.c',

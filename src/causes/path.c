@@ -2,6 +2,9 @@
 
 enum { LONGEST_PATH = 200 };
 
+/* An even split must not pass for one by rounding. */
+static const double MAJORITY = 0.501;
+
 /* A share of the change, on its way up the tree. */
 struct climber {
     pd_stack_id node;
@@ -46,7 +49,7 @@ static pd_id climb_together(const struct pd_sites *sites, climbers *all, struct 
         }
     }
     pd_id leader = PD_NONE;
-    for (double most = 0.501, share; shares->touched.count;) {
+    for (double most = MAJORITY, share; shares->touched.count;) {
         pd_id row = pd_tally_take_last(shares, &share);
         leader = share > most ? row : leader;
         most = fmax(most, share);

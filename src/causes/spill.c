@@ -3,6 +3,11 @@
 /* How far up a compiler that works while the program runs is taken to inline. */
 enum { DEEPEST_INLINING = 4 };
 
+/* Of a caller's change: what a function must have changed by, below that caller and in all, to be its source. */
+static const double LEAST_BELOW = 0.1;
+static const double LEAST_IN_ALL = 1.0 / 3;
+
+/* How many times as steeply as its set a part may change. */
 static const double MOST_UNEVENNESS = 2;
 
 /* By group: its change in the frames that may have been inlined into this group's. */
@@ -28,10 +33,10 @@ static pd_id source_of_inlined(const struct pd_node_groups *groups, const double
     double *below = changes_below(groups, changes, group);
     double change = groups->all.items[group].test.estimate;
     pd_id source = PD_NONE;
-    double largest = 1.0 / 3;
+    double largest = LEAST_IN_ALL;
     for (pd_id id = 0; id < groups->all.count; id++) {
         double share = groups->all.items[id].test.estimate / change;
-        if (pd_group_set(groups, id)->kind == PD_SET_SELF && below[id] / change >= 0.1 && share > largest) {
+        if (pd_group_set(groups, id)->kind == PD_SET_SELF && below[id] / change >= LEAST_BELOW && share > largest) {
             source = id;
             largest = share;
         }

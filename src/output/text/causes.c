@@ -121,7 +121,7 @@ void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *co
     }
     /* A trade's figure is a sum, which would not fit the rows below without its other half. */
     struct pd_part opposite = cause->rows.count ? PD_LAST(cause->rows) : (struct pd_part){0};
-    if (opposite.change / cause->test.estimate <= -0.5) {
+    if (opposite.change / cause->test.estimate <= -0.25) {
         pd_grid_say(grid, "; net of %s in ", pd_change(opposite.change, unit).text);
         say_place(grid, study, cause, opposite.row);
     }
