@@ -35,12 +35,17 @@ static pd_references weigh(pd_references references, const struct pd_parameters 
 
 pd_references pd_find_references(const struct pd_matrix sides[2], const struct pd_parameters *parameters) {
     pd_references references = {0};
+    size_t well_sampled = 0;
     for (uint32_t feature = 0; feature < sides->feature_count; feature++) {
         double share = mean_share(sides, feature);
         if (share >= parameters->least_share) {
             PD_PUSH(references, (struct pd_reference){feature, share});
+            double cost = sides[PD_BASE].features[feature].magnitude + sides[PD_HEAD].features[feature].magnitude;
+            well_sampled += cost >= parameters->least_samples * sides->sample_cost;
         }
     }
+    /* In a short run a stray sample reaches the share, and tells nothing of the speed. */
+    references.count = well_sampled < parameters->least_references ? 0 : references.count;
     return weigh(references, parameters);
 }
 

@@ -136,3 +136,15 @@ def test_every_row_of_a_large_program_is_tested(write):
     base, head = (write(f"{cost}", folded({f"f{n}": cost for n in range(9000)})) for cost in (10, 11))
     functions = ask("diff", "--jobs", 3, base, head)["functions"]
     assert [function["estimate"] for function in functions] == [1] * 9000
+
+
+def test_stray_samples_of_a_short_run_do_not_tell_the_speed_of_the_machine(write):
+    """Two functions do the work, and `render` stays level. Start-up code gets a sample now and then."""
+    def side(name, parse):
+        strays = [{f"start;stray{each}": 1 for each in range(5 * run, 5 * run + 10)} for run in range(5)]
+        return write_side(write, name, [folded({"main;parse": parse, "main;render": 50} | each) for each in strays])
+
+    document = ask("diff", side("base", 12), side("head", 240))
+    assert document["overall"]["common_factor"] == 1
+    assert [(cause["name"], cause["estimate"]) for cause in document["causes"]] == [("parse", pytest.approx(228))]
+    assert row(document, "render")["verdict"] == "no-evidence"

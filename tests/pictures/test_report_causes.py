@@ -30,7 +30,7 @@ def test_a_cause_is_the_own_caller_of_a_library_and_comes_first(browser, show_ex
     """STEADY costs 10,800, so 3,000 is a quarter of the base."""
     stack = "main;qsort;order (shop.c:7);malloc"
     show_exact({stack: 1200}, {stack: 4200})
-    assert text(browser, "#summary li") == "regressed order shop.c in malloc main › order +3,000 +25.0% of all"
+    assert text(browser, "#summary li") == "regressed order shop.c in malloc main › order +3,000 25.0% of the run"
     assert notes_by_name(browser) == {"malloc": []}
     assert texts(browser, "#findings .badge.regressed") == ["regressed"]
 
@@ -50,7 +50,7 @@ def test_intervals_the_common_factor_and_the_rest_read_as_in_the_terminal(browse
     head = write_runs(write, "head", {**STEADY, "main;hash": 3000}, speed=1.2)
     show(base, head)
     lines = [" ".join(line.split()) for line in run("diff", base, head).out.splitlines()]
-    assert f"regressed hash {text(browser, '#causes .size').removesuffix(' of all')}" in lines
+    assert f"regressed hash {text(browser, '#causes .size').removesuffix(' of the run')}" in lines
     assert " to " in text(browser, "#causes .interval")
     assert text(browser, "#drift").startswith("Everything moved together") and text(browser, "#drift") in lines
     assert text(browser, "#rest").startswith("No cause explains") and text(browser, "#rest") in lines

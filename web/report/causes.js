@@ -1,7 +1,7 @@
 // The few functions of the user's own code that explain the change, as src/output/text/causes.c lists them.
 import {fillGradually, html} from './dom.js';
 import {badge, nameLine, pathLinks} from './phrases.js';
-import {amount, change, interval, percentOf} from './quantity.js';
+import {amount, change, interval, share} from './quantity.js';
 
 /**
  * @typedef {import('./scene.js').Scene} Scene
@@ -35,14 +35,13 @@ function explainCause(scene, actions, {summary, path}) {
 function causeItem(scene, comparison, actions, cause) {
   const {verdict, estimate, interval: ends} = cause;
   const [{totals: [whole]}] = scene.index.metrics.filter(({name}) => name === scene.view.metric);
-  const percent = percentOf(estimate, whole);
   return html('li', {},
     badge(verdict),
     html('div', {class: 'what'}, nameLine(scene, actions, cause.id), ...explainCause(scene, actions, cause)),
     html('div', {class: 'size'},
       html('strong', {class: verdict}, change(estimate, scene.unit)),
       comparison.has_intervals && ends && html('span', {class: 'interval'}, interval(ends[0], ends[1], scene.unit)),
-      percent && html('span', {class: 'percent'}, `${percent} of all`)));
+      whole ? html('span', {class: 'percent'}, `${share(Math.abs(estimate), Math.abs(whole))} of the run`) : null));
 }
 
 /**
