@@ -8,11 +8,11 @@ struct pd_regex {
     char *quoted;
 };
 
-static pcre2_code *compile(struct pd_text pattern, struct pd_error *error) {
+static pcre2_code *compile(struct pd_text pattern, uint32_t options, struct pd_error *error) {
     int cause;
     PCRE2_SIZE offset;
-    pcre2_code *code = pcre2_compile((PCRE2_SPTR)pattern.data, pattern.size, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF,
-                                     &cause, &offset, NULL);
+    pcre2_code *code = pcre2_compile((PCRE2_SPTR)pattern.data, pattern.size,
+                                     PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | options, &cause, &offset, NULL);
     if (!code) {
         PCRE2_UCHAR reason[160];
         pcre2_get_error_message(cause, reason, sizeof reason);
@@ -33,7 +33,7 @@ static pcre2_match_data *new_match(uint32_t groups) {
 }
 
 bool pd_regex_add(struct pd_regex **regex, const char *pattern, struct pd_error *error) {
-    pcre2_code *code = compile(pd_text_of(pattern), error);
+    pcre2_code *code = compile(pd_text_of(pattern), 0, error);
     if (!code) {
         return false;
     }
@@ -65,6 +65,31 @@ bool pd_regex_matches(const struct pd_regex *regex, struct pd_text text) {
     }
     pcre2_match_data_free(match);
     return matches;
+}
+
+bool pd_find_last_match(const char *pattern, struct pd_text text, struct pd_text *found, struct pd_error *error) {
+    enum { MOST_GROUPS = 32 };
+    pcre2_code *code = compile(pd_text_of(pattern), PCRE2_MULTILINE, error);
+    if (!code) {
+        return false;
+    }
+    pcre2_match_data *match = new_match(MOST_GROUPS);
+    const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(match);
+    *found = (struct pd_text){0};
+    for (size_t at = 0; at<text.size; at = bounds[1]> at ? bounds[1] : at + 1) {
+        int count = pcre2_match(code, (PCRE2_SPTR)text.data, text.size, at, PCRE2_NOTEMPTY, match, NULL);
+        if (count <= 0) {
+            break;
+        }
+        size_t group = count > 1;
+        while (bounds[2 * group] == PCRE2_UNSET) {
+            group++;
+        }
+        *found = pd_text_between(text.data + bounds[2 * group], text.data + bounds[2 * group + 1]);
+    }
+    pcre2_match_data_free(match);
+    pcre2_code_free(code);
+    return true;
 }
 
 const char *pd_regex_quoted(const struct pd_regex *regex) {
@@ -108,7 +133,7 @@ bool pd_replacements_add(struct pd_replacements **rules, const char *rule, struc
     if (!sign || sign == rule) {
         return pd_fail(error, "'%s' is not of the form REGEX=REPLACEMENT", rule);
     }
-    pcre2_code *code = compile((struct pd_text){rule, (size_t)(sign - rule)}, error);
+    pcre2_code *code = compile((struct pd_text){rule, (size_t)(sign - rule)}, 0, error);
     if (!code) {
         return false;
     }

@@ -15,6 +15,11 @@ void pd_regex_free(struct pd_regex *regex);
 /* Whether any of the patterns does. */
 bool pd_regex_matches(const struct pd_regex *regex, struct pd_text text);
 
+/* Of the last match in a text of many lines: the first group that took part, or else all of it. `found` has no data if
+ * nothing matches. Fails if the pattern is malformed. */
+PD_MUST_CHECK bool pd_find_last_match(const char *pattern, struct pd_text text, struct pd_text *found,
+                                      struct pd_error *error);
+
 /* For messages: 'a' or 'b'. */
 const char *pd_regex_quoted(const struct pd_regex *regex);
 

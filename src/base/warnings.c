@@ -30,6 +30,8 @@ static const struct {
     [PD_WARNING_BROKEN_SOURCE_MAP] = {"broken-source-map", false},
     [PD_WARNING_STALE_SOURCE_MAP] = {"stale-source-map", false},
     [PD_WARNING_UNEVEN_SOURCE_MAPS] = {"uneven-source-maps", false},
+    [PD_WARNING_IDLE_RUN] = {"idle-run", false},
+    [PD_WARNING_UNEQUAL_LENGTHS] = {"unequal-lengths", false},
 };
 
 void pd_warn(pd_warnings *warnings, enum pd_warning_code code, const char *file, uint64_t line, const char *format,

@@ -29,6 +29,8 @@ enum pd_warning_code {
     PD_WARNING_BROKEN_SOURCE_MAP,    /* a script's source map is unreadable */
     PD_WARNING_STALE_SOURCE_MAP,     /* it is of another build than the profile */
     PD_WARNING_UNEVEN_SOURCE_MAPS,   /* a script is mapped in some runs only */
+    PD_WARNING_IDLE_RUN,             /* a run among others holds no cost */
+    PD_WARNING_UNEQUAL_LENGTHS,      /* profiles of a steady load differ in length */
 };
 
 struct pd_warning {

@@ -45,13 +45,25 @@ static bool refuse_option(const struct pd_command *command, const char *word, st
     return pd_fail(error, "%s has no option '%s'; 'profdiff %s --help' lists them", command->name, word, command->name);
 }
 
+/* convert's --to takes a format, and like every command's a time. A number is for the later option of a name. */
+static void choose_namesake(const struct pd_command *command, size_t index, struct given_option *given) {
+    bool is_number = pd_is_digit(given->value[0]) || given->value[0] == '.';
+    for (const struct pd_option *later; is_number && (later = pd_command_option_at(command, ++index));) {
+        given->option = strcmp(later->name, given->option->name) == 0 ? later : given->option;
+    }
+}
+
 static bool parse_long_option(struct parser *parser, char *const **words, struct pd_error *error) {
     const char *equals = strchr(**words, '=');
     struct pd_text name = equals ? pd_text_between(**words + 2, equals) : pd_text_of(**words + 2);
     for (size_t i = 0; pd_command_option_at(parser->command, i); i++) {
         const struct pd_option *option = pd_command_option_at(parser->command, i);
         if (pd_text_is(name, option->name)) {
-            return add_option(parser, option, equals ? equals + 1 : NULL, words, error);
+            if (!add_option(parser, option, equals ? equals + 1 : NULL, words, error)) {
+                return false;
+            }
+            choose_namesake(parser->command, i, &PD_LAST(parser->options));
+            return true;
         }
     }
     return refuse_option(parser->command, **words, name, error);

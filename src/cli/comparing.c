@@ -64,7 +64,7 @@ static bool check_options(const struct pd_settings *settings, const struct pd_co
     if (settings->rows.function && settings->gate.has_subject && settings->gate.subject != PD_GATE_FUNCTIONS) {
         return pd_fail(error, "--function gates on those functions' self costs, so --gate cannot say otherwise");
     }
-    if (settings->query.own && settings->query.grouping != PD_BY_FUNCTION) {
+    if (settings->query.own && settings->query.grouping.by != PD_BY_FUNCTION) {
         return pd_fail(error, "--own tells functions apart, so it does not go with --by");
     }
     return !settings->query.own || !comparison->causes.has_no_own_code ||

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/parallel.h"
+#include "cli/divisor.h"
 #include "cli/messages.h"
 #include "cli/progress.h"
 #include "input/files_read.h"
@@ -13,51 +14,6 @@
 
 enum { MOST_JOBS = 256 };
 
-const struct pd_option pd_input_options[] = {
-    {"input-format", 0, "NAME", "Read the inputs as this format, whatever they look like", PD_FORMAT(input.format)},
-    {"select-run", 0, "N", "Of a file that holds several runs, read only the Nth, from 1",
-     PD_COUNT(input.selected_run, 1, UINT_MAX)},
-    {"time", 0, "TIME", "Each run's real length, such as 701ms; gives the metric 'time'",
-     PD_DURATION(input.both.length_ns)},
-    {"binary", 0, "PATH", "A binary, or a directory of them, for naming addresses; may be repeated",
-     PD_TEXTS(input.both.binaries)},
-    {"source", 0, "DIR", "A directory in which to look for source maps; may be repeated", PD_TEXTS(input.both.sources)},
-    {"no-source-maps", 0, NULL, "Leave JavaScript in its generated names", PD_FLAG(input.ignores_source_maps)},
-    {0},
-};
-
-const struct pd_option pd_side_options[] = {
-    {"base-time", 0, "TIME", "--time for the base alone", PD_DURATION(input.sides[PD_BASE].length_ns)},
-    {"head-time", 0, "TIME", "--time for the head alone", PD_DURATION(input.sides[PD_HEAD].length_ns)},
-    {"base-binary", 0, "PATH", "--binary for the base alone", PD_TEXTS(input.sides[PD_BASE].binaries)},
-    {"head-binary", 0, "PATH", "--binary for the head alone", PD_TEXTS(input.sides[PD_HEAD].binaries)},
-    {"base-source", 0, "DIR", "--source for the base alone", PD_TEXTS(input.sides[PD_BASE].sources)},
-    {"head-source", 0, "DIR", "--source for the head alone", PD_TEXTS(input.sides[PD_HEAD].sources)},
-    {0},
-};
-
-const struct pd_option pd_view_options[] = {
-    {"metric", 'm', "NAME", "The metric to use; 'profdiff info' lists a profile's own", PD_TEXT(query.metric)},
-    {"kind", 0, "exact|sampled|traced", "How the metric was measured, which decides how changes are tested",
-     PD_CHOICE(query.kind), PD_GIVEN(query.has_kind)},
-    {"by", 0, "function|line|file|module|thread", "What a row stands for", PD_CHOICE(query.grouping)},
-    {"thread", 0, "REGEX", "Keep only threads whose name or id matches", PD_REGEX(query.thread)},
-    {"focus", 0, "REGEX", "Keep only stacks through a matching function", PD_REGEX(query.focus)},
-    {"ignore", 0, "REGEX", "Drop stacks through a matching function", PD_REGEX(query.ignore)},
-    {"hide", 0, "REGEX", "Charge matching functions to their callers", PD_REGEX(query.hide)},
-    {"rename", 0, "REGEX=REPLACEMENT", "Rewrite functions' names before they are matched; may be repeated",
-     PD_REPLACEMENTS(query.renames)},
-    {"split", 0, "proportional|equal", "How stacks estimated from a call graph divide a shared callee",
-     PD_CHOICE(query.split)},
-    {0},
-};
-
-const struct pd_option pd_reading_options[] = {
-    {"jobs", 'j', "N", "Threads to use (default: one per processor)", PD_COUNT(jobs, 1, UINT_MAX)},
-    {"strict", 0, NULL, "Turn warnings into errors", PD_FLAG(is_strict)},
-    {0},
-};
-
 unsigned pd_job_count(const struct pd_settings *settings) {
     unsigned count = settings->jobs ? settings->jobs : pd_processor_count();
     return count < MOST_JOBS ? count : MOST_JOBS;
@@ -65,6 +21,7 @@ unsigned pd_job_count(const struct pd_settings *settings) {
 
 struct sides {
     size_t count;
+    enum pd_sharing sharing;
     struct pd_set_source sources[2];
     pd_words binaries[2];
     pd_words directories[2];
@@ -106,16 +63,62 @@ static bool add_directories(pd_words *directories, const pd_words *paths, struct
     return true;
 }
 
+static const pd_label_filters *labels_of(const struct pd_side_settings *side) {
+    return side->labels.count ? &side->labels : NULL;
+}
+
+static struct pd_query query_of(const struct pd_settings *settings) {
+    return (struct pd_query){
+        .metric = settings->query.metric,
+        .kind = settings->query.has_kind ? &settings->query.kind : NULL,
+        .thread = settings->query.thread,
+        .focus = settings->query.focus,
+        .ignore = settings->query.ignore,
+        .hide = settings->query.hide,
+        .labels = labels_of(&settings->input.both),
+        .side_labels = {labels_of(&settings->input.sides[PD_BASE]), labels_of(&settings->input.sides[PD_HEAD])},
+        .grouping = settings->query.grouping.by,
+        .label_key = settings->query.grouping.label_key,
+        .split = settings->query.split,
+        .per_run = settings->query.per_run};
+}
+
+static bool names_a_part(const struct pd_side_settings *side) {
+    return side->labels.count || pd_stretch_cuts(side->stretch);
+}
+
+static bool count_sides(const struct pd_settings *settings, const pd_operands *operands, struct pd_reading_rules rules,
+                        struct sides *sides, struct pd_error *error) {
+    bool has_columns = rules.sides != PD_ONE_SIDE && settings->input.format == pd_format_named("diff-folded");
+    bool has_parts = names_a_part(&settings->input.sides[PD_BASE]) || names_a_part(&settings->input.sides[PD_HEAD]);
+    size_t least = rules.sides == PD_TWO_SIDES && !has_columns && !has_parts ? 2 : 1;
+    size_t most = rules.sides == PD_ONE_SIDE ? SIZE_MAX : has_columns ? 1 : 2;
+    sides->sharing = has_columns ? PD_SPLIT_COLUMNS : has_parts && operands->count == 1 ? PD_SHARED_RUNS : PD_OWN_FILES;
+    sides->count = rules.sides != PD_ONE_SIDE && (sides->sharing != PD_OWN_FILES || operands->count == 2) ? 2 : 1;
+    return pd_expect_operands(settings->command, operands, least, most, error);
+}
+
+static bool find_stretch(const struct pd_settings *settings, size_t side, struct pd_stretch *stretch,
+                         struct pd_error *error) {
+    struct pd_stretch own = settings->input.sides[side].stretch;
+    struct pd_stretch both = settings->input.both.stretch;
+    *stretch = (struct pd_stretch){own.has_from ? own.from_ns : both.from_ns, own.to_ns > 0 ? own.to_ns : both.to_ns,
+                                   own.has_from || both.has_from};
+    const char *prefix = side == PD_BASE ? "base-" : "head-";
+    return !(stretch->to_ns > 0 && stretch->to_ns <= stretch->from_ns) ||
+           pd_fail(error, "--%sto must be later than --%sfrom", own.to_ns > 0 ? prefix : "",
+                   own.has_from ? prefix : "");
+}
+
 static bool plan_sides(const struct pd_settings *settings, const pd_operands *operands, struct pd_reading_rules rules,
                        struct sides *sides, struct pd_error *error) {
-    bool holds_both_sides = rules.sides != PD_ONE_SIDE && settings->input.format == pd_format_named("diff-folded");
-    size_t least = rules.sides == PD_TWO_SIDES && !holds_both_sides ? 2 : 1;
-    size_t most = holds_both_sides ? 1 : 2;
-    if (!pd_expect_operands(settings->command, operands, least, rules.sides == PD_ONE_SIDE ? SIZE_MAX : most, error)) {
+    if (!count_sides(settings, operands, rules, sides, error)) {
         return false;
     }
-    sides->count = rules.sides != PD_ONE_SIDE && (holds_both_sides || operands->count == 2) ? 2 : 1;
-    enum pd_grouping grouping = settings->query.grouping;
+    struct pd_query query = query_of(settings);
+    struct pd_detail detail = {.lines =
+                                   rules.wants_lines || query.grouping == PD_BY_LINE || query.grouping == PD_BY_FILE,
+                               .labels = rules.wants_labels || pd_query_needs_labels(&query)};
     for (size_t side = 0; side < sides->count; side++) {
         const struct pd_side_settings *own = &settings->input.sides[side];
         const struct pd_side_settings *both = &settings->input.both;
@@ -123,39 +126,62 @@ static bool plan_sides(const struct pd_settings *settings, const pd_operands *op
         pd_words *directories = &sides->directories[side];
         if (!add_binaries(binaries, &own->binaries, error) || !add_binaries(binaries, &both->binaries, error) ||
             !add_directories(directories, &own->sources, error) ||
-            !add_directories(directories, &both->sources, error)) {
+            !add_directories(directories, &both->sources, error) ||
+            !find_stretch(settings, side, &sides->sources[side].stretch, error)) {
             return false;
         }
         sides->sources[side].directories =
             (struct pd_source_directories){directories->items, directories->count, own->sources.count};
         sides->sources[side].length_ns = own->length_ns > 0 ? own->length_ns : both->length_ns;
-        sides->sources[side].options = (struct pd_read_options){
-            .format = settings->input.format,
-            .detail.lines = rules.wants_lines || grouping == PD_BY_LINE || grouping == PD_BY_FILE,
-            .binaries = binaries->items,
-            .binary_count = binaries->count};
+        sides->sources[side].work = (struct pd_work_list){side == PD_BASE ? "base-work" : "head-work", own->work};
+        sides->sources[side].options =
+            (struct pd_read_options){settings->input.format, detail, binaries->items, binaries->count};
+        sides->sources[side].options.detail.times =
+            rules.wants_one_timed_run || pd_stretch_cuts(sides->sources[side].stretch);
     }
+    sides->sources[PD_BASE].options.detail.times |=
+        sides->sharing != PD_OWN_FILES && sides->sources[PD_HEAD].options.detail.times;
     return find_inputs(operands, sides, error);
 }
 
-static void warn_of_ignored_options(const struct pd_settings *settings, size_t operand_count, size_t side_count,
+static void warn_of_ignored_options(const struct pd_settings *settings, const struct sides *sides,
                                     pd_warnings *warnings) {
     const struct pd_side_settings *head = &settings->input.sides[PD_HEAD];
-    if (side_count == 1 && head->length_ns > 0) {
-        pd_warn(warnings, PD_WARNING_IGNORED_OPTION, NULL, 0, "--head-time has no effect without a HEAD; use --time");
+    const char *const given[] = {head->length_ns > 0 ? "time" : NULL, head->binaries.count ? "binary" : NULL,
+                                 head->sources.count ? "source" : NULL, head->work.count ? "work" : NULL};
+    for (size_t i = 0; sides->count == 1 && i < PD_COUNT_OF(given); i++) {
+        if (given[i]) {
+            pd_warn(warnings, PD_WARNING_IGNORED_OPTION, NULL, 0, "--head-%s has no effect without a HEAD; use --%s",
+                    given[i], given[i]);
+        }
     }
-    if (side_count == 1 && head->binaries.count) {
-        pd_warn(warnings, PD_WARNING_IGNORED_OPTION, NULL, 0,
-                "--head-binary has no effect without a HEAD; use --binary");
-    }
-    if (side_count == 1 && head->sources.count) {
-        pd_warn(warnings, PD_WARNING_IGNORED_OPTION, NULL, 0,
-                "--head-source has no effect without a HEAD; use --source");
-    }
-    if (side_count > operand_count && settings->input.selected_run) {
+    if (sides->sharing == PD_SPLIT_COLUMNS && settings->input.selected_run) {
         pd_warn(warnings, PD_WARNING_IGNORED_OPTION, NULL, 0,
                 "--select-run has no effect here, as the two columns of diff-folded are the base and the head");
     }
+}
+
+static int by_length(const void *left, const void *right, void *inputs) {
+    const struct pd_input *all = inputs;
+    int order = PD_ORDER(all[*(const pd_id *)left].profiled.wall_ns, all[*(const pd_id *)right].profiled.wall_ns);
+    return order ? order : PD_ORDER(*(const pd_id *)left, *(const pd_id *)right);
+}
+
+/* The first, or of a recording the one of median length. */
+static void keep_one_input(pd_inputs *inputs) {
+    if (inputs->count < 2) {
+        return;
+    }
+    pd_ids order = {0};
+    for (pd_id input = 0; input < inputs->count; input++) {
+        PD_PUSH(order, input);
+    }
+    pd_sort(order.items, order.count, sizeof *order.items, by_length, inputs->items);
+    bool is_recorded = inputs->items->is_recorded;
+    pd_inputs_keep_one(inputs, is_recorded ? order.items[order.count / 2] : 0);
+    pd_tell("note: of %zu runs, this is %s, %s", order.count, is_recorded ? "the one of median length" : "the first",
+            pd_input_name(inputs->items));
+    PD_RELEASE(order);
 }
 
 /* 0 if any input's size is unknown. */
@@ -173,34 +199,35 @@ static uint64_t planned_bytes(const struct sides *sides) {
     return bytes;
 }
 
-static struct pd_query query_of(const struct pd_settings *settings) {
-    return (struct pd_query){.metric = settings->query.metric,
-                             .kind = settings->query.has_kind ? &settings->query.kind : NULL,
-                             .thread = settings->query.thread,
-                             .focus = settings->query.focus,
-                             .ignore = settings->query.ignore,
-                             .hide = settings->query.hide,
-                             .grouping = settings->query.grouping,
-                             .split = settings->query.split,
-                             .per_run = settings->query.per_run};
-}
-
-static bool load_study(const struct pd_settings *settings, struct sides *sides, bool splits_columns,
+static bool load_study(const struct pd_settings *settings, struct sides *sides, struct pd_reading_rules rules,
                        struct pd_study *study, struct pd_error *error) {
     struct pd_query query = query_of(settings);
+    if (rules.wants_one_timed_run) {
+        keep_one_input(&sides->sources[PD_BASE].inputs);
+        keep_one_input(&sides->sources[PD_HEAD].inputs);
+    } else if (!pd_choose_divisor(settings, sides->sources, sides->count, &query.per, &study->warnings, error)) {
+        return false;
+    }
     struct pd_load_plan load = {.sources = sides->sources,
                                 .set_count = sides->count,
-                                .splits_columns = splits_columns,
+                                .sharing = sides->sharing,
+                                .per = query.per,
+                                .work = {"work", settings->input.both.work},
+                                .wants_one_timed_run = rules.wants_one_timed_run,
                                 .selected_run = settings->input.selected_run,
                                 .kind = query.kind,
                                 .ignores_source_maps = settings->input.ignores_source_maps,
                                 .renames = settings->query.renames,
                                 .jobs = pd_job_count(settings),
-                                .keeps_thread_ids = query.thread != NULL,
+                                .keeps_thread_ids = query.thread != NULL || pd_query_needs_labels(&query),
                                 .estimates_stacks = pd_query_needs_stacks(&query) ? &query.split : NULL};
     bool commands_may_differ = pd_inputs_are_paired(&sides->sources[PD_BASE].inputs, &sides->sources[PD_HEAD].inputs);
-    struct pd_study_plan plan = {&sides->sets[PD_BASE], sides->count == 2 ? &sides->sets[PD_HEAD] : NULL, query,
-                                 commands_may_differ, load.jobs};
+    struct pd_study_plan plan = {&sides->sets[PD_BASE],
+                                 sides->count == 2 ? &sides->sets[PD_HEAD] : NULL,
+                                 query,
+                                 commands_may_differ,
+                                 load.jobs,
+                                 settings->query.has_per || query.per != PD_PER_RUN || rules.wants_one_timed_run};
     struct pd_progress *progress = pd_progress_start(planned_bytes(sides));
     bool done = pd_load_run_sets(sides->sets, &load, &study->warnings, error) && pd_study_init(study, &plan, error);
     pd_progress_stop(progress);
@@ -217,8 +244,8 @@ enum pd_status pd_with_study(const struct pd_settings *settings, const pd_operan
     struct pd_study study = {0};
     bool done = plan_sides(settings, operands, rules, &sides, error);
     if (done) {
-        done = load_study(settings, &sides, sides.count > operands->count, &study, error);
-        warn_of_ignored_options(settings, operands->count, sides.count, &study.warnings);
+        done = load_study(settings, &sides, rules, &study, error);
+        warn_of_ignored_options(settings, &sides, &study.warnings);
     }
     if (rules.earlier_warnings) {
         pd_warnings_take(&study.warnings, rules.earlier_warnings);

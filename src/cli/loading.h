@@ -3,12 +3,8 @@
 #define PD_LOADING_H
 
 #include "cli/command.h"
+#include "cli/loading_options.h"
 #include "query/study.h"
-
-extern const struct pd_option pd_input_options[];   /* what files are, and how to read them */
-extern const struct pd_option pd_side_options[];    /* the same for base or head alone */
-extern const struct pd_option pd_view_options[];    /* metric, filters and regrouping */
-extern const struct pd_option pd_reading_options[]; /* --jobs and --strict */
 
 enum pd_sides {
     PD_ONE_SIDE, /* any number of profiles, added up */
@@ -20,6 +16,8 @@ enum pd_sides {
 struct pd_reading_rules {
     enum pd_sides sides;
     bool wants_lines;
+    bool wants_labels;
+    bool wants_one_timed_run;      /* of each side */
     bool is_silent;                /* the warnings are left for a later reading to tell */
     pd_warnings *earlier_warnings; /* NULL, or some that the study takes over */
 };

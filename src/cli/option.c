@@ -47,13 +47,19 @@ static bool parse_runs(const struct pd_option *option, const char *text, void *f
     return parse_count(option, text, field, error);
 }
 
-static bool parse_duration(const struct pd_option *option, const char *text, void *field, struct pd_error *error) {
+static bool parse_moment(const struct pd_option *option, const char *text, void *field, struct pd_error *error) {
     struct pd_typed_amount amount;
-    if (!pd_parse_amount(text, &amount) || amount.is_share || amount.unit == PD_UNIT_BYTES || amount.value <= 0) {
+    if (!pd_parse_amount(text, &amount) || amount.is_share || amount.unit == PD_UNIT_BYTES) {
         return pd_fail(error, "--%s takes a time such as 701ms or 1.5s, not '%s'", option->name, text);
     }
     *(double *)field = amount.unit == PD_UNIT_COUNT ? pd_tidy(amount.value * 1e9) : amount.value;
     return true;
+}
+
+static bool parse_duration(const struct pd_option *option, const char *text, void *field, struct pd_error *error) {
+    return parse_moment(option, text, field, error) &&
+           (*(double *)field > 0 ||
+            pd_fail(error, "--%s takes a time such as 701ms or 1.5s, not '%s'", option->name, text));
 }
 
 static bool parse_amount(const struct pd_option *option, const char *text, void *field, struct pd_error *error) {
@@ -111,6 +117,7 @@ const struct pd_option_type pd_texts_type = {parse_texts, release_texts, .collec
 const struct pd_option_type pd_count_type = {parse_count};
 const struct pd_option_type pd_runs_type = {parse_runs};
 const struct pd_option_type pd_duration_type = {parse_duration};
+const struct pd_option_type pd_moment_type = {parse_moment};
 const struct pd_option_type pd_amount_type = {parse_amount};
 const struct pd_option_type pd_choice_type = {parse_choice};
 const struct pd_option_type pd_regex_type = {parse_regex, release_regex, .collects = true};

@@ -30,7 +30,8 @@ struct pd_option_type {
 };
 
 extern const struct pd_option_type pd_flag_type, pd_mode_type, pd_text_type, pd_texts_type, pd_count_type, pd_runs_type,
-    pd_duration_type, pd_amount_type, pd_choice_type, pd_regex_type, pd_replacement_type, pd_format_type;
+    pd_duration_type, pd_moment_type, pd_amount_type, pd_choice_type, pd_regex_type, pd_replacement_type,
+    pd_format_type;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): types and members cannot be put in parentheses.
 #define PD_OFFSET(member, c_type)                                                                                      \
@@ -44,6 +45,7 @@ extern const struct pd_option_type pd_flag_type, pd_mode_type, pd_text_type, pd_
 #define PD_COUNT(member, from, to) PD_BIND(pd_count_type, member, unsigned), .least = (from), .most = (to)
 #define PD_RUNS(member) PD_BIND(pd_runs_type, member, unsigned), .least = 1, .most = UINT_MAX
 #define PD_DURATION(member) PD_BIND(pd_duration_type, member, double)
+#define PD_MOMENT(member) PD_BIND(pd_moment_type, member, double) /* a duration that may be 0 */
 #define PD_AMOUNT(member) PD_BIND(pd_amount_type, member, struct pd_typed_amount)
 #define PD_REGEX(member) PD_BIND(pd_regex_type, member, struct pd_regex *)
 #define PD_REPLACEMENTS(member) PD_BIND(pd_replacement_type, member, struct pd_replacements *)

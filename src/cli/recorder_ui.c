@@ -7,6 +7,7 @@
 #include "output/quantity.h"
 #include "record/measure.h"
 #include "record/review.h"
+#include "record/work.h"
 
 enum { MOST_RATE_HZ = 100000, LEAST_STACK_BYTES = 256, MOST_SHOWN_LINES = 40 };
 
@@ -29,6 +30,9 @@ const struct pd_option pd_recording_options[] = {
     {"clock", 0, "cpu|wall",
      "Which time node and cprofile measure (default: wall), or the profiler in a --profiler command (default: cpu)",
      PD_CHOICE(record.plan.settings.clock), PD_GIVEN(record.plan.settings.has_clock)},
+    {"work-pattern", 0, "REGEX",
+     "Read the count of requests, iterations or items from the command's output, as in '(\\d+) requests'",
+     PD_TEXT(record.plan.work_pattern)},
     {"timeout", 0, "TIME", "Stop if one execution of a command takes longer, profiled or not",
      PD_DURATION(record.plan.timeout_ns)},
     {"ignore-failure", 'i', NULL, "Go on when a command exits with a status other than 0",
@@ -39,7 +43,9 @@ const struct pd_option pd_recording_options[] = {
 };
 
 bool pd_check_profiler(const struct pd_settings *settings, struct pd_error *error) {
-    return pd_profiler_check_settings(&settings->record.plan.settings, error);
+    const struct pd_record_plan *plan = &settings->record.plan;
+    return pd_profiler_check_settings(&plan->settings, error) &&
+           (!plan->work_pattern || pd_check_work_pattern(plan->work_pattern, error));
 }
 
 static void draw_progress(void *context) {
@@ -84,6 +90,11 @@ static void tell_times(const struct pd_recorder *recorder, const struct pd_recor
             pd_amount(means.plain.wall_ns, PD_UNIT_NANOSECONDS).text,
             pd_amount(means.plain.cpu_ns, PD_UNIT_NANOSECONDS).text, side->added_runs, recorder->profiler->name,
             means.profiled.cpu_ns / means.plain.cpu_ns, CALIBRATIONS[side->recording.manifest.calibration]);
+    if (means.plain.work > 0) {
+        pd_tell("%s does %s units of work, and %s under %s", side->name,
+                pd_amount(means.plain.work, PD_UNIT_COUNT).text, pd_amount(means.profiled.work, PD_UNIT_COUNT).text,
+                recorder->profiler->name);
+    }
     if (side->failed_runs) {
         pd_tell("%s failed in %zu of those runs", side->name, side->failed_runs);
     }

@@ -11,6 +11,7 @@
 #include "query/query.h"
 #include "read/format.h"
 #include "record/recorder.h"
+#include "runs/stretch.h"
 
 typedef PD_ARRAY(const char *) pd_words;
 
@@ -23,6 +24,14 @@ struct pd_side_settings {
     double length_ns; /* 0 if not given */
     pd_words binaries;
     pd_words sources;
+    struct pd_stretch stretch;
+    pd_doubles work;
+    pd_label_filters labels;
+};
+
+struct pd_grouping_setting {
+    enum pd_grouping by;
+    const char *label_key;
 };
 
 /* Texts and regular expressions are NULL if not given. Texts are borrowed from the command line. */
@@ -44,9 +53,11 @@ struct pd_settings {
         enum pd_kind kind;
         bool has_kind;
         bool per_run;
+        enum pd_per per;
+        bool has_per;
         struct pd_regex *thread, *focus, *ignore, *hide, *own;
         struct pd_replacements *renames;
-        enum pd_grouping grouping;
+        struct pd_grouping_setting grouping;
         enum pd_split split;
     } query;
 

@@ -249,7 +249,7 @@ struct pd_moves pd_find_moves(const struct pd_tests *tests) {
         moves.rows[row].move = moves.rows[row].source = PD_NONE;
     }
     /* Lines and threads do not call each other by name. */
-    if (study->query.grouping != PD_BY_LINE && study->query.grouping != PD_BY_THREAD) {
+    if (study->query.grouping != PD_BY_LINE && !pd_query_groups_contexts(&study->query)) {
         const struct pd_row_edges *edges = notable_edges(tests);
         pd_ids starts = tested_rows(tests);
         search_side((struct search){tests, edges, &moves, PD_BASE}, &starts);

@@ -53,7 +53,16 @@ static bool probe(struct pd_text start) {
     return pd_text_contains(start, TIMER_START) || is_timing_file(start);
 }
 
-static bool read_record(struct pd_reading *reading, struct pd_text line, pd_spans *spans) {
+/* Times become Unix time, which the readings of mantid-profiler have too. 0 if the header gives no number. */
+static int64_t read_start(struct pd_profile *profile, struct pd_text header) {
+    struct pd_text rest = pd_text_after(header, strlen(HEADER_START));
+    int64_t start_ns;
+    start_ns = pd_parse_i64(pd_text_take_word(&rest), &start_ns) ? start_ns : 0;
+    profile->covered = (struct pd_interval){start_ns, start_ns};
+    return start_ns;
+}
+
+static bool read_record(struct pd_reading *reading, struct pd_text line, int64_t start_ns, pd_spans *spans) {
     struct pd_text thread;
     struct pd_text name;
     struct pd_text begin;
@@ -63,7 +72,8 @@ static bool read_record(struct pd_reading *reading, struct pd_text line, pd_span
     if (!pd_text_split(pd_text_after(line, strlen(RECORD_START)), NAME_START, &thread, &name) ||
         !pd_text_split_last(name, ", StartTime=", &name, &begin) || !pd_text_split(begin, ", EndTime=", &begin, &end) ||
         !name.size || !pd_parse_i64(begin, &span.begin_ns) || !pd_parse_i64(end, &span.end_ns) ||
-        span.end_ns < span.begin_ns) {
+        span.end_ns < span.begin_ns || __builtin_add_overflow(span.begin_ns, start_ns, &span.begin_ns) ||
+        __builtin_add_overflow(span.end_ns, start_ns, &span.end_ns)) {
         return false;
     }
     struct pd_profile *profile = reading->profile;
@@ -92,17 +102,19 @@ static bool finish_run(struct pd_reading *reading, pd_spans *spans) {
 
 static bool read_timing_file(struct pd_reading *reading) {
     pd_spans spans = {0};
+    int64_t start_ns = 0;
     bool done = true;
     for (struct pd_text line; done && pd_source_line(reading->source, &line);) {
         line = pd_text_trim_start(line);
         if (is_header(line)) {
             /* Times count from the header, so those under another cannot be nested with them. */
             done = finish_run(reading, &spans);
+            start_ns = read_start(reading->profile, line);
         } else if (!pd_text_starts(line, RECORD_START)) {
             if (line.size) {
                 pd_reading_skip_stray(reading, line);
             }
-        } else if (!read_record(reading, line, &spans)) {
+        } else if (!read_record(reading, line, start_ns, &spans)) {
             pd_reading_skip_damaged(reading);
         }
     }

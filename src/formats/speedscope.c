@@ -34,6 +34,7 @@ struct reader {
     const struct unit *unit;
     pd_id metric;
     pd_id thread;
+    double start; /* in its unit */
 };
 
 static bool probe_json(const struct pd_json *document) {
@@ -89,16 +90,24 @@ static pd_id find_frame(const struct reader *reader, struct pd_json index) {
     return pd_json_integer(index, &at) && (uint64_t)at < reader->frames.count ? reader->frames.items[at] : PD_NONE;
 }
 
-static void charge(struct reader *reader, pd_id stack, double cost) {
-    pd_profile_add_sample(reader->profile,
-                          (struct pd_new_sample){stack, reader->thread,
-                                                 PD_VALUES({reader->metric, pd_tidy(cost * reader->unit->factor)})});
+static double in_ns(const struct reader *reader, double value) {
+    return reader->unit->unit == PD_UNIT_NANOSECONDS ? round(value * reader->unit->factor) : PD_UNKNOWN;
+}
+
+/* `ongoing` is as in pd_occurrence. */
+static void charge(struct reader *reader, pd_id stack, double at, double cost, pd_id ongoing) {
+    struct pd_new_sample sample = {stack, reader->thread,
+                                   PD_VALUES({reader->metric, pd_tidy(cost * reader->unit->factor)}),
+                                   .is_traced = ongoing != PD_NONE, .ongoing = ongoing};
+    pd_new_sample_set_time(&sample, in_ns(reader, at), in_ns(reader, at + cost) - in_ns(reader, at));
+    pd_profile_add_sample(reader->profile, sample);
 }
 
 static bool read_samples(struct reader *reader, struct pd_json samples, struct pd_json weights) {
     struct pd_json_cursor next_weight = pd_json_items(weights);
     struct pd_json sample;
     struct pd_json item;
+    double now = reader->start;
     size_t count = 0;
     for (struct pd_json_cursor items = pd_json_items(samples); pd_json_next_item(&items, &sample); count++) {
         if (pd_json_type(sample) != PD_JSON_ARRAY) {
@@ -116,7 +125,8 @@ static bool read_samples(struct reader *reader, struct pd_json samples, struct p
         if (!pd_json_next_item(&next_weight, &item) || !pd_json_number(item, &weight)) {
             return refuse(reader, "weights", count, "a number for each sample");
         }
-        charge(reader, stack, weight);
+        charge(reader, stack, now, weight, PD_NONE);
+        now += weight;
     }
     if (reader->unit->unit != PD_UNIT_COUNT) {
         reader->profile->metrics.items[reader->metric].sample_count += (double)count;
@@ -129,6 +139,7 @@ static bool read_events(struct reader *reader, struct pd_json events) {
     enum { TYPE, AT, FRAME, KEY_COUNT };
     struct pd_stacks *stacks = &reader->profile->stacks;
     pd_id stack = PD_ROOT;
+    pd_id ongoing = PD_ROOT;
     double now = -INFINITY;
     struct pd_json event;
     size_t count = 0;
@@ -144,7 +155,8 @@ static bool read_events(struct reader *reader, struct pd_json events) {
             return refuse(reader, "events", count, "an index into shared.frames");
         }
         if (stack != PD_ROOT && at > now) {
-            charge(reader, stack, at - now);
+            charge(reader, stack, now, at - now, ongoing);
+            ongoing = stack;
         }
         now = at;
         if (pd_text_is(pd_json_text(fields[TYPE]), "O")) {
@@ -155,6 +167,7 @@ static bool read_events(struct reader *reader, struct pd_json events) {
             return refuse(reader, "events", count, "it to close the frame that was opened last");
         } else {
             stack = stacks->nodes.items[stack].parent;
+            ongoing = ongoing < stack ? ongoing : stack;
         }
     }
     if (stack != PD_ROOT) {
@@ -168,9 +181,11 @@ static bool read_events(struct reader *reader, struct pd_json events) {
 static pd_id thread_of(struct pd_profile *profile, struct pd_text title) {
     struct pd_text id;
     struct pd_text name;
-    if (pd_text_split(title, "Thread ", NULL, &id) && pd_text_split(id, " \"", &id, &name) &&
+    struct pd_text process;
+    if (pd_text_split(title, "Thread ", &process, &id) && pd_text_split(id, " \"", &id, &name) &&
         pd_text_drop_suffix(&name, "\"")) {
-        return pd_profile_thread(profile, name, id);
+        process = pd_text_drop_prefix(&process, "Process ") ? pd_text_trim(process) : pd_text_of("");
+        return pd_context_in_process(profile, pd_profile_thread(profile, name, id), pd_text_of(""), process);
     }
     return pd_profile_thread(profile, title, pd_text_of(""));
 }
@@ -207,6 +222,13 @@ static bool read_profile(struct reader *reader, struct pd_json entry) {
     enum pd_kind kind = is_sampled || reader->unit->unit == PD_UNIT_COUNT ? PD_KIND_SAMPLED : PD_KIND_TRACED;
     reader->metric = pd_profile_metric(reader->profile, pd_text_of(reader->unit->metric), reader->unit->unit, kind);
     reader->thread = thread_of(reader->profile, pd_json_text(pd_json_get(entry, "name")));
+    double end;
+    if (!pd_json_number(pd_json_get(entry, "startValue"), &reader->start)) {
+        reader->start = 0;
+    } else if (pd_json_number(pd_json_get(entry, "endValue"), &end)) {
+        pd_profile_cover(reader->profile, in_ns(reader, reader->start));
+        pd_profile_cover(reader->profile, in_ns(reader, end));
+    }
     return is_sampled ? read_samples(reader, list, pd_json_get(entry, "weights")) : read_events(reader, list);
 }
 

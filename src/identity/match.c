@@ -26,12 +26,13 @@ struct search {
 };
 
 static bool names_are_places(enum pd_grouping grouping) {
-    return grouping == PD_BY_FILE || grouping == PD_BY_MODULE;
+    return grouping == PD_BY_FILE || grouping == PD_BY_MODULE || grouping == PD_BY_PACKAGE;
 }
 
 static struct pd_text name_for_pass(struct search *search, struct pd_function_text function) {
     if (search->grouping != PD_BY_FUNCTION || search->pass == SAME_NAME) {
-        return names_are_places(search->grouping) ? pd_text_of("") : function.name;
+        bool is_place = names_are_places(search->grouping) && (function.file.size || function.module.size);
+        return is_place ? pd_text_of("") : function.name;
     }
     if (search->pass == SAME_PLACE && pd_name_is_minified(function)) {
         return pd_text_of("(minified)");
@@ -170,7 +171,7 @@ struct pd_counterparts pd_match_functions(const struct pd_build builds[2], enum 
     if (grouping == PD_BY_LINE) {
         pair_by_key_alone(&search, SAME_DISTANCE);
         pair_by_key_alone(&search, SAME_LINE);
-    } else if (grouping == PD_BY_THREAD) {
+    } else if (grouping == PD_BY_THREAD || grouping == PD_BY_LABEL) {
         pair_by_key_alone(&search, SAME_PLACE);
     } else {
         pair_functions(&search);

@@ -13,6 +13,7 @@ library_sources += files(
   'namesakes.c',
   'origin_rules.c',
   'origins.c',
+  'packages.c',
   'pairing.c',
   'paths.c',
   'place_aliases.c',

@@ -34,7 +34,7 @@ static unsigned signs_of_place(struct pd_text path) {
            (pd_text_ends(name, ".py") && pd_path_in_python_library(path) ? PD_SHOWS_PYTHON_HOME : 0);
 }
 
-static unsigned signs_of(const struct pd_profile *profile) {
+unsigned pd_signs_of(const struct pd_profile *profile) {
     struct pd_wildcards names = {0};
     for (const struct pd_sign_rule *rule = PD_SIGN_RULES; rule->names; rule++) {
         pd_wildcards_add(&names, rule->names, rule->sign);
@@ -97,7 +97,7 @@ static uint8_t *positions_of(const struct pd_platform *platform) {
 struct pd_platform *pd_platform_of(const struct pd_profile *profile) {
     struct pd_platform *platform = PD_NEW(struct pd_platform, 1);
     platform->profile = profile;
-    platform->signs = signs_of(profile);
+    platform->signs = pd_signs_of(profile);
 
     for (const struct pd_origin_rule *rule = PD_ORIGIN_RULES; rule->patterns; rule++) {
         if (!(rule->needs & ~platform->signs)) {

@@ -18,6 +18,9 @@ struct pd_platform;
 struct pd_platform *pd_platform_of(const struct pd_profile *profile);
 void pd_platform_free(struct pd_platform *platform);
 
+/* As bits of enum pd_sign. */
+unsigned pd_signs_of(const struct pd_profile *profile);
+
 /* `function` is of the platform's profile. Several threads may ask at once. */
 enum pd_origin pd_origin_of(const struct pd_platform *platform, pd_function_id function);
 

@@ -63,6 +63,9 @@ static const char *check_samples(const struct pd_profile *profile) {
     REQUIRE(profile->detail.times || !profile->occurrences.count, "there are times that nobody asked for");
     PD_EACH (occurrence, profile->occurrences) {
         REQUIRE(occurrence->sample < profile->samples.count, "an occurrence's sample is out of range");
+        REQUIRE(occurrence->ongoing == PD_NONE ||
+                    occurrence->ongoing <= profile->samples.items[occurrence->sample].stack,
+                "an occurrence's ongoing calls are no part of its stack");
     }
     return NULL;
 }

@@ -1,6 +1,11 @@
 #include "model/contexts.h"
 
+#include "base/number.h"
 #include "model/indexes.h"
+
+struct pd_label_text pd_label_of(const char *key, struct pd_text value) {
+    return (struct pd_label_text){pd_text_of(key), value, pd_parse_i64(value, &(int64_t){0})};
+}
 
 /* By text and not by id, so that labels stand in the same order in every profile. */
 static int compare_labels(const void *left, const void *right, void *profile) {
@@ -10,10 +15,11 @@ static int compare_labels(const void *left, const void *right, void *profile) {
     return order ? order : pd_text_compare(pd_profile_text(profile, a->value), pd_profile_text(profile, b->value));
 }
 
-static void push_label(struct pd_profile *profile, struct pd_text key, struct pd_text value) {
-    if (value.size) {
-        struct pd_label_ids label = {.key = pd_profile_string(profile, key)};
-        label.value = pd_profile_string(profile, value);
+static void push_label(struct pd_profile *profile, struct pd_label_text text) {
+    if (text.value.size) {
+        struct pd_label_ids label = {.key = pd_profile_string(profile, text.key), .is_number = text.is_number};
+        label.value = pd_profile_string(profile, text.value);
+        label.unit = pd_profile_string(profile, text.unit);
         PD_PUSH(profile->labels, label);
     }
 }
@@ -45,7 +51,7 @@ static pd_context_id intern_last_labels(struct pd_profile *profile, size_t first
 pd_context_id pd_profile_context(struct pd_profile *profile, const struct pd_label_text *labels, size_t count) {
     size_t first = profile->labels.count;
     for (size_t i = 0; i < count; i++) {
-        push_label(profile, labels[i].key, labels[i].value);
+        push_label(profile, labels[i]);
     }
     return intern_last_labels(profile, first);
 }
@@ -62,12 +68,39 @@ pd_context_id pd_profile_thread(struct pd_profile *profile, struct pd_text name,
     return context;
 }
 
-pd_context_id pd_context_copy(struct pd_profile *into, const struct pd_profile *from, pd_context_id context) {
-    struct pd_context range = from->contexts.items[context];
-    size_t first = into->labels.count;
+struct pd_label_text pd_context_label_at(const struct pd_profile *profile, pd_context_id context, size_t index) {
+    struct pd_label_ids label = profile->labels.items[profile->contexts.items[context].first_label + index];
+    return (struct pd_label_text){pd_profile_text(profile, label.key), pd_profile_text(profile, label.value),
+                                  label.is_number, pd_profile_text(profile, label.unit)};
+}
+
+pd_context_id pd_context_with(struct pd_profile *profile, pd_context_id context, const struct pd_label_text *labels,
+                              size_t count) {
+    if (!profile->detail.labels) {
+        return context;
+    }
+    struct pd_context range = profile->contexts.items[context];
+    size_t first = profile->labels.count;
     for (size_t i = 0; i < range.label_count; i++) {
-        struct pd_label_ids label = from->labels.items[range.first_label + i];
-        push_label(into, pd_profile_text(from, label.key), pd_profile_text(from, label.value));
+        struct pd_label_ids label = profile->labels.items[range.first_label + i];
+        PD_PUSH(profile->labels, label);
+    }
+    for (size_t i = 0; i < count; i++) {
+        push_label(profile, labels[i]);
+    }
+    return intern_last_labels(profile, first);
+}
+
+pd_context_id pd_context_in_process(struct pd_profile *profile, pd_context_id context, struct pd_text name,
+                                    struct pd_text id) {
+    const struct pd_label_text labels[] = {{pd_text_of(PD_LABEL_PROCESS), name}, pd_label_of(PD_LABEL_PROCESS_ID, id)};
+    return pd_context_with(profile, context, labels, PD_COUNT_OF(labels));
+}
+
+pd_context_id pd_context_copy(struct pd_profile *into, const struct pd_profile *from, pd_context_id context) {
+    size_t first = into->labels.count;
+    for (size_t i = 0; i < from->contexts.items[context].label_count; i++) {
+        push_label(into, pd_context_label_at(from, context, i));
     }
     return intern_last_labels(into, first);
 }

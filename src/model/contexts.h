@@ -12,11 +12,20 @@
 
 #define PD_LABEL_THREAD "thread"
 #define PD_LABEL_THREAD_ID "thread id"
+#define PD_LABEL_PROCESS "process"
+#define PD_LABEL_PROCESS_ID "pid"
+#define PD_LABEL_CPU "cpu"
+#define PD_LABEL_STATE "state"
 
 struct pd_label_text {
     struct pd_text key;
     struct pd_text value;
+    bool is_number; /* the value is the decimal text of a 64-bit integer */
+    struct pd_text unit;
 };
+
+/* A number if `value` is the text of one. */
+struct pd_label_text pd_label_of(const char *key, struct pd_text value);
 
 /* Either text may be empty. */
 struct pd_thread {
@@ -30,6 +39,17 @@ pd_context_id pd_profile_context(struct pd_profile *profile, const struct pd_lab
 
 /* The context that has a thread's two labels and no others. */
 pd_context_id pd_profile_thread(struct pd_profile *profile, struct pd_text name, struct pd_text id);
+
+/* The context with these labels too, if the profile keeps labels; else `context` itself. */
+pd_context_id pd_context_with(struct pd_profile *profile, pd_context_id context, const struct pd_label_text *labels,
+                              size_t count);
+
+/* The same for a process's name and id, either of which may be empty. */
+pd_context_id pd_context_in_process(struct pd_profile *profile, pd_context_id context, struct pd_text name,
+                                    struct pd_text id);
+
+/* `index` is below the context's `label_count`. */
+struct pd_label_text pd_context_label_at(const struct pd_profile *profile, pd_context_id context, size_t index);
 
 /* Finds or adds, in `into`, a context of `from`. */
 pd_context_id pd_context_copy(struct pd_profile *into, const struct pd_profile *from, pd_context_id context);

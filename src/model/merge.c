@@ -44,6 +44,9 @@ struct pd_profile *pd_profile_new_like(const struct pd_profile *model) {
     profile->self_unknown = model->self_unknown;
     profile->totals_unknown = model->totals_unknown;
     profile->length_ns = model->length_ns;
+    profile->duration_ns = model->duration_ns;
+    profile->covered = model->covered;
+    profile->cut_ns = model->cut_ns;
     profile->default_metric = model->default_metric;
     profile->metadata = pd_metadata_copy(&model->metadata);
     PD_EACH (metric, model->metrics) {
@@ -149,6 +152,7 @@ static void add_occurrences(struct merge *merge) {
             continue;
         }
         occurrence.sample = merge->map.samples[occurrence.sample];
+        occurrence.ongoing = occurrence.ongoing == PD_NONE ? PD_NONE : merge->stacks[occurrence.ongoing];
         for (size_t metric = 0; metric < from->metrics.count; metric++) {
             pd_column_add(&into->metrics.items[merge->metrics[metric]].occurrence_costs, into->occurrences.count,
                           pd_metric_occurrence_cost(&from->metrics.items[metric], i));
@@ -279,6 +283,8 @@ void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, co
         merge.metrics[i] = copy_metric(into, &from->metrics.items[i]);
         into->metrics.items[merge.metrics[i]].sample_count += from->metrics.items[i].sample_count;
     }
+    into->duration_ns = fmax(into->duration_ns, from->duration_ns);
+    pd_interval_include(&into->covered, from->covered);
     into->is_estimated |= from->is_estimated;
     into->self_unknown |= from->self_unknown;
     into->totals_unknown |= from->totals_unknown;
@@ -295,6 +301,25 @@ void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, co
     } else {
         pd_merge_map_release(&merge.map);
     }
+}
+
+struct pd_profile *pd_profile_copy(const struct pd_profile *profile) {
+    struct pd_profile *copy = pd_profile_new_like(profile);
+    pd_profile_merge(copy, profile, NULL);
+    return copy;
+}
+
+void pd_profile_divide(struct pd_profile *profile, double divisor, double length_divisor) {
+    PD_EACH (metric, profile->metrics) {
+        pd_metric_scale(metric, metric, 1 / (metric->basis == PD_NONE ? divisor : length_divisor));
+    }
+    PD_EACH (vertex, profile->vertices) {
+        vertex->calls /= divisor;
+    }
+    PD_EACH (edge, profile->edges) {
+        edge->calls /= divisor;
+    }
+    profile->length_ns /= length_divisor;
 }
 
 void pd_merge_map_release(struct pd_merge_map *map) {

@@ -42,4 +42,9 @@ pd_context_id *pd_profile_merge_contexts(struct pd_profile *into, const struct p
  * total. If it can also be re-entered through other functions, its total is unknown. */
 void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, const struct pd_rewrite *rewrite);
 
+struct pd_profile *pd_profile_copy(const struct pd_profile *profile);
+
+/* Divides costs and calls by `divisor`, but the real length and the costs calibrated to it by `length_divisor`. */
+void pd_profile_divide(struct pd_profile *profile, double divisor, double length_divisor);
+
 #endif

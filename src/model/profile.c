@@ -6,6 +6,7 @@ struct pd_profile *pd_profile_new(struct pd_detail detail) {
     struct pd_profile *profile = PD_NEW(struct pd_profile, 1);
     profile->indexes = PD_NEW(struct pd_indexes, 1);
     profile->detail = detail;
+    profile->covered = PD_NO_INTERVAL;
     profile->default_metric = PD_NONE;
     pd_stacks_init(&profile->stacks);
     PD_PUSH(profile->contexts, (struct pd_context){0});
@@ -158,6 +159,10 @@ const char *pd_profile_shape_name(const struct pd_profile *profile) {
         return "stacks";
     }
     return profile->edges.count ? "call-graph" : "flat";
+}
+
+double pd_profile_duration_ns(const struct pd_profile *profile) {
+    return fmax(profile->duration_ns, pd_ns_between(profile->covered.start_ns, profile->covered.end_ns));
 }
 
 bool pd_profile_has_cost(const struct pd_profile *profile) {

@@ -32,9 +32,10 @@ enum pd_shape { PD_SHAPE_STACKS, PD_SHAPE_GRAPH };
 /* What a profile keeps beyond functions and sums. Each costs time and memory, so commands ask for it; the builder drops
  * what was not asked for, and readers may skip the work of finding it. */
 struct pd_detail {
-    bool lines; /* file, line and inlining */
-    bool text;  /* names stay as they were written, for the drop-ins: not taken apart, demangled or tidied */
-    bool times; /* when each sample was taken, and how long it lasted */
+    bool lines;  /* file, line and inlining */
+    bool text;   /* names stay as they were written, for the drop-ins: not taken apart, demangled or tidied */
+    bool times;  /* when each sample was taken, and how long it lasted */
+    bool labels; /* besides the thread */
 };
 
 /* The empty string stands for unknown. All five fields make up the identity. */
@@ -70,6 +71,8 @@ struct pd_frame {
 struct pd_label_ids {
     pd_string_id key;
     pd_string_id value;
+    uint32_t is_number; /* 1 if the value is the decimal text of a 64-bit integer */
+    pd_string_id unit;  /* of a number, or 0 */
 };
 
 /* A run of `labels`, in order of key and then value. */
@@ -91,7 +94,29 @@ struct pd_occurrence {
     int64_t time_ns;
     uint64_t length_ns;
     pd_sample_id sample;
+    /* Where calls were traced: the outer part of the stack whose calls go on from the thread's previous occurrence.
+     * PD_NONE where they were sampled. */
+    pd_stack_id ongoing;
 };
+
+/* A stretch on the file's own clock. It is empty while the start is after the end. */
+struct pd_interval {
+    int64_t start_ns;
+    int64_t end_ns;
+};
+
+#define PD_NO_INTERVAL ((struct pd_interval){INT64_MAX, INT64_MIN})
+
+static inline void pd_interval_include(struct pd_interval *interval, struct pd_interval other) {
+    interval->start_ns = other.start_ns < interval->start_ns ? other.start_ns : interval->start_ns;
+    interval->end_ns = other.end_ns > interval->end_ns ? other.end_ns : interval->end_ns;
+}
+
+/* Without overflow, and without the digits that a double loses of Unix time. */
+static inline double pd_ns_between(int64_t earlier, int64_t later) {
+    return later < earlier ? -(double)((uint64_t)earlier - (uint64_t)later)
+                           : (double)((uint64_t)later - (uint64_t)earlier);
+}
 
 /* A function in a context, in a graph. */
 struct pd_vertex {
@@ -111,10 +136,13 @@ struct pd_profile {
     const char *format; /* static */
     enum pd_shape shape;
     struct pd_detail detail;
-    bool is_estimated;   /* the stacks were made up from a graph */
-    bool self_unknown;   /* the format gives totals only */
-    bool totals_unknown; /* a graph that gives self costs only */
-    double length_ns;    /* the run's real length, or 0 */
+    bool is_estimated;          /* the stacks were made up from a graph */
+    bool self_unknown;          /* the format gives totals only */
+    bool totals_unknown;        /* a graph that gives self costs only */
+    double length_ns;           /* the real time that the costs stand for, or 0; see runs/calibrate.h */
+    double duration_ns;         /* how long the profiler ran, if the file says so and has no times; else 0 */
+    struct pd_interval covered; /* by the samples, and by the start and end that the file gives */
+    double cut_ns;              /* how much was cut from the run's start */
     pd_metadata metadata;
 
     PD_ARRAY(struct pd_metric) metrics;
@@ -179,6 +207,9 @@ static inline pd_function_id pd_profile_leaf_function(const struct pd_profile *p
 
 /* "stacks", "call-graph" or "flat". */
 const char *pd_profile_shape_name(const struct pd_profile *profile);
+
+/* How long the profiler ran, or 0 if the file does not tell. */
+double pd_profile_duration_ns(const struct pd_profile *profile);
 
 bool pd_profile_has_cost(const struct pd_profile *profile);
 

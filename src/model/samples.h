@@ -25,6 +25,8 @@ struct pd_new_sample {
     bool has_time;
     int64_t time_ns;    /* on the file's own clock */
     uint64_t length_ns; /* of a span; 0 for an instant */
+    bool is_traced;
+    pd_stack_id ongoing; /* if so, as in pd_occurrence */
 };
 
 /* Sets the values of a pd_new_sample: {stack, context, PD_VALUES({count, 1}, {time, 250})}. */
@@ -33,10 +35,17 @@ struct pd_new_sample {
 
 /* For files that give times as floating-point numbers. A time or length that does not fit leaves the sample without. */
 static inline void pd_new_sample_set_time(struct pd_new_sample *sample, double time_ns, double length_ns) {
-    if (fabs(time_ns) < 0x1p63 && length_ns >= 0 && length_ns < 0x1p63) {
+    if (fabs(time_ns) < 0x1p63 && length_ns >= 0 && length_ns < 0x1p63 && time_ns + length_ns < 0x1p63) {
         sample->has_time = true;
         sample->time_ns = (int64_t)time_ns;
         sample->length_ns = (uint64_t)length_ns;
+    }
+}
+
+/* For a start or an end that the file states. */
+static inline void pd_profile_cover(struct pd_profile *profile, double time_ns) {
+    if (fabs(time_ns) < 0x1p63) {
+        pd_interval_include(&profile->covered, (struct pd_interval){(int64_t)time_ns, (int64_t)time_ns});
     }
 }
 
@@ -55,12 +64,17 @@ __attribute__((always_inline)) static inline void pd_profile_add_sample(struct p
     for (size_t i = 0; i < added.value_count; i++) {
         pd_profile_add_cost(profile, sample, added.values[i].metric, added.values[i].cost);
     }
+    if (added.has_time) {
+        pd_interval_include(&profile->covered,
+                            (struct pd_interval){added.time_ns, (int64_t)((uint64_t)added.time_ns + added.length_ns)});
+    }
     if (added.has_time && profile->detail.times) {
         for (size_t i = 0; i < added.value_count; i++) {
             pd_column_add(&profile->metrics.items[added.values[i].metric].occurrence_costs, profile->occurrences.count,
                           added.values[i].cost);
         }
-        PD_PUSH(profile->occurrences, (struct pd_occurrence){added.time_ns, added.length_ns, sample});
+        PD_PUSH(profile->occurrences, (struct pd_occurrence){added.time_ns, added.length_ns, sample,
+                                                             added.is_traced ? added.ongoing : PD_NONE});
     }
 }
 

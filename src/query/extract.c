@@ -2,6 +2,7 @@
 
 #include "model/contexts.h"
 #include "model/merge.h"
+#include "query/figures.h"
 
 /* A graph's calls are in its vertices and edges already, and stacks estimated from it cannot count them. */
 static bool is_worth_keeping(const struct pd_profile *profile, pd_id metric) {
@@ -44,42 +45,25 @@ static void keep_metrics(struct pd_profile *profile, const pd_ids *kept, pd_id c
     free(new_ids);
 }
 
-static void take_means(struct pd_profile *profile, double runs) {
-    PD_EACH (metric, profile->metrics) {
-        pd_metric_scale(metric, metric, 1 / runs);
-    }
-    PD_EACH (vertex, profile->vertices) {
-        vertex->calls /= runs;
-    }
-    PD_EACH (edge, profile->edges) {
-        edge->calls /= runs;
-    }
-    profile->length_ns /= runs;
-}
-
-static struct pd_profile *copy_of(const struct pd_profile *profile) {
-    struct pd_profile *copy = pd_profile_new_like(profile);
-    pd_profile_merge(copy, profile, NULL);
-    return copy;
-}
-
 /* Thread ids differ from run to run, so threads of one name become one. Takes over `sum`. */
 static struct pd_profile *join_threads(struct pd_profile *sum) {
     pd_profile_forget_thread_ids(sum);
-    struct pd_profile *joined = copy_of(sum);
+    struct pd_profile *joined = pd_profile_copy(sum);
     pd_profile_free(sum);
     return joined;
 }
 
 struct pd_profile *pd_extract_profile(const struct pd_study *study, bool all_metrics) {
     const struct pd_side *side = &study->sides[0];
-    struct pd_profile *profile = copy_of(side->sum);
+    struct pd_profile *profile = pd_profile_copy(side->sum);
     pd_ids kept = choose_metrics(study, all_metrics);
     keep_metrics(profile, &kept, study->metrics.items[study->chosen].ids[0]);
     PD_RELEASE(kept);
     if (study->query.per_run) {
-        take_means(profile, (double)side->runs);
+        pd_profile_divide(profile, (double)side->runs, (double)side->runs);
     }
+    profile->covered = PD_NO_INTERVAL;
+    profile->duration_ns = pd_figure_of_sum(study, 0, pd_run_set_duration_ns(side->set));
     bool has_threads = profile->contexts.count > 1 && profile->shape == PD_SHAPE_STACKS;
     return side->runs > 1 && has_threads ? join_threads(profile) : profile;
 }

@@ -4,6 +4,8 @@ library_sources += files(
   'edges.c',
   'extract.c',
   'figures.c',
+  'labels.c',
+  'lengths.c',
   'lines.c',
   'metrics.c',
   'ranking.c',

@@ -5,6 +5,8 @@
 #include "base/regex.h"
 #include "identity/match.h"
 #include "model/estimate.h"
+#include "query/labels.h"
+#include "runs/divisors.h"
 
 /* It borrows all that it points to, and each pointer may be NULL. */
 struct pd_query {
@@ -14,14 +16,27 @@ struct pd_query {
     const struct pd_regex *focus;  /* keep stacks through a function whose name matches */
     const struct pd_regex *ignore; /* drop them */
     const struct pd_regex *hide;   /* charge such functions to their callers */
+    const pd_label_filters *labels;
+    const pd_label_filters *side_labels[2]; /* they say what a side is, so even the whole runs have only that */
     enum pd_grouping grouping;
-    enum pd_split split; /* for stacks that are estimated from a call graph */
-    bool per_run;        /* divide by the number of runs; two sides always are */
+    const char *label_key; /* for PD_BY_LABEL */
+    enum pd_per per;       /* what the runs were divided by as they were loaded */
+    enum pd_split split;   /* for stacks that are estimated from a call graph */
+    bool per_run;          /* divide by the number of runs; two sides always are */
 };
 
 /* Whether it may leave out cost. */
 static inline bool pd_query_filters(const struct pd_query *query) {
-    return query->thread || query->focus || query->ignore;
+    return query->thread || query->focus || query->ignore || query->labels;
+}
+
+/* Whether its rows are threads or a label's values, which call nothing. */
+static inline bool pd_query_groups_contexts(const struct pd_query *query) {
+    return query->grouping == PD_BY_THREAD || query->grouping == PD_BY_LABEL;
+}
+
+static inline bool pd_query_needs_labels(const struct pd_query *query) {
+    return query->labels || query->side_labels[0] || query->side_labels[1] || query->grouping == PD_BY_LABEL;
 }
 
 /* If so, call graphs must be loaded as estimated stacks. */

@@ -4,6 +4,7 @@
 #include "identity/keys.h"
 #include "query/cache.h"
 #include "query/comparable.h"
+#include "query/lengths.h"
 #include "query/metrics.h"
 
 struct pd_function_text pd_row_text(const struct pd_study *study, pd_id row) {
@@ -60,6 +61,10 @@ const char *pd_row_presence(const struct pd_study *study, pd_id row) {
         return "added";
     }
     return functions[PD_HEAD] == PD_NONE ? "removed" : "both";
+}
+
+const char *pd_study_per(const struct pd_study *study) {
+    return study->query.per_run || study->sides[0].runs == 1 ? pd_per_name(study->query.per) : NULL;
 }
 
 bool pd_study_is_estimated(const struct pd_study *study) {
@@ -121,7 +126,7 @@ static void prepare_side(void *context, size_t index) {
     struct preparation *preparation = context;
     const struct pd_study *study = preparation->evidence.study;
     struct pd_side *side = &preparation->study->sides[index];
-    side->view = pd_view_of(side->set, &study->query, study->sides[!index].set, &side->map);
+    side->view = pd_view_of(side->set, &study->query, index, study->sides[!index].set, &side->map);
     side->sum = side->view ? side->view : side->set->sum;
     side->outermost = side->sum->shape == PD_SHAPE_STACKS ? pd_outermost_stacks(side->sum) : NULL;
     preparation->versions[index].build =
@@ -155,7 +160,7 @@ static void pair_rows(struct preparation *preparation) {
 
 static bool apply_query(struct pd_study *study, const struct pd_study_plan *plan, struct pd_error *error) {
     study->query = plan->query;
-    study->query.per_run |= plan->head != NULL;
+    study->query.per_run |= plan->head != NULL || plan->query.per != PD_PER_RUN;
     study->side_count = plan->head ? 2 : 1;
     study->sides[PD_BASE] = (struct pd_side){plan->base, plan->base->runs.count};
     study->sides[PD_HEAD] = (struct pd_side){plan->head, plan->head ? plan->head->runs.count : 0};
@@ -179,19 +184,55 @@ static bool check_filtered_sides(struct pd_study *study, struct pd_error *error)
         pd_warn(&study->warnings, PD_WARNING_NOT_COMPARABLE, NULL, 0, "the filters leave nothing of the %s",
                 has_base ? "head" : "base");
     }
-    return has_base || has_head || pd_fail(error, "the filters (--thread, --focus, --ignore) leave no cost");
+    return has_base || has_head || pd_fail(error, "the filters (--thread, --label, --focus, --ignore) leave no cost");
+}
+
+static bool check_label_keys(const struct pd_study_plan *plan, struct pd_error *error) {
+    const struct pd_profile *const sums[] = {plan->base->sum, (plan->head ? plan->head : plan->base)->sum};
+    const pd_label_filters *const lists[] = {plan->query.labels, plan->query.side_labels[PD_BASE],
+                                             plan->query.side_labels[PD_HEAD]};
+    for (size_t list = 0; list < PD_COUNT_OF(lists); list++) {
+        for (size_t i = 0; lists[list] && i < lists[list]->count; i++) {
+            if (!pd_expect_label(sums, lists[list]->items[i].key, error)) {
+                return false;
+            }
+        }
+    }
+    return plan->query.grouping != PD_BY_LABEL || pd_expect_label(sums, pd_text_of(plan->query.label_key), error);
+}
+
+static bool check_side_labels(const struct pd_study *whole, struct pd_error *error) {
+    for (size_t side = 0; side < whole->side_count; side++) {
+        if (whole->query.side_labels[side] && !pd_profile_has_cost(whole->sides[side].sum)) {
+            return pd_fail(error, "--%s-label matches no sample; 'profdiff info' lists the labels",
+                           side == PD_BASE ? "base" : "head");
+        }
+    }
+    return true;
 }
 
 bool pd_study_init(struct pd_study *study, const struct pd_study_plan *plan, struct pd_error *error) {
-    if (!apply_query(study, plan, error)) {
+    if (!check_label_keys(plan, error) || !apply_query(study, plan, error)) {
         return false;
     }
     pd_check_comparable(study, plan->commands_may_differ);
     if (plan->head && !pd_query_is_plain(&plan->query)) {
         struct pd_study_plan plain = *plan;
-        plain.query = (struct pd_query){.metric = plan->query.metric, .kind = plan->query.kind};
+        plain.query =
+            (struct pd_query){.metric = plan->query.metric,
+                              .kind = plan->query.kind,
+                              .side_labels = {plan->query.side_labels[PD_BASE], plan->query.side_labels[PD_HEAD]},
+                              .per = plan->query.per};
         study->whole = PD_NEW(struct pd_study, 1);
-        return apply_query(study->whole, &plain, error) && check_filtered_sides(study, error);
+        if (!apply_query(study->whole, &plain, error)) {
+            return false;
+        }
+    }
+    if (!check_side_labels(study->whole, error)) {
+        return false;
+    }
+    if (plan->head && !plan->has_chosen_divisor) {
+        pd_check_lengths(study->whole, &study->warnings);
     }
     return check_filtered_sides(study, error);
 }

@@ -58,6 +58,7 @@ struct pd_study_plan {
     struct pd_query query;
     bool commands_may_differ;
     unsigned jobs;
+    bool has_chosen_divisor; /* by --per or by counts of work, so the runs may differ in length */
 };
 
 /* `study` starts zeroed, but for any earlier warnings, and must not move. Release it even after a failure. */
@@ -95,6 +96,9 @@ int pd_row_compare(const struct pd_study *study, pd_id left, pd_id right);
 /* "both", "added" or "removed". */
 const char *pd_row_presence(const struct pd_study *study, pd_id row);
 bool pd_row_is_one_sided(const struct pd_study *study, pd_id row);
+
+/* What each figure is of, as --per spells it; NULL for a sum of several runs. */
+const char *pd_study_per(const struct pd_study *study);
 
 /* Whether filters were applied to stacks that were made up from a call graph. */
 bool pd_study_is_estimated(const struct pd_study *study);

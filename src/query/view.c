@@ -1,6 +1,7 @@
 #include "query/view.h"
 
 #include "identity/detail.h"
+#include "identity/packages.h"
 #include "model/contexts.h"
 #include "model/graph.h"
 
@@ -8,6 +9,8 @@ enum { FOCUSED = 1, IGNORED = 2, HIDDEN = 4 };
 
 struct view {
     const struct pd_query *query;
+    const pd_label_filters *side_labels;
+    struct pd_packages *packages; /* if it groups by them */
     const struct pd_profile *sum;
     const struct pd_function_text *texts; /* by function: what it counts as; NULL if each counts as itself */
     uint8_t *marks;                       /* by function */
@@ -56,7 +59,9 @@ static bool *choose_samples(const struct view *view) {
     const struct pd_profile *sum = view->sum;
     bool *contexts = PD_NEW(bool, sum->contexts.count);
     for (pd_context_id context = 0; context < sum->contexts.count; context++) {
-        contexts[context] = !view->query->thread || thread_matches(view->query->thread, sum, context);
+        contexts[context] = (!view->query->thread || thread_matches(view->query->thread, sum, context)) &&
+                            pd_labels_match(view->query->labels, sum, context) &&
+                            pd_labels_match(view->side_labels, sum, context);
     }
     uint8_t *passed = PD_NEW(uint8_t, sum->stacks.nodes.count); /* the marks of all frames of a stack */
     for (pd_stack_id stack = 1; stack < sum->stacks.nodes.count; stack++) {
@@ -78,6 +83,16 @@ static struct pd_text or_unknown(struct pd_text text) {
     return text.size ? text : pd_text_of("[unknown]");
 }
 
+/* Where there is no package, the module stands in, and for a script its file. */
+static struct pd_function_text package_row(const struct view *view, struct pd_function_text function) {
+    struct pd_text package = pd_package_of(view->packages, function);
+    if (package.size) {
+        return (struct pd_function_text){.name = package};
+    }
+    return function.module.size ? (struct pd_function_text){.name = function.module, .module = function.module}
+                                : (struct pd_function_text){.name = or_unknown(function.file), .file = function.file};
+}
+
 /* The row that a frame counts for. A line's `variant` is its distance from the function's start, plus 1, if known. */
 static struct pd_function_text row_of(const struct view *view, struct pd_frame frame) {
     struct pd_function_text function = text_of(view, frame.function);
@@ -92,6 +107,8 @@ static struct pd_function_text row_of(const struct view *view, struct pd_frame f
         function = (struct pd_function_text){.name = or_unknown(file), .file = file};
     } else if (view->query->grouping == PD_BY_MODULE) {
         function = (struct pd_function_text){.name = or_unknown(function.module), .module = function.module};
+    } else if (view->packages) {
+        function = package_row(view, function);
     }
     return function;
 }
@@ -120,7 +137,7 @@ static void rewrite(const struct view *view, const pd_function_id *leaders, stru
     pd_profile_merge(view->result, view->sum,
                      &(struct pd_rewrite){.frames = frames,
                                           .keep_samples = view->kept,
-                                          .fold_repeats = grouping == PD_BY_FILE || grouping == PD_BY_MODULE,
+                                          .fold_repeats = grouping != PD_BY_FUNCTION && grouping != PD_BY_LINE,
                                           .alias_leaders = leaders,
                                           .map = map});
     map->frames = frames;
@@ -135,7 +152,17 @@ static bool has_cost(const struct pd_profile *profile, pd_sample_id sample) {
     return false;
 }
 
-/* Threads call nothing, and a graph's edges are not known by line; either way only self costs remain. */
+/* `scratch` holds the name. */
+static struct pd_function_text context_row(const struct view *view, pd_context_id context, pd_buffer *scratch) {
+    if (view->query->grouping == PD_BY_THREAD) {
+        return (struct pd_function_text){.name = pd_thread_label(view->sum, context)};
+    }
+    scratch->count = 0;
+    pd_add_label_values(scratch, view->sum, context, view->query->label_key);
+    return (struct pd_function_text){.name = pd_buffer_text(scratch)};
+}
+
+/* Threads and labels call nothing, and a graph's edges are not known by line; either way only self costs remain. */
 static void flatten(const struct view *view, struct pd_merge_map *map) {
     const struct pd_profile *sum = view->sum;
     struct pd_profile *result = view->result;
@@ -143,6 +170,7 @@ static void flatten(const struct view *view, struct pd_merge_map *map) {
     result->shape = PD_SHAPE_GRAPH;
     result->totals_unknown = by_line;
     pd_context_id *contexts = pd_profile_merge_contexts(result, sum);
+    pd_buffer scratch = {0};
     *map = (struct pd_merge_map){.samples = pd_ids_new(sum->samples.count)};
     for (pd_sample_id i = 0; i < sum->samples.count; i++) {
         struct pd_sample sample = sum->samples.items[i];
@@ -153,7 +181,7 @@ static void flatten(const struct view *view, struct pd_merge_map *map) {
         if (!by_line || sample.stack != PD_ROOT) {
             struct pd_function_text row =
                 by_line ? row_of(view, sum->frames.items[sum->stacks.nodes.items[sample.stack].frame])
-                        : (struct pd_function_text){.name = pd_thread_label(sum, sample.context)};
+                        : context_row(view, sample.context, &scratch);
             vertex = pd_graph_vertex(result, pd_profile_function(result, row), contexts[sample.context]);
         }
         map->samples[i] = vertex == PD_NONE ? pd_profile_sample(result, PD_ROOT, contexts[sample.context])
@@ -166,6 +194,7 @@ static void flatten(const struct view *view, struct pd_merge_map *map) {
             }
         }
     }
+    PD_RELEASE(scratch);
     free(contexts);
 }
 
@@ -173,21 +202,27 @@ static struct pd_descriptions descriptions_of(const struct pd_run_set *set) {
     return (struct pd_descriptions){set->sum, set->aliases.texts};
 }
 
-struct pd_profile *pd_view_of(const struct pd_run_set *set, const struct pd_query *query,
+struct pd_profile *pd_view_of(const struct pd_run_set *set, const struct pd_query *query, size_t side,
                               const struct pd_run_set *other, struct pd_merge_map *map) {
     struct pd_function_text *reduced = other ? pd_match_detail(descriptions_of(set), descriptions_of(other)) : NULL;
-    struct view view = {.query = query, .sum = set->sum, .texts = reduced ? reduced : set->aliases.texts};
-    if (!view.texts && pd_query_is_plain(query)) {
+    struct view view = {.query = query,
+                        .side_labels = query->side_labels[side],
+                        .sum = set->sum,
+                        .texts = reduced ? reduced : set->aliases.texts};
+    if (!view.texts && !view.side_labels && pd_query_is_plain(query)) {
         return NULL;
     }
+    struct pd_packages packages = query->grouping == PD_BY_PACKAGE ? pd_packages_of(set->sum) : (struct pd_packages){0};
+    view.packages = query->grouping == PD_BY_PACKAGE ? &packages : NULL;
     view.marks = mark_functions(&view);
     view.kept = choose_samples(&view);
     view.result = pd_profile_new_like(set->sum);
-    if (query->grouping == PD_BY_THREAD || (query->grouping == PD_BY_LINE && set->sum->shape == PD_SHAPE_GRAPH)) {
+    if (pd_query_groups_contexts(query) || (query->grouping == PD_BY_LINE && set->sum->shape == PD_SHAPE_GRAPH)) {
         flatten(&view, map);
     } else {
         rewrite(&view, set->aliases.leaders, map);
     }
+    pd_packages_release(&packages);
     free(view.kept);
     free(view.marks);
     free(reduced);

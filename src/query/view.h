@@ -9,7 +9,7 @@
 
 /* NULL if the sum needs no rewrite; else the caller frees the profile, and releases `map`. A list that was made of self
  * costs alone maps no vertices. `other` is the set that this one is compared with, or NULL. */
-struct pd_profile *pd_view_of(const struct pd_run_set *set, const struct pd_query *query,
+struct pd_profile *pd_view_of(const struct pd_run_set *set, const struct pd_query *query, size_t side,
                               const struct pd_run_set *other, struct pd_merge_map *map);
 
 /* The thread's name, else its id, else "(unnamed)". Threads of one label are one row, and are matched across runs. */

@@ -63,7 +63,8 @@ bool pd_read_in_parts(struct pd_reading *reading) {
     const struct pd_source *source = reading->source;
     size_t wanted = source->is_plain_file ? source->file_size / SMALLEST_PART : 0;
     wanted = wanted < reading->options->jobs ? wanted : reading->options->jobs;
-    if (wanted < 2 || !reading->format->starts_record) {
+    /* A label may rest on an earlier record, as the name of a thread's process does. */
+    if (wanted < 2 || !reading->format->starts_record || reading->options->detail.labels) {
         return false;
     }
     struct part *parts = PD_NEW(struct part, wanted);

@@ -72,7 +72,7 @@ static enum pd_read_outcome read_file(struct pd_reading *reading) {
     if (!pd_text_trim_start(start).size && reading->source->ended) {
         pd_reading_set_error(reading, PD_AT_FILE, 0, "%s; expected a profile",
                              reading->source->cut_short ? "the compressed data ends too early" : "the input is empty");
-        return PD_READ_FAILED;
+        return reading->source->cut_short ? PD_READ_FAILED : PD_READ_NO_COST;
     }
     bool is_json = false;
     if (reading->format) {
@@ -155,7 +155,7 @@ static enum pd_read_outcome finish_runs(struct pd_reading *reading) {
         pd_reading_set_error(reading, PD_AT_FILE, 0, "holds no cost; expected %s data with at least one sample or call",
                              reading->format->name);
     }
-    return any_cost ? PD_READ_DONE : PD_READ_NO_COST;
+    return any_cost ? PD_READ_DONE : reading->damaged.count ? PD_READ_FAILED : PD_READ_NO_COST;
 }
 
 /* Trouble with the bytes explains whatever the reader made of them, so it takes precedence. */

@@ -15,6 +15,7 @@ struct sweep {
     pd_id thread;
     int64_t now_ns;
     PD_ARRAY(struct open_span) open;
+    size_t ongoing; /* how many of the open spans were open when time last passed */
     size_t overlaps;
 };
 
@@ -38,15 +39,18 @@ static void open_span(struct sweep *sweep, pd_id frame, int64_t end_ns) {
 }
 
 static void charge(struct sweep *sweep, pd_id metric, double cost, uint64_t length_ns) {
+    pd_id ongoing = sweep->ongoing ? sweep->open.items[sweep->ongoing - 1].stack : PD_ROOT;
     pd_profile_add_sample(sweep->profile,
                           (struct pd_new_sample){PD_LAST(sweep->open).stack, sweep->thread, PD_VALUES({metric, cost}),
-                                                 .has_time = true, .time_ns = sweep->now_ns, .length_ns = length_ns});
+                                                 .has_time = true, .time_ns = sweep->now_ns, .length_ns = length_ns,
+                                                 .is_traced = true, .ongoing = ongoing});
 }
 
 static void pass_time(struct sweep *sweep, int64_t until_ns) {
     if (sweep->open.count && until_ns > sweep->now_ns) {
         uint64_t length_ns = (uint64_t)until_ns - (uint64_t)sweep->now_ns;
         charge(sweep, sweep->time_metric, (double)length_ns, length_ns);
+        sweep->ongoing = sweep->open.count;
     }
     sweep->now_ns = until_ns;
 }
@@ -57,6 +61,7 @@ static void close_ended_spans(struct sweep *sweep) {
     while (sweep->open.count && PD_LAST(sweep->open).first_end_ns <= sweep->now_ns) {
         sweep->open.count--;
     }
+    sweep->ongoing = sweep->ongoing < sweep->open.count ? sweep->ongoing : sweep->open.count;
     for (size_t i = sweep->open.count; i < count; i++) {
         struct open_span span = sweep->open.items[i];
         if (span.end_ns > sweep->now_ns) {

@@ -6,6 +6,8 @@
 struct label {
     struct pd_text name;
     struct pd_text id;
+    struct pd_text process;
+    struct pd_text pid;
 };
 
 /* py-spy: `process 12:"python a.py"`. The command is quoted, and may hold semicolons. */
@@ -19,7 +21,10 @@ static bool take_process(struct pd_text *stack, struct label *label) {
         pd_text_split(frame, ";", &frame, &rest);
     }
     *stack = rest;
-    return pd_text_split(frame, ":\"", &label->id, &label->name) && pd_text_is_digits(label->id);
+    pd_text_split(frame, ":\"", &label->pid, &label->process);
+    label->id = label->pid;
+    label->name = label->process;
+    return pd_text_is_digits(label->id);
 }
 
 static struct pd_text take_frame(struct pd_text *stack) {
@@ -60,8 +65,11 @@ static bool take_tid(struct pd_text *stack, struct label *label) {
 
 /* Austin: `P4101;T0:4101`, where 0 is the interpreter, or `P4101;T7f3a`. Either frame alone could be a function. */
 static bool take_austin(struct pd_text *stack, struct label *label) {
-    if (!pd_text_drop_prefix(stack, "P") || !stack->size || !pd_is_digit(stack->data[0]) ||
-        !pd_text_is_digits(take_frame(stack)) || !pd_text_drop_prefix(stack, "T")) {
+    if (!pd_text_drop_prefix(stack, "P") || !stack->size || !pd_is_digit(stack->data[0])) {
+        return false;
+    }
+    label->pid = take_frame(stack);
+    if (!pd_text_is_digits(label->pid) || !pd_text_drop_prefix(stack, "T")) {
         return false;
     }
     struct pd_text interpreter = pd_text_of("0");
@@ -84,6 +92,7 @@ static bool take_command(struct pd_text *stack, struct label *label) {
     }
     *stack = pd_text_after(*stack, frame.size + 1);
     label->id = pd_text_is(process, "?") ? thread : label->id;
+    label->pid = pd_text_is(process, "?") ? pd_text_of("") : process;
     return pd_text_is(process, "?") || pd_text_is_digits(process);
 }
 
@@ -95,7 +104,9 @@ static bool take_label(struct pd_text *stack, struct label *label) {
         struct pd_text rest = *stack;
         struct label found = {0};
         if (forms[i](&rest, &found)) {
-            *label = (struct label){found.name.size ? pd_text_trim(found.name) : label->name, found.id};
+            *label = (struct label){found.name.size ? pd_text_trim(found.name) : label->name, found.id,
+                                    found.process.size ? found.process : label->process,
+                                    found.pid.size ? found.pid : label->pid};
             *stack = rest;
             return true;
         }
@@ -111,5 +122,7 @@ pd_context_id pd_take_thread_frames(struct pd_profile *profile, struct pd_text *
     struct label label = {0};
     while (take_label(stack, &label)) {
     }
-    return label.id.size ? pd_profile_thread(profile, label.name, label.id) : PD_EMPTY_CONTEXT;
+    return label.id.size ? pd_context_in_process(profile, pd_profile_thread(profile, label.name, label.id),
+                                                 label.process, label.pid)
+                         : PD_EMPTY_CONTEXT;
 }

@@ -163,6 +163,9 @@ bool pd_v8_add_whole(struct pd_v8_profile *v8, struct pd_json document) {
     /* Without the start, the end says nothing about the last sample. */
     if (!pd_json_number(pd_json_get(document, "startTime"), &v8->clock_us)) {
         v8->end_us = 0;
+    } else {
+        pd_profile_cover(v8->reading->profile, round(v8->clock_us * 1000));
+        pd_profile_cover(v8->reading->profile, round(fmax(v8->clock_us, v8->end_us) * 1000));
     }
     return pd_v8_add_chunk(v8, document, pd_json_get(document, "timeDeltas"));
 }
@@ -278,7 +281,7 @@ static bool charge_samples(struct pd_v8_profile *v8, const double *durations) {
         }
         struct pd_value values[] = {{count, 1}, {time, durations[i]}};
         struct pd_new_sample sample = {stack, v8->thread, values, has_time ? 2 : 1};
-        if (has_time && profile->detail.times) {
+        if (has_time) {
             pd_new_sample_set_time(&sample, round(v8->samples.items[i].time_us * 1000), durations[i]);
         }
         pd_profile_add_sample(profile, sample);

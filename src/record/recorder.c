@@ -1,14 +1,17 @@
 #include "record/recorder.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "record/blocking.h"
 #include "record/files.h"
 #include "record/review.h"
 #include "record/saved_settings.h"
+#include "record/work.h"
 
 bool pd_recorder_init(struct pd_recorder *recorder, const struct pd_record_plan *plan, struct pd_error *error) {
     *recorder = (struct pd_recorder){.plan = *plan};
@@ -18,6 +21,7 @@ bool pd_recorder_init(struct pd_recorder *recorder, const struct pd_record_plan 
     }
     recorder->folder = pd_path_in(recorder->scratch, "raw");
     recorder->output = pd_path_in(recorder->folder, "profile");
+    recorder->printed = pd_path_in(recorder->scratch, "printed");
     return true;
 }
 
@@ -41,6 +45,7 @@ void pd_recorder_release(struct pd_recorder *recorder) {
     free(recorder->scratch);
     free(recorder->folder);
     free(recorder->output);
+    free(recorder->printed);
     pd_supervisor_release(&recorder->supervisor);
 }
 
@@ -67,6 +72,10 @@ static bool describe_runs(struct pd_recorder *recorder, size_t index, struct pd_
     if (recorder->side_count == 2) {
         free(side->recording.manifest.other_command);
         side->recording.manifest.other_command = pd_format("%s", recorder->sides[1 - index].target.text);
+    }
+    if (recorder->plan.work_pattern) {
+        free(side->recording.manifest.work_pattern);
+        side->recording.manifest.work_pattern = pd_format("%s", recorder->plan.work_pattern);
     }
     bool agrees = pd_recording_expect(&side->recording, traits, error);
     free(settings);
@@ -105,16 +114,32 @@ static bool execute(struct pd_recorder *recorder, const struct pd_recorded_side 
     pd_target_redirect(&side->target, launch);
     struct pd_job job = pd_target_job(&side->target, name, launch);
     job.timeout_ns = recorder->plan.timeout_ns;
+    if (side->recording.manifest.work_pattern) {
+        job.output_fd = open(recorder->printed, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    }
     bool done;
-    if (!profiling) {
+    if (job.output_fd < 0) {
+        done = pd_fail(error, "cannot write to %s: %s", recorder->printed, strerror(errno));
+    } else if (!profiling) {
         done = pd_supervise_with_blocking(&recorder->supervisor, &job, result, error);
     } else if (recorder->profiler->supervise) {
         done = recorder->profiler->supervise(profiling, &job, result, error);
     } else {
         done = pd_supervise(&recorder->supervisor, &job, result, error);
     }
+    if (job.output_fd > 0) {
+        close(job.output_fd);
+    }
     pd_launch_release(launch);
     return done;
+}
+
+/* Of the last execution. */
+static bool count_work(const struct pd_recorder *recorder, const struct pd_recorded_side *side, const char *name,
+                       struct pd_times *times, struct pd_error *error) {
+    const char *pattern = side->recording.manifest.work_pattern;
+    return !pattern || pd_read_work(pattern, recorder->printed, pd_buffer_text(&recorder->supervisor.error_output),
+                                    name, &times->work, error);
 }
 
 static bool run_plainly(struct pd_recorder *recorder, const struct pd_recorded_side *side, struct pd_job_result *result,
@@ -130,6 +155,7 @@ static bool run_plainly(struct pd_recorder *recorder, const struct pd_recorded_s
         pd_blame_job(&recorder->supervisor, name, result, error);
         done = pd_fail(error, "%s; --ignore-failure records it anyway", error->message);
     }
+    done = done && count_work(recorder, side, name, &result->times, error);
     free(name);
     return done;
 }
@@ -174,7 +200,8 @@ static bool run_profiled(struct pd_recorder *recorder, size_t index, struct pd_r
     run->profiled = result.times;
     /* A profile of a run that ended otherwise is not of the work that was timed. Some profilers always exit with 0. */
     bool ended_alike = result.status == run->exit_status || result.status == 0 || profiler->hides_exit_status;
-    if (ended_alike && !save_profiles(recorder, index, run, error)) {
+    if (ended_alike &&
+        !(count_work(recorder, side, name, &run->profiled, error) && save_profiles(recorder, index, run, error))) {
         return false;
     }
     if (run->profiles.count || (recorder->plan.ignores_failure && (run->exit_status || result.status))) {

@@ -12,6 +12,7 @@ struct pd_record_plan {
     double timeout_ns;   /* for each execution of a command; 0 for none */
     double most_time_ns; /* no further turn of runs starts after it; 0 for no limit */
     bool ignores_failure;
+    const char *work_pattern; /* NULL for the recording's own, if it has one */
 };
 
 /* What to run. All of it is borrowed. */
@@ -49,6 +50,7 @@ struct pd_recorder {
     struct pd_profiling profilings[2];
     char *folder;
     char *output;
+    char *printed; /* the file for a command's standard output, where its work is counted */
 
     /* May be NULL. Called when the planned runs are done in time; it may raise `plan.runs`. False for a failure. */
     bool (*review_plan)(struct pd_recorder *recorder, void *context, struct pd_error *error);

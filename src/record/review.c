@@ -15,6 +15,8 @@ struct pd_mean_times pd_side_mean_times(const struct pd_recorded_side *side) {
             &side->recording.manifest.runs.items[side->recording.manifest.runs.count - i];
         means.plain.wall_ns += run->plain.wall_ns / count;
         means.plain.cpu_ns += run->plain.cpu_ns / count;
+        means.plain.work += run->plain.work / count;
+        means.profiled.work += run->profiled.work / count;
         means.profiled.wall_ns += run->profiled.wall_ns / count;
         means.profiled.cpu_ns += run->profiled.cpu_ns / count;
     }

@@ -25,6 +25,10 @@ static bool read_times(struct pd_json run, const char *key, struct pd_times *tim
     struct pd_json object = pd_json_get(run, key);
     bool valid = pd_json_number(pd_json_get(object, "wall_ns"), &times->wall_ns) && times->wall_ns > 0 &&
                  pd_json_number(pd_json_get(object, "cpu_ns"), &times->cpu_ns) && times->cpu_ns > 0;
+    struct pd_json work = pd_json_get(object, "work");
+    if (pd_json_is_set(work) && !(pd_json_number(work, &times->work) && times->work >= PD_LEAST_WORK)) {
+        return pd_fail(error, "%s.work: expected a count above 0", key);
+    }
     return valid || pd_fail(error, "%s: expected wall_ns and cpu_ns, both above 0", key);
 }
 
@@ -55,7 +59,9 @@ static bool read_run(struct pd_json object, struct pd_recorded_run *run, struct 
     if (pd_json_is_set(blocked) && !(pd_json_number(blocked, &run->blocked_ns) && run->blocked_ns >= 0)) {
         return pd_fail(error, "blocked_ns: expected a number from 0 up");
     }
-    return read_times(object, "plain", &run->plain, error) && read_times(object, "profiled", &run->profiled, error);
+    return read_times(object, "plain", &run->plain, error) && read_times(object, "profiled", &run->profiled, error) &&
+           ((run->plain.work > 0) == (run->profiled.work > 0) ||
+            pd_fail(error, "plain.work: expected it together with profiled.work"));
 }
 
 static bool read_calibration(struct pd_text name, enum pd_clock *clock, struct pd_error *error) {
@@ -80,6 +86,7 @@ static bool read_document(struct pd_json document, struct pd_manifest *manifest,
         manifest->traits[trait] = copy_optional(pd_json_get(document, pd_trait_keys[trait]));
     }
     manifest->other_command = copy_optional(pd_json_get(document, "other_command"));
+    manifest->work_pattern = copy_optional(pd_json_get(document, "work_pattern"));
     struct pd_json runs = pd_json_get(document, "runs");
     if (pd_json_type(runs) != PD_JSON_ARRAY) {
         return pd_fail(error, "runs: expected a list");
@@ -116,6 +123,9 @@ static void write_times(struct pd_fields *fields, const char *name, struct pd_ti
     pd_fields_open(fields, name);
     pd_fields_number(fields, "wall_ns", times.wall_ns);
     pd_fields_number(fields, "cpu_ns", times.cpu_ns);
+    if (times.work > 0) {
+        pd_fields_number(fields, "work", times.work);
+    }
     pd_fields_close(fields);
 }
 
@@ -136,6 +146,9 @@ void pd_manifest_write(FILE *out, const struct pd_manifest *manifest) {
     }
     if (manifest->other_command) {
         pd_fields_string(&fields, "other_command", manifest->other_command);
+    }
+    if (manifest->work_pattern) {
+        pd_fields_string(&fields, "work_pattern", manifest->work_pattern);
     }
     pd_fields_string(&fields, "calibration", pd_clock_names[manifest->calibration]);
     pd_fields_open_list(&fields, "runs");
@@ -171,6 +184,7 @@ void pd_manifest_release(struct pd_manifest *manifest) {
         pd_recorded_run_release(run);
     }
     free(manifest->other_command);
+    free(manifest->work_pattern);
     free(manifest->runs.items);
     *manifest = (struct pd_manifest){0};
 }

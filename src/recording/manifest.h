@@ -30,7 +30,11 @@ extern const char *const pd_clock_names[PD_CLOCK_NONE + 1];
 struct pd_times {
     double wall_ns;
     double cpu_ns; /* user and system, of all processes */
+    double work;   /* the count that the command printed, or 0 */
 };
+
+/* Dividing by less could overflow a cost. */
+#define PD_LEAST_WORK 1e-6
 
 struct pd_recorded_run {
     pd_string_list profiles;       /* names of files in the directory; at least one */
@@ -45,6 +49,7 @@ struct pd_recorded_run {
 struct pd_manifest {
     char *traits[PD_TRAIT_COUNT]; /* NULL where unknown */
     char *other_command;          /* the one that was recorded in turns with this one, or NULL */
+    char *work_pattern;           /* or NULL */
     enum pd_clock calibration;
     PD_ARRAY(struct pd_recorded_run) runs;
 };

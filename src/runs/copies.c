@@ -26,6 +26,7 @@ static bool can_repeat_exactly(const struct pd_profile *run) {
 /* Ids are in order of first appearance, so equal content gives equal tables. */
 struct pd_fingerprint pd_run_fingerprint(const struct pd_profile *run, size_t index, bool is_exact) {
     struct pd_key key = extend(pd_strings_digest(&run->strings), &run->length_ns, sizeof run->length_ns);
+    key = extend(key, &run->duration_ns, sizeof run->duration_ns);
     key = EXTEND_BY_ARRAY(key, run->functions);
     key = EXTEND_BY_ARRAY(key, run->frames);
     key = EXTEND_BY_ARRAY(key, run->stacks.nodes);

@@ -10,7 +10,6 @@
 
 #include "base/buffer.h"
 #include "model/merge.h"
-#include "recording/manifest.h"
 #include "source/map_search.h"
 
 /* Binaries lie beside profiles to give them symbols. */
@@ -65,6 +64,8 @@ static bool add_recording(pd_inputs *inputs, const char *directory, struct pd_er
         struct pd_input input = {.path = pd_path_in(directory, run->profiles.items[0]),
                                  .length_ns = pd_recorded_length_ns(&manifest, run),
                                  .is_recorded = true,
+                                 .plain = run->plain,
+                                 .profiled = run->profiled,
                                  .profiler = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_PROFILER])),
                                  .settings = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_SETTINGS])),
                                  .host = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_HOST])),
@@ -109,6 +110,13 @@ void pd_inputs_release(pd_inputs *inputs) {
         free(input->other_command);
     }
     PD_RELEASE(*inputs);
+}
+
+void pd_inputs_keep_one(pd_inputs *inputs, size_t index) {
+    struct pd_input kept = inputs->items[index];
+    inputs->items[index] = (struct pd_input){0};
+    pd_inputs_release(inputs);
+    PD_PUSH(*inputs, kept);
 }
 
 static bool are_all_of(const pd_inputs *inputs, const char *command) {

@@ -4,6 +4,7 @@
 
 #include "base/string_list.h"
 #include "read/read.h"
+#include "recording/manifest.h"
 
 struct pd_input {
     char *path;       /* as pd_read takes it */
@@ -14,6 +15,8 @@ struct pd_input {
     bool is_recorded;
     pd_string_list more_paths; /* the profiles of its other processes */
     pd_string_list mapped_scripts;
+    struct pd_times plain;
+    struct pd_times profiled;
     char *host;
     char *profiler;
     char *settings;
@@ -25,10 +28,18 @@ struct pd_input {
 
 typedef PD_ARRAY(struct pd_input) pd_inputs;
 
+/* For messages. */
+static inline const char *pd_input_name(const struct pd_input *input) {
+    return strcmp(input->path, "-") == 0 ? "standard input" : input->path;
+}
+
 /* Adds a file, "-", `archive:DIR`, a directory that is one run, the runs that a recording lists, or each entry of any
  * other directory. */
 PD_MUST_CHECK bool pd_inputs_add(pd_inputs *inputs, const char *operand, struct pd_error *error);
 void pd_inputs_release(pd_inputs *inputs);
+
+/* Drops all inputs but one. */
+void pd_inputs_keep_one(pd_inputs *inputs, size_t index);
 
 /* Whether each side is of one command, and the two were recorded in order to be compared. */
 bool pd_inputs_are_paired(const pd_inputs *base, const pd_inputs *head);

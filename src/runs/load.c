@@ -4,120 +4,37 @@
 
 #include "base/parallel.h"
 #include "model/contexts.h"
-#include "runs/calibrate.h"
-#include "runs/copies.h"
+#include "runs/intake.h"
 #include "source/mapping.h"
-
-struct read_run {
-    struct pd_profile *profile;
-    size_t set;
-    bool is_exact;
-    struct pd_fingerprint fingerprint;
-};
-
-/* The reading of one input. */
-struct task {
-    const struct pd_input *input;
-    size_t set;
-    PD_ARRAY(struct read_run) runs;
-    pd_warnings warnings;
-    struct pd_error *error; /* NULL if all went well */
-};
 
 struct loading {
     struct pd_run_set *sets;
-    struct pd_seen_runs *seen; /* by set */
+    struct pd_seen_runs *seen;  /* by set */
+    struct pd_work_list *works; /* by set, and then the plan's */
     const struct pd_load_plan *plan;
     struct pd_mapping *mapping;
-    PD_ARRAY(struct task) tasks;
+    PD_ARRAY(struct pd_intake) tasks;
     pd_warnings *warnings;
     struct pd_error *error;
 };
 
-static const char *input_name(const char *path) {
-    return strcmp(path, "-") == 0 ? "standard input" : path;
-}
-
-static bool may_have_copies(const struct pd_load_plan *plan, const struct task *task) {
-    return plan->sources[task->set].inputs.count > 1;
-}
-
-/* Does all that needs no other run. `index` is the run's place in its file. */
-static void prepare_run(const struct pd_load_plan *plan, struct task *task, struct pd_profile *profile, size_t index) {
-    struct read_run run = {.set = plan->splits_columns ? index % 2 : task->set};
-    double length_ns = plan->sources[run.set].length_ns > 0 ? plan->sources[run.set].length_ns : task->input->length_ns;
-    profile->length_ns = length_ns > 0 ? length_ns : profile->length_ns;
-    enum pd_kind kind = profile->metrics.items[pd_profile_default_metric(profile)].kind;
-    run.is_exact = (plan->kind ? *plan->kind : kind) == PD_KIND_EXACT;
-    if (may_have_copies(plan, task)) {
-        run.fingerprint = pd_run_fingerprint(profile, index, run.is_exact);
-    }
-    pd_calibrate(profile);
-    run.profile = profile;
-    if (plan->estimates_stacks && profile->shape == PD_SHAPE_GRAPH) {
-        run.profile = pd_estimate_stacks(profile, PD_NONE, *plan->estimates_stacks);
-        pd_profile_free(profile);
-    }
-    PD_PUSH(task->runs, run);
-}
-
-static bool take_runs(const struct pd_load_plan *plan, struct task *task, pd_profiles *runs, struct pd_error *error) {
-    const char *name = input_name(task->input->path);
-    size_t selected = plan->splits_columns ? 0 : plan->selected_run;
-    if (selected > runs->count) {
-        return pd_fail(error, "%s: there is no run %zu; it holds %zu", name, selected, runs->count);
-    }
-    size_t empty = 0;
-    for (size_t i = 0; i < runs->count; i++) {
-        if (selected && selected != i + 1) {
-            continue;
-        }
-        if (pd_profile_has_cost(runs->items[i])) {
-            prepare_run(plan, task, runs->items[i], i);
-            runs->items[i] = NULL;
-        } else if (selected || plan->splits_columns) {
-            return pd_fail(error, "%s: %s %zu holds no cost", name, selected ? "run" : "column", i + 1);
-        } else {
-            empty++;
-        }
-    }
-    if (empty) {
-        pd_warn(&task->warnings, PD_WARNING_SKIPPED_INPUT, name, 0, "left out %zu of its %zu runs for holding no cost",
-                empty, runs->count);
-    }
-    return true;
-}
-
 static void read_input(void *context, size_t index) {
     const struct loading *loading = context;
-    const struct pd_load_plan *plan = loading->plan;
-    struct task *task = &loading->tasks.items[index];
-    struct pd_read_options options = plan->sources[task->set].options;
-    options.jobs = loading->tasks.count < plan->jobs ? plan->jobs / loading->tasks.count : 1;
-    pd_profiles runs = {0};
-    struct pd_error error;
-    enum pd_read_outcome outcome = pd_input_read(task->input, &options, &runs, &task->warnings, &error);
-    if (outcome == PD_READ_UNKNOWN_FORMAT && task->input->is_optional) {
-        pd_warn(&task->warnings, PD_WARNING_SKIPPED_INPUT, task->input->path, 0, "skipped, as it is no known profile");
-    } else if (outcome != PD_READ_DONE || !take_runs(plan, task, &runs, &error)) {
-        task->error = PD_NEW(struct pd_error, 1);
-        *task->error = error;
-    }
-    PD_EACH (run, runs) {
-        pd_profile_free(*run);
-    }
-    PD_RELEASE(runs);
+    unsigned jobs = loading->plan->jobs;
+    pd_take_in(&loading->tasks.items[index], loading->plan,
+               loading->tasks.count < jobs ? jobs / loading->tasks.count : 1);
 }
 
 /* A copy of exact counts misleads no test, so it stays. */
-static bool is_left_out_as_copy(struct loading *loading, const struct task *task, const struct read_run *run) {
+static bool is_left_out_as_copy(struct loading *loading, const struct pd_intake *task, const struct pd_read_run *run) {
     const char *path = task->input->path;
-    const char *original = may_have_copies(loading->plan, task)
+    const char *original = pd_may_have_copies(loading->plan, task)
                                ? pd_find_original(&loading->seen[run->set], run->fingerprint, path)
                                : NULL;
     if (original) {
-        pd_warn(loading->warnings, PD_WARNING_DUPLICATE_RUN, input_name(path), 0, "it holds the same run as %s%s",
-                input_name(original), run->is_exact ? "" : ", which is counted once");
+        pd_warn(loading->warnings, PD_WARNING_DUPLICATE_RUN, pd_input_name(task->input), 0,
+                "it holds the same run as %s%s", strcmp(original, "-") == 0 ? "standard input" : original,
+                run->is_exact ? "" : ", which is counted once");
     }
     return original && !run->is_exact;
 }
@@ -140,31 +57,53 @@ static struct pd_profile *with_source_maps(const struct loading *loading, const 
     return mapped ? mapped : profile;
 }
 
+static double next_work(struct loading *loading, size_t set) {
+    bool has_own = loading->works[set].counts.count;
+    if (!has_own && set && loading->plan->sharing == PD_SHARED_RUNS) {
+        loading->works[set] = loading->plan->work; /* the same runs again, so the list starts anew */
+    }
+    return pd_work_list_next(&loading->works[loading->works[set].counts.count ? set : loading->plan->set_count]);
+}
+
+/* Takes over the run's profile, unless it is left out. */
+static bool add_run(struct loading *loading, const struct pd_intake *task, struct pd_read_run *run) {
+    const struct pd_load_plan *plan = loading->plan;
+    struct pd_run_set *set = &loading->sets[run->set];
+    double work = next_work(loading, run->set);
+    if (!run->profile || is_left_out_as_copy(loading, task, run)) {
+        return true;
+    }
+    double divisor = pd_divide_run(run->profile, task->input, plan->per, work, loading->error);
+    if (divisor == 0) {
+        return false;
+    }
+    struct pd_profile *profile = with_source_maps(loading, task->input, run->set, run->profile);
+    run->profile = NULL;
+    /* Every run has new thread ids. Kept apart, they would make the sum grow with the number of runs. */
+    if (set->sum && !plan->keeps_thread_ids && profile->shape == PD_SHAPE_STACKS) {
+        pd_profile_forget_thread_ids(profile);
+    }
+    if (!pd_run_set_add(set, profile, pd_input_name(task->input), loading->error)) {
+        return false;
+    }
+    PD_LAST(set->runs).divisor = divisor;
+    return true;
+}
+
 static bool add_runs(void *context, size_t index) {
     struct loading *loading = context;
-    struct task *task = &loading->tasks.items[index];
+    struct pd_intake *task = &loading->tasks.items[index];
     pd_warnings_take(loading->warnings, &task->warnings);
     if (task->error) {
         *loading->error = *task->error;
         return false;
     }
     PD_EACH (run, task->runs) {
-        bool is_left_out = is_left_out_as_copy(loading, task, run);
-        struct pd_profile *profile = run->profile;
-        struct pd_run_set *set = &loading->sets[run->set];
-        run->profile = NULL;
-        if (is_left_out) {
-            pd_profile_free(profile);
-            continue;
-        }
-        profile = with_source_maps(loading, task->input, run->set, profile);
-        /* Every run has new thread ids. Kept apart, they would make the sum grow with the number of runs. */
-        if (set->sum && !loading->plan->keeps_thread_ids && profile->shape == PD_SHAPE_STACKS) {
-            pd_profile_forget_thread_ids(profile);
-        }
-        if (!pd_run_set_add(set, profile, input_name(task->input->path), loading->error)) {
+        if (!add_run(loading, task, run)) {
             return false;
         }
+        pd_profile_free(run->profile);
+        run->profile = NULL;
     }
     return true;
 }
@@ -173,39 +112,61 @@ static bool check_has_runs(const struct loading *loading, size_t set) {
     if (loading->sets[set].runs.count) {
         return true;
     }
+    PD_EACH (task, loading->tasks) {
+        PD_EACH (run, task->runs) {
+            if (run->set == set && run->why_idle) {
+                return pd_fail(loading->error, "%s", run->why_idle);
+            }
+        }
+    }
     char *formats = pd_format_names();
     pd_error_set(loading->error, "%s: neither it nor a file beside it is a profile; profdiff reads %s",
-                 PD_LAST(loading->plan->sources[set].inputs).path, formats);
+                 PD_LAST(loading->plan->sources[loading->plan->sharing == PD_OWN_FILES ? set : 0].inputs).path,
+                 formats);
     free(formats);
     return false;
+}
+
+/* Only once it is known that their sides have other runs. */
+static void warn_of_idle_runs(const struct loading *loading) {
+    PD_EACH (task, loading->tasks) {
+        PD_EACH (run, task->runs) {
+            if (run->why_idle) {
+                pd_warn(loading->warnings, PD_WARNING_IDLE_RUN, NULL, 0, "%s; left out as an idle run", run->why_idle);
+            }
+        }
+    }
 }
 
 static bool read_sets(struct pd_run_set *sets, const struct pd_load_plan *plan, struct pd_mapping *mapping,
                       pd_warnings *warnings, struct pd_error *error) {
     struct loading loading = {.sets = sets,
                               .seen = PD_NEW(struct pd_seen_runs, plan->set_count),
+                              .works = PD_NEW(struct pd_work_list, plan->set_count + 1),
                               .plan = plan,
                               .mapping = mapping,
                               .warnings = warnings,
                               .error = error};
+    loading.works[plan->set_count] = plan->work;
     for (size_t set = 0; set < plan->set_count; set++) {
+        loading.works[set] = plan->sources[set].work;
         PD_EACH (input, plan->sources[set].inputs) {
-            PD_PUSH(loading.tasks, (struct task){.input = input, .set = set});
+            PD_PUSH(loading.tasks, (struct pd_intake){.input = input, .set = set});
         }
     }
     bool done = pd_parallel_for(loading.tasks.count, plan->jobs, read_input, add_runs, &loading);
-    PD_EACH (task, loading.tasks) {
-        PD_EACH (run, task->runs) {
-            pd_profile_free(run->profile);
-        }
-        PD_RELEASE(task->runs);
-        pd_warnings_release(&task->warnings);
-        free(task->error);
-    }
     for (size_t set = 0; set < plan->set_count; set++) {
-        done = done && check_has_runs(&loading, set);
+        done = done && check_has_runs(&loading, set) && pd_work_list_check(&loading.works[set], error);
         pd_seen_runs_release(&loading.seen[set]);
     }
+    done = done && pd_work_list_check(&loading.works[plan->set_count], error);
+    if (done) {
+        warn_of_idle_runs(&loading);
+    }
+    PD_EACH (task, loading.tasks) {
+        pd_intake_release(task);
+    }
+    free(loading.works);
     PD_RELEASE(loading.tasks);
     free(loading.seen);
     return done;

@@ -3,22 +3,35 @@
 #define PD_LOAD_H
 
 #include "model/estimate.h"
-#include "runs/inputs.h"
+#include "runs/divisors.h"
 #include "runs/run_set.h"
+#include "runs/stretch.h"
 #include "source/map_search.h"
 
 /* Where one run set comes from. */
 struct pd_set_source {
     pd_inputs inputs;
     double length_ns; /* of each run, whatever the files say; or 0 */
+    struct pd_stretch stretch;
+    struct pd_work_list work; /* its own; if that is empty, the plan's serves */
     struct pd_read_options options;
     struct pd_source_directories directories;
+};
+
+/* How the first source's files may fill two sets. */
+enum pd_sharing {
+    PD_OWN_FILES,
+    PD_SPLIT_COLUMNS, /* they hold a run of each, as difffolded's do */
+    PD_SHARED_RUNS,   /* each run goes into both */
 };
 
 struct pd_load_plan {
     const struct pd_set_source *sources;
     size_t set_count;
-    bool splits_columns;      /* the first source's files hold a run of each of two sets, as difffolded's do */
+    enum pd_sharing sharing;
+    enum pd_per per;
+    struct pd_work_list work; /* for the runs of all sets that have no list, in order */
+    bool wants_one_timed_run; /* a set gets only its first run, which must have times */
     size_t selected_run;      /* of each file, from 1; 0 for all */
     const enum pd_kind *kind; /* NULL, or how the runs were measured, whatever their files say */
     bool ignores_source_maps;

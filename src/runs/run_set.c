@@ -8,6 +8,17 @@ const struct pd_run_metric *pd_run_metric(const struct pd_run *run, pd_metric_id
     return metric < run->metrics.count ? &run->metrics.items[metric] : &ABSENT;
 }
 
+double pd_run_set_duration_ns(const struct pd_run_set *set) {
+    double sum = 0;
+    PD_EACH (run, set->runs) {
+        if (!(run->duration_ns > 0)) {
+            return 0;
+        }
+        sum += run->duration_ns;
+    }
+    return sum;
+}
+
 const struct pd_run *pd_run_lacking(const struct pd_run_set *set, pd_metric_id metric) {
     bool any_calibrated = false;
     PD_EACH (run, set->runs) {
@@ -47,6 +58,8 @@ static void describe_run(struct pd_run_set *set, const struct pd_profile *profil
                          .format = profile->format,
                          .metadata = pd_metadata_copy(&profile->metadata),
                          .length_ns = profile->length_ns,
+                         .duration_ns = pd_profile_duration_ns(profile),
+                         .divisor = 1,
                          .default_metric = id_in_sum(set, profile, pd_profile_default_metric(profile))};
     PD_EXTEND(run.metrics, set->sum->metrics.count);
     for (pd_metric_id own = 0; own < profile->metrics.count; own++) {

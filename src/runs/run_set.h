@@ -32,7 +32,9 @@ struct pd_run {
     char *name; /* of its file, for messages */
     const char *format;
     pd_metadata metadata;
-    double length_ns; /* or 0 */
+    double length_ns;   /* or 0 */
+    double duration_ns; /* or 0 */
+    double divisor;     /* by which its measured costs were divided */
     pd_metric_id default_metric;
     PD_ARRAY(struct pd_run_metric) metrics; /* by metric of the sum; see pd_run_metric */
 };
@@ -58,6 +60,9 @@ void pd_run_set_release(struct pd_run_set *set);
 
 /* A zeroed one if the run lacks the metric. */
 const struct pd_run_metric *pd_run_metric(const struct pd_run *run, pd_metric_id metric);
+
+/* Of all runs; 0 unless each states its own. */
+double pd_run_set_duration_ns(const struct pd_run_set *set);
 
 /* The first run that lacks this metric of the sum, or NULL. */
 const struct pd_run *pd_run_lacking(const struct pd_run_set *set, pd_metric_id metric);

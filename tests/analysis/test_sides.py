@@ -115,7 +115,7 @@ def test_other_files_in_a_directory_are_skipped_with_a_warning(write):
 def test_an_empty_head_is_an_error_and_no_speed_up(write, content):
     head = write("runs/2", content)
     assert str(head) in refusal("diff", write("runs/1", "a;b 2\n"), head)
-    assert str(head) in refusal("top", head.parent)
+    assert str(head) in refusal("top", head)
 
 
 @pytest.mark.parametrize("text, column", [("a 0 1\n", 1), ("a 1 0\n", 2)])

@@ -13,6 +13,7 @@
  * @property {string} version
  * @property {string} noun what a row stands for
  * @property {boolean} per_run whether figures are means, not sums
+ * @property {string} per_phrase what follows a metric's name, such as " per second"
  * @property {boolean} splits_evenly
  * @property {boolean} figures_are_estimated
  * @property {number} chosen a metric

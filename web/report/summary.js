@@ -31,7 +31,7 @@ function headline(scene) {
   const {index, unit, view, metric: {comparison, run_totals: runTotals}} = scene;
   const [{totals}] = index.metrics.filter(({name}) => name === view.metric);
   const figures = html('p', {class: 'figures'}, html('strong', {id: 'totals'}, amounts(totals, unit)));
-  figures.append(html('span', {class: 'faint'}, view.metric));
+  figures.append(html('span', {class: 'faint'}, view.metric + index.per_phrase));
   const facts = [describeRuns(index), ...(index.threads.length ? ['all threads'] : [])];
   if (comparison) {
     const {delta, interval: ends, verdict} = comparison.overall;

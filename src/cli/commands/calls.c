@@ -30,7 +30,8 @@ const struct pd_command pd_command_calls = {
                    "each edge. Given a HEAD, it shows how they changed.",
     .examples = "profdiff calls --function '^parse$' callgrind.out\n"
                 "profdiff calls --function hash base/ head/\n",
-    .options = {pd_row_options, pd_mean_options, pd_view_options, pd_style_options, pd_destination_options,
-                pd_input_options, pd_side_options, pd_reading_options},
+    .options = {pd_row_options, pd_mean_options, pd_view_options, pd_part_options, pd_work_options,
+                pd_side_work_options, pd_style_options, pd_destination_options, pd_input_options, pd_side_options,
+                pd_reading_options},
     .run = run,
 };

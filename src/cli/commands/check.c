@@ -18,7 +18,8 @@ const struct pd_command pd_command_check = {
         "judge, or looks much slower without proof. With --function, only matching functions can fail it.",
     .examples = "profdiff check base-runs/ head-runs/\n"
                 "profdiff check --threshold 2% --allow '^log_' --markdown -o comment.md base/ head/\n",
-    .options = {pd_gate_options, pd_row_options, pd_cause_options, pd_view_options, pd_style_options,
-                pd_destination_options, pd_input_options, pd_side_options, pd_reading_options},
+    .options = {pd_gate_options, pd_row_options, pd_cause_options, pd_view_options, pd_part_options, pd_work_options,
+                pd_side_work_options, pd_style_options, pd_destination_options, pd_input_options, pd_side_options,
+                pd_reading_options},
     .run = run,
 };

@@ -83,7 +83,7 @@ static bool write_profile(const struct pd_settings *settings, const struct pd_pr
     } else if (target == PD_TO_PPROF || target == PD_TO_CALLGRIND) {
         written = (target == PD_TO_PPROF ? pd_write_pprof : pd_write_callgrind)(destination.out, profile, error);
     } else if (target == PD_TO_FOLDED) {
-        pd_write_folded(destination.out, profile, settings->query.grouping == PD_BY_FUNCTION);
+        pd_write_folded(destination.out, profile, settings->query.grouping.by == PD_BY_FUNCTION);
     } else {
         pd_write_speedscope(destination.out, profile);
     }
@@ -109,7 +109,7 @@ static struct pd_profile *shape_for(const struct pd_study *study, enum pd_export
                 study->query.split == PD_SPLIT_EQUAL ? "evenly" : "by their cost");
     }
     if (profile->shape == PD_SHAPE_GRAPH && !profile->edges.count && !profile->self_unknown &&
-        study->query.grouping != PD_BY_THREAD) {
+        !pd_query_groups_contexts(&study->query)) {
         pd_tell("note: these costs come without callers, so a viewer's totals will be the self costs");
     }
     return profile;
@@ -135,10 +135,11 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
         pd_error_set(error, "--limit is for --to dot; the other formats get every function");
         return PD_FAILED;
     }
-    return pd_with_study(
-        settings, operands,
-        (struct pd_reading_rules){PD_ONE_SIDE, .wants_lines = !is_dot && !settings->convert.omits_lines},
-        is_dot ? pd_show_graph : convert, error);
+    return pd_with_study(settings, operands,
+                         (struct pd_reading_rules){PD_ONE_SIDE,
+                                                   .wants_lines = !is_dot && !settings->convert.omits_lines,
+                                                   .wants_labels = settings->convert.format == PD_TO_PPROF},
+                         is_dot ? pd_show_graph : convert, error);
 }
 
 const struct pd_command pd_command_convert = {
@@ -151,7 +152,7 @@ const struct pd_command pd_command_convert = {
     .examples = "profdiff convert perf.data --to pprof -o cpu.pb.gz\n"
                 "profdiff convert --mean runs/ --to folded\n"
                 "profdiff convert app.pstats --to dot | dot -Tsvg > calls.svg\n",
-    .options = {OPTIONS, pd_mean_options, pd_view_options, pd_destination_options, pd_input_options,
+    .options = {OPTIONS, pd_mean_options, pd_view_options, pd_work_options, pd_destination_options, pd_input_options,
                 pd_reading_options},
     .run = run,
 };

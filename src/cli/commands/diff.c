@@ -30,7 +30,8 @@ const struct pd_command pd_command_diff = {
                 "profdiff base-runs/ head-runs/\n"
                 "profdiff --metric alloc_space { a1.pb.gz a2.pb.gz } { b1.pb.gz b2.pb.gz }\n"
                 "profdiff diff --dot base-runs/ head-runs/ | dot -Tsvg > change.svg\n",
-    .options = {pd_row_options, pd_cause_options, pd_view_options, pd_style_options, OPTIONS, pd_destination_options,
-                pd_input_options, pd_side_options, pd_reading_options},
+    .options = {pd_row_options, pd_cause_options, pd_view_options, pd_part_options, pd_work_options,
+                pd_side_work_options, pd_style_options, OPTIONS, pd_destination_options, pd_input_options,
+                pd_side_options, pd_reading_options},
     .run = run,
 };

@@ -16,17 +16,18 @@ static enum pd_status show(const struct pd_settings *settings, const struct pd_s
 }
 
 static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
-    return pd_with_study(settings, operands, (struct pd_reading_rules){PD_ONE_SIDE}, show, error);
+    return pd_with_study(settings, operands, (struct pd_reading_rules){PD_ONE_SIDE, .wants_labels = true}, show, error);
 }
 
 const struct pd_command pd_command_info = {
     .name = "info",
     .operands = "PROFILE",
-    .summary = "A profile's format, runs, metrics, threads and warnings",
-    .description = "Says what a profile holds: its format, its runs, each metric with its total, and its threads.",
+    .summary = "A profile's format, runs, metrics, threads, labels and warnings",
+    .description =
+        "Says what a profile holds: its format, its runs, each metric with its total, its threads and its labels.",
     .examples = "profdiff info perf.data\n"
                 "profdiff info --json runs/\n",
-    .options = {pd_mean_options, pd_view_options, pd_style_options, pd_destination_options, pd_input_options,
-                pd_reading_options},
+    .options = {pd_mean_options, pd_view_options, pd_work_options, pd_style_options, pd_destination_options,
+                pd_input_options, pd_reading_options},
     .run = run,
 };

@@ -30,7 +30,7 @@ const struct pd_command pd_command_top = {
     .examples = "profdiff top perf.data\n"
                 "profdiff top --sort total --metric alloc_space heap.pb.gz\n"
                 "profdiff top --mean --by file runs/\n",
-    .options = {pd_row_options, pd_mean_options, pd_view_options, pd_style_options, pd_destination_options,
-                pd_input_options, pd_reading_options},
+    .options = {pd_row_options, pd_mean_options, pd_view_options, pd_work_options, pd_style_options,
+                pd_destination_options, pd_input_options, pd_reading_options},
     .run = run,
 };

@@ -22,6 +22,7 @@ struct process {
     struct pd_firefox_shared shared;
     struct pd_stack_table shared_stacks;
     double interval_ms;
+    double start_ms; /* after the outermost process's, from which its times count */
     pd_buffer place; /* of the tables being read, for errors */
 };
 
@@ -70,12 +71,21 @@ static bool read_stacks(struct process *process, struct pd_json owner, struct pd
     return done;
 }
 
-static pd_id thread_of(struct pd_profile *profile, struct pd_json thread) {
+/* The caller frees it. */
+static char *text_of_id(struct pd_json id) {
     int64_t number;
-    struct pd_json tid = pd_json_get(thread, "tid");
-    char *id = pd_json_integer(tid, &number) ? pd_format("%lld", (long long)number) : pd_text_copy(pd_json_text(tid));
-    pd_id found = pd_profile_thread(profile, pd_json_text(pd_json_get(thread, "name")), pd_text_of(id));
-    free(id);
+    return pd_json_integer(id, &number) ? pd_format("%lld", (long long)number) : pd_text_copy(pd_json_text(id));
+}
+
+static pd_id thread_of(struct pd_profile *profile, struct pd_json thread) {
+    char *tid = text_of_id(pd_json_get(thread, "tid"));
+    char *pid = text_of_id(pd_json_get(thread, "pid"));
+    struct pd_text process = pd_json_text(pd_json_get(thread, "processName"));
+    process = process.size ? process : pd_json_text(pd_json_get(thread, "processType"));
+    pd_id found = pd_profile_thread(profile, pd_json_text(pd_json_get(thread, "name")), pd_text_of(tid));
+    found = pd_context_in_process(profile, found, process, pd_text_of(pid));
+    free(tid);
+    free(pid);
     return found;
 }
 
@@ -111,6 +121,9 @@ static bool read_samples(struct process *process, struct pd_json thread, struct 
     }
     pd_json_column rows = pd_firefox_column(table, "stack");
     pd_json_column weights = pd_firefox_column(table, "weight");
+    bool has_deltas = pd_json_is_set(pd_json_get(table, "timeDeltas"));
+    pd_json_column times = pd_firefox_column(table, has_deltas ? "timeDeltas" : "time");
+    double now_ms = 0;
     pd_id metric = rows.count ? metric_of(process, type) : PD_NONE;
     pd_id thread_id = rows.count ? thread_of(profile, thread) : PD_EMPTY_CONTEXT;
     bool done = true;
@@ -125,10 +138,17 @@ static bool read_samples(struct process *process, struct pd_json thread, struct 
                    (pd_json_is_set(weight) && !pd_json_number(weight, &cost))) {
             done = refuse(process, "samples", i, "a number as the weight");
         } else {
-            pd_profile_add_sample(
-                profile, (struct pd_new_sample){stack, thread_id, PD_VALUES({metric, pd_tidy(cost * type->factor)})});
+            struct pd_new_sample sample = {stack, thread_id, PD_VALUES({metric, pd_tidy(cost * type->factor)})};
+            double time_ms;
+            if (pd_json_number(pd_firefox_cell(&times, i), &time_ms)) {
+                now_ms = has_deltas ? now_ms + time_ms : time_ms;
+                double length_ns = type->unit == PD_UNIT_NANOSECONDS ? round(fmax(0, cost) * type->factor) : 0;
+                pd_new_sample_set_time(&sample, round((process->start_ms + now_ms) * 1e6), length_ns);
+            }
+            pd_profile_add_sample(profile, sample);
         }
     }
+    PD_RELEASE(times);
     PD_RELEASE(weights);
     PD_RELEASE(rows);
     return done;
@@ -144,8 +164,13 @@ static bool read_thread(struct process *process, struct pd_json thread) {
     return done;
 }
 
-/* `number` is 0 for the outermost process. */
-static bool read_process(struct pd_reading *reading, struct pd_json object, size_t number) {
+static double start_of(struct pd_json process, double otherwise) {
+    double start_ms;
+    return pd_json_number(pd_json_get(pd_json_get(process, "meta"), "startTime"), &start_ms) ? start_ms : otherwise;
+}
+
+/* `number` is 0 for the outermost process, which started at `origin_ms`. */
+static bool read_process(struct pd_reading *reading, struct pd_json object, size_t number, double origin_ms) {
     if (pd_json_type(pd_json_get(object, "threads")) != PD_JSON_ARRAY) {
         return pd_reading_fail_file(reading, "processes[%zu]: expected an object with threads", number - 1);
     }
@@ -155,6 +180,7 @@ static bool read_process(struct pd_reading *reading, struct pd_json object, size
                                pd_firefox_column(pd_json_get(shared, "sources"), "filename"),
                                pd_firefox_column(object, "libs")}};
     pd_json_number(pd_json_get(pd_json_get(object, "meta"), "interval"), &process.interval_ms);
+    process.start_ms = start_of(object, origin_ms) - origin_ms;
     pd_buffer_format(&process.place, "shared");
     bool done = read_stacks(&process, shared, &process.shared_stacks);
     struct pd_json_cursor threads = pd_json_items(pd_json_get(object, "threads"));
@@ -195,7 +221,7 @@ static bool read_json(struct pd_reading *reading, const struct pd_json *document
     PD_PUSH(processes, unwrapped(*document));
     bool done = true;
     for (size_t i = 0; i < processes.count && done; i++) {
-        done = read_process(reading, processes.items[i], i);
+        done = read_process(reading, processes.items[i], i, start_of(processes.items[0], 0));
         struct pd_json_cursor children = pd_json_items(pd_json_get(processes.items[i], "processes"));
         for (struct pd_json child; pd_json_next_item(&children, &child);) {
             PD_PUSH(processes, child);

@@ -10,8 +10,9 @@
 static bool start_perf(struct pd_perf_script_plan plan, int output_fd, int error_fd, pid_t *child,
                        struct pd_error *error) {
     /* Without inlined frames, the names are those that reading directly would give. */
-    const char *arguments[16] = {"perf", "script", "--force", "--no-inline", "--fields=+pid", "--input", plan.input};
-    size_t count = 7;
+    const char *arguments[16] = {"perf",          "script", "--force", "--no-inline",
+                                 "--fields=+pid", "--ns",   "--input", plan.input};
+    size_t count = 8;
     if (plan.root) {
         arguments[count++] = "--symfs";
         arguments[count++] = plan.root;

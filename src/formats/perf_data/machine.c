@@ -36,6 +36,10 @@ const pd_memory_map *pd_perf_machine_map(struct pd_perf_machine *machine, uint32
     return &task_of(machine, pid)->map;
 }
 
+pd_id pd_perf_machine_name(struct pd_perf_machine *machine, uint32_t tid) {
+    return task_of(machine, tid)->name;
+}
+
 pd_id pd_perf_machine_thread(struct pd_perf_machine *machine, uint32_t pid, uint32_t tid) {
     struct pd_profile *profile = machine->recording->reading->profile;
     struct pd_perf_task *task = task_of(machine, tid);

@@ -34,6 +34,9 @@ PD_MUST_CHECK bool pd_perf_machine_update(struct pd_perf_machine *machine, const
 /* The profile's thread, under the name that it has now. */
 pd_id pd_perf_machine_thread(struct pd_perf_machine *machine, uint32_t pid, uint32_t tid);
 
+/* The name that a thread or process has now, as a string of the profile, or 0. */
+pd_id pd_perf_machine_name(struct pd_perf_machine *machine, uint32_t tid);
+
 /* Lasts until the next call on the machine. */
 const pd_memory_map *pd_perf_machine_map(struct pd_perf_machine *machine, uint32_t pid);
 

@@ -33,6 +33,7 @@ struct sample_reader {
     step_list steps;
     struct last_sample last[REMEMBERED_THREADS]; /* by the low bits of the thread's id */
     pd_address_list new_addresses;
+    struct pd_table labelled; /* a thread, its process's name and a processor, to their context */
     uint64_t lost_records;
     uint64_t lost_samples;
 };
@@ -42,12 +43,13 @@ struct sample {
     uint32_t pid;
     uint32_t tid;
     uint64_t time_ns;
+    uint32_t cpu; /* UINT32_MAX if unknown */
     uint64_t period;
     struct pd_text chain;
 };
 
 static bool parse_sample(const struct pd_perf_event *event, struct pd_text body, struct sample *sample) {
-    static const uint64_t UNUSED_FIELDS[] = {PERF_SAMPLE_ADDR, PERF_SAMPLE_ID, PERF_SAMPLE_STREAM_ID, PERF_SAMPLE_CPU};
+    static const uint64_t UNUSED_FIELDS[] = {PERF_SAMPLE_ADDR, PERF_SAMPLE_ID, PERF_SAMPLE_STREAM_ID};
     struct pd_fields fields = {body};
     uint64_t has = event->sample_type;
     pd_fields_bytes(&fields, has & PERF_SAMPLE_IDENTIFIER ? 8 : 0);
@@ -58,6 +60,7 @@ static bool parse_sample(const struct pd_perf_event *event, struct pd_text body,
     for (size_t i = 0; i < PD_COUNT_OF(UNUSED_FIELDS); i++) {
         pd_fields_bytes(&fields, has & UNUSED_FIELDS[i] ? 8 : 0);
     }
+    sample->cpu = has & PERF_SAMPLE_CPU ? (uint32_t)pd_fields_u64(&fields) : UINT32_MAX;
     sample->period = has & PERF_SAMPLE_PERIOD ? pd_fields_u64(&fields) : event->period;
     /* Counter values would come here, but recordings with them are left to perf. */
     uint64_t depth = has & PERF_SAMPLE_CALLCHAIN && !(has & PERF_SAMPLE_READ) ? pd_fields_u64(&fields) : 0;
@@ -149,6 +152,24 @@ static pd_id stack_of(struct sample_reader *reader, const struct sample *sample,
     return stack;
 }
 
+static pd_id with_labels(struct sample_reader *reader, const struct sample *sample, pd_id thread) {
+    struct pd_profile *profile = reader->reading->profile;
+    pd_id process = pd_perf_machine_name(reader->machine, sample->pid);
+    struct pd_key key = pd_key_of_ids(thread, process, sample->cpu);
+    pd_id context = pd_table_find(&reader->labelled, key);
+    if (context == PD_NONE) {
+        char *pid = sample->pid == UINT32_MAX ? NULL : pd_format("%" PRIu32, sample->pid);
+        char *cpu = sample->cpu == UINT32_MAX ? NULL : pd_format("%" PRIu32, sample->cpu);
+        struct pd_label_text label = pd_label_of(PD_LABEL_CPU, pd_text_of(cpu));
+        context = pd_context_in_process(profile, pd_context_with(profile, thread, &label, 1),
+                                        pd_profile_text(profile, process), pd_text_of(pid));
+        pd_table_set(&reader->labelled, key, context);
+        free(pid);
+        free(cpu);
+    }
+    return context;
+}
+
 static bool read_sample(struct sample_reader *reader, const struct pd_perf_record *record) {
     struct pd_reading *reading = reader->reading;
     struct pd_perf_event *event = pd_perf_event_of(reader->machine->recording, record);
@@ -166,6 +187,9 @@ static bool read_sample(struct sample_reader *reader, const struct pd_perf_recor
         }
     }
     pd_id thread = pd_perf_machine_thread(reader->machine, sample.pid, sample.tid);
+    if (reading->profile->detail.labels) {
+        thread = with_labels(reader, &sample, thread);
+    }
     struct pd_new_sample added = {stack_of(reader, &sample, record->misc), thread,
                                   .has_time = event->sample_type & PERF_SAMPLE_TIME,
                                   .time_ns = (int64_t)sample.time_ns};
@@ -201,6 +225,7 @@ bool pd_perf_read_samples(struct pd_perf_machine *machine, struct pd_perf_span s
     for (size_t i = 0; i < REMEMBERED_THREADS; i++) {
         PD_RELEASE(reader.last[i].steps);
     }
+    pd_table_release(&reader.labelled);
     PD_RELEASE(reader.steps);
     PD_RELEASE(reader.new_addresses);
     return done;

@@ -1,5 +1,6 @@
 /* `perf script` text: records of a header and its frames, leaf first. syntax.h shows the lines. */
 #include "base/number.h"
+#include "formats/perf_script/labels.h"
 #include "formats/perf_script/records.h"
 #include "formats/perf_script/syntax.h"
 #include "input/scan.h"
@@ -57,12 +58,6 @@ static pd_id learn_source_line(struct parser *parser, struct pd_text line, struc
     return meaning;
 }
 
-static double time_of(struct pd_text field) {
-    double seconds;
-    pd_text_drop_suffix(&field, ":");
-    return pd_parse_number(field, &seconds) ? pd_seconds_to_ns(seconds) : PD_UNKNOWN;
-}
-
 static bool open_record(struct parser *parser, const struct pd_perf_header *header) {
     struct pd_reading *reading = parser->reading;
     struct record *record = &parser->record;
@@ -76,7 +71,7 @@ static bool open_record(struct parser *parser, const struct pd_perf_header *head
     if (header->period.size && !pd_parse_number(header->period, &record->period)) {
         return pd_reading_fail(reading, "expected a period below 2^64, found '%.*s'", PD_SHOW(header->period));
     }
-    record->time_ns = parser->profile->detail.times ? time_of(header->time) : PD_UNKNOWN;
+    record->has_time = pd_perf_parse_time(header->time, &record->time_ns);
     record->header_frame = PD_NONE;
     if (header->rest.size) {
         struct pd_key key = pd_key_of_text(header->rest);
@@ -101,6 +96,9 @@ static bool open_record(struct parser *parser, const struct pd_perf_header *head
     pd_buffer_add(&record->event, header->event);
     pd_buffer_add(&record->owner, header->command);
     pd_buffer_add(&record->owner, header->thread_id);
+    if (parser->profile->detail.labels) {
+        record->labelled = pd_perf_labelled_context(reading, &parser->process_names, header);
+    }
     return true;
 }
 
@@ -229,6 +227,7 @@ static bool read_perf_script(struct pd_reading *reading) {
     pd_table_release(&parser.meanings);
     pd_endings_release(&parser.endings);
     pd_table_release(&parser.threads);
+    pd_table_release(&parser.process_names);
     pd_table_release(&parser.metrics);
     PD_RELEASE(parser.source_lines);
     return valid;

@@ -88,8 +88,8 @@ bool pd_perf_close_record(struct parser *parser) {
     if (record->is_regular) {
         pd_endings_learn(&parser->endings, &profile->stacks, stack, record->frames.count + record->ending.lines);
     }
-    struct pd_new_sample sample = {stack, find_thread(parser)};
-    pd_new_sample_set_time(&sample, record->time_ns, 0);
+    struct pd_new_sample sample = {stack, profile->detail.labels ? record->labelled : find_thread(parser),
+                                   .has_time = record->has_time, .time_ns = record->time_ns};
     pd_perf_events_add(profile, sample, metric, record->period);
     return true;
 }

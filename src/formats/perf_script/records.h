@@ -19,7 +19,9 @@ struct record {
     unsigned fields;
     uint64_t line_number;
     double period;
-    double time_ns; /* unknown unless times are asked for */
+    bool has_time;
+    int64_t time_ns;
+    pd_id labelled; /* its context, if the profile keeps labels */
     pd_id header_frame;
     pd_buffer event;
     pd_buffer owner; /* command, then thread id */
@@ -37,6 +39,7 @@ struct parser {
     struct pd_endings endings;
     uint64_t irregular_until; /* the input has no empty line before this offset */
     struct pd_table threads;
+    struct pd_table process_names;
     struct pd_table metrics;
     PD_ARRAY(struct pd_frame) source_lines;
     unsigned previous_fields;

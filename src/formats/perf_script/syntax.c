@@ -26,6 +26,21 @@ static bool is_time(struct pd_text word) {
            pd_text_is_digits(seconds) && pd_text_is_digits(fraction);
 }
 
+bool pd_perf_parse_time(struct pd_text time, int64_t *time_ns) {
+    enum { SECOND_DIGITS = 9 };
+    uint64_t value = 0;
+    size_t at = 0;
+    for (; at < time.size && at <= SECOND_DIGITS && time.data[at] != '.'; at++) {
+        value = 10 * value + (uint64_t)(time.data[at] - '0');
+    }
+    bool is_whole = at < time.size && time.data[at] == '.';
+    for (size_t place = 1; place <= SECOND_DIGITS; place++) {
+        value = 10 * value + (at + place + 1 < time.size ? (uint64_t)(time.data[at + place] - '0') : 0);
+    }
+    *time_ns = (int64_t)value;
+    return is_whole && value <= INT64_MAX;
+}
+
 /* Takes the last word off `text` if it passes the test. */
 static struct pd_text take_last_if(struct pd_text *text, bool (*test)(struct pd_text)) {
     struct pd_text rest = *text;
@@ -39,7 +54,7 @@ static struct pd_text take_last_if(struct pd_text *text, bool (*test)(struct pd_
 
 /* A command may hold spaces, digits and brackets, so its end is found from the right. */
 static void parse_owner(struct pd_text text, struct pd_perf_header *header) {
-    take_last_if(&text, is_cpu);
+    header->cpu = take_last_if(&text, is_cpu);
     header->thread_id = take_last_if(&text, is_thread_id);
     header->command = pd_text_trim(text);
 }

@@ -14,6 +14,7 @@
 struct pd_perf_header {
     struct pd_text command;
     struct pd_text thread_id;
+    struct pd_text cpu; /* in brackets */
     struct pd_text time;
     struct pd_text period;
     struct pd_text event;
@@ -27,6 +28,10 @@ struct pd_perf_frame {
 };
 
 bool pd_perf_parse_header(struct pd_text line, struct pd_perf_header *header);
+
+/* From a header's `time`; false if that is empty or too large. */
+bool pd_perf_parse_time(struct pd_text time, int64_t *time_ns);
+
 bool pd_perf_parse_frame(struct pd_text line, struct pd_perf_frame *frame);
 
 /* `add.c:8`; or `??:0` and `lib.so[1a49]`, which give neither file nor line. */

@@ -7,6 +7,7 @@ static bool read_pprof(struct pd_reading *reading) {
     pd_doubles scales = {0};
     bool done = pd_pprof_open(&pprof, reading) && pd_pprof_add_metrics(&pprof, &scales) &&
                 pd_pprof_read_samples(&pprof, scales.items) && pd_pprof_describe_sampling(&pprof);
+    reading->profile->duration_ns = fmax(0, (double)(int64_t)pprof.numbers.of[PD_PPROF_DURATION_NANOS]);
     PD_RELEASE(scales);
     pd_pprof_release(&pprof);
     return done;

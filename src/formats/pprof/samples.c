@@ -1,22 +1,11 @@
 #include "formats/pprof/samples.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "base/bounds.h"
 #include "base/number.h"
+#include "formats/pprof/labels.h"
 #include "formats/pprof/locations.h"
-
-/* What a label says about a sample's thread. profile.proto fixes no keys; these are the ones in use. */
-enum label_role { OTHER_LABEL, THREAD_NAME, THREAD_ID };
-
-static const struct {
-    const char *key;
-    enum label_role role;
-} THREAD_LABELS[] = {
-    {"thread", THREAD_NAME},  {"thread name", THREAD_NAME}, {"thread_name", THREAD_NAME}, {"thread_comm", THREAD_NAME},
-    {"thread id", THREAD_ID}, {"thread_id", THREAD_ID},     {"tid", THREAD_ID},
-};
 
 /* The time goes into cache misses, so samples pass through each step in batches, and each step prefetches for the next.
  */
@@ -30,7 +19,7 @@ struct sample {
     struct pd_text caller_ids;
     struct pd_key callers_key;
     pd_id stack;
-    pd_id thread;
+    pd_id context;
 };
 
 struct sample_reader {
@@ -38,9 +27,9 @@ struct sample_reader {
     struct pd_profile *profile;
     struct pd_pprof_locations locations;
     const double *scales;
-    struct pd_value *values; /* room for one sample's */
-    struct pd_table callers; /* the encoded ids of all but the leaf, to their stack */
-    struct pd_table threads; /* the encoded labels, to their thread */
+    struct pd_value *values;  /* room for one sample's */
+    struct pd_table callers;  /* the encoded ids of all but the leaf, to their stack */
+    struct pd_table contexts; /* the encoded labels, to their context */
     struct sample batch[BATCH_SIZE];
     pd_ids frames;
     pd_buffer labels;
@@ -96,56 +85,18 @@ static bool add_leaf(struct sample_reader *reader, struct sample *sample) {
         sample->stack =
             pd_frame_lists_push(&reader->locations.frames, sample->leaf, &reader->profile->stacks, sample->stack);
     }
-    pd_profile_prefetch_sample(reader->profile, sample->stack, sample->thread);
+    pd_profile_prefetch_sample(reader->profile, sample->stack, sample->context);
     return true;
 }
 
-static enum label_role role_of_label(struct pd_text key) {
-    for (size_t i = 0; i < PD_COUNT_OF(THREAD_LABELS); i++) {
-        if (pd_text_is(key, THREAD_LABELS[i].key)) {
-            return THREAD_LABELS[i].role;
-        }
-    }
-    return OTHER_LABEL;
-}
-
-static bool decode_thread(struct sample_reader *reader, struct pd_text sample, pd_id *thread) {
-    struct pd_text name = {0};
-    struct pd_text id = {0};
-    char digits[24];
-    struct pd_wire_field field;
-    while (pd_wire_take_field(&sample, &field)) {
-        struct pd_wire_numbers label;
-        struct pd_text key;
-        struct pd_text value;
-        if (field.number != PD_PPROF_SAMPLE_LABEL) {
-            continue;
-        }
-        if (!pd_pprof_numbers(reader->pprof, field.bytes, "label", &label) ||
-            !pd_pprof_string(reader->pprof, field.bytes, label.of[PD_PPROF_LABEL_KEY], &key) ||
-            !pd_pprof_string(reader->pprof, field.bytes, label.of[PD_PPROF_LABEL_STR], &value)) {
-            return false;
-        }
-        enum label_role role = role_of_label(key);
-        if (role != OTHER_LABEL && !value.size) {
-            snprintf(digits, sizeof digits, "%" PRId64, (int64_t)label.of[PD_PPROF_LABEL_NUM]);
-            id = pd_text_of(digits);
-        } else if (role != OTHER_LABEL) {
-            *(role == THREAD_NAME ? &name : &id) = value;
-        }
-    }
-    *thread = pd_profile_thread(reader->profile, name, id);
-    return true;
-}
-
-static bool read_thread(struct sample_reader *reader, struct pd_text sample, pd_id *thread) {
+static bool find_context(struct sample_reader *reader, struct pd_text sample, pd_id *context) {
     struct pd_key key = pd_key_of_text(pd_buffer_text(&reader->labels));
-    *thread = pd_table_find(&reader->threads, key);
-    if (*thread == PD_NONE) {
-        if (!decode_thread(reader, sample, thread)) {
+    *context = pd_table_find(&reader->contexts, key);
+    if (*context == PD_NONE) {
+        if (!pd_pprof_read_labels(reader->pprof, sample, context)) {
             return false;
         }
-        pd_table_set(&reader->threads, key, *thread);
+        pd_table_set(&reader->contexts, key, *context);
     }
     return true;
 }
@@ -173,7 +124,7 @@ static bool parse_sample(struct sample_reader *reader, struct sample *sample) {
     }
     sample->callers_key = pd_key_of_text(sample->caller_ids);
     pd_table_prefetch(&reader->callers, sample->callers_key);
-    return read_thread(reader, sample->message, &sample->thread);
+    return find_context(reader, sample->message, &sample->context);
 }
 
 static bool add_costs(struct sample_reader *reader, struct sample *sample) {
@@ -188,7 +139,7 @@ static bool add_costs(struct sample_reader *reader, struct sample *sample) {
         reader->values[metric] = (struct pd_value){metric, cost};
     }
     pd_profile_add_sample(reader->profile,
-                          (struct pd_new_sample){sample->stack, sample->thread, reader->values, metric});
+                          (struct pd_new_sample){sample->stack, sample->context, reader->values, metric});
     return (metric == reader->profile->metrics.count && !values.size) ||
            pd_pprof_fail(reader->pprof, message, "expected a sample with one value for each of the %zu sample types",
                          reader->profile->metrics.count);
@@ -220,7 +171,7 @@ bool pd_pprof_read_samples(const struct pd_pprof *pprof, const double *scales) {
     }
     pd_pprof_locations_release(&reader.locations);
     pd_table_release(&reader.callers);
-    pd_table_release(&reader.threads);
+    pd_table_release(&reader.contexts);
     for (size_t i = 0; i < BATCH_SIZE; i++) {
         PD_RELEASE(reader.batch[i].ids);
         PD_RELEASE(reader.batch[i].values);

@@ -68,7 +68,9 @@ static bool read_sample(struct reader *reader, struct pd_json sample, struct pd_
     pd_id thread = pd_trace_thread(threads, pd_json_get(sample, "pid"), pd_json_get(sample, "tid"));
     thread = pd_trace_thread_in_profile(threads, thread, profile);
     pd_id metric = pd_profile_metric(profile, pd_text_of("samples"), PD_UNIT_COUNT, PD_KIND_SAMPLED);
-    pd_profile_add_sample(profile, (struct pd_new_sample){stack, thread, PD_VALUES({metric, cost})});
+    struct pd_new_sample added = {stack, thread, PD_VALUES({metric, cost})};
+    added.has_time = pd_read_trace_time(pd_json_get(sample, "ts"), &added.time_ns);
+    pd_profile_add_sample(profile, added);
     return true;
 }
 

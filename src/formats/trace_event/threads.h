@@ -19,12 +19,19 @@ struct pd_trace_thread {
 struct pd_trace_threads {
     PD_ARRAY(struct pd_trace_thread) all;
     struct pd_table index;
+    struct pd_table processes; /* by id, to an index into the next */
+    PD_ARRAY(struct pd_text) process_names;
 };
 
 /* Finds or adds a thread. The ids are numbers, strings (PyTorch) or missing. */
 pd_id pd_trace_thread(struct pd_trace_threads *threads, struct pd_json pid, struct pd_json tid);
 
+void pd_name_trace_process(struct pd_trace_threads *threads, struct pd_json pid, struct pd_text name);
+
 pd_id pd_trace_thread_in_profile(struct pd_trace_threads *threads, pd_id thread, struct pd_profile *profile);
+
+/* From a number of microseconds, or its text. */
+bool pd_read_trace_time(struct pd_json value, int64_t *time_ns);
 
 void pd_add_trace_id(pd_buffer *text, struct pd_json id);
 

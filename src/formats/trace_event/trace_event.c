@@ -4,7 +4,6 @@
  *     {"ph": "E", "pid": 1, "tid": 2, "ts": 30}                  ends the thread's latest
  *     {"ph": "X", "name": "g", "pid": 1, "tid": 2, "ts": 12, "dur": 5}
  */
-#include "base/number.h"
 #include "formats/trace_event/sample_table.h"
 #include "formats/trace_event/v8_events.h"
 #include "read/spans.h"
@@ -44,18 +43,6 @@ static bool probe_json(const struct pd_json *document) {
     return pd_json_type(pd_json_get(*document, "traceEvents")) == PD_JSON_ARRAY;
 }
 
-/* Whole microseconds and their fraction are scaled apart: a double cannot hold Unix time in nanoseconds. */
-static bool read_time(struct pd_json value, int64_t *time_ns) {
-    double time_us;
-    if (!(pd_json_number(value, &time_us) || pd_parse_number(pd_json_text(value), &time_us)) ||
-        fabs(time_us) > 0x1p53) {
-        return false;
-    }
-    int64_t whole = (int64_t)time_us;
-    *time_ns = whole * 1000 + llround((time_us - (double)whole) * 1000);
-    return true;
-}
-
 static pd_id frame_of(struct pd_profile *profile, const struct pd_json *fields) {
     static const char *const ARGUMENT_KEYS[] = {"filename", "line", "url"};
     enum { FILENAME, LINE, URL, ARGUMENT_COUNT };
@@ -76,13 +63,13 @@ static bool refuse(struct reader *reader, int64_t index, const char *expected) {
 
 static bool read_span_event(struct reader *reader, int64_t index, char phase, const struct pd_json *fields) {
     struct pd_span span = {.rank = index, .thread = pd_trace_thread(&reader->threads, fields[PID], fields[TID])};
-    if (!read_time(fields[TS], &span.begin_ns)) {
+    if (!pd_read_trace_time(fields[TS], &span.begin_ns)) {
         return refuse(reader, index, "microseconds in 'ts'");
     }
     span.frame = phase == 'E' ? PD_NONE : frame_of(reader->reading->profile, fields);
     struct pd_json length = pd_json_is_set(fields[DUR]) ? fields[DUR] : fields[TDUR];
     int64_t length_ns = 0;
-    if ((phase == 'X' && pd_json_is_set(length) && !read_time(length, &length_ns)) ||
+    if ((phase == 'X' && pd_json_is_set(length) && !pd_read_trace_time(length, &length_ns)) ||
         __builtin_add_overflow(span.begin_ns, length_ns > 0 ? length_ns : 0, &span.end_ns)) {
         return refuse(reader, index, "microseconds in 'dur'");
     }
@@ -119,6 +106,8 @@ static bool read_event(struct reader *reader, int64_t index, struct pd_json even
     if (pd_text_is(phase, "M") && pd_text_is(name, "thread_name")) {
         pd_id thread = pd_trace_thread(&reader->threads, fields[PID], fields[TID]);
         reader->threads.all.items[thread].name = pd_json_text(pd_json_get(fields[ARGS], "name"));
+    } else if (pd_text_is(phase, "M") && pd_text_is(name, "process_name")) {
+        pd_name_trace_process(&reader->threads, fields[PID], pd_json_text(pd_json_get(fields[ARGS], "name")));
     } else if (pd_is_v8_event(phase, name)) {
         PD_PUSH(reader->v8_events, event);
     }

@@ -30,6 +30,7 @@ struct pd_fields pd_document_start(const struct pd_listing *listing, const struc
     pd_fields_string(&fields, "metric", metric->name);
     pd_fields_string(&fields, "unit", pd_unit_name(metric->unit));
     pd_fields_string(&fields, "kind", pd_kind_name(metric->kind));
+    pd_fields_string(&fields, "per", pd_study_per(study));
     write_sides(&fields, pd_study_chosen(study));
     pd_document_warnings(&fields, &study->warnings);
     return fields;

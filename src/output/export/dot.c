@@ -189,6 +189,7 @@ static void write_totals(const struct drawing *drawing) {
     const struct pd_comparison *comparison = drawing->comparison;
     FILE *out = drawing->out;
     write_text(out, pd_text_of(study->metrics.items[study->chosen].name));
+    fputs(pd_per_phrase(study), out);
     if (study->sides[0].runs + study->sides[PD_HEAD].runs > study->side_count) {
         fprintf(out, ", %s of %zu run%s", study->query.per_run ? "mean" : "sum", study->sides[0].runs,
                 pd_plural(study->sides[0].runs));

@@ -3,6 +3,7 @@
 #include "output/export/pprof.h"
 
 #include "base/buffer.h"
+#include "base/number.h"
 #include "formats/pprof/fields.h"
 #include "output/export/gzip.h"
 #include "output/export/whole.h"
@@ -115,7 +116,8 @@ static void write_heading(struct writer *writer) {
     add_string(writer, &writer->pending, PD_PPROF_DEFAULT_SAMPLE_TYPE,
                pd_text_of(profile->metrics.items[pd_profile_default_metric(profile)].name));
     write_period(writer);
-    add_number(&writer->pending, PD_PPROF_DURATION_NANOS, (uint64_t)fmin(round(profile->length_ns), 0x1p62));
+    double duration_ns = profile->length_ns > 0 ? profile->length_ns : pd_profile_duration_ns(profile);
+    add_number(&writer->pending, PD_PPROF_DURATION_NANOS, (uint64_t)fmin(round(duration_ns), 0x1p62));
     if (profile->is_estimated) {
         add_string(writer, &writer->pending, PROFILE_COMMENT, pd_text_of("Stacks estimated from a call graph"));
     }
@@ -198,7 +200,15 @@ static void add_labels(struct writer *writer, struct pd_context context) {
     for (size_t i = 0; i < context.label_count; i++) {
         struct pd_label_ids label = profile->labels.items[context.first_label + i];
         add_string(writer, &writer->small, PD_PPROF_LABEL_KEY, pd_profile_text(profile, label.key));
-        add_string(writer, &writer->small, PD_PPROF_LABEL_STR, pd_profile_text(profile, label.value));
+        int64_t number;
+        if (label.is_number && pd_parse_i64(pd_profile_text(profile, label.value), &number)) {
+            /* pprof drops a 0 that has no unit. The key is the unit that it would assume. */
+            add_number(&writer->small, PD_PPROF_LABEL_NUM, (uint64_t)number);
+            add_string(writer, &writer->small, PD_PPROF_LABEL_NUM_UNIT,
+                       pd_profile_text(profile, label.unit || number ? label.unit : label.key));
+        } else {
+            add_string(writer, &writer->small, PD_PPROF_LABEL_STR, pd_profile_text(profile, label.value));
+        }
         move_into_field(&writer->sample, PD_PPROF_SAMPLE_LABEL, &writer->small);
     }
 }

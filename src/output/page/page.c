@@ -67,6 +67,7 @@ static void write_index(const struct pd_page *page) {
     pd_fields_string(fields, "version", PD_VERSION);
     pd_fields_string(fields, "noun", pd_row_noun(study));
     pd_fields_bool(fields, "per_run", study->query.per_run);
+    pd_fields_string(fields, "per_phrase", pd_per_phrase(study));
     pd_fields_bool(fields, "splits_evenly", study->query.split == PD_SPLIT_EQUAL);
     pd_fields_bool(fields, "figures_are_estimated", pd_study_is_estimated(study));
     pd_fields_number(fields, "chosen", (double)study->chosen);

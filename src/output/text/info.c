@@ -1,4 +1,4 @@
-/* What a profile holds: its format, runs, metrics and threads. */
+/* What a profile holds: its format, runs, metrics, threads and labels. */
 #include "output/text/phrases.h"
 
 static void write_thread_table(struct pd_grid *grid, const struct pd_study *study, const pd_thread_costs *threads) {
@@ -20,6 +20,31 @@ static void write_thread_table(struct pd_grid *grid, const struct pd_study *stud
     pd_write_left_out(grid, study, threads->count - count, "thread");
 }
 
+/* The limit holds for each key. */
+static void write_label_table(struct pd_grid *grid, const struct pd_study *study) {
+    const struct pd_study_metric *metric = &study->metrics.items[study->chosen];
+    pd_label_costs labels = pd_profile_labels(study->sides[0].sum, metric->ids[0]);
+    pd_grid_column(grid, "label", PD_COLUMN_WORDS);
+    pd_grid_column(grid, "value", PD_COLUMN_NAMES);
+    pd_grid_column(grid, "cost", PD_COLUMN_FIGURES);
+    size_t left_out = 0;
+    for (size_t i = 0, first = 0; i < labels.count; i++) {
+        first = pd_text_equal(labels.items[i].key, labels.items[first].key) ? first : i;
+        if (i - first >= grid->listing->limit) {
+            left_out++;
+            continue;
+        }
+        pd_grid_name(grid, labels.items[i].key);
+        pd_grid_end_cell(grid, PD_TONE_PLAIN);
+        pd_grid_name(grid, labels.items[i].value);
+        pd_grid_end_cell(grid, PD_TONE_PLAIN);
+        pd_grid_cell(grid, pd_amount(pd_figure_of_sum(study, 0, labels.items[i].cost), metric->unit).text);
+    }
+    pd_grid_end_table(grid);
+    pd_write_left_out(grid, study, left_out, "label");
+    PD_RELEASE(labels);
+}
+
 void pd_write_info_table(const struct pd_listing *listing, const struct pd_study *study,
                          const pd_thread_costs *threads) {
     const struct pd_profile *sum = study->sides[0].sum;
@@ -35,6 +60,11 @@ void pd_write_info_table(const struct pd_listing *listing, const struct pd_study
             pd_grid_end_paragraph(&grid, PD_TONE_PLAIN);
         }
     }
+    double duration_ns = pd_run_set_duration_ns(study->sides[0].set);
+    if (duration_ns > 0) {
+        pd_grid_say(&grid, "length: %s", pd_amount(pd_figure_of_sum(study, 0, duration_ns), PD_UNIT_NANOSECONDS).text);
+        pd_grid_end_paragraph(&grid, PD_TONE_PLAIN);
+    }
     pd_grid_column(&grid, "metric", PD_COLUMN_NAMES);
     pd_grid_column(&grid, "total", PD_COLUMN_FIGURES);
     pd_grid_column(&grid, "unit", PD_COLUMN_WORDS);
@@ -42,7 +72,7 @@ void pd_write_info_table(const struct pd_listing *listing, const struct pd_study
     for (size_t i = 0; i < study->metrics.count; i++) {
         const struct pd_study_metric *metric = &study->metrics.items[i];
         pd_grid_name(&grid, pd_text_of(metric->name));
-        pd_grid_say(&grid, "%s", i == study->chosen ? " (default)" : "");
+        pd_grid_say(&grid, "%s%s", pd_per_phrase(study), i == study->chosen ? " (default)" : "");
         pd_grid_end_cell(&grid, PD_TONE_PLAIN);
         pd_grid_cell(&grid, pd_amount(pd_overall_figure((struct pd_selection){study, i}, 0), metric->unit).text);
         pd_grid_cell(&grid, pd_unit_name(metric->unit));
@@ -50,6 +80,7 @@ void pd_write_info_table(const struct pd_listing *listing, const struct pd_study
     }
     pd_grid_end_table(&grid);
     write_thread_table(&grid, study, threads);
+    write_label_table(&grid, study);
     if (study->warnings.count) {
         pd_grid_say(&grid, "Warnings:");
         PD_EACH (warning, study->warnings) {

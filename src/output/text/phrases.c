@@ -24,10 +24,17 @@ static void say_change(struct pd_grid *grid, struct pd_selection selection) {
     }
 }
 
+const char *pd_per_phrase(const struct pd_study *study) {
+    static const char *const PHRASES[] = {
+        [PD_PER_RUN] = "", [PD_PER_SECOND] = " per second", [PD_PER_WORK] = " per unit of work"};
+    return PHRASES[study->query.per];
+}
+
 void pd_say_totals(struct pd_grid *grid, const struct pd_study *study) {
     const struct pd_study_metric *metric = &study->metrics.items[study->chosen];
     size_t runs = study->sides[0].runs;
     pd_grid_name(grid, pd_text_of(metric->name));
+    pd_grid_say(grid, "%s", pd_per_phrase(study));
     if (study->side_count == 1) {
         const char *how = study->query.per_run ? "mean of " : "sum of ";
         pd_grid_say(grid, ", %s%zu %s run%s:  ", runs == 1 ? "" : how, runs, study->sides[0].sum->format,
@@ -188,7 +195,7 @@ void pd_add_figure_cells(struct pd_grid *grid, const struct pd_figure_columns *c
 }
 
 const char *pd_row_noun(const struct pd_study *study) {
-    static const char *const NOUNS[] = {"function", "line", "file", "module", "thread"};
+    static const char *const NOUNS[] = {"function", "line", "file", "module", "thread", "package", "label"};
     return NOUNS[study->query.grouping];
 }
 

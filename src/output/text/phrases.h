@@ -6,6 +6,9 @@
 #include "output/quantity.h"
 #include "output/text/grid.h"
 
+/* What follows a metric's name: " per second", " per unit of work" or nothing. */
+const char *pd_per_phrase(const struct pd_study *study);
+
 /* The chosen metric, the runs and the totals. A comparison's percentage is left open, for a verdict and a `)`. */
 void pd_say_totals(struct pd_grid *grid, const struct pd_study *study);
 void pd_say_overall_verdict(struct pd_grid *grid, const struct pd_comparison *comparison);
@@ -47,7 +50,7 @@ void pd_add_figure_cells(struct pd_grid *grid, const struct pd_figure_columns *c
 /* "31 more functions; --limit 0 lists them." `noun` is NULL for what the study's rows are. */
 void pd_write_left_out(struct pd_grid *grid, const struct pd_study *study, size_t count, const char *noun);
 
-/* "function", "line", "file", "module" or "thread". */
+/* What a row stands for: "function", "line" and so on. */
 const char *pd_row_noun(const struct pd_study *study);
 
 #endif

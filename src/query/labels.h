@@ -1,0 +1,42 @@
+/* Choosing samples by their labels, and listing the labels that a profile has. */
+#ifndef PD_LABELS_H
+#define PD_LABELS_H
+
+#include "base/regex.h"
+#include "model/contexts.h"
+
+struct pd_label_filter {
+    struct pd_text key; /* borrowed, as is the pattern */
+    struct pd_text pattern;
+    struct pd_regex *regex;
+};
+
+/* A sample must pass one filter of each key. */
+typedef PD_ARRAY(struct pd_label_filter) pd_label_filters;
+
+/* `rule` is KEY=REGEX, and must outlive the filters. */
+PD_MUST_CHECK bool pd_label_filters_add(pd_label_filters *filters, const char *rule, struct pd_error *error);
+void pd_label_filters_release(pd_label_filters *filters);
+
+/* `filters` may be NULL. Digits match a numeric label only if they are its number, so that cpu=1 is not cpu=12. */
+bool pd_labels_match(const pd_label_filters *filters, const struct pd_profile *profile, pd_context_id context);
+
+/* Appends the key's values with commas, or "(none)". */
+void pd_add_label_values(pd_buffer *into, const struct pd_profile *profile, pd_context_id context, const char *key);
+
+struct pd_label_cost {
+    struct pd_text key;
+    struct pd_text value;
+    double cost; /* summed over the runs */
+};
+
+typedef PD_ARRAY(struct pd_label_cost) pd_label_costs;
+
+/* The labels that samples have, without the threads': by key, and then the costliest first. */
+pd_label_costs pd_profile_labels(const struct pd_profile *profile, pd_metric_id metric);
+
+/* Fails, naming the keys that there are, unless one of the two profiles has this one. They may be the same. */
+PD_MUST_CHECK bool pd_expect_label(const struct pd_profile *const profiles[2], struct pd_text key,
+                                   struct pd_error *error);
+
+#endif

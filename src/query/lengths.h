@@ -1,0 +1,10 @@
+/* Notices profiles of a steady load that were taken for different lengths of time. */
+#ifndef PD_LENGTHS_H
+#define PD_LENGTHS_H
+
+#include "query/study.h"
+
+/* `whole` is a plain study of two sides. */
+void pd_check_lengths(const struct pd_study *whole, pd_warnings *warnings);
+
+#endif
