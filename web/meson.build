@@ -9,8 +9,13 @@ web_files = files(
   'flame/graphs.js',
   'flame/main.js',
   'flame/search.js',
-  'flame/style.css',
   'flame/zoom.js',
+  'svg/controls.js',
+  'svg/elements.js',
+  'svg/style.css',
+  'timeline/axis.js',
+  'timeline/main.js',
+  'timeline/spans.js',
   'report/causes.js',
   'report/columns.js',
   'report/data.js',
@@ -45,7 +50,8 @@ web_files = files(
 embedded_sources = []
 foreach name, entry : {
   'flame.js': 'flame/main.js',
-  'flame.css': 'flame/style.css',
+  'timeline.js': 'timeline/main.js',
+  'svg.css': 'svg/style.css',
   'report.js': 'report/main.js',
   'report.css': 'report/style.css',
 }

@@ -11,25 +11,20 @@ extern const struct pd_command pd_command_calls;
 extern const struct pd_command pd_command_tree;
 extern const struct pd_command pd_command_info;
 extern const struct pd_command pd_command_flame;
+extern const struct pd_command pd_command_timeline;
 extern const struct pd_command pd_command_report;
 extern const struct pd_command pd_command_convert;
 extern const struct pd_command pd_command_difffolded;
 extern const struct pd_command pd_command_stackcollapse_perf;
 
 static const struct pd_command *const COMMANDS[] = {
-    &pd_command_diff,
-    &pd_command_check,
-    &pd_command_run,
-    &pd_command_record,
-    &pd_command_top,
-    &pd_command_calls,
-    &pd_command_tree,
-    &pd_command_info,
-    &pd_command_flame,
-    &pd_command_report,
-    &pd_command_convert,
-    &pd_command_difffolded,
-    &pd_command_stackcollapse_perf,
+    &pd_command_diff,       &pd_command_check,
+    &pd_command_run,        &pd_command_record,
+    &pd_command_top,        &pd_command_calls,
+    &pd_command_tree,       &pd_command_info,
+    &pd_command_flame,      &pd_command_timeline,
+    &pd_command_report,     &pd_command_convert,
+    &pd_command_difffolded, &pd_command_stackcollapse_perf,
 };
 
 const struct pd_command *pd_command_at(size_t index) {

@@ -14,6 +14,7 @@ cli_sources = files(
   'option.c',
   'pictures.c',
   'progress.c',
+  'readings.c',
   'recorder_ui.c',
   'reporting.c',
   'spelling.c',
@@ -30,6 +31,7 @@ cli_sources = files(
   'commands/report.c',
   'commands/run.c',
   'commands/stackcollapse_perf.c',
+  'commands/timeline.c',
   'commands/top.c',
   'commands/tree.c',
 )

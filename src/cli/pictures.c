@@ -9,6 +9,14 @@ const struct pd_option pd_title_options[] = {
     {0},
 };
 
+enum { WIDEST = 1000000 };
+
+const struct pd_option pd_width_options[] = {
+    {"width", 0, "PIXELS", "The picture's width (default: 1200)", PD_COUNT(flame.width, PD_NARROWEST_SVG, WIDEST),
+     PD_GIVEN(flame.has_width)},
+    {0},
+};
+
 static void add_operand(pd_buffer *title, const pd_words *operand) {
     struct pd_text path = pd_text_of(operand->items[0]);
     while (path.size > 1 && pd_text_ends(path, "/")) {

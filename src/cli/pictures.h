@@ -5,6 +5,7 @@
 #include "cli/loading.h"
 
 extern const struct pd_option pd_title_options[];
+extern const struct pd_option pd_width_options[];
 
 /* pd_with_study, where the title is by default the operands' names without their directories. It fails at once if the
  * picture would pour into a terminal; `example` is a file name for that message. */

@@ -96,10 +96,18 @@ struct pd_settings {
 
     struct {
         enum pd_flame_view view;
-        unsigned width;
+        unsigned width; /* of a timeline too */
+        bool has_width;
         struct pd_typed_amount least_box_width; /* in pixels, or as a share of the width */
         bool is_inverted;
     } flame;
+
+    struct {
+        bool is_drawn;
+        unsigned depth; /* 0 for all */
+        bool has_depth;
+        const char *readings[2]; /* not options, but operands */
+    } timeline;
 
     struct {
         enum pd_export format;

@@ -100,16 +100,21 @@ static double shown_change(const struct pd_flames *flames, pd_id node, enum pd_e
     return pd_flames_change(flames, node);
 }
 
+int pd_shade_of_change(double change, double run_size) {
+    int shade = PD_STRONGEST_SHADE;
+    while (shade && fabs(change) < PD_SHADE_SHARES[shade] * run_size) {
+        shade--;
+    }
+    return change < 0 ? -shade : shade;
+}
+
 int pd_flames_shade(const struct pd_flames *flames, pd_id node, enum pd_extent extent) {
     enum pd_verdict verdict = pd_flames_verdict(flames, node);
     double change = shown_change(flames, node, extent);
     if (verdict == PD_MOVED || !(fabs(change) > 0)) {
         return 0;
     }
-    int shade = PD_STRONGEST_SHADE;
-    while (shade && fabs(change) < PD_SHADE_SHARES[shade] * flames->run_size) {
-        shade--;
-    }
+    int shade = pd_shade_of_change(fabs(change), flames->run_size);
     if (flames->comparison->can_confirm) {
         /* A function's rise is no evidence for a fall in one of its boxes. */
         if (verdict == PD_NO_EVIDENCE || change * finding_of(flames, node).estimate < 0) {

@@ -44,6 +44,9 @@ enum { PD_STRONGEST_SHADE = 4 };
 /* By shade: the least change that gets it, as a share of `run_size`. */
 extern const double PD_SHADE_SHARES[PD_STRONGEST_SHADE + 1];
 
+/* From -PD_STRONGEST_SHADE for the largest falls to PD_STRONGEST_SHADE for the largest rises. */
+int pd_shade_of_change(double change, double run_size);
+
 /* Above 0 for a rise and below for a fall. It is 0 where verdicts are possible and do not bear the change out. */
 int pd_flames_shade(const struct pd_flames *flames, pd_id node, enum pd_extent extent);
 

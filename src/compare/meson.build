@@ -9,5 +9,6 @@ library_sources += files(
   'moves.c',
   'outline.c',
   'overall.c',
+  'spans.c',
   'tests.c',
 )

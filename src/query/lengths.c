@@ -12,6 +12,8 @@ static const double SHORTEST_LONE_WINDOW_NS = 5e9;
 
 /* Of a ratio's logarithm, the part by which another may differ and still go along with it. */
 static const double TOLERANCE = 1.0 / 3;
+static const double MOST_CHANGE_OF_LOAD = 1.15;
+static const double MOST_COST_THAT_STRAYS = 0.4; /* in either direction */
 
 struct lengths {
     double shortest;
@@ -36,11 +38,11 @@ static bool find_lengths(const struct pd_run_set *set, struct lengths *lengths) 
 }
 
 static bool goes_along(double ratio, double other) {
-    return fabs(log(other / ratio)) <= TOLERANCE * fabs(log(ratio));
+    return fabs(log(other / ratio)) <= fmin(TOLERANCE * fabs(log(ratio)), log(MOST_CHANGE_OF_LOAD));
 }
 
 /* A program with a fixed task also keeps its load level as it gets slower. But there a few functions grow, and here the
- * typical one: no more than half of the base's cost lies in functions that grew less, or in those that grew more. */
+ * typical one does. */
 static bool typical_function_follows(struct pd_selection selection, double ratio) {
     const struct pd_figures *figures = pd_row_figures(selection);
     double slack = exp(TOLERANCE * fabs(log(ratio)));
@@ -52,7 +54,7 @@ static bool typical_function_follows(struct pd_selection selection, double ratio
         below += sides[PD_HEAD].self < sides[PD_BASE].self * ratio / slack ? sides[shorter].self : 0;
         above += sides[PD_HEAD].self > sides[PD_BASE].self * ratio * slack ? sides[shorter].self : 0;
     }
-    return fmax(below, above) <= pd_overall_figure(selection, shorter) / 2;
+    return fmax(below, above) <= MOST_COST_THAT_STRAYS * pd_overall_figure(selection, shorter);
 }
 
 static bool is_load_level(const struct pd_study *study, double spread) {

@@ -5,6 +5,7 @@ library_sources += files(
   'extract.c',
   'figures.c',
   'labels.c',
+  'lanes.c',
   'lengths.c',
   'lines.c',
   'metrics.c',
@@ -12,6 +13,7 @@ library_sources += files(
   'run_costs.c',
   'study.c',
   'threads.c',
+  'timeline.c',
   'tree.c',
   'view.c',
 )

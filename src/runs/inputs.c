@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "formats/mantid_readings.h"
 #include "model/merge.h"
 #include "source/map_search.h"
 
@@ -28,7 +29,9 @@ static bool may_be_profile(const char *path) {
     if (stat(path, &status) != 0) {
         return true; /* reading it will tell what is wrong */
     }
-    return S_ISDIR(status.st_mode) || (S_ISREG(status.st_mode) && !is_binary(path) && !pd_is_script_or_map(path));
+    return S_ISDIR(status.st_mode) ||
+           (S_ISREG(status.st_mode) && !is_binary(path) && !pd_is_script_or_map(path) &&
+            !(pd_text_ends(pd_text_of(path), ".txt") && pd_probe_readings(path) != PD_NO_READINGS));
 }
 
 static int is_visible(const struct dirent *entry) {

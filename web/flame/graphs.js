@@ -1,7 +1,5 @@
 // The boxes that src/output/svg/boxes.c wrote.
 
-export const SVG = 'http://www.w3.org/2000/svg';
-
 /**
  * @typedef {object} Box
  * @property {Element} group
@@ -34,18 +32,4 @@ export function readGraphs() {
     id: graph.id,
     boxes: [...graph.children].map(readBox),
   }));
-}
-
-/**
- * @param {Element} parent
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {string} [namespace]
- */
-export function append(parent, tag, attributes, namespace = SVG) {
-  const element = document.createElementNS(namespace, tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    element.setAttribute(name, String(value));
-  }
-  return parent.appendChild(element);
 }

@@ -23,6 +23,5 @@ export function search(graphs, query) {
       shares.push(`${((100 * covered) / boxes[0].width).toFixed(1)}% of the ${id}`);
     }
   }
-  document.documentElement.classList.toggle('searching', query !== '');
   return query === '' ? '' : `Matching boxes cover ${shares.join(', ') || 'nothing'}`;
 }

@@ -1,31 +1,7 @@
-import {fitLabel, hasRoomForLabel, LABEL_INSET} from '../shared/labels.js';
 import {commonScale, DELTA_GAP} from '../shared/scale.js';
-import {append} from './graphs.js';
+import {place} from '../svg/elements.js';
 
 /** @typedef {import('./graphs.js').Box} Box */
-
-/**
- * @param {Box} box
- * @param {number} x
- * @param {number} width
- */
-function place(box, x, width) {
-  box.rect.setAttribute('x', String(x));
-  box.rect.setAttribute('width', String(width));
-  box.group.classList.toggle('thin', width < 3);
-  if (box.rect.nextSibling) {
-    box.rect.nextSibling.remove();
-  }
-  if (hasRoomForLabel(width)) {
-    const label = fitLabel(box.name, String(box.group.getAttribute('data-figure')), width);
-    const text = append(box.group, 'text', {x: x + LABEL_INSET, y: Number(box.rect.getAttribute('y')) + 12.5});
-    text.textContent = label.name;
-    if (label.figure) {
-      text.append(' ');
-      append(text, 'tspan', {}).textContent = label.figure;
-    }
-  }
-}
 
 /**
  * @param {Box[]} boxes

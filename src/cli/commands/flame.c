@@ -4,8 +4,6 @@
 #include "cli/tables.h"
 #include "output/svg/svg.h"
 
-enum { WIDEST = 1000000 };
-
 static bool parse_pixels(const struct pd_option *option, const char *text, void *field, struct pd_error *error) {
     struct pd_typed_amount *amount = field;
     return (pd_parse_amount(text, amount) && amount->unit == PD_UNIT_COUNT) ||
@@ -17,7 +15,6 @@ static const struct pd_option_type PIXELS_TYPE = {parse_pixels};
 static const struct pd_option OPTIONS[] = {
     {"view", 0, "all|head|base|delta", "Of two profiles: one side's widths, only what changed, or all three graphs",
      PD_CHOICE(flame.view)},
-    {"width", 0, "PIXELS", "The picture's width (default: 1200)", PD_COUNT(flame.width, PD_NARROWEST_SVG, WIDEST)},
     {"minwidth", 0, "PIXELS", "Leave out narrower boxes; also a percentage of the width, such as 0.5% (default: 0.1)",
      PD_BIND(PIXELS_TYPE, flame.least_box_width, struct pd_typed_amount)},
     {"inverted", 0, NULL, "Put the root at the top, as in an icicle graph", PD_FLAG(flame.is_inverted)},
@@ -73,8 +70,8 @@ const struct pd_command pd_command_flame = {
     .examples = "profdiff flame perf.data -o flame.svg\n"
                 "profdiff flame base-runs/ head-runs/ -o change.svg\n"
                 "profdiff flame --view delta --inverted base.folded head.folded -o change.svg\n",
-    .options = {OPTIONS, pd_title_options, pd_mean_options, pd_cause_options, pd_view_options, pd_part_options,
-                pd_work_options, pd_side_work_options, pd_destination_options, pd_input_options, pd_side_options,
-                pd_reading_options},
+    .options = {OPTIONS, pd_width_options, pd_title_options, pd_mean_options, pd_cause_options, pd_view_options,
+                pd_part_options, pd_work_options, pd_side_work_options, pd_destination_options, pd_input_options,
+                pd_side_options, pd_reading_options},
     .run = run,
 };

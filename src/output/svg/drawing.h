@@ -1,19 +1,16 @@
-/* What the parts of the SVG's writer share. web/flame/ reads the elements that they write. */
+/* What the parts of the flame graph's writer share. web/flame/ reads the elements that they write. */
 #ifndef PD_DRAWING_H
 #define PD_DRAWING_H
 
-#include "base/buffer.h"
+#include "output/svg/canvas.h"
 #include "output/svg/svg.h"
-
-enum { PD_SVG_MARGIN = 16, PD_SVG_ROW_HEIGHT = 18 };
 
 struct pd_drawing {
     const struct pd_flames *flames;
     const struct pd_svg_options *options;
     enum pd_unit unit;
     double scale; /* pixels per unit of cost, in all graphs */
-    double y;     /* where the next part goes */
-    pd_buffer markup;
+    struct pd_canvas canvas;
 };
 
 /* The title, the totals, the main findings, notes and the legend. */

@@ -9,6 +9,10 @@ const struct pd_color PD_COLORS[PD_COLOR_COUNT] = {
     {"#f6c3a0", "#7a4630"}, {"#f3d98c", "#665a22"}, {"#f5ab8a", "#86402c"},
 };
 
+unsigned pd_color_of_name(struct pd_text name) {
+    return PD_SHADE_COLORS + pd_key_of_text(name).high % (PD_COLOR_COUNT - PD_SHADE_COLORS);
+}
+
 unsigned pd_box_color(const struct pd_flames *flames, pd_id node, enum pd_extent extent) {
     if (flames->comparison) {
         return (unsigned)(PD_STRONGEST_SHADE + pd_flames_shade(flames, node, extent));
@@ -16,8 +20,7 @@ unsigned pd_box_color(const struct pd_flames *flames, pd_id node, enum pd_extent
     if (node == 0) {
         return PD_STRONGEST_SHADE;
     }
-    struct pd_text name = pd_row_text(flames->study, flames->tree.nodes.items[node].row).name;
-    return PD_SHADE_COLORS + pd_key_of_text(name).high % (PD_COLOR_COUNT - PD_SHADE_COLORS);
+    return pd_color_of_name(pd_row_text(flames->study, flames->tree.nodes.items[node].row).name);
 }
 
 struct pd_label pd_legend_label(const struct pd_comparison *comparison, unsigned color) {
@@ -26,7 +29,7 @@ struct pd_label pd_legend_label(const struct pd_comparison *comparison, unsigned
     if (abs(shade) > 1) {
         snprintf(label.text, sizeof label.text, "%+g%%", copysign(100 * PD_SHADE_SHARES[abs(shade)], shade));
     } else {
-        bool has_noise = comparison->can_confirm && !comparison->is_exact;
+        bool has_noise = comparison && comparison->can_confirm && !comparison->is_exact;
         const char *const words[] = {"less", has_noise ? "noise" : "alike", "more"};
         snprintf(label.text, sizeof label.text, "%s", words[shade + 1]);
     }

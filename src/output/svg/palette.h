@@ -16,10 +16,11 @@ struct pd_color {
 
 extern const struct pd_color PD_COLORS[PD_COLOR_COUNT];
 
-/* An index into PD_COLORS. */
+/* Each is an index into PD_COLORS. */
+unsigned pd_color_of_name(struct pd_text name);
 unsigned pd_box_color(const struct pd_flames *flames, pd_id node, enum pd_extent extent);
 
-/* A word or a percentage for one of the first PD_SHADE_COLORS. */
+/* A word or a percentage for one of the first PD_SHADE_COLORS. `comparison` is NULL for raw changes. */
 struct pd_label pd_legend_label(const struct pd_comparison *comparison, unsigned color);
 
 #endif

@@ -1,8 +1,6 @@
 /* The document, and where each graph goes in it. */
-#include "base/escape.h"
-#include "output/assets.h"
+#include "output/quantity.h"
 #include "output/svg/drawing.h"
-#include "output/svg/palette.h"
 
 /* The script puts its controls in the footer. web/flame/zoom.js keeps the same gap between gains and losses. */
 enum { CAPTION_HEIGHT = 34, FOOTER_HEIGHT = 44, DELTA_GAP = 12 };
@@ -47,8 +45,8 @@ static double caption_height(const struct pd_drawing *drawing) {
 
 static void add_caption(struct pd_drawing *drawing, struct band band) {
     const struct pd_flames *flames = drawing->flames;
-    pd_buffer *into = &drawing->markup;
-    pd_buffer_format(into, "<text class=\"caption\" x=\"%d\" y=\"%.0f\">", PD_SVG_MARGIN, drawing->y - 7);
+    pd_buffer *into = &drawing->canvas.markup;
+    pd_buffer_format(into, "<text class=\"caption\" x=\"%d\" y=\"%.0f\">", PD_SVG_MARGIN, drawing->canvas.y - 7);
     if (band.first != PD_EXTENT_GAIN) {
         pd_buffer_format(into, "%s <tspan>%s", band.first == PD_EXTENT_BASE ? "Base" : "Head",
                          pd_amount(flames->tree.nodes.items[0].total[band.first], drawing->unit).text);
@@ -65,45 +63,30 @@ static void add_caption(struct pd_drawing *drawing, struct band band) {
 
 static void draw_band(struct pd_drawing *drawing, struct band band, FILE *out) {
     static const char *const NAMES[PD_EXTENT_COUNT] = {"base", "head", "gain", "loss"};
-    drawing->y += caption_height(drawing);
+    drawing->canvas.y += caption_height(drawing);
     if (drawing->flames->comparison) {
         add_caption(drawing, band);
     }
     double left = PD_SVG_MARGIN;
     for (enum pd_extent extent = band.first; extent <= band.last; extent++) {
-        pd_buffer_format(&drawing->markup, "<g class=\"graph\" id=\"%s\">\n",
+        pd_buffer_format(&drawing->canvas.markup, "<g class=\"graph\" id=\"%s\">\n",
                          drawing->flames->comparison ? NAMES[extent] : "profile");
         pd_draw_boxes(drawing, extent, left, band.rows, out);
-        pd_buffer_add(&drawing->markup, pd_text_of("</g>\n"));
+        pd_buffer_add(&drawing->canvas.markup, pd_text_of("</g>\n"));
         double width = drawing->flames->extents[extent][0] * drawing->scale;
         left += width > 0 ? width + DELTA_GAP : 0;
     }
-    drawing->y += (double)band.rows * PD_SVG_ROW_HEIGHT;
-}
-
-static void write_opening(FILE *out, const struct pd_svg_options *options, double height) {
-    pd_buffer title = {0};
-    pd_escape_for_markup(&title, pd_text_of(options->title));
-    fprintf(out,
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" "
-            "height=\"%.0f\" viewBox=\"0 0 %.0f %.0f\">\n<title>%s</title>\n<style><![CDATA[\n",
-            options->width, height, options->width, height, pd_buffer_string(&title));
-    PD_RELEASE(title);
-    pd_write_asset(out, PD_FLAME_STYLE);
-    fputs("@media (prefers-color-scheme: dark) {\n", out);
-    for (unsigned color = 0; color < PD_COLOR_COUNT; color++) {
-        fprintf(out, "  .c%u rect { fill: %s; }\n", color, PD_COLORS[color].dark);
-    }
-    fputs("}\n]]></style>\n<rect class=\"paper\" width=\"100%\" height=\"100%\" fill=\"#ffffff\"/>\n", out);
+    drawing->canvas.y += (double)band.rows * PD_SVG_ROW_HEIGHT;
 }
 
 void pd_write_flame_svg(FILE *out, const struct pd_flames *flames, const struct pd_svg_options *options) {
-    struct pd_drawing drawing = {flames, options, pd_selected_metric(pd_study_chosen(flames->study))->unit};
+    struct pd_drawing drawing = {flames, options, pd_selected_metric(pd_study_chosen(flames->study))->unit,
+                                 .canvas.width = options->width};
     struct band bands[3];
     size_t count = choose_bands(&drawing, bands);
     drawing.scale = find_scale(&drawing, bands, count);
     pd_draw_heading(&drawing);
-    double height = drawing.y + FOOTER_HEIGHT;
+    double height = drawing.canvas.y + FOOTER_HEIGHT;
     for (size_t i = 0; i < count; i++) {
         for (enum pd_extent extent = bands[i].first; extent <= bands[i].last; extent++) {
             uint32_t rows = pd_count_box_rows(&drawing, extent);
@@ -111,13 +94,9 @@ void pd_write_flame_svg(FILE *out, const struct pd_flames *flames, const struct 
         }
         height += caption_height(&drawing) + (double)bands[i].rows * PD_SVG_ROW_HEIGHT;
     }
-    write_opening(out, options, height);
+    pd_open_svg(out, &drawing.canvas, options->title, height);
     for (size_t i = 0; i < count; i++) {
         draw_band(&drawing, bands[i], out);
     }
-    pd_buffer_add(&drawing.markup, pd_text_of("<script><![CDATA[\n"));
-    fwrite(drawing.markup.items, 1, drawing.markup.count, out);
-    pd_write_asset(out, PD_FLAME_SCRIPT);
-    fputs("]]></script>\n</svg>\n", out);
-    PD_RELEASE(drawing.markup);
+    pd_close_svg(out, &drawing.canvas, PD_FLAME_SCRIPT);
 }

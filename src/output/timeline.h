@@ -1,0 +1,27 @@
+/* A timeline, in each medium. */
+#ifndef PD_OUTPUT_TIMELINE_H
+#define PD_OUTPUT_TIMELINE_H
+
+#include "compare/spans.h"
+#include "formats/mantid_readings.h"
+#include "output/text/grid.h"
+
+struct pd_shown_timeline {
+    const struct pd_timeline *timeline;
+    const struct pd_span_changes *changes; /* NULL for one side */
+    pd_usage_readings readings[2];         /* in order, with times from the run's start; may be empty */
+};
+
+/* The outline has the longest spans of each side, as many as the listing's limit. */
+void pd_write_timeline_table(const struct pd_listing *listing, const struct pd_shown_timeline *shown);
+void pd_write_timeline_data(const struct pd_listing *listing, const struct pd_shown_timeline *shown);
+void pd_write_timeline_svg(FILE *out, const struct pd_shown_timeline *shown, const char *title, double width);
+
+/* Phrases that the outline and the picture share. Those that may have nothing to say are then false. */
+void pd_say_timeline_totals(struct pd_grid *grid, const struct pd_timeline *timeline);
+bool pd_say_self_changes(struct pd_grid *grid, const struct pd_span_changes *changes, bool rises);
+void pd_say_side_of_timeline(struct pd_grid *grid, const struct pd_timeline *timeline, size_t side);
+void pd_say_lane(struct pd_grid *grid, const struct pd_timeline *timeline, const struct pd_lane *lane);
+bool pd_say_trimmed(struct pd_grid *grid, const struct pd_timeline *timeline);
+
+#endif
