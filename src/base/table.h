@@ -45,6 +45,12 @@ static inline struct pd_key pd_key_of_text(struct pd_text text) {
     return pd_key_of_bytes(text.data, text.size);
 }
 
+static inline struct pd_key pd_key_of_texts(struct pd_text first, struct pd_text second) {
+    struct pd_key key = pd_key_of_text(first);
+    key.low ^= pd_key_of_text(second).low >> 1;
+    return key;
+}
+
 static inline size_t pd_table_home(const struct pd_table *table, struct pd_key key) {
     uint64_t mixed = (key.low ^ key.low >> 29) * 0x9e3779b97f4a7c15U + key.high * 0xc2b2ae3d27d4eb4fU;
     return (size_t)(mixed >> table->shift);

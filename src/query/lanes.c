@@ -41,9 +41,7 @@ static pd_id *list_threads(const struct pd_profile *run, size_t metric, thread_l
     struct pd_table index = {0};
     for (pd_context_id context = 0; context < run->contexts.count; context++) {
         struct pd_thread thread = pd_context_thread(run, context);
-        struct pd_key key = pd_key_of_text(thread.name);
-        key.low ^= pd_key_of_text(thread.id).low >> 1;
-        of_context[context] = pd_table_intern(&index, key, threads->count);
+        of_context[context] = pd_table_intern(&index, pd_key_of_texts(thread.name, thread.id), threads->count);
         if (of_context[context] == threads->count) {
             PD_PUSH(*threads, (struct thread){{pd_thread_label(run, context),
                                                thread.name.size ? thread.id : pd_text_of(""), metric}});

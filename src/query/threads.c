@@ -31,9 +31,7 @@ pd_thread_costs pd_study_threads(struct pd_selection selection, bool with_ids) {
             }
             struct pd_text id = with_ids ? pd_context_thread(sum, thread).id : pd_text_of("");
             struct pd_thread_cost found = {pd_thread_label(sum, thread), id, 0};
-            struct pd_key key = pd_key_of_text(found.label);
-            key.low ^= id.size ? pd_key_of_text(found.id).low >> 1 : 0;
-            pd_id at = pd_table_intern(&index, key, threads.count);
+            pd_id at = pd_table_intern(&index, pd_key_of_texts(found.label, found.id), threads.count);
             if (at >= threads.count) {
                 PD_PUSH(threads, found);
             }

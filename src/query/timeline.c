@@ -29,10 +29,28 @@ static int by_start(const void *left, const void *right, void *unused) {
     (void)unused;
     const struct pd_lane *a = left;
     const struct pd_lane *b = right;
-    int order = PD_ORDER(a->spans.items->start_ns, b->spans.items->start_ns);
+    int order = PD_ORDER(a->first_ns, b->first_ns);
     order = order ? order : pd_text_compare(a->name, b->name);
     order = order ? order : pd_text_compare(a->id, b->id);
     return order ? order : PD_ORDER(a->metric, b->metric);
+}
+
+/* A thread's lanes stay together. */
+static void order_lanes(struct pd_timeline_side *side) {
+    struct pd_table threads = {0};
+    pd_id *leaders = pd_ids_new(side->lanes.count);
+    struct pd_lane *lanes = side->lanes.items;
+    for (size_t i = 0; i < side->lanes.count; i++) {
+        leaders[i] = pd_table_intern(&threads, pd_key_of_texts(lanes[i].name, lanes[i].id), i);
+        lanes[i].first_ns = lanes[i].spans.items->start_ns;
+        lanes[leaders[i]].first_ns = fmin(lanes[leaders[i]].first_ns, lanes[i].first_ns);
+    }
+    for (size_t i = 0; i < side->lanes.count; i++) {
+        lanes[i].first_ns = lanes[leaders[i]].first_ns;
+    }
+    free(leaders);
+    pd_table_release(&threads);
+    pd_sort(lanes, side->lanes.count, sizeof *lanes, by_start, NULL);
 }
 
 struct pd_timeline pd_timeline_build(const struct pd_study *study) {
@@ -59,8 +77,7 @@ struct pd_timeline pd_timeline_build(const struct pd_study *study) {
         pd_table_release(&index);
     }
     for (size_t side = 0; side < study->side_count; side++) {
-        pd_sort(timeline.sides[side].lanes.items, timeline.sides[side].lanes.count, sizeof(struct pd_lane), by_start,
-                NULL);
+        order_lanes(&timeline.sides[side]);
     }
     return timeline;
 }
@@ -91,6 +108,17 @@ static void keep_outer_rows(const struct pd_timeline *timeline, struct pd_lane *
     lane->rows = rows;
 }
 
+static size_t count_readable_rows(const struct pd_timeline *timeline, const struct pd_lane *lane) {
+    enum { LEAST_ROWS = 12, MOST_ROWS = 48, ROWS_BELOW = 3, LABELS_ACROSS = 40 };
+    double least_ns = pd_timeline_length(timeline) / LABELS_ACROSS;
+    size_t rows = LEAST_ROWS;
+    PD_EACH (span, lane->spans) {
+        size_t needed = pd_span_length(span) < least_ns ? 0 : timeline->paths.items[span->path].depth + 1 + ROWS_BELOW;
+        rows = needed > rows ? needed : rows;
+    }
+    return rows < MOST_ROWS ? rows : MOST_ROWS;
+}
+
 void pd_timeline_trim(struct pd_timeline *timeline, size_t most_lanes, size_t most_rows) {
     for (struct pd_timeline_side *side = timeline->sides; side < timeline->sides + 2; side++) {
         pd_sort(side->lanes.items, side->lanes.count, sizeof(struct pd_lane), busiest_first, NULL);
@@ -99,10 +127,10 @@ void pd_timeline_trim(struct pd_timeline *timeline, size_t most_lanes, size_t mo
         }
         pd_sort(side->lanes.items, side->lanes.count, sizeof(struct pd_lane), by_start, NULL);
         PD_EACH (lane, side->lanes) {
-            if (lane->rows > most_rows) {
-                uint32_t extra = lane->rows - (uint32_t)most_rows;
-                side->rows_left_out = extra > side->rows_left_out ? extra : side->rows_left_out;
-                keep_outer_rows(timeline, lane, (uint32_t)most_rows);
+            size_t rows = most_rows == PD_READABLE_ROWS ? count_readable_rows(timeline, lane) : most_rows;
+            if (lane->rows > rows) {
+                side->is_deeper = true;
+                keep_outer_rows(timeline, lane, (uint32_t)rows);
             }
         }
     }

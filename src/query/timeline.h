@@ -26,6 +26,7 @@ struct pd_lane {
     PD_ARRAY(struct pd_timed_span) spans;
     uint32_t rows;
     double busy_ns;
+    double first_ns;  /* when its thread starts, in any metric */
     double sample_ns; /* the usual length of a sample; 0 if calls were traced */
 };
 
@@ -35,7 +36,7 @@ struct pd_timeline_side {
     int64_t origin_ns;              /* the run's start, on the file's own clock */
     PD_ARRAY(struct pd_lane) lanes; /* in the order in which they start */
     size_t lanes_left_out;
-    uint32_t rows_left_out; /* of the deepest lane */
+    bool is_deeper; /* than it is shown */
 };
 
 struct pd_timeline {
@@ -50,7 +51,9 @@ struct pd_timeline {
 struct pd_timeline pd_timeline_build(const struct pd_study *study);
 void pd_timeline_release(struct pd_timeline *timeline);
 
-/* Keeps the busiest lanes of each side, and their outer rows. */
+/* Keeps the busiest lanes of each side, and their outer rows. With PD_READABLE_ROWS, a deep lane ends a little below
+ * its last span that is long enough for a label. */
+enum { PD_READABLE_ROWS = 0 };
 void pd_timeline_trim(struct pd_timeline *timeline, size_t most_lanes, size_t most_rows);
 
 static inline double pd_span_length(const struct pd_timed_span *span) {

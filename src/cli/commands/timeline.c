@@ -7,11 +7,11 @@
 #include "cli/tables.h"
 #include "output/timeline.h"
 
-enum { DEFAULT_SPANS = 40, DEFAULT_LANES = 24, DEFAULT_ROWS = 40 };
+enum { DEFAULT_SPANS = 40, DEFAULT_LANES = 24 };
 
 static const struct pd_option OPTIONS[] = {
     {"svg", 0, NULL, "Draw it, as an output file that ends in .svg does", PD_FLAG(timeline.is_drawn)},
-    {"depth", 0, "N", "Show at most N levels of spans (default for a picture: 40); 0 for all",
+    {"depth", 0, "N", "Show at most N levels of spans (default for a picture: those that have labels); 0 for all",
      PD_COUNT(timeline.depth, 0, UINT_MAX), PD_GIVEN(timeline.has_depth)},
     {0},
 };
@@ -20,11 +20,13 @@ static bool write_timeline(const struct pd_settings *settings, struct pd_timelin
                            const struct pd_shown_timeline *shown, struct pd_error *error) {
     bool is_drawn = settings->timeline.is_drawn;
     struct pd_listing listing = pd_listing_plan(settings, DEFAULT_SPANS);
-    size_t rows = settings->timeline.has_depth || !is_drawn ? settings->timeline.depth : DEFAULT_ROWS;
+    size_t rows = settings->timeline.depth                    ? settings->timeline.depth
+                  : is_drawn && !settings->timeline.has_depth ? PD_READABLE_ROWS
+                                                              : SIZE_MAX;
     size_t lanes = is_drawn                             ? pd_row_limit(settings, DEFAULT_LANES)
                    : pd_listing_is_for_people(&listing) ? SIZE_MAX
                                                         : listing.limit;
-    pd_timeline_trim(timeline, lanes, rows ? rows : SIZE_MAX);
+    pd_timeline_trim(timeline, lanes, rows);
     struct pd_destination destination;
     if (!pd_listing_open(settings, &listing, &destination, error)) {
         return false;

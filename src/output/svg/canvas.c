@@ -38,6 +38,10 @@ void pd_add_paragraph(struct pd_canvas *canvas, const char *style, struct pd_gri
 void pd_add_warnings(struct pd_canvas *canvas, const pd_warnings *warnings, struct pd_grid *words) {
     for (size_t i = 0; i < warnings->count && i < MOST_WARNINGS; i++) {
         pd_grid_say(words, "Warning: ");
+        if (warnings->items[i].file) {
+            pd_grid_name(words, pd_text_basename(pd_text_of(warnings->items[i].file)));
+            pd_grid_say(words, ": ");
+        }
         pd_grid_name(words, pd_text_of(warnings->items[i].message));
         pd_add_paragraph(canvas, "note", words);
     }

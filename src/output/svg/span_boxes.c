@@ -56,6 +56,11 @@ static void add_tooltip(pd_buffer *into, struct pd_text name, const struct group
     }
 }
 
+/* V8 makes up these frames for the time in which no JavaScript ran. */
+static unsigned plain_color(struct pd_text name) {
+    return pd_text_is(name, "(idle)") || pd_text_is(name, "(program)") ? PD_STRONGEST_SHADE : pd_color_of_name(name);
+}
+
 static void draw_group(struct walk *walk, const struct group *group) {
     struct pd_lane_drawing *drawing = walk->target;
     const struct pd_shown_timeline *shown = drawing->shown;
@@ -70,7 +75,7 @@ static void draw_group(struct walk *walk, const struct group *group) {
     struct pd_box box = {pd_x_of_time(drawing, walk->side, group->start_ns),
                          drawing->canvas.y + (double)path->depth * PD_SVG_ROW_HEIGHT,
                          fmax(1e-4, (group->end_ns - group->start_ns) * drawing->scale),
-                         pd_color_of_name(name),
+                         plain_color(name),
                          name,
                          figure.text};
     struct pd_span_change change = {{0}};

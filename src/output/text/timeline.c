@@ -49,7 +49,7 @@ void pd_say_side_of_timeline(struct pd_grid *grid, const struct pd_timeline *tim
 }
 
 void pd_say_lane(struct pd_grid *grid, const struct pd_timeline *timeline, const struct pd_lane *lane) {
-    pd_grid_say(grid, "%s", pd_text_is_digits(lane->name) ? "thread " : "");
+    pd_grid_say(grid, "%s", pd_is_digit(lane->name.data[0]) ? "thread " : "");
     pd_grid_name(grid, lane->name);
     if (lane->id.size) {
         pd_grid_say(grid, " ");
@@ -63,7 +63,7 @@ void pd_say_lane(struct pd_grid *grid, const struct pd_timeline *timeline, const
 bool pd_say_trimmed(struct pd_grid *grid, const struct pd_timeline *timeline) {
     const struct pd_timeline_side *sides = timeline->sides;
     size_t lanes = sides[PD_BASE].lanes_left_out + sides[PD_HEAD].lanes_left_out;
-    bool is_deeper = sides[PD_BASE].rows_left_out || sides[PD_HEAD].rows_left_out;
+    bool is_deeper = sides[PD_BASE].is_deeper || sides[PD_HEAD].is_deeper;
     if (lanes) {
         pd_grid_say(grid, "Left out: %zu less busy thread%s, which --limit 0 shows. ", lanes, pd_plural(lanes));
     }
