@@ -7,23 +7,10 @@ import time
 import native
 import pytest
 from native import LOAD_ADDRESS, names, presence, unresolved
+from timed_profiles import message, varint
 from tool import FIXTURES, ask, figures, refusal, row
 
 FOLDER = FIXTURES / "pprof"
-
-
-def varint(number):
-    number &= 2**64 - 1
-    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
-
-
-def message(*fields):
-    return b"".join(
-        varint(number << 3) + varint(value)
-        if isinstance(value, int)
-        else varint(number << 3 | 2) + varint(len(value)) + value
-        for number, value in fields
-    )
 
 
 def packed(numbers):
