@@ -30,7 +30,7 @@ def calls(phases):
 
 def stack_table(phases):
     """The distinct stacks, parents first."""
-    return list(dict.fromkeys(tuple(stack[:size + 1]) for stack in ticks(phases) for size in range(len(stack))))
+    return list(dict.fromkeys(tuple(stack[: size + 1]) for stack in ticks(phases) for size in range(len(stack))))
 
 
 def perf_script(phases, thread="app 7/7", start=0):
@@ -59,10 +59,12 @@ def cpuprofile(phases):
 
 def trace(spans):
     """`spans` holds (name, thread, start, end) in milliseconds."""
-    return json.dumps([
-        dict(ph="X", name=name, pid=1, tid=thread, ts=7e6 + 1000 * start, dur=1000 * (end - start))
-        for name, thread, start, end in spans
-    ])
+    return json.dumps(
+        [
+            dict(ph="X", name=name, pid=1, tid=thread, ts=7e6 + 1000 * start, dur=1000 * (end - start))
+            for name, thread, start, end in spans
+        ]
+    )
 
 
 def trace_events(phases):
@@ -70,10 +72,12 @@ def trace_events(phases):
 
 
 def speedscope(names, **profile):
-    return json.dumps({
-        "shared": {"frames": [{"name": name} for name in names]},
-        "profiles": [dict(name="main", unit="milliseconds", startValue=50, **profile)],
-    })
+    return json.dumps(
+        {
+            "shared": {"frames": [{"name": name} for name in names]},
+            "profiles": [dict(name="main", unit="milliseconds", startValue=50, **profile)],
+        }
+    )
 
 
 def speedscope_samples(phases):
@@ -86,7 +90,9 @@ def speedscope_samples(phases):
 def speedscope_events(phases):
     names = sorted({name for stack in ticks(phases) for name in stack})
     events = sorted(
-        event for name, depth, start, end in calls(phases) for event in [(start, "O", depth, name), (end, "C", -depth, name)]
+        event
+        for name, depth, start, end in calls(phases)
+        for event in [(start, "O", depth, name), (end, "C", -depth, name)]
     )
     listed = [dict(type=kind, at=50 + at, frame=names.index(name)) for at, kind, _, name in events]
     return speedscope(names, type="evented", events=listed, endValue=listed[-1]["at"])
@@ -96,9 +102,14 @@ def firefox(phases, deltas=False):
     stacks = stack_table(phases)
     rows = list(range(len(stacks)))
     samples = [stacks.index(tuple(stack)) for stack in ticks(phases)]
-    times = {"timeDeltas": [300] + [1] * (len(samples) - 1)} if deltas else {"time": list(range(300, 300 + len(samples)))}
+    times = (
+        {"timeDeltas": [300] + [1] * (len(samples) - 1)} if deltas else {"time": list(range(300, 300 + len(samples)))}
+    )
     thread = {
-        "name": "GeckoMain", "tid": 7, "pid": "5", "processName": "Web Content",
+        "name": "GeckoMain",
+        "tid": 7,
+        "pid": "5",
+        "processName": "Web Content",
         "stringArray": [stack[-1] for stack in stacks],
         "funcTable": {"name": rows},
         "frameTable": {"func": rows},
@@ -119,7 +130,16 @@ def mantid(phases):
     )
 
 
-WRITERS = [perf_script, cpuprofile, trace_events, speedscope_samples, speedscope_events, firefox, firefox_with_deltas, mantid]
+WRITERS = [
+    perf_script,
+    cpuprofile,
+    trace_events,
+    speedscope_samples,
+    speedscope_events,
+    firefox,
+    firefox_with_deltas,
+    mantid,
+]
 
 
 def varint(number):
@@ -152,8 +172,13 @@ def pprof(samples, seconds=0):
         sample = [(1, index(functions, name) + 1) for name in reversed(stack.split(";"))]
         sample += [(2, count), (2, count * 10 * MS)]
         for key, value in labels[0] if labels else []:
-            sample += [(3, pair(key, value) if isinstance(value, str) else message((1, index(strings, key)), (3, value)))]
+            sample += [
+                (3, pair(key, value) if isinstance(value, str) else message((1, index(strings, key)), (3, value)))
+            ]
         fields.append((2, message(*sample)))
     for number, name in enumerate(functions, 1):
-        fields += [(4, message((1, number), (4, message((1, number))))), (5, message((1, number), (2, index(strings, name))))]
+        fields += [
+            (4, message((1, number), (4, message((1, number))))),
+            (5, message((1, number), (2, index(strings, name)))),
+        ]
     return message(*fields, (10, round(seconds * 1e9)), (12, 10 * MS), *[(6, text.encode()) for text in strings])

@@ -6,9 +6,11 @@ bool pd_choose_divisor(const struct pd_settings *settings, const struct pd_set_s
     const char *remedy = NULL;
     bool is_typed = false;
     bool is_saved = false;
+    bool is_cut = false;
     for (size_t side = 0; side < count; side++) {
         bool has_list = sources[side].work.counts.count || settings->input.both.work.count;
         is_typed |= has_list;
+        is_cut |= !has_list && pd_stretch_cuts(sources[side].stretch);
         PD_EACH (input, sources[sources[side].inputs.count ? side : 0].inputs) {
             is_saved |= input->profiled.work > 0;
             if (!has_list && !(input->profiled.work > 0) && !uncounted) {
@@ -25,6 +27,10 @@ bool pd_choose_divisor(const struct pd_settings *settings, const struct pd_set_s
     if (is_typed && *per != PD_PER_WORK) {
         pd_warn(warnings, PD_WARNING_IGNORED_OPTION, NULL, 0, "the counts of work have no effect with --per %s",
                 pd_per_name(*per));
+    } else if (is_cut && *per == PD_PER_WORK) {
+        pd_warn(warnings, PD_WARNING_NOT_COMPARABLE, NULL, 0,
+                "a stretch of each run is divided by the work of all of it, so figures are too low; --work gives the "
+                "stretch's own count");
     } else if (is_saved && uncounted && !settings->query.has_per) {
         pd_warn(warnings, PD_WARNING_NOT_COMPARABLE, pd_input_name(uncounted), 0,
                 "unlike other runs, it has no count of work, so all figures are per run; --%s gives one", remedy);

@@ -80,7 +80,7 @@ static struct pd_query query_of(const struct pd_settings *settings) {
         .grouping = settings->query.grouping.by,
         .label_key = settings->query.grouping.label_key,
         .split = settings->query.split,
-        .per_run = settings->query.per_run};
+        .per_run = settings->query.per_run || settings->query.has_per};
 }
 
 static bool names_a_part(const struct pd_side_settings *side) {
@@ -167,9 +167,8 @@ static int by_length(const void *left, const void *right, void *inputs) {
     return order ? order : PD_ORDER(*(const pd_id *)left, *(const pd_id *)right);
 }
 
-/* The first, or of a recording the one of median length. */
-static void keep_one_input(pd_inputs *inputs) {
-    if (inputs->count < 2) {
+static void keep_median_recorded_run(pd_inputs *inputs) {
+    if (inputs->count < 2 || !inputs->items->is_recorded) {
         return;
     }
     pd_ids order = {0};
@@ -177,10 +176,8 @@ static void keep_one_input(pd_inputs *inputs) {
         PD_PUSH(order, input);
     }
     pd_sort(order.items, order.count, sizeof *order.items, by_length, inputs->items);
-    bool is_recorded = inputs->items->is_recorded;
-    pd_inputs_keep_one(inputs, is_recorded ? order.items[order.count / 2] : 0);
-    pd_tell("note: of %zu runs, this is %s, %s", order.count, is_recorded ? "the one of median length" : "the first",
-            pd_input_name(inputs->items));
+    pd_inputs_keep_one(inputs, order.items[order.count / 2]);
+    pd_tell("note: of %zu runs, this is the one of median length, %s", order.count, pd_input_name(inputs->items));
     PD_RELEASE(order);
 }
 
@@ -203,8 +200,8 @@ static bool load_study(const struct pd_settings *settings, struct sides *sides, 
                        struct pd_study *study, struct pd_error *error) {
     struct pd_query query = query_of(settings);
     if (rules.wants_one_timed_run) {
-        keep_one_input(&sides->sources[PD_BASE].inputs);
-        keep_one_input(&sides->sources[PD_HEAD].inputs);
+        keep_median_recorded_run(&sides->sources[PD_BASE].inputs);
+        keep_median_recorded_run(&sides->sources[PD_HEAD].inputs);
     } else if (!pd_choose_divisor(settings, sides->sources, sides->count, &query.per, &study->warnings, error)) {
         return false;
     }
@@ -227,10 +224,17 @@ static bool load_study(const struct pd_settings *settings, struct sides *sides, 
                                  query,
                                  commands_may_differ,
                                  load.jobs,
+                                 sides->sharing == PD_SHARED_RUNS,
                                  settings->query.has_per || query.per != PD_PER_RUN || rules.wants_one_timed_run};
     struct pd_progress *progress = pd_progress_start(planned_bytes(sides));
     bool done = pd_load_run_sets(sides->sets, &load, &study->warnings, error) && pd_study_init(study, &plan, error);
     pd_progress_stop(progress);
+    for (size_t side = 0; done && rules.wants_one_timed_run && side < sides->count; side++) {
+        if (sides->sources[side].inputs.count > 1) {
+            pd_tell("note: of %zu files, this is the first with a run, %s", sides->sources[side].inputs.count,
+                    sides->sets[side].runs.items->name);
+        }
+    }
     if (done) {
         pd_check_settings(&sides->sources[PD_BASE].inputs, &sides->sources[PD_HEAD].inputs, &study->warnings);
         pd_check_waiting(&sides->sources[PD_BASE].inputs, &sides->sources[PD_HEAD].inputs, &study->warnings);

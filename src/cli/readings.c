@@ -1,5 +1,7 @@
 #include "cli/readings.h"
 
+#include "cli/messages.h"
+
 pd_operands pd_take_readings(const pd_operands *operands, const char *paths[2]) {
     pd_operands rest = {0};
     PD_EACH (operand, *operands) {
@@ -10,6 +12,8 @@ pd_operands pd_take_readings(const pd_operands *operands, const char *paths[2]) 
             usage = kind == PD_USAGE_READINGS ? *word : usage;
             if (kind == PD_NO_READINGS) {
                 PD_PUSH(profiles, *word);
+            } else if (kind == PD_DISK_READINGS) {
+                pd_tell("note: %s has readings of the disk, which are not drawn", *word);
             }
         }
         if (profiles.count) {

@@ -1,6 +1,7 @@
 #include "compare/spans.h"
 
 #include "compare/flames.h"
+#include "query/run_costs.h"
 
 /* One run on a side gives no verdicts. These only keep the least noise from getting a colour. */
 static const double LEAST_RELATIVE_CHANGE = 0.03;
@@ -13,8 +14,6 @@ static void add_up_side(struct pd_span_changes *changes, size_t side) {
         PD_EACH (span, lane->spans) {
             struct pd_path_times *path = &changes->paths[span->path];
             path->totals[side] += pd_span_length(span);
-            path->selves[side] += pd_span_length(span);
-            changes->paths[timeline->paths.items[span->path].parent].selves[side] -= pd_span_length(span);
             path->counts[side]++;
             path->lanes[side] += last_lanes[span->path] != lane;
             path->sample_ns = fmax(path->sample_ns, lane->sample_ns);
@@ -61,13 +60,11 @@ void pd_span_changes_release(struct pd_span_changes *changes) {
     PD_RELEASE(changes->lengths[PD_HEAD]);
 }
 
-static int shade_of(const struct pd_timeline *timeline, const double lengths[2], double sample_ns) {
-    double change = lengths[PD_HEAD] - lengths[PD_BASE];
-    double noise = LEAST_COUNTING_ERRORS * sqrt(sample_ns * fabs(lengths[PD_BASE] + lengths[PD_HEAD]));
-    if (!(fabs(change) > fmax(noise, LEAST_RELATIVE_CHANGE * lengths[PD_BASE]))) {
-        return 0;
-    }
-    return pd_shade_of_change(change, pd_timeline_length(timeline));
+static int shade_of(const double costs[2], double sample_cost, double run_size) {
+    double change = costs[PD_HEAD] - costs[PD_BASE];
+    double noise = LEAST_COUNTING_ERRORS * sqrt(sample_cost * fabs(costs[PD_BASE] + costs[PD_HEAD]));
+    return fabs(change) > fmax(noise, LEAST_RELATIVE_CHANGE * costs[PD_BASE]) ? pd_shade_of_change(change, run_size)
+                                                                              : 0;
 }
 
 struct pd_span_change pd_change_of_span(const struct pd_span_changes *changes, pd_id path, size_t place) {
@@ -81,35 +78,29 @@ struct pd_span_change pd_change_of_span(const struct pd_span_changes *changes, p
         double longer = fmax(own.lengths[PD_BASE], own.lengths[PD_HEAD]);
         change = longer >= PD_SHADE_SHARES[2] * pd_timeline_length(changes->timeline) ? own : change;
     }
-    change.shade = shade_of(changes->timeline, change.lengths, times->sample_ns);
+    change.shade = shade_of(change.lengths, times->sample_ns, pd_timeline_length(changes->timeline));
     return change;
 }
 
 static int largest_rise_first(const void *left, const void *right, void *study) {
     const struct pd_row_change *a = left;
     const struct pd_row_change *b = right;
-    int order = PD_ORDER(b->change_ns, a->change_ns);
+    int order = PD_ORDER(b->change, a->change);
     return order ? order : pd_row_compare(study, a->row, b->row);
 }
 
-pd_row_changes pd_changes_of_self_time(const struct pd_span_changes *changes) {
-    const struct pd_timeline *timeline = changes->timeline;
-    struct pd_path_times *rows = PD_NEW(struct pd_path_times, timeline->study->rows.count);
-    for (size_t path = 0; path < timeline->paths.count; path++) {
-        pd_id row = timeline->paths.items[path].row;
-        if (row != PD_NONE) {
-            rows[row].selves[PD_BASE] += changes->paths[path].selves[PD_BASE];
-            rows[row].selves[PD_HEAD] += changes->paths[path].selves[PD_HEAD];
-            rows[row].sample_ns = fmax(rows[row].sample_ns, changes->paths[path].sample_ns);
-        }
-    }
+pd_row_changes pd_changes_of_self_cost(const struct pd_study *study) {
+    struct pd_selection selection = pd_study_chosen(study);
+    const struct pd_figures *figures = pd_row_figures(selection);
+    double sample_cost = pd_run_costs(study, study->chosen)->matrices[PD_SELF]->sample_cost;
+    double run_size = fmax(pd_overall_figure(selection, PD_BASE), pd_overall_figure(selection, PD_HEAD));
     pd_row_changes found = {0};
-    for (pd_id row = 0; row < timeline->study->rows.count; row++) {
-        if (abs(shade_of(timeline, rows[row].selves, rows[row].sample_ns)) > 1) {
-            PD_PUSH(found, (struct pd_row_change){row, rows[row].selves[PD_HEAD] - rows[row].selves[PD_BASE]});
+    for (pd_id row = 0; row < study->rows.count; row++) {
+        const double selves[] = {figures[row].sides[PD_BASE].self, figures[row].sides[PD_HEAD].self};
+        if (abs(shade_of(selves, sample_cost, run_size)) > 1) {
+            PD_PUSH(found, (struct pd_row_change){row, selves[PD_HEAD] - selves[PD_BASE]});
         }
     }
-    free(rows);
-    pd_sort(found.items, found.count, sizeof *found.items, largest_rise_first, timeline->study);
+    pd_sort(found.items, found.count, sizeof *found.items, largest_rise_first, study);
     return found;
 }

@@ -6,7 +6,6 @@
 
 struct pd_path_times {
     double totals[2];
-    double selves[2];
     size_t counts[2];
     size_t lanes[2];
     size_t first; /* in each side's `lengths` */
@@ -34,12 +33,12 @@ struct pd_span_change pd_change_of_span(const struct pd_span_changes *changes, p
 
 struct pd_row_change {
     pd_id row;
-    double change_ns;
+    double change;
 };
 
 typedef PD_ARRAY(struct pd_row_change) pd_row_changes;
 
-/* The rows whose self time changed by a hundredth of the run and more than noise, the largest rise first. */
-pd_row_changes pd_changes_of_self_time(const struct pd_span_changes *changes);
+/* The rows whose self cost changed by a hundredth of the run and more than noise, the largest rise first. */
+pd_row_changes pd_changes_of_self_cost(const struct pd_study *study);
 
 #endif

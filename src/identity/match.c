@@ -113,12 +113,16 @@ static void pair_functions(struct search *search) {
     if (search->grouping == PD_BY_FUNCTION) {
         pair_loosely(search, &anchors);
     }
-    for (int turn = 0; turn < MOST_TURNS && pd_pair_renamed(matching, &namesakes, &anchors, PD_ONLY_CLEAR_WINNERS) &&
+    bool may_be_renamed = !matching->builds[1].is_same_code;
+    for (int turn = 0; may_be_renamed && turn < MOST_TURNS &&
+                       pd_pair_renamed(matching, &namesakes, &anchors, PD_ONLY_CLEAR_WINNERS) &&
                        pd_pair_namesakes(matching, &namesakes, &anchors, NULL, PD_ONLY_CLEAR_WINNERS);
          turn++) {
     }
     pd_pair_namesakes(matching, &namesakes, &anchors, NULL, PD_ANY_WINNER);
-    pd_pair_renamed(matching, NULL, &anchors, PD_ANY_WINNER);
+    if (may_be_renamed) {
+        pd_pair_renamed(matching, NULL, &anchors, PD_ANY_WINNER);
+    }
     PD_RELEASE(anchors);
     pd_families_release(&namesakes);
 }

@@ -15,6 +15,7 @@ struct pd_build {
     const bool *is_present;      /* the others are left unpaired */
     double samples;              /* behind those costs, in a mean run; 0 where they are not sampled */
     size_t runs;
+    bool is_same_code; /* as the earlier build's, so nothing was renamed */
 };
 
 /* By function of the later build. The caller frees both. */

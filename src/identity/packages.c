@@ -4,6 +4,7 @@
 #include "identity/origin_rules.h"
 #include "identity/origins.h"
 #include "identity/scopes.h"
+#include "symbols/demangle.h"
 
 static const struct pd_text NO_PACKAGE = {0};
 
@@ -34,36 +35,89 @@ static struct pd_text directory_of(struct pd_text path) {
     return pd_text_first(path, path.size - pd_text_basename(path).size);
 }
 
+static struct pd_text parent_of(struct pd_text directory) {
+    return directory_of(pd_text_first(directory, directory.size ? directory.size - 1 : 0));
+}
+
+static bool is_absolute(struct pd_text file) {
+    return is_separator(file.data[0]) || pd_text_starts(file, ".") || pd_text_contains(file, ":");
+}
+
+/* The part of an installed or standard module's path by which it is imported. */
+static bool find_installed(struct pd_text file, struct pd_text *path) {
+    return find_below(file, "site-packages", path) || find_below(file, "dist-packages", path) ||
+           (pd_path_in_python_library(file) &&
+            (find_below(file, "/python", path) || find_below(file, "/pypy", path) || find_below(file, "\\Lib", path)));
+}
+
+/* What follows the outermost known root; empty if the file lies under none. */
+static struct pd_text below_python_root(const struct pd_packages *packages, struct pd_text file) {
+    for (size_t at = 0; at < file.size; at++) {
+        if (is_separator(file.data[at]) &&
+            pd_table_find(&packages->python_roots, pd_key_of_text(pd_text_first(file, at + 1))) != PD_NONE) {
+            return pd_text_after(file, at + 1);
+        }
+    }
+    return NO_PACKAGE;
+}
+
+static bool is_own_python(struct pd_text file) {
+    return pd_text_ends(file, ".py") && is_absolute(file) && !find_installed(file, &(struct pd_text){0});
+}
+
+static bool is_usual_script(struct pd_text file) {
+    static const char *const NAMES[] = {"app.py", "asgi.py", "main.py", "manage.py", "run.py", "server.py", "wsgi.py"};
+    bool is_usual = false;
+    for (size_t i = 0; i < PD_COUNT_OF(NAMES); i++) {
+        is_usual |= pd_text_is(pd_text_basename(file), NAMES[i]);
+    }
+    return is_usual;
+}
+
+/* A running server imports nothing. The directory that its files share is a root, unless it holds modules itself. */
+static void add_shared_root(struct pd_packages *packages, const struct pd_profile *profile) {
+    PD_ARRAY(struct pd_text) files = {0};
+    struct pd_text shared = {0};
+    PD_EACH (function, profile->functions) {
+        struct pd_text file = pd_profile_text(profile, function->file);
+        if (is_own_python(file) && !below_python_root(packages, file).size) {
+            shared = files.count ? shared : directory_of(file);
+            while (!pd_text_equal(shared, pd_text_first(file, shared.size))) {
+                shared = parent_of(shared);
+            }
+            PD_PUSH(files, file);
+        }
+    }
+    bool is_package = false;
+    PD_EACH (file, files) {
+        is_package |= directory_of(*file).size == shared.size && !is_usual_script(*file);
+    }
+    shared = is_package ? parent_of(shared) : shared;
+    if (shared.size > 1) {
+        pd_table_set(&packages->python_roots, pd_key_of_text(shared), 0);
+    }
+    PD_RELEASE(files);
+}
+
+/* A profile does not hold sys.path, but it shows scripts and imports as they run. */
 struct pd_packages pd_packages_of(const struct pd_profile *profile) {
     struct pd_packages packages = {.signs = pd_signs_of(profile)};
     PD_EACH (function, profile->functions) {
         struct pd_text file = pd_profile_text(profile, function->file);
-        if (pd_text_ends(file, ".py")) {
-            struct pd_text root = directory_of(file);
-            if (pd_text_ends(file, "__init__.py") || pd_text_ends(file, "__main__.py")) {
-                root = directory_of(pd_text_first(root, root.size ? root.size - 1 : 0));
-            }
-            pd_table_set(&packages.python_roots, pd_key_of_text(root), 0);
+        bool marks_package = pd_text_ends(file, "__init__.py") || pd_text_ends(file, "__main__.py");
+        if ((marks_package || pd_text_is(pd_profile_text(profile, function->name), "<module>")) &&
+            is_own_python(file)) {
+            pd_table_set(&packages.python_roots,
+                         pd_key_of_text(marks_package ? parent_of(directory_of(file)) : directory_of(file)), 0);
         }
     }
+    add_shared_root(&packages, profile);
     return packages;
 }
 
 void pd_packages_release(struct pd_packages *packages) {
     pd_table_release(&packages->python_roots);
     PD_RELEASE(packages->scratch);
-}
-
-/* A profile does not hold sys.path, so the outermost directory that has a script stands for it. */
-static struct pd_text below_python_root(const struct pd_packages *packages, struct pd_text file) {
-    bool is_absolute = is_separator(file.data[0]) || pd_text_starts(file, ".") || pd_text_contains(file, ":");
-    for (size_t at = 0; is_absolute && at < file.size; at++) {
-        if (is_separator(file.data[at]) &&
-            pd_table_find(&packages->python_roots, pd_key_of_text(pd_text_first(file, at + 1))) != PD_NONE) {
-            return pd_text_after(file, at + 1);
-        }
-    }
-    return file;
 }
 
 static struct pd_text python_package(const struct pd_packages *packages, struct pd_function_text function) {
@@ -78,12 +132,13 @@ static struct pd_text python_package(const struct pd_packages *packages, struct 
     if (!pd_text_ends(path, ".py")) {
         return NO_PACKAGE;
     }
-    bool is_found = find_below(function.file, "site-packages", &path) ||
-                    find_below(function.file, "dist-packages", &path) ||
-                    (pd_path_in_python_library(function.file) &&
-                     (find_below(function.file, "/python", &path) || find_below(function.file, "/pypy", &path) ||
-                      find_below(function.file, "\\Lib", &path)));
-    struct pd_text package = first_component(is_found ? path : below_python_root(packages, function.file));
+    if (is_own_python(function.file)) {
+        path = below_python_root(packages, function.file);
+        path = path.size ? path : pd_text_after(function.file, parent_of(directory_of(function.file)).size);
+    } else if (!find_installed(function.file, &path)) {
+        path = function.file;
+    }
+    struct pd_text package = first_component(path);
     pd_text_drop_suffix(&package, ".py");
     return package;
 }
@@ -98,8 +153,9 @@ static struct pd_text npm_package(struct pd_text file) {
                          path.data[0] == '@' ? size + 1 + first_component(pd_text_after(path, size + 1)).size : size);
 }
 
-/* `com.shop` of `com/shop/Cart.add`, `com.shop.Cart.add(int)` or `Lcom/shop/Cart;::add`: the parts in lower case
- * before the class. Go's `net/http.Header.Get` changes its separator before the type. */
+/* `com.shop` of `com/shop/Cart.add`, `com.shop.Cart.add(int)` or `Lcom/shop/Cart;::add`: the parts before the
+ * class, which has a capital first or a dollar sign. Go's `net/http.Header.Get` changes its separator before the type.
+ */
 static struct pd_text java_package(struct pd_packages *packages, struct pd_text name) {
     if (pd_text_contains(name, ";") || (name.size > 1 && name.data[1] >= 'a' && pd_text_contains(name, "/"))) {
         pd_text_drop_prefix(&name, "L");
@@ -107,16 +163,18 @@ static struct pd_text java_package(struct pd_packages *packages, struct pd_text 
     pd_buffer *package = &packages->scratch;
     package->count = 0;
     char separator = 0;
+    size_t part = 0;
     for (size_t at = 0; at < name.size; at++) {
         char c = name.data[at];
-        if (c >= 'A' && c <= 'Z' && (!at || name.data[at - 1] == separator)) {
-            return pd_text_first(pd_buffer_text(package), at ? at - 1 : 0);
+        if (c == '$' || (at == part && c >= 'A' && c <= 'Z')) {
+            return pd_text_first(pd_buffer_text(package), part ? part - 1 : 0);
         }
         bool separates = (c == '.' || c == '/') && (!separator || c == separator);
-        if (!separates && !(c >= 'a' && c <= 'z') && !pd_is_digit(c) && c != '_') {
+        if (!separates && !((c | 0x20) >= 'a' && (c | 0x20) <= 'z') && !pd_is_digit(c) && c != '_') {
             break;
         }
         separator = separates ? c : separator;
+        part = separates ? at + 1 : part;
         PD_PUSH(*package, separates ? '.' : c);
     }
     return NO_PACKAGE;
@@ -174,6 +232,10 @@ struct pd_text pd_package_of(struct pd_packages *packages, struct pd_function_te
     package = package.size ? package : python_package(packages, function);
     if (package.size || pd_path_is_script(function.file)) {
         return package;
+    }
+    if (pd_text_contains(function.name, "$LT$")) {
+        pd_unescape_rust(function.name, &packages->scratch);
+        return rust_crate(pd_buffer_text(&packages->scratch));
     }
     if (is_go(packages, function)) {
         return go_package(packages, function.name);

@@ -121,19 +121,27 @@ struct pd_thread pd_context_thread(const struct pd_profile *profile, pd_context_
                               pd_context_label(profile, context, PD_LABEL_THREAD_ID)};
 }
 
+static void drop_labels(struct pd_profile *profile, pd_context_id context, bool drops_id, bool drops_others) {
+    struct pd_context *range = &profile->contexts.items[context];
+    uint32_t kept = 0;
+    for (size_t i = 0; i < range->label_count; i++) {
+        struct pd_label_ids label = profile->labels.items[range->first_label + i];
+        struct pd_text key = pd_profile_text(profile, label.key);
+        if (pd_text_is(key, PD_LABEL_THREAD) || !(pd_text_is(key, PD_LABEL_THREAD_ID) ? drops_id : drops_others)) {
+            profile->labels.items[range->first_label + kept++] = label;
+        }
+    }
+    range->label_count = kept;
+}
+
+void pd_profile_forget_labels(struct pd_profile *profile) {
+    for (pd_context_id context = 0; context < profile->contexts.count; context++) {
+        drop_labels(profile, context, false, true);
+    }
+}
+
 void pd_profile_forget_thread_ids(struct pd_profile *profile) {
     for (pd_context_id context = 0; context < profile->contexts.count; context++) {
-        if (!pd_context_label(profile, context, PD_LABEL_THREAD).size) {
-            continue;
-        }
-        struct pd_context *range = &profile->contexts.items[context];
-        struct pd_label_ids *labels = profile->labels.items + range->first_label;
-        uint32_t kept = 0;
-        for (size_t i = 0; i < range->label_count; i++) {
-            if (!pd_text_is(pd_profile_text(profile, labels[i].key), PD_LABEL_THREAD_ID)) {
-                labels[kept++] = labels[i];
-            }
-        }
-        range->label_count = kept;
+        drop_labels(profile, context, pd_context_label(profile, context, PD_LABEL_THREAD).size, false);
     }
 }

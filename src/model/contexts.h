@@ -59,6 +59,9 @@ struct pd_text pd_context_label(const struct pd_profile *profile, pd_context_id 
 
 struct pd_thread pd_context_thread(const struct pd_profile *profile, pd_context_id context);
 
+/* Takes all labels but the thread's from each context. Contexts that become equal stay apart, as below. */
+void pd_profile_forget_labels(struct pd_profile *profile);
+
 /* Takes the id from each thread that has a name. Contexts that become equal stay apart until the profile is merged
  * into another. */
 void pd_profile_forget_thread_ids(struct pd_profile *profile);

@@ -47,6 +47,7 @@ struct pd_profile *pd_profile_new_like(const struct pd_profile *model) {
     profile->duration_ns = model->duration_ns;
     profile->covered = model->covered;
     profile->cut_ns = model->cut_ns;
+    profile->uncut_ns = model->uncut_ns;
     profile->default_metric = model->default_metric;
     profile->metadata = pd_metadata_copy(&model->metadata);
     PD_EACH (metric, model->metrics) {

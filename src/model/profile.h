@@ -143,6 +143,7 @@ struct pd_profile {
     double duration_ns;         /* how long the profiler ran, if the file says so and has no times; else 0 */
     struct pd_interval covered; /* by the samples, and by the start and end that the file gives */
     double cut_ns;              /* how much was cut from the run's start */
+    double uncut_ns;            /* its duration before any cut; 0 if there was none */
     pd_metadata metadata;
 
     PD_ARRAY(struct pd_metric) metrics;

@@ -19,7 +19,7 @@ void pd_write_timeline_svg(FILE *out, const struct pd_shown_timeline *shown, con
 
 /* Phrases that the outline and the picture share. Those that may have nothing to say are then false. */
 void pd_say_timeline_totals(struct pd_grid *grid, const struct pd_timeline *timeline);
-bool pd_say_self_changes(struct pd_grid *grid, const struct pd_span_changes *changes, bool rises);
+bool pd_say_self_changes(struct pd_grid *grid, const struct pd_study *study, bool rises);
 void pd_say_side_of_timeline(struct pd_grid *grid, const struct pd_timeline *timeline, size_t side);
 void pd_say_lane(struct pd_grid *grid, const struct pd_timeline *timeline, const struct pd_lane *lane);
 bool pd_say_trimmed(struct pd_grid *grid, const struct pd_timeline *timeline);

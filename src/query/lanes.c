@@ -8,6 +8,11 @@ static const double LATEST_NEXT_SAMPLE = 2.5;
 /* A shorter gap between samples is mostly a wait for a processor, so the frames on both sides of it go on. */
 static const double LONGEST_PREEMPTION_NS = 10e6;
 
+/* On a crowded machine the waits are longer: up to this many intervals, if that is no more than this share of the run.
+ */
+static const double MOST_MISSED_SAMPLES = 25;
+static const double LONGEST_WAIT_SHARE = 0.02;
+
 /* A time in whole microseconds may be off by as much. */
 static const double ROUNDING_NS = 1e3;
 
@@ -34,6 +39,15 @@ struct sweep {
     pd_ids open; /* by depth: indices of spans */
     double now_ns;
 };
+
+pd_id pd_path_below(struct pd_timeline *timeline, pd_id parent, pd_id row) {
+    pd_id path = pd_table_intern(&timeline->path_index, pd_key_of_ids(parent, row, 0), timeline->paths.count);
+    if (path == timeline->paths.count) {
+        struct pd_call_path above = timeline->paths.items[parent];
+        PD_PUSH(timeline->paths, (struct pd_call_path){parent, row, above.parent == PD_NONE ? 0 : above.depth + 1});
+    }
+    return path;
+}
 
 /* By context: its thread, whatever its other labels. The caller frees the array. */
 static pd_id *list_threads(const struct pd_profile *run, size_t metric, thread_list *threads) {
@@ -81,6 +95,35 @@ static thread_list gather_steps(const struct pd_timeline *timeline, size_t side,
     }
     free(of_context);
     return threads;
+}
+
+static bool is_lone_frame(const struct pd_timeline *timeline, size_t side, pd_id path, const char *name) {
+    return timeline->paths.items[path].depth == 0 && pd_text_is(pd_path_name(timeline, side, path), name);
+}
+
+static bool is_script(const struct pd_timeline *timeline, size_t side, pd_id path) {
+    return timeline->paths.items[path].row != PD_NONE && !is_lone_frame(timeline, side, path, "(idle)") &&
+           !is_lone_frame(timeline, side, path, "(program)") &&
+           !is_lone_frame(timeline, side, path, "(garbage collector)");
+}
+
+/* V8 gives a collection no stack, and calls a sample `(program)` if it could not walk one. Left outermost, each would
+ * cut all running calls in two. */
+static void put_interruptions_inside(struct pd_timeline *timeline, size_t side, struct thread *thread) {
+    pd_id interrupted = PD_NONE;
+    PD_EACH (step, thread->steps) {
+        if (step->ongoing != PD_NONE || is_script(timeline, side, step->path)) {
+            interrupted = step->path;
+            continue;
+        }
+        bool is_slip = is_lone_frame(timeline, side, step->path, "(program)") && step != &PD_LAST(thread->steps) &&
+                       is_script(timeline, side, step[1].path);
+        if (interrupted != PD_NONE && (is_slip || is_lone_frame(timeline, side, step->path, "(garbage collector)"))) {
+            step->path = pd_path_below(timeline, interrupted, timeline->paths.items[step->path].row);
+        } else {
+            interrupted = PD_NONE;
+        }
+    }
 }
 
 static int ascending(const void *left, const void *right, void *unused) {
@@ -156,7 +199,8 @@ static double sweep_thread(const struct pd_timeline *timeline, struct thread *th
             double next_ns = step == &PD_LAST(thread->steps) ? INFINITY : step[1].start_ns;
             until_ns = next_ns - step->start_ns <= LATEST_NEXT_SAMPLE * usual_ns ? next_ns : step->start_ns + usual_ns;
             until_ns = step->start_ns < end_ns ? fmin(until_ns, end_ns) : until_ns;
-            bridged_ns = LONGEST_PREEMPTION_NS - usual_ns > 0 ? LONGEST_PREEMPTION_NS - usual_ns : 0;
+            double crowded_ns = fmin(MOST_MISSED_SAMPLES * usual_ns, LONGEST_WAIT_SHARE * end_ns);
+            bridged_ns = fmax(0, fmax(LONGEST_PREEMPTION_NS, crowded_ns) - usual_ns);
         }
         thread->lane.sample_ns = step->ongoing == PD_NONE ? interval_ns : 0;
         if (until_ns > fmax(step->start_ns, sweep.now_ns)) {
@@ -175,6 +219,7 @@ void pd_add_lanes(struct pd_timeline *timeline, size_t side, size_t metric, cons
     double interval_ns = usual_interval(&threads);
     double end_ns = own->start_ns + own->length_ns;
     PD_EACH (thread, threads) {
+        put_interruptions_inside(timeline, side, thread);
         own->length_ns = fmax(own->length_ns, sweep_thread(timeline, thread, interval_ns, end_ns) - own->start_ns);
         PD_RELEASE(thread->steps);
         if (thread->lane.spans.count) {

@@ -173,6 +173,7 @@ static bool apply_query(struct pd_study *study, const struct pd_study_plan *plan
     struct preparation preparation = {study, {.study = study, .metric = metric_of_evidence(study)}};
     pd_cached(preparation.evidence);
     pd_parallel_for(study->side_count, study->jobs, prepare_side, NULL, &preparation);
+    preparation.versions[PD_HEAD].build.is_same_code = plan->sides_share_runs;
     pair_rows(&preparation);
     return true;
 }

@@ -58,6 +58,7 @@ struct pd_study_plan {
     struct pd_query query;
     bool commands_may_differ;
     unsigned jobs;
+    bool sides_share_runs;   /* they are two parts of the same ones */
     bool has_chosen_divisor; /* by --per or by counts of work, so the runs may differ in length */
 };
 

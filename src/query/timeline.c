@@ -8,19 +8,14 @@ static bool is_shown(const struct pd_study *study, size_t metric) {
     return metric == study->metrics.items[study->chosen].tested_on || (is_traced_time && !study->query.metric);
 }
 
-/* By stack of the side. `index` finds a path by its parent and row. The caller frees the array. */
-static pd_id *find_paths(struct pd_timeline *timeline, const struct pd_side *side, pd_id root, struct pd_table *index) {
+/* By stack of the side. The caller frees the array. */
+static pd_id *find_paths(struct pd_timeline *timeline, const struct pd_side *side, pd_id root) {
     const struct pd_stack *stacks = side->sum->stacks.nodes.items;
     pd_id *paths = pd_ids_new(side->sum->stacks.nodes.count);
     paths[PD_ROOT] = root;
     for (pd_stack_id stack = 1; stack < side->sum->stacks.nodes.count; stack++) {
-        pd_id parent = paths[stacks[stack].parent];
-        pd_id row = side->row_of[pd_profile_leaf_function(side->sum, stack)];
-        paths[stack] = pd_table_intern(index, pd_key_of_ids(parent, row, 0), timeline->paths.count);
-        if (paths[stack] == timeline->paths.count) {
-            uint32_t depth = parent == root ? 0 : timeline->paths.items[parent].depth + 1;
-            PD_PUSH(timeline->paths, (struct pd_call_path){parent, row, depth});
-        }
+        paths[stack] = pd_path_below(timeline, paths[stacks[stack].parent],
+                                     side->row_of[pd_profile_leaf_function(side->sum, stack)]);
     }
     return paths;
 }
@@ -65,16 +60,14 @@ struct pd_timeline pd_timeline_build(const struct pd_study *study) {
         if (!is_shown(study, metric)) {
             continue;
         }
-        struct pd_table index = {0};
         pd_id root = (pd_id)timeline.paths.count;
         timeline.mixes_metrics = root > 0;
         PD_PUSH(timeline.paths, (struct pd_call_path){PD_NONE, PD_NONE});
         for (size_t side = 0; side < study->side_count; side++) {
-            pd_id *paths = find_paths(&timeline, &study->sides[side], root, &index);
+            pd_id *paths = find_paths(&timeline, &study->sides[side], root);
             pd_add_lanes(&timeline, side, metric, paths);
             free(paths);
         }
-        pd_table_release(&index);
     }
     for (size_t side = 0; side < study->side_count; side++) {
         order_lanes(&timeline.sides[side]);
@@ -90,6 +83,7 @@ void pd_timeline_release(struct pd_timeline *timeline) {
         PD_RELEASE(timeline->sides[side].lanes);
     }
     PD_RELEASE(timeline->paths);
+    pd_table_release(&timeline->path_index);
 }
 
 static int busiest_first(const void *left, const void *right, void *unused) {

@@ -42,6 +42,7 @@ struct pd_timeline_side {
 struct pd_timeline {
     const struct pd_study *study;
     PD_ARRAY(struct pd_call_path) paths;
+    struct pd_table path_index; /* by parent and row */
     struct pd_timeline_side sides[2];
     bool mixes_metrics;
 };
@@ -55,6 +56,13 @@ void pd_timeline_release(struct pd_timeline *timeline);
  * its last span that is long enough for a label. */
 enum { PD_READABLE_ROWS = 0 };
 void pd_timeline_trim(struct pd_timeline *timeline, size_t most_lanes, size_t most_rows);
+
+/* As that side has it. */
+static inline struct pd_text pd_path_name(const struct pd_timeline *timeline, size_t side, pd_id path) {
+    pd_id row = timeline->paths.items[path].row;
+    return row == PD_NONE ? pd_text_of("")
+                          : (side == PD_BASE ? pd_former_text : pd_row_text)(timeline->study, row).name;
+}
 
 static inline double pd_span_length(const struct pd_timed_span *span) {
     return span->end_ns - span->start_ns;

@@ -73,11 +73,8 @@ static bool describe_runs(struct pd_recorder *recorder, size_t index, struct pd_
         free(side->recording.manifest.other_command);
         side->recording.manifest.other_command = pd_format("%s", recorder->sides[1 - index].target.text);
     }
-    if (recorder->plan.work_pattern) {
-        free(side->recording.manifest.work_pattern);
-        side->recording.manifest.work_pattern = pd_format("%s", recorder->plan.work_pattern);
-    }
-    bool agrees = pd_recording_expect(&side->recording, traits, error);
+    bool agrees = pd_recording_expect(&side->recording, traits, error) &&
+                  pd_recording_count_work(&side->recording, recorder->plan.work_pattern, error);
     free(settings);
     return agrees;
 }

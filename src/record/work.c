@@ -42,6 +42,13 @@ static bool parse_count(struct pd_text text, double *count) {
     return is_number;
 }
 
+/* As 470 is of 2,470. */
+static bool is_end_of_number(struct pd_text found, struct pd_text output) {
+    const char *start = found.data;
+    return start - output.data >= 2 && (start[-1] == '.' || (start[-1] == ',' && found.size == 3)) &&
+           pd_is_digit(start[-2]);
+}
+
 static bool refuse_output(const char *pattern, struct pd_text output, const char *name, struct pd_error *error) {
     struct pd_text line = output = pd_text_trim(output);
     pd_text_split_last(output, "\n", NULL, &line);
@@ -55,16 +62,22 @@ static bool refuse_output(const char *pattern, struct pd_text output, const char
 bool pd_read_work(const char *pattern, const char *output_path, struct pd_text error_output, const char *name,
                   double *work, struct pd_error *error) {
     pd_buffer output = {0};
-    struct pd_text found;
-    bool done = read_end(output_path, &output, error) &&
-                pd_find_last_match(pattern, pd_buffer_text(&output), &found, error) &&
-                (found.data || pd_find_last_match(pattern, error_output, &found, error));
+    struct pd_text found = {0};
+    bool done =
+        read_end(output_path, &output, error) && pd_find_last_match(pattern, pd_buffer_text(&output), &found, error);
+    struct pd_text searched = found.data ? pd_buffer_text(&output) : error_output;
+    done = done && (found.data || pd_find_last_match(pattern, error_output, &found, error));
     if (done && !found.data) {
         done = refuse_output(pattern, output.count ? pd_buffer_text(&output) : error_output, name, error);
     } else if (done && !parse_count(found, work)) {
         done = pd_fail(error,
                        "--work-pattern '%s' finds '%.*s' in the output of %s, which is no number; put the count in "
                        "parentheses, as in '(\\d+) requests'",
+                       pattern, PD_SHOW(found), name);
+    } else if (done && is_end_of_number(found, searched)) {
+        done = pd_fail(error,
+                       "--work-pattern '%s' finds %.*s, the end of a longer number, in the output of %s; take all of "
+                       "it, as with '([\\d,.]+) requests'",
                        pattern, PD_SHOW(found), name);
     } else if (done && *work < PD_LEAST_WORK) {
         done = pd_fail(error, "--work-pattern '%s' finds that %s did %.*s units of work; expected a count above 0",

@@ -90,6 +90,16 @@ bool pd_recording_expect(struct pd_recording *recording, const char *const trait
     return true;
 }
 
+bool pd_recording_count_work(struct pd_recording *recording, const char *pattern, struct pd_error *error) {
+    char **known = &recording->manifest.work_pattern;
+    if (pattern && !*known) {
+        *known = pd_text_copy(pd_text_of(pattern));
+    }
+    return !pattern || strcmp(*known, pattern) == 0 ||
+           pd_fail(error, "%s: its runs have the --work-pattern '%s', not '%s'; name a new directory",
+                   recording->directory, *known, pattern);
+}
+
 FILE *pd_recording_open_profile(const struct pd_recording *recording, struct pd_recorded_run *run,
                                 const char *extension, struct pd_error *error) {
     for (size_t part = run->profiles.count + 1;; part++) {

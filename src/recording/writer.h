@@ -25,6 +25,9 @@ void pd_recording_close(struct pd_recording *recording);
 PD_MUST_CHECK bool pd_recording_expect(struct pd_recording *recording, const char *const traits[PD_TRAIT_COUNT],
                                        struct pd_error *error);
 
+/* `pattern` is NULL to keep the recording's own. Fails if that is another. */
+PD_MUST_CHECK bool pd_recording_count_work(struct pd_recording *recording, const char *pattern, struct pd_error *error);
+
 /* Opens a new file for one of the run's profiles, and lists it in the run; else NULL. */
 FILE *pd_recording_open_profile(const struct pd_recording *recording, struct pd_recorded_run *run,
                                 const char *extension, struct pd_error *error);

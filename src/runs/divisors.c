@@ -30,8 +30,9 @@ static struct divisors seconds_of(const struct pd_profile *run, const struct pd_
         seconds = seconds > 0 ? seconds : run->length_ns / 1e9;
         return (struct divisors){seconds, seconds};
     }
-    seconds = seconds > 0 ? seconds : input->profiled.wall_ns / 1e9;
-    return (struct divisors){seconds, seconds * input->plain.wall_ns / input->profiled.wall_ns};
+    double kept_share = run->uncut_ns > 0 ? seconds * 1e9 / run->uncut_ns : 1;
+    return (struct divisors){seconds > 0 ? seconds : input->profiled.wall_ns / 1e9,
+                             kept_share * input->plain.wall_ns / 1e9};
 }
 
 double pd_divide_run(struct pd_profile *run, const struct pd_input *input, enum pd_per per, double work,

@@ -70,7 +70,7 @@ static bool add_run(struct loading *loading, const struct pd_intake *task, struc
     const struct pd_load_plan *plan = loading->plan;
     struct pd_run_set *set = &loading->sets[run->set];
     double work = next_work(loading, run->set);
-    if (!run->profile || is_left_out_as_copy(loading, task, run)) {
+    if (!run->profile || (plan->wants_one_timed_run && set->sum) || is_left_out_as_copy(loading, task, run)) {
         return true;
     }
     double divisor = pd_divide_run(run->profile, task->input, plan->per, work, loading->error);

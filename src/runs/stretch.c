@@ -14,10 +14,11 @@ static bool is_all_timed(const struct pd_metric *metric) {
 
 bool pd_expect_times(const struct pd_profile *run, const char *name, const char *need, struct pd_error *error) {
     if (!run->occurrences.count) {
-        return pd_fail(error,
-                       "%s: this %s profile does not say when its costs arose, which %s. perf, cpuprofile, trace "
-                       "events, speedscope's timed profiles, Firefox and Mantid's timing file do",
-                       name, run->format, need);
+        return pd_fail(
+            error,
+            "%s: this %s profile does not say when its costs arose, which %s. Times come with perf.data, perf script's "
+            "time field, cpuprofile, trace events, speedscope in a unit of time, Firefox and Mantid's timing file",
+            name, run->format, need);
     }
     PD_EACH (metric, run->metrics) {
         if (!is_all_timed(metric)) {
@@ -87,6 +88,7 @@ struct pd_profile *pd_cut_to_stretch(struct pd_profile *run, struct pd_stretch s
     bool *is_left = keep_occurrences(run, kept);
     run->length_ns *= whole > 0 ? pd_metric_total(basis) / whole : 0;
     run->cut_ns = stretch.from_ns;
+    run->uncut_ns = pd_profile_duration_ns(run);
     run->covered =
         (struct pd_interval){kept.start_ns, kept.end_ns < run->covered.end_ns ? kept.end_ns : run->covered.end_ns};
     struct pd_profile *part = pd_profile_new_like(run);

@@ -13,7 +13,7 @@ SHOP = [
     ("main;cart;price", 30, [("route", "/cart"), ("tenant", "a")]),
     ("main;cart;price", 20, [("route", "/cart"), ("tenant", "b"), ("shard", 1)]),
     ("main;home", 7, [("route", "/"), ("tenant", "a"), ("shard", 12)]),
-    ("main;gc", 3),
+    ("main;gc", 3, [("route", "")]),
 ]
 
 GO_PROGRAM = """package main
@@ -54,7 +54,17 @@ def labels_of(*args):
 
 
 def pprof_top(path, *options):
-    command = ["go", "tool", "pprof", "-top", "-sample_index=samples", "-nodefraction=0", "-symbolize=none", *options, path]
+    command = [
+        "go",
+        "tool",
+        "pprof",
+        "-top",
+        "-sample_index=samples",
+        "-nodefraction=0",
+        "-symbolize=none",
+        *options,
+        path,
+    ]
     listing = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     rows = re.findall(r"^ *(\d+) +\S+% +\S+% +(\d+) +\S+% +(\S+)", listing, re.M)
     return {name: (int(flat), int(cumulative)) for flat, cumulative, name in rows}
@@ -68,7 +78,9 @@ def test_go_labels_filter_as_in_pprof_before_and_after_conversion(write, tmp_pat
     for rule in ["route=/cart", "tenant=^z", "route=cart|search"]:
         expected = pprof_top(original, f"-tagfocus={rule}")
         assert "main.spin" in expected
-        assert figures(samples("top", original, "--label", rule)) == expected == pprof_top(converted, f"-tagfocus={rule}")
+        assert (
+            figures(samples("top", original, "--label", rule)) == expected == pprof_top(converted, f"-tagfocus={rule}")
+        )
 
 
 @pytest.mark.needs("go")
@@ -79,20 +91,27 @@ def test_numbers_stay_numbers_for_pprof(shop, tmp_path):
 
 def test_info_lists_each_value_with_its_cost(shop):
     assert labels_of(shop) == {
-        ("route", "/cart"): 50, ("route", "/"): 7, ("tenant", "a"): 37, ("tenant", "b"): 20,
-        ("shard", "1"): 20, ("shard", "12"): 7,
+        ("route", "/cart"): 50,
+        ("route", "/"): 7,
+        ("tenant", "a"): 37,
+        ("tenant", "b"): 20,
+        ("shard", "1"): 20,
+        ("shard", "12"): 7,
     }
     assert re.search(r"route +/cart +0.500 s", run("info", shop).out)
 
 
-@pytest.mark.parametrize("rules, total", [
-    (["route=cart"], 50),
-    (["route=^/$"], 7),
-    (["route=cart", "tenant=a"], 30),
-    (["tenant=a", "tenant=b"], 57),
-    (["shard=1"], 20),
-    (["shard=^1"], 27),
-])
+@pytest.mark.parametrize(
+    "rules, total",
+    [
+        (["route=cart"], 50),
+        (["route=^/$"], 7),
+        (["route=cart", "tenant=a"], 30),
+        (["tenant=a", "tenant=b"], 57),
+        (["shard=1"], 20),
+        (["shard=^1"], 27),
+    ],
+)
 def test_filters_of_one_key_are_alternatives_and_all_keys_must_match(shop, rules, total):
     assert samples("top", shop, *[f"--label={rule}" for rule in rules])["total"] == total
 
@@ -100,6 +119,11 @@ def test_filters_of_one_key_are_alternatives_and_all_keys_must_match(shop, rules
 def test_rows_may_be_a_label_s_values(write):
     path = write("shop", pprof([*SHOP, ("main", 5, [("tenant", "b"), ("tenant", "a")])]))
     assert figures(samples("top", path, "--by", "label:tenant"), "self") == {"a": 37, "b": 20, "a, b": 5, "(none)": 3}
+
+
+def test_labels_do_not_become_threads_in_other_formats(shop):
+    done = run("convert", shop, "--label", "route=cart", "--metric", "samples", "--to", "folded")
+    assert done.out == "main;cart;price 50\n"
 
 
 def test_two_parts_of_one_profile_compare_even_from_a_pipe():
@@ -110,17 +134,31 @@ def test_two_parts_of_one_profile_compare_even_from_a_pipe():
 
 def tenants(write, name, loads):
     """`loads` is {tenant: {stack: cost}}."""
-    return write_side(write, name, [
-        pprof([(stack, cost + at, [("tenant", tenant)]) for tenant, load in loads.items() for stack, cost in load.items()])
-        for at in range(4)
-    ])
+    return write_side(
+        write,
+        name,
+        [
+            pprof(
+                [
+                    (stack, cost + at, [("tenant", tenant)])
+                    for tenant, load in loads.items()
+                    for stack, cost in load.items()
+                ]
+            )
+            for at in range(4)
+        ],
+    )
 
 
 def test_two_tenants_compare_per_request(write):
     twice = {stack: 2 * cost for stack, cost in STEADY.items()}
     runs = tenants(write, "runs", {"a": {**STEADY, "main;price": 1000}, "b": {**twice, "main;price": 6000}})
-    document = samples("diff", runs, "--base-label=tenant=a", "--head-label=tenant=b", "--base-work=100", "--head-work=200")
-    assert [(cause["name"], cause["estimate"]) for cause in document["causes"]] == [("price", pytest.approx(20, rel=0.02))]
+    document = samples(
+        "diff", runs, "--base-label=tenant=a", "--head-label=tenant=b", "--base-work=100", "--head-work=200"
+    )
+    assert [(cause["name"], cause["estimate"]) for cause in document["causes"]] == [
+        ("price", pytest.approx(20, rel=0.02))
+    ]
 
 
 def test_a_filter_leaves_the_machine_s_speed_to_the_whole_runs(write):
@@ -132,15 +170,18 @@ def test_a_filter_leaves_the_machine_s_speed_to_the_whole_runs(write):
     assert row(ask("diff", base, head, "--by", "label:tenant"), "b")["verdict"] == "regressed"
 
 
-@pytest.mark.parametrize("options, message", [
-    (("--label", "rout=x"), "no sample has a label 'rout'; the labels are 'route', 'tenant', 'shard'"),
-    (("--by", "label:rout"), "no sample has a label 'rout'"),
-    (("--by", "label:"), "--by takes one of"),
-    (("--label", "route"), "not of the form KEY=REGEX"),
-    (("--label", "route=("), "--label: bad regular expression"),
-    (("--label", "route=nowhere"), "leave no cost"),
-    (("--head-label", "route=nowhere"), "--head-label matches no sample"),
-])
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        (("--label", "rout=x"), "no sample has a label 'rout'; the labels are 'route', 'tenant', 'shard'"),
+        (("--by", "label:rout"), "no sample has a label 'rout'"),
+        (("--by", "label:"), "--by takes one of"),
+        (("--label", "route"), "not of the form KEY=REGEX"),
+        (("--label", "route=("), "--label: bad regular expression"),
+        (("--label", "route=nowhere"), "leave no cost"),
+        (("--head-label", "route=nowhere"), "--head-label matches no sample"),
+    ],
+)
 def test_labels_that_do_not_fit_are_refused(shop, options, message):
     assert message in refusal("tree", shop, *options)
 
@@ -150,7 +191,12 @@ def test_perf_script_gives_process_cpu_and_state(write):
     switch = "sched:sched_switch: prev_comm=io prev_state=D ==> next_comm=idle"
     path = write("script", f"shop 7/7 [001] 1.0: {switch.replace('=D', '=S')}{stack}io 7/8 [012] 2.0: {switch}{stack}")
     assert labels_of(path) == {
-        ("process", "shop"): 2, ("pid", "7"): 2, ("cpu", "1"): 1, ("cpu", "12"): 1, ("state", "S"): 1, ("state", "D"): 1
+        ("process", "shop"): 2,
+        ("pid", "7"): 2,
+        ("cpu", "1"): 1,
+        ("cpu", "12"): 1,
+        ("state", "S"): 1,
+        ("state", "D"): 1,
     }
     assert samples("top", path, "--label", "cpu=1")["total"] == 1
 

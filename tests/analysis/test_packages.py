@@ -27,6 +27,9 @@ def packages(write, *frames):
     ("com/shop/cart/Cart$Line.total", "", "com.shop.cart"),
     ("com.shop.Cart.add(int)", "Cart.java", "com.shop"),
     ("Ljava/util/HashMap;::get", "", "java.util"),
+    ("com/shop/myApp/Foo.bar", "", "com.shop.myApp"),
+    ("clojure.core$map.invoke", "", "clojure"),
+    ("_$LT$u8$u20$as$u20$core..clone..Clone$GT$::clone", "", "core"),
     ("serde_json::de::from_str", "src/de.rs", "serde_json"),
     ("<shop::Cart as core::fmt::Display>::fmt", "", "shop"),
     ("<alloc::vec::Vec<T> as serde::ser::Serialize>::serialize", "", "serde"),
@@ -45,9 +48,16 @@ def test_a_function_s_package(write, name, file, package):
     assert packages(write, (name, file)) == [package]
 
 
-def test_python_s_own_packages_start_at_the_script_or_above_an_init(write):
-    files = ["/srv/app/main.py", "/srv/app/shop/db/rows.py", "/opt/lib/tax/__init__.py", "/opt/lib/tax/rates.py"]
-    assert packages(write, *[("f", file) for file in files]) == ["main", "shop", "tax", "tax"]
+@pytest.mark.parametrize("first, files, expected", [
+    ("<module>", ["/srv/app/bench.py", "/srv/app/shop/db/rows.py"], ["bench", "shop"]),
+    ("f", ["/opt/lib/tax/__init__.py", "/opt/lib/tax/eu/rates.py"], ["tax", "tax"]),
+    ("f", ["/srv/app/shop/views.py", "/srv/app/billing/tax/rates.py"], ["shop", "billing"]),
+    ("f", ["/srv/app/shop/views.py", "/srv/app/shop/db/rows.py"], ["shop", "shop"]),
+    ("f", ["/srv/app/wsgi.py", "/srv/app/shop/views.py"], ["wsgi", "shop"]),
+    ("f", ["/srv/shop/views.py", "/opt/tax/rates.py"], ["shop", "tax"]),
+])
+def test_python_s_own_packages(write, first, files, expected):
+    assert packages(write, (first, files[0]), ("g", files[1])) == expected
 
 
 def test_other_code_goes_by_module_and_a_package_counts_once_in_a_stack(write):

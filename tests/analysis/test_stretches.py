@@ -41,10 +41,25 @@ def test_stretches_and_processors_agree_with_perf_report(tmp_path):
         selves = figures(ask("top", path, "--metric", "samples", *options), "self")
         return {name: selves[name] for name in ("parse", "render") if selves.get(name)}
 
-    perf("record", "-N", "--no-bpf-event", "-e", "cpu-clock", "--sample-cpu", "-g", "-o", data,
-         compile_c(tmp_path / "app"), 10**8, 10**8)
+    perf(
+        "record",
+        "-N",
+        "--no-bpf-event",
+        "-e",
+        "cpu-clock",
+        "--sample-cpu",
+        "-g",
+        "-o",
+        data,
+        compile_c(tmp_path / "app"),
+        10**8,
+        10**8,
+    )
     (tmp_path / "script").write_text(perf("script", "-i", data, "--ns"))
-    times = [int(word.replace(".", "")) for word in re.findall(r"(\d+\.\d+):", perf("script", "-i", data, "--ns", "-F", "time"))]
+    times = [
+        int(word.replace(".", ""))
+        for word in re.findall(r"(\d+\.\d+):", perf("script", "-i", data, "--ns", "-F", "time"))
+    ]
     begin, end = times[len(times) // 8], times[-len(times) // 8]
     # perf keeps both ends, and profdiff only the first.
     expected = report("--time", ",".join(f"{time // 10**9}.{time % 10**9:09}" for time in (begin, end - 1)))
@@ -58,7 +73,9 @@ def test_stretches_and_processors_agree_with_perf_report(tmp_path):
 def test_two_stretches_of_one_run_compare(write):
     path = write("run", trace_events(PHASES))
     document = ask("diff", path, "--base-to", "50ms", "--head-from", "50ms")
-    assert {name: row(document, name)["delta"]["total"] / MS for name in ("load", "work", "save")} == dict(load=-20, work=-20, save=40)
+    assert {name: row(document, name)["delta"]["total"] / MS for name in ("load", "work", "save")} == dict(
+        load=-20, work=-20, save=40
+    )
     shared = ask("diff", path, path, "--from", "10ms", "--head-from", "20ms", "--per", "second")
     assert row(shared, "save")["base"]["self"] == pytest.approx(1e9 * 40 / 90)
     assert row(shared, "save")["head"]["self"] == pytest.approx(1e9 * 40 / 80)

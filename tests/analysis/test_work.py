@@ -13,10 +13,14 @@ REQUEST = {**STEADY, "main;render": 4000}
 def served(write, name, request, counts):
     """Runs that each answered so many requests."""
     draw = random.Random(name)
-    return write_side(write, name, [
-        folded({stack: round(cost * count * draw.uniform(0.99, 1.01)) for stack, cost in request.items()})
-        for count in counts
-    ])
+    return write_side(
+        write,
+        name,
+        [
+            folded({stack: round(cost * count * draw.uniform(0.99, 1.01)) for stack, cost in request.items()})
+            for count in counts
+        ],
+    )
 
 
 def listed(counts):
@@ -32,7 +36,9 @@ def test_a_server_that_does_less_in_the_same_time_regressed_per_request(write):
     options = "--base-work", listed(counts), "--head-work", listed(fewer)
     document = ask("check", *sides, *options, status=1)
     assert (document["per"], document["overall"]["verdict"]) == ("work", "regressed")
-    assert [(cause["name"], cause["estimate"]) for cause in document["causes"]] == [("render", pytest.approx(4000, rel=0.03))]
+    assert [(cause["name"], cause["estimate"]) for cause in document["causes"]] == [
+        ("render", pytest.approx(4000, rel=0.03))
+    ]
     assert "samples per unit of work, mean of 5 runs against 5" in run("diff", *sides, *options).out
     assert ask("diff", *sides, "--work", listed(counts + fewer))["causes"] == document["causes"]
 
@@ -49,6 +55,8 @@ def test_each_run_is_divided_before_the_mean(write):
     document = ask("top", runs, "--work", "10,20")
     assert (document["per"], document["total"]) == ("work", 20)
     assert (ask("top", runs)["per"], ask("top", "--mean", runs)["per"]) == (None, "run")
+    assert ask("top", runs, "--per", "run")["total"] == 350
+    assert "holds whole numbers" in refusal("convert", runs, "--work", 10**6, "--to", "callgrind")
 
 
 @pytest.mark.parametrize("work", [0.001, 10**6])
@@ -63,7 +71,9 @@ def test_counting_noise_follows_the_samples_that_were_taken(write, work, options
 
 def test_calls_and_exact_counts_are_divided_too(write):
     def side(name, items):
-        return write(name, callgrind({"main": 10 * items, "parse": 90 * items}, {("main", "parse"): (3 * items, 90 * items)}))
+        return write(
+            name, callgrind({"main": 10 * items, "parse": 90 * items}, {("main", "parse"): (3 * items, 90 * items)})
+        )
 
     document = ask("check", side("base", 100), side("head", 700), "--work", "100,700")
     assert row(document, "parse")["head"] == pytest.approx({"self": 90, "total": 90, "calls": 3})
@@ -75,17 +85,22 @@ def test_a_real_length_is_divided_with_its_counts(write):
     assert figures(document, "self") == {"a": 1.5e6, "b": 0.5e6}
 
 
-@pytest.mark.parametrize("options, message", [
-    (("--work", "0"), "--work takes counts above 0"),
-    (("--base-work", "5,,5"), "--base-work takes counts above 0"),
-    (("--work", "1,2,3"), "--work has 3 counts, but is for 4 runs"),
-    (("--work", "7", "--head-work", "1,2,3"), "--head-work has 3 counts, but is for 2 runs"),
-    (("--base-work", "7"), "no count of work; give --head-work"),
-    (("--per", "work"), "no count of work; give --base-work"),
-    (("--per", "second"), "does not state its length"),
-])
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        (("--work", "0"), "--work takes counts above 0"),
+        (("--base-work", "5,,5"), "--base-work takes counts above 0"),
+        (("--work", "1,2,3"), "--work has 3 counts, but is for 4 runs"),
+        (("--work", "7", "--head-work", "1,2,3"), "--head-work has 3 counts, but is for 2 runs"),
+        (("--base-work", "7"), "no count of work; give --head-work"),
+        (("--per", "work"), "no count of work; give --base-work"),
+        (("--per", "second"), "does not state its length"),
+    ],
+)
 def test_counts_that_do_not_fit_are_refused(write, options, message):
-    assert message in refusal("diff", write_runs(write, "base", STEADY, 2), write_runs(write, "head", STEADY, 2), *options)
+    assert message in refusal(
+        "diff", write_runs(write, "base", STEADY, 2), write_runs(write, "head", STEADY, 2), *options
+    )
 
 
 def test_counts_beside_another_divisor_get_a_warning(write):
@@ -94,11 +109,18 @@ def test_counts_beside_another_divisor_get_a_warning(write):
 
 
 def windows(write, name, seconds, load=1, extra=0):
-    return write_side(write, name, [
-        pprof([(stack, round(cost / 100 * length * load) + at) for stack, cost in STEADY.items()]
-              + [("main;extra", extra)], length)
-        for at, length in enumerate(seconds)
-    ])
+    return write_side(
+        write,
+        name,
+        [
+            pprof(
+                [(stack, round(cost / 100 * length * load) + at) for stack, cost in STEADY.items()]
+                + [("main;extra", extra)],
+                length,
+            )
+            for at, length in enumerate(seconds)
+        ],
+    )
 
 
 @pytest.mark.parametrize("base, head", [([30] * 3, [60] * 3), ([30] * 3, [35] * 3), ([30, 60, 30], [60, 30, 60])])
@@ -111,11 +133,15 @@ def test_windows_of_unequal_length_are_noticed_and_compare_per_second(write, bas
     assert document["head"]["total"] == pytest.approx(sum(STEADY.values()) / 100 * 1e7, rel=0.01)
 
 
-@pytest.mark.parametrize("head", [
-    dict(seconds=[60] * 3, load=0.5),
-    dict(seconds=[60] * 3, load=0.5, extra=3240),
-    dict(seconds=[37, 41, 45]),
-], ids=["half the load", "one function doubles a fixed task", "a slower machine"])
+@pytest.mark.parametrize(
+    "head",
+    [
+        dict(seconds=[60] * 3, load=0.5),
+        dict(seconds=[60] * 3, load=0.5, extra=3240),
+        dict(seconds=[37, 41, 45]),
+    ],
+    ids=["half the load", "one function doubles a fixed task", "a slower machine"],
+)
 def test_other_lengths_get_no_advice(write, head):
     assert ask("diff", windows(write, "base", [30] * 3), windows(write, "head", **head))["warnings"] == []
 

@@ -27,8 +27,9 @@ static void analyse(const struct pd_profile *profile) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *name = getenv("PD_FUZZ_FORMAT");
-    struct pd_read_options options = {
-        .format = name ? pd_format_named(name) : NULL, .detail = {.lines = size % 2, .times = size / 2 % 2, .labels = size / 4 % 2}, .jobs = 1};
+    struct pd_read_options options = {.format = name ? pd_format_named(name) : NULL,
+                                      .detail = {.lines = size % 2, .times = size / 2 % 2, .labels = size / 4 % 2},
+                                      .jobs = 1};
     struct pd_source *source = pd_source_of_stream(pd_stream_of_memory((struct pd_text){(const char *)data, size}));
     pd_profiles runs = {0};
     pd_warnings warnings = {0};

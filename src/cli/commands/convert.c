@@ -46,6 +46,13 @@ static bool check_costs(const struct pd_profile *profile, enum pd_export target,
                        "written out, the stacks hold more frames than the limit of %d; callgrind lists each call once",
                        PD_MAX_WRITTEN_FRAMES);
     }
+    bool is_rounded = target == PD_TO_PPROF || target == PD_TO_CALLGRIND;
+    if (is_rounded && chosen->unit == PD_UNIT_COUNT && !has_negative_costs(chosen) && pd_metric_has_cost(chosen) &&
+        pd_metric_total(chosen) < 0.5) {
+        return pd_fail(error,
+                       "'%s' adds up to %g, and the format holds whole numbers; folded and speedscope hold fractions",
+                       chosen->name, pd_metric_total(chosen));
+    }
     return pd_metric_has_cost(chosen) || pd_fail(error, "there is no cost in '%s' to write", chosen->name);
 }
 
@@ -96,6 +103,12 @@ static bool write_profile(const struct pd_settings *settings, const struct pd_pr
 /* The caller frees the profile. */
 static struct pd_profile *shape_for(const struct pd_study *study, enum pd_export target) {
     struct pd_profile *profile = pd_extract_profile(study, target == PD_TO_PPROF || target == PD_TO_CALLGRIND);
+    if (profile->detail.labels && target != PD_TO_PPROF) {
+        struct pd_profile *labelled = profile;
+        pd_profile_forget_labels(labelled);
+        profile = pd_profile_copy(labelled);
+        pd_profile_free(labelled);
+    }
     bool is_filtered_graph = profile->is_estimated;
     if (profile->edges.count && target != PD_TO_CALLGRIND) {
         struct pd_profile *graph = profile;

@@ -3,11 +3,10 @@
 
 #include "output/data/document.h"
 
-static void write_span(struct pd_fields *fields, const struct pd_timeline *timeline, const struct pd_timed_span *span) {
-    const struct pd_call_path *path = &timeline->paths.items[span->path];
-    pd_fields_text(fields, "name",
-                   path->row == PD_NONE ? pd_text_of("") : pd_row_text(timeline->study, path->row).name);
-    pd_fields_number(fields, "depth", path->depth);
+static void write_span(struct pd_fields *fields, const struct pd_timeline *timeline, size_t side,
+                       const struct pd_timed_span *span) {
+    pd_fields_text(fields, "name", pd_path_name(timeline, side, span->path));
+    pd_fields_number(fields, "depth", timeline->paths.items[span->path].depth);
     pd_fields_number(fields, "start", span->start_ns);
     pd_fields_number(fields, "end", span->end_ns);
 }
@@ -19,7 +18,7 @@ static void write_csv_row(struct pd_fields *fields, const struct pd_timeline *ti
     pd_fields_text(fields, "thread", lane->name);
     pd_fields_optional_text(fields, "thread_id", lane->id);
     pd_fields_string(fields, "metric", timeline->study->metrics.items[lane->metric].name);
-    write_span(fields, timeline, span);
+    write_span(fields, timeline, side, span);
     pd_fields_close_row(fields);
 }
 
@@ -36,7 +35,8 @@ static void write_csv(FILE *out, const struct pd_timeline *timeline) {
     pd_fields_finish(&fields);
 }
 
-static void write_lane(struct pd_fields *fields, const struct pd_timeline *timeline, const struct pd_lane *lane) {
+static void write_lane(struct pd_fields *fields, const struct pd_timeline *timeline, size_t side,
+                       const struct pd_lane *lane) {
     pd_fields_open(fields, NULL);
     pd_fields_text(fields, "name", lane->name);
     pd_fields_optional_text(fields, "id", lane->id);
@@ -44,7 +44,7 @@ static void write_lane(struct pd_fields *fields, const struct pd_timeline *timel
     pd_fields_open_list(fields, "spans");
     PD_EACH (span, lane->spans) {
         pd_fields_open_row(fields);
-        write_span(fields, timeline, span);
+        write_span(fields, timeline, side, span);
         pd_fields_close_row(fields);
     }
     pd_fields_close_list(fields);
@@ -59,7 +59,7 @@ static void write_side(struct pd_fields *fields, const struct pd_shown_timeline 
     pd_fields_number(fields, "length", own->length_ns);
     pd_fields_open_list(fields, "threads");
     PD_EACH (lane, own->lanes) {
-        write_lane(fields, shown->timeline, lane);
+        write_lane(fields, shown->timeline, side, lane);
     }
     pd_fields_close_list(fields);
     pd_fields_open_list(fields, "readings");

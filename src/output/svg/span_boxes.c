@@ -65,7 +65,7 @@ static void draw_group(struct walk *walk, const struct group *group) {
     struct pd_lane_drawing *drawing = walk->target;
     const struct pd_shown_timeline *shown = drawing->shown;
     const struct pd_call_path *path = &shown->timeline->paths.items[group->longest->path];
-    struct pd_text name = pd_row_text(shown->timeline->study, path->row).name;
+    struct pd_text name = pd_path_name(shown->timeline, walk->side, group->longest->path);
     if (name.size > LONGEST_NAME) {
         walk->name.count = 0;
         pd_add_shortened(&walk->name, name, LONGEST_NAME);

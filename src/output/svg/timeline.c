@@ -118,7 +118,7 @@ static void draw_heading(struct pd_canvas *heading, const struct pd_lane_drawing
     pd_say_timeline_totals(words, shown->timeline);
     pd_add_paragraph(heading, "totals", words);
     for (int rises = 1; shown->changes && rises >= 0; rises--) {
-        pd_say_self_changes(words, shown->changes, rises);
+        pd_say_self_changes(words, shown->timeline->study, rises);
         pd_add_paragraph(heading, rises ? "worse" : "better", words);
     }
     if (drawing->merged) {

@@ -40,6 +40,9 @@ static double peak_of(const pd_doubles *points) {
 
 static void draw_chart(struct pd_lane_drawing *drawing, size_t side, bool is_cpu) {
     pd_doubles points = find_points(drawing, side, is_cpu);
+    if (!points.count) {
+        return;
+    }
     pd_doubles others = find_points(drawing, !side, is_cpu);
     double peak = peak_of(&points);
     double top = fmax(fmax(peak, peak_of(&others)), is_cpu ? 100 : 1);
@@ -65,8 +68,6 @@ static void draw_chart(struct pd_lane_drawing *drawing, size_t side, bool is_cpu
 }
 
 void pd_draw_usage(struct pd_lane_drawing *drawing, size_t side) {
-    if (drawing->shown->readings[side].count) {
-        draw_chart(drawing, side, true);
-        draw_chart(drawing, side, false);
-    }
+    draw_chart(drawing, side, true);
+    draw_chart(drawing, side, false);
 }

@@ -128,7 +128,7 @@ static bool rows_have_places(const struct pd_study *study) {
     return study->query.grouping == PD_BY_FUNCTION || study->query.grouping == PD_BY_LINE;
 }
 
-static void say_name(struct pd_grid *grid, struct pd_text name) {
+void pd_say_name(struct pd_grid *grid, struct pd_text name) {
     pd_buffer shortened = {0};
     pd_add_shortened(&shortened, name, LONGEST_NAME);
     pd_grid_name(grid, name.size > LONGEST_NAME ? pd_buffer_text(&shortened) : name);
@@ -137,7 +137,7 @@ static void say_name(struct pd_grid *grid, struct pd_text name) {
 
 void pd_say_row(struct pd_grid *grid, const struct pd_study *study, pd_id row, bool with_place) {
     struct pd_function_text function = pd_row_text(study, row);
-    say_name(grid, function.name);
+    pd_say_name(grid, function.name);
     if (with_place && rows_have_places(study)) {
         say_place(grid, function, study->rows.items[row].needs_whole_path);
     }
@@ -145,7 +145,7 @@ void pd_say_row(struct pd_grid *grid, const struct pd_study *study, pd_id row, b
 
 void pd_say_former_row(struct pd_grid *grid, const struct pd_study *study, pd_id row) {
     struct pd_function_text former = pd_former_text(study, row);
-    say_name(grid, former.name);
+    pd_say_name(grid, former.name);
     if (pd_text_equal(former.name, pd_row_text(study, row).name) && rows_have_places(study)) {
         say_place(grid, former,
                   pd_text_equal(pd_text_basename(former.file), pd_text_basename(pd_row_text(study, row).file)));

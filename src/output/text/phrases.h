@@ -24,6 +24,9 @@ void pd_write_heading(struct pd_grid *grid, const struct pd_study *study, bool i
 void pd_say_estimate_note(struct pd_grid *grid, const struct pd_study *study);
 void pd_write_estimate_note(struct pd_grid *grid, const struct pd_study *study);
 
+/* Shortened if it is very long. */
+void pd_say_name(struct pd_grid *grid, struct pd_text name);
+
 /* The row's name; with `with_place`, also its file and line, or else its module. */
 void pd_say_row(struct pd_grid *grid, const struct pd_study *study, pd_id row, bool with_place);
 

@@ -21,17 +21,17 @@ void pd_say_timeline_totals(struct pd_grid *grid, const struct pd_timeline *time
                 pd_change(head - base, PD_UNIT_NANOSECONDS).text, pd_percent_change(100 * (head - base) / base).text);
 }
 
-bool pd_say_self_changes(struct pd_grid *grid, const struct pd_span_changes *changes, bool rises) {
-    pd_row_changes rows = pd_changes_of_self_time(changes);
+bool pd_say_self_changes(struct pd_grid *grid, const struct pd_study *study, bool rises) {
+    pd_row_changes rows = pd_changes_of_self_cost(study);
     size_t count = 0;
     for (; count < rows.count && count < MOST_NAMED; count++) {
         struct pd_row_change each = rows.items[rises ? count : rows.count - 1 - count];
-        if ((each.change_ns > 0) != rises) {
+        if ((each.change > 0) != rises) {
             break;
         }
-        pd_grid_say(grid, "%s", count ? ", " : rises ? "Self time grew in " : "Self time shrank in ");
-        pd_say_distinct_row(grid, changes->timeline->study, each.row);
-        pd_grid_say(grid, " %s", pd_change(each.change_ns, PD_UNIT_NANOSECONDS).text);
+        pd_grid_say(grid, "%s", count ? ", " : rises ? "Self cost grew in " : "Self cost shrank in ");
+        pd_say_distinct_row(grid, study, each.row);
+        pd_grid_say(grid, " %s", pd_change(each.change, study->metrics.items[study->chosen].unit).text);
     }
     PD_RELEASE(rows);
     return count;
@@ -150,7 +150,7 @@ static void write_side(struct pd_grid *grid, const struct pd_shown_timeline *sho
                 add_change(grid, pd_change_of_span(shown->changes, span->path, place));
             }
             pd_grid_indent(grid, timeline->paths.items[span->path].depth + 1);
-            pd_say_row(grid, timeline->study, timeline->paths.items[span->path].row, false);
+            pd_say_name(grid, pd_path_name(timeline, side, span->path));
             pd_grid_end_cell(grid, PD_TONE_PLAIN);
         }
     }
@@ -165,7 +165,7 @@ void pd_write_timeline_table(const struct pd_listing *listing, const struct pd_s
     pd_say_timeline_totals(&grid, timeline);
     pd_grid_end_paragraph(&grid, PD_TONE_STRONG);
     for (int rises = 1; shown->changes && rises >= 0; rises--) {
-        if (pd_say_self_changes(&grid, shown->changes, rises)) {
+        if (pd_say_self_changes(&grid, timeline->study, rises)) {
             pd_grid_end_paragraph(&grid, rises ? PD_TONE_WORSE : PD_TONE_BETTER);
         }
     }
