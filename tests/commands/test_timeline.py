@@ -223,3 +223,11 @@ def test_options_that_do_not_fit_are_refused(write, options, message):
 
 def test_a_format_without_times_is_refused(write):
     assert "which a timeline needs" in refusal("timeline", write("folded", "a 1\n"))
+
+
+def test_very_deep_calls_are_listed_whole_and_drawn_in_part(write):
+    depth = 20_000
+    path = write("trace", trace([(f"f{at % 50}", 1, at, 2 * depth - at) for at in range(depth)]))
+    assert lanes(path)[0][-1] == ("f49", depth - 1, depth - 1, depth + 1)
+    picture = draw(path, path)
+    assert len(boxes(picture, "head")) == 48 and "Deeper spans are left out" in "".join(picture.itertext())
