@@ -5,10 +5,11 @@
 /* A busy machine stretches a fixed task too, so lengths must differ by this ratio. */
 static const double LEAST_RATIO = 1.9;
 
-/* A smaller one will do between lengths that were set: those that repeat, or a lone one that is long. */
+/* A smaller one will do between lengths that were set: those that repeat, or a lone one that is round. */
 static const double LEAST_RATIO_IF_SET = 1.1;
 static const double MOST_SPREAD_IF_SET = 1.02;
-static const double SHORTEST_LONE_WINDOW_NS = 5e9;
+static const double ROUND_LENGTH_NS = 5e9;
+static const double MOST_OVERRUN_NS = 0.3e9;
 
 /* Of a ratio's logarithm, the part by which another may differ and still go along with it. */
 static const double TOLERANCE = 1.0 / 3;
@@ -33,7 +34,8 @@ static bool find_lengths(const struct pd_run_set *set, struct lengths *lengths) 
         lengths->longest = fmax(lengths->longest, run->duration_ns);
     }
     lengths->look_set = set->runs.count > 1 ? lengths->longest <= MOST_SPREAD_IF_SET * lengths->shortest
-                                            : lengths->mean >= SHORTEST_LONE_WINDOW_NS;
+                                            : lengths->mean > ROUND_LENGTH_NS / 2 &&
+                                                  fabs(remainder(lengths->mean, ROUND_LENGTH_NS)) <= MOST_OVERRUN_NS;
     return lengths->mean > 0;
 }
 

@@ -158,3 +158,8 @@ def test_an_idle_run_is_left_out_with_a_warning_and_keeps_its_place_in_the_count
     document = ask("top", runs, "--metric", "samples", "--work", "10,1,30")
     assert (document["runs"], document["total"], warning_codes(document)) == (2, 2, ["idle-run"])
     assert "runs/1" in document["warnings"][0]["message"]
+
+
+@pytest.mark.parametrize("base, head, codes", [(30.1, 45.2, ["unequal-lengths"]), (32, 47, [])])
+def test_lone_lengths_look_set_if_they_are_round(write, base, head, codes):
+    assert warning_codes(ask("diff", windows(write, "base", [base]), windows(write, "head", [head]))) == codes
