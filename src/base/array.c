@@ -35,3 +35,12 @@ void pd_ids_reverse(pd_id *ids, size_t count) {
         ids[count - 1 - low] = swapped;
     }
 }
+
+static int ascending(const void *left, const void *right, void *unused) {
+    (void)unused;
+    return PD_ORDER(*(const double *)left, *(const double *)right);
+}
+
+void pd_sort_doubles(pd_doubles *values) {
+    pd_sort(values->items, values->count, sizeof(double), ascending, NULL);
+}

@@ -56,6 +56,9 @@ void pd_ids_reverse(pd_id *ids, size_t count);
 void pd_sort(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *, void *),
              const void *context);
 
+/* From the smallest up. */
+void pd_sort_doubles(pd_doubles *values);
+
 /* -1, 0 or 1, for comparison functions. */
 #define PD_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 

@@ -76,7 +76,7 @@ bool pd_find_last_match(const char *pattern, struct pd_text text, struct pd_text
     pcre2_match_data *match = new_match(MOST_GROUPS);
     const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(match);
     *found = (struct pd_text){0};
-    for (size_t at = 0; at<text.size; at = bounds[1]> at ? bounds[1] : at + 1) {
+    for (size_t at = 0; at < text.size;) {
         int count = pcre2_match(code, (PCRE2_SPTR)text.data, text.size, at, PCRE2_NOTEMPTY, match, NULL);
         if (count <= 0) {
             break;
@@ -86,6 +86,7 @@ bool pd_find_last_match(const char *pattern, struct pd_text text, struct pd_text
             group++;
         }
         *found = pd_text_between(text.data + bounds[2 * group], text.data + bounds[2 * group + 1]);
+        at = bounds[1] > at ? bounds[1] : at + 1;
     }
     pcre2_match_data_free(match);
     pcre2_code_free(code);

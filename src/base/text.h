@@ -127,6 +127,11 @@ bool pd_text_is_hex_digits(struct pd_text text);
 /* What follows the last slash or backslash. */
 struct pd_text pd_text_basename(struct pd_text path);
 
+/* With its final separator. */
+static inline struct pd_text pd_path_directory(struct pd_text path) {
+    return pd_text_first(path, path.size - pd_text_basename(path).size);
+}
+
 /* A terminated copy, which the caller frees. */
 __attribute__((returns_nonnull)) char *pd_text_copy(struct pd_text text);
 

@@ -108,8 +108,7 @@ char *pd_url_resolve(struct pd_text base, struct pd_text reference) {
     bool has_drive = to.path.size > 1 && to.path.data[1] == ':';
     pd_buffer path = {0};
     if (!to.origin.size && !has_drive && !pd_text_starts(to.path, "/")) {
-        add_path(&path, pd_text_first(from.path, from.path.size - pd_text_basename(from.path).size),
-                 is_file && from.origin.size);
+        add_path(&path, pd_path_directory(from.path), is_file && from.origin.size);
     }
     add_path(&path, to.path, is_file);
     return without_dots(is_file ? pd_text_of("") : origin, &path);

@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "input/files_read.h"
+#include "input/source.h"
 
 const struct pd_option pd_destination_options[] = {
     {"output", 'o', "FILE", "Write to FILE, which is replaced only on success", PD_TEXT(output.path)},
@@ -64,7 +65,7 @@ static bool is_no_input(const struct stat *file, struct pd_error *error) {
     if (!input) {
         return true;
     }
-    pd_error_set(error, "%s: the output would replace this input", strcmp(input, "-") == 0 ? "standard input" : input);
+    pd_error_set(error, "%s: the output would replace this input", pd_source_name(input));
     free(input);
     return false;
 }

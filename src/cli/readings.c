@@ -26,8 +26,8 @@ pd_operands pd_take_readings(const pd_operands *operands, const char *paths[2]) 
 
 /* NULL if there is none. The caller frees it. */
 static char *find_beside(const struct pd_run *run) {
-    struct pd_text path = pd_text_of(run->name);
-    char *beside = pd_format("%.*s" PD_READINGS_NAME, (int)(path.size - pd_text_basename(path).size), path.data);
+    struct pd_text directory = pd_path_directory(pd_text_of(run->name));
+    char *beside = pd_format("%.*s" PD_READINGS_NAME, (int)directory.size, directory.data);
     if (strcmp(run->format, "mantid") != 0 || pd_probe_readings(beside) != PD_USAGE_READINGS) {
         free(beside);
         return NULL;

@@ -194,10 +194,9 @@ static bool read_columns(struct pd_reading *reading, size_t column_count) {
     if (!reading->is_later_part) {
         pd_buffer_add(&parser.start, pd_text_first(pd_source_peek(reading->source), PD_TITLE_CONTEXT_BYTES));
     }
-    bool is_part = reading->is_later_part || reading->has_more_parts;
     bool valid = true;
     struct pd_text line;
-    while (valid && !(is_part && reading->needs_whole_file) && pd_source_line(reading->source, &line)) {
+    while (valid && !pd_reading_is_abandoned(reading) && pd_source_line(reading->source, &line)) {
         valid = !line.size || read_line(&parser, line);
     }
     if (column_count == 1 && parser.stack_lines && parser.two_number_lines == parser.stack_lines) {

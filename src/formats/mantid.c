@@ -57,7 +57,9 @@ static bool probe(struct pd_text start) {
 static int64_t read_start(struct pd_profile *profile, struct pd_text header) {
     struct pd_text rest = pd_text_after(header, strlen(HEADER_START));
     int64_t start_ns;
-    start_ns = pd_parse_i64(pd_text_take_word(&rest), &start_ns) ? start_ns : 0;
+    if (!pd_parse_i64(pd_text_take_word(&rest), &start_ns)) {
+        start_ns = 0;
+    }
     profile->covered = (struct pd_interval){start_ns, start_ns};
     return start_ns;
 }

@@ -30,13 +30,8 @@ static bool find_below(struct pd_text path, const char *piece, struct pd_text *b
     return below->size;
 }
 
-/* With its closing separator. */
-static struct pd_text directory_of(struct pd_text path) {
-    return pd_text_first(path, path.size - pd_text_basename(path).size);
-}
-
 static struct pd_text parent_of(struct pd_text directory) {
-    return directory_of(pd_text_first(directory, directory.size ? directory.size - 1 : 0));
+    return pd_path_directory(pd_text_first(directory, directory.size ? directory.size - 1 : 0));
 }
 
 static bool is_absolute(struct pd_text file) {
@@ -81,7 +76,7 @@ static void add_shared_root(struct pd_packages *packages, const struct pd_profil
     PD_EACH (function, profile->functions) {
         struct pd_text file = pd_profile_text(profile, function->file);
         if (is_own_python(file) && !below_python_root(packages, file).size) {
-            shared = files.count ? shared : directory_of(file);
+            shared = files.count ? shared : pd_path_directory(file);
             while (!pd_text_equal(shared, pd_text_first(file, shared.size))) {
                 shared = parent_of(shared);
             }
@@ -90,7 +85,7 @@ static void add_shared_root(struct pd_packages *packages, const struct pd_profil
     }
     bool is_package = false;
     PD_EACH (file, files) {
-        is_package |= directory_of(*file).size == shared.size && !is_usual_script(*file);
+        is_package |= pd_path_directory(*file).size == shared.size && !is_usual_script(*file);
     }
     shared = is_package ? parent_of(shared) : shared;
     if (shared.size > 1) {
@@ -108,7 +103,8 @@ struct pd_packages pd_packages_of(const struct pd_profile *profile) {
         if ((marks_package || pd_text_is(pd_profile_text(profile, function->name), "<module>")) &&
             is_own_python(file)) {
             pd_table_set(&packages.python_roots,
-                         pd_key_of_text(marks_package ? parent_of(directory_of(file)) : directory_of(file)), 0);
+                         pd_key_of_text(marks_package ? parent_of(pd_path_directory(file)) : pd_path_directory(file)),
+                         0);
         }
     }
     add_shared_root(&packages, profile);
@@ -134,7 +130,7 @@ static struct pd_text python_package(const struct pd_packages *packages, struct 
     }
     if (is_own_python(function.file)) {
         path = below_python_root(packages, function.file);
-        path = path.size ? path : pd_text_after(function.file, parent_of(directory_of(function.file)).size);
+        path = path.size ? path : pd_text_after(function.file, parent_of(pd_path_directory(function.file)).size);
     } else if (!find_installed(function.file, &path)) {
         path = function.file;
     }

@@ -11,11 +11,6 @@ static inline pd_string_id pd_function_place(struct pd_function function, enum p
     return kind == PD_PLACE_FILE ? function.file : function.module;
 }
 
-/* With its final separator. */
-static inline struct pd_text pd_path_directory(struct pd_text path) {
-    return pd_text_first(path, path.size - pd_text_basename(path).size);
-}
-
 /* Paths are compared in steps, from long endings to short ones, each with and then without version numbers. */
 enum { PD_PATH_STEPS = 16 };
 

@@ -38,6 +38,11 @@ struct pd_source {
 /* `path` is a file, or "-" for standard input. Failure to open shows in `failed`, like any other. */
 struct pd_source *pd_source_open(const char *path);
 
+/* What messages call such a path. */
+static inline const char *pd_source_name(const char *path) {
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 /* Takes over `stream`. */
 struct pd_source *pd_source_of_stream(struct pd_stream *stream);
 

@@ -310,6 +310,12 @@ struct pd_profile *pd_profile_copy(const struct pd_profile *profile) {
     return copy;
 }
 
+struct pd_profile *pd_profile_join_contexts(struct pd_profile *profile) {
+    struct pd_profile *joined = pd_profile_copy(profile);
+    pd_profile_free(profile);
+    return joined;
+}
+
 void pd_profile_divide(struct pd_profile *profile, double divisor, double length_divisor) {
     PD_EACH (metric, profile->metrics) {
         pd_metric_scale(metric, metric, 1 / (metric->basis == PD_NONE ? divisor : length_divisor));

@@ -44,6 +44,9 @@ void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, co
 
 struct pd_profile *pd_profile_copy(const struct pd_profile *profile);
 
+/* Contexts that have become equal are one in the result. Takes over `profile`. */
+struct pd_profile *pd_profile_join_contexts(struct pd_profile *profile);
+
 /* Divides costs and calls by `divisor`, but the real length and the costs calibrated to it by `length_divisor`. */
 void pd_profile_divide(struct pd_profile *profile, double divisor, double length_divisor);
 

@@ -1,6 +1,5 @@
 library_sources += files(
   'assets.c',
-  'quantity.c',
   'data/calls.c',
   'data/diff.c',
   'data/document.c',
@@ -22,6 +21,7 @@ library_sources += files(
   'page/costs.c',
   'page/metric.c',
   'page/page.c',
+  'quantity.c',
   'svg/boxes.c',
   'svg/canvas.c',
   'svg/heading.c',

@@ -12,6 +12,10 @@ struct pd_label {
 
 struct pd_label pd_amount(double value, enum pd_unit unit);
 
+static inline struct pd_label pd_time_amount(double ns) {
+    return pd_amount(ns, PD_UNIT_NANOSECONDS);
+}
+
 /* With a sign, unless it is 0. */
 struct pd_label pd_change(double value, enum pd_unit unit);
 

@@ -48,9 +48,7 @@ static void keep_metrics(struct pd_profile *profile, const pd_ids *kept, pd_id c
 /* Thread ids differ from run to run, so threads of one name become one. Takes over `sum`. */
 static struct pd_profile *join_threads(struct pd_profile *sum) {
     pd_profile_forget_thread_ids(sum);
-    struct pd_profile *joined = pd_profile_copy(sum);
-    pd_profile_free(sum);
-    return joined;
+    return pd_profile_join_contexts(sum);
 }
 
 struct pd_profile *pd_extract_profile(const struct pd_study *study, bool all_metrics) {

@@ -126,11 +126,6 @@ static void put_interruptions_inside(struct pd_timeline *timeline, size_t side, 
     }
 }
 
-static int ascending(const void *left, const void *right, void *unused) {
-    (void)unused;
-    return PD_ORDER(*(const double *)left, *(const double *)right);
-}
-
 /* The median time from a sample to its thread's next; 0 if there are none. */
 static double usual_interval(const thread_list *threads) {
     enum { ENOUGH = 20000 };
@@ -143,7 +138,7 @@ static double usual_interval(const thread_list *threads) {
             }
         }
     }
-    pd_sort(intervals.items, intervals.count, sizeof(double), ascending, NULL);
+    pd_sort_doubles(&intervals);
     double median = intervals.count ? intervals.items[(intervals.count - 1) / 2] : 0;
     PD_RELEASE(intervals);
     return median;

@@ -63,8 +63,7 @@ bool pd_read_in_parts(struct pd_reading *reading) {
     const struct pd_source *source = reading->source;
     size_t wanted = source->is_plain_file ? source->file_size / SMALLEST_PART : 0;
     wanted = wanted < reading->options->jobs ? wanted : reading->options->jobs;
-    /* A label may rest on an earlier record, as the name of a thread's process does. */
-    if (wanted < 2 || !reading->format->starts_record || reading->options->detail.labels) {
+    if (wanted < 2 || !reading->format->starts_record) {
         return false;
     }
     struct part *parts = PD_NEW(struct part, wanted);

@@ -178,7 +178,7 @@ static enum pd_read_outcome check_source(struct pd_reading *reading, enum pd_rea
 enum pd_read_outcome pd_read_source(const char *path, struct pd_source *source, const struct pd_read_options *options,
                                     pd_profiles *runs, pd_warnings *warnings, struct pd_error *error) {
     struct pd_reading reading = {.path = path,
-                                 .name = strcmp(path, "-") == 0 ? "standard input" : path,
+                                 .name = pd_source_name(path),
                                  .options = options,
                                  .format = source ? options->format : detect_directory(path),
                                  .source = source,

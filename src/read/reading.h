@@ -45,6 +45,11 @@ struct pd_reading {
     bool needs_whole_file; /* set by a reader that met something that it cannot handle in a part */
 };
 
+/* Whether this is a part that will be thrown away, as the file is to be read again as a whole. */
+static inline bool pd_reading_is_abandoned(const struct pd_reading *reading) {
+    return reading->needs_whole_file && (reading->is_later_part || reading->has_more_parts);
+}
+
 /* For a file that holds several runs: puts `profile` aside, even if it is empty, and starts a new one. A last run
  * to which nothing was added is not counted, so this may be called after each run or before each later one. */
 void pd_reading_next_run(struct pd_reading *reading);

@@ -3,6 +3,7 @@
 #define PD_INPUTS_H
 
 #include "base/string_list.h"
+#include "input/source.h"
 #include "read/read.h"
 #include "recording/manifest.h"
 
@@ -30,7 +31,7 @@ typedef PD_ARRAY(struct pd_input) pd_inputs;
 
 /* For messages. */
 static inline const char *pd_input_name(const struct pd_input *input) {
-    return strcmp(input->path, "-") == 0 ? "standard input" : input->path;
+    return pd_source_name(input->path);
 }
 
 /* Adds a file, "-", `archive:DIR`, a directory that is one run, the runs that a recording lists, or each entry of any

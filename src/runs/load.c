@@ -33,7 +33,7 @@ static bool is_left_out_as_copy(struct loading *loading, const struct pd_intake 
                                : NULL;
     if (original) {
         pd_warn(loading->warnings, PD_WARNING_DUPLICATE_RUN, pd_input_name(task->input), 0,
-                "it holds the same run as %s%s", strcmp(original, "-") == 0 ? "standard input" : original,
+                "it holds the same run as %s%s", pd_source_name(original),
                 run->is_exact ? "" : ", which is counted once");
     }
     return original && !run->is_exact;

@@ -75,7 +75,7 @@ static void gather_scripts(struct run *run) {
 static pd_map_candidates find_candidates(struct run *run, struct pd_text url) {
     struct pd_mapping *mapping = run->mapping;
     struct pd_text path = pd_text_of(run->origin.path);
-    char *directory = pd_format("%.*s", (int)(path.size - pd_text_basename(path).size), path.size ? path.data : "");
+    char *directory = pd_format("%.*s", (int)pd_path_directory(path).size, path.size ? path.data : "");
     run->scratch.count = 0;
     pd_buffer_format(&run->scratch, "%zu %d %s%c", run->origin.side, path.size > 0, directory, '\0');
     pd_buffer_add(&run->scratch, url);

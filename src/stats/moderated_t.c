@@ -18,13 +18,8 @@ static bool is_tested(const struct pd_noise *noise, const struct pd_summary *sum
     return summary->size >= noise->parameters->least_share * noise->mean_total && has_samples(noise, summary);
 }
 
-static int ascending(const void *left, const void *right, void *unused) {
-    (void)unused;
-    return PD_ORDER(*(const double *)left, *(const double *)right);
-}
-
 static double median(pd_doubles *values) {
-    pd_sort(values->items, values->count, sizeof(double), ascending, NULL);
+    pd_sort_doubles(values);
     return values->count ? (values->items[values->count / 2] + values->items[(values->count - 1) / 2]) / 2 : 0;
 }
 

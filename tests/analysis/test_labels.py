@@ -201,6 +201,13 @@ def test_perf_script_gives_process_cpu_and_state(write):
     assert samples("top", path, "--label", "cpu=1")["total"] == 1
 
 
+def test_a_process_keeps_its_name_through_a_file_large_enough_for_parts(write):
+    """Parts are at least 4 MiB, and only the first record is of the main thread."""
+    record = " 1.0: 1 cycles:\n\t    401000 f (/bin/app)\n\n"
+    path = write("script", f"shop 7/7{record}" + f"io 7/8{record}" * 250_000)
+    assert figures(samples("top", path, "--by", "label:process", "--jobs", 2), "self") == {"shop": 250_001}
+
+
 def test_other_formats_give_their_process(write):
     assert labels_of(write("firefox", firefox(PHASES))) == {("process", "Web Content"): 100, ("pid", "5"): 100}
     spy = write("spy", 'process 12:"python a.py";thread (34);main 3\n')

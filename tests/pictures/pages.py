@@ -24,8 +24,8 @@ def bounds(browser, element):
 
 
 def click(browser, element):
-    box = bounds(browser, element)
-    browser.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    area = bounds(browser, element)
+    browser.click(area["x"] + area["width"] / 2, area["y"] + area["height"] / 2)
 
 
 def show_all(browser, selector):
@@ -58,8 +58,8 @@ def select(browser, name):
 
 def spot(browser, graph, share, level):
     """The point at that share of a canvas's width, in that level from its top."""
-    box = bounds(browser, find(f"#graph-{graph} canvas"))
-    return box["x"] + share * box["width"], box["y"] + (level + 0.5) * LEVEL_HEIGHT
+    area = bounds(browser, find(f"#graph-{graph} canvas"))
+    return area["x"] + share * area["width"], area["y"] + (level + 0.5) * LEVEL_HEIGHT
 
 
 def hover(browser, graph, share, level):
@@ -78,6 +78,22 @@ def pixel(browser, graph, share, level):
         pen.drawImage(source, -Math.round({share} * source.width), -{level * LEVEL_HEIGHT + 1});
         [...pen.getImageData(0, 0, 1, 1).data];
     }}""")
+
+
+def drawn_boxes(part):
+    """Selects the boxes of an SVG's graph, or of all lanes of a timeline's side."""
+    return f"#{part}.graph g, #{part} .graph g"
+
+
+def box(part, name):
+    boxes = f"[...document.querySelectorAll('{drawn_boxes(part)}')]"
+    return f"{boxes}.find((e) => e.textContent.startsWith('{name}\\n'))"
+
+
+def widths(browser, part):
+    name = "e.textContent.split('\\n')[0]"
+    pairs = each(browser, drawn_boxes(part), f"[{name}, Math.round(e.children[1].getBoundingClientRect().width)]")
+    return {name: width for name, width in pairs if width}
 
 
 def hue(color):

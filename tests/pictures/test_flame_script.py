@@ -1,7 +1,7 @@
 """The SVG in a browser."""
 
 import pytest
-from pages import click, each, find, text
+from pages import box, click, each, find, text, widths
 from profiles import folded
 from tool import run
 
@@ -16,16 +16,6 @@ def picture(write, tmp_path):
     path = tmp_path / "flame.svg"
     run("flame", "--width", 1032, write("base", folded(BASE)), write("head", folded(HEAD)), "-o", path)
     return path
-
-
-def box(graph, name):
-    return f"[...document.querySelectorAll('#{graph} g')].find((e) => e.textContent.startsWith('{name}\\n'))"
-
-
-def widths(browser, graph):
-    name = "e.textContent.split('\\n')[0]"
-    pairs = each(browser, f"#{graph} g", f"[{name}, Math.round(e.children[1].getBoundingClientRect().width)]")
-    return {name: width for name, width in pairs if width}
 
 
 def test_a_zoom_applies_to_all_graphs_on_one_scale(browser, picture):

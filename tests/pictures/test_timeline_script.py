@@ -1,7 +1,7 @@
 """The timeline in a browser."""
 
 import pytest
-from pages import click, each, find, text
+from pages import box, click, each, find, text, widths
 from timed_profiles import PHASES, trace_events
 from tool import run
 
@@ -13,16 +13,6 @@ def picture(browser, write, tmp_path):
     base, head = write("base", trace_events(PHASES[:3])), write("head", trace_events(PHASES))
     run("timeline", "--width", 1032, base, head, "-o", tmp_path / "timeline.svg")
     browser.open(tmp_path / "timeline.svg")
-
-
-def box(side, name):
-    return f"[...document.querySelectorAll('#{side} .graph g')].find((e) => e.textContent.startsWith('{name}\\n'))"
-
-
-def widths(browser, side):
-    name = "e.textContent.split('\\n')[0]"
-    pairs = each(browser, f"#{side} .graph g", f"[{name}, Math.round(e.children[1].getBoundingClientRect().width)]")
-    return {name: width for name, width in pairs if width}
 
 
 def ticks(browser):

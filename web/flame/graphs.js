@@ -1,16 +1,12 @@
 // The boxes that src/output/svg/boxes.c wrote.
+import {readDrawnBox} from '../svg/elements.js';
 
 /**
- * @typedef {object} Box
- * @property {Element} group
- * @property {Element} rect
+ * @typedef {object} Nodes
  * @property {number} node its place in the tree's preorder, which is the same in all graphs
  * @property {number} end its descendants are the nodes before this one
- * @property {number} x as first drawn, as is the width
- * @property {number} width
- * @property {string} name
- * @property {string[]} tooltip
  *
+ * @typedef {import('../svg/elements.js').DrawnBox & Nodes} Box
  * @typedef {{id: string, boxes: Box[]}} Graph
  */
 
@@ -19,11 +15,8 @@
  * @returns {Box}
  */
 function readBox(group) {
-  const [title, rect] = group.children;
   const [node, end] = String(group.getAttribute('data-nodes')).split(' ').map(Number);
-  const tooltip = String(title.textContent).split('\n');
-  const [x, width] = ['x', 'width'].map((name) => Number(rect.getAttribute(name)));
-  return {group, rect, node, end, x, width, name: tooltip[0], tooltip};
+  return {...readDrawnBox(group), node, end};
 }
 
 /** @returns {Graph[]} */

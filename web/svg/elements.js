@@ -1,10 +1,31 @@
-// Adding and moving the elements of a standalone SVG.
+// Reading, adding and moving the elements of a standalone SVG.
 import {fitLabel, hasRoomForLabel, LABEL_INSET} from '../shared/labels.js';
 
 const SVG = 'http://www.w3.org/2000/svg';
 
 /** As PD_SVG_MARGIN. */
 export const MARGIN = 16;
+
+/**
+ * @typedef {object} DrawnBox
+ * @property {Element} group
+ * @property {Element} rect
+ * @property {number} x as first drawn, as is the width
+ * @property {number} width
+ * @property {string} name
+ * @property {string[]} tooltip
+ */
+
+/**
+ * @param {Element} group
+ * @returns {DrawnBox}
+ */
+export function readDrawnBox(group) {
+  const [title, rect] = group.children;
+  const tooltip = String(title.textContent).split('\n');
+  const [x, width] = ['x', 'width'].map((name) => Number(rect.getAttribute(name)));
+  return {group, rect, x, width, name: tooltip[0], tooltip};
+}
 
 /**
  * @param {Element} parent

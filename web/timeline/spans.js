@@ -1,17 +1,13 @@
 // The boxes that src/output/svg/span_boxes.c wrote, and searching among them.
 import {matcher} from '../shared/matching.js';
 import {amount} from '../report/quantity.js';
+import {readDrawnBox} from '../svg/elements.js';
 
 /**
- * @typedef {object} Box
- * @property {Element} group
- * @property {Element} rect
+ * @typedef {object} Path
  * @property {string} path the same for spans with the same stack, on both sides
- * @property {number} x as first drawn, as is the width
- * @property {number} width
- * @property {string} name
- * @property {string[]} tooltip
  *
+ * @typedef {import('../svg/elements.js').DrawnBox & Path} Box
  * @typedef {{id: string, lanes: Box[][]}} Side each lane's boxes are in order of time
  */
 
@@ -20,10 +16,7 @@ import {amount} from '../report/quantity.js';
  * @returns {Box}
  */
 function readBox(group) {
-  const [title, rect] = group.children;
-  const tooltip = String(title.textContent).split('\n');
-  const [x, width] = ['x', 'width'].map((name) => Number(rect.getAttribute(name)));
-  return {group, rect, path: String(group.getAttribute('data-path')), x, width, name: tooltip[0], tooltip};
+  return {...readDrawnBox(group), path: String(group.getAttribute('data-path'))};
 }
 
 /** @returns {Side[]} */

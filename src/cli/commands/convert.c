@@ -104,10 +104,8 @@ static bool write_profile(const struct pd_settings *settings, const struct pd_pr
 static struct pd_profile *shape_for(const struct pd_study *study, enum pd_export target) {
     struct pd_profile *profile = pd_extract_profile(study, target == PD_TO_PPROF || target == PD_TO_CALLGRIND);
     if (profile->detail.labels && target != PD_TO_PPROF) {
-        struct pd_profile *labelled = profile;
-        pd_profile_forget_labels(labelled);
-        profile = pd_profile_copy(labelled);
-        pd_profile_free(labelled);
+        pd_profile_forget_labels(profile);
+        profile = pd_profile_join_contexts(profile);
     }
     bool is_filtered_graph = profile->is_estimated;
     if (profile->edges.count && target != PD_TO_CALLGRIND) {

@@ -25,6 +25,7 @@ pd_context_id pd_perf_labelled_context(struct pd_reading *reading, struct pd_tab
     struct pd_text tid;
     pd_string_id process = 0;
     if (pd_text_split(header->thread_id, "/", &pid, &tid)) {
+        reading->needs_whole_file = true; /* a process's name may come from any earlier record */
         struct pd_key key = pd_key_of_text(pid);
         if (pd_text_equal(pid, tid)) {
             pd_table_set(process_names, key, pd_profile_string(profile, header->command));

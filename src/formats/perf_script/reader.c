@@ -210,7 +210,7 @@ static bool read_perf_script(struct pd_reading *reading) {
     struct parser parser = {.reading = reading, .profile = reading->profile};
     bool valid = true;
     struct pd_text line;
-    while (valid && pd_source_line(reading->source, &line)) {
+    while (valid && !pd_reading_is_abandoned(reading) && pd_source_line(reading->source, &line)) {
         if (parser.record.saw_blank) {
             valid = read_batch(&parser, line, reading->source->cursor) && read_stack(&parser);
         } else {

@@ -113,7 +113,7 @@ static void add_label(struct pd_canvas *canvas, struct pd_box box) {
 }
 
 /* Exact enough to zoom into the thinnest box, and several times faster than printf's %f. */
-void pd_add_pixels(pd_buffer *into, const char *before, double pixels) {
+static void add_pixels(pd_buffer *into, const char *before, double pixels) {
     char digits[32];
     char *start = digits + sizeof digits;
     uint64_t rest = (uint64_t)llround(pixels * 1e4);
@@ -134,8 +134,8 @@ void pd_add_attribute(pd_buffer *into, const char *before, double number) {
 
 void pd_finish_box(struct pd_canvas *canvas, struct pd_box box) {
     pd_buffer *into = &canvas->markup;
-    pd_add_pixels(into, "<rect x=\"", box.x);
-    pd_add_pixels(into, "\" width=\"", box.width);
+    add_pixels(into, "<rect x=\"", box.x);
+    add_pixels(into, "\" width=\"", box.width);
     pd_add_attribute(into, "\" y=\"", round(box.y));
     pd_add_attribute(into, "\" height=\"", PD_SVG_ROW_HEIGHT - 1);
     add(into, "\" fill=\"");

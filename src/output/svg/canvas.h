@@ -38,8 +38,7 @@ struct pd_box {
 /* Adds the rectangle and its label to a group that has its tooltip, and closes the group. */
 void pd_finish_box(struct pd_canvas *canvas, struct pd_box box);
 
-/* Each appends `before`, and then a number that is not negative. */
-void pd_add_pixels(pd_buffer *into, const char *before, double pixels);
+/* Appends `before`, and then a number that is not negative. */
 void pd_add_attribute(pd_buffer *into, const char *before, double number);
 
 #endif

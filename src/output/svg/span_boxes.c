@@ -27,10 +27,6 @@ struct walk {
     pd_buffer name;
 };
 
-static struct pd_label in_time(double ns) {
-    return pd_amount(ns, PD_UNIT_NANOSECONDS);
-}
-
 static void add_change(pd_buffer *into, struct pd_span_change change) {
     const double *lengths = change.lengths;
     if (lengths[PD_BASE] == 0 || lengths[PD_HEAD] == 0) {
@@ -39,7 +35,7 @@ static void add_change(pd_buffer *into, struct pd_span_change change) {
     }
     double delta = lengths[PD_HEAD] - lengths[PD_BASE];
     pd_buffer_format(into, "\n%s%s → %s (%s, %s)", change.is_of_all ? "all with this stack: " : "",
-                     in_time(lengths[PD_BASE]).text, in_time(lengths[PD_HEAD]).text,
+                     pd_time_amount(lengths[PD_BASE]).text, pd_time_amount(lengths[PD_HEAD]).text,
                      pd_change(delta, PD_UNIT_NANOSECONDS).text,
                      pd_percent_change(100 * delta / lengths[PD_BASE]).text);
 }
@@ -48,11 +44,12 @@ static void add_tooltip(pd_buffer *into, struct pd_text name, const struct group
     pd_buffer_add(into, pd_text_of("<title>"));
     pd_escape_for_markup(into, name);
     if (group->count == 1) {
-        pd_buffer_format(into, "\n%s, from %s", in_time(group->busy_ns).text, in_time(group->start_ns).text);
+        pd_buffer_format(into, "\n%s, from %s", pd_time_amount(group->busy_ns).text,
+                         pd_time_amount(group->start_ns).text);
     } else {
         pd_buffer_format(into, "\n%s%s merged spans: %s, from %s", group->is_mixed ? "the longest of " : "",
-                         pd_amount((double)group->count, PD_UNIT_COUNT).text, in_time(group->busy_ns).text,
-                         in_time(group->start_ns).text);
+                         pd_amount((double)group->count, PD_UNIT_COUNT).text, pd_time_amount(group->busy_ns).text,
+                         pd_time_amount(group->start_ns).text);
     }
 }
 
@@ -71,7 +68,7 @@ static void draw_group(struct walk *walk, const struct group *group) {
         pd_add_shortened(&walk->name, name, LONGEST_NAME);
         name = pd_buffer_text(&walk->name);
     }
-    struct pd_label figure = group->count == 1 ? in_time(group->busy_ns) : (struct pd_label){""};
+    struct pd_label figure = group->count == 1 ? pd_time_amount(group->busy_ns) : (struct pd_label){""};
     struct pd_box box = {pd_x_of_time(drawing, walk->side, group->start_ns),
                          drawing->canvas.y + (double)path->depth * PD_SVG_ROW_HEIGHT,
                          fmax(1e-4, (group->end_ns - group->start_ns) * drawing->scale),

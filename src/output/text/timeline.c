@@ -5,10 +5,6 @@
 
 enum { MOST_NAMED = 3 };
 
-static struct pd_label in_time(double ns) {
-    return pd_amount(ns, PD_UNIT_NANOSECONDS);
-}
-
 void pd_say_timeline_totals(struct pd_grid *grid, const struct pd_timeline *timeline) {
     double base = timeline->sides[PD_BASE].length_ns;
     double head = timeline->sides[PD_HEAD].length_ns;
@@ -17,7 +13,7 @@ void pd_say_timeline_totals(struct pd_grid *grid, const struct pd_timeline *time
         pd_say_side_of_timeline(grid, timeline, 0);
         return;
     }
-    pd_grid_say(grid, "elapsed time:  %s -> %s  (%s, %s)", in_time(base).text, in_time(head).text,
+    pd_grid_say(grid, "elapsed time:  %s -> %s  (%s, %s)", pd_time_amount(base).text, pd_time_amount(head).text,
                 pd_change(head - base, PD_UNIT_NANOSECONDS).text, pd_percent_change(100 * (head - base) / base).text);
 }
 
@@ -40,9 +36,9 @@ bool pd_say_self_changes(struct pd_grid *grid, const struct pd_study *study, boo
 void pd_say_side_of_timeline(struct pd_grid *grid, const struct pd_timeline *timeline, size_t side) {
     const struct pd_timeline_side *own = &timeline->sides[side];
     size_t lanes = own->lanes.count + own->lanes_left_out;
-    pd_grid_say(grid, "%s", in_time(own->length_ns).text);
+    pd_grid_say(grid, "%s", pd_time_amount(own->length_ns).text);
     if (own->start_ns > 0) {
-        pd_grid_say(grid, " from %s", in_time(own->start_ns).text);
+        pd_grid_say(grid, " from %s", pd_time_amount(own->start_ns).text);
     }
     pd_grid_say(grid, " %s %zu %s%s", timeline->mixes_metrics ? "in" : "on", lanes,
                 timeline->mixes_metrics ? "lane" : "thread", pd_plural(lanes));
@@ -73,11 +69,6 @@ bool pd_say_trimmed(struct pd_grid *grid, const struct pd_timeline *timeline) {
     return lanes || is_deeper;
 }
 
-static int longest_first(const void *left, const void *right, void *unused) {
-    (void)unused;
-    return PD_ORDER(*(const double *)right, *(const double *)left);
-}
-
 /* The spans that are listed: those longer than `length_ns`, and the first `ties` of just that length. A span comes
  * after those around it, and is no longer, so they are listed too. */
 struct cutoff {
@@ -95,9 +86,10 @@ static struct cutoff find_cutoff(const struct pd_timeline_side *side, size_t lim
     }
     struct cutoff cutoff = {-1};
     if (lengths.count > limit) {
-        pd_sort(lengths.items, lengths.count, sizeof(double), longest_first, NULL);
-        cutoff = (struct cutoff){lengths.items[limit - 1], 0, lengths.count - limit};
-        while (cutoff.ties < limit && lengths.items[limit - 1 - cutoff.ties] == cutoff.length_ns) {
+        pd_sort_doubles(&lengths);
+        size_t left_out = lengths.count - limit;
+        cutoff = (struct cutoff){lengths.items[left_out], 0, left_out};
+        while (cutoff.ties < limit && lengths.items[left_out + cutoff.ties] == cutoff.length_ns) {
             cutoff.ties++;
         }
     }
@@ -144,8 +136,8 @@ static void write_side(struct pd_grid *grid, const struct pd_shown_timeline *sho
                 add_lane_row(grid, shown, lane);
                 is_named = true;
             }
-            pd_grid_cell(grid, in_time(span->start_ns).text);
-            pd_grid_cell(grid, in_time(pd_span_length(span)).text);
+            pd_grid_cell(grid, pd_time_amount(span->start_ns).text);
+            pd_grid_cell(grid, pd_time_amount(pd_span_length(span)).text);
             if (shown->changes) {
                 add_change(grid, pd_change_of_span(shown->changes, span->path, place));
             }
