@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 FOLDERS = (
-    "base input model symbols read formats recording identity source runs stats query causes compare "
-    "output compat record cli"
+    "base input model symbols read formats recording identity source store runs stats query causes compare "
+    "output compat record bisect cli"
 ).split()
 
 

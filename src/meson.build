@@ -9,6 +9,7 @@ folders = [
   'recording',
   'identity',
   'source',
+  'store',
   'runs',
   'query',
   'stats',
@@ -17,6 +18,7 @@ folders = [
   'output',
   'compat',
   'record',
+  'bisect',
   'cli',
 ]
 foreach folder : folders

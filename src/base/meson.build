@@ -5,6 +5,7 @@ library_sources += files(
   'escape.c',
   'fields.c',
   'files.c',
+  'git.c',
   'groups.c',
   'memory.c',
   'number.c',

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -77,4 +78,32 @@ int pd_process_wait(pid_t child) {
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+static void take_written(int fd, pd_buffer *into) {
+    char block[1 << 16];
+    ssize_t size;
+    for (off_t offset = 0; (size = pread(fd, block, sizeof block, offset)) > 0; offset += size) {
+        pd_buffer_add(into, (struct pd_text){block, (size_t)size});
+    }
+    close(fd);
+}
+
+int pd_process_capture(struct pd_process_plan plan, pd_buffer *output, struct pd_error *error) {
+    plan.output_fd = memfd_create("output", MFD_CLOEXEC);
+    plan.error_fd = memfd_create("errors", MFD_CLOEXEC);
+    pid_t child;
+    int status = pd_process_start(&plan, &child, error) ? pd_process_wait(child) : -1;
+    pd_buffer complaints = {0};
+    take_written(plan.output_fd, output);
+    take_written(plan.error_fd, &complaints);
+    struct pd_text rest = pd_buffer_text(&complaints);
+    struct pd_text line;
+    if (status > 0 && pd_text_take_line(&rest, &line)) {
+        pd_error_set(error, "%.*s", PD_SHOW(line));
+    } else if (status > 0) {
+        pd_error_set(error, "%s ended with status %d", plan.arguments[0], status);
+    }
+    PD_RELEASE(complaints);
+    return status;
 }

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "base/error.h"
+#include "base/buffer.h"
 
 struct pd_process_plan {
     const char *const *arguments;   /* ends with NULL; the first is looked up on the PATH */
@@ -20,5 +20,9 @@ PD_MUST_CHECK bool pd_process_start(const struct pd_process_plan *plan, pid_t *c
 
 /* The exit status, or 128 plus the signal that ended the child. */
 int pd_process_wait(pid_t child);
+
+/* Runs a program to its end, and appends its standard output. Returns its exit status, or -1 if it could not start.
+ * Unless that is 0, `error` has the first line of its standard error. */
+int pd_process_capture(struct pd_process_plan plan, pd_buffer *output, struct pd_error *error);
 
 #endif

@@ -32,6 +32,9 @@ static const struct {
     [PD_WARNING_UNEVEN_SOURCE_MAPS] = {"uneven-source-maps", false},
     [PD_WARNING_IDLE_RUN] = {"idle-run", false},
     [PD_WARNING_UNEQUAL_LENGTHS] = {"unequal-lengths", false},
+    [PD_WARNING_MISSING_SOURCE] = {"missing-source", false},
+    [PD_WARNING_STALE_SOURCE] = {"stale-source", false},
+    [PD_WARNING_UNPAIRED_LINES] = {"unpaired-lines", false},
 };
 
 void pd_warn(pd_warnings *warnings, enum pd_warning_code code, const char *file, uint64_t line, const char *format,

@@ -31,6 +31,9 @@ enum pd_warning_code {
     PD_WARNING_UNEVEN_SOURCE_MAPS,   /* a script is mapped in some runs only */
     PD_WARNING_IDLE_RUN,             /* a run among others holds no cost */
     PD_WARNING_UNEQUAL_LENGTHS,      /* profiles of a steady load differ in length */
+    PD_WARNING_MISSING_SOURCE,       /* a file that the profile names was not found */
+    PD_WARNING_STALE_SOURCE,         /* source does not fit the profile */
+    PD_WARNING_UNPAIRED_LINES,       /* lines that may have moved get no verdict */
 };
 
 struct pd_warning {

@@ -6,6 +6,10 @@ extern const struct pd_command pd_command_diff;
 extern const struct pd_command pd_command_check;
 extern const struct pd_command pd_command_run;
 extern const struct pd_command pd_command_record;
+extern const struct pd_command pd_command_annotate;
+extern const struct pd_command pd_command_history;
+extern const struct pd_command pd_command_bisect;
+extern const struct pd_command pd_command_store;
 extern const struct pd_command pd_command_top;
 extern const struct pd_command pd_command_calls;
 extern const struct pd_command pd_command_tree;
@@ -18,13 +22,12 @@ extern const struct pd_command pd_command_difffolded;
 extern const struct pd_command pd_command_stackcollapse_perf;
 
 static const struct pd_command *const COMMANDS[] = {
-    &pd_command_diff,       &pd_command_check,
-    &pd_command_run,        &pd_command_record,
-    &pd_command_top,        &pd_command_calls,
-    &pd_command_tree,       &pd_command_info,
-    &pd_command_flame,      &pd_command_timeline,
-    &pd_command_report,     &pd_command_convert,
-    &pd_command_difffolded, &pd_command_stackcollapse_perf,
+    &pd_command_diff,    &pd_command_check,      &pd_command_run,
+    &pd_command_record,  &pd_command_annotate,   &pd_command_history,
+    &pd_command_bisect,  &pd_command_store,      &pd_command_top,
+    &pd_command_calls,   &pd_command_tree,       &pd_command_info,
+    &pd_command_flame,   &pd_command_timeline,   &pd_command_report,
+    &pd_command_convert, &pd_command_difffolded, &pd_command_stackcollapse_perf,
 };
 
 const struct pd_command *pd_command_at(size_t index) {

@@ -9,7 +9,7 @@ enum pd_status { PD_DONE = 0, PD_FOUND_REGRESSION = 1, PD_FAILED = 2, PD_CANNOT_
 /* Each is one word, or those between `{` and `}`. */
 typedef PD_ARRAY(pd_words) pd_operands;
 
-enum { PD_MOST_OPTION_TABLES = 14 };
+enum { PD_MOST_OPTION_TABLES = 16 };
 
 struct pd_command {
     const char *name;

@@ -28,12 +28,13 @@ struct sides {
     struct pd_run_set sets[2];
 };
 
-static bool find_inputs(const pd_operands *operands, struct sides *sides, struct pd_error *error) {
+static bool find_inputs(const struct pd_settings *settings, const pd_operands *operands, struct sides *sides,
+                        struct pd_error *error) {
     size_t standard_inputs = 0;
     for (size_t i = 0; i < operands->count; i++) {
         PD_EACH (word, operands->items[i]) {
             standard_inputs += strcmp(*word, "-") == 0;
-            if (!pd_inputs_add(&sides->sources[sides->count == 2 ? i : 0].inputs, *word, error)) {
+            if (!pd_inputs_add(&sides->sources[sides->count == 2 ? i : 0].inputs, *word, &settings->store, error)) {
                 return false;
             }
         }
@@ -141,7 +142,7 @@ static bool plan_sides(const struct pd_settings *settings, const pd_operands *op
     }
     sides->sources[PD_BASE].options.detail.times |=
         sides->sharing != PD_OWN_FILES && sides->sources[PD_HEAD].options.detail.times;
-    return find_inputs(operands, sides, error);
+    return find_inputs(settings, operands, sides, error);
 }
 
 static void warn_of_ignored_options(const struct pd_settings *settings, const struct sides *sides,

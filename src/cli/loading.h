@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/loading_options.h"
+#include "cli/storing.h"
 #include "query/study.h"
 
 enum pd_sides {

@@ -12,6 +12,7 @@
 #include "read/format.h"
 #include "record/recorder.h"
 #include "runs/stretch.h"
+#include "store/settings.h"
 
 typedef PD_ARRAY(const char *) pd_words;
 
@@ -45,6 +46,8 @@ struct pd_settings {
         const struct pd_format *format;
         unsigned selected_run; /* from 1; 0 for all */
         bool ignores_source_maps;
+        const char *source_range;      /* the commits that hold the source */
+        const char *source_commits[2]; /* not an option: run and bisect set it, in place of that */
         struct pd_side_settings both, sides[2];
     } input;
 
@@ -124,7 +127,10 @@ struct pd_settings {
         const char *range;
         const char *build;
         const char *report;
+        bool is_uncommitted;
     } run;
+
+    struct pd_store_settings store;
 
     struct pd_difffolded_options difffolded;
     struct pd_collapse_options collapse;

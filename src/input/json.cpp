@@ -143,6 +143,11 @@ pd_text pd_json_text(pd_json value) {
     return get_as(value, text) ? pd_text{text.data(), text.size()} : pd_text{"", 0};
 }
 
+bool pd_json_is_true(pd_json value) {
+    bool truth = false;
+    return get_as(value, truth) && truth;
+}
+
 bool pd_json_number(pd_json value, double *number) {
     double found = 0;
     if (!get_as(value, found) || !pd_is_sane_cost(found)) {

@@ -53,6 +53,8 @@ void pd_json_pick(struct pd_json object, const char *const *keys, size_t count, 
 /* A string's bytes, with a terminator after them. Empty for any other value. */
 struct pd_text pd_json_text(struct pd_json value);
 
+bool pd_json_is_true(struct pd_json value);
+
 /* These write nothing when they return false. A number must pass pd_is_sane_cost; an integer may be written 5.0. */
 bool pd_json_number(struct pd_json value, double *number);
 bool pd_json_integer(struct pd_json value, int64_t *integer);

@@ -29,6 +29,12 @@ void pd_graph_prefetch_edge(const struct pd_profile *profile, pd_vertex_id calle
 /* The sample that takes the vertex's self cost at one line, for pd_profile_add_cost. `file` may be 0. */
 pd_sample_id pd_graph_line_sample(struct pd_profile *profile, pd_vertex_id vertex, pd_string_id file, uint32_t line);
 
+/* The total cost of calls that were made from such a sample's line. */
+static inline void pd_graph_add_line_call_cost(struct pd_profile *profile, pd_sample_id sample, pd_metric_id metric,
+                                               double cost) {
+    pd_column_add(&profile->metrics.items[metric].line_call_costs, sample, cost);
+}
+
 void pd_graph_add_self(struct pd_profile *profile, pd_vertex_id vertex, pd_metric_id metric, double cost);
 void pd_graph_add_total(struct pd_profile *profile, pd_vertex_id vertex, pd_metric_id metric, double cost);
 void pd_graph_add_edge_cost(struct pd_profile *profile, pd_edge_id edge, pd_metric_id metric, struct pd_edge_cost cost);

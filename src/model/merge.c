@@ -144,6 +144,18 @@ static void add_samples(struct merge *merge) {
     }
 }
 
+static void add_line_call_costs(struct merge *merge) {
+    for (size_t metric = 0; metric < merge->from->metrics.count; metric++) {
+        const pd_doubles *costs = &merge->from->metrics.items[metric].line_call_costs;
+        for (pd_id i = 0; i < costs->count; i++) {
+            if (keeps(merge, i)) {
+                pd_graph_add_line_call_cost(merge->into, merge->map.samples[i], merge->metrics[metric],
+                                            costs->items[i]);
+            }
+        }
+    }
+}
+
 static void add_occurrences(struct merge *merge) {
     const struct pd_profile *from = merge->from;
     struct pd_profile *into = merge->into;
@@ -262,6 +274,7 @@ static void add_costs(struct merge *merge) {
     }
     add_samples(merge);
     if (merge->from->shape == PD_SHAPE_GRAPH) {
+        add_line_call_costs(merge);
         add_graph(merge);
     }
     for (size_t i = 0; i < count; i++) {

@@ -33,6 +33,7 @@ static void scale_column(pd_doubles *into, const pd_doubles *from, double factor
 void pd_metric_scale(struct pd_metric *into, const struct pd_metric *from, double factor) {
     scale_column(&into->sample_costs, &from->sample_costs, factor);
     scale_column(&into->occurrence_costs, &from->occurrence_costs, factor);
+    scale_column(&into->line_call_costs, &from->line_call_costs, factor);
     scale_column(&into->vertex_totals, &from->vertex_totals, factor);
     PD_EXTEND(into->edge_costs, from->edge_costs.count);
     for (size_t i = 0; i < from->edge_costs.count; i++) {
@@ -43,9 +44,11 @@ void pd_metric_scale(struct pd_metric *into, const struct pd_metric *from, doubl
 }
 
 struct pd_metric pd_metric_take_costs(struct pd_metric *metric) {
-    struct pd_metric taken = {
-        .sample_costs = metric->sample_costs, .vertex_totals = metric->vertex_totals, .edge_costs = metric->edge_costs};
-    metric->sample_costs = metric->vertex_totals = (pd_doubles){0};
+    struct pd_metric taken = {.sample_costs = metric->sample_costs,
+                              .line_call_costs = metric->line_call_costs,
+                              .vertex_totals = metric->vertex_totals,
+                              .edge_costs = metric->edge_costs};
+    metric->sample_costs = metric->line_call_costs = metric->vertex_totals = (pd_doubles){0};
     memset(&metric->edge_costs, 0, sizeof metric->edge_costs);
     return taken;
 }
@@ -59,6 +62,7 @@ static void combine_column(const struct pd_metric *metric, pd_doubles *into, con
 
 void pd_metric_combine_costs(struct pd_metric *metric, struct pd_metric *taken) {
     combine_column(metric, &metric->sample_costs, &taken->sample_costs);
+    combine_column(metric, &metric->line_call_costs, &taken->line_call_costs);
     combine_column(metric, &metric->vertex_totals, &taken->vertex_totals);
     PD_EXTEND(metric->edge_costs, taken->edge_costs.count);
     for (size_t i = 0; i < taken->edge_costs.count; i++) {
@@ -75,6 +79,7 @@ void pd_metric_release(struct pd_metric *metric) {
     free(metric->name);
     PD_RELEASE(metric->sample_costs);
     PD_RELEASE(metric->occurrence_costs);
+    PD_RELEASE(metric->line_call_costs);
     PD_RELEASE(metric->vertex_totals);
     PD_RELEASE(metric->edge_costs);
 }

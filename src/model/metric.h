@@ -55,6 +55,7 @@ struct pd_metric {
     /* Each column ends at its last row that has a value; use the functions below. */
     pd_doubles sample_costs;
     pd_doubles occurrence_costs;
+    pd_doubles line_call_costs; /* by sample, in a graph with lines: the cost of the calls that its line makes */
     pd_doubles vertex_totals;
     PD_ARRAY(struct pd_edge_cost) edge_costs;
 };

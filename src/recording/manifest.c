@@ -54,6 +54,11 @@ static bool read_run(struct pd_json object, struct pd_recorded_run *run, struct 
     pd_json_integer(pd_json_get(object, "exit_status"), &status);
     run->exit_status = (int)status;
     run->started = copy_optional(pd_json_get(object, "started"));
+    run->commit = copy_optional(pd_json_get(object, "commit"));
+    if (run->commit && !pd_text_is_hex_digits(pd_text_of(run->commit))) {
+        return pd_fail(error, "commit: expected a commit's id");
+    }
+    run->is_clean = pd_json_is_true(pd_json_get(object, "clean"));
     struct pd_json blocked = pd_json_get(object, "blocked_ns");
     run->blocked_ns = NAN;
     if (pd_json_is_set(blocked) && !(pd_json_number(blocked, &run->blocked_ns) && run->blocked_ns >= 0)) {
@@ -159,6 +164,10 @@ void pd_manifest_write(FILE *out, const struct pd_manifest *manifest) {
             write_strings(&fields, "mapped_scripts", &run->mapped_scripts);
         }
         pd_fields_string(&fields, "started", run->started);
+        if (run->commit) {
+            pd_fields_string(&fields, "commit", run->commit);
+            pd_fields_bool(&fields, "clean", run->is_clean);
+        }
         pd_fields_number(&fields, "exit_status", run->exit_status);
         write_times(&fields, "plain", run->plain);
         write_times(&fields, "profiled", run->profiled);
@@ -174,6 +183,7 @@ void pd_recorded_run_release(struct pd_recorded_run *run) {
     pd_string_list_release(&run->profiles);
     pd_string_list_release(&run->mapped_scripts);
     free(run->started);
+    free(run->commit);
 }
 
 void pd_manifest_release(struct pd_manifest *manifest) {

@@ -40,6 +40,8 @@ struct pd_recorded_run {
     pd_string_list profiles;       /* names of files in the directory; at least one */
     pd_string_list mapped_scripts; /* the URLs of those that the profiles hold in their original names */
     char *started;
+    char *commit;  /* of the checkout in which it ran, or NULL */
+    bool is_clean; /* whether that had no edits */
     int exit_status;
     struct pd_times plain; /* without the profiler */
     struct pd_times profiled;

@@ -66,6 +66,8 @@ static bool add_recording(pd_inputs *inputs, const char *directory, struct pd_er
         const struct pd_recorded_run *run = &manifest.runs.items[i];
         struct pd_input input = {.path = pd_path_in(directory, run->profiles.items[0]),
                                  .length_ns = pd_recorded_length_ns(&manifest, run),
+                                 .commit = run->commit ? pd_text_copy(pd_text_of(run->commit)) : NULL,
+                                 .is_clean = run->is_clean,
                                  .is_recorded = true,
                                  .plain = run->plain,
                                  .profiled = run->profiled,
@@ -89,7 +91,9 @@ static bool add_recording(pd_inputs *inputs, const char *directory, struct pd_er
     return valid;
 }
 
-bool pd_inputs_add(pd_inputs *inputs, const char *operand, struct pd_error *error) {
+bool pd_inputs_add(pd_inputs *inputs, const char *operand, const struct pd_store_settings *store,
+                   struct pd_error *error) {
+    (void)store;
     struct pd_text path = pd_text_of(operand);
     bool is_archive = access(operand, F_OK) != 0 && pd_text_drop_prefix(&path, "archive:");
     struct stat status;
@@ -106,6 +110,7 @@ void pd_inputs_release(pd_inputs *inputs) {
         free(input->path);
         pd_string_list_release(&input->more_paths);
         pd_string_list_release(&input->mapped_scripts);
+        free(input->commit);
         free(input->host);
         free(input->profiler);
         free(input->settings);

@@ -6,11 +6,15 @@
 #include "input/source.h"
 #include "read/read.h"
 #include "recording/manifest.h"
+#include "store/settings.h"
 
 struct pd_input {
     char *path;       /* as pd_read takes it */
     bool is_optional; /* it was found in a directory, and is skipped if it is no profile */
     double length_ns; /* the run's real length, if known from outside the file, else 0 */
+
+    char *commit;  /* of the code that ran, or NULL */
+    bool is_clean; /* that code had no edits beyond the commit */
 
     /* For a run of a recording. */
     bool is_recorded;
@@ -36,7 +40,8 @@ static inline const char *pd_input_name(const struct pd_input *input) {
 
 /* Adds a file, "-", `archive:DIR`, a directory that is one run, the runs that a recording lists, or each entry of any
  * other directory. */
-PD_MUST_CHECK bool pd_inputs_add(pd_inputs *inputs, const char *operand, struct pd_error *error);
+PD_MUST_CHECK bool pd_inputs_add(pd_inputs *inputs, const char *operand, const struct pd_store_settings *store,
+                                 struct pd_error *error);
 void pd_inputs_release(pd_inputs *inputs);
 
 /* Drops all inputs but one. */

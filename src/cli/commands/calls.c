@@ -31,7 +31,7 @@ const struct pd_command pd_command_calls = {
     .examples = "profdiff calls --function '^parse$' callgrind.out\n"
                 "profdiff calls --function hash base/ head/\n",
     .options = {pd_row_options, pd_mean_options, pd_view_options, pd_part_options, pd_work_options,
-                pd_side_work_options, pd_style_options, pd_destination_options, pd_input_options, pd_side_options,
-                pd_reading_options},
+                pd_side_work_options, pd_style_options, pd_destination_options, pd_input_options,
+                pd_store_reading_options, pd_side_options, pd_reading_options},
     .run = run,
 };

@@ -19,7 +19,7 @@ const struct pd_command pd_command_check = {
     .examples = "profdiff check base-runs/ head-runs/\n"
                 "profdiff check --threshold 2% --allow '^log_' --markdown -o comment.md base/ head/\n",
     .options = {pd_gate_options, pd_row_options, pd_cause_options, pd_view_options, pd_part_options, pd_work_options,
-                pd_side_work_options, pd_style_options, pd_destination_options, pd_input_options, pd_side_options,
-                pd_reading_options},
+                pd_side_work_options, pd_style_options, pd_destination_options, pd_input_options,
+                pd_store_reading_options, pd_side_options, pd_reading_options},
     .run = run,
 };

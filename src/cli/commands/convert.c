@@ -164,6 +164,6 @@ const struct pd_command pd_command_convert = {
                 "profdiff convert --mean runs/ --to folded\n"
                 "profdiff convert app.pstats --to dot | dot -Tsvg > calls.svg\n",
     .options = {OPTIONS, pd_mean_options, pd_view_options, pd_work_options, pd_destination_options, pd_input_options,
-                pd_reading_options},
+                pd_store_reading_options, pd_reading_options},
     .run = run,
 };

@@ -32,6 +32,6 @@ const struct pd_command pd_command_diff = {
                 "profdiff diff --dot base-runs/ head-runs/ | dot -Tsvg > change.svg\n",
     .options = {pd_row_options, pd_cause_options, pd_view_options, pd_part_options, pd_work_options,
                 pd_side_work_options, pd_style_options, OPTIONS, pd_destination_options, pd_input_options,
-                pd_side_options, pd_reading_options},
+                pd_store_reading_options, pd_side_options, pd_reading_options},
     .run = run,
 };

@@ -72,6 +72,6 @@ const struct pd_command pd_command_flame = {
                 "profdiff flame --view delta --inverted base.folded head.folded -o change.svg\n",
     .options = {OPTIONS, pd_width_options, pd_title_options, pd_mean_options, pd_cause_options, pd_view_options,
                 pd_part_options, pd_work_options, pd_side_work_options, pd_destination_options, pd_input_options,
-                pd_side_options, pd_reading_options},
+                pd_store_reading_options, pd_side_options, pd_reading_options},
     .run = run,
 };

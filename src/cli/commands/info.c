@@ -28,6 +28,6 @@ const struct pd_command pd_command_info = {
     .examples = "profdiff info perf.data\n"
                 "profdiff info --json runs/\n",
     .options = {pd_mean_options, pd_view_options, pd_work_options, pd_style_options, pd_destination_options,
-                pd_input_options, pd_reading_options},
+                pd_input_options, pd_store_reading_options, pd_reading_options},
     .run = run,
 };

@@ -23,6 +23,7 @@ const struct pd_command pd_command_report = {
     .examples = "profdiff report cpu.pb.gz -o report.html\n"
                 "profdiff report base-runs/ head-runs/ --title 'Faster parser' -o report.html\n",
     .options = {pd_title_options, pd_mean_options, pd_cause_options, pd_view_options, pd_part_options, pd_work_options,
-                pd_side_work_options, pd_destination_options, pd_input_options, pd_side_options, pd_reading_options},
+                pd_side_work_options, pd_destination_options, pd_input_options, pd_store_reading_options,
+                pd_side_options, pd_reading_options},
     .run = run,
 };

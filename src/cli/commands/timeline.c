@@ -105,6 +105,7 @@ const struct pd_command pd_command_timeline = {
                 "profdiff timeline --from 2s --to 2.5s app.cpuprofile -o stretch.svg\n"
                 "profdiff timeline algotimeregister.out mantidprofile.txt -o reduction.svg\n",
     .options = {OPTIONS, pd_title_options, pd_width_options, pd_view_options, pd_part_options, pd_style_options,
-                pd_destination_options, pd_input_options, pd_side_options, pd_reading_options},
+                pd_destination_options, pd_input_options, pd_store_reading_options, pd_side_options,
+                pd_reading_options},
     .run = run,
 };

@@ -31,6 +31,6 @@ const struct pd_command pd_command_top = {
                 "profdiff top --sort total --metric alloc_space heap.pb.gz\n"
                 "profdiff top --mean --by file runs/\n",
     .options = {pd_row_options, pd_mean_options, pd_view_options, pd_work_options, pd_style_options,
-                pd_destination_options, pd_input_options, pd_reading_options},
+                pd_destination_options, pd_input_options, pd_store_reading_options, pd_reading_options},
     .run = run,
 };

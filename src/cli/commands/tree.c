@@ -42,6 +42,7 @@ const struct pd_command pd_command_tree = {
     .examples = "profdiff tree cpu.pb.gz\n"
                 "profdiff tree --reverse --limit 100 base.folded head.folded\n",
     .options = {OPTIONS, pd_mean_options, pd_view_options, pd_part_options, pd_work_options, pd_side_work_options,
-                pd_style_options, pd_destination_options, pd_input_options, pd_side_options, pd_reading_options},
+                pd_style_options, pd_destination_options, pd_input_options, pd_store_reading_options, pd_side_options,
+                pd_reading_options},
     .run = run,
 };

@@ -1,0 +1,20 @@
+/* Short questions to git, about the repository around the current directory. */
+#ifndef PD_BASE_GIT_H
+#define PD_BASE_GIT_H
+
+#include "base/buffer.h"
+
+#define PD_GIT(...) ((const char *const[]){"git", __VA_ARGS__, NULL})
+
+/* What it prints, without the final line end, which the caller frees; or NULL, with git's own words as the error. */
+char *pd_git_answer(const char *const *arguments, struct pd_error *error);
+
+/* The full id of a revision, or of HEAD for empty text, which the caller frees; or NULL. In a shallow clone, the error
+ * says how to fetch what is missing. */
+char *pd_git_commit(struct pd_text revision, struct pd_error *error);
+
+/* `range` is BASE..HEAD, BASE...HEAD for their merge base, or BASE; what is left out is HEAD. The caller frees the
+ * commits, even after a failure. */
+PD_MUST_CHECK bool pd_git_range(const char *range, char *commits[2], struct pd_error *error);
+
+#endif

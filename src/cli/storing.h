@@ -1,0 +1,34 @@
+/* What commands share in using a store. */
+#ifndef PD_STORING_H
+#define PD_STORING_H
+
+#include "cli/command.h"
+
+/* For commands that take profiles, which may come from a store or an address. */
+extern const struct pd_option pd_store_reading_options[];
+
+/* For commands that record. */
+extern const struct pd_option pd_store_writing_options[];
+
+/* Before anything is recorded, fails if --store or --tag cannot work. */
+PD_MUST_CHECK bool pd_check_storing(const struct pd_settings *settings, struct pd_error *error);
+
+/* With --store, adds the runs of a recording, each under its own commit. `side` is "base", "head" or NULL. */
+PD_MUST_CHECK bool pd_store_recording(const struct pd_settings *settings, const char *directory, const char *side,
+                                      struct pd_error *error);
+
+struct pd_stored_version {
+    char *name;     /* its commit; without one, its time */
+    char *selector; /* the `store:` operand that gives its runs */
+    int64_t time;   /* of its first run, in seconds since 1970 */
+};
+
+typedef PD_ARRAY(struct pd_stored_version) pd_stored_versions;
+
+/* The versions among the runs that a `store:` operand selects, or among all for NULL: oldest first, in git's order
+ * where the commits are known. The caller releases them, even after a failure. */
+PD_MUST_CHECK bool pd_list_stored_versions(const struct pd_settings *settings, const char *selector,
+                                           pd_stored_versions *versions, struct pd_error *error);
+void pd_stored_versions_release(pd_stored_versions *versions);
+
+#endif
