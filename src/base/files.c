@@ -21,3 +21,8 @@ bool pd_close_durably(FILE *out) {
     bool written = fflush(out) == 0 && !ferror(out) && fsync(fileno(out)) == 0;
     return fclose(out) == 0 && written;
 }
+
+char *pd_temporary_pattern(void) {
+    const char *parent = getenv("TMPDIR");
+    return pd_path_in(parent && parent[0] ? parent : P_tmpdir, "profdiff-XXXXXX");
+}

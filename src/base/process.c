@@ -43,9 +43,13 @@ static void redirect(posix_spawn_file_actions_t *actions, int fd, int target) {
 }
 
 bool pd_process_start(const struct pd_process_plan *plan, pid_t *child, struct pd_error *error) {
+    int input_fd = plan->input.size ? memfd_create("input", MFD_CLOEXEC) : 0;
+    if (input_fd && pwrite(input_fd, plan->input.data, plan->input.size, 0) != (ssize_t)plan->input.size) {
+        pd_out_of_memory();
+    }
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    redirect(&actions, 0, STDIN_FILENO);
+    redirect(&actions, input_fd, STDIN_FILENO);
     redirect(&actions, plan->output_fd, STDOUT_FILENO);
     redirect(&actions, plan->error_fd, STDERR_FILENO);
     if (plan->directory) {
@@ -68,6 +72,9 @@ bool pd_process_start(const struct pd_process_plan *plan, pid_t *child, struct p
     int cause =
         posix_spawnp(child, plan->arguments[0], &actions, &attributes, (char *const *)plan->arguments, environment);
     free(environment);
+    if (input_fd) {
+        close(input_fd);
+    }
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return cause == 0 || pd_fail(error, "cannot run %s: %s", plan->arguments[0], strerror(cause));

@@ -13,9 +13,9 @@ struct pd_process_plan {
     int output_fd;                  /* 0 discards standard output */
     int error_fd;                   /* 0 discards standard error */
     bool own_group;                 /* lead a new process group, so that one signal reaches all descendants */
+    struct pd_text input;           /* all of standard input */
 };
 
-/* Standard input is empty. */
 PD_MUST_CHECK bool pd_process_start(const struct pd_process_plan *plan, pid_t *child, struct pd_error *error);
 
 /* The exit status, or 128 plus the signal that ended the child. */

@@ -2,6 +2,7 @@
 
 #include "causes/call_counts.h"
 #include "causes/collector.h"
+#include "causes/edited.h"
 #include "causes/parts.h"
 #include "causes/spill.h"
 
@@ -117,6 +118,7 @@ void pd_blame_groups(struct pd_node_groups *groups) {
             continue;
         }
         blame(groups, id);
+        pd_blame_edited(groups, id);
         for (pd_id earlier = 0; earlier < id; earlier++) {
             if (pd_group_has_changed(groups, earlier) && blame_the_same(groups, earlier, id)) {
                 pd_merge_groups(groups, earlier, id);

@@ -88,6 +88,7 @@ static struct pd_cause describe(const struct pd_node_groups *groups, pd_id id, d
     if (cause.kind == PD_CAUSE_COLLECTOR && cause.test.estimate > 0) {
         cause.allocator = pd_likely_allocator(groups, cause.test.estimate);
     }
+    cause.source = pd_find_cause_source(groups->charged->selection, &cause, groups->noises->speed->factor);
     return cause;
 }
 
@@ -116,7 +117,8 @@ struct pd_causes pd_find_causes(struct pd_cause_plan plan) {
                                .largest_hidden = largest_hidden,
                                .call_overhead = call_overhead};
     for (pd_id id = 0; id < groups.all.count; id++) {
-        if (groups.all.items[id].test.verdict != PD_NO_EVIDENCE && groups.all.items[id].blamed != PD_NONE) {
+        pd_id row = groups.all.items[id].blamed;
+        if (pd_group_has_changed(&groups, id) && row != PD_NONE && !plan.selection.study->rows.items[row].is_unpaired) {
             PD_PUSH(causes.all, describe(&groups, id, id == collecting ? collector_change : 0));
         }
     }
@@ -135,6 +137,7 @@ void pd_causes_release(struct pd_causes *causes) {
         PD_RELEASE(cause->path);
         PD_RELEASE(cause->rows);
         PD_RELEASE(cause->places);
+        PD_RELEASE(cause->source.quote);
     }
     PD_RELEASE(causes->all);
     free(causes->is_own);

@@ -3,6 +3,7 @@
 #define PD_CAUSES_H
 
 #include "causes/parts.h"
+#include "causes/source.h"
 
 /* Where most of a cause's change was spent. */
 enum pd_cause_kind {
@@ -29,6 +30,7 @@ struct pd_cause {
     double beside;    /* for new code, how much of the change was not spent in or below it */
     double collector; /* how much of the change is garbage collection that was put down to it */
     pd_id allocator;  /* for garbage collection: the function that likely made the garbage, or PD_NONE */
+    struct pd_cause_source source;
 };
 
 struct pd_causes {

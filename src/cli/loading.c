@@ -25,6 +25,7 @@ struct sides {
     struct pd_set_source sources[2];
     pd_words binaries[2];
     pd_words directories[2];
+    struct pd_source_choice source;
     struct pd_run_set sets[2];
 };
 
@@ -142,7 +143,14 @@ static bool plan_sides(const struct pd_settings *settings, const pd_operands *op
     }
     sides->sources[PD_BASE].options.detail.times |=
         sides->sharing != PD_OWN_FILES && sides->sources[PD_HEAD].options.detail.times;
-    return find_inputs(settings, operands, sides, error);
+    if (!find_inputs(settings, operands, sides, error) ||
+        !pd_choose_source(settings, rules.source, sides->sources, sides->count, &sides->source, error)) {
+        return false;
+    }
+    for (size_t side = 0; side < sides->source.plan.side_count; side++) {
+        sides->sources[side].options.detail.lines = true;
+    }
+    return true;
 }
 
 static void warn_of_ignored_options(const struct pd_settings *settings, const struct sides *sides,
@@ -226,7 +234,8 @@ static bool load_study(const struct pd_settings *settings, struct sides *sides, 
                                  commands_may_differ,
                                  load.jobs,
                                  sides->sharing == PD_SHARED_RUNS,
-                                 settings->query.has_per || query.per != PD_PER_RUN || rules.wants_one_timed_run};
+                                 settings->query.has_per || query.per != PD_PER_RUN || rules.wants_one_timed_run,
+                                 sides->source.plan};
     struct pd_progress *progress = pd_progress_start(planned_bytes(sides));
     bool done = pd_load_run_sets(sides->sets, &load, &study->warnings, error) && pd_study_init(study, &plan, error);
     pd_progress_stop(progress);
@@ -259,6 +268,7 @@ enum pd_status pd_with_study(const struct pd_settings *settings, const pd_operan
     done = (rules.is_silent || pd_tell_warnings(settings, &study.warnings, done ? error : &unused)) && done;
     enum pd_status status = done ? action(settings, &study, error) : PD_FAILED;
     pd_study_release(&study);
+    pd_source_choice_release(&sides.source);
     for (int side = 0; side < 2; side++) {
         pd_run_set_release(&sides.sets[side]);
         pd_inputs_release(&sides.sources[side].inputs);

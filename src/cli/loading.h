@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/loading_options.h"
+#include "cli/sources.h"
 #include "cli/storing.h"
 #include "query/study.h"
 
@@ -21,6 +22,7 @@ struct pd_reading_rules {
     bool wants_one_timed_run;      /* of each side */
     bool is_silent;                /* the warnings are left for a later reading to tell */
     pd_warnings *earlier_warnings; /* NULL, or some that the study takes over */
+    enum pd_source_use source;
 };
 
 typedef enum pd_status pd_study_action(const struct pd_settings *settings, const struct pd_study *study,

@@ -56,7 +56,8 @@ const struct pd_option pd_input_options[] = {
      PD_DURATION(input.both.length_ns)},
     {"binary", 0, "PATH", "A binary, or a directory of them, for naming addresses; may be repeated",
      PD_TEXTS(input.both.binaries)},
-    {"source", 0, "DIR", "A directory in which to look for source maps; may be repeated", PD_TEXTS(input.both.sources)},
+    {"source", 0, "DIR", "A directory with the source, or with source maps; may be repeated",
+     PD_TEXTS(input.both.sources)},
     {"no-source-maps", 0, NULL, "Leave JavaScript in its generated names", PD_FLAG(input.ignores_source_maps)},
     {0},
 };

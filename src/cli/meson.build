@@ -35,6 +35,7 @@ cli_sources = files(
   'readings.c',
   'recorder_ui.c',
   'reporting.c',
+  'sources.c',
   'spelling.c',
   'storing.c',
   'tables.c',

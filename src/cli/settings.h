@@ -93,6 +93,11 @@ struct pd_settings {
     } gate;
 
     struct {
+        unsigned context;
+        bool has_context;
+    } annotate;
+
+    struct {
         bool is_reversed;
         enum pd_tree_order order;
     } tree;

@@ -81,6 +81,24 @@ static bool can_vouch_for_any(const struct pd_comparison *comparison, const bool
     return false;
 }
 
+static void doubt_unpaired_lines(struct pd_gate *gate, const struct pd_comparison *comparison,
+                                 struct pd_gate_rules rules) {
+    pd_ids rows = {0};
+    for (pd_id row = 0; row < comparison->study->rows.count; row++) {
+        if (comparison->study->rows.items[row].is_unpaired && (!rules.watched || rules.watched[row]) &&
+            !(rules.allowed && rules.allowed[row])) {
+            PD_PUSH(rows, row);
+        }
+    }
+    if (rows.count && rules.subject != PD_GATE_OVERALL_ONLY) {
+        struct pd_test sum = pd_test_sum(&comparison->tests, PD_SELF, rows.items, rows.count);
+        if (sum.verdict == PD_REGRESSED && pd_reaches(sum.estimate, rules.threshold)) {
+            PD_PUSH(gate->reasons, (struct pd_gate_reason){PD_GATE_UNPAIRED_LINES, PD_NONE, sum.estimate});
+        }
+    }
+    PD_RELEASE(rows);
+}
+
 static void add_doubts(struct pd_gate *gate, const struct pd_comparison *comparison, struct pd_gate_rules rules) {
     const struct pd_side *sides = comparison->study->sides;
     double samples = fewest_samples(comparison);
@@ -207,6 +225,7 @@ struct pd_gate pd_gate_decide(const struct pd_comparison *comparison, const stru
         return gate;
     }
     add_doubts(&gate, comparison, rules);
+    doubt_unpaired_lines(&gate, comparison, rules);
     if (!gate.reasons.count) {
         add_open_questions(&gate, comparison, rules, overall);
     }

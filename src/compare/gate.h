@@ -26,6 +26,7 @@ enum pd_gate_reason_kind {
     PD_GATE_NO_SELF_COSTS,
     PD_GATE_LOOKS_SLOWER,
     PD_GATE_NOT_RULED_OUT,
+    PD_GATE_UNPAIRED_LINES,
 };
 
 struct pd_gate_reason {

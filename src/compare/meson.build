@@ -1,5 +1,6 @@
 library_sources += files(
   'advice.c',
+  'annotated_rows.c',
   'comparison.c',
   'explanation.c',
   'findings.c',

@@ -32,6 +32,7 @@ static void test_block(void *context, size_t block) {
             const struct pd_cost *sides = tests->figures[row].sides;
             struct pd_test test = in_shown_unit(tests->machine, pd_test_feature(&tests->noise[scope], row),
                                                 raw_change(tests, scope, (pd_id)row));
+            test.verdict = tests->selection.study->rows.items[row].is_unpaired ? PD_NO_EVIDENCE : test.verdict;
             tests->rows[row][scope] =
                 pd_within_raw_costs(test, pd_cost_in(sides[PD_BASE], scope), pd_cost_in(sides[PD_HEAD], scope));
         }

@@ -11,8 +11,6 @@ enum pass {
     SAME_NAME,           /* where a side lacks the place, or has the file in another module */
     SAME_STEM,           /* likewise */
     SAME_BUT_PARAMETERS, /* likewise, or in the same place */
-    SAME_DISTANCE,       /* lines: from the start of their function */
-    SAME_LINE,
 };
 
 /* Namesakes are evidence for renames, and renames for namesakes. */
@@ -45,15 +43,16 @@ static struct pd_text name_for_pass(struct search *search, struct pd_function_te
 static bool make_key(void *context, int side, pd_function_id id, struct pd_key *key) {
     struct search *search = context;
     struct pd_function_text function = pd_matched_text(&search->matching, side, id);
+    if (search->grouping == PD_BY_LINE) {
+        *key = pd_key_of_number(function.variant, 0);
+        return true;
+    }
     *key = pd_key_of_text(name_for_pass(search, function));
-    if (search->pass == SAME_PLACE || search->grouping == PD_BY_LINE) {
+    if (search->pass == SAME_PLACE) {
         key->low += (uint64_t)search->matching.files.of_function[side][id] << 32;
         key->high += search->matching.modules.of_function[side][id];
     }
-    if (search->grouping == PD_BY_LINE) {
-        key->low += search->pass == SAME_DISTANCE ? function.variant : function.line;
-    }
-    return search->pass != SAME_DISTANCE || function.variant;
+    return true;
 }
 
 static bool has_same_place(const struct pd_matching *matching, pd_function_id first, pd_function_id second) {
@@ -128,8 +127,8 @@ static void pair_functions(struct search *search) {
 }
 
 /* Lines and threads do not call each other by name, so there is no evidence to weigh. */
-static void pair_by_key_alone(struct search *search, enum pass pass) {
-    struct pd_families families = find_families(search, pass);
+static void pair_by_key_alone(struct search *search) {
+    struct pd_families families = find_families(search, SAME_PLACE);
     pd_families_release(&families);
 }
 
@@ -172,11 +171,8 @@ struct pd_counterparts pd_match_functions(const struct pd_build builds[2], enum 
         matching->partners[side] = pd_ids_new(profiles[side]->functions.count + 1);
     }
     pd_pair(matching, (pd_id)profiles[0]->functions.count, (pd_id)profiles[1]->functions.count);
-    if (grouping == PD_BY_LINE) {
-        pair_by_key_alone(&search, SAME_DISTANCE);
-        pair_by_key_alone(&search, SAME_LINE);
-    } else if (grouping == PD_BY_THREAD || grouping == PD_BY_LABEL) {
-        pair_by_key_alone(&search, SAME_PLACE);
+    if (grouping == PD_BY_LINE || grouping == PD_BY_THREAD || grouping == PD_BY_LABEL) {
+        pair_by_key_alone(&search);
     } else {
         pair_functions(&search);
     }

@@ -5,7 +5,7 @@
 
 #include "model/costs.h"
 
-/* What a profile's functions stand for. */
+/* What a profile's functions stand for. Lines come paired already, by their `variant`. */
 enum pd_grouping { PD_BY_FUNCTION, PD_BY_LINE, PD_BY_FILE, PD_BY_MODULE, PD_BY_THREAD, PD_BY_PACKAGE, PD_BY_LABEL };
 
 /* One version of a program, with the costs that serve as evidence. */

@@ -94,6 +94,7 @@ static const char *check_metrics(const struct pd_profile *profile) {
         REQUIRE(metric->basis == PD_NONE || metric->basis < count, "a metric's basis is out of range");
         REQUIRE(metric->sample_costs.count <= profile->samples.count &&
                     metric->occurrence_costs.count <= profile->occurrences.count &&
+                    metric->line_call_costs.count <= profile->samples.count &&
                     metric->vertex_totals.count <= profile->vertices.count &&
                     metric->edge_costs.count <= profile->edges.count,
                 "a column is longer than its table");

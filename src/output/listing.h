@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "compare/findings.h"
+#include "query/annotation.h"
 #include "query/threads.h"
 #include "query/tree.h"
 
@@ -50,6 +51,16 @@ void pd_write_tree_data(const struct pd_listing *listing, const struct pd_listed
 void pd_write_info_table(const struct pd_listing *listing, const struct pd_study *study,
                          const pd_thread_costs *threads);
 void pd_write_info_data(const struct pd_listing *listing, const struct pd_study *study, const pd_thread_costs *threads);
+
+struct pd_listed_source {
+    const struct pd_study *study;
+    const struct pd_comparison *comparison; /* NULL for one side */
+    pd_annotation files;
+    size_t left_out; /* functions */
+};
+
+void pd_write_annotation_table(const struct pd_listing *listing, const struct pd_listed_source *listed);
+void pd_write_annotation_data(const struct pd_listing *listing, const struct pd_listed_source *listed);
 
 void pd_write_findings_table(const struct pd_listing *listing, const struct pd_findings *findings);
 void pd_write_findings_data(const struct pd_listing *listing, const struct pd_findings *findings);

@@ -18,6 +18,7 @@ static void empty(struct pd_cached *entry) {
         free(entry->overall[side]);
         free(entry->stack_totals[side]);
         free(entry->function_costs[side]);
+        pd_side_lines_free(entry->lines[side]);
     }
     free(entry->figures);
     pd_row_edges_free(entry->edges);

@@ -3,6 +3,7 @@
 #define PD_CACHE_H
 
 #include "query/edges.h"
+#include "query/lines.h"
 #include "query/run_costs.h"
 
 /* Each pointer is NULL until it is first asked for. */
@@ -12,6 +13,7 @@ struct pd_cached {
     double *overall[2];
     double *stack_totals[2];
     struct pd_cost *function_costs[2];
+    struct pd_side_lines *lines[2];
     struct pd_figures *figures;
     struct pd_row_edges *edges;
     struct pd_row_edges *entries;

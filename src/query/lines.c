@@ -1,72 +1,170 @@
 #include "query/lines.h"
 
-/* Adds an entry for each distinct line after one for all frames without a line. Returns each frame's entry. */
-static pd_id *list_lines(const struct pd_side *side, pd_line_costs *lines) {
-    const struct pd_profile *profile = side->sum;
-    pd_id *entries = PD_NEW(pd_id, profile->frames.count);
-    struct pd_table index = {0};
-    PD_PUSH(*lines, (struct pd_line_cost){.row = PD_NONE});
-    for (size_t i = 0; i < profile->frames.count; i++) {
-        struct pd_frame frame = profile->frames.items[i];
-        pd_id row = side->row_of[frame.function];
-        if (frame.line && row != PD_NONE) {
-            entries[i] = pd_table_intern(&index, pd_key_of_ids(row, frame.file, frame.line), lines->count);
-        }
-        if (entries[i] == lines->count) {
-            PD_PUSH(*lines, (struct pd_line_cost){row, pd_profile_text(profile, frame.file), frame.line});
-        }
-    }
-    pd_table_release(&index);
-    return entries;
+#include "query/cache.h"
+
+static struct pd_line_cost line_of_frame(const struct pd_side *side, pd_frame_id id) {
+    struct pd_frame frame = side->sum->frames.items[id];
+    return (struct pd_line_cost){side->row_of[frame.function], pd_profile_text(side->sum, frame.line ? frame.file : 0),
+                                 frame.line};
 }
 
-static void add_costs(struct pd_slice slice, const pd_id *entries, pd_line_costs *lines) {
+static int compare_lines(struct pd_line_cost a, struct pd_line_cost b) {
+    int order = PD_ORDER(a.row, b.row);
+    order = order ? order : pd_text_compare(a.file, b.file);
+    return order ? order : PD_ORDER(a.line, b.line);
+}
+
+static int compare_frames(const void *left, const void *right, void *side) {
+    return compare_lines(line_of_frame(side, *(const pd_id *)left), line_of_frame(side, *(const pd_id *)right));
+}
+
+static void list_lines(const struct pd_side *side, size_t row_count, struct pd_side_lines *lines) {
+    pd_ids frames = {0};
+    for (pd_frame_id id = 0; id < side->sum->frames.count; id++) {
+        if (line_of_frame(side, id).row != PD_NONE) {
+            PD_PUSH(frames, id);
+        }
+    }
+    pd_sort(frames.items, frames.count, sizeof *frames.items, compare_frames, side);
+    lines->of_frame = pd_ids_new(side->sum->frames.count);
+    lines->starts = PD_NEW(pd_id, row_count + 1);
+    PD_EACH (frame, frames) {
+        struct pd_line_cost line = line_of_frame(side, *frame);
+        if (!lines->all.count || compare_lines(PD_LAST(lines->all), line) != 0) {
+            PD_PUSH(lines->all, line);
+            lines->starts[line.row + 1]++;
+        }
+        lines->of_frame[*frame] = (pd_id)lines->all.count - 1;
+    }
+    for (size_t row = 0; row < row_count; row++) {
+        lines->starts[row + 1] += lines->starts[row];
+    }
+    PD_RELEASE(frames);
+}
+
+/* `sets` is by line, or NULL if each line is a set. The array has one more item, for frames of no row. */
+static struct pd_cost *costs_in_stacks(struct pd_selection selection, size_t side, const struct pd_side_lines *lines,
+                                       const pd_id *sets, size_t count) {
+    struct pd_slice slice = pd_slice_of(selection, side, selection.study->sides[side].sum);
     const struct pd_stacks *stacks = &slice.profile->stacks;
+    struct pd_cost *costs = PD_NEW(struct pd_cost, count + 1);
     double *selves = pd_stack_costs(slice);
     const double *totals = pd_stack_totals(slice);
+    pd_id *set_of_stack = PD_NEW(pd_id, stacks->nodes.count);
     pd_id *outermost = PD_NEW(pd_id, stacks->nodes.count);
     for (pd_id stack = 1; stack < stacks->nodes.count; stack++) {
-        outermost[stack] = entries[stacks->nodes.items[stack].frame];
+        pd_id line = lines->of_frame[stacks->nodes.items[stack].frame];
+        outermost[stack] = set_of_stack[stack] = line == PD_NONE ? (pd_id)count : sets ? sets[line] : line;
     }
-    pd_find_outermost(stacks, outermost, lines->count);
+    pd_find_outermost(stacks, outermost, count + 1);
     for (pd_id stack = 1; stack < stacks->nodes.count; stack++) {
-        struct pd_line_cost *line = &lines->items[entries[stacks->nodes.items[stack].frame]];
-        line->self += selves[stack];
-        line->total += outermost[stack] == stack ? totals[stack] : 0;
+        costs[set_of_stack[stack]].self += selves[stack];
+        costs[set_of_stack[stack]].total += outermost[stack] == stack ? totals[stack] : 0;
+    }
+    for (size_t set = 0; set < count; set++) {
+        costs[set] = pd_cost_of_sum(selection.study, side, costs[set]);
     }
     free(outermost);
+    free(set_of_stack);
     free(selves);
+    pd_slice_release(&slice);
+    return costs;
 }
 
-static int source_order(const void *left, const void *right, void *unused) {
-    (void)unused;
-    const struct pd_line_cost *a = left;
-    const struct pd_line_cost *b = right;
-    int order = PD_ORDER(a->row, b->row);
-    order = order ? order : pd_text_compare(a->file, b->file);
-    return order ? order : PD_ORDER(a->line, b->line);
-}
-
-pd_line_costs pd_find_line_costs(struct pd_selection selection, size_t side) {
-    const struct pd_study *study = selection.study;
-    struct pd_slice slice = pd_slice_of(selection, side, study->sides[side].sum);
-    pd_line_costs lines = {0};
-    pd_id *entries = list_lines(&study->sides[side], &lines);
-    if (lines.count > 1) {
-        add_costs(slice, entries, &lines);
-    }
-    size_t kept = 0;
-    PD_EACH (line, lines) {
-        if (line->row != PD_NONE && (fabs(line->self) > 0 || fabs(line->total) > 0)) {
-            bool has_total = slice.profile->shape == PD_SHAPE_STACKS;
-            line->self = pd_figure_of_sum(study, side, line->self);
-            line->total = has_total ? pd_figure_of_sum(study, side, line->total) : PD_UNKNOWN;
-            lines.items[kept++] = *line;
+static void add_graph_samples(struct pd_selection selection, size_t side, struct pd_side_lines *lines) {
+    struct pd_slice slice = pd_slice_of(selection, side, selection.study->sides[side].sum);
+    const struct pd_profile *profile = slice.profile;
+    const struct pd_metric *metric = &profile->metrics.items[slice.metric];
+    for (pd_sample_id id = 0; id < profile->samples.count; id++) {
+        struct pd_sample sample = profile->samples.items[id];
+        bool counts = sample.stack != PD_ROOT && (!slice.contexts || slice.contexts[sample.context]);
+        pd_id line = counts ? lines->of_frame[profile->stacks.nodes.items[sample.stack].frame] : PD_NONE;
+        if (line != PD_NONE) {
+            double self = profile->self_unknown ? PD_UNKNOWN : pd_metric_sample_cost(metric, id);
+            lines->all.items[line].cost.self += self;
+            lines->all.items[line].cost.total +=
+                metric->line_call_costs.count ? self + pd_column_at(&metric->line_call_costs, id) : PD_UNKNOWN;
         }
     }
-    lines.count = kept;
-    pd_sort(lines.items, lines.count, sizeof *lines.items, source_order, NULL);
-    free(entries);
+    PD_EACH (line, lines->all) {
+        line->cost = pd_cost_of_sum(selection.study, side, line->cost);
+    }
     pd_slice_release(&slice);
+}
+
+/* Recursion counts twice in a graph's calls, so no line may pass its function. What no line has is on line 0. */
+static void fit_totals(struct pd_line_cost *lines, size_t count, double function_total) {
+    double rest = function_total;
+    for (size_t i = count; i-- > 0;) {
+        struct pd_cost *cost = &lines[i].cost;
+        if (!lines[i].line) {
+            cost->total = rest < cost->self ? cost->self : rest;
+        } else if (cost->total > cost->self && !(cost->total <= function_total)) {
+            cost->total = function_total;
+        }
+        rest = pd_difference(cost->total, rest);
+    }
+}
+
+const struct pd_side_lines *pd_side_lines(struct pd_selection selection, size_t side) {
+    struct pd_side_lines *lines = pd_cached(selection)->lines[side];
+    if (lines) {
+        return lines;
+    }
+    const struct pd_study *study = selection.study;
+    lines = pd_cached(selection)->lines[side] = PD_NEW(struct pd_side_lines, 1);
+    list_lines(&study->sides[side], study->rows.count, lines);
+    if (study->sides[side].sum->shape == PD_SHAPE_STACKS) {
+        struct pd_cost *costs = costs_in_stacks(selection, side, lines, NULL, lines->all.count);
+        for (size_t i = 0; i < lines->all.count; i++) {
+            lines->all.items[i].cost = costs[i];
+        }
+        free(costs);
+    } else if (lines->all.count) {
+        add_graph_samples(selection, side, lines);
+        for (pd_id row = 0; row < study->rows.count; row++) {
+            fit_totals(lines->all.items + lines->starts[row], lines->starts[row + 1] - lines->starts[row],
+                       pd_row_figures(selection)[row].sides[side].total);
+        }
+    }
     return lines;
+}
+
+void pd_side_lines_free(struct pd_side_lines *lines) {
+    if (lines) {
+        PD_RELEASE(lines->all);
+        free(lines->starts);
+        free(lines->of_frame);
+        free(lines);
+    }
+}
+
+struct pd_line_range pd_lines_of_row(struct pd_selection selection, size_t side, pd_id row) {
+    const struct pd_side_lines *lines = pd_side_lines(selection, side);
+    size_t count = lines->starts[row + 1] - lines->starts[row];
+    return (struct pd_line_range){count ? lines->all.items + lines->starts[row] : NULL, count};
+}
+
+struct pd_line_range pd_take_lines_of_file(struct pd_line_range *rest) {
+    struct pd_line_range taken = {rest->items};
+    for (; rest->count && pd_text_equal(rest->items->file, taken.items->file); rest->count--) {
+        rest->items++;
+        taken.count++;
+    }
+    return taken;
+}
+
+struct pd_cost *pd_costs_of_line_sets(struct pd_selection selection, size_t side, const pd_id *sets, size_t count) {
+    const struct pd_side_lines *lines = pd_side_lines(selection, side);
+    if (selection.study->sides[side].sum->shape == PD_SHAPE_STACKS) {
+        return costs_in_stacks(selection, side, lines, sets, count);
+    }
+    struct pd_cost *costs = PD_NEW(struct pd_cost, count);
+    for (size_t i = 0; i < lines->all.count; i++) {
+        if (pd_has_cost(lines->all.items[i].cost)) {
+            costs[sets[i]].self += lines->all.items[i].cost.self;
+            costs[sets[i]].total += lines->all.items[i].cost.total;
+        }
+    }
+    return costs;
 }

@@ -5,7 +5,9 @@
 #include "query/cache.h"
 #include "query/comparable.h"
 #include "query/lengths.h"
+#include "query/line_pairs.h"
 #include "query/metrics.h"
+#include "query/source_checks.h"
 
 struct pd_function_text pd_row_text(const struct pd_study *study, pd_id row) {
     const pd_id *functions = study->rows.items[row].functions;
@@ -98,6 +100,7 @@ static void mark_namesakes(struct pd_study *study) {
 struct preparation {
     struct pd_study *study;
     struct pd_selection evidence; /* the costs that help to match functions */
+    struct pd_line_keys line_keys;
     struct pd_version versions[2];
 };
 
@@ -126,7 +129,8 @@ static void prepare_side(void *context, size_t index) {
     struct preparation *preparation = context;
     const struct pd_study *study = preparation->evidence.study;
     struct pd_side *side = &preparation->study->sides[index];
-    side->view = pd_view_of(side->set, &study->query, index, study->sides[!index].set, &side->map);
+    side->view = pd_view_of(side->set, &study->query, index, study->sides[!index].set,
+                            preparation->line_keys.of_frame[index], &side->map);
     side->sum = side->view ? side->view : side->set->sum;
     side->outermost = side->sum->shape == PD_SHAPE_STACKS ? pd_outermost_stacks(side->sum) : NULL;
     preparation->versions[index].build =
@@ -158,6 +162,21 @@ static void pair_rows(struct preparation *preparation) {
     mark_namesakes(study);
 }
 
+static void mark_unpaired_lines(struct pd_study *study, const struct pd_line_keys *keys) {
+    const struct pd_figures *figures = pd_row_figures(pd_study_chosen(study));
+    size_t count = 0;
+    for (pd_id row = 0; row < study->rows.count; row++) {
+        study->rows.items[row].is_unpaired = !keys->is_sure.items[pd_row_text(study, row).variant];
+        count += study->rows.items[row].is_unpaired && pd_has_cost(pd_figures_delta(&figures[row]));
+    }
+    if (count) {
+        pd_warn(&study->warnings, PD_WARNING_UNPAIRED_LINES, NULL, 0,
+                "no verdict on %zu line%s, since lines may have moved in their functions; to pair them, give the "
+                "source with --git A..B, or with --base-source and --head-source",
+                count, count == 1 ? "" : "s");
+    }
+}
+
 static bool apply_query(struct pd_study *study, const struct pd_study_plan *plan, struct pd_error *error) {
     study->query = plan->query;
     study->query.per_run |= plan->head != NULL || plan->query.per != PD_PER_RUN;
@@ -165,16 +184,24 @@ static bool apply_query(struct pd_study *study, const struct pd_study_plan *plan
     study->sides[PD_BASE] = (struct pd_side){plan->base, plan->base->runs.count};
     study->sides[PD_HEAD] = (struct pd_side){plan->head, plan->head ? plan->head->runs.count : 0};
     study->jobs = plan->jobs;
-    study->whole = study;
+    study->whole = study->whole ? study->whole : study;
     study->cache = PD_NEW(struct pd_cache, 1);
     if (!pd_choose_metrics(study, error)) {
         return false;
     }
     struct preparation preparation = {study, {.study = study, .metric = metric_of_evidence(study)}};
+    bool pairs_lines = plan->head && plan->query.grouping == PD_BY_LINE;
+    if (pairs_lines) {
+        preparation.line_keys = pd_find_line_keys(pd_study_chosen(study->whole));
+    }
     pd_cached(preparation.evidence);
     pd_parallel_for(study->side_count, study->jobs, prepare_side, NULL, &preparation);
     preparation.versions[PD_HEAD].build.is_same_code = plan->sides_share_runs;
     pair_rows(&preparation);
+    if (pairs_lines) {
+        mark_unpaired_lines(study, &preparation.line_keys);
+    }
+    pd_line_keys_release(&preparation.line_keys);
     return true;
 }
 
@@ -212,23 +239,44 @@ static bool check_side_labels(const struct pd_study *whole, struct pd_error *err
     return true;
 }
 
+/* `plain` has functions for rows. */
+static bool find_sources(struct pd_study *study, struct pd_study *plain, const struct pd_source_plan *plan,
+                         struct pd_error *error) {
+    if (!plan->side_count) {
+        return true;
+    }
+    const struct pd_profile *const sums[] = {plain->sides[PD_BASE].sum, plain->sides[PD_HEAD].sum};
+    study->sources = plain->sources = PD_NEW(struct pd_sources, 1);
+    if (!pd_sources_find(study->sources, sums, plan->places, plan->side_count, error)) {
+        return false;
+    }
+    pd_check_sources(plain, plan->need, &study->warnings);
+    return true;
+}
+
+static bool apply_plain_query(struct pd_study *whole, const struct pd_study_plan *plan, struct pd_error *error) {
+    struct pd_study_plan plain = *plan;
+    plain.query = (struct pd_query){.metric = plan->query.metric,
+                                    .kind = plan->query.kind,
+                                    .side_labels = {plan->query.side_labels[PD_BASE], plan->query.side_labels[PD_HEAD]},
+                                    .per = plan->query.per};
+    return apply_query(whole, &plain, error);
+}
+
 bool pd_study_init(struct pd_study *study, const struct pd_study_plan *plan, struct pd_error *error) {
-    if (!check_label_keys(plan, error) || !apply_query(study, plan, error)) {
+    if (!check_label_keys(plan, error)) {
+        return false;
+    }
+    if (plan->head && !pd_query_is_plain(&plan->query)) {
+        study->whole = PD_NEW(struct pd_study, 1);
+        if (!apply_plain_query(study->whole, plan, error) || !find_sources(study, study->whole, &plan->source, error) ||
+            !apply_query(study, plan, error)) {
+            return false;
+        }
+    } else if (!apply_query(study, plan, error) || !find_sources(study, study, &plan->source, error)) {
         return false;
     }
     pd_check_comparable(study, plan->commands_may_differ);
-    if (plan->head && !pd_query_is_plain(&plan->query)) {
-        struct pd_study_plan plain = *plan;
-        plain.query =
-            (struct pd_query){.metric = plan->query.metric,
-                              .kind = plan->query.kind,
-                              .side_labels = {plan->query.side_labels[PD_BASE], plan->query.side_labels[PD_HEAD]},
-                              .per = plan->query.per};
-        study->whole = PD_NEW(struct pd_study, 1);
-        if (!apply_query(study->whole, &plain, error)) {
-            return false;
-        }
-    }
     if (!check_side_labels(study->whole, error)) {
         return false;
     }
@@ -255,6 +303,10 @@ void pd_study_release(struct pd_study *study) {
     if (study->whole && study->whole != study) {
         release_own(study->whole);
         free(study->whole);
+    }
+    if (study->sources) {
+        pd_sources_release(study->sources);
+        free(study->sources);
     }
     release_own(study);
     *study = (struct pd_study){0};

@@ -6,6 +6,7 @@
 #include "base/warnings.h"
 #include "model/costs.h"
 #include "query/view.h"
+#include "source/sources.h"
 #include "stats/summary.h"
 
 struct pd_side {
@@ -33,6 +34,7 @@ struct pd_row {
     bool is_renamed;             /* the base has it under another name, or in another file */
     bool has_namesake;           /* another row has its name */
     bool needs_whole_path;       /* and its line, and its file or module but for the directory */
+    bool is_unpaired;            /* a line that may have moved, so that its sides cannot be compared */
 };
 
 struct pd_study {
@@ -49,7 +51,22 @@ struct pd_study {
      * itself if that is plain, or has one side. */
     struct pd_study *whole;
 
-    struct pd_cache *cache; /* see query/figures.h */
+    struct pd_sources *sources; /* or NULL; `whole` borrows them */
+    struct pd_cache *cache;     /* see query/figures.h */
+};
+
+/* How much a user wants to hear of source that is missing, or does not fit. */
+enum pd_source_need {
+    PD_SOURCE_IF_AT_HAND,
+    PD_SOURCE_OR_MAPS, /* the directories may have been named for JavaScript's source maps alone */
+    PD_SOURCE_WANTED,
+};
+
+/* A zeroed one reads no source. */
+struct pd_source_plan {
+    struct pd_source_place places[2];
+    size_t side_count;
+    enum pd_source_need need;
 };
 
 struct pd_study_plan {
@@ -60,6 +77,7 @@ struct pd_study_plan {
     unsigned jobs;
     bool sides_share_runs;   /* they are two parts of the same ones */
     bool has_chosen_divisor; /* by --per or by counts of work, so the runs may differ in length */
+    struct pd_source_plan source;
 };
 
 /* `study` starts zeroed, but for any earlier warnings, and must not move. Release it even after a failure. */

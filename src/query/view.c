@@ -10,6 +10,7 @@ enum { FOCUSED = 1, IGNORED = 2, HIDDEN = 4 };
 struct view {
     const struct pd_query *query;
     const pd_label_filters *side_labels;
+    const uint32_t *line_keys;
     struct pd_packages *packages; /* if it groups by them */
     const struct pd_profile *sum;
     const struct pd_function_text *texts; /* by function: what it counts as; NULL if each counts as itself */
@@ -93,15 +94,15 @@ static struct pd_function_text package_row(const struct view *view, struct pd_fu
                                 : (struct pd_function_text){.name = or_unknown(function.file), .file = function.file};
 }
 
-/* The row that a frame counts for. A line's `variant` is its distance from the function's start, plus 1, if known. */
-static struct pd_function_text row_of(const struct view *view, struct pd_frame frame) {
+/* The row that a frame counts for. */
+static struct pd_function_text row_of(const struct view *view, pd_frame_id id) {
+    struct pd_frame frame = view->sum->frames.items[id];
     struct pd_function_text function = text_of(view, frame.function);
     struct pd_text line_file = pd_profile_text(view->sum, frame.file);
     if (view->query->grouping == PD_BY_LINE) {
-        uint32_t start = view->sum->functions.items[frame.function].line;
-        function.variant = !frame.file && start && frame.line >= start ? frame.line - start + 1 : 0;
+        function.variant = view->line_keys ? view->line_keys[id] : 0;
         function.line = frame.line;
-        function.file = frame.file ? line_file : function.file;
+        function.file = frame.file && frame.line ? line_file : function.file;
     } else if (view->query->grouping == PD_BY_FILE) {
         struct pd_text file = function.file.size || view->sum->shape == PD_SHAPE_GRAPH ? function.file : line_file;
         function = (struct pd_function_text){.name = or_unknown(file), .file = file};
@@ -120,7 +121,7 @@ static pd_frame_id *rewrite_frames(const struct view *view) {
         if (view->marks[old.function] & HIDDEN) {
             continue;
         }
-        struct pd_frame frame = {.function = pd_profile_function(view->result, row_of(view, old))};
+        struct pd_frame frame = {.function = pd_profile_function(view->result, row_of(view, (pd_frame_id)i))};
         if (view->query->grouping == PD_BY_FUNCTION) {
             frame.file = pd_profile_string(view->result, pd_profile_text(view->sum, old.file));
             frame.line = old.line;
@@ -179,9 +180,8 @@ static void flatten(const struct view *view, struct pd_merge_map *map) {
         }
         pd_vertex_id vertex = PD_NONE;
         if (!by_line || sample.stack != PD_ROOT) {
-            struct pd_function_text row =
-                by_line ? row_of(view, sum->frames.items[sum->stacks.nodes.items[sample.stack].frame])
-                        : context_row(view, sample.context, &scratch);
+            struct pd_function_text row = by_line ? row_of(view, sum->stacks.nodes.items[sample.stack].frame)
+                                                  : context_row(view, sample.context, &scratch);
             vertex = pd_graph_vertex(result, pd_profile_function(result, row), contexts[sample.context]);
         }
         map->samples[i] = vertex == PD_NONE ? pd_profile_sample(result, PD_ROOT, contexts[sample.context])
@@ -203,10 +203,11 @@ static struct pd_descriptions descriptions_of(const struct pd_run_set *set) {
 }
 
 struct pd_profile *pd_view_of(const struct pd_run_set *set, const struct pd_query *query, size_t side,
-                              const struct pd_run_set *other, struct pd_merge_map *map) {
+                              const struct pd_run_set *other, const uint32_t *line_keys, struct pd_merge_map *map) {
     struct pd_function_text *reduced = other ? pd_match_detail(descriptions_of(set), descriptions_of(other)) : NULL;
     struct view view = {.query = query,
                         .side_labels = query->side_labels[side],
+                        .line_keys = line_keys,
                         .sum = set->sum,
                         .texts = reduced ? reduced : set->aliases.texts};
     if (!view.texts && !view.side_labels && pd_query_is_plain(query)) {

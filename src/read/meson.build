@@ -13,5 +13,6 @@ library_sources += files(
   'stack_table.c',
   'thread_frames.c',
   'titles.c',
+  'v8_lines.c',
   'v8_profile.c',
 )

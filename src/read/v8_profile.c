@@ -84,6 +84,9 @@ static bool add_node(struct pd_v8_profile *v8, struct pd_json node, struct pd_js
     double hit_count = 0;
     pd_json_number(fields[HIT_COUNT], &hit_count);
     PD_PUSH(v8->hit_counts, hit_count);
+    if (v8->reading->profile->detail.lines) {
+        pd_v8_add_lines(&v8->lines, pd_json_get(node, "positionTicks"));
+    }
     int64_t other;
     if (pd_json_is_set(fields[PARENT])) {
         if (!pd_json_integer(fields[PARENT], &other)) {
@@ -279,6 +282,7 @@ static bool charge_samples(struct pd_v8_profile *v8, const double *durations) {
         if ((row == PD_NONE && !allow_missing_node(v8, "samples", i, node)) || !find_stack(v8, row, &stack)) {
             return false;
         }
+        stack = pd_v8_stack_with_line(&v8->lines, row, stack, profile);
         struct pd_value values[] = {{count, 1}, {time, durations[i]}};
         struct pd_new_sample sample = {stack, v8->thread, values, has_time ? 2 : 1};
         if (has_time) {
@@ -308,6 +312,7 @@ void pd_v8_release(struct pd_v8_profile *v8) {
     pd_table_release(&v8->other_id_rows);
     pd_table_release(&v8->frame_of_function);
     PD_RELEASE(v8->hit_counts);
+    pd_v8_lines_release(&v8->lines);
     PD_RELEASE(v8->links);
     PD_RELEASE(v8->samples);
 }

@@ -14,15 +14,33 @@ import {amount, change, interval, share} from './quantity.js';
 const FIRST_SHOWN = 3;
 
 /**
+ * The line that holds most of the change, and the edits around it.
+ * @param {import('./data.js').CauseSource} source
+ */
+function quoteSource({file, line, side, edited, note, lines}) {
+  const state = edited === null ? '' : edited ? ', edited' : ', not edited';
+  const digits = Math.max(...lines.map((each) => String(each.line).length));
+  const indent = Math.min(...lines.map(({text}) => text.length - text.trimStart().length));
+  return html('div', {class: 'quote'},
+    html('p', {}, `${file}:${line}${side === 'base' ? ' in the base' : ''}${state}`, note && `; ${note}`),
+    html('pre', {tabindex: '0'}, ...lines.map((each) => {
+      const mark = !each.edited ? ' ' : each.side === 'head' ? '+' : '-';
+      return html('span', {class: each.line === line && each.side === side ? 'named' : ''},
+        `${mark} ${String(each.line).padStart(digits)}  ${each.text.slice(indent)}\n`);
+    })));
+}
+
+/**
  * Where the cost went, and how the program gets there.
  * @param {Scene} scene
  * @param {Actions} actions
  * @param {Cause} cause
  */
-function explainCause(scene, actions, {summary, path}) {
+function explainCause(scene, actions, {summary, path, source}) {
   return [
     html('p', {class: 'spent'}, summary),
     path.length > 1 && html('p', {class: 'why path'}, ...pathLinks(scene, actions, path.map(({id}) => id))),
+    source && quoteSource(source),
   ];
 }
 

@@ -24,8 +24,19 @@
  * @property {{message: string, file: string | null}[]} warnings
  * @property {FunctionText[]} functions
  *
+ * @typedef {object} CauseSource
+ * @property {string} file
+ * @property {number} line
+ * @property {string} side
+ * @property {boolean | null} edited
+ * @property {string | null} note
+ * @property {{line: number, side: string, text: string, edited: boolean}[]} lines
+ */
+
+/**
  * @typedef {object} Cause as `diff --json` has it, with rows for ids
  * @property {number} id
+ * @property {CauseSource | null} source
  * @property {Verdict} verdict
  * @property {number} estimate
  * @property {number[] | null} interval

@@ -5,7 +5,8 @@
 static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
     struct pd_settings gated = *settings;
     gated.gate.is_on = true;
-    return pd_with_study(&gated, operands, (struct pd_reading_rules){PD_TWO_SIDES}, pd_show_comparison, error);
+    return pd_with_study(&gated, operands, (struct pd_reading_rules){PD_TWO_SIDES, .source = PD_OPTIONAL_SOURCE},
+                         pd_show_comparison, error);
 }
 
 const struct pd_command pd_command_check = {
@@ -20,6 +21,6 @@ const struct pd_command pd_command_check = {
                 "profdiff check --threshold 2% --allow '^log_' --markdown -o comment.md base/ head/\n",
     .options = {pd_gate_options, pd_row_options, pd_cause_options, pd_view_options, pd_part_options, pd_work_options,
                 pd_side_work_options, pd_style_options, pd_destination_options, pd_input_options,
-                pd_store_reading_options, pd_side_options, pd_reading_options},
+                pd_store_reading_options, pd_side_options, pd_git_source_options, pd_reading_options},
     .run = run,
 };

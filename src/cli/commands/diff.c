@@ -16,7 +16,7 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
         pd_error_set(error, "--%s and --dot exclude each other", style ? style : "sort");
         return PD_FAILED;
     }
-    return pd_with_study(settings, operands, (struct pd_reading_rules){PD_TWO_SIDES},
+    return pd_with_study(settings, operands, (struct pd_reading_rules){PD_TWO_SIDES, .source = PD_OPTIONAL_SOURCE},
                          settings->output.is_dot ? pd_show_graph : pd_show_comparison, error);
 }
 
@@ -32,6 +32,6 @@ const struct pd_command pd_command_diff = {
                 "profdiff diff --dot base-runs/ head-runs/ | dot -Tsvg > change.svg\n",
     .options = {pd_row_options, pd_cause_options, pd_view_options, pd_part_options, pd_work_options,
                 pd_side_work_options, pd_style_options, OPTIONS, pd_destination_options, pd_input_options,
-                pd_store_reading_options, pd_side_options, pd_reading_options},
+                pd_store_reading_options, pd_side_options, pd_git_source_options, pd_reading_options},
     .run = run,
 };

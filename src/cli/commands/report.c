@@ -9,8 +9,10 @@ static enum pd_status save(const struct pd_settings *settings, const struct pd_s
 }
 
 static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
-    return pd_with_titled_study(settings, operands, (struct pd_reading_rules){PD_ONE_OR_TWO_SIDES, .wants_lines = true},
-                                save, "report.html", error);
+    return pd_with_titled_study(
+        settings, operands,
+        (struct pd_reading_rules){PD_ONE_OR_TWO_SIDES, .wants_lines = true, .source = PD_OPTIONAL_SOURCE}, save,
+        "report.html", error);
 }
 
 const struct pd_command pd_command_report = {
@@ -24,6 +26,6 @@ const struct pd_command pd_command_report = {
                 "profdiff report base-runs/ head-runs/ --title 'Faster parser' -o report.html\n",
     .options = {pd_title_options, pd_mean_options, pd_cause_options, pd_view_options, pd_part_options, pd_work_options,
                 pd_side_work_options, pd_destination_options, pd_input_options, pd_store_reading_options,
-                pd_side_options, pd_reading_options},
+                pd_side_options, pd_git_source_options, pd_reading_options},
     .run = run,
 };

@@ -154,7 +154,7 @@ static bool parse_position(struct pd_text cell, uint64_t *position) {
     return true;
 }
 
-static void add_costs(struct parser *parser, const double *costs) {
+static void add_costs(struct parser *parser, uint32_t line, const double *costs) {
     if (parser->context == PD_NONE) {
         parser->context = pd_callgrind_open_record(&parser->records, parser->owner);
     }
@@ -169,7 +169,8 @@ static void add_costs(struct parser *parser, const double *costs) {
     callee.object = callee.object == PD_NONE ? parser->object : callee.object;
     callee.file = callee.file == PD_NONE ? parser->line_file : callee.file;
     callee.thread = parser->owner.thread;
-    pd_callgrind_add_call(&parser->records, parser->context, callee, parser->calls, costs);
+    pd_callgrind_add_call(&parser->records, parser->context,
+                          (struct pd_callgrind_call){callee, parser->calls, parser->line_file, line}, costs);
     parser->callee.object = parser->callee.file = PD_NONE;
     parser->calls = PD_UNKNOWN;
 }
@@ -214,11 +215,12 @@ static bool read_cost_line(struct parser *parser, struct pd_text line) {
     if (parser->owner.function == PD_NONE) {
         return pd_reading_fail(parser->reading, "expected 'fn=' before the first cost line");
     }
+    uint32_t line_number = headings->last_position_is_line ? (uint32_t)position : 0;
     /* Valgrind counts on from the last line of self cost, whatever the position of a call or jump since. */
     if (headings->producer != PD_CALLGRIND_VALGRIND || (has_costs && isnan(parser->calls))) {
-        parser->line = headings->last_position_is_line ? (uint32_t)position : 0;
+        parser->line = line_number;
     }
-    add_costs(parser, costs);
+    add_costs(parser, line_number, costs);
     /* The fast path does not follow positions. */
     if (parser->reading->profile->detail.lines) {
         flush_self(parser);

@@ -39,6 +39,9 @@ static bool add_weighted(struct pd_profile *profile, pd_id into, pd_id from, dou
         largest = fmax(largest, fabs(source->sample_costs.items[sample]));
         pd_profile_add_cost(profile, sample, into, weight * source->sample_costs.items[sample]);
     }
+    for (pd_id sample = 0; sample < source->line_call_costs.count; sample++) {
+        pd_graph_add_line_call_cost(profile, sample, into, weight * source->line_call_costs.items[sample]);
+    }
     for (pd_id vertex = 0; vertex < source->vertex_totals.count; vertex++) {
         pd_graph_add_total(profile, vertex, into, weight * source->vertex_totals.items[vertex]);
     }

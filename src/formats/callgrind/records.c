@@ -124,10 +124,27 @@ static pd_id arc_between(struct pd_callgrind_records *records, pd_id caller, pd_
     return called->last_arc;
 }
 
-void pd_callgrind_add_call(struct pd_callgrind_records *records, pd_id context, struct pd_callgrind_name callee,
-                           double calls, const double *costs) {
-    pd_id arc = arc_between(records, context, context_named(records, callee));
-    records->arcs.items[arc].calls += records->headings->calls_unknown ? PD_UNKNOWN : calls;
+/* A call from one nested activation into another lies within an outer call that holds its cost already. */
+static void add_call_to_line(struct pd_callgrind_records *records, pd_id context, struct pd_callgrind_call call,
+                             const double *costs) {
+    struct pd_callgrind_context caller = records->contexts.items[context];
+    struct pd_text callee = pd_profile_text(records->profile, call.callee.function);
+    bool is_nested = caller.is_nested && drop_marks(&callee, records->headings->producer);
+    pd_id sample = pd_graph_line_sample(records->profile, caller.vertex, call.file, call.line);
+    for (size_t i = 0; i < records->headings->event_count; i++) {
+        struct pd_callgrind_event event = records->headings->events[i];
+        double cost = costs[i] == 0 && records->headings->call_costs_unknown ? PD_UNKNOWN : costs[i] * event.scale;
+        pd_graph_add_line_call_cost(records->profile, sample, event.metric, is_nested ? 0 : cost);
+    }
+}
+
+void pd_callgrind_add_call(struct pd_callgrind_records *records, pd_id context, struct pd_callgrind_call call,
+                           const double *costs) {
+    if (records->profile->detail.lines && call.line) {
+        add_call_to_line(records, context, call, costs);
+    }
+    pd_id arc = arc_between(records, context, context_named(records, call.callee));
+    records->arcs.items[arc].calls += records->headings->calls_unknown ? PD_UNKNOWN : call.count;
     for (size_t i = 0; i < records->headings->event_count; i++) {
         struct pd_callgrind_event event = records->headings->events[i];
         pd_doubles *column = &records->arc_costs[event.metric];

@@ -30,6 +30,14 @@ struct pd_callgrind_arc {
     double calls;
 };
 
+/* The calls that one line makes to one function. */
+struct pd_callgrind_call {
+    struct pd_callgrind_name callee;
+    double count;
+    pd_id file;
+    uint32_t line;
+};
+
 /* Ready for use once the first two fields are set and the rest zeroed. */
 struct pd_callgrind_records {
     struct pd_profile *profile;
@@ -50,8 +58,8 @@ pd_id pd_callgrind_open_record(struct pd_callgrind_records *records, struct pd_c
 /* `costs` has one item per event, in the file's unit. */
 void pd_callgrind_add_self(struct pd_callgrind_records *records, pd_id context, pd_id file, uint32_t line,
                            const double *costs);
-void pd_callgrind_add_call(struct pd_callgrind_records *records, pd_id context, struct pd_callgrind_name callee,
-                           double calls, const double *costs);
+void pd_callgrind_add_call(struct pd_callgrind_records *records, pd_id context, struct pd_callgrind_call call,
+                           const double *costs);
 
 /* Gives the profile its edges, calls and totals. */
 void pd_callgrind_finish_graph(struct pd_callgrind_records *records);

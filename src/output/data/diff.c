@@ -2,6 +2,7 @@
 #include "output/data/diff.h"
 #include "base/number.h"
 #include "output/text/causes.h"
+#include "output/text/source.h"
 #include "output/text/wording.h"
 
 /* Estimates rest on costs of single precision, and say no more than this. */
@@ -224,6 +225,38 @@ static void write_sides(struct pd_fields *fields, const char *name, const double
     pd_fields_close(fields);
 }
 
+static void write_source_line(struct pd_fields *fields, struct pd_source_line line) {
+    pd_fields_string(fields, "file", line.pair.files[line.side]->path);
+    pd_fields_number(fields, "line", line.number);
+    pd_fields_string(fields, "side", line.side == PD_BASE ? "base" : "head");
+}
+
+static void write_source(struct pd_fields *fields, const struct pd_study *study, const struct pd_cause *cause,
+                         struct pd_grid *words) {
+    const struct pd_cause_source *source = &cause->source;
+    if (!pd_cause_file(source)) {
+        pd_fields_string(fields, "source", NULL);
+        return;
+    }
+    pd_fields_open(fields, "source");
+    write_source_line(fields, source->line);
+    pd_document_edit(fields, "edited", source->edit);
+    pd_document_edit(fields, "path_edited", source->edit == PD_UNEDITED ? source->path_edit : source->edit);
+    words->text.count = 0;
+    pd_say_path_edit(words, study, cause);
+    pd_fields_optional_text(fields, "note", pd_buffer_text(&words->text));
+    pd_fields_open_list(fields, "lines");
+    PD_EACH (line, source->quote) {
+        pd_fields_open(fields, NULL);
+        write_source_line(fields, *line);
+        pd_fields_text(fields, "text", pd_source_line_text(*line));
+        pd_fields_bool(fields, "edited", pd_source_line_is_edited(*line));
+        pd_fields_close(fields);
+    }
+    pd_fields_close_list(fields);
+    pd_fields_close(fields);
+}
+
 void pd_document_causes(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids) {
     const struct naming naming = {findings->comparison->study, ids};
     struct pd_grid words = {.listing = &(struct pd_listing){.style = PD_STYLE_TABLE}};
@@ -243,7 +276,7 @@ void pd_document_causes(struct pd_fields *fields, const struct pd_findings *find
         write_parts(fields, &naming, "rows", cause, &cause->rows);
         write_optional_reference(fields, &naming, "callee", cause->callee);
         write_optional_reference(fields, &naming, "allocator", cause->allocator);
-        pd_fields_string(fields, "source", NULL);
+        write_source(fields, naming.study, cause, &words);
         pd_fields_close_row(fields);
     }
     pd_fields_close_list(fields);

@@ -84,6 +84,14 @@ void pd_document_identity(struct pd_fields *fields, const struct pd_study *study
     }
 }
 
+void pd_document_edit(struct pd_fields *fields, const char *name, enum pd_edit edit) {
+    if (edit == PD_EDIT_UNKNOWN) {
+        pd_fields_string(fields, name, NULL);
+    } else {
+        pd_fields_bool(fields, name, edit == PD_EDITED);
+    }
+}
+
 static void write_cost(struct pd_fields *fields, struct pd_cost cost, bool with_calls) {
     pd_fields_number(fields, "self", cost.self);
     pd_fields_number(fields, "total", cost.total);

@@ -25,6 +25,9 @@ void pd_document_function(struct pd_fields *fields, pd_id id, struct pd_function
 /* Those, `file`, `line`, `module`, and for two sides `presence`. */
 void pd_document_identity(struct pd_fields *fields, const struct pd_study *study, const pd_id *ids, pd_id row);
 
+/* A boolean, or null where it is unknown. */
+void pd_document_edit(struct pd_fields *fields, const char *name, enum pd_edit edit);
+
 /* `self`, `total` and perhaps `calls`; for two sides, `base`, `head` and `delta` with those. */
 void pd_document_figures(struct pd_fields *fields, const struct pd_study *study, const struct pd_figures *figures,
                          bool with_calls);

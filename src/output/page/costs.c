@@ -77,19 +77,21 @@ static void write_edges(struct pd_fields *fields, struct pd_selection selection)
 }
 
 static void write_lines(struct pd_fields *fields, struct pd_selection selection, size_t side) {
-    pd_line_costs lines = pd_find_line_costs(selection, side);
     pd_fields_open_list(fields, NULL);
-    PD_EACH (line, lines) {
+    const struct pd_side_lines *lines = pd_side_lines(selection, side);
+    PD_EACH (line, lines->all) {
+        if (!line->line || !pd_has_cost(line->cost)) {
+            continue;
+        }
         pd_fields_open_list(fields, NULL);
         pd_fields_number(fields, NULL, line->row);
         pd_fields_optional_text(fields, NULL, line->file);
         pd_fields_number(fields, NULL, line->line);
-        pd_fields_number(fields, NULL, line->self);
-        pd_fields_number(fields, NULL, line->total);
+        pd_fields_number(fields, NULL, line->cost.self);
+        pd_fields_number(fields, NULL, line->cost.total);
         pd_fields_close_list(fields);
     }
     pd_fields_close_list(fields);
-    PD_RELEASE(lines);
 }
 
 void pd_describe_costs(struct pd_fields *fields, struct pd_selection selection) {

@@ -1,6 +1,7 @@
 #include "output/text/causes.h"
 
 #include "output/text/phrases.h"
+#include "output/text/source.h"
 #include "output/text/wording.h"
 
 enum { LONGEST_PATH_SHOWN = 6, MOST_PARTS_SHOWN = 3 };
@@ -177,13 +178,21 @@ bool pd_say_the_rest(struct pd_grid *grid, const struct pd_comparison *compariso
     return true;
 }
 
+/* An improvement needs no mending. */
+static bool is_quoted(const struct pd_cause *cause) {
+    return cause->test.estimate > 0;
+}
+
 static void add_cause(struct pd_grid *grid, const struct pd_comparison *comparison, const struct pd_cause *cause) {
     const struct pd_study *study = comparison->study;
     enum pd_unit unit = study->metrics.items[comparison->metric].unit;
     struct pd_test test = cause->test;
     pd_grid_say(grid, "%s", pd_verdict_name(test.verdict));
     pd_grid_end_cell(grid, pd_tone_of(test.verdict));
-    pd_say_row(grid, study, cause->row, true);
+    pd_say_row(grid, study, cause->row, !pd_cause_file(&cause->source));
+    if (pd_cause_file(&cause->source)) {
+        pd_say_cause_place(grid, cause);
+    }
     pd_grid_end_cell(grid, PD_TONE_PLAIN);
     pd_grid_say(grid, "%s", pd_change(test.estimate, unit).text);
     pd_grid_end_cell(grid, pd_tone_of(test.verdict));
@@ -197,6 +206,12 @@ static void add_cause(struct pd_grid *grid, const struct pd_comparison *comparis
     if (cause->path.count > 1) {
         pd_say_path(grid, study, cause->path);
         pd_grid_end_note(grid);
+    }
+    if (pd_say_path_edit(grid, study, cause)) {
+        pd_grid_end_note(grid);
+    }
+    if (grid->listing->style != PD_STYLE_MARKDOWN && is_quoted(cause)) {
+        pd_note_quote(grid, cause);
     }
 }
 
@@ -213,6 +228,11 @@ bool pd_write_causes(struct pd_grid *grid, const struct pd_findings *findings) {
         add_cause(grid, comparison, &comparison->causes.all.items[*cause]);
     }
     pd_grid_end_table(grid);
+    PD_EACH (id, findings->causes) {
+        if (grid->listing->style == PD_STYLE_MARKDOWN && is_quoted(&comparison->causes.all.items[*id])) {
+            pd_write_quote(grid, comparison->study, &comparison->causes.all.items[*id]);
+        }
+    }
     size_t left_out = findings->causes_left_out;
     if (left_out) {
         pd_grid_say(grid, "%zu more cause%s; --limit 0 lists them.", left_out, pd_plural(left_out));

@@ -19,6 +19,9 @@ const char *pd_finding_label(const struct pd_comparison *comparison, pd_id row) 
     if (verdict != PD_NO_EVIDENCE) {
         return pd_verdict_name(verdict);
     }
+    if (comparison->study->rows.items[row].is_unpaired) {
+        return "unpaired";
+    }
     if (!comparison->can_confirm || comparison->findings[row].category != PD_RAW_CHANGE) {
         return "";
     }
@@ -90,6 +93,10 @@ void pd_say_gate_reason(struct pd_grid *grid, const struct pd_comparison *compar
         } else {
             pd_grid_say(grid, "they differ too much for more runs to decide soon");
         }
+        break;
+    case PD_GATE_UNPAIRED_LINES:
+        pd_grid_say(grid, "lines that cannot be paired without source rose by ");
+        say_size(grid, comparison, reason.amount);
         break;
     case PD_GATE_NOT_RULED_OUT:
         pd_grid_say(grid, "when the time was up, a regression of ");
