@@ -3,7 +3,7 @@
 #include "causes/causes.h"
 #include "query/line_pairs.h"
 
-enum { MOST_QUOTED = 6, FAR_AWAY = 1 << 30 };
+enum { MOST_QUOTED = 6, NEARBY = 3, FAR_AWAY = 1 << 30 };
 
 static const double LEAST_FIT = 0.1;
 static const double EDITED_BONUS = 2;
@@ -36,16 +36,23 @@ static struct pd_source_line source_line_of(const struct search *search, const s
     return (struct pd_source_line){files, counterpart ? PD_HEAD : side, counterpart ? counterpart : line->line};
 }
 
-/* Its number is 0 if the change is on no line, or on none that has source. */
-static struct pd_source_line most_changed_line(const struct search *search) {
+/* Its number is 0 if the change is on no line, or on none that has source. Adds to `guilty` the edited lines that hold
+ * a fair part of the change. */
+static struct pd_source_line most_changed_line(const struct search *search, pd_source_lines *guilty) {
     pd_line_pairs pairs = pd_pair_lines(search->selection, search->cause->row);
     struct pd_source_line best = {0};
     double best_fit = LEAST_FIT;
     PD_EACH (pair, pairs) {
         struct pd_source_line line = source_line_of(search, pair);
-        double fit = fit_of(search, pair) * (line.number && pd_source_line_is_edited(line) ? EDITED_BONUS : 1);
-        if (pair->is_sure && fit > best_fit) {
-            best = pd_has_line(line.pair.files[line.side], line.number) ? line : (struct pd_source_line){0};
+        bool has_text = pd_has_line(line.pair.files[line.side], line.number);
+        bool is_edited = has_text && pd_source_line_is_edited(line);
+        double fit = pair->is_sure ? fit_of(search, pair) : 0;
+        if (is_edited && fit > LEAST_FIT) {
+            PD_PUSH(*guilty, line);
+        }
+        fit *= is_edited ? EDITED_BONUS : 1;
+        if (fit > best_fit) {
+            best = has_text ? line : (struct pd_source_line){0};
             best_fit = fit;
         }
     }
@@ -107,13 +114,43 @@ static int nearest_first(const void *left, const void *right, void *centre) {
     return order ? order : in_order_of_diff(left, right, NULL);
 }
 
-static pd_source_lines quote_around(struct pd_source_line centre, pd_source_lines *edited) {
+static void add_to_quote(pd_source_lines *quote, struct pd_source_line line) {
+    PD_EACH (quoted, *quote) {
+        if (in_order_of_diff(quoted, &line, NULL) == 0) {
+            return;
+        }
+    }
+    if (quote->count < MOST_QUOTED) {
+        PD_PUSH(*quote, line);
+    }
+}
+
+/* A line of a function that was inlined would make no sense under its caller's name alone. */
+static void add_inlined_head(const struct search *search, struct pd_source_line line, pd_source_lines *quote) {
+    pd_row_spans spans = pd_spans_of_row(search->selection, search->cause->row);
+    PD_EACH (span, spans) {
+        struct pd_source_line head = {span->pair, span->side, span->lines.first};
+        if (span->pair.files[span->side] == line.pair.files[line.side] && line.number >= span->lines.first &&
+            line.number < span->lines.end && span->is_inlined) {
+            add_to_quote(quote, head);
+        }
+    }
+    PD_RELEASE(spans);
+}
+
+/* Where edited lines hold the change, other edits count only beside the named line. */
+static pd_source_lines quote_around(const struct search *search, struct pd_source_line centre,
+                                    const pd_source_lines *guilty, pd_source_lines *edited) {
     pd_source_lines quote = {0};
-    PD_PUSH(quote, centre);
+    add_to_quote(&quote, centre);
+    add_inlined_head(search, centre, &quote);
+    PD_EACH (line, *guilty) {
+        add_to_quote(&quote, *line);
+    }
     pd_sort(edited->items, edited->count, sizeof *edited->items, nearest_first, &centre);
     PD_EACH (line, *edited) {
-        if (quote.count < MOST_QUOTED && in_order_of_diff(line, &centre, NULL) != 0) {
-            PD_PUSH(quote, *line);
+        if (is_code(*line) && (!guilty->count || distance_between(*line, centre) <= NEARBY)) {
+            add_to_quote(&quote, *line);
         }
     }
     pd_sort(quote.items, quote.count, sizeof *quote.items, in_order_of_diff, NULL);
@@ -143,15 +180,17 @@ struct pd_cause_source pd_find_cause_source(struct pd_selection selection, const
     }
     const struct search search = {selection, cause, common_factor};
     pd_source_lines edited = pd_edited_lines(selection, cause->row);
-    source.line = most_changed_line(&search);
+    pd_source_lines guilty = {0};
+    source.line = most_changed_line(&search, &guilty);
     source.line = source.line.number ? source.line : likeliest_line(&search, &edited);
     if (pd_cause_file(&source)) {
         source.edit = pd_row_edit(selection, cause->row);
-        source.quote = quote_around(source.line, &edited);
+        source.quote = quote_around(&search, source.line, &guilty, &edited);
     }
     if (source.edit == PD_UNEDITED) {
         check_path(&search, &source);
     }
+    PD_RELEASE(guilty);
     PD_RELEASE(edited);
     return source;
 }

@@ -237,6 +237,7 @@ struct pd_ranking pd_rank_changes(const struct pd_comparison *comparison, size_t
         if (finding->results[PD_SELF].verdict == PD_MOVED && comparison->study->rows.items[row].is_renamed) {
             size = comparison->figures[row].sides[PD_HEAD].self;
         }
+        size = comparison->study->rows.items[row].is_unpaired ? 0 : size;
         weights[row] = (struct pd_weight){row, PD_UNCHANGED - (int)finding->category, fabs(size)};
     }
     return pd_rank_by_weights(comparison->study, weights, needed);

@@ -43,8 +43,9 @@ static void add_spans(struct pd_selection selection, size_t side, pd_id row, pd_
     PD_EACH (line, lines) {
         struct pd_file_pair pair = line->file.size ? pd_files_of_line(selection.study, side, row, line->file) : own;
         if (pd_has_line(pair.files[side], line->line) && !is_covered(spans, pair.files[side], line->line)) {
-            PD_PUSH(*spans, (struct pd_row_span){
-                                pair, side, pd_definition_around(pair.files[side], line->line, 0, word_of(function))});
+            struct pd_line_span around = pd_definition_around(pair.files[side], line->line, 0, word_of(function));
+            bool is_named = pd_has_word(pd_line_text(pair.files[side], around.first), word_of(function));
+            PD_PUSH(*spans, (struct pd_row_span){pair, side, around, !is_named && around.first != line->line});
         }
     }
 }

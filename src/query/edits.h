@@ -9,6 +9,7 @@ struct pd_row_span {
     struct pd_file_pair pair;
     size_t side;
     struct pd_line_span lines;
+    bool is_inlined;
 };
 
 typedef PD_ARRAY(struct pd_row_span) pd_row_spans;
