@@ -50,7 +50,23 @@ static void pair_block_around(struct pd_source_diff *diff, uint32_t base, uint32
     }
 }
 
+/* A diff pairs any brace with any other. One that does not follow its own statement is freed for a block that moved.
+ * Returns the former partners, by the base's line. */
+static uint32_t *free_stray_lines(struct pd_source_diff *diff) {
+    uint32_t *former = PD_NEW(uint32_t, (size_t)pd_line_count(diff->files[0]) + 1);
+    for (uint32_t base = 2; pd_has_line(diff->files[0], base); base++) {
+        uint32_t head = diff->partners[0][base];
+        if (head && bare_text(diff, 0, base).size < LEAST_TELLING_SIZE && diff->partners[0][base - 1] != head - 1) {
+            former[base] = head;
+            diff->partners[0][base] = diff->counterparts[0][base] = 0;
+            diff->partners[1][head] = diff->counterparts[1][head] = 0;
+        }
+    }
+    return former;
+}
+
 static void pair_blocks(struct pd_source_diff *diff) {
+    uint32_t *former = free_stray_lines(diff);
     struct pd_table indexes[] = {index_free_lines(diff, 0), index_free_lines(diff, 1)};
     for (uint32_t head = 1; pd_has_line(diff->files[1], head); head++) {
         struct pd_key text = pd_key_of_text(bare_text(diff, 1, head));
@@ -59,6 +75,12 @@ static void pair_blocks(struct pd_source_diff *diff) {
             pair_block_around(diff, base, head);
         }
     }
+    for (uint32_t base = 1; pd_has_line(diff->files[0], base); base++) {
+        if (are_free_twins(diff, base, former[base])) {
+            pd_pair_source_lines(diff, base, former[base]);
+        }
+    }
+    free(former);
     pd_table_release(&indexes[0]);
     pd_table_release(&indexes[1]);
 }
