@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+#include "input/source.h"
 #include "output/export/pprof.h"
 #include "read/read.h"
 #include "record/files.h"
@@ -24,13 +25,20 @@ static bool needs_binaries(const char *format) {
     return strcmp(format, "gperftools") == 0 || strcmp(format, "perf-data") == 0;
 }
 
+static bool is_compressed(const char *path) {
+    struct pd_source *source = pd_source_open(path);
+    bool is_unpacked = source->is_unpacked;
+    pd_source_free(source);
+    return is_unpacked;
+}
+
 static bool save_profile(const struct saving *saving, const char *path, const struct pd_profile *profile) {
     /* A bundle and its map may be rebuilt or gone by the time that the run is read. */
     struct pd_profile *mapped =
         saving->mapping ? pd_map_profile(saving->mapping, profile, (struct pd_run_origin){0}) : NULL;
     bool is_converted = mapped || needs_binaries(profile->format);
-    bool is_packed = saving->profiler->is_bulky;
-    char *extension = pd_format("%s%s", is_converted ? "pb" : profile->format, is_converted || is_packed ? ".gz" : "");
+    bool needs_gzip = !is_converted && !is_compressed(path);
+    char *extension = pd_format("%s%s", is_converted ? "pb" : profile->format, is_converted || needs_gzip ? ".gz" : "");
     FILE *out = pd_recording_open_profile(saving->recording, saving->run, extension, saving->error);
     free(extension);
     if (!out) {
@@ -38,7 +46,7 @@ static bool save_profile(const struct saving *saving, const char *path, const st
         return false;
     }
     bool written = is_converted ? pd_write_pprof(out, mapped ? mapped : profile, saving->error)
-                                : pd_copy_file(path, out, is_packed) ||
+                                : pd_copy_file(path, out, needs_gzip) ||
                                       pd_fail(saving->error, "cannot read %s: %s", path, strerror(errno));
     pd_profile_free(mapped);
     return pd_recording_close_profile(saving->recording, saving->run, out, saving->error) && written;

@@ -1,4 +1,4 @@
-/* The git repository around us: its commits, and temporary worktrees of them. */
+/* The git repository around us, and temporary worktrees of its commits. */
 #ifndef PD_GIT_H
 #define PD_GIT_H
 
@@ -8,7 +8,6 @@
 struct pd_repository {
     char *git_directory;
     char *prefix; /* our directory within the checkout */
-    bool has_uncommitted_changes;
 };
 
 struct pd_worktree {
@@ -16,17 +15,11 @@ struct pd_worktree {
     char *directory; /* the counterpart of our directory */
 };
 
-PD_MUST_CHECK bool pd_repository_open(struct pd_repository *repository, struct pd_supervisor *supervisor,
-                                      struct pd_error *error);
+PD_MUST_CHECK bool pd_repository_open(struct pd_repository *repository, struct pd_error *error);
 void pd_repository_release(struct pd_repository *repository);
 
 /* Whether an absolute path leads into the user's own checkout. */
 bool pd_is_in_checkout(const struct pd_repository *repository, const char *path);
-
-/* `range` is BASE..HEAD, BASE...HEAD for their merge base, or BASE; what is left out is HEAD. The caller frees the
- * commits, even after a failure. */
-PD_MUST_CHECK bool pd_resolve_range(struct pd_supervisor *supervisor, const char *range, char *commits[2],
-                                    struct pd_error *error);
 
 /* Checks the commit out at the new path `root`. */
 PD_MUST_CHECK bool pd_worktree_add(struct pd_worktree *worktree, const struct pd_repository *repository,

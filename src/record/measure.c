@@ -7,6 +7,9 @@ static bool build_revision(struct pd_recorder *recorder, const struct pd_workloa
     snprintf(recorder->activity, sizeof recorder->activity, "Building the %s, %.12s", workload->role, workload->commit);
     char *root = pd_path_in(recorder->scratch, workload->role);
     bool done = pd_worktree_add(worktree, workload->repository, &recorder->supervisor, workload->commit, root, error);
+    if (done && workload->snapshot_of) {
+        pd_checkout_backdate_binaries(workload->snapshot_of, root);
+    }
     free(root);
     if (!done || !workload->build) {
         return done;

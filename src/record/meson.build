@@ -1,5 +1,6 @@
 library_sources += files(
   'blocking.c',
+  'checkout.c',
   'children.c',
   'collect.c',
   'files.c',
@@ -12,7 +13,7 @@ library_sources += files(
   'profilers/node_clock.c',
   'profilers/node_samples.c',
   'profilers/perf.c',
-  'profilers/perf_inlines.c',
+  'profilers/perf_places.c',
   'profilers/python.c',
   'profilers/template.c',
   'profilers/xdebug.c',

@@ -21,6 +21,7 @@ struct pd_profiler_settings {
     enum pd_clock clock;
     bool has_clock;
     bool ignores_source_maps;
+    bool omits_lines; /* like the runs that it adds to */
 };
 
 /* One command under one profiler. */
@@ -40,7 +41,7 @@ struct pd_profiler {
     unsigned rate_hz;           /* the default, or 0 if it takes no samples */
     bool can_unwind_dwarf;      /* as well as follow frame pointers */
     bool hides_exit_status;     /* its own says nothing of the command's */
-    bool is_bulky;              /* its profiles are saved in gzip */
+    bool adds_lines;            /* to what the profiler itself gives, unless the settings omit them */
     const char *plain_variable; /* NAME=VALUE for runs without the profiler, or NULL */
 
     /* Fails with what to install or set. It may replace the target's interpreter by an equivalent. May be NULL. */

@@ -22,6 +22,7 @@ bool pd_recorder_init(struct pd_recorder *recorder, const struct pd_record_plan 
     recorder->folder = pd_path_in(recorder->scratch, "raw");
     recorder->output = pd_path_in(recorder->folder, "profile");
     recorder->printed = pd_path_in(recorder->scratch, "printed");
+    recorder->checkout = pd_checkout_read();
     return true;
 }
 
@@ -46,6 +47,7 @@ void pd_recorder_release(struct pd_recorder *recorder) {
     free(recorder->folder);
     free(recorder->output);
     free(recorder->printed);
+    pd_checkout_release(&recorder->checkout);
     pd_supervisor_release(&recorder->supervisor);
 }
 
@@ -79,6 +81,24 @@ static bool describe_runs(struct pd_recorder *recorder, size_t index, struct pd_
     return agrees;
 }
 
+/* A line's cost is a mean over all runs, so they all have lines or none has. */
+static void decide_on_lines(struct pd_recorder *recorder, size_t index) {
+    struct pd_recording *recording = &recorder->sides[index].recording;
+    struct pd_profiler_settings *settings = &recorder->profilings[index].settings;
+    if (!recording->manifest.runs.count) {
+        recording->manifest.has_added_lines =
+            recorder->profiler->adds_lines && settings->unwinding != PD_UNWIND_PERFS_OWN_DWARF;
+    }
+    settings->omits_lines = recorder->profiler->adds_lines && !recording->manifest.has_added_lines;
+    if (settings->omits_lines && recorder->tell) {
+        char *note =
+            pd_format("%s was recorded without source lines, so the added runs have none; a new directory gets them",
+                      recording->directory);
+        recorder->tell(recorder, note);
+        free(note);
+    }
+}
+
 static bool choose_profiler(struct pd_recorder *recorder, struct pd_error *error) {
     snprintf(recorder->activity, sizeof recorder->activity, "Trying the profiler");
     for (size_t i = 0; i < recorder->side_count; i++) {
@@ -96,6 +116,9 @@ static bool choose_profiler(struct pd_recorder *recorder, struct pd_error *error
     recorder->profiler = pd_profiler_choose(recorder->profilings, recorder->side_count, &passed_over, error);
     bool done = recorder->profiler && describe_runs(recorder, 0, error) &&
                 (recorder->side_count == 1 || describe_runs(recorder, 1, error));
+    for (size_t i = 0; done && i < recorder->side_count; i++) {
+        decide_on_lines(recorder, i);
+    }
     if (done && passed_over.message[0] && recorder->tell) {
         char *note = pd_format("using %s, since %s", recorder->profiler->name, passed_over.message);
         recorder->tell(recorder, note);
@@ -238,11 +261,28 @@ static char *time_stamp(void) {
     return pd_text_copy((struct pd_text){text, strftime(text, sizeof text, "%FT%TZ", gmtime_r(&now, &parts))});
 }
 
+/* Files that are new since the start may be the command's own, and do not count. */
+static void note_commit(const struct pd_recorder *recorder, const struct pd_workload *workload,
+                        struct pd_recorded_run *run) {
+    if (workload->commit) {
+        const char *edited = workload->snapshot_of ? workload->snapshot_of->commit : workload->commit;
+        run->commit = pd_text_copy(pd_text_of(edited));
+        run->is_clean =
+            !workload->snapshot_of || !(workload->snapshot_of->has_edits || workload->snapshot_of->has_new_text);
+    } else if (recorder->checkout.commit) {
+        struct pd_checkout now = pd_checkout_read();
+        run->commit = now.commit ? pd_text_copy(pd_text_of(now.commit)) : NULL;
+        run->is_clean = !now.has_edits && !recorder->checkout.has_new_text;
+        pd_checkout_release(&now);
+    }
+}
+
 static bool record_run(struct pd_recorder *recorder, size_t index, struct pd_error *error) {
     struct pd_recorded_side *side = &recorder->sides[index];
     struct pd_job_result plain;
     recorder->run_start_ns = pd_monotonic_ns();
     struct pd_recorded_run run = {.started = time_stamp()};
+    note_commit(recorder, &side->workload, &run);
     bool done = empty_folder(recorder, error) && run_plainly(recorder, side, &plain, error);
     if (done) {
         run.plain = plain.times;

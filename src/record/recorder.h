@@ -2,6 +2,7 @@
 #ifndef PD_RECORDER_H
 #define PD_RECORDER_H
 
+#include "record/checkout.h"
 #include "record/collect.h"
 #include "record/git.h"
 
@@ -24,7 +25,8 @@ struct pd_workload {
     /* To run it in a worktree, which needs a role and a line. */
     const char *commit; /* or NULL */
     const struct pd_repository *repository;
-    const char *build; /* a shell command, or NULL */
+    const char *build;                     /* a shell command, or NULL */
+    const struct pd_checkout *snapshot_of; /* if the commit is a copy of the working tree */
 };
 
 struct pd_recorded_side {
@@ -42,7 +44,8 @@ struct pd_recorded_side {
 struct pd_recorder {
     struct pd_record_plan plan;
     struct pd_supervisor supervisor;
-    char *scratch; /* a temporary directory */
+    char *scratch;               /* a temporary directory */
+    struct pd_checkout checkout; /* as it was at the start */
     size_t side_count;
     struct pd_recorded_side sides[2];
 

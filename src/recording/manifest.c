@@ -92,6 +92,7 @@ static bool read_document(struct pd_json document, struct pd_manifest *manifest,
     }
     manifest->other_command = copy_optional(pd_json_get(document, "other_command"));
     manifest->work_pattern = copy_optional(pd_json_get(document, "work_pattern"));
+    manifest->has_added_lines = pd_json_is_true(pd_json_get(document, "added_lines"));
     struct pd_json runs = pd_json_get(document, "runs");
     if (pd_json_type(runs) != PD_JSON_ARRAY) {
         return pd_fail(error, "runs: expected a list");
@@ -155,6 +156,9 @@ void pd_manifest_write(FILE *out, const struct pd_manifest *manifest) {
     if (manifest->work_pattern) {
         pd_fields_string(&fields, "work_pattern", manifest->work_pattern);
     }
+    if (manifest->has_added_lines) {
+        pd_fields_bool(&fields, "added_lines", true);
+    }
     pd_fields_string(&fields, "calibration", pd_clock_names[manifest->calibration]);
     pd_fields_open_list(&fields, "runs");
     PD_EACH (run, manifest->runs) {
@@ -197,6 +201,12 @@ void pd_manifest_release(struct pd_manifest *manifest) {
     free(manifest->work_pattern);
     free(manifest->runs.items);
     *manifest = (struct pd_manifest){0};
+}
+
+char *pd_recorded_settings(const struct pd_manifest *manifest) {
+    const char *settings = manifest->traits[PD_TRAIT_SETTINGS];
+    bool has_perfs_inlining = !manifest->has_added_lines && pd_text_ends(pd_text_of(settings), " Hz, fp");
+    return pd_format("%s%s", settings ? settings : "", has_perfs_inlining ? ", inlining left to perf" : "");
 }
 
 double pd_recorded_length_ns(const struct pd_manifest *manifest, const struct pd_recorded_run *run) {

@@ -52,6 +52,7 @@ struct pd_manifest {
     char *traits[PD_TRAIT_COUNT]; /* NULL where unknown */
     char *other_command;          /* the one that was recorded in turns with this one, or NULL */
     char *work_pattern;           /* or NULL */
+    bool has_added_lines;         /* in perf's text, which earlier releases saved without any */
     enum pd_clock calibration;
     PD_ARRAY(struct pd_recorded_run) runs;
 };
@@ -63,6 +64,9 @@ PD_MUST_CHECK bool pd_manifest_read(struct pd_manifest *manifest, const char *di
 void pd_manifest_write(FILE *out, const struct pd_manifest *manifest);
 void pd_manifest_release(struct pd_manifest *manifest);
 void pd_recorded_run_release(struct pd_recorded_run *run);
+
+/* The settings in words, which differ wherever the stacks would. The caller frees them. */
+char *pd_recorded_settings(const struct pd_manifest *manifest);
 
 /* 0 if the costs are not to be calibrated. */
 double pd_recorded_length_ns(const struct pd_manifest *manifest, const struct pd_recorded_run *run);

@@ -72,7 +72,7 @@ static bool add_recording(pd_inputs *inputs, const char *directory, struct pd_er
                                  .plain = run->plain,
                                  .profiled = run->profiled,
                                  .profiler = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_PROFILER])),
-                                 .settings = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_SETTINGS])),
+                                 .settings = pd_recorded_settings(&manifest),
                                  .host = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_HOST])),
                                  .command = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_COMMAND])),
                                  .other_command = pd_text_copy(pd_text_of(manifest.other_command))};

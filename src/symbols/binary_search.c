@@ -111,6 +111,10 @@ static void attach_debug_file(const struct hunt *hunt, struct pd_binary *binary)
     }
 }
 
+void pd_attach_debug_file(struct pd_binary *binary) {
+    attach_debug_file(&(struct hunt){&(struct pd_symbol_search){0}, &(struct pd_module){.path = binary->path}}, binary);
+}
+
 static bool is_at_recorded_path(const struct hunt *hunt, const struct pd_binary *binary) {
     char *path = pd_text_copy(hunt->path);
     struct stat status;

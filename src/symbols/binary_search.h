@@ -13,6 +13,9 @@
 struct pd_binary *pd_find_binary(const struct pd_symbol_search *search, const struct pd_module *module,
                                  const pd_address_list *addresses, const char **reason);
 
+/* Looks for the separate debug file of a binary that is where it ran. */
+void pd_attach_debug_file(struct pd_binary *binary);
+
 /* The archive's copy of the file at `path`, unchecked; or NULL. */
 struct pd_binary *pd_archived_binary(const struct pd_symbol_search *search, const char *path);
 

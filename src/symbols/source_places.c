@@ -129,6 +129,7 @@ void pd_source_places_read(struct pd_source_places *places, const struct pd_bina
             dwarf_lineno(row, &line);
             place->line = (uint32_t)line;
             place->file = dwarf_linesrc(row, NULL, NULL);
+            place->directory = string_attribute(&unit, DW_AT_comp_dir);
         }
         if (found.count) {
             read_scopes(places, &unit, &found);

@@ -21,6 +21,7 @@ struct pd_source_place {
     pd_id scope; /* the innermost, or PD_NONE */
     const char *file;
     uint32_t line;
+    const char *directory; /* in which it was compiled, and from which relative paths count; or NULL */
 };
 
 struct pd_source_places {

@@ -99,7 +99,7 @@ def test_run_keeps_its_runs_and_its_program(write, tmp_path, option):
     program.chmod(0o755)
     words = [*TWO_PROCESSES, "--keep", tmp_path / "runs", program, program]
     run("run", *words)
-    assert_kept(tmp_path / "runs" / "base" / "run-001.folded", "run", *words, option=option)
+    assert_kept(tmp_path / "runs" / "base" / "run-001.folded.gz", "run", *words, option=option)
     assert_kept(program, "run", *words, option=option)
 
 

@@ -142,7 +142,7 @@ def test_py_spy_does_not_take_the_command_line_for_functions(tmp_path, record, s
 def test_cprofile_saves_what_pstats_reads(tmp_path, write, record):
     record("-p", "cProfile", "--", PYTHON, write("app.py", PYTHON_PROGRAM), 4_500_000, 500_000)
     top = assert_calibrated(tmp_path / "runs", "cprofile", "wall")
-    stats = pstats.Stats(str(saved_profile(tmp_path / "runs")))
+    stats = pstats.Stats(str(write("unpacked", gzip.decompress(saved_profile(tmp_path / "runs").read_bytes()))))
     (own_time,) = [figures[2] for key, figures in stats.stats.items() if key[2] == "parse"]
     assert row(top, "parse")["self"] / top["total"] == pytest.approx(own_time / stats.total_tt, rel=1e-4)
 

@@ -148,16 +148,17 @@ def test_a_manifest_that_cannot_be_written_leaves_the_last_one(tmp_path):
 @pytest.mark.needs("unshare")
 @pytest.mark.parametrize("small, message", [("runs", "No space left on device"), ("tmp", "no space is left")])
 def test_a_full_disk_keeps_finished_runs(tmp_path, small, message):
-    """The disk is 100 KiB in a private mount namespace. Two profiles take 40 KiB each, and the third 160 KiB."""
+    """The disk is 100 KiB in a private mount namespace. Two profiles take about 40 KiB each, the third 240 KiB."""
     (tmp_path / "runs").mkdir()
     private = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
     mount = f"mount -t tmpfs -o size=100k small {small}"
     if subprocess.run([*private, mount], cwd=tmp_path, capture_output=True).returncode:
         pytest.skip("a private mount namespace is not allowed here")
-    profiler = "echo >> count; yes 'main;f 1' | head -n $(($(wc -l < count) > 2 ? 18000 : 4500)) > {output};"
+    random_names = "base64 /dev/urandom | sed 's/.*/main;f& 1/'"
+    profiler = f"echo >> count; {random_names} | head -n $(($(wc -l < count) > 2 ? 3000 : 500)) > {{output}};"
     record = shlex.join([str(PROFDIFF), "record", "-o", "runs", "-p", profiler, "true"])
     line = f"{mount}; {record}; status=$?; cp -r runs after; ls -A tmp; exit $status"
     done = subprocess.run([*private, line], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "") and message in done.stderr
     assert_holds_runs(tmp_path / "after", 2)
-    assert ask("top", "--metric", "samples", tmp_path / "after")["total"] == 9000
+    assert ask("top", "--metric", "samples", tmp_path / "after")["total"] == 1000

@@ -2,11 +2,11 @@
 
 import os
 import signal
-import subprocess
 
 import pytest
 
 from recordings import C_PROGRAM, await_lines, is_alive, manifest, script, started
+from repositories import commit_all, enter_new_repository, git, state
 from tool import ask, refusal, row, run
 
 pytestmark = pytest.mark.needs("git")
@@ -14,36 +14,18 @@ pytestmark = pytest.mark.needs("git")
 REPORT_STACKS = ("-r1", "-w0", "-m", "samples", "-p", "cp stacks {output}; {command}")
 
 
-def git(*args):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    return subprocess.check_output(["git", *identity, *args], text=True).strip()
-
-
 def commit(repository, samples):
     for folder, extra in ((repository, 0), (repository / "inner", 100)):
         folder.mkdir(exist_ok=True)
         (folder / "stacks").write_text(f"main {samples + extra}\n")
     (repository / "app.c").write_text(f"#define FACTOR {samples}\n{C_PROGRAM}")
-    git("add", ".")
-    git("commit", "-qm", f"Take {samples} samples")
-
-
-def state(repository):
-    """Every file of the checkout and of git, but for the objects."""
-    files = [path for path in repository.rglob("*") if path.is_file() and "objects" not in path.parts]
-    return {path: path.read_bytes() for path in files}
+    commit_all(f"Take {samples} samples")
 
 
 @pytest.fixture(autouse=True)
 def repository(tmp_path, monkeypatch):
     """1 sample at the root commit, 2 on main, and 3 on the current branch. Each test must leave it as it is."""
-    path = tmp_path / "my repository"
-    path.mkdir()
-    (tmp_path / "tmp").mkdir()
-    monkeypatch.chdir(path)
-    monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
-    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
-    git("init", "-q", "-b", "main")
+    path = enter_new_repository(tmp_path, monkeypatch)
     commit(path, 1)
     git("branch", "topic")
     commit(path, 2)

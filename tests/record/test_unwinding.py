@@ -54,7 +54,7 @@ def share_under(directory, caller, callee):
         stack, _, count = line.rpartition(" ")
         above, found, _ = stack.partition(callee)
         total += int(count) if found else 0
-        under += int(count) if found and caller in re.split("[;`]", above) else 0
+        under += int(count) if found and caller in re.split("[;` ]", above) else 0
     assert total > 0
     return under / total
 

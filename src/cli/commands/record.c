@@ -1,5 +1,6 @@
 #include "cli/messages.h"
 #include "cli/recorder_ui.h"
+#include "cli/storing.h"
 #include "output/quantity.h"
 
 static const struct pd_option OPTIONS[] = {
@@ -25,7 +26,7 @@ static bool record(const struct pd_settings *settings, const pd_operands *operan
     }
     pd_warnings_release(&warnings);
     pd_string_list_release(&words);
-    return done;
+    return done && pd_store_recording(settings, settings->record.directory, NULL, error);
 }
 
 static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
@@ -39,6 +40,9 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
     }
     if (!pd_text_of(settings->record.directory).size) {
         pd_error_set(error, "record needs -o DIR, before the command");
+        return PD_FAILED;
+    }
+    if (!pd_check_storing(settings, error)) {
         return PD_FAILED;
     }
     struct pd_recorder recorder;
@@ -61,7 +65,7 @@ const struct pd_command pd_command_record = {
     .examples = "profdiff record -o before -- ./bench input\n"
                 "profdiff record -o before --runs 10 --profiler yappi -- python3 app.py\n"
                 "profdiff record -o before --profiler '{command} -test.cpuprofile={output}' -- ./app.test\n",
-    .options = {OPTIONS, pd_recording_options},
+    .options = {OPTIONS, pd_recording_options, pd_store_writing_options},
     .ends_with_command = true,
     .run = run,
 };

@@ -1,9 +1,11 @@
+#include "base/git.h"
 #include "cli/auto_runs.h"
 #include "cli/comparing.h"
 #include "cli/loading.h"
 #include "cli/messages.h"
 #include "cli/recorder_ui.h"
 #include "cli/reporting.h"
+#include "cli/storing.h"
 #include "cli/tables.h"
 #include "compare/advice.h"
 #include "record/files.h"
@@ -14,6 +16,8 @@ static const char *const SIDE_NAMES[] = {"base", "head"};
 static const struct pd_option OPTIONS[] = {
     {"git", 0, "BASE..HEAD",
      "Run the command in temporary worktrees of these revisions; A...B starts at the merge base", PD_TEXT(run.range)},
+    {"uncommitted", 0, NULL, "With --git BASE, the head is a copy of your working tree, with its edits and new files",
+     PD_FLAG(run.is_uncommitted)},
     {"build", 0, "COMMAND", "With --git, a shell command that builds each revision", PD_TEXT(run.build)},
     {"check", 0, NULL, "Act as the gate of 'profdiff check', with its exit status", PD_FLAG(gate.is_on)},
     {"report", 0, "FILE", "Also write the interactive page", PD_TEXT(run.report)},
@@ -25,7 +29,7 @@ static const struct pd_option OPTIONS[] = {
 };
 
 struct run_state {
-    const struct pd_settings *settings;
+    struct pd_settings *settings;
     const pd_operands *commands;
     struct pd_recorder recorder;
     struct pd_repository repository;
@@ -58,6 +62,9 @@ static bool check_dependent_options(const struct pd_settings *settings, struct p
     if (settings->run.build && !settings->run.range) {
         return pd_fail(error, "--build goes with --git");
     }
+    if (settings->run.is_uncommitted && !settings->run.range) {
+        return pd_fail(error, "--uncommitted goes with --git; --git HEAD compares your edits with the last commit");
+    }
     bool is_auto = settings->record.plan.runs == PD_AUTO_RUNS;
     const char *gate_option = settings->gate.threshold.text ? "threshold"
                               : settings->gate.allow        ? "allow"
@@ -77,17 +84,65 @@ static bool check_dependent_options(const struct pd_settings *settings, struct p
     return !keep || keep[0] || pd_fail(error, "--keep needs the name of a directory");
 }
 
+static bool copy_working_tree(struct run_state *state, struct pd_error *error) {
+    const struct pd_checkout *checkout = &state->recorder.checkout;
+    char **head = &state->commits[PD_HEAD];
+    if (!checkout->commit) {
+        return pd_fail(error, "--uncommitted needs a checkout, and this repository has none here");
+    }
+    if (strcmp(*head, checkout->commit) != 0) {
+        return pd_fail(error,
+                       "with --uncommitted the head is your working tree, so --git takes only the base, not '%s'",
+                       state->settings->run.range);
+    }
+    free(*head);
+    *head = pd_checkout_snapshot(checkout, state->recorder.scratch, error);
+    return *head || pd_fail(error, "--uncommitted: cannot copy the working tree: %s", error->message);
+}
+
+static void tell_revisions(const struct run_state *state) {
+    const struct pd_checkout *checkout = &state->recorder.checkout;
+    const char *base = state->commits[PD_BASE];
+    const char *head = state->commits[PD_HEAD];
+    bool is_one_commit = strcmp(base, head) == 0;
+    const char *remark = "";
+    if (state->settings->run.is_uncommitted) {
+        if (strcmp(head, checkout->commit) != 0) {
+            pd_tell("the base is commit %.12s and the head is your working tree, copied as %.12s", base, head);
+            return;
+        }
+        remark = "; there are no uncommitted changes";
+    } else if (checkout->has_edits || (is_one_commit && checkout->has_new_text)) {
+        remark = "; your uncommitted changes are in neither, and --uncommitted makes them the head";
+    } else if (is_one_commit && state->commands->count == 1) {
+        remark = "; name an earlier base, or edit files and add --uncommitted";
+    }
+    pd_tell("the base is commit %.12s and the head is %s%.12s%s", base, is_one_commit ? "also " : "", head, remark);
+}
+
 static bool resolve_range(struct run_state *state, struct pd_error *error) {
-    struct pd_supervisor *supervisor = &state->recorder.supervisor;
-    char **commits = state->commits;
-    if (!pd_repository_open(&state->repository, supervisor, error) ||
-        !pd_resolve_range(supervisor, state->settings->run.range, commits, error)) {
+    if (!pd_repository_open(&state->repository, error)) {
+        return pd_fail(error, "--git needs a git repository here: %s", error->message);
+    }
+    if (!pd_git_range(state->settings->run.range, state->commits, error)) {
+        return pd_fail(error, "--git: %s", error->message);
+    }
+    if (state->settings->run.is_uncommitted && !copy_working_tree(state, error)) {
         return false;
     }
-    pd_erase_recording_progress(&state->recorder);
-    pd_tell("the base is commit %.12s and the head is %s%.12s%s", commits[PD_BASE],
-            strcmp(commits[PD_BASE], commits[PD_HEAD]) == 0 ? "also " : "", commits[PD_HEAD],
-            state->repository.has_uncommitted_changes ? "; your uncommitted changes are in neither" : "");
+    tell_revisions(state);
+    state->settings->input.source_commits[PD_BASE] = state->commits[PD_BASE];
+    state->settings->input.source_commits[PD_HEAD] = state->commits[PD_HEAD];
+    return true;
+}
+
+static bool store_sides(const struct run_state *state, struct pd_error *error) {
+    for (size_t side = 0; side < 2; side++) {
+        if (!pd_store_recording(state->settings, state->recorder.sides[side].recording.directory, SIDE_NAMES[side],
+                                error)) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -104,6 +159,7 @@ static bool record_sides(struct run_state *state, struct pd_error *error) {
                                        .commit = state->commits[side],
                                        .repository = &state->repository,
                                        .build = settings->run.build};
+        workload.snapshot_of = side == PD_HEAD && settings->run.is_uncommitted ? &state->recorder.checkout : NULL;
         char *directory = pd_path_in(parent, workload.role);
         done = pd_recorder_add(&state->recorder, workload, directory, error);
         free(directory);
@@ -150,7 +206,7 @@ static enum pd_status compare_sides(struct run_state *state, struct pd_error *er
 
 static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
     if (!check_commands(settings, operands, error) || !check_dependent_options(settings, error) ||
-        !pd_check_profiler(settings, error)) {
+        !pd_check_profiler(settings, error) || !pd_check_storing(settings, error)) {
         return PD_FAILED;
     }
     struct pd_settings completed = *settings;
@@ -162,7 +218,7 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
     state.recorder.review_plan = is_auto ? pd_review_auto_runs : NULL;
     state.recorder.review_context = &auto_runs;
     is_recorded = is_recorded && record_sides(&state, error);
-    enum pd_status status = is_recorded ? compare_sides(&state, error) : PD_FAILED;
+    enum pd_status status = is_recorded && store_sides(&state, error) ? compare_sides(&state, error) : PD_FAILED;
     /* A fault in the comparison, such as a --metric that the profiles lack, is no reason to lose the runs. */
     bool is_stopped = pd_supervisor_is_stopped(&state.recorder.supervisor);
     bool is_kept = !state.temporary_runs || (is_recorded && status == PD_FAILED && !is_stopped);
@@ -189,10 +245,11 @@ const struct pd_command pd_command_run = {
                    "--git, one command is run in two revisions, and your checkout is left alone.",
     .examples = "profdiff run './old input' './new input'\n"
                 "profdiff run --git main..HEAD --build make './bench input'\n"
+                "profdiff run --git HEAD --uncommitted --build make './bench input'\n"
                 "profdiff run --runs auto --threshold 1% --max-time 5min ./old ./new\n"
                 "profdiff run --check --profiler callgrind --runs 1 --report diff.html ./old ./new\n",
     .options = {OPTIONS, pd_recording_options, pd_gate_options, pd_row_options, pd_cause_options, pd_view_options,
                 pd_part_options, pd_work_options, pd_side_work_options, pd_style_options, pd_destination_options,
-                pd_reading_options},
+                pd_reading_options, pd_store_writing_options},
     .run = run,
 };

@@ -46,14 +46,20 @@ static pd_id learn_frame(struct parser *parser, struct pd_text text, struct pd_k
 }
 
 static pd_id learn_source_line(struct parser *parser, struct pd_text line, struct pd_key key) {
-    struct pd_text file;
-    uint32_t number;
-    if (!pd_perf_parse_source_line(line, &file, &number)) {
+    struct pd_profile *profile = parser->profile;
+    struct pd_perf_place place;
+    struct pd_perf_place definition;
+    if (!pd_perf_parse_source_line(line, &place, &definition)) {
         return PD_NONE;
     }
-    file = parser->profile->detail.text ? pd_text_trim_start(line) : file;
+    if (profile->detail.text) {
+        place.file = pd_text_trim_start(line);
+        pd_text_split_last(place.file, PD_PERF_DEFINITION, &place.file, NULL);
+        definition = (struct pd_perf_place){0};
+    }
     pd_id meaning = (pd_id)parser->source_lines.count | SOURCE_LINE;
-    PD_PUSH(parser->source_lines, (struct pd_frame){.file = pd_profile_string(parser->profile, file), .line = number});
+    PD_PUSH(parser->source_lines, (struct source_line){pd_profile_string(profile, place.file), place.line,
+                                                       pd_profile_string(profile, definition.file), definition.line});
     pd_table_set(&parser->meanings, key, meaning);
     return meaning;
 }
@@ -225,6 +231,7 @@ static bool read_perf_script(struct pd_reading *reading) {
     PD_RELEASE(parser.record.owner);
     PD_RELEASE(parser.record.frames);
     pd_table_release(&parser.meanings);
+    pd_table_release(&parser.placed_frames);
     pd_endings_release(&parser.endings);
     pd_table_release(&parser.threads);
     pd_table_release(&parser.process_names);

@@ -127,6 +127,31 @@ static void resume_after_blank(struct parser *parser) {
     }
 }
 
+static pd_id place_frame(struct parser *parser, pd_id unplaced, pd_id source_line) {
+    struct pd_profile *profile = parser->profile;
+    struct source_line place = parser->source_lines.items[source_line];
+    if (!profile->detail.lines && !place.function_file) {
+        return unplaced;
+    }
+    struct pd_key key = pd_key_of_ids(unplaced, source_line, 0);
+    pd_id placed = pd_table_find(&parser->placed_frames, key);
+    if (placed != PD_NONE) {
+        return placed;
+    }
+    struct pd_frame frame = profile->frames.items[unplaced];
+    if (place.function_file) {
+        struct pd_function function = profile->functions.items[frame.function];
+        function.file = place.function_file;
+        function.line = place.function_line;
+        frame.function = pd_profile_function_of_ids(profile, function);
+    }
+    frame.file = place.file;
+    frame.line = place.line;
+    placed = pd_profile_frame(profile, frame);
+    pd_table_set(&parser->placed_frames, key, placed);
+    return placed;
+}
+
 void pd_perf_add_meaning(struct parser *parser, pd_id meaning) {
     struct record *record = &parser->record;
     if (record->saw_blank && record->is_open) {
@@ -137,12 +162,9 @@ void pd_perf_add_meaning(struct parser *parser, pd_id meaning) {
     } else if (!(meaning & SOURCE_LINE)) {
         record->has_inlined |= (meaning & INLINED) != 0;
         PD_PUSH(record->frames, meaning);
-    } else if (parser->profile->detail.lines && (record->frames.count || record->header_frame != PD_NONE)) {
+    } else if (record->frames.count || record->header_frame != PD_NONE) {
         pd_id *last = record->frames.count ? &PD_LAST(record->frames) : &record->header_frame;
-        struct pd_frame frame = parser->profile->frames.items[*last & INDEX_MASK];
-        frame.file = parser->source_lines.items[meaning & INDEX_MASK].file;
-        frame.line = parser->source_lines.items[meaning & INDEX_MASK].line;
-        *last = pd_profile_frame(parser->profile, frame) | (*last & INLINED);
+        *last = place_frame(parser, *last & INDEX_MASK, meaning & INDEX_MASK) | (*last & INLINED);
     }
 }
 

@@ -11,6 +11,13 @@ enum { INLINED = 1 << 29, SOURCE_LINE = 1 << 30, INDEX_MASK = INLINED - 1 };
 /* The fields that a line has. A last line that has fewer than the one before it was cut. */
 enum { HAS_TIME = 1, HAS_THREAD = 2, HAS_PERIOD = 4, HAS_EVENT = 8, HAS_FRAME = 16 };
 
+struct source_line {
+    pd_string_id file;
+    uint32_t line;
+    pd_string_id function_file; /* 0 unless it says where the function starts */
+    uint32_t function_line;
+};
+
 struct record {
     bool is_open;
     bool saw_blank; /* since its last line */
@@ -41,7 +48,8 @@ struct parser {
     struct pd_table threads;
     struct pd_table process_names;
     struct pd_table metrics;
-    PD_ARRAY(struct pd_frame) source_lines;
+    PD_ARRAY(struct source_line) source_lines;
+    struct pd_table placed_frames; /* a frame and a source line, to the frame at that line */
     unsigned previous_fields;
     bool frames_have_modules;
     bool records_have_stacks;

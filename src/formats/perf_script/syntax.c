@@ -164,19 +164,28 @@ bool pd_perf_parse_frame(struct pd_text line, struct pd_perf_frame *frame) {
     return true;
 }
 
-bool pd_perf_parse_source_line(struct pd_text line, struct pd_text *file, uint32_t *number) {
+static bool parse_place(struct pd_text text, struct pd_perf_place *place) {
+    struct pd_text digits;
+    bool is_place = pd_text_split_last(text, ":", &place->file, &digits) && pd_parse_u32(digits, &place->line);
+    if (!is_place) {
+        *place = (struct pd_perf_place){0};
+    } else if (pd_text_is(place->file, "??")) {
+        place->file.size = 0;
+    }
+    return is_place;
+}
+
+bool pd_perf_parse_source_line(struct pd_text line, struct pd_perf_place *place, struct pd_perf_place *definition) {
     if (!line.size || !pd_is_space(line.data[0])) {
         return false;
     }
     line = pd_text_trim_start(line);
+    struct pd_text addition = {0};
+    if (pd_text_ends(line, "]") && pd_text_split_last(line, PD_PERF_DEFINITION, &line, &addition)) {
+        addition.size--;
+    }
+    parse_place(addition, definition);
     pd_text_drop_suffix(&line, " (inlined)");
     pd_text_split_last(line, " (discriminator ", &line, NULL);
-    struct pd_text digits;
-    if (pd_text_split_last(line, ":", file, &digits) && pd_parse_u32(digits, number)) {
-        *file = pd_text_is(*file, "??") ? (struct pd_text){0} : *file;
-        return true;
-    }
-    *file = (struct pd_text){0};
-    *number = 0;
-    return pd_text_ends(line, "]") || pd_text_ends(line, ":?");
+    return parse_place(line, place) || pd_text_ends(line, "]") || pd_text_ends(line, ":?");
 }

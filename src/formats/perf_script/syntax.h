@@ -2,13 +2,17 @@
  *
  *     COMM [PID/]TID [[CPU]] [TIME:] [PERIOD] [EVENT:] [FRAME]
  *         ADDRESS SYMBOL[+0xOFFSET] [(MODULE)]
- *       FILE:LINE */
+ *       FILE:LINE
+ *
+ * `record` adds where the function starts, as in `add.h:8 [defined at add.c:5]`. */
 #ifndef PD_PERF_SCRIPT_SYNTAX_H
 #define PD_PERF_SCRIPT_SYNTAX_H
 
 #include <stdint.h>
 
 #include "base/text.h"
+
+#define PD_PERF_DEFINITION " [defined at "
 
 /* A field that the line lacks is empty. */
 struct pd_perf_header {
@@ -27,6 +31,11 @@ struct pd_perf_frame {
     struct pd_text module;
 };
 
+struct pd_perf_place {
+    struct pd_text file;
+    uint32_t line;
+};
+
 bool pd_perf_parse_header(struct pd_text line, struct pd_perf_header *header);
 
 /* From a header's `time`; false if that is empty or too large. */
@@ -35,6 +44,6 @@ bool pd_perf_parse_time(struct pd_text time, int64_t *time_ns);
 bool pd_perf_parse_frame(struct pd_text line, struct pd_perf_frame *frame);
 
 /* `add.c:8`; or `??:0` and `lib.so[1a49]`, which give neither file nor line. */
-bool pd_perf_parse_source_line(struct pd_text line, struct pd_text *file, uint32_t *number);
+bool pd_perf_parse_source_line(struct pd_text line, struct pd_perf_place *place, struct pd_perf_place *definition);
 
 #endif

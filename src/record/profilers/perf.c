@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "record/profiler.h"
-#include "record/profilers/perf_inlines.h"
+#include "record/profilers/perf_places.h"
 
 static bool may_lock(size_t size) {
     void *memory = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -71,10 +71,15 @@ static void launch(const struct pd_profiling *profiling, struct pd_launch *launc
     pd_string_list_add_from(&launch->words, &profiling->target->launch.words, 0);
 }
 
+/* Where runs are added to those of an earlier release, this may be left to perf, as it was then. */
+static bool finds_places_itself(const struct pd_profiler_settings *settings) {
+    return settings->unwinding == PD_UNWIND_DWARF || !settings->omits_lines;
+}
+
 static bool print_samples(const struct pd_profiling *profiling, const char *text_path, struct pd_error *error) {
     pd_string_list words = {0};
     PD_ADD_STRINGS(&words, "perf", "script", "--input", profiling->output);
-    if (profiling->settings.unwinding == PD_UNWIND_DWARF) {
+    if (finds_places_itself(&profiling->settings)) {
         PD_ADD_STRINGS(&words, "--no-inline", "--show-lost-events", "--max-stack=4096");
     }
     struct pd_job job = {.name = "perf script",
@@ -93,8 +98,8 @@ static bool finish(const struct pd_profiling *profiling, struct pd_error *error)
     char *text_path = pd_path_in(profiling->folder, "script");
     bool done = print_samples(profiling, text_path, error);
     unlink(profiling->output);
-    if (done && profiling->settings.unwinding == PD_UNWIND_DWARF) {
-        done = pd_add_inlined_frames(text_path, profiling->output, error);
+    if (done && finds_places_itself(&profiling->settings)) {
+        done = pd_add_source_places(text_path, profiling->output, &profiling->settings, error);
         unlink(text_path);
     }
     free(text_path);
@@ -106,7 +111,7 @@ const struct pd_profiler pd_profiler_perf = {
     .clock = PD_CLOCK_CPU,
     .rate_hz = 1999, /* out of step with timers that run at round rates */
     .can_unwind_dwarf = true,
-    .is_bulky = true,
+    .adds_lines = true,
     .prepare = prepare,
     .launch = launch,
     .finish = finish,

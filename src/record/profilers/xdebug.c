@@ -29,7 +29,6 @@ const struct pd_profiler pd_profiler_xdebug = {
     .name = "xdebug",
     .language = PD_PHP,
     .clock = PD_CLOCK_WALL,
-    .is_bulky = true,
     .plain_variable = "XDEBUG_MODE=off", /* its default mode slows every call too */
     .prepare = prepare,
     .launch = launch,
