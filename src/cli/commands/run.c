@@ -198,7 +198,8 @@ static enum pd_status compare_sides(struct run_state *state, struct pd_error *er
     char *title = titled.run.range ? pd_format("%s: %s", titled.run.range, head)
                                    : pd_format("%s -> %s", command_of(state->commands, PD_BASE), head);
     titled.output.title = title;
-    struct pd_reading_rules rules = {.wants_lines = titled.run.report != NULL, .earlier_warnings = &state->warnings};
+    struct pd_reading_rules rules = {
+        .wants_lines = titled.run.report != NULL, .earlier_warnings = &state->warnings, .source = PD_OPTIONAL_SOURCE};
     enum pd_status status = pd_with_recorded_study(&titled, &state->recorder, rules, show, error);
     free(title);
     return status;
