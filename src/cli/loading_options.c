@@ -72,6 +72,14 @@ const struct pd_option pd_side_options[] = {
     {0},
 };
 
+const struct pd_option pd_recorded_source_options[] = {
+    {"source", 0, "DIR", "A directory with source maps, or without --git with the source; may be repeated",
+     PD_TEXTS(input.both.sources)},
+    {"base-source", 0, "DIR", "--source for the base command alone", PD_TEXTS(input.sides[PD_BASE].sources)},
+    {"head-source", 0, "DIR", "--source for the head command alone", PD_TEXTS(input.sides[PD_HEAD].sources)},
+    {0},
+};
+
 const struct pd_option pd_view_options[] = {
     {"metric", 'm', "NAME", "The metric to use; 'profdiff info' lists a profile's own", PD_TEXT(query.metric)},
     {"kind", 0, "exact|sampled|traced", "How the metric was measured, which decides how changes are tested",

@@ -12,4 +12,7 @@ extern const struct pd_option pd_work_options[];      /* what runs are divided b
 extern const struct pd_option pd_side_work_options[]; /* the same for base or head alone */
 extern const struct pd_option pd_reading_options[];   /* --jobs and --strict */
 
+/* The source directories of those, for run, which needs no other option about files. */
+extern const struct pd_option pd_recorded_source_options[];
+
 #endif

@@ -15,12 +15,11 @@
 enum { CHUNK_BYTES = 64 << 10, MOST_OPEN_DIRECTORIES = 32 };
 
 char *pd_scratch_new(struct pd_error *error) {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && parent[0] ? parent : P_tmpdir;
-    char *pattern = pd_path_in(parent, "profdiff-XXXXXX");
+    char *pattern = pd_temporary_pattern();
     char *path = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
     if (!path) {
-        pd_error_set(error, "cannot make a temporary directory in %s: %s; set TMPDIR", parent, strerror(errno));
+        pd_error_set(error, "cannot make a temporary directory in %.*s: %s; set TMPDIR",
+                     (int)(strrchr(pattern, '/') - pattern), pattern, strerror(errno));
     }
     free(pattern);
     return path;

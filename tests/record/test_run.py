@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import re
+import subprocess
 import termios
 
 import pytest
@@ -193,3 +194,18 @@ def test_a_terminal_shows_progress_with_the_time_left(monkeypatch):
 def test_a_command_that_wants_the_terminal_does_not_hang():
     status, shown = on_a_terminal("run", *QUICKLY, "true", "cat /dev/tty")
     assert status == 2 and "waits for the terminal" in shown
+
+
+@pytest.mark.needs("gcc", "valgrind")
+def test_source_directories_let_a_cause_name_its_edited_line(tmp_path):
+    for side, rounds in (("old", 100000), ("new", 200000)):
+        (tmp_path / side).mkdir()
+        (tmp_path / side / "app.c").write_text(
+            "volatile long sink;\nvoid parse(void)\n{\n"
+            f"    for (long i = 0; i < {rounds}; i++) sink += i;\n"
+            "}\nint main(void)\n{\n    parse();\n}\n"
+        )
+        subprocess.run(["gcc", "-g", "app.c", "-o", "app"], cwd=tmp_path / side, check=True)
+    options = ("-p", "callgrind", "-r1", "-w0", "--base-source", "old", "--head-source", "new")
+    source = ask("run", *options, "old/app", "new/app", cwd=tmp_path)["causes"][0]["source"]
+    assert (source["line"], source["edited"]) == (4, True)

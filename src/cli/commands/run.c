@@ -251,6 +251,6 @@ const struct pd_command pd_command_run = {
                 "profdiff run --check --profiler callgrind --runs 1 --report diff.html ./old ./new\n",
     .options = {OPTIONS, pd_recording_options, pd_gate_options, pd_row_options, pd_cause_options, pd_view_options,
                 pd_part_options, pd_work_options, pd_side_work_options, pd_style_options, pd_destination_options,
-                pd_reading_options, pd_store_writing_options},
+                pd_recorded_source_options, pd_reading_options, pd_store_writing_options},
     .run = run,
 };
