@@ -10,8 +10,8 @@ import pytest
 from profiles import folded
 from tool import PROFDIFF, refusal, run
 
-COMMANDS = """diff check run record top calls tree info flame timeline report convert difffolded
-stackcollapse-perf""".split()
+COMMANDS = """diff check run record annotate history bisect store top calls tree info flame timeline report convert
+difffolded stackcollapse-perf""".split()
 
 
 @pytest.fixture

@@ -38,7 +38,14 @@ int main(int count, char **words)
     return 0;
 }
 """
-MIX = "static inline __attribute__((always_inline)) long mix(long n)\n{\n    return n * 7 + 3;\n}\n"
+MIX = """\
+static volatile long salt = 3;
+
+static inline __attribute__((always_inline)) long mix(long n)
+{
+    return n * 7 + salt;
+}
+"""
 
 PYTHON_CODE = """\
 def scan(rounds):
