@@ -1,9 +1,20 @@
-/* What the options say about the store. Texts are borrowed, and NULL if not given. */
+/* What the options say about the store, and about addresses. Texts are borrowed, and NULL if not given. */
 #ifndef PD_STORE_SETTINGS_H
 #define PD_STORE_SETTINGS_H
 
+#include "input/download.h"
+
+enum { PD_DEFAULT_STORED_RUNS = 100 };
+
 struct pd_store_settings {
     const char *place;
+    const char *query;  /* the user's own SQL, in place of our tables */
+    unsigned most_runs; /* that one selector gives; 0 if not given */
+    struct pd_download_limits limits;
 };
+
+static inline size_t pd_most_stored_runs(const struct pd_store_settings *settings) {
+    return settings->most_runs ? settings->most_runs : PD_DEFAULT_STORED_RUNS;
+}
 
 #endif

@@ -1,0 +1,108 @@
+#include "store/selector.h"
+
+#include <ctype.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "store/times.h"
+
+bool pd_is_selector(const char *operand) {
+    return pd_text_starts(pd_text_of(operand), PD_SELECTOR_PREFIX) && access(operand, F_OK) != 0;
+}
+
+static bool starts_with_key(struct pd_text text) {
+    size_t size = 0;
+    for (unsigned char c; size < text.size && (c = (unsigned char)text.data[size]); size++) {
+        if (!(isalnum(c) || c >= 0x80 || strchr("_-./", c))) {
+            break;
+        }
+    }
+    return size && pd_text_starts(pd_text_after(text, size), "=");
+}
+
+struct pd_text pd_take_condition(struct pd_text *rest) {
+    size_t size = 0;
+    while (size < rest->size && !(rest->data[size] == ',' && starts_with_key(pd_text_after(*rest, size + 1)))) {
+        size++;
+    }
+    struct pd_text condition = pd_text_first(*rest, size);
+    *rest = pd_text_after(*rest, size + 1);
+    return condition;
+}
+
+static bool holds_control_characters(struct pd_text text) {
+    for (size_t i = 0; i < text.size; i++) {
+        if (iscntrl((unsigned char)text.data[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_condition(struct pd_text condition, struct pd_error *error) {
+    return (starts_with_key(condition) && !holds_control_characters(condition)) ||
+           pd_fail(error, "expected KEY=VALUE on one line, with a key of letters, digits and _-./; found '%.*s'",
+                   PD_SHOW(condition));
+}
+
+bool pd_check_tag(const char *tag, struct pd_error *error) {
+    static const char *const RESERVED[] = {"commit=", "since=", "until=", "last=", "run="};
+    struct pd_text rest = pd_text_of(tag);
+    for (size_t i = 0; i < PD_COUNT_OF(RESERVED); i++) {
+        if (pd_text_starts(rest, RESERVED[i])) {
+            return pd_fail(error, "'%s' has its own meaning in a selector, so it cannot be a tag", RESERVED[i]);
+        }
+    }
+    return check_condition(pd_take_condition(&rest), error) &&
+           (!rest.size || pd_fail(error, "'%s' reads as several tags; give each its own --tag", tag));
+}
+
+static bool add_condition(struct pd_selector *selector, struct pd_text condition, struct pd_error *error) {
+    struct pd_text value = condition;
+    int64_t time;
+    if (pd_text_drop_prefix(&value, "commit=")) {
+        if (selector->commit) {
+            return pd_fail(error, "a run has one commit; for those of several, put selectors in braces");
+        }
+        selector->commit = pd_text_copy(value);
+    } else if (pd_text_drop_prefix(&value, "since=") || pd_text_drop_prefix(&value, "until=")) {
+        if (!pd_parse_time(value, &time, error)) {
+            return false;
+        }
+        bool is_start = pd_text_starts(condition, "since=");
+        selector->since = is_start && time > selector->since ? time : selector->since;
+        selector->until = !is_start && time < selector->until ? time : selector->until;
+    } else if (pd_text_drop_prefix(&value, "run=")) {
+        selector->has_run = true;
+        return (pd_parse_hex(value, &selector->run) && selector->run <= INT64_MAX) ||
+               pd_fail(error, "run= takes an id as 'profdiff store list --json' gives it, not '%.*s'", PD_SHOW(value));
+    } else if (pd_text_drop_prefix(&value, "last=")) {
+        uint32_t count = 0;
+        selector->last = pd_parse_u32(value, &count) ? count : 0;
+        return selector->last || pd_fail(error, "last= takes a whole number from 1 up, not '%.*s'", PD_SHOW(value));
+    } else {
+        PD_PUSH(selector->tags, pd_text_copy(condition));
+    }
+    return true;
+}
+
+bool pd_selector_parse(struct pd_selector *selector, const char *operand, struct pd_error *error) {
+    *selector = PD_ANY_RUN;
+    struct pd_text rest = pd_text_of(operand);
+    if (operand && !pd_text_drop_prefix(&rest, PD_SELECTOR_PREFIX)) {
+        return pd_fail(error, "expected a selector such as store:branch=main, found '%s'", operand);
+    }
+    while (rest.size) {
+        struct pd_text condition = pd_take_condition(&rest);
+        if (!check_condition(condition, error) || !add_condition(selector, condition, error)) {
+            return pd_fail(error, "%s: %s", operand, error->message);
+        }
+    }
+    return true;
+}
+
+void pd_selector_release(struct pd_selector *selector) {
+    pd_string_list_release(&selector->tags);
+    free(selector->commit);
+    selector->commit = NULL;
+}

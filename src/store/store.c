@@ -1,0 +1,101 @@
+#include "store/store.h"
+
+#include <inttypes.h>
+
+#include "store/backend.h"
+
+static const char *place_of(const struct pd_store_settings *settings) {
+    const char *usual = getenv("PROFDIFF_STORE");
+    return settings->place ? settings->place : usual && usual[0] ? usual : ".profdiff.db";
+}
+
+struct pd_store *pd_store_open(const struct pd_store_settings *settings, enum pd_store_use use,
+                               struct pd_error *error) {
+    const char *place = place_of(settings);
+    struct pd_text scheme;
+    if (!pd_text_split(pd_text_of(place), "://", &scheme, NULL)) {
+        return pd_sqlite_open(place, use, error);
+    }
+    if (pd_text_is(scheme, "clickhouse") || pd_text_is(scheme, "clickhouses")) {
+        return pd_clickhouse_open(place, settings, use, error);
+    }
+    pd_error_set(error, "a store is a file or clickhouse://HOST:PORT/DATABASE (clickhouses:// for TLS), not %.*s://",
+                 PD_SHOW(scheme));
+    return NULL;
+}
+
+void pd_store_close(struct pd_store *store) {
+    if (store) {
+        free(store->name);
+        store->backend->close(store);
+    }
+}
+
+/* One process has one --store. */
+static struct pd_store *shared_stores[PD_STORE_TO_QUERY + 1];
+
+struct pd_store *pd_store_shared(const struct pd_store_settings *settings, enum pd_store_use use,
+                                 struct pd_error *error) {
+    shared_stores[use] = shared_stores[use] ? shared_stores[use] : pd_store_open(settings, use, error);
+    return shared_stores[use];
+}
+
+const char *pd_store_name(const struct pd_store *store) {
+    return store->name;
+}
+
+static bool name_failure(const struct pd_store *store, struct pd_error *error) {
+    return pd_fail(error, "%s: %s", store->name, error->message);
+}
+
+bool pd_store_add(struct pd_store *store, struct pd_new_entry *entries, size_t count, struct pd_error *error) {
+    return !count || store->backend->add(store, entries, count, error) || name_failure(store, error);
+}
+
+static void add_condition(const struct pd_store *store, pd_buffer *sql, const struct pd_selector *selector) {
+    pd_buffer_format(sql, "time >= %" PRId64 " AND time < %" PRId64, selector->since, selector->until);
+    if (selector->has_run) {
+        pd_buffer_format(sql, " AND run = %" PRIu64, selector->run);
+    }
+    if (selector->commit && selector->commit[0]) {
+        pd_buffer_format(sql, " AND has_edits = 0 AND commit_id = ");
+        pd_store_quote(store, sql, pd_text_of(selector->commit));
+    } else if (selector->commit) {
+        pd_buffer_format(sql, " AND (has_edits = 1 OR length(commit_id) = 0)");
+    }
+    PD_EACH (tag, selector->tags) {
+        char *line = pd_format("\n%s\n", *tag);
+        pd_buffer_format(sql, " AND %s(tags, ", store->backend->search_function);
+        pd_store_quote(store, sql, pd_text_of(line));
+        pd_buffer_format(sql, ") > 0");
+        free(line);
+    }
+}
+
+bool pd_store_list(struct pd_store *store, const struct pd_selector *selector, pd_entry_visitor *visit, void *context,
+                   struct pd_error *error) {
+    pd_buffer condition = {0};
+    add_condition(store, &condition, selector);
+    bool done = store->backend->list(store, pd_buffer_string(&condition), visit, context, error);
+    PD_RELEASE(condition);
+    return done || name_failure(store, error);
+}
+
+bool pd_store_read(struct pd_store *store, const struct pd_part_address *parts, size_t count, pd_row_visitor *visit,
+                   void *context, struct pd_error *error) {
+    return store->backend->read(store, parts, count, visit, context, error) || name_failure(store, error);
+}
+
+bool pd_store_remove(struct pd_store *store, const uint64_t *ids, size_t count, struct pd_error *error) {
+    return !count || store->backend->remove(store, ids, count, error) || name_failure(store, error);
+}
+
+bool pd_store_query(struct pd_store *store, const char *sql, pd_stack_visitor *visit, void *context,
+                    struct pd_error *error) {
+    return store->backend->query(store, sql, visit, context, error) ||
+           pd_fail(error, "%s: --store-query: %s", store->name, error->message);
+}
+
+void pd_store_quote(const struct pd_store *store, pd_buffer *sql, struct pd_text text) {
+    store->backend->quote(sql, text);
+}

@@ -1,0 +1,96 @@
+/* A place that keeps runs. It knows entries and their rows, and nothing of profiles. Any thread may use an open one.
+ * Errors start with the store's name. */
+#ifndef PD_STORE_H
+#define PD_STORE_H
+
+#include "store/rows.h"
+#include "store/selector.h"
+#include "store/settings.h"
+
+/* A run is kept as up to three lists of rows, so that a command fetches only what it needs. */
+enum pd_part {
+    PD_PART_PLAIN,    /* as read without lines and labels */
+    PD_PART_DETAILED, /* as read with them; absent if that is the same */
+    PD_PART_TIMES,    /* its occurrences, if it has any; they go with the detailed rows */
+    PD_PART_COUNT,
+};
+
+/* One run under one set of tags. Numbers are below 2^63, so that both databases hold them. Texts are borrowed. */
+struct pd_entry {
+    uint64_t id;         /* of the run and the tags */
+    uint64_t run;        /* the same under any tags */
+    uint64_t class;      /* the same for runs that can be added up */
+    uint64_t time;       /* in seconds since 1970 */
+    uint64_t has_edits;  /* 1 if the code differed from the commit */
+    uint64_t parts[PD_PART_COUNT]; /* the store's own numbers for them, or 0 */
+    struct pd_text commit;
+    struct pd_text host;
+    struct pd_text tags; /* each KEY=VALUE between line feeds: "\na=1\nb=2\n" */
+    struct pd_text name; /* of the file that it came from */
+    struct pd_text format;
+    struct pd_text recording; /* see store/recorded.h; empty if nothing is known from outside the profile */
+};
+
+struct pd_new_entry {
+    struct pd_entry entry;
+    struct pd_text rows[PD_PART_COUNT];
+    bool was_added; /* false if the store had it already */
+};
+
+/* Where one part of one run lies. */
+struct pd_part_address {
+    uint64_t locality; /* near for the runs of a host that are near in time */
+    uint64_t part;
+};
+
+static inline struct pd_part_address pd_part_address(const struct pd_entry *entry, enum pd_part part) {
+    return (struct pd_part_address){pd_wire_hash(entry->host) >> 33 << 32 | entry->time, entry->parts[part]};
+}
+
+/* The texts of what a visitor gets last only for the call. */
+typedef void pd_entry_visitor(void *context, const struct pd_entry *entry);
+typedef bool pd_row_visitor(void *context, struct pd_stored_row row, struct pd_error *error);
+typedef bool pd_stack_visitor(void *context, struct pd_text run, struct pd_text stack, double value,
+                              struct pd_error *error);
+
+enum pd_store_use {
+    PD_STORE_TO_READ,  /* it must exist */
+    PD_STORE_TO_ADD,   /* it is made if need be */
+    PD_STORE_TO_QUERY, /* a database with the user's own tables */
+};
+
+struct pd_store;
+
+/* --store, else $PROFDIFF_STORE, else .profdiff.db. NULL on failure. */
+struct pd_store *pd_store_open(const struct pd_store_settings *settings, enum pd_store_use use, struct pd_error *error);
+void pd_store_close(struct pd_store *store);
+
+/* The same, but opened once and kept until the process ends. Call it from one thread. */
+struct pd_store *pd_store_shared(const struct pd_store_settings *settings, enum pd_store_use use,
+                                 struct pd_error *error);
+
+const char *pd_store_name(const struct pd_store *store);
+
+/* No reader ever sees an entry without all of its rows. The entries differ in their ids. */
+PD_MUST_CHECK bool pd_store_add(struct pd_store *store, struct pd_new_entry *entries, size_t count,
+                                struct pd_error *error);
+
+/* In any order, and an entry may come twice. It takes the selector's commit as it stands, and ignores its `last`. */
+PD_MUST_CHECK bool pd_store_list(struct pd_store *store, const struct pd_selector *selector, pd_entry_visitor *visit,
+                                 void *context, struct pd_error *error);
+
+/* Gives the rows of all those parts, each after those that it names. Rows with equal keys may be added up. */
+PD_MUST_CHECK bool pd_store_read(struct pd_store *store, const struct pd_part_address *parts, size_t count,
+                                 pd_row_visitor *visit, void *context, struct pd_error *error);
+
+PD_MUST_CHECK bool pd_store_remove(struct pd_store *store, const uint64_t *ids, size_t count, struct pd_error *error);
+
+/* Runs the user's SQL, whose columns include run, stack and value. It gives each run's stacks together, as frames with
+ * semicolons between them. */
+PD_MUST_CHECK bool pd_store_query(struct pd_store *store, const char *sql, pd_stack_visitor *visit, void *context,
+                                  struct pd_error *error);
+
+/* Appends a literal in the store's dialect of SQL. */
+void pd_store_quote(const struct pd_store *store, pd_buffer *sql, struct pd_text text);
+
+#endif
