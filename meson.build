@@ -30,6 +30,10 @@ libraries = [
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
   dependency('libpcre2-8'),
   dependency('libutf8proc'),
+  # These two are loaded on first use (src/base/library.h).
+  dependency('libcurl').partial_dependency(compile_args: true, includes: true),
+  dependency('sqlite3').partial_dependency(compile_args: true, includes: true),
+  dependency('dl'),
   cc.find_library('iberty'),
   cc.find_library('m'),
 ]

@@ -7,6 +7,7 @@ library_sources += files(
   'files.c',
   'git.c',
   'groups.c',
+  'library.c',
   'memory.c',
   'number.c',
   'parallel.c',

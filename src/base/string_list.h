@@ -6,6 +6,9 @@
 
 typedef PD_ARRAY(char *) pd_string_list;
 
+/* One that borrows them. */
+typedef PD_ARRAY(const char *) pd_words;
+
 /* These add copies. */
 void pd_string_list_add(pd_string_list *list, const char *string);
 void pd_string_list_add_from(pd_string_list *list, const pd_string_list *other, size_t first);

@@ -3,8 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/text.h"
-
 static const struct {
     const char *name;
     bool means_lost_cost;
@@ -66,6 +64,12 @@ void pd_warnings_release(pd_warnings *warnings) {
 
 const char *pd_warning_name(enum pd_warning_code code) {
     return CODES[code].name;
+}
+
+void pd_warning_named(struct pd_text name, enum pd_warning_code *code) {
+    for (size_t i = 0; i < PD_COUNT_OF(CODES); i++) {
+        *code = pd_text_is(name, CODES[i].name) ? i : *code;
+    }
 }
 
 bool pd_warning_means_lost_cost(enum pd_warning_code code) {

@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/text.h"
 
 enum pd_warning_code {
     PD_WARNING_STRAY_LINES,          /* lines that are no part of the format were skipped */
@@ -56,6 +57,9 @@ void pd_warnings_take(pd_warnings *into, pd_warnings *from);
 void pd_warnings_release(pd_warnings *warnings);
 
 const char *pd_warning_name(enum pd_warning_code code);
+
+/* Leaves `code` alone if no warning has that name. */
+void pd_warning_named(struct pd_text name, enum pd_warning_code *code);
 
 /* Whether cost may be missing from the input, so that it could pass as a speed-up. */
 bool pd_warning_means_lost_cost(enum pd_warning_code code);

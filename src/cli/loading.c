@@ -65,6 +65,13 @@ static bool add_directories(pd_words *directories, const pd_words *paths, struct
     return true;
 }
 
+bool pd_check_search_paths(const struct pd_side_settings *side, struct pd_error *error) {
+    pd_words paths = {0};
+    bool valid = add_binaries(&paths, &side->binaries, error) && add_directories(&paths, &side->sources, error);
+    PD_RELEASE(paths);
+    return valid;
+}
+
 static const pd_label_filters *labels_of(const struct pd_side_settings *side) {
     return side->labels.count ? &side->labels : NULL;
 }
@@ -258,6 +265,7 @@ enum pd_status pd_with_study(const struct pd_settings *settings, const pd_operan
     struct pd_study study = {0};
     bool done = plan_sides(settings, operands, rules, &sides, error);
     if (done) {
+        pd_tell_of_store_use(settings, sides.sources, sides.count, &study.warnings);
         done = load_study(settings, &sides, rules, &study, error);
         warn_of_ignored_options(settings, &sides, &study.warnings);
     }

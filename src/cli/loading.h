@@ -32,6 +32,9 @@ typedef enum pd_status pd_study_action(const struct pd_settings *settings, const
 enum pd_status pd_with_study(const struct pd_settings *settings, const pd_operands *operands,
                              struct pd_reading_rules rules, pd_study_action *action, struct pd_error *error);
 
+/* Fails unless its binaries and source directories exist. */
+PD_MUST_CHECK bool pd_check_search_paths(const struct pd_side_settings *side, struct pd_error *error);
+
 /* --jobs, or the number of processors. */
 unsigned pd_job_count(const struct pd_settings *settings);
 

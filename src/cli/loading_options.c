@@ -120,6 +120,11 @@ const struct pd_option pd_work_options[] = {
     {0},
 };
 
+const struct pd_option pd_stored_work_options[] = {
+    {"work", 0, "N[,N...]", "add: the requests, iterations or items of each run, to keep with it", WORK(input.both.work)},
+    {0},
+};
+
 const struct pd_option pd_side_work_options[] = {
     {"base-work", 0, "N[,N...]", "--work for the base alone", WORK(input.sides[PD_BASE].work)},
     {"head-work", 0, "N[,N...]", "--work for the head alone", WORK(input.sides[PD_HEAD].work)},

@@ -14,8 +14,6 @@
 #include "runs/stretch.h"
 #include "store/settings.h"
 
-typedef PD_ARRAY(const char *) pd_words;
-
 enum { PD_AUTO_RUNS = 0 };
 
 enum pd_color { PD_COLOR_AUTO, PD_COLOR_ALWAYS, PD_COLOR_NEVER };

@@ -3,6 +3,8 @@
 #define PD_STORING_H
 
 #include "cli/command.h"
+#include "runs/to_store.h"
+#include "store/catalog.h"
 
 /* For commands that take profiles, which may come from a store or an address. */
 extern const struct pd_option pd_store_reading_options[];
@@ -13,9 +15,22 @@ extern const struct pd_option pd_store_writing_options[];
 /* Before anything is recorded, fails if --store or --tag cannot work. */
 PD_MUST_CHECK bool pd_check_storing(const struct pd_settings *settings, struct pd_error *error);
 
-/* With --store, adds the runs of a recording, each under its own commit. `side` is "base", "head" or NULL. */
+/* With --store or --tag, adds the runs of a recording, each under its own commit. `side` is "base", "head" or NULL. */
 PD_MUST_CHECK bool pd_store_recording(const struct pd_settings *settings, const char *directory, const char *side,
                                       struct pd_error *error);
+
+/* Adds runs under --tag, and says how many. It fills in the plan's tags and jobs. */
+PD_MUST_CHECK bool pd_add_and_tell(const struct pd_settings *settings, struct pd_adding_plan plan, const char *side,
+                                   pd_warnings *warnings, struct pd_error *error);
+
+/* Warns of pd_store_reading_options that these inputs give no use, and of one or two sides says if runs were pooled. */
+void pd_tell_of_store_use(const struct pd_settings *settings, const struct pd_set_source *sources, size_t count,
+                          pd_warnings *warnings);
+
+/* The store, which stays open; or NULL. `operand` is NULL for all runs. Release the other two even after a failure. */
+struct pd_store *pd_select_in_git_order(const struct pd_settings *settings, const char *operand,
+                                        struct pd_selector *selector, struct pd_catalog *catalog,
+                                        struct pd_error *error);
 
 struct pd_stored_version {
     char *name;     /* its commit; without one, its time */

@@ -72,7 +72,6 @@ static void prepare(struct transfer *transfer, char *cause) {
     curl.setopt(handle, CURLOPT_NETRC, (long)(request->password ? CURL_NETRC_IGNORED : CURL_NETRC_OPTIONAL));
     curl.setopt(handle, CURLOPT_USERNAME, request->user);
     curl.setopt(handle, CURLOPT_PASSWORD, request->password);
-    curl.setopt(handle, CURLOPT_ACCEPT_ENCODING, request->accepts_gzip ? "gzip" : NULL);
     curl.setopt(handle, CURLOPT_ERRORBUFFER, cause);
     curl.setopt(handle, CURLOPT_WRITEFUNCTION, receive);
     curl.setopt(handle, CURLOPT_WRITEDATA, transfer);

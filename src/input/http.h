@@ -10,7 +10,6 @@ struct pd_http_request {
     struct pd_text body; /* one that has a body is a POST */
     const char *user;    /* either may be NULL */
     const char *password;
-    bool accepts_gzip;
     double timeout_ns; /* for all of it */
 
     /* Gets the body of an answer with status 200, piece by piece. */

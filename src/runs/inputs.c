@@ -11,6 +11,7 @@
 #include "base/buffer.h"
 #include "formats/mantid_readings.h"
 #include "model/merge.h"
+#include "runs/from_store.h"
 #include "source/map_search.h"
 
 /* Binaries lie beside profiles to give them symbols. */
@@ -69,6 +70,7 @@ static bool add_recording(pd_inputs *inputs, const char *directory, struct pd_er
                                  .commit = run->commit ? pd_text_copy(pd_text_of(run->commit)) : NULL,
                                  .is_clean = run->is_clean,
                                  .is_recorded = true,
+                                 .started = pd_text_copy(pd_text_of(run->started)),
                                  .plain = run->plain,
                                  .profiled = run->profiled,
                                  .profiler = pd_text_copy(pd_text_of(manifest.traits[PD_TRAIT_PROFILER])),
@@ -93,7 +95,13 @@ static bool add_recording(pd_inputs *inputs, const char *directory, struct pd_er
 
 bool pd_inputs_add(pd_inputs *inputs, const char *operand, const struct pd_store_settings *store,
                    struct pd_error *error) {
-    (void)store;
+    if (pd_is_selector(operand)) {
+        return pd_add_stored_inputs(inputs, operand, store, error);
+    }
+    if (pd_is_web_address(operand)) {
+        PD_PUSH(*inputs, (struct pd_input){PD_FROM_ADDRESS, pd_format("%s", operand), .limits = store->limits});
+        return pd_check_address(operand, error);
+    }
     struct pd_text path = pd_text_of(operand);
     bool is_archive = access(operand, F_OK) != 0 && pd_text_drop_prefix(&path, "archive:");
     struct stat status;
@@ -110,7 +118,10 @@ void pd_inputs_release(pd_inputs *inputs) {
         free(input->path);
         pd_string_list_release(&input->more_paths);
         pd_string_list_release(&input->mapped_scripts);
+        PD_RELEASE(input->content);
+        pd_stored_input_free(input->stored);
         free(input->commit);
+        free(input->started);
         free(input->host);
         free(input->profiler);
         free(input->settings);
@@ -169,8 +180,61 @@ static bool add_part(struct pd_profile **sum, const char *path, const struct pd_
     return done;
 }
 
+static bool fetch(const struct pd_input *input, pd_buffer *bytes, struct pd_error *error) {
+    if (input->content.count) {
+        return pd_wire_decompress(bytes, pd_buffer_text(&input->content)) || pd_fail(error, "memory is damaged");
+    }
+    if (input->origin == PD_FROM_ADDRESS) {
+        return pd_download(input->path, input->limits, bytes, error);
+    }
+    enum { PIECE = 1 << 16 };
+    FILE *file = pd_input_file(input) ? fopen(input->path, "rb") : stdin;
+    while (file && !feof(file) && !ferror(file)) {
+        PD_RESERVE(*bytes, bytes->count + PIECE);
+        bytes->count += fread(bytes->items + bytes->count, 1, PIECE, file);
+    }
+    bool done = (file && !ferror(file)) || pd_fail(error, "%s: %s", pd_input_name(input), strerror(errno));
+    if (file && file != stdin) {
+        fclose(file);
+    }
+    return done;
+}
+
+bool pd_input_hold(struct pd_input *input, struct pd_error *error) {
+    struct stat status;
+    bool is_pipe = pd_input_file(input) ? stat(input->path, &status) == 0 && S_ISFIFO(status.st_mode)
+                                        : input->origin == PD_FROM_FILE;
+    if (!is_pipe && input->origin != PD_FROM_ADDRESS) {
+        return true;
+    }
+    pd_buffer bytes = {0};
+    bool done = fetch(input, &bytes, error);
+    pd_wire_compress(&input->content, pd_buffer_text(&bytes));
+    PD_RELEASE(bytes);
+    return done;
+}
+
+static enum pd_read_outcome read_from_memory(const struct pd_input *input, struct pd_read_options options,
+                                             pd_profiles *runs, pd_warnings *warnings, struct pd_error *error) {
+    options.format = input->origin == PD_FROM_QUERY ? pd_format_named("folded") : options.format;
+    pd_buffer bytes = {0};
+    enum pd_read_outcome outcome = PD_READ_FAILED;
+    if (fetch(input, &bytes, error)) {
+        struct pd_source *source = pd_source_of_stream(pd_stream_of_memory(pd_buffer_text(&bytes)));
+        outcome = pd_read_source(input->path, source, &options, runs, warnings, error);
+    }
+    PD_RELEASE(bytes);
+    return outcome;
+}
+
 enum pd_read_outcome pd_input_read(const struct pd_input *input, const struct pd_read_options *options,
                                    pd_profiles *runs, pd_warnings *warnings, struct pd_error *error) {
+    if (input->origin == PD_FROM_STORE) {
+        return pd_read_stored_input(input, options->detail, runs, warnings, error) ? PD_READ_DONE : PD_READ_FAILED;
+    }
+    if (input->origin == PD_FROM_ADDRESS || input->content.count) {
+        return read_from_memory(input, *options, runs, warnings, error);
+    }
     if (!input->is_recorded) {
         return pd_read(input->path, options, runs, warnings, error);
     }

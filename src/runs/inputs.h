@@ -1,4 +1,4 @@
-/* From what a user names to the files that are to be read. */
+/* From what a user names to the files, addresses and stored runs that are to be read. */
 #ifndef PD_INPUTS_H
 #define PD_INPUTS_H
 
@@ -8,10 +8,17 @@
 #include "recording/manifest.h"
 #include "store/settings.h"
 
+enum pd_input_origin { PD_FROM_FILE, PD_FROM_ADDRESS, PD_FROM_STORE, PD_FROM_QUERY };
+
 struct pd_input {
-    char *path;       /* as pd_read takes it */
+    enum pd_input_origin origin;
+    char *path;       /* as pd_read takes it; for what is no file, its name */
     bool is_optional; /* it was found in a directory, and is skipped if it is no profile */
     double length_ns; /* the run's real length, if known from outside the file, else 0 */
+
+    struct pd_download_limits limits; /* for an address */
+    pd_buffer content;                /* compressed: of a query's run, or after pd_input_hold */
+    struct pd_stored_input *stored;   /* runs/from_store.h */
 
     char *commit;  /* of the code that ran, or NULL */
     bool is_clean; /* that code had no edits beyond the commit */
@@ -22,6 +29,7 @@ struct pd_input {
     pd_string_list mapped_scripts;
     struct pd_times plain;
     struct pd_times profiled;
+    char *started;
     char *host;
     char *profiler;
     char *settings;
@@ -38,8 +46,8 @@ static inline const char *pd_input_name(const struct pd_input *input) {
     return pd_source_name(input->path);
 }
 
-/* Adds a file, "-", `archive:DIR`, a directory that is one run, the runs that a recording lists, or each entry of any
- * other directory. */
+/* Adds a file, "-", `archive:DIR`, a directory that is one run, the runs that a recording lists, each entry of any
+ * other directory, an address, or the runs that a `store:` selector gives. */
 PD_MUST_CHECK bool pd_inputs_add(pd_inputs *inputs, const char *operand, const struct pd_store_settings *store,
                                  struct pd_error *error);
 void pd_inputs_release(pd_inputs *inputs);
@@ -49,6 +57,14 @@ void pd_inputs_keep_one(pd_inputs *inputs, size_t index);
 
 /* Whether each side is of one command, and the two were recorded in order to be compared. */
 bool pd_inputs_are_paired(const pd_inputs *base, const pd_inputs *head);
+
+/* Takes in what can be read only once, such as a pipe or an address, so that it can be read again. */
+PD_MUST_CHECK bool pd_input_hold(struct pd_input *input, struct pd_error *error);
+
+/* The path by which the files beside it are found, or NULL. */
+static inline const char *pd_input_file(const struct pd_input *input) {
+    return input->origin == PD_FROM_FILE && strcmp(input->path, "-") != 0 ? input->path : NULL;
+}
 
 /* As pd_read, but all that a recording lists as one run is added up to one. */
 enum pd_read_outcome pd_input_read(const struct pd_input *input, const struct pd_read_options *options,

@@ -45,7 +45,7 @@ static struct pd_profile *with_source_maps(const struct loading *loading, const 
     if (loading->plan->ignores_source_maps) {
         return profile;
     }
-    struct pd_run_origin origin = {set, strcmp(input->path, "-") == 0 ? NULL : input->path,
+    struct pd_run_origin origin = {set, pd_input_file(input),
                                    loading->plan->sources[set].directories};
     PD_EACH (url, input->mapped_scripts) {
         pd_mapping_add_recorded(loading->mapping, *url, origin);
@@ -176,8 +176,9 @@ static bool can_read_again(const struct pd_load_plan *plan) {
     for (size_t set = 0; set < plan->set_count; set++) {
         PD_EACH (input, plan->sources[set].inputs) {
             struct stat status;
-            if (strcmp(input->path, "-") == 0 || stat(input->path, &status) != 0 ||
-                !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
+            bool is_on_disk = pd_input_file(input) && stat(input->path, &status) == 0 &&
+                              (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
+            if (!is_on_disk && input->origin != PD_FROM_STORE) {
                 return false;
             }
         }

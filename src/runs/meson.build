@@ -2,6 +2,8 @@ library_sources += files(
   'calibrate.c',
   'copies.c',
   'divisors.c',
+  'from_store.c',
+  'input_facts.c',
   'inputs.c',
   'intake.c',
   'load.c',
@@ -9,5 +11,6 @@ library_sources += files(
   'run_set.c',
   'settings.c',
   'stretch.c',
+  'to_store.c',
   'waiting.c',
 )

@@ -9,7 +9,7 @@
 
 struct pd_decoder {
     struct pd_profile *profile;
-    struct pd_run_notes notes;
+    pd_warnings warnings;
     size_t runs;
     size_t parts;
     struct pd_table ids; /* by the hash of a row's key and its kind */
@@ -35,7 +35,7 @@ struct pd_decoder *pd_decoder_new(struct pd_detail detail, size_t runs, size_t p
 
 void pd_decoder_free(struct pd_decoder *decoder) {
     pd_profile_free(decoder->profile);
-    pd_run_notes_release(&decoder->notes);
+    pd_warnings_release(&decoder->warnings);
     pd_table_release(&decoder->ids);
     PD_RELEASE(decoder->header);
     PD_RELEASE(decoder->labels);
@@ -108,22 +108,17 @@ static pd_id read_warning(struct pd_decoder *decoder) {
     /* One of a later release may mean lost cost, so it must stop the gate. */
     enum pd_warning_code code = PD_WARNING_DAMAGED;
     pd_warning_named(pd_wire_text(&decoder->key), &code);
-    PD_EACH (earlier, decoder->notes.warnings) {
+    PD_EACH (earlier, decoder->warnings) {
         if (decoder->runs > 1 && earlier->code == code) {
             return PD_NONE;
         }
     }
     uint64_t line = pd_wire_count(&decoder->key);
     char *message = pd_text_copy(pd_wire_text(&decoder->key));
-    pd_warn(&decoder->notes.warnings, code, NULL, line, "%s%s", decoder->runs > 1 ? "in at least one of them, " : "",
+    pd_warn(&decoder->warnings, code, NULL, line, "%s%s", decoder->runs > 1 ? "in at least one of them, " : "",
             message);
     free(message);
     return PD_NONE;
-}
-
-static pd_id read_script(struct pd_decoder *decoder) {
-    PD_PUSH(decoder->notes.mapped_scripts, pd_text_copy(pd_wire_text(&decoder->key)));
-    return 0;
 }
 
 static pd_id read_function(struct pd_decoder *decoder) {
@@ -184,7 +179,7 @@ static pd_id read_sample(struct pd_decoder *decoder) {
             pd_graph_add_line_call_cost(profile, sample, metric, of_calls);
         }
     }
-    return sample;
+    return profile->detail.times ? sample : PD_NONE;
 }
 
 enum { CALL_FIGURES = 2, EDGE_FIGURES = 3 };
@@ -261,7 +256,6 @@ static const struct {
     [PD_ROW_HEADER] = {read_header},
     [PD_ROW_METADATA] = {read_metadata},
     [PD_ROW_WARNING] = {read_warning},
-    [PD_ROW_SCRIPT] = {read_script, true},
     [PD_ROW_FUNCTION] = {read_function, true},
     [PD_ROW_FRAME] = {read_frame, true},
     [PD_ROW_STACK] = {read_stack, true},
@@ -311,7 +305,7 @@ static void apply_header(struct pd_decoder *decoder) {
     pd_profile_divide(profile, runs, runs);
 }
 
-struct pd_profile *pd_decoder_finish(struct pd_decoder *decoder, struct pd_run_notes *notes, struct pd_error *error) {
+struct pd_profile *pd_decoder_finish(struct pd_decoder *decoder, const char *name, pd_warnings *warnings, struct pd_error *error) {
     if (decoder->parts_ended != (double)decoder->parts || decoder->rows_seen != decoder->rows_announced ||
         pd_column_at(&decoder->header, PD_FIGURE_RUNS) != (double)decoder->runs) {
         pd_error_set(error, "not all of its rows came: the answer is cut short, or runs were removed meanwhile");
@@ -324,8 +318,9 @@ struct pd_profile *pd_decoder_finish(struct pd_decoder *decoder, struct pd_run_n
     }
     apply_header(decoder);
     struct pd_profile *profile = decoder->profile;
-    *notes = decoder->notes;
+    PD_EACH (warning, decoder->warnings) {
+        pd_warn(warnings, warning->code, name, warning->line, "%s", warning->message);
+    }
     decoder->profile = NULL;
-    decoder->notes = (struct pd_run_notes){0};
     return profile;
 }

@@ -14,11 +14,6 @@ struct encoder {
     hashes functions, frames, stacks, contexts, samples, vertices; /* of their keys, by id */
 };
 
-void pd_run_notes_release(struct pd_run_notes *notes) {
-    pd_warnings_release(&notes->warnings);
-    pd_string_list_release(&notes->mapped_scripts);
-}
-
 static pd_buffer *start_row(struct encoder *encoder, enum pd_row_kind kind) {
     encoder->key.count = encoder->figures.count = 0;
     pd_wire_put_count(&encoder->key, kind);
@@ -104,20 +99,16 @@ static uint64_t write_header(struct encoder *encoder) {
     return end_row(encoder);
 }
 
-static void write_notes(struct encoder *encoder, const struct pd_run_notes *notes) {
+static void write_notes(struct encoder *encoder, const pd_warnings *warnings) {
     PD_EACH (entry, encoder->profile->metadata) {
         pd_wire_put_text(start_row(encoder, PD_ROW_METADATA), pd_text_of(entry->key));
         pd_wire_put_text(&encoder->key, pd_text_of(entry->value));
         end_row(encoder);
     }
-    PD_EACH (warning, notes->warnings) {
+    PD_EACH (warning, *warnings) {
         pd_wire_put_text(start_row(encoder, PD_ROW_WARNING), pd_text_of(pd_warning_name(warning->code)));
         pd_wire_put_count(&encoder->key, warning->line);
         pd_wire_put_text(&encoder->key, pd_text_of(warning->message));
-        end_row(encoder);
-    }
-    PD_EACH (url, notes->mapped_scripts) {
-        pd_wire_put_text(start_row(encoder, PD_ROW_SCRIPT), pd_text_of(*url));
         end_row(encoder);
     }
 }
@@ -229,7 +220,7 @@ static void write_times(struct encoder *encoder) {
     }
 }
 
-uint64_t pd_encode_run(const struct pd_profile *profile, const struct pd_run_notes *notes, pd_buffer *costs,
+uint64_t pd_encode_run(const struct pd_profile *profile, const pd_warnings *warnings, pd_buffer *costs,
                        pd_buffer *times) {
     struct encoder encoder = {profile, costs};
     hashes *tables[] = {&encoder.functions, &encoder.frames,  &encoder.stacks,
@@ -238,7 +229,7 @@ uint64_t pd_encode_run(const struct pd_profile *profile, const struct pd_run_not
         PD_RESERVE(*tables[i], 1);
     }
     uint64_t header = write_header(&encoder);
-    write_notes(&encoder, notes);
+    write_notes(&encoder, warnings);
     write_stacks(&encoder);
     write_samples(&encoder);
     write_graph(&encoder);

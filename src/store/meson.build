@@ -1,0 +1,15 @@
+library_sources += files(
+  'catalog.c',
+  'clickhouse.c',
+  'clickhouse_client.c',
+  'decode.c',
+  'encode.c',
+  'own_query.c',
+  'pools.c',
+  'selector.c',
+  'sqlite.c',
+  'store.c',
+  'times.c',
+  'versions.c',
+  'wire.c',
+)

@@ -8,7 +8,6 @@
  *     HEADER      format, shape, event and metrics             1, length, duration; M: those of pd_metric_figure
  *     METADATA    key, value
  *     WARNING     code, line, message
- *     SCRIPT      the URL of one that is in its original names
  *     FUNCTION    name, file, module, line, variant
  *     FRAME       function, file, line, whether inlined
  *     STACK       parent, frame
@@ -32,7 +31,6 @@ enum pd_row_kind {
     PD_ROW_HEADER,
     PD_ROW_METADATA,
     PD_ROW_WARNING,
-    PD_ROW_SCRIPT,
     PD_ROW_FUNCTION,
     PD_ROW_FRAME,
     PD_ROW_STACK,

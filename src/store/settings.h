@@ -2,6 +2,7 @@
 #ifndef PD_STORE_SETTINGS_H
 #define PD_STORE_SETTINGS_H
 
+#include "base/string_list.h"
 #include "input/download.h"
 
 enum { PD_DEFAULT_STORED_RUNS = 100 };
@@ -11,6 +12,13 @@ struct pd_store_settings {
     const char *query;  /* the user's own SQL, in place of our tables */
     unsigned most_runs; /* that one selector gives; 0 if not given */
     struct pd_download_limits limits;
+
+    /* For adding and pruning. */
+    pd_words tags;
+    const char *commit;
+    const char *time;
+    unsigned kept_versions; /* 0 if not given */
+    bool is_dry_run;
 };
 
 static inline size_t pd_most_stored_runs(const struct pd_store_settings *settings) {

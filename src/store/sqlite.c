@@ -12,11 +12,12 @@ enum { APPLICATION_ID = 0x70646966, SCHEMA_VERSION = 1, MOST_WAIT_MS = 5 * 60 * 
 
 static const char SCHEMA[] =
     "CREATE TABLE runs (id INTEGER NOT NULL UNIQUE, run INTEGER NOT NULL, class INTEGER NOT NULL,"
-    " time INTEGER NOT NULL, has_edits INTEGER NOT NULL, plain_part INTEGER NOT NULL, detailed_part INTEGER NOT NULL,"
-    " times_part INTEGER NOT NULL, commit_id TEXT NOT NULL, host TEXT NOT NULL, tags TEXT NOT NULL,"
-    " name TEXT NOT NULL, format TEXT NOT NULL, recording BLOB NOT NULL);"
-    "CREATE INDEX runs_by_commit ON runs (commit_id, time);"
-    "CREATE INDEX runs_by_time ON runs (time);"
+    " time INTEGER NOT NULL, batch INTEGER NOT NULL, has_edits INTEGER NOT NULL, costs_part INTEGER NOT NULL,"
+    " times_part INTEGER NOT NULL, line_costs_part INTEGER NOT NULL, line_times_part INTEGER NOT NULL,"
+    " commit_id TEXT NOT NULL, host TEXT NOT NULL, tags TEXT NOT NULL, name TEXT NOT NULL, format TEXT NOT NULL,"
+    " facts BLOB NOT NULL);"
+    "CREATE INDEX runs_by_commit ON runs (commit_id);"
+    "CREATE INDEX runs_by_batch ON runs (batch);"
     /* A number is never used again, so that a slow reader cannot get another run's rows. */
     "CREATE TABLE parts (id INTEGER PRIMARY KEY AUTOINCREMENT, zstd_rows BLOB NOT NULL);";
 
@@ -133,13 +134,13 @@ static bool add_entry(sqlite3 *database, struct pd_new_entry *added, struct pd_e
         return done;
     }
     struct statement insert =
-        prepare(database, "INSERT INTO runs (" PD_ENTRY_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+        prepare(database, "INSERT INTO runs (" PD_ENTRY_COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)");
     for (int i = 0; i < PD_ENTRY_NUMBERS; i++) {
         sqlite.bind_int64(insert.handle, 1 + i, (int64_t)*pd_entry_number(entry, i));
     }
     for (int i = 0; i < PD_ENTRY_TEXTS; i++) {
         struct pd_text *text = pd_entry_text(entry, i);
-        bind_bytes(&insert, 1 + PD_ENTRY_NUMBERS + i, *text, text != &entry->recording);
+        bind_bytes(&insert, 1 + PD_ENTRY_NUMBERS + i, *text, text != &entry->facts);
     }
     return finish(&insert, error);
 }
@@ -206,9 +207,9 @@ static bool read_parts(struct pd_store *store, const struct pd_part_address *par
 
 static bool remove_entries(struct pd_store *store, const uint64_t *ids, size_t count, struct pd_error *error) {
     static const char *const STEPS[] = {
-        "DELETE FROM parts WHERE id IN (SELECT plain_part FROM runs WHERE id = ?1 UNION ALL"
-        " SELECT detailed_part FROM runs WHERE id = ?1 UNION ALL SELECT times_part FROM runs WHERE id = ?1)",
-        "DELETE FROM runs WHERE id = ?1"};
+        "DELETE FROM parts WHERE id IN (SELECT parts.id FROM runs, parts WHERE runs.id = ?"
+        " AND parts.id IN (costs_part, times_part, line_costs_part, line_times_part))",
+        "DELETE FROM runs WHERE id = ?"};
     bool done = execute(database_of(store), "BEGIN IMMEDIATE", error);
     for (size_t i = 0; done && i < count * PD_COUNT_OF(STEPS); i++) {
         struct statement step = prepare_for(database_of(store), STEPS[i % 2], ids[i / 2]);
@@ -234,14 +235,6 @@ static bool query(struct pd_store *store, const char *own, pd_stack_visitor *vis
     }
     free(sql);
     return finish(&select, error) && done;
-}
-
-static void quote(pd_buffer *sql, struct pd_text text) {
-    PD_PUSH(*sql, '\'');
-    for (size_t i = 0; i < text.size; i++) {
-        pd_buffer_add(sql, text.data[i] == '\'' ? pd_text_of("''") : (struct pd_text){&text.data[i], 1});
-    }
-    PD_PUSH(*sql, '\'');
 }
 
 static void close_file(struct pd_store *store) {
@@ -301,7 +294,7 @@ static bool open_file(struct file_store *file, const char *path, enum pd_store_u
 
 struct pd_store *pd_sqlite_open(const char *path, enum pd_store_use use, struct pd_error *error) {
     static const struct pd_library_function WANTED[] = {FUNCTIONS(LIST)};
-    static const struct pd_backend BACKEND = {add, list, read_parts, remove_entries, query, quote, "instr", close_file};
+    static const struct pd_backend BACKEND = {add, list, read_parts, remove_entries, query, close_file, "CAST(x'", "' AS TEXT)", "instr"};
     if (!path[0]) {
         pd_error_set(error, "--store names no place");
         return NULL;

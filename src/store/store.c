@@ -4,6 +4,17 @@
 
 #include "store/backend.h"
 
+uint64_t *pd_entry_number(struct pd_entry *entry, size_t index) {
+    uint64_t *before_parts[] = {&entry->id, &entry->run, &entry->class, &entry->time, &entry->batch, &entry->has_edits};
+    return index < PD_COUNT_OF(before_parts) ? before_parts[index] : &entry->parts[index - PD_COUNT_OF(before_parts)];
+}
+
+struct pd_text *pd_entry_text(struct pd_entry *entry, size_t index) {
+    struct pd_text *texts[PD_ENTRY_TEXTS] = {&entry->commit, &entry->host,   &entry->tags,
+                                             &entry->name,   &entry->format, &entry->facts};
+    return texts[index];
+}
+
 static const char *place_of(const struct pd_store_settings *settings) {
     const char *usual = getenv("PROFDIFF_STORE");
     return settings->place ? settings->place : usual && usual[0] ? usual : ".profdiff.db";
@@ -57,7 +68,18 @@ static void add_condition(const struct pd_store *store, pd_buffer *sql, const st
     if (selector->has_run) {
         pd_buffer_format(sql, " AND run = %" PRIu64, selector->run);
     }
-    if (selector->commit && selector->commit[0]) {
+    if (selector->batch) {
+        pd_buffer_format(sql, " AND batch = %" PRIu64, selector->batch);
+    }
+    if (selector->host) {
+        pd_buffer_format(sql, " AND host = ");
+        pd_store_quote(store, sql, pd_text_of(selector->host));
+    }
+    if (selector->is_commit_short) {
+        pd_buffer_format(sql, " AND has_edits = 0 AND %s(commit_id, ", store->backend->search_function);
+        pd_store_quote(store, sql, pd_text_of(selector->commit));
+        pd_buffer_format(sql, ") = 1");
+    } else if (selector->commit && selector->commit[0]) {
         pd_buffer_format(sql, " AND has_edits = 0 AND commit_id = ");
         pd_store_quote(store, sql, pd_text_of(selector->commit));
     } else if (selector->commit) {
@@ -97,5 +119,9 @@ bool pd_store_query(struct pd_store *store, const char *sql, pd_stack_visitor *v
 }
 
 void pd_store_quote(const struct pd_store *store, pd_buffer *sql, struct pd_text text) {
-    store->backend->quote(sql, text);
+    pd_buffer_format(sql, "%s", store->backend->before_hex);
+    for (size_t i = 0; i < text.size; i++) {
+        pd_buffer_format(sql, "%02x", (unsigned char)text.data[i]);
+    }
+    pd_buffer_format(sql, "%s", store->backend->after_hex);
 }

@@ -7,29 +7,44 @@
 #include "store/selector.h"
 #include "store/settings.h"
 
-/* A run is kept as up to three lists of rows, so that a command fetches only what it needs. */
+/* A run is kept as up to four lists of rows, so that a command fetches only what it needs. A reader that is asked for
+ * lines may also find inlined functions, so the costs without lines do not follow from those with them. */
 enum pd_part {
-    PD_PART_PLAIN,    /* as read without lines and labels */
-    PD_PART_DETAILED, /* as read with them; absent if that is the same */
-    PD_PART_TIMES,    /* its occurrences, if it has any; they go with the detailed rows */
+    PD_PART_COSTS,
+    PD_PART_TIMES,       /* the occurrences of those costs; absent if there are none */
+    PD_PART_LINE_COSTS,  /* the same two as read with lines; absent if that changes nothing */
+    PD_PART_LINE_TIMES,
     PD_PART_COUNT,
 };
 
 /* One run under one set of tags. Numbers are below 2^63, so that both databases hold them. Texts are borrowed. */
 struct pd_entry {
-    uint64_t id;         /* of the run and the tags */
-    uint64_t run;        /* the same under any tags */
-    uint64_t class;      /* the same for runs that can be added up */
-    uint64_t time;       /* in seconds since 1970 */
-    uint64_t has_edits;  /* 1 if the code differed from the commit */
+    uint64_t id;                   /* of the run and the tags */
+    uint64_t run;                  /* the same under any tags */
+    uint64_t class;                /* the same for runs that can be added up */
+    uint64_t time;                 /* in seconds since 1970 */
+    uint64_t batch;                /* the same for runs that were added together; a time in microseconds */
+    uint64_t has_edits;            /* 1 if the code differed from the commit */
     uint64_t parts[PD_PART_COUNT]; /* the store's own numbers for them, or 0 */
     struct pd_text commit;
     struct pd_text host;
-    struct pd_text tags; /* each KEY=VALUE between line feeds: "\na=1\nb=2\n" */
+    struct pd_text tags; /* each KEY=VALUE between line feeds, in order: "\na=1\nb=2\n" */
     struct pd_text name; /* of the file that it came from */
     struct pd_text format;
-    struct pd_text recording; /* see store/recorded.h; empty if nothing is known from outside the profile */
+    struct pd_text facts; /* what is known from outside the profile (runs/input_facts.h), or empty */
 };
+
+/* Takes the next KEY=VALUE off an entry's tags. */
+static inline bool pd_take_tag(struct pd_text *rest, struct pd_text *tag) {
+    pd_text_drop_prefix(rest, "\n");
+    return pd_text_split(*rest, "\n", tag, rest);
+}
+
+enum { PD_ENTRY_NUMBERS = 10, PD_ENTRY_TEXTS = 6 };
+
+/* An entry's members in their order, which is that of the databases' columns. */
+uint64_t *pd_entry_number(struct pd_entry *entry, size_t index);
+struct pd_text *pd_entry_text(struct pd_entry *entry, size_t index);
 
 struct pd_new_entry {
     struct pd_entry entry;
@@ -39,12 +54,13 @@ struct pd_new_entry {
 
 /* Where one part of one run lies. */
 struct pd_part_address {
-    uint64_t locality; /* near for the runs of a host that are near in time */
+    uint64_t locality; /* near for like parts of one host's runs that are near in time */
     uint64_t part;
 };
 
 static inline struct pd_part_address pd_part_address(const struct pd_entry *entry, enum pd_part part) {
-    return (struct pd_part_address){pd_wire_hash(entry->host) >> 33 << 32 | entry->time, entry->parts[part]};
+    uint64_t host = pd_wire_hash(entry->host) >> 35;
+    return (struct pd_part_address){(uint64_t)part << 61 | host << 32 | entry->time, entry->parts[part]};
 }
 
 /* The texts of what a visitor gets last only for the call. */
@@ -54,7 +70,7 @@ typedef bool pd_stack_visitor(void *context, struct pd_text run, struct pd_text 
                               struct pd_error *error);
 
 enum pd_store_use {
-    PD_STORE_TO_READ,  /* it must exist */
+    PD_STORE_TO_READ,  /* or to remove from; it must exist */
     PD_STORE_TO_ADD,   /* it is made if need be */
     PD_STORE_TO_QUERY, /* a database with the user's own tables */
 };
@@ -90,7 +106,8 @@ PD_MUST_CHECK bool pd_store_remove(struct pd_store *store, const uint64_t *ids, 
 PD_MUST_CHECK bool pd_store_query(struct pd_store *store, const char *sql, pd_stack_visitor *visit, void *context,
                                   struct pd_error *error);
 
-/* Appends a literal in the store's dialect of SQL. */
+/* Appends an expression for the text, in the store's dialect of SQL. It spells the bytes in hexadecimal, so no text can
+ * become SQL, even where the user's query has put it inside quotes or a comment. */
 void pd_store_quote(const struct pd_store *store, pd_buffer *sql, struct pd_text text);
 
 #endif

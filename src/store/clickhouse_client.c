@@ -1,0 +1,187 @@
+#include "store/clickhouse_client.h"
+
+#include <ctype.h>
+
+#include "input/download.h"
+#include "input/http.h"
+
+static const double DEFAULT_TIMEOUT_NS = 300e9;
+
+/* A user's profile on the server may say to return what there is when a limit is reached. These are the defaults, which
+ * even a user who may change no setting can ask for. */
+#define NO_PARTIAL_RESULTS                                                                                             \
+    "read_overflow_mode=throw&timeout_overflow_mode=throw&group_by_overflow_mode=throw&sort_overflow_mode=throw&"      \
+    "set_overflow_mode=throw&join_overflow_mode=throw&distinct_overflow_mode=throw&result_overflow_mode=throw"
+
+static const char *variable(const char *name) {
+    const char *value = getenv(name);
+    return value && value[0] ? value : NULL;
+}
+
+static bool is_made_of(struct pd_text text, const char *punctuation) {
+    for (size_t i = 0; i < text.size; i++) {
+        if (!isalnum((unsigned char)text.data[i]) && !strchr(punctuation, text.data[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool pd_clickhouse_init(struct pd_clickhouse *client, const char *place, double timeout_ns, struct pd_error *error) {
+    *client = (struct pd_clickhouse){.timeout_ns = timeout_ns > 0 ? timeout_ns : DEFAULT_TIMEOUT_NS,
+                                     .password = variable("CLICKHOUSE_PASSWORD")};
+    struct pd_text server = pd_address_server(place);
+    struct pd_text database = pd_text_of(pd_text_end(server));
+    struct pd_text user = pd_text_of(variable("CLICKHOUSE_USER"));
+    bool names_user = pd_text_split_last(server, "@", &user, &server);
+    pd_text_drop_prefix(&database, "/");
+    pd_text_drop_suffix(&database, "/");
+    if ((names_user && pd_text_contains(user, ":")) || !server.size || !is_made_of(server, "-_.:[]") ||
+        !is_made_of(database, "-_")) {
+        return pd_fail(error, "expected the store as clickhouse://[USER@]HOST[:PORT][/DATABASE]; a password belongs in "
+                              "$CLICKHOUSE_PASSWORD or ~/.netrc");
+    }
+    bool has_tls = pd_text_starts(pd_text_of(place), "clickhouses:");
+    bool has_port = pd_text_contains(server, ":") && !pd_text_ends(server, "]");
+    const char *usual_port = has_tls ? ":8443" : ":8123";
+    client->url = pd_format("http%s://%.*s%s/", has_tls ? "s" : "", (int)server.size, server.data,
+                            has_port ? "" : usual_port);
+    client->database = pd_text_copy(database.size ? database : pd_text_of("default"));
+    client->user = user.size ? pd_text_copy(user) : client->password ? pd_format("default") : NULL;
+    return true;
+}
+
+void pd_clickhouse_release(struct pd_clickhouse *client) {
+    free(client->url);
+    free(client->database);
+    free(client->user);
+}
+
+/* `request` has its body and its receiver. */
+static bool send(const struct pd_clickhouse *client, const char *parameters, struct pd_http_request request,
+                 struct pd_error *error) {
+    char *url = pd_format("%s?%s%s%s", client->url, parameters, client->uses_database ? "&database=" : "",
+                          client->uses_database ? client->database : "");
+    request.url = url;
+    request.user = client->user;
+    request.password = client->password;
+    request.timeout_ns = client->timeout_ns;
+    struct pd_http_answer answer;
+    bool is_whole = pd_http_send(&request, &answer, error);
+    free(answer.location);
+    free(url);
+    /* Newer servers refuse a password with status 403 and code 516. */
+    if (is_whole && (answer.status == 401 || pd_text_starts(pd_text_of(answer.excerpt), "Code: 516"))) {
+        return pd_fail(error, "the server refuses the user or the password; they come from $CLICKHOUSE_USER and "
+                              "$CLICKHOUSE_PASSWORD, or from ~/.netrc");
+    }
+    return is_whole && (answer.status == 200 ||
+                        pd_fail(error, "the server answers with status %ld: %s", answer.status, answer.excerpt));
+}
+
+/* Once a server has begun to answer, it can only put its error after what it has sent. */
+static bool fail_with_text(struct pd_text answer, const char *otherwise, struct pd_error *error) {
+    struct pd_text message;
+    if (!pd_text_split(answer, "Code: ", NULL, &message)) {
+        return pd_fail(error, "%s", otherwise);
+    }
+    pd_text_split(message, "\n", &message, NULL);
+    return pd_fail(error, "the server failed while it answered: Code: %.*s", (int)pd_text_first(message, 500).size,
+                   message.data);
+}
+
+static bool keep_text(void *context, struct pd_text piece, struct pd_error *error) {
+    enum { MOST_BYTES = 1 << 20 };
+    pd_buffer_add(context, piece);
+    return ((pd_buffer *)context)->count <= MOST_BYTES || pd_fail(error, "this is not how ClickHouse answers");
+}
+
+static bool send_for_nothing(const struct pd_clickhouse *client, const char *parameters, struct pd_text body,
+                             struct pd_error *error) {
+    pd_buffer answer = {0};
+    bool done =
+        send(client, parameters, (struct pd_http_request){.body = body, .receive = keep_text, .context = &answer},
+             error) &&
+        (!answer.count || fail_with_text(pd_buffer_text(&answer), "this is not how ClickHouse answers", error));
+    PD_RELEASE(answer);
+    return done;
+}
+
+bool pd_clickhouse_execute(const struct pd_clickhouse *client, const char *sql, pd_buffer *answer,
+                           struct pd_error *error) {
+    struct pd_http_request request = {.body = pd_text_of(sql), .receive = keep_text, .context = answer};
+    return answer ? send(client, "wait_end_of_query=1", request, error)
+                  : send_for_nothing(client, "wait_end_of_query=1", request.body, error);
+}
+
+bool pd_clickhouse_insert(const struct pd_clickhouse *client, const char *table, struct pd_text rows,
+                          struct pd_error *error) {
+    char *parameters = pd_format("query=INSERT+INTO+%s+FORMAT+RowBinary", table);
+    bool done = !rows.size || send_for_nothing(client, parameters, rows, error);
+    free(parameters);
+    return done;
+}
+
+/* RowBinary has no end of its own, so each row starts with a mark, and one more row is sorted after all others. */
+enum { ROW_MARK = 1, END_MARK = 2, TAIL_SIZE = 4096 };
+
+struct selection {
+    struct pd_clickhouse_select select;
+    pd_buffer pending; /* the bytes that are not yet a whole row */
+    pd_buffer tail;    /* the last that came, in which an error's text may start inside a row */
+};
+
+static void drop_start(pd_buffer *buffer, size_t kept) {
+    if (kept < buffer->count) {
+        memmove(buffer->items, buffer->items + buffer->count - kept, kept);
+        buffer->count = kept;
+    }
+}
+
+static bool take_rows(void *context, struct pd_text piece, struct pd_error *error) {
+    struct selection *selection = context;
+    drop_start(&selection->tail, TAIL_SIZE);
+    pd_buffer_add(&selection->tail, piece);
+    pd_buffer_add(&selection->pending, piece);
+    struct pd_text rest = pd_buffer_text(&selection->pending);
+    while (rest.size && rest.data[0] == ROW_MARK) {
+        struct pd_wire wire = {pd_text_after(rest, 1)};
+        if (!selection->select.take_row(selection->select.context, &wire, error)) {
+            return false;
+        }
+        if (wire.is_short) {
+            break;
+        }
+        rest = wire.rest;
+    }
+    bool is_runaway = rest.size > TAIL_SIZE && rest.data[0] != ROW_MARK;
+    drop_start(&selection->pending, rest.size);
+    return !is_runaway ||
+           fail_with_text(pd_buffer_text(&selection->tail), "this is not how ClickHouse answers", error);
+}
+
+/* The blanks are all zero bytes, which nothing that slipped in before or after them would be. */
+static bool is_end(const pd_buffer *row) {
+    bool is_blank = row->count > 1;
+    for (size_t i = 1; i < row->count; i++) {
+        is_blank &= !row->items[i];
+    }
+    return is_blank && row->items[0] == END_MARK;
+}
+
+bool pd_clickhouse_select(const struct pd_clickhouse *client, struct pd_clickhouse_select select,
+                          struct pd_error *error) {
+    char *sql = pd_format("SELECT mark, %s FROM (SELECT toUInt8(%d) AS mark, %s FROM (%s) UNION ALL SELECT toUInt8(%d), "
+                          "%s) ORDER BY mark%s%s FORMAT RowBinary",
+                          select.columns, ROW_MARK, select.columns, select.query, END_MARK, select.blanks,
+                          select.order ? ", " : "", select.order ? select.order : "");
+    struct selection selection = {select};
+    struct pd_http_request request = {.body = pd_text_of(sql), .receive = take_rows, .context = &selection};
+    bool done = send(client, NO_PARTIAL_RESULTS, request, error) &&
+                (is_end(&selection.pending) ||
+                 fail_with_text(pd_buffer_text(&selection.tail), "the answer is cut short, or is not ClickHouse's", error));
+    PD_RELEASE(selection.pending);
+    PD_RELEASE(selection.tail);
+    free(sql);
+    return done;
+}
