@@ -9,7 +9,7 @@
 
 /* A run is kept as up to four lists of rows, so that a command fetches only what it needs. A reader that is asked for
  * lines may also find inlined functions, so the costs without lines do not follow from those with them. */
-enum pd_part {
+enum pd_stored_part {
     PD_PART_COSTS,
     PD_PART_TIMES,       /* the occurrences of those costs; absent if there are none */
     PD_PART_LINE_COSTS,  /* the same two as read with lines; absent if that changes nothing */
@@ -58,7 +58,7 @@ struct pd_part_address {
     uint64_t part;
 };
 
-static inline struct pd_part_address pd_part_address(const struct pd_entry *entry, enum pd_part part) {
+static inline struct pd_part_address pd_part_address(const struct pd_entry *entry, enum pd_stored_part part) {
     uint64_t host = pd_wire_hash(entry->host) >> 35;
     return (struct pd_part_address){(uint64_t)part << 61 | host << 32 | entry->time, entry->parts[part]};
 }
