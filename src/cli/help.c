@@ -40,7 +40,8 @@ void pd_write_overview(FILE *out) {
         write_wrapped(out, pd_command_at(i)->summary, at < 0 ? 0 : (size_t)at, COMMAND_COLUMN);
     }
     fputs("\nA profile is a file, - for standard input, a directory of runs, { a b c },\n"
-          "an http:// or https:// address, or stored runs: store:KEY=VALUE.\n", out);
+          "an http:// or https:// address, or stored runs: store:KEY=VALUE.\n",
+          out);
     write_formats(out);
     fputs("\nExamples:\n"
           "  profdiff before.folded after.folded\n"

@@ -121,7 +121,8 @@ const struct pd_option pd_work_options[] = {
 };
 
 const struct pd_option pd_stored_work_options[] = {
-    {"work", 0, "N[,N...]", "add: the requests, iterations or items of each run, to keep with it", WORK(input.both.work)},
+    {"work", 0, "N[,N...]", "add: the requests, iterations or items of each run, to keep with it",
+     WORK(input.both.work)},
     {0},
 };
 

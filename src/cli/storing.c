@@ -22,7 +22,8 @@ static const struct pd_option_type SIZE_TYPE = {parse_size};
 
 const struct pd_option pd_store_reading_options[] = {
     {"store", 0, "PLACE", "The store: " PLACES " (default: $PROFDIFF_STORE, else .profdiff.db)", PD_TEXT(store.place)},
-    {"store-query", 0, "SQL", "Read store: operands with this query for run, stack and value; {KEY} is a selector's value",
+    {"store-query", 0, "SQL",
+     "Read store: operands with this query for run, stack and value; {KEY} is a selector's value",
      PD_TEXT(store.query)},
     {"store-runs", 0, "N", "The most runs that a selector gives; more are pooled by host and time (default: 100)",
      PD_COUNT(store.most_runs, 2, UINT_MAX)},
@@ -35,7 +36,8 @@ const struct pd_option pd_store_reading_options[] = {
 
 const struct pd_option pd_store_writing_options[] = {
     {"store", 0, "PLACE", "Also add the runs to this store: " PLACES, PD_TEXT(store.place)},
-    {"tag", 0, "KEY=VALUE", "Store the runs under this tag, by default in $PROFDIFF_STORE or .profdiff.db; may be repeated",
+    {"tag", 0, "KEY=VALUE",
+     "Store the runs under this tag, by default in $PROFDIFF_STORE or .profdiff.db; may be repeated",
      PD_TEXTS(store.tags)},
     {0},
 };
@@ -60,7 +62,8 @@ bool pd_check_storing(const struct pd_settings *settings, struct pd_error *error
     if (!wants_storing(settings)) {
         return true;
     }
-    struct pd_store *store = check_tags(settings, error) ? pd_store_open(&settings->store, PD_STORE_TO_ADD, error) : NULL;
+    struct pd_store *store =
+        check_tags(settings, error) ? pd_store_open(&settings->store, PD_STORE_TO_ADD, error) : NULL;
     pd_store_close(store);
     return store != NULL;
 }
@@ -75,7 +78,8 @@ bool pd_add_and_tell(const struct pd_settings *settings, struct pd_adding_plan p
         PD_PUSH(plan.tags, side_tag);
     }
     plan.jobs = pd_job_count(settings);
-    struct pd_store *store = check_tags(settings, error) ? pd_store_open(&settings->store, PD_STORE_TO_ADD, error) : NULL;
+    struct pd_store *store =
+        check_tags(settings, error) ? pd_store_open(&settings->store, PD_STORE_TO_ADD, error) : NULL;
     struct pd_added_runs counts = {0};
     bool done = store && pd_add_to_store(store, &plan, &counts, warnings, error);
     if (counts.added || counts.known) {

@@ -70,7 +70,8 @@ bool pd_add_stored_inputs(pd_inputs *inputs, const char *operand, const struct p
     struct pd_pools pools = done ? pd_pool_runs(&catalog, pd_most_stored_runs(settings)) : (struct pd_pools){0};
     pd_id first = 0;
     PD_EACH (end, pools.ends) {
-        PD_PUSH(*inputs, input_of_pool(store, operand, catalog.entries.items, pools.entries.items + first, *end - first));
+        PD_PUSH(*inputs,
+                input_of_pool(store, operand, catalog.entries.items, pools.entries.items + first, *end - first));
         first = *end;
     }
     pd_pools_release(&pools);

@@ -45,8 +45,7 @@ static struct pd_profile *with_source_maps(const struct loading *loading, const 
     if (loading->plan->ignores_source_maps) {
         return profile;
     }
-    struct pd_run_origin origin = {set, pd_input_file(input),
-                                   loading->plan->sources[set].directories};
+    struct pd_run_origin origin = {set, pd_input_file(input), loading->plan->sources[set].directories};
     PD_EACH (url, input->mapped_scripts) {
         pd_mapping_add_recorded(loading->mapping, *url, origin);
     }

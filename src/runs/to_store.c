@@ -216,6 +216,10 @@ static void add_run(struct adding *adding, struct pd_input *input, struct readin
     struct pd_new_entry added = {0};
     describe(adding, input, profile, &added.entry);
     pd_buffer bytes = {0};
+    if (reading->runs[0].count > 1) {
+        pd_buffer_format(&bytes, "%.*s, run %zu", (int)added.entry.name.size, added.entry.name.data, run + 1);
+        added.entry.name = keep(adding, &bytes);
+    }
     pd_wire_put_u64(&bytes, encode(adding, reading, run, &added));
     pd_write_input_class(&bytes, input);
     added.entry.class = take_hash(&bytes);

@@ -31,8 +31,8 @@ struct pd_store *pd_clickhouse_open(const char *place, const struct pd_store_set
                                     struct pd_error *error);
 
 /* Both keep entries in a table with these columns. */
-#define PD_ENTRY_COLUMNS \
-    "id, run, class, time, batch, has_edits, costs_part, times_part, line_costs_part, line_times_part, commit_id, " \
+#define PD_ENTRY_COLUMNS                                                                                               \
+    "id, run, class, time, batch, has_edits, costs_part, times_part, line_costs_part, line_times_part, commit_id, "    \
     "host, tags, name, format, facts"
 
 #endif

@@ -27,8 +27,8 @@ static const char *const SCHEMA[] = {
 #define ENTRY_PARTS "arrayJoin([costs_part, times_part, line_costs_part, line_times_part])"
 
 enum {
-    MOST_LISTED = 5000,      /* two lists of as many numbers fit in the 256 KiB that a server allows a query */
-    RANDOM_BITS = 48,        /* of a part's number; above them is the day on which it was written */
+    MOST_LISTED = 5000, /* two lists of as many numbers fit in the 256 KiB that a server allows a query */
+    RANDOM_BITS = 48,   /* of a part's number; above them is the day on which it was written */
     POLL_MICROSECONDS = 20000,
 };
 
@@ -185,7 +185,8 @@ static bool list(struct pd_store *store, const char *condition, pd_entry_visitor
     }
     char *query = pd_format("SELECT " PD_ENTRY_COLUMNS " FROM " RUNS " WHERE %s", condition);
     struct visitor visitor = {.of_entry = visit, .context = context};
-    struct pd_clickhouse_select select = {PD_ENTRY_COLUMNS, pd_buffer_string(&blanks), query, NULL, take_entry, &visitor};
+    struct pd_clickhouse_select select = {PD_ENTRY_COLUMNS, pd_buffer_string(&blanks), query, NULL, take_entry,
+                                          &visitor};
     bool done = pd_clickhouse_select(client_of(store), select, error);
     free(query);
     PD_RELEASE(blanks);
@@ -218,8 +219,10 @@ static bool read_parts(struct pd_store *store, const struct pd_part_address *par
         add_list(&sql, " WHERE locality", localities.items, localities.count);
         add_list(&sql, " AND part", wanted.items, wanted.count);
         pd_buffer_format(&sql, " GROUP BY key");
-        struct pd_clickhouse_select select = {"key, sums, terms, place", "'', emptyArrayFloat64(), " NUMBER " AS a, " NUMBER " AS b",
-                                              pd_buffer_string(&sql), "place, key", take_stored_row, &visitor};
+        struct pd_clickhouse_select select = {
+            "key, sums, terms, place", "'', emptyArrayFloat64(), " NUMBER " AS a, " NUMBER " AS b",
+            pd_buffer_string(&sql),    "place, key",
+            take_stored_row,           &visitor};
         done = pd_clickhouse_select(client_of(store), select, error);
         PD_RELEASE(sql);
         PD_RELEASE(wanted);
@@ -289,10 +292,10 @@ static bool query(struct pd_store *store, const char *own, pd_stack_visitor *vis
     pd_buffer type = {0};
     bool done = pd_clickhouse_execute(client_of(store), describe, &type, error);
     /* The casts refuse a NULL. */
-    char *sql = pd_format("SELECT CAST(toString(run) AS String) AS run_name, CAST(%s AS String) AS frames,"
-                          " sum(CAST(value AS Float64)) AS cost FROM (\n%s\n) GROUP BY run_name, frames",
-                          pd_text_contains(pd_buffer_text(&type), "Array(") ? "arrayStringConcat(stack, ';')" : "stack",
-                          own);
+    char *sql =
+        pd_format("SELECT CAST(toString(run) AS String) AS run_name, CAST(%s AS String) AS frames,"
+                  " sum(CAST(value AS Float64)) AS cost FROM (\n%s\n) GROUP BY run_name, frames",
+                  pd_text_contains(pd_buffer_text(&type), "Array(") ? "arrayStringConcat(stack, ';')" : "stack", own);
     struct visitor visitor = {.of_stack = visit, .context = context};
     struct pd_clickhouse_select select = {
         "run_name, frames, cost", "'' AS a, '' AS b, toFloat64(0)", sql, "run_name, frames", take_stack, &visitor};

@@ -44,8 +44,8 @@ bool pd_clickhouse_init(struct pd_clickhouse *client, const char *place, double 
     bool has_tls = pd_text_starts(pd_text_of(place), "clickhouses:");
     bool has_port = pd_text_contains(server, ":") && !pd_text_ends(server, "]");
     const char *usual_port = has_tls ? ":8443" : ":8123";
-    client->url = pd_format("http%s://%.*s%s/", has_tls ? "s" : "", (int)server.size, server.data,
-                            has_port ? "" : usual_port);
+    client->url =
+        pd_format("http%s://%.*s%s/", has_tls ? "s" : "", (int)server.size, server.data, has_port ? "" : usual_port);
     client->database = pd_text_copy(database.size ? database : pd_text_of("default"));
     client->user = user.size ? pd_text_copy(user) : client->password ? pd_format("default") : NULL;
     return true;
@@ -99,10 +99,9 @@ static bool keep_text(void *context, struct pd_text piece, struct pd_error *erro
 static bool send_for_nothing(const struct pd_clickhouse *client, const char *parameters, struct pd_text body,
                              struct pd_error *error) {
     pd_buffer answer = {0};
-    bool done =
-        send(client, parameters, (struct pd_http_request){.body = body, .receive = keep_text, .context = &answer},
-             error) &&
-        (!answer.count || fail_with_text(pd_buffer_text(&answer), "this is not how ClickHouse answers", error));
+    bool done = send(client, parameters,
+                     (struct pd_http_request){.body = body, .receive = keep_text, .context = &answer}, error) &&
+                (!answer.count || fail_with_text(pd_buffer_text(&answer), "this is not how ClickHouse answers", error));
     PD_RELEASE(answer);
     return done;
 }
@@ -156,8 +155,7 @@ static bool take_rows(void *context, struct pd_text piece, struct pd_error *erro
     }
     bool is_runaway = rest.size > TAIL_SIZE && rest.data[0] != ROW_MARK;
     drop_start(&selection->pending, rest.size);
-    return !is_runaway ||
-           fail_with_text(pd_buffer_text(&selection->tail), "this is not how ClickHouse answers", error);
+    return !is_runaway || fail_with_text(pd_buffer_text(&selection->tail), "this is not how ClickHouse answers", error);
 }
 
 /* The blanks are all zero bytes, which nothing that slipped in before or after them would be. */
@@ -171,15 +169,17 @@ static bool is_end(const pd_buffer *row) {
 
 bool pd_clickhouse_select(const struct pd_clickhouse *client, struct pd_clickhouse_select select,
                           struct pd_error *error) {
-    char *sql = pd_format("SELECT mark, %s FROM (SELECT toUInt8(%d) AS mark, %s FROM (%s) UNION ALL SELECT toUInt8(%d), "
-                          "%s) ORDER BY mark%s%s FORMAT RowBinary",
-                          select.columns, ROW_MARK, select.columns, select.query, END_MARK, select.blanks,
-                          select.order ? ", " : "", select.order ? select.order : "");
+    char *sql =
+        pd_format("SELECT mark, %s FROM (SELECT toUInt8(%d) AS mark, %s FROM (%s) UNION ALL SELECT toUInt8(%d), "
+                  "%s) ORDER BY mark%s%s FORMAT RowBinary",
+                  select.columns, ROW_MARK, select.columns, select.query, END_MARK, select.blanks,
+                  select.order ? ", " : "", select.order ? select.order : "");
     struct selection selection = {select};
     struct pd_http_request request = {.body = pd_text_of(sql), .receive = take_rows, .context = &selection};
-    bool done = send(client, NO_PARTIAL_RESULTS, request, error) &&
-                (is_end(&selection.pending) ||
-                 fail_with_text(pd_buffer_text(&selection.tail), "the answer is cut short, or is not ClickHouse's", error));
+    bool done =
+        send(client, NO_PARTIAL_RESULTS, request, error) &&
+        (is_end(&selection.pending) ||
+         fail_with_text(pd_buffer_text(&selection.tail), "the answer is cut short, or is not ClickHouse's", error));
     PD_RELEASE(selection.pending);
     PD_RELEASE(selection.tail);
     free(sql);

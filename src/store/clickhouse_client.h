@@ -33,7 +33,8 @@ struct pd_clickhouse_select {
     const char *query;
     const char *order; /* columns, or NULL */
 
-    /* Takes one row off the wire. If that leaves it short, the row is to be ignored, and comes again with more bytes. */
+    /* Takes one row off the wire. If that leaves it short, the row is to be ignored, and comes again with more bytes.
+     */
     bool (*take_row)(void *context, struct pd_wire *wire, struct pd_error *error);
     void *context;
 };

@@ -305,7 +305,8 @@ static void apply_header(struct pd_decoder *decoder) {
     pd_profile_divide(profile, runs, runs);
 }
 
-struct pd_profile *pd_decoder_finish(struct pd_decoder *decoder, const char *name, pd_warnings *warnings, struct pd_error *error) {
+struct pd_profile *pd_decoder_finish(struct pd_decoder *decoder, const char *name, pd_warnings *warnings,
+                                     struct pd_error *error) {
     if (decoder->parts_ended != (double)decoder->parts || decoder->rows_seen != decoder->rows_announced ||
         pd_column_at(&decoder->header, PD_FIGURE_RUNS) != (double)decoder->runs) {
         pd_error_set(error, "not all of its rows came: the answer is cut short, or runs were removed meanwhile");

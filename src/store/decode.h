@@ -15,6 +15,7 @@ void pd_decoder_free(struct pd_decoder *decoder);
 PD_MUST_CHECK bool pd_decoder_add(struct pd_decoder *decoder, struct pd_stored_row row, struct pd_error *error);
 
 /* The mean of the runs, which the caller frees; or NULL unless all rows came. Its warnings get `name` as their file. */
-struct pd_profile *pd_decoder_finish(struct pd_decoder *decoder, const char *name, pd_warnings *warnings, struct pd_error *error);
+struct pd_profile *pd_decoder_finish(struct pd_decoder *decoder, const char *name, pd_warnings *warnings,
+                                     struct pd_error *error);
 
 #endif

@@ -80,9 +80,12 @@ static uint64_t write_header(struct encoder *encoder) {
     pd_buffer *key = start_row(encoder, PD_ROW_HEADER);
     pd_wire_put_count(key, PD_ROWS_VERSION);
     pd_wire_put_text(key, pd_text_of(profile->format));
-    const uint64_t traits[] = {profile->shape,          profile->is_estimated,
-                               profile->self_unknown,   profile->totals_unknown,
-                               (pd_id)(profile->default_metric + 1), profile->metrics.count};
+    const uint64_t traits[] = {profile->shape,
+                               profile->is_estimated,
+                               profile->self_unknown,
+                               profile->totals_unknown,
+                               (pd_id)(profile->default_metric + 1),
+                               profile->metrics.count};
     for (size_t i = 0; i < PD_COUNT_OF(traits); i++) {
         pd_wire_put_count(key, traits[i]);
     }

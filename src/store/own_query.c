@@ -120,11 +120,12 @@ bool pd_run_own_query(const struct pd_store_settings *settings, const char *sele
     struct pd_text conditions = pd_text_after(pd_text_of(selector), strlen(PD_SELECTOR_PREFIX));
     struct gathering gathering = {runs, pd_most_stored_runs(settings)};
     pd_buffer sql = {0};
-    bool done = ((check_all_are_used(settings->query, conditions, error) &&
-                  fill_in(&sql, store, settings->query, conditions, error)) ||
-                 pd_fail(error, "%s: %s", selector, error->message)) &&
-                pd_store_query(store, pd_buffer_string(&sql), add_stack, &gathering, error) &&
-                (runs->count || pd_fail(error, "%s: --store-query gives no rows in %s", selector, pd_store_name(store)));
+    bool done =
+        ((check_all_are_used(settings->query, conditions, error) &&
+          fill_in(&sql, store, settings->query, conditions, error)) ||
+         pd_fail(error, "%s: %s", selector, error->message)) &&
+        pd_store_query(store, pd_buffer_string(&sql), add_stack, &gathering, error) &&
+        (runs->count || pd_fail(error, "%s: --store-query gives no rows in %s", selector, pd_store_name(store)));
     end_run(&gathering);
     PD_RELEASE(gathering.name);
     PD_RELEASE(gathering.folded);

@@ -22,7 +22,8 @@ static pd_ids find_ends(const struct pd_catalog *catalog, const pd_ids *sorted, 
     return ends;
 }
 
-/* Each group gets one pool, and its share of the others. Its pools are of equal size, so that they are equally noisy. */
+/* Each group gets one pool, and its share of the others. Its pools are of equal size, so that they are equally noisy.
+ */
 static void divide_groups(struct pd_pools *pools, const pd_ids *groups, size_t most) {
     size_t spare_pools = most > groups->count ? most - groups->count : 0;
     size_t spare_runs = pools->entries.count - groups->count;

@@ -85,7 +85,8 @@ static bool add_condition(struct pd_selector *selector, struct pd_text condition
                pd_fail(error, "run= takes an id as 'profdiff store list --json' gives it, not '%.*s'", PD_SHOW(value));
     } else if (pd_text_drop_prefix(&value, "batch=")) {
         return (pd_parse_u64(value, &selector->batch) && selector->batch && selector->batch <= INT64_MAX) ||
-               pd_fail(error, "batch= takes a number as 'profdiff store list --json' gives it, not '%.*s'", PD_SHOW(value));
+               pd_fail(error, "batch= takes a number as 'profdiff store list --json' gives it, not '%.*s'",
+                       PD_SHOW(value));
     } else if (pd_text_drop_prefix(&value, "last=")) {
         uint32_t count = 0;
         selector->last = pd_parse_u32(value, &count) ? count : 0;

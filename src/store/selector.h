@@ -8,16 +8,16 @@
 
 /* It keeps the runs that meet all of its conditions. */
 struct pd_selector {
-    pd_string_list tags; /* KEY=VALUE */
-    char *commit;        /* NULL for any run; empty for those that are of no commit, or had edits beyond it */
+    pd_string_list tags;  /* KEY=VALUE */
+    char *commit;         /* NULL for any run; empty for those that are of no commit, or had edits beyond it */
     bool is_commit_short; /* it is the start of an id */
-    char *host; /* or NULL */
-    int64_t since;       /* from this time on */
-    int64_t until;       /* before this time */
+    char *host;           /* or NULL */
+    int64_t since;        /* from this time on */
+    int64_t until;        /* before this time */
     bool has_run;
-    uint64_t run; /* its id */
+    uint64_t run;   /* its id */
     uint64_t batch; /* or 0 */
-    size_t last;  /* keeps only so many of the newest versions; or 0 */
+    size_t last;    /* keeps only so many of the newest versions; or 0 */
 };
 
 #define PD_ANY_RUN ((struct pd_selector){.until = INT64_MAX})

@@ -187,8 +187,8 @@ static bool fetch_part(struct file_store *file, uint64_t part, pd_buffer *packed
     return done;
 }
 
-static bool read_parts(struct pd_store *store, const struct pd_part_address *parts, size_t count,
-                       pd_row_visitor *visit, void *context, struct pd_error *error) {
+static bool read_parts(struct pd_store *store, const struct pd_part_address *parts, size_t count, pd_row_visitor *visit,
+                       void *context, struct pd_error *error) {
     pd_buffer packed = {0};
     pd_buffer rows = {0};
     bool done = true;
@@ -243,8 +243,9 @@ static void close_file(struct pd_store *store) {
 }
 
 static bool check_schema(struct file_store *file, struct pd_error *error) {
-    struct statement select = prepare(file->database, "SELECT application_id, user_version, (SELECT count(*) FROM"
-                                                      " sqlite_master) FROM pragma_application_id, pragma_user_version");
+    struct statement select =
+        prepare(file->database, "SELECT application_id, user_version, (SELECT count(*) FROM"
+                                " sqlite_master) FROM pragma_application_id, pragma_user_version");
     next_row(&select);
     int64_t application = sqlite.column_int64(select.handle, 0);
     int64_t version = sqlite.column_int64(select.handle, 1);
@@ -294,7 +295,8 @@ static bool open_file(struct file_store *file, const char *path, enum pd_store_u
 
 struct pd_store *pd_sqlite_open(const char *path, enum pd_store_use use, struct pd_error *error) {
     static const struct pd_library_function WANTED[] = {FUNCTIONS(LIST)};
-    static const struct pd_backend BACKEND = {add, list, read_parts, remove_entries, query, close_file, "CAST(x'", "' AS TEXT)", "instr"};
+    static const struct pd_backend BACKEND = {add,        list,      read_parts,   remove_entries, query,
+                                              close_file, "CAST(x'", "' AS TEXT)", "instr"};
     if (!path[0]) {
         pd_error_set(error, "--store names no place");
         return NULL;

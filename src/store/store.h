@@ -11,8 +11,8 @@
  * lines may also find inlined functions, so the costs without lines do not follow from those with them. */
 enum pd_stored_part {
     PD_PART_COSTS,
-    PD_PART_TIMES,       /* the occurrences of those costs; absent if there are none */
-    PD_PART_LINE_COSTS,  /* the same two as read with lines; absent if that changes nothing */
+    PD_PART_TIMES,      /* the occurrences of those costs; absent if there are none */
+    PD_PART_LINE_COSTS, /* the same two as read with lines; absent if that changes nothing */
     PD_PART_LINE_TIMES,
     PD_PART_COUNT,
 };

@@ -60,7 +60,8 @@ static bool add(const struct pd_settings *settings, const pd_words *profiles, st
     struct pd_set_source source = {0};
     struct pd_adding_plan plan = {&source, .commit = commit};
     pd_warnings warnings = {0};
-    bool done = plan_adding(settings, profiles, &plan, error) && pd_add_and_tell(settings, plan, NULL, &warnings, error);
+    bool done =
+        plan_adding(settings, profiles, &plan, error) && pd_add_and_tell(settings, plan, NULL, &warnings, error);
     struct pd_error unused;
     done = pd_tell_warnings(settings, &warnings, done ? error : &unused) && done;
     pd_warnings_release(&warnings);
@@ -92,8 +93,8 @@ static bool prune(const struct pd_settings *settings, struct pd_store *store, st
     bool done =
         show(settings, catalog, error) && (settings->store.is_dry_run || pd_store_remove(store, ids, count, error));
     if (done) {
-        pd_tell("%s %zu run%s from %s", settings->store.is_dry_run ? "would remove" : "removed", count, pd_plural(count),
-                pd_store_name(store));
+        pd_tell("%s %zu run%s from %s", settings->store.is_dry_run ? "would remove" : "removed", count,
+                pd_plural(count), pd_store_name(store));
     }
     free(ids);
     return done;
@@ -152,8 +153,8 @@ static bool check_options(const struct pd_settings *settings, const char *name, 
 
 static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
     const char *name = operands->count ? operands->items[0].items[0] : "";
-    enum action action = (strcmp(name, "add") == 0) * ADD | (strcmp(name, "list") == 0) * LIST |
-                         (strcmp(name, "prune") == 0) * PRUNE;
+    enum action action =
+        (strcmp(name, "add") == 0) * ADD | (strcmp(name, "list") == 0) * LIST | (strcmp(name, "prune") == 0) * PRUNE;
     if (!action) {
         pd_error_set(error, "expected add, list or prune after 'store', found '%s'", name);
         return PD_FAILED;
@@ -164,8 +165,9 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
             PD_PUSH(words, operand->items[i]);
         }
     }
-    bool done = check_options(settings, name, action, error) &&
-                (action == ADD ? add(settings, &words, error) : list_or_prune(settings, action == PRUNE, &words, error));
+    bool done =
+        check_options(settings, name, action, error) &&
+        (action == ADD ? add(settings, &words, error) : list_or_prune(settings, action == PRUNE, &words, error));
     PD_RELEASE(words);
     return done ? PD_DONE : PD_FAILED;
 }
@@ -174,9 +176,10 @@ const struct pd_command pd_command_store = {
     .name = "store",
     .operands = "add PROFILE... | list [SELECTOR] | prune [SELECTOR]",
     .summary = "Keep runs with their commit, time and tags",
-    .description = "Adds runs to a store, lists them, or removes them. A selector, store:KEY=VALUE[,KEY=VALUE...], stands "
-                   "for the stored runs with these tags wherever a profile may. Further keys are commit=REV, host=NAME, "
-                   "since=WHEN and until=WHEN, with a date or an age such as 7d, and last=N for the newest N versions.",
+    .description =
+        "Adds runs to a store, lists them, or removes them. A selector, store:KEY=VALUE[,KEY=VALUE...], stands "
+        "for the stored runs with these tags wherever a profile may. Further keys are commit=REV, host=NAME, "
+        "since=WHEN and until=WHEN, with a date or an age such as 7d, and last=N for the newest N versions.",
     .examples = "profdiff store add runs/ --commit HEAD --tag branch=main\n"
                 "profdiff diff store:branch=main,until=7d,last=1 store:commit=HEAD\n"
                 "profdiff store list store:branch=main\n"
