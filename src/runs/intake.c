@@ -62,20 +62,41 @@ static bool take_run(struct pd_intake *intake, const struct pd_load_plan *plan, 
     return true;
 }
 
+bool pd_check_selected_run(const char *name, const pd_profiles *runs, size_t selected, struct pd_error *error) {
+    if (selected > runs->count) {
+        return pd_fail(error, "%s: there is no run %zu; it holds %zu", name, selected, runs->count);
+    }
+    return !selected || pd_profile_has_cost(runs->items[selected - 1]) ||
+           pd_fail(error, "%s: run %zu holds no cost", name, selected);
+}
+
+void pd_warn_of_empty_runs(const char *name, const pd_profiles *runs, pd_warnings *warnings) {
+    size_t empty = 0;
+    PD_EACH (run, *runs) {
+        empty += !pd_profile_has_cost(*run);
+    }
+    if (empty) {
+        pd_warn(warnings, PD_WARNING_SKIPPED_INPUT, name, 0, "left out %zu of its %zu runs for holding no cost", empty,
+                runs->count);
+    }
+}
+
 static bool take_runs(struct pd_intake *intake, const struct pd_load_plan *plan, pd_profiles *runs,
                       struct pd_error *error) {
     const char *name = pd_input_name(intake->input);
     bool splits_columns = plan->sharing == PD_SPLIT_COLUMNS;
     size_t selected = splits_columns ? 0 : plan->selected_run;
-    if (selected > runs->count) {
-        return pd_fail(error, "%s: there is no run %zu; it holds %zu", name, selected, runs->count);
-    }
     if (plan->wants_one_timed_run && !selected && runs->count > 1) {
         pd_warn(&intake->warnings, PD_WARNING_SKIPPED_INPUT, name, 0,
                 "this is the first of its %zu runs; --select-run chooses another", runs->count);
         selected = 1;
     }
-    size_t empty = 0;
+    if (!pd_check_selected_run(name, runs, selected, error)) {
+        return false;
+    }
+    if (!selected && !splits_columns) {
+        pd_warn_of_empty_runs(name, runs, &intake->warnings);
+    }
     for (size_t i = 0; i < runs->count; i++) {
         if (selected && selected != i + 1) {
             continue;
@@ -84,16 +105,11 @@ static bool take_runs(struct pd_intake *intake, const struct pd_load_plan *plan,
             if (!take_run(intake, plan, &runs->items[i], i, error)) {
                 return false;
             }
-        } else if (selected || splits_columns) {
-            return pd_fail(error, "%s: %s %zu holds no cost", name, selected ? "run" : "column", i + 1);
+        } else if (splits_columns) {
+            return pd_fail(error, "%s: column %zu holds no cost", name, i + 1);
         } else {
             add_idle_run(intake, plan, NULL);
-            empty++;
         }
-    }
-    if (empty) {
-        pd_warn(&intake->warnings, PD_WARNING_SKIPPED_INPUT, name, 0,
-                "left out %zu of its %zu runs for holding no cost", empty, runs->count);
     }
     return true;
 }

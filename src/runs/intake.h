@@ -25,6 +25,11 @@ struct pd_intake {
 void pd_take_in(struct pd_intake *intake, const struct pd_load_plan *plan, unsigned jobs);
 void pd_intake_release(struct pd_intake *intake);
 
+/* `runs` are those of the file `name`. `selected` counts from 1, and is 0 for all. */
+PD_MUST_CHECK bool pd_check_selected_run(const char *name, const pd_profiles *runs, size_t selected,
+                                         struct pd_error *error);
+void pd_warn_of_empty_runs(const char *name, const pd_profiles *runs, pd_warnings *warnings);
+
 /* Only then do its runs have fingerprints. */
 static inline bool pd_may_have_copies(const struct pd_load_plan *plan, const struct pd_intake *intake) {
     return plan->sources[intake->set].inputs.count > 1;

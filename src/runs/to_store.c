@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/parallel.h"
-#include "runs/copies.h"
 #include "runs/input_facts.h"
+#include "runs/intake.h"
 #include "source/mapping.h"
 #include "store/encode.h"
 #include "store/times.h"
@@ -235,29 +235,44 @@ static void add_run(struct adding *adding, struct pd_input *input, struct readin
     }
 }
 
+/* A file's warnings go with its first run. Those of lost cost go with each, so that none passes a gate alone. */
+static void keep_warnings_of_loss(pd_warnings *warnings) {
+    pd_warnings all = *warnings;
+    *warnings = (pd_warnings){0};
+    PD_EACH (warning, all) {
+        if (pd_warning_means_lost_cost(warning->code)) {
+            pd_warn(warnings, warning->code, warning->file, warning->line, "%s", warning->message);
+        }
+    }
+    pd_warnings_release(&all);
+}
+
 static bool add_runs(struct adding *adding, struct pd_input *input, struct reading *reading) {
     const struct pd_adding_plan *plan = adding->plan;
-    size_t count = reading->runs[0].count;
-    if (plan->selected_run > count) {
-        return pd_fail(adding->error, "%s: there is no run %zu; it holds %zu", pd_input_name(input), plan->selected_run,
-                       count);
+    const pd_profiles *runs = &reading->runs[0];
+    if (!pd_check_selected_run(pd_input_name(input), runs, plan->selected_run, adding->error)) {
+        return false;
+    }
+    for (int lines = 0; lines < 2 && !plan->selected_run; lines++) {
+        pd_warn_of_empty_runs(pd_input_name(input), runs, &reading->warnings[lines]);
+    }
+    PD_EACH (warning, reading->warnings[0]) {
+        pd_warn(adding->warnings, warning->code, warning->file, warning->line, "%s", warning->message);
     }
     input->length_ns = plan->source->length_ns > 0 ? plan->source->length_ns : input->length_ns;
-    for (size_t run = 0; run < count; run++) {
+    for (size_t run = 0; run < runs->count; run++) {
         if (plan->selected_run && plan->selected_run != run + 1) {
             continue;
         }
         if (adding->work.counts.count) {
             input->plain.work = input->profiled.work = pd_work_list_next(&adding->work);
         }
-        if (pd_profile_has_cost(reading->runs[0].items[run])) {
+        if (pd_profile_has_cost(runs->items[run])) {
             add_run(adding, input, reading, run);
-        } else {
-            pd_warn(adding->warnings, PD_WARNING_IDLE_RUN, pd_input_name(input), 0,
-                    "its run %zu holds no cost; left out as an idle run", run + 1);
+            keep_warnings_of_loss(&reading->warnings[0]);
+            keep_warnings_of_loss(&reading->warnings[1]);
         }
     }
-    pd_warnings_take(adding->warnings, &reading->warnings[0]);
     return true;
 }
 

@@ -33,7 +33,6 @@ def comparable(done):
     document = json.loads(done.stdout)
     for warning in document["warnings"]:
         warning["file"] = bool(warning["file"])
-        warning["message"] = re.sub(rf"store:run=\w+ \(.*?\)|{re.escape(str(FIXTURES))}[\w/.-]+", "", warning["message"])
     # A file with several runs comes back as several inputs, of which a timeline notes that it takes the first.
     document["warnings"] = [w for w in document["warnings"] if "the first of its" not in w["message"]]
     return done.returncode, document
