@@ -7,7 +7,7 @@ from pathlib import Path
 
 FOLDERS = (
     "base input model symbols read formats recording identity source store runs stats query causes compare "
-    "output compat record bisect cli"
+    "history output compat record bisect cli"
 ).split()
 
 

@@ -15,6 +15,7 @@ folders = [
   'stats',
   'causes',
   'compare',
+  'history',
   'output',
   'compat',
   'record',

@@ -10,6 +10,12 @@ web_files = files(
   'flame/main.js',
   'flame/search.js',
   'flame/zoom.js',
+  'history/changes.js',
+  'history/chart.js',
+  'history/charts.js',
+  'history/data.js',
+  'history/main.js',
+  'history/style.css',
   'svg/controls.js',
   'svg/elements.js',
   'svg/style.css',
@@ -27,6 +33,7 @@ web_files = files(
   'report/page.js',
   'report/phrases.js',
   'report/quantity.js',
+  'report/quote.js',
   'report/scene.js',
   'report/style.css',
   'report/summary.js',
@@ -42,6 +49,7 @@ web_files = files(
   'report/graphs/tooltip.js',
   'report/styles/graphs.css',
   'report/styles/page.css',
+  'report/styles/quote.css',
   'report/styles/summary.css',
   'report/styles/tables.css',
 )
@@ -54,6 +62,8 @@ foreach name, entry : {
   'svg.css': 'svg/style.css',
   'report.js': 'report/main.js',
   'report.css': 'report/style.css',
+  'history.js': 'history/main.js',
+  'history.css': 'history/style.css',
 }
   bundle = custom_target(
     input: entry,

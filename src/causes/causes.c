@@ -132,12 +132,16 @@ struct pd_causes pd_find_causes(struct pd_cause_plan plan) {
     return causes;
 }
 
+void pd_cause_release(struct pd_cause *cause) {
+    PD_RELEASE(cause->path);
+    PD_RELEASE(cause->rows);
+    PD_RELEASE(cause->places);
+    PD_RELEASE(cause->source.quote);
+}
+
 void pd_causes_release(struct pd_causes *causes) {
     PD_EACH (cause, causes->all) {
-        PD_RELEASE(cause->path);
-        PD_RELEASE(cause->rows);
-        PD_RELEASE(cause->places);
-        PD_RELEASE(cause->source.quote);
+        pd_cause_release(cause);
     }
     PD_RELEASE(causes->all);
     free(causes->is_own);

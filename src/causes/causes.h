@@ -50,6 +50,7 @@ struct pd_cause_plan {
 
 struct pd_causes pd_find_causes(struct pd_cause_plan plan);
 void pd_causes_release(struct pd_causes *causes);
+void pd_cause_release(struct pd_cause *cause);
 
 /* How many of its rows or places are worth listing: those that each hold a twentieth of its change. */
 size_t pd_count_leading_parts(const struct pd_cause *cause, const pd_parts *parts);

@@ -49,15 +49,9 @@ static enum pd_audience audience_of(const struct pd_settings *settings, const st
     return settings->gate.is_on && listing->style == PD_STYLE_MARKDOWN ? PD_FOR_COMMENT : PD_FOR_PEOPLE;
 }
 
-static const enum pd_status STATUSES[] = {
-    [PD_GATE_PASS] = PD_DONE, [PD_GATE_FAIL] = PD_FOUND_REGRESSION, [PD_GATE_CANNOT_JUDGE] = PD_CANNOT_JUDGE};
-
-/* The rows that the options name, and the gate's rules, which borrow them. */
-struct choices {
-    bool *wanted;
-    bool *allowed;
-    struct pd_gate_rules rules;
-};
+enum pd_status pd_status_of_gate(enum pd_gate_status status) {
+    return status == PD_GATE_PASS ? PD_DONE : status == PD_GATE_FAIL ? PD_FOUND_REGRESSION : PD_CANNOT_JUDGE;
+}
 
 static bool check_options(const struct pd_settings *settings, const struct pd_comparison *comparison,
                           struct pd_error *error) {
@@ -72,10 +66,9 @@ static bool check_options(const struct pd_settings *settings, const struct pd_co
                    pd_regex_quoted(settings->query.own));
 }
 
-/* Release them even after a failure. */
-static bool read_choices(const struct pd_settings *settings, const struct pd_comparison *comparison,
-                         struct choices *choices, struct pd_error *error) {
-    *choices = (struct choices){.allowed = pd_matching_rows(settings->gate.allow, comparison->study)};
+bool pd_read_choices(const struct pd_settings *settings, const struct pd_comparison *comparison,
+                     struct pd_choices *choices, struct pd_error *error) {
+    *choices = (struct pd_choices){.allowed = pd_matching_rows(settings->gate.allow, comparison->study)};
     bool done = check_options(settings, comparison, error) &&
                 pd_wanted_rows(settings, comparison->study, &choices->wanted, error);
     choices->rules = (struct pd_gate_rules){0, choices->wanted, choices->allowed, settings->gate.subject,
@@ -84,7 +77,7 @@ static bool read_choices(const struct pd_settings *settings, const struct pd_com
                                               find_threshold(settings, comparison, &choices->rules.threshold, error)));
 }
 
-static void release_choices(struct choices *choices) {
+void pd_choices_release(struct pd_choices *choices) {
     free(choices->wanted);
     free(choices->allowed);
 }
@@ -93,9 +86,9 @@ enum pd_status pd_present_comparison(const struct pd_settings *settings, const s
                                      struct pd_error *error) {
     struct pd_listing listing = pd_listing_plan(settings, 0);
     struct pd_destination destination;
-    struct choices choices;
+    struct pd_choices choices;
     enum pd_status status = PD_FAILED;
-    if (read_choices(settings, comparison, &choices, error) &&
+    if (pd_read_choices(settings, comparison, &choices, error) &&
         pd_listing_open(settings, &listing, &destination, error)) {
         struct pd_findings_plan plan = {.audience = audience_of(settings, &listing),
                                         .limit = settings->rows.has_limit ? &listing.limit : NULL,
@@ -104,25 +97,25 @@ enum pd_status pd_present_comparison(const struct pd_settings *settings, const s
                                         .gate = settings->gate.is_on ? &choices.rules : NULL};
         struct pd_findings findings = pd_find(comparison, plan);
         (pd_listing_is_for_people(&listing) ? pd_write_findings_table : pd_write_findings_data)(&listing, &findings);
-        status = pd_destination_close(&destination, error) ? STATUSES[findings.gate.status] : PD_FAILED;
+        status = pd_destination_close(&destination, error) ? pd_status_of_gate(findings.gate.status) : PD_FAILED;
         pd_findings_release(&findings);
     }
-    release_choices(&choices);
+    pd_choices_release(&choices);
     return status;
 }
 
 enum pd_status pd_ask_gate(const struct pd_settings *settings, const struct pd_study *study, struct pd_error *error) {
     struct pd_comparison *comparison = pd_compare(pd_study_chosen(study), pd_comparison_options_of(settings));
-    struct choices choices;
+    struct pd_choices choices;
     enum pd_status status = PD_FAILED;
-    if (read_choices(settings, comparison, &choices, error)) {
+    if (pd_read_choices(settings, comparison, &choices, error)) {
         struct pd_findings findings =
             pd_find(comparison, (struct pd_findings_plan){.limit = &(size_t){0}, .gate = &choices.rules});
         bool goes_on = pd_may_hide_cause(comparison, choices.rules, &findings.gate);
-        status = goes_on ? PD_CANNOT_JUDGE : STATUSES[findings.gate.status];
+        status = goes_on ? PD_CANNOT_JUDGE : pd_status_of_gate(findings.gate.status);
         pd_findings_release(&findings);
     }
-    release_choices(&choices);
+    pd_choices_release(&choices);
     pd_comparison_free(comparison);
     return status;
 }

@@ -10,6 +10,20 @@ extern const struct pd_option pd_cause_options[];
 
 struct pd_comparison_options pd_comparison_options_of(const struct pd_settings *settings);
 
+/* The rows that the options name, and the gate's rules, which borrow them. */
+struct pd_choices {
+    bool *wanted;
+    bool *allowed;
+    struct pd_gate_rules rules;
+};
+
+/* Release them even after a failure. */
+PD_MUST_CHECK bool pd_read_choices(const struct pd_settings *settings, const struct pd_comparison *comparison,
+                                   struct pd_choices *choices, struct pd_error *error);
+void pd_choices_release(struct pd_choices *choices);
+
+enum pd_status pd_status_of_gate(enum pd_gate_status status);
+
 /* With the gate if `settings->gate.is_on`. */
 enum pd_status pd_present_comparison(const struct pd_settings *settings, const struct pd_comparison *comparison,
                                      struct pd_error *error);

@@ -29,13 +29,13 @@ struct sides {
     struct pd_run_set sets[2];
 };
 
-static bool find_inputs(const struct pd_settings *settings, const pd_operands *operands, struct sides *sides,
-                        struct pd_error *error) {
+bool pd_find_inputs(const struct pd_settings *settings, const pd_operands *operands, struct pd_set_source *sources,
+                    size_t count, struct pd_error *error) {
     size_t standard_inputs = 0;
     for (size_t i = 0; i < operands->count; i++) {
         PD_EACH (word, operands->items[i]) {
             standard_inputs += strcmp(*word, "-") == 0;
-            if (!pd_inputs_add(&sides->sources[sides->count == 2 ? i : 0].inputs, *word, &settings->store, error)) {
+            if (!pd_inputs_add(&sources[count > 1 ? i : 0].inputs, *word, &settings->store, error)) {
                 return false;
             }
         }
@@ -76,7 +76,7 @@ static const pd_label_filters *labels_of(const struct pd_side_settings *side) {
     return side->labels.count ? &side->labels : NULL;
 }
 
-static struct pd_query query_of(const struct pd_settings *settings) {
+struct pd_query pd_query_of(const struct pd_settings *settings) {
     return (struct pd_query){
         .metric = settings->query.metric,
         .kind = settings->query.has_kind ? &settings->query.kind : NULL,
@@ -107,8 +107,8 @@ static bool count_sides(const struct pd_settings *settings, const pd_operands *o
     return pd_expect_operands(settings->command, operands, least, most, error);
 }
 
-static bool find_stretch(const struct pd_settings *settings, size_t side, struct pd_stretch *stretch,
-                         struct pd_error *error) {
+bool pd_find_stretch(const struct pd_settings *settings, size_t side, struct pd_stretch *stretch,
+                     struct pd_error *error) {
     struct pd_stretch own = settings->input.sides[side].stretch;
     struct pd_stretch both = settings->input.both.stretch;
     *stretch = (struct pd_stretch){own.has_from ? own.from_ns : both.from_ns, own.to_ns > 0 ? own.to_ns : both.to_ns,
@@ -124,7 +124,7 @@ static bool plan_sides(const struct pd_settings *settings, const pd_operands *op
     if (!count_sides(settings, operands, rules, sides, error)) {
         return false;
     }
-    struct pd_query query = query_of(settings);
+    struct pd_query query = pd_query_of(settings);
     struct pd_detail detail = {.lines =
                                    rules.wants_lines || query.grouping == PD_BY_LINE || query.grouping == PD_BY_FILE,
                                .labels = rules.wants_labels || pd_query_needs_labels(&query)};
@@ -136,7 +136,7 @@ static bool plan_sides(const struct pd_settings *settings, const pd_operands *op
         if (!add_binaries(binaries, &own->binaries, error) || !add_binaries(binaries, &both->binaries, error) ||
             !add_directories(directories, &own->sources, error) ||
             !add_directories(directories, &both->sources, error) ||
-            !find_stretch(settings, side, &sides->sources[side].stretch, error)) {
+            !pd_find_stretch(settings, side, &sides->sources[side].stretch, error)) {
             return false;
         }
         sides->sources[side].directories =
@@ -150,7 +150,7 @@ static bool plan_sides(const struct pd_settings *settings, const pd_operands *op
     }
     sides->sources[PD_BASE].options.detail.times |=
         sides->sharing != PD_OWN_FILES && sides->sources[PD_HEAD].options.detail.times;
-    if (!find_inputs(settings, operands, sides, error) ||
+    if (!pd_find_inputs(settings, operands, sides->sources, sides->count, error) ||
         !pd_choose_source(settings, rules.source, sides->sources, sides->count, &sides->source, error)) {
         return false;
     }
@@ -197,11 +197,10 @@ static void keep_median_recorded_run(pd_inputs *inputs) {
     PD_RELEASE(order);
 }
 
-/* 0 if any input's size is unknown. */
-static uint64_t planned_bytes(const struct sides *sides) {
+uint64_t pd_planned_bytes(const struct pd_set_source *sources, size_t count) {
     uint64_t bytes = 0;
-    for (size_t side = 0; side < sides->count; side++) {
-        PD_EACH (input, sides->sources[side].inputs) {
+    for (size_t side = 0; side < count; side++) {
+        PD_EACH (input, sources[side].inputs) {
             struct stat status;
             if (stat(input->path, &status) != 0 || !S_ISREG(status.st_mode)) {
                 return 0;
@@ -212,28 +211,33 @@ static uint64_t planned_bytes(const struct sides *sides) {
     return bytes;
 }
 
+struct pd_load_plan pd_load_plan_of(const struct pd_settings *settings, const struct pd_query *query,
+                                    const struct pd_set_source *sources, size_t count) {
+    return (struct pd_load_plan){.sources = sources,
+                                 .set_count = count,
+                                 .per = query->per,
+                                 .work = {"work", settings->input.both.work},
+                                 .selected_run = settings->input.selected_run,
+                                 .kind = query->kind,
+                                 .ignores_source_maps = settings->input.ignores_source_maps,
+                                 .renames = settings->query.renames,
+                                 .jobs = pd_job_count(settings),
+                                 .keeps_thread_ids = query->thread != NULL || pd_query_needs_labels(query),
+                                 .estimates_stacks = pd_query_needs_stacks(query) ? &query->split : NULL};
+}
+
 static bool load_study(const struct pd_settings *settings, struct sides *sides, struct pd_reading_rules rules,
                        struct pd_study *study, struct pd_error *error) {
-    struct pd_query query = query_of(settings);
+    struct pd_query query = pd_query_of(settings);
     if (rules.wants_one_timed_run) {
         keep_median_recorded_run(&sides->sources[PD_BASE].inputs);
         keep_median_recorded_run(&sides->sources[PD_HEAD].inputs);
     } else if (!pd_choose_divisor(settings, sides->sources, sides->count, &query.per, &study->warnings, error)) {
         return false;
     }
-    struct pd_load_plan load = {.sources = sides->sources,
-                                .set_count = sides->count,
-                                .sharing = sides->sharing,
-                                .per = query.per,
-                                .work = {"work", settings->input.both.work},
-                                .wants_one_timed_run = rules.wants_one_timed_run,
-                                .selected_run = settings->input.selected_run,
-                                .kind = query.kind,
-                                .ignores_source_maps = settings->input.ignores_source_maps,
-                                .renames = settings->query.renames,
-                                .jobs = pd_job_count(settings),
-                                .keeps_thread_ids = query.thread != NULL || pd_query_needs_labels(&query),
-                                .estimates_stacks = pd_query_needs_stacks(&query) ? &query.split : NULL};
+    struct pd_load_plan load = pd_load_plan_of(settings, &query, sides->sources, sides->count);
+    load.sharing = sides->sharing;
+    load.wants_one_timed_run = rules.wants_one_timed_run;
     bool commands_may_differ = pd_inputs_are_paired(&sides->sources[PD_BASE].inputs, &sides->sources[PD_HEAD].inputs);
     struct pd_study_plan plan = {&sides->sets[PD_BASE],
                                  sides->count == 2 ? &sides->sets[PD_HEAD] : NULL,
@@ -243,7 +247,7 @@ static bool load_study(const struct pd_settings *settings, struct sides *sides, 
                                  sides->sharing == PD_SHARED_RUNS,
                                  settings->query.has_per || query.per != PD_PER_RUN || rules.wants_one_timed_run,
                                  sides->source.plan};
-    struct pd_progress *progress = pd_progress_start(planned_bytes(sides));
+    struct pd_progress *progress = pd_progress_start(pd_planned_bytes(sides->sources, sides->count));
     bool done = pd_load_run_sets(sides->sets, &load, &study->warnings, error) && pd_study_init(study, &plan, error);
     pd_progress_stop(progress);
     for (size_t side = 0; done && rules.wants_one_timed_run && side < sides->count; side++) {

@@ -38,4 +38,20 @@ PD_MUST_CHECK bool pd_check_search_paths(const struct pd_side_settings *side, st
 /* --jobs, or the number of processors. */
 unsigned pd_job_count(const struct pd_settings *settings);
 
+/* The pieces of pd_with_study that serve any number of sides. */
+struct pd_query pd_query_of(const struct pd_settings *settings);
+PD_MUST_CHECK bool pd_find_stretch(const struct pd_settings *settings, size_t side, struct pd_stretch *stretch,
+                                   struct pd_error *error);
+
+/* Each operand goes to its own source, or all to a lone one. */
+PD_MUST_CHECK bool pd_find_inputs(const struct pd_settings *settings, const pd_operands *operands,
+                                  struct pd_set_source *sources, size_t count, struct pd_error *error);
+
+/* It borrows the query. */
+struct pd_load_plan pd_load_plan_of(const struct pd_settings *settings, const struct pd_query *query,
+                                    const struct pd_set_source *sources, size_t count);
+
+/* 0 if any input's size is unknown. */
+uint64_t pd_planned_bytes(const struct pd_set_source *sources, size_t count);
+
 #endif

@@ -40,4 +40,5 @@ cli_sources = files(
   'storing.c',
   'tables.c',
   'verbatim.c',
+  'versions.c',
 )

@@ -91,8 +91,8 @@ static struct pd_overall judge_overall(const struct pd_comparison *comparison, s
                                                 &comparison->overall_parameters)};
 }
 
-static struct pd_parameters choose_parameters(struct pd_selection selection, bool is_exact,
-                                              struct pd_comparison_options options) {
+struct pd_parameters pd_choose_parameters(struct pd_selection selection, bool is_exact,
+                                          struct pd_comparison_options options) {
     struct pd_parameters parameters = is_exact ? PD_EXACT_PARAMETERS : PD_NOISY_PARAMETERS;
     if (options.has_threshold && options.threshold > 0) {
         pd_lower_floors(&parameters,
@@ -103,6 +103,9 @@ static struct pd_parameters choose_parameters(struct pd_selection selection, boo
     }
     if (options.false_alarm_share > 0) {
         pd_spend_false_alarms(&parameters, options.false_alarm_share);
+    }
+    if (options.known_noise) {
+        pd_adopt_known_noise(&parameters, *options.known_noise);
     }
     parameters.is_paired = options.is_interleaved;
     parameters.drift = options.is_interleaved ? 0 : parameters.drift;
@@ -177,9 +180,12 @@ struct pd_comparison *pd_compare(struct pd_selection selection, struct pd_compar
     comparison->metric = selection.metric;
     comparison->figures = pd_row_figures(selection);
     comparison->is_exact = pd_selected_metric(tested_in(study, selection.metric))->kind == PD_KIND_EXACT;
-    comparison->parameters = choose_parameters(selection, comparison->is_exact, options);
+    comparison->parameters = pd_choose_parameters(selection, comparison->is_exact, options);
     comparison->overall_parameters =
-        choose_parameters(selection, comparison->is_exact && !pd_selected_metric(selection)->is_calibrated, options);
+        pd_choose_parameters(selection, comparison->is_exact && !pd_selected_metric(selection)->is_calibrated, options);
+    if (options.known_noise) {
+        comparison->overall_parameters.least_spread = options.known_noise->overall_spread;
+    }
     compare_whole_runs(comparison, options.own);
     if (study != study->whole) {
         compare_as_queried(comparison, options.own);

@@ -40,6 +40,7 @@ struct pd_comparison_options {
     bool is_share;              /* it is a share of the run, not an amount */
     double false_alarm_share;   /* for one of several looks at growing data: its share of the rates */
     bool is_interleaved;        /* the sides' runs took turns, so that any drift of the machine fell on both */
+    const struct pd_known_noise *known_noise; /* or NULL */
 };
 
 struct pd_comparison {
@@ -66,6 +67,9 @@ struct pd_comparison {
 /* The selection has two sides, and all threads. Freeing NULL is harmless. */
 struct pd_comparison *pd_compare(struct pd_selection selection, struct pd_comparison_options options);
 void pd_comparison_free(struct pd_comparison *comparison);
+
+struct pd_parameters pd_choose_parameters(struct pd_selection selection, bool is_exact,
+                                          struct pd_comparison_options options);
 
 /* By run, base first: what turns its figures into those at the base's mean speed, on which verdicts rest. NULL where
  * speed is not taken out. The caller frees the array. */

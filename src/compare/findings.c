@@ -106,8 +106,16 @@ struct pd_findings pd_find(const struct pd_comparison *comparison, struct pd_fin
     return findings;
 }
 
+struct pd_findings pd_find_leading_causes(const struct pd_comparison *comparison, enum pd_audience audience,
+                                          const bool *wanted) {
+    struct pd_findings findings = {.comparison = comparison};
+    const size_t all = SIZE_MAX;
+    list_causes(&findings, (struct pd_findings_plan){audience, audience == PD_FOR_PROGRAMS ? &all : NULL, wanted});
+    return findings;
+}
+
 void pd_findings_release(struct pd_findings *findings) {
-    if (findings->comparison) {
+    if (findings->explanations) {
         pd_explanations_free(findings->comparison, findings->explanations);
     }
     pd_ranking_release(&findings->ranking);

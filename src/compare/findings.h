@@ -36,6 +36,10 @@ struct pd_findings {
 };
 
 struct pd_findings pd_find(const struct pd_comparison *comparison, struct pd_findings_plan plan);
+
+/* The causes alone, with no rows and no ranking. `wanted` is by row, or NULL. */
+struct pd_findings pd_find_leading_causes(const struct pd_comparison *comparison, enum pd_audience audience,
+                                          const bool *wanted);
 void pd_findings_release(struct pd_findings *findings);
 
 /* Whether one cause holds most of the change in the row's self cost. */

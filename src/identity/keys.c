@@ -60,3 +60,9 @@ size_t pd_assign_keys(struct pd_version *versions, size_t count, enum pd_groupin
     pd_table_release(&lapsed);
     return key_count;
 }
+
+void pd_version_release(struct pd_version *version) {
+    pd_slice_release(&version->build.slice);
+    free((bool *)version->build.is_present);
+    free(version->is_renamed);
+}

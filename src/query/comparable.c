@@ -90,7 +90,7 @@ static void check_periods(const measured_runs *runs, pd_warnings *warnings) {
     }
 }
 
-void pd_check_comparable(struct pd_study *study, bool commands_may_differ) {
+void pd_check_comparable(struct pd_study *study, const struct pd_study_plan *plan) {
     measured_runs runs = {0};
     for (size_t side = 0; side < study->side_count; side++) {
         const struct pd_run_set *set = study->sides[side].set;
@@ -102,8 +102,10 @@ void pd_check_comparable(struct pd_study *study, bool commands_may_differ) {
     }
     if (runs.count > 1) {
         check_metadata(&runs, PD_KEY_EVENT, "event", &study->warnings);
-        check_metadata(&runs, PD_KEY_HOST, "host", &study->warnings);
-        if (!commands_may_differ) {
+        if (!plan->is_one_of_many) {
+            check_metadata(&runs, PD_KEY_HOST, "host", &study->warnings);
+        }
+        if (!plan->commands_may_differ) {
             check_metadata(&runs, PD_KEY_COMMAND, "command", &study->warnings);
         }
         check_metadata(&runs, PD_KEY_URL, "URL", &study->warnings);

@@ -5,6 +5,6 @@
 #include "query/study.h"
 
 /* Adds one warning to the study for each way in which they differ. */
-void pd_check_comparable(struct pd_study *study, bool commands_may_differ);
+void pd_check_comparable(struct pd_study *study, const struct pd_study_plan *plan);
 
 #endif

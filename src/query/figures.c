@@ -113,3 +113,19 @@ const struct pd_figures *pd_row_figures(struct pd_selection selection) {
     }
     return cached->figures = search.figures;
 }
+
+static double samples_per_run(struct pd_selection selection, size_t side) {
+    const struct pd_run_set *set = selection.study->sides[side].set;
+    pd_metric_id metric = pd_selected_metric(selection)->ids[side];
+    double sample_cost = 0;
+    PD_EACH (run, set->runs) {
+        sample_cost += pd_run_metric(run, metric)->sample_cost;
+    }
+    return sample_cost > 0 ? fabs(pd_metric_total(&set->sum->metrics.items[metric])) / sample_cost : 0;
+}
+
+struct pd_build pd_build_of(struct pd_selection selection, size_t side) {
+    const struct pd_side *own = &selection.study->sides[side];
+    return (struct pd_build){pd_slice_of(selection, side, own->sum), pd_side_costs(selection, side),
+                             pd_present_functions(own->sum), samples_per_run(selection, side), own->runs};
+}

@@ -39,6 +39,9 @@ struct pd_cost pd_cost_of_sum(const struct pd_study *study, size_t side, struct 
 /* The selected costs of `profile`, which is the side's sum or has the same metrics. Release it when done. */
 struct pd_slice pd_slice_of(struct pd_selection selection, size_t side, const struct pd_profile *profile);
 
+/* For matching its functions with those of other versions; see identity/keys.h. */
+struct pd_build pd_build_of(struct pd_selection selection, size_t side);
+
 /* A side that lacks a row or an edge has zeros, but only for what its format can tell at all. `known` starts as
  * PD_UNKNOWN_COST, and learns that from each cost of the side. */
 void pd_note_known(struct pd_cost *known, struct pd_cost cost);

@@ -222,8 +222,7 @@ static void fill_side(void *context, size_t side) {
     }
 }
 
-/* --kind may call anything sampled. Each unit of it then counts as a sample. */
-static double mean_sample_cost(const struct pd_study *study, size_t metric, size_t side) {
+double pd_mean_sample_cost(const struct pd_study *study, size_t metric, size_t side) {
     double mean = 0;
     PD_EACH (run, study->sides[side].set->runs) {
         double cost = pd_run_metric(run, study->metrics.items[metric].ids[side])->sample_cost;
@@ -266,7 +265,7 @@ const struct pd_run_costs *pd_run_costs(const struct pd_study *study, size_t met
     pd_parallel_for(study->side_count, study->jobs, fill_side, NULL, &search);
     double *overalls = pd_run_overalls(study, metric);
     double sample_cost =
-        fmax(mean_sample_cost(study, metric, 0), mean_sample_cost(study, metric, study->side_count - 1));
+        fmax(pd_mean_sample_cost(study, metric, 0), pd_mean_sample_cost(study, metric, study->side_count - 1));
     search.costs->has_plain_totals = true;
     for (size_t side = 0; side < study->side_count; side++) {
         search.costs->has_plain_totals &= fill_totals(&search, side, overalls + side * study->sides[PD_BASE].runs);

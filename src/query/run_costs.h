@@ -12,6 +12,9 @@ struct pd_run_costs {
 const struct pd_run_costs *pd_run_costs(const struct pd_study *study, size_t metric);
 void pd_run_costs_free(struct pd_run_costs *costs);
 
+/* --kind may call anything sampled. Each unit of it then counts as a sample. */
+double pd_mean_sample_cost(const struct pd_study *study, size_t metric, size_t side);
+
 /* By run, base first: the overall cost. The caller frees the array. */
 double *pd_run_overalls(const struct pd_study *study, size_t metric);
 

@@ -115,16 +115,6 @@ static size_t metric_of_evidence(const struct pd_study *study) {
     return study->chosen;
 }
 
-static double samples_per_run(struct pd_selection selection, size_t side) {
-    const struct pd_run_set *set = selection.study->sides[side].set;
-    pd_metric_id metric = pd_selected_metric(selection)->ids[side];
-    double sample_cost = 0;
-    PD_EACH (run, set->runs) {
-        sample_cost += pd_run_metric(run, metric)->sample_cost;
-    }
-    return sample_cost > 0 ? fabs(pd_metric_total(&set->sum->metrics.items[metric])) / sample_cost : 0;
-}
-
 static void prepare_side(void *context, size_t index) {
     struct preparation *preparation = context;
     const struct pd_study *study = preparation->evidence.study;
@@ -134,9 +124,8 @@ static void prepare_side(void *context, size_t index) {
     side->sum = side->view ? side->view : side->set->sum;
     side->outermost = side->sum->shape == PD_SHAPE_STACKS ? pd_outermost_stacks(side->sum) : NULL;
     preparation->versions[index].build =
-        (struct pd_build){pd_slice_of(preparation->evidence, index, side->sum),
-                          study->side_count == 2 ? pd_side_costs(preparation->evidence, index) : NULL,
-                          pd_present_functions(side->sum), samples_per_run(preparation->evidence, index), side->runs};
+        study->side_count == 2 ? pd_build_of(preparation->evidence, index)
+                               : (struct pd_build){{side->sum}, .is_present = pd_present_functions(side->sum)};
 }
 
 static void pair_rows(struct preparation *preparation) {
@@ -155,9 +144,7 @@ static void pair_rows(struct preparation *preparation) {
                 row->is_renamed = version->is_renamed && version->is_renamed[function];
             }
         }
-        pd_slice_release(&version->build.slice);
-        free((bool *)version->build.is_present);
-        free(version->is_renamed);
+        pd_version_release(version);
     }
     mark_namesakes(study);
 }
@@ -276,14 +263,14 @@ bool pd_study_init(struct pd_study *study, const struct pd_study_plan *plan, str
     } else if (!apply_query(study, plan, error) || !find_sources(study, study, &plan->source, error)) {
         return false;
     }
-    pd_check_comparable(study, plan->commands_may_differ);
+    pd_check_comparable(study, plan);
     if (!check_side_labels(study->whole, error)) {
         return false;
     }
     if (plan->head && !plan->has_chosen_divisor) {
         pd_check_lengths(study->whole, &study->warnings);
     }
-    return check_filtered_sides(study, error);
+    return plan->is_one_of_many || check_filtered_sides(study, error);
 }
 
 static void release_own(struct pd_study *study) {

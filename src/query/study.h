@@ -78,6 +78,7 @@ struct pd_study_plan {
     bool sides_share_runs;   /* they are two parts of the same ones */
     bool has_chosen_divisor; /* by --per or by counts of work, so the runs may differ in length */
     struct pd_source_plan source;
+    bool is_one_of_many; /* in a history, where hosts differ, and filters may leave nothing of a version */
 };
 
 /* `study` starts zeroed, but for any earlier warnings, and must not move. Release it even after a failure. */

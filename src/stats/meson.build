@@ -4,6 +4,7 @@ library_sources += files(
   'overall.c',
   'parameters.c',
   'scales.c',
+  'segments.c',
   'speed.c',
   'student.c',
   'summary.c',

@@ -5,6 +5,9 @@
 #include "base/array.h"
 #include "stats/student.h"
 
+/* However many false alarms are allowed, a change whose interval holds 0 is none. */
+static const double INTERVAL_RATE = 0.05;
+
 static bool has_samples(const struct pd_noise *noise, const struct pd_summary *summary) {
     double cost = summary->size * (summary->runs[PD_BASE] + summary->runs[PD_HEAD]);
     return cost > 0 && pd_reaches(cost, noise->parameters->least_samples * noise->sample_cost);
@@ -16,11 +19,6 @@ static bool is_tested(const struct pd_noise *noise, const struct pd_summary *sum
         return larger > 0 && larger >= noise->parameters->least_share * noise->base_total;
     }
     return summary->size >= noise->parameters->least_share * noise->mean_total && has_samples(noise, summary);
-}
-
-static double median(pd_doubles *values) {
-    pd_sort_doubles(values);
-    return values->count ? (values->items[values->count / 2] + values->items[(values->count - 1) / 2]) / 2 : 0;
 }
 
 /* No feature whose raw costs add up to less can be tested. Most are that small, and are passed over at once. */
@@ -46,12 +44,12 @@ static void fit_dispersion(struct pd_noise *noise) {
             /* Two lone runs have only their difference to show, and most features did not change. */
             double degrees = pd_summary_degrees(&summary);
             double variance = degrees > 0 ? pd_summary_variance(&summary) : pow(summary.change, 2) / 2;
-            double median_of_chi_square = pow(1 - 2 / (9 * fmax(degrees, 1)), 3);
-            PD_PUSH(dispersions, variance / summary.size / median_of_chi_square);
+            PD_PUSH(dispersions, variance / summary.size / pd_median_of_variance(fmax(degrees, 1)));
             noise->tested_share += summary.size / noise->mean_total;
         }
     }
-    noise->dispersion = median(&dispersions);
+    noise->dispersion =
+        noise->parameters->is_noise_known ? noise->parameters->known_dispersion : pd_median(&dispersions);
     PD_RELEASE(dispersions);
 }
 
@@ -63,14 +61,14 @@ struct pd_noise pd_noise_fit(const struct pd_matrix sides[2], const struct pd_sp
         .sides = sides,
         .speed = speed,
         .parameters = parameters,
-        .can_confirm = parameters->is_exact || (sides[PD_BASE].run_count > 1 && sides[PD_HEAD].run_count > 1),
+        .can_confirm = pd_can_confirm(parameters, sides[PD_BASE].run_count, sides[PD_HEAD].run_count),
         .sample_cost = fmax(sides[PD_BASE].sample_cost, sides[PD_HEAD].sample_cost),
         .base_total = totals.means[PD_BASE],
         .mean_total = totals.size,
         .false_alarm_rate = parameters->false_alarm_rate,
         .degrees = degrees > 0 ? degrees + parameters->prior_degrees : parameters->pair_degrees,
     };
-    noise.critical_t = pd_student_critical(0.05, noise.degrees);
+    noise.critical_t = pd_student_critical(INTERVAL_RATE, noise.degrees);
     fit_dispersion(&noise);
     return noise;
 }
@@ -108,7 +106,7 @@ static double least_change(const struct pd_noise *noise, double base) {
 static bool is_significant(const struct pd_noise *noise, const struct pd_summary *summary, double score) {
     double share = fmin(1, summary->size / noise->mean_total / noise->tested_share);
     return summary->change != 0 && pd_reaches(fabs(summary->change), least_change(noise, summary->means[PD_BASE])) &&
-           pd_student_p(score, noise->degrees) < noise->false_alarm_rate * share;
+           pd_student_p(score, noise->degrees) < fmin(noise->false_alarm_rate * share, INTERVAL_RATE);
 }
 
 /* A significant change is a suspect so far. */

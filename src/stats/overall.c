@@ -104,14 +104,14 @@ static bool is_significant(struct pd_overall_data data, const struct pd_summary 
 
 struct pd_test pd_test_overall(struct pd_overall_data data, const struct pd_parameters *parameters) {
     struct pd_summary totals = pd_summarise(data.totals, NULL, data.runs);
-    struct pd_test test = {.is_tested = parameters->is_exact || (data.runs[PD_BASE] > 1 && data.runs[PD_HEAD] > 1),
+    struct pd_test test = {.is_tested = pd_can_confirm(parameters, data.runs[PD_BASE], data.runs[PD_HEAD]),
                            .estimate = totals.change,
                            .margin = NAN};
     if (!test.is_tested) {
         test.verdict = has_moved(&totals, totals.change, parameters) ? PD_SUSPECT : PD_NO_EVIDENCE;
         return test;
     }
-    double degrees = degrees_of(&totals);
+    double degrees = fmax(degrees_of(&totals), parameters->is_noise_known ? parameters->pair_degrees : 0);
     if (has_pairs(data.runs, parameters)) {
         keep_spread_within_pairs(&totals, data.totals, data.runs[PD_BASE]);
         degrees /= 2;

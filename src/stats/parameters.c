@@ -1,6 +1,7 @@
 #include "stats/parameters.h"
 
 #include <math.h>
+#include <stdint.h>
 
 const struct pd_parameters PD_NOISY_PARAMETERS = {
     .least_share = 0.002,
@@ -59,6 +60,19 @@ void pd_lower_floors(struct pd_parameters *parameters, double share) {
     }
     /* By default, the least spread is to the least change of the run as 2 is to 5. */
     parameters->least_spread = fmin(parameters->least_spread, 0.4 * share);
+}
+
+void pd_adopt_known_noise(struct pd_parameters *parameters, struct pd_known_noise noise) {
+    parameters->is_noise_known = true;
+    parameters->trusts_lone_runs = noise.can_confirm;
+    parameters->known_dispersion = noise.dispersion;
+    parameters->least_spread = noise.spread;
+    parameters->pair_prior_factor = 1;
+    parameters->prior_degrees = parameters->pair_degrees / 2;
+    parameters->least_references = SIZE_MAX;
+    parameters->false_alarm_rate = INFINITY;
+    parameters->self_set_false_alarm_rate = INFINITY;
+    parameters->subtree_false_alarm_rate = INFINITY;
 }
 
 void pd_spend_false_alarms(struct pd_parameters *parameters, double share) {

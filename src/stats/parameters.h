@@ -9,6 +9,11 @@
 struct pd_parameters {
     bool is_exact; /* the same on every run, so that one run a side can confirm a change */
 
+    /* See pd_known_noise. */
+    bool is_noise_known;
+    bool trusts_lone_runs;
+    double known_dispersion;
+
     /* The moderated t-test of one feature. */
     double least_share;        /* of the run: what a feature must hold to be tested, and its change to count */
     double least_samples;      /* in all runs together, for a test */
@@ -49,6 +54,22 @@ extern const struct pd_parameters PD_EXACT_PARAMETERS;
 
 /* Lowers the floors that would hide a change of `share` of the run. */
 void pd_lower_floors(struct pd_parameters *parameters, double share);
+
+/* For runs that each stand for a version of a longer history, and are at one speed. That history has shown their noise,
+ * and will decide which changes count, so the tests of features pass whatever has an interval without 0. */
+struct pd_known_noise {
+    double dispersion;
+    double spread;
+    double overall_spread;
+    bool can_confirm;
+};
+
+void pd_adopt_known_noise(struct pd_parameters *parameters, struct pd_known_noise noise);
+
+/* Whether so many runs can tell change from noise. */
+static inline bool pd_can_confirm(const struct pd_parameters *parameters, size_t base_runs, size_t head_runs) {
+    return parameters->is_exact || parameters->trusts_lone_runs || (base_runs > 1 && head_runs > 1);
+}
 
 /* For one of several looks at growing data, which together must keep the rates of one. */
 void pd_spend_false_alarms(struct pd_parameters *parameters, double share);

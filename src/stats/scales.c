@@ -19,7 +19,7 @@ static int largest_share_first(const void *left, const void *right, void *unused
     return PD_ORDER(((const struct pd_reference *)right)->share, ((const struct pd_reference *)left)->share);
 }
 
-static pd_references weigh(pd_references references, const struct pd_parameters *parameters) {
+pd_references pd_weigh_references(pd_references references, const struct pd_parameters *parameters) {
     references.count = references.count < parameters->least_references ? 0 : references.count;
     pd_sort(references.items, references.count, sizeof *references.items, largest_share_first, NULL);
     double sum = 0;
@@ -46,7 +46,7 @@ pd_references pd_find_references(const struct pd_matrix sides[2], const struct p
     }
     /* In a short run a stray sample reaches the share, and tells nothing of the speed. */
     references.count = well_sampled < parameters->least_references ? 0 : references.count;
-    return weigh(references, parameters);
+    return pd_weigh_references(references, parameters);
 }
 
 struct weighted_value {
@@ -115,7 +115,7 @@ double pd_typical_ratio(double (*costs)[2], size_t count, double total, const st
             PD_PUSH(references, (struct pd_reference){feature, share});
         }
     }
-    references = weigh(references, parameters);
+    references = pd_weigh_references(references, parameters);
     struct weighted_value *head_shares = PD_NEW(struct weighted_value, references.count);
     for (size_t i = 0; i < references.count; i++) {
         const double *sides = costs[references.items[i].feature];

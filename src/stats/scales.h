@@ -18,6 +18,9 @@ typedef PD_ARRAY(struct pd_reference) pd_references;
  * capped, so that no few features can pass their change off as the machine's. The caller releases them. */
 pd_references pd_find_references(const struct pd_matrix sides[2], const struct pd_parameters *parameters);
 
+/* The same for references that have their shares. Takes them over. */
+pd_references pd_weigh_references(pd_references references, const struct pd_parameters *parameters);
+
 /* By run, with a mean of 1 over the base. Where the references cannot tell some run's scale, the totals stand in. The
  * caller frees the array. */
 double *pd_estimate_scales(const struct pd_matrix sides[2], const pd_references *references);

@@ -127,3 +127,12 @@ double pd_score(double change, double error) {
     }
     return error > 0 ? change / error : copysign(INFINITY, change);
 }
+
+double pd_median(pd_doubles *values) {
+    pd_sort_doubles(values);
+    return values->count ? (values->items[values->count / 2] + values->items[(values->count - 1) / 2]) / 2 : 0;
+}
+
+double pd_median_of_variance(double degrees) {
+    return pow(1 - 2 / (9 * degrees), 3);
+}

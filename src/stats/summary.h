@@ -3,6 +3,7 @@
 #ifndef PD_SUMMARY_H
 #define PD_SUMMARY_H
 
+#include "base/array.h"
 #include "stats/matrix.h"
 
 enum { PD_BASE, PD_HEAD }; /* a lone side has index 0 */
@@ -51,6 +52,12 @@ double pd_summary_error(const struct pd_summary *summary, double variance, doubl
 
 /* Welch's t for the change. Infinite if it is free of noise. */
 double pd_summary_welch(const struct pd_summary *summary);
+
+/* Sorts them. 0 for none. */
+double pd_median(pd_doubles *values);
+
+/* The median of an estimated variance, over the true one (Wilson and Hilferty). */
+double pd_median_of_variance(double degrees);
 
 /* `change / error`, but 0 for no change. */
 double pd_score(double change, double error);

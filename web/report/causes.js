@@ -2,6 +2,7 @@
 import {fillGradually, html} from './dom.js';
 import {badge, nameLine, pathLinks} from './phrases.js';
 import {amount, change, interval, share} from './quantity.js';
+import {quoteSource} from './quote.js';
 
 /**
  * @typedef {import('./scene.js').Scene} Scene
@@ -12,23 +13,6 @@ import {amount, change, interval, share} from './quantity.js';
 
 /** Of each verdict, so that many regressions do not hide the improvements. */
 const FIRST_SHOWN = 3;
-
-/**
- * The line that holds most of the change, and the edits around it.
- * @param {import('./data.js').CauseSource} source
- */
-function quoteSource({file, line, side, edited, note, lines}) {
-  const state = edited === null ? '' : edited ? ', edited' : ', not edited';
-  const digits = Math.max(...lines.map((each) => String(each.line).length));
-  const indent = Math.min(...lines.map(({text}) => text.length - text.trimStart().length));
-  return html('div', {class: 'quote'},
-    html('p', {}, `${file}:${line}${side === 'base' ? ' in the base' : ''}${state}`, note && `; ${note}`),
-    html('pre', {tabindex: '0'}, ...lines.map((each) => {
-      const mark = !each.edited ? ' ' : each.side === 'head' ? '+' : '-';
-      return html('span', {class: each.line === line && each.side === side ? 'named' : ''},
-        `${mark} ${String(each.line).padStart(digits)}  ${each.text.slice(indent)}\n`);
-    })));
-}
 
 /**
  * Where the cost went, and how the program gets there.

@@ -5,15 +5,14 @@
 #include "output/text/source.h"
 #include "output/text/wording.h"
 
-/* Estimates rest on costs of single precision, and say no more than this. */
-static double rounded(double value) {
+double pd_rounded(double value) {
     double unit = pow(10, floor(log10(fabs(value))) - 6);
     return value == floor(value) || !isnormal(unit) ? value : pd_tidy(round(value / unit) * unit);
 }
 
-static void write_interval(struct pd_fields *fields, struct pd_test test) {
-    double low = test.margin == 0 ? test.estimate : rounded(test.estimate - test.margin);
-    double high = test.margin == 0 ? test.estimate : rounded(test.estimate + test.margin);
+void pd_document_interval(struct pd_fields *fields, struct pd_test test) {
+    double low = test.margin == 0 ? test.estimate : pd_rounded(test.estimate - test.margin);
+    double high = test.margin == 0 ? test.estimate : pd_rounded(test.estimate + test.margin);
     if (!pd_fields_are_json(fields)) {
         pd_fields_number(fields, "interval_low", low);
         pd_fields_number(fields, "interval_high", high);
@@ -31,8 +30,8 @@ void pd_document_overall(struct pd_fields *fields, const char *name, const struc
                          struct pd_test test) {
     pd_fields_open(fields, name);
     pd_fields_number(fields, "delta", test.estimate);
-    write_interval(fields, test);
-    pd_fields_number(fields, "common_factor", rounded(comparison->machine.common_factor));
+    pd_document_interval(fields, test);
+    pd_fields_number(fields, "common_factor", pd_rounded(comparison->machine.common_factor));
     pd_fields_string(fields, "verdict", pd_verdict_name(test.verdict));
     pd_fields_close(fields);
 }
@@ -132,12 +131,12 @@ static void write_record(struct pd_fields *fields, const struct pd_comparison *c
     struct pd_test self = record->results[PD_SELF];
     pd_fields_string(fields, "verdict", pd_verdict_name(self.verdict));
     pd_fields_string(fields, "total_verdict", pd_verdict_name(record->results[PD_TOTAL].verdict));
-    pd_fields_number(fields, "estimate", self.margin == 0 ? self.estimate : rounded(self.estimate));
-    write_interval(fields, self);
+    pd_fields_number(fields, "estimate", self.margin == 0 ? self.estimate : pd_rounded(self.estimate));
+    pd_document_interval(fields, self);
     const struct pd_explanation *explanation = &record->explanation;
     write_through(fields, naming, explanation);
     write_references(fields, naming, "path", explanation->rows, PD_NONE, " > ");
-    pd_fields_number(fields, "path_share", explanation->rows.count > 1 ? rounded(explanation->share) : PD_UNKNOWN);
+    pd_fields_number(fields, "path_share", explanation->rows.count > 1 ? pd_rounded(explanation->share) : PD_UNKNOWN);
     write_call_change(fields, explanation->calls[PD_SELF]);
     write_references(fields, naming, "moved_from", record->moved_from, record->renamed, ", ");
     write_references(fields, naming, "moved_to", record->moved_to, PD_NONE, ", ");
@@ -201,7 +200,7 @@ static void write_parts(struct pd_fields *fields, const struct naming *naming, c
     for (size_t i = 0; i < pd_count_leading_parts(cause, parts); i++) {
         pd_fields_open(fields, NULL);
         pd_document_reference(fields, naming->study, naming->ids, parts->items[i].row);
-        pd_fields_number(fields, "estimate", rounded(parts->items[i].change));
+        pd_fields_number(fields, "estimate", pd_rounded(parts->items[i].change));
         pd_fields_close(fields);
     }
     pd_fields_close_list(fields);
@@ -220,8 +219,8 @@ static void write_optional_reference(struct pd_fields *fields, const struct nami
 
 static void write_sides(struct pd_fields *fields, const char *name, const double values[2]) {
     pd_fields_open(fields, name);
-    pd_fields_number(fields, "base", rounded(values[PD_BASE]));
-    pd_fields_number(fields, "head", rounded(values[PD_HEAD]));
+    pd_fields_number(fields, "base", pd_rounded(values[PD_BASE]));
+    pd_fields_number(fields, "head", pd_rounded(values[PD_HEAD]));
     pd_fields_close(fields);
 }
 
@@ -257,30 +256,34 @@ static void write_source(struct pd_fields *fields, const struct pd_study *study,
     pd_fields_close(fields);
 }
 
-void pd_document_causes(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids) {
-    const struct naming naming = {findings->comparison->study, ids};
+void pd_document_cause(struct pd_fields *fields, const struct pd_comparison *comparison, const pd_id *ids,
+                       const struct pd_cause *cause) {
+    const struct naming naming = {comparison->study, ids};
     struct pd_grid words = {.listing = &(struct pd_listing){.style = PD_STYLE_TABLE}};
+    pd_document_reference(fields, naming.study, ids, cause->row);
+    pd_fields_string(fields, "verdict", pd_verdict_name(cause->test.verdict));
+    pd_fields_number(fields, "estimate", pd_rounded(cause->test.estimate));
+    pd_document_interval(fields, cause->test);
+    write_sides(fields, "cost", cause->raw);
+    pd_fields_string(fields, "kind", pd_cause_kind_name(cause));
+    pd_say_where_cost_went(&words, comparison, cause);
+    pd_fields_text(fields, "summary", pd_buffer_text(&words.text));
+    write_references(fields, &naming, "path", cause->path, PD_NONE, "");
+    write_parts(fields, &naming, "rows", cause, &cause->rows);
+    write_optional_reference(fields, &naming, "callee", cause->callee);
+    write_optional_reference(fields, &naming, "allocator", cause->allocator);
+    write_source(fields, naming.study, cause, &words);
+    pd_grid_release(&words);
+}
+
+void pd_document_causes(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids) {
     pd_fields_open_list(fields, "causes");
     PD_EACH (cause, findings->comparison->causes.all) {
         pd_fields_open_row(fields);
-        pd_document_reference(fields, naming.study, ids, cause->row);
-        pd_fields_string(fields, "verdict", pd_verdict_name(cause->test.verdict));
-        pd_fields_number(fields, "estimate", rounded(cause->test.estimate));
-        write_interval(fields, cause->test);
-        write_sides(fields, "cost", cause->raw);
-        pd_fields_string(fields, "kind", pd_cause_kind_name(cause));
-        words.text.count = 0;
-        pd_say_where_cost_went(&words, findings->comparison, cause);
-        pd_fields_text(fields, "summary", pd_buffer_text(&words.text));
-        write_references(fields, &naming, "path", cause->path, PD_NONE, "");
-        write_parts(fields, &naming, "rows", cause, &cause->rows);
-        write_optional_reference(fields, &naming, "callee", cause->callee);
-        write_optional_reference(fields, &naming, "allocator", cause->allocator);
-        write_source(fields, naming.study, cause, &words);
+        pd_document_cause(fields, findings->comparison, ids, cause);
         pd_fields_close_row(fields);
     }
     pd_fields_close_list(fields);
-    pd_grid_release(&words);
 }
 
 static void write_metrics(struct pd_fields *fields, const struct pd_study *study) {
@@ -297,14 +300,14 @@ static void write_metrics(struct pd_fields *fields, const struct pd_study *study
     pd_fields_close_list(fields);
 }
 
-static void write_gate(struct pd_fields *fields, const struct pd_findings *findings) {
+void pd_document_gate(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids) {
     static const char *const STATUSES[] = {
         [PD_GATE_PASS] = "pass", [PD_GATE_FAIL] = "fail", [PD_GATE_CANNOT_JUDGE] = "cannot-judge"};
     struct pd_grid words = {.listing = &(struct pd_listing){.style = PD_STYLE_TABLE}};
     pd_ids culprits = {0};
     pd_fields_open(fields, "gate");
     pd_fields_string(fields, "status", STATUSES[findings->gate.status]);
-    pd_fields_number(fields, "could_hide", rounded(pd_could_hide(findings->gate.overall)));
+    pd_fields_number(fields, "could_hide", pd_rounded(pd_could_hide(findings->gate.overall)));
     pd_fields_open_list(fields, "reasons");
     PD_EACH (reason, findings->gate.reasons) {
         words.text.count = 0;
@@ -315,8 +318,7 @@ static void write_gate(struct pd_fields *fields, const struct pd_findings *findi
         }
     }
     pd_fields_close_list(fields);
-    write_references(fields, &(struct naming){findings->comparison->study, findings->ranking.ranks}, "functions",
-                     culprits, PD_NONE, "");
+    write_references(fields, &(struct naming){findings->comparison->study, ids}, "functions", culprits, PD_NONE, "");
     pd_fields_close(fields);
     PD_RELEASE(culprits);
     pd_grid_release(&words);
@@ -340,35 +342,40 @@ static pd_id *number_former_records(const struct pd_findings *findings) {
     return ids;
 }
 
-void pd_write_findings_data(const struct pd_listing *listing, const struct pd_findings *findings) {
+void pd_document_findings(struct pd_fields *fields, const struct pd_listing *listing,
+                          const struct pd_findings *findings) {
     const struct pd_study *study = findings->comparison->study;
-    struct pd_fields fields = pd_document_start(listing, study);
     pd_id *former_ids = number_former_records(findings);
     const struct naming naming = {study, findings->ranking.ranks, former_ids};
-    if (pd_fields_are_json(&fields)) {
-        pd_fields_bool(&fields, "estimated", pd_study_is_estimated(study));
-        pd_document_overall(&fields, "overall", findings->comparison, findings->comparison->whole.test);
+    if (pd_fields_are_json(fields)) {
+        pd_fields_bool(fields, "estimated", pd_study_is_estimated(study));
+        pd_document_overall(fields, "overall", findings->comparison, findings->comparison->whole.test);
         if (pd_query_filters(&study->query)) {
-            pd_document_overall(&fields, "filtered", findings->comparison, findings->comparison->kept.test);
+            pd_document_overall(fields, "filtered", findings->comparison, findings->comparison->kept.test);
         }
-        write_metrics(&fields, study);
+        write_metrics(fields, study);
         if (findings->has_gate) {
-            write_gate(&fields, findings);
+            pd_document_gate(fields, findings, findings->ranking.ranks);
         }
-        pd_document_causes(&fields, findings, findings->ranking.ranks);
+        pd_document_causes(fields, findings, findings->ranking.ranks);
     } else {
-        write_row(&fields, findings->comparison, &naming, (struct record){.renamed = PD_NONE});
+        write_row(fields, findings->comparison, &naming, (struct record){.renamed = PD_NONE});
     }
-    pd_document_start_rows(&fields, "functions");
+    pd_document_start_rows(fields, "functions");
     PD_EACH (row, findings->listed) {
-        write_row(&fields, findings->comparison, &naming, record_of(findings, &naming, *row));
+        write_row(fields, findings->comparison, &naming, record_of(findings, &naming, *row));
     }
     size_t written = findings->listed.count;
     PD_EACH (row, findings->listed) {
         if (is_split(&naming, *row) && written++ < listing->limit) {
-            write_row(&fields, findings->comparison, &naming, former_record_of(findings->comparison, &naming, row));
+            write_row(fields, findings->comparison, &naming, former_record_of(findings->comparison, &naming, row));
         }
     }
     free(former_ids);
-    pd_document_finish(&fields);
+    pd_document_finish(fields);
+}
+
+void pd_write_findings_data(const struct pd_listing *listing, const struct pd_findings *findings) {
+    struct pd_fields fields = pd_document_start(listing, findings->comparison->study);
+    pd_document_findings(&fields, listing, findings);
 }

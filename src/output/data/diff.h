@@ -4,6 +4,12 @@
 
 #include "output/data/document.h"
 
+/* Estimates rest on costs of single precision, and say no more than this. */
+double pd_rounded(double value);
+
+/* `interval`; in CSV, `interval_low` and `interval_high`. */
+void pd_document_interval(struct pd_fields *fields, struct pd_test test);
+
 /* An object with `delta`, `interval`, `common_factor` and `verdict`. */
 void pd_document_overall(struct pd_fields *fields, const char *name, const struct pd_comparison *comparison,
                          struct pd_test test);
@@ -11,7 +17,18 @@ void pd_document_overall(struct pd_fields *fields, const char *name, const struc
 /* The fields of one function. `ids` is by row. A renamed function is one record here. */
 void pd_document_finding(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids, pd_id row);
 
+/* The fields of one cause. */
+void pd_document_cause(struct pd_fields *fields, const struct pd_comparison *comparison, const pd_id *ids,
+                       const struct pd_cause *cause);
+
+/* The object `gate`. */
+void pd_document_gate(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids);
+
 /* The list `causes`. `ids` is by row. */
 void pd_document_causes(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids);
+
+/* All of a comparison that follows pd_document_start. It finishes the document. */
+void pd_document_findings(struct pd_fields *fields, const struct pd_listing *listing,
+                          const struct pd_findings *findings);
 
 #endif

@@ -1,9 +1,9 @@
 #include "output/page/page.h"
 
 #include "base/escape.h"
-#include "output/assets.h"
 #include "output/data/document.h"
 #include "output/page/blocks.h"
+#include "output/page/frame.h"
 #include "output/svg/palette.h"
 #include "output/text/phrases.h"
 
@@ -19,22 +19,10 @@ static void write_colors(FILE *out, bool is_dark) {
 }
 
 static void write_opening(FILE *out, const char *title) {
-    pd_buffer escaped = {0};
-    pd_escape_for_markup(&escaped, pd_text_of(title));
-    fprintf(out,
-            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; script-src 'unsafe-inline'; "
-            "style-src 'unsafe-inline'; img-src data:\">\n<link rel=\"icon\" href=\"data:,\">\n"
-            "<title>%s</title>\n<style>\n",
-            pd_buffer_string(&escaped));
-    PD_RELEASE(escaped);
-    pd_write_asset(out, PD_REPORT_STYLE);
+    pd_write_page_head(out, title, PD_REPORT_STYLE);
     write_colors(out, false);
     write_colors(out, true);
-    fputs("</style>\n</head>\n<body>\n<noscript>This report needs JavaScript. 'profdiff flame' draws a picture that "
-          "does not.</noscript>\n",
-          out);
+    pd_write_page_opening(out, "'profdiff flame' draws a picture that does not.");
 }
 
 /* Control characters are spelled out, as in a terminal. */
@@ -140,8 +128,6 @@ void pd_page_add_graph(const struct pd_page *page, size_t metric, size_t thread,
 }
 
 void pd_page_finish(struct pd_page *page) {
-    fputs("<script>\n", page->out);
-    pd_write_asset(page->out, PD_REPORT_SCRIPT);
-    fputs("</script>\n</body>\n</html>\n", page->out);
+    pd_write_page_ending(page->out, PD_REPORT_SCRIPT);
     PD_RELEASE(page->threads);
 }

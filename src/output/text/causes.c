@@ -183,7 +183,33 @@ static bool is_quoted(const struct pd_cause *cause) {
     return cause->test.estimate > 0;
 }
 
-static void add_cause(struct pd_grid *grid, const struct pd_comparison *comparison, const struct pd_cause *cause) {
+void pd_add_change_columns(struct pd_grid *grid, bool has_intervals) {
+    pd_grid_column(grid, "change", PD_COLUMN_FIGURES);
+    if (has_intervals) {
+        pd_grid_column(grid, "95% interval", PD_COLUMN_FIGURES);
+    }
+    pd_grid_column(grid, "of the run", PD_COLUMN_FIGURES);
+}
+
+void pd_add_change_cells(struct pd_grid *grid, struct pd_test test, enum pd_unit unit, double whole,
+                         bool has_intervals) {
+    pd_grid_say(grid, "%s", pd_change(test.estimate, unit).text);
+    pd_grid_end_cell(grid, pd_tone_of(test.verdict));
+    if (has_intervals) {
+        pd_grid_cell(grid, pd_interval(test.estimate - test.margin, test.estimate + test.margin, unit).text);
+    }
+    double share = fabs(test.estimate / whole);
+    pd_grid_cell(grid, isfinite(share) ? pd_share(share).text : "-");
+}
+
+void pd_add_cause_columns(struct pd_grid *grid, bool has_intervals) {
+    pd_grid_column(grid, "", PD_COLUMN_WORDS);
+    pd_grid_column(grid, "cause", PD_COLUMN_NAMES);
+    pd_add_change_columns(grid, has_intervals);
+}
+
+void pd_add_cause(struct pd_grid *grid, const struct pd_comparison *comparison, const struct pd_cause *cause,
+                  bool has_intervals) {
     const struct pd_study *study = comparison->study;
     enum pd_unit unit = study->metrics.items[comparison->metric].unit;
     struct pd_test test = cause->test;
@@ -194,13 +220,7 @@ static void add_cause(struct pd_grid *grid, const struct pd_comparison *comparis
         pd_say_cause_place(grid, cause);
     }
     pd_grid_end_cell(grid, PD_TONE_PLAIN);
-    pd_grid_say(grid, "%s", pd_change(test.estimate, unit).text);
-    pd_grid_end_cell(grid, pd_tone_of(test.verdict));
-    if (comparison->has_intervals) {
-        pd_grid_cell(grid, pd_interval(test.estimate - test.margin, test.estimate + test.margin, unit).text);
-    }
-    double share = fabs(test.estimate / comparison->kept.totals[PD_BASE]);
-    pd_grid_cell(grid, isfinite(share) ? pd_share(share).text : "-");
+    pd_add_change_cells(grid, test, unit, comparison->kept.totals[PD_BASE], has_intervals);
     pd_say_where_cost_went(grid, comparison, cause);
     pd_grid_end_note(grid);
     if (cause->path.count > 1) {
@@ -215,24 +235,23 @@ static void add_cause(struct pd_grid *grid, const struct pd_comparison *comparis
     }
 }
 
-bool pd_write_causes(struct pd_grid *grid, const struct pd_findings *findings) {
+void pd_write_cause_quotes(struct pd_grid *grid, const struct pd_findings *findings) {
     const struct pd_comparison *comparison = findings->comparison;
-    pd_grid_column(grid, "", PD_COLUMN_WORDS);
-    pd_grid_column(grid, "cause", PD_COLUMN_NAMES);
-    pd_grid_column(grid, "change", PD_COLUMN_FIGURES);
-    if (comparison->has_intervals) {
-        pd_grid_column(grid, "95% interval", PD_COLUMN_FIGURES);
-    }
-    pd_grid_column(grid, "of the run", PD_COLUMN_FIGURES);
-    PD_EACH (cause, findings->causes) {
-        add_cause(grid, comparison, &comparison->causes.all.items[*cause]);
-    }
-    pd_grid_end_table(grid);
     PD_EACH (id, findings->causes) {
         if (grid->listing->style == PD_STYLE_MARKDOWN && is_quoted(&comparison->causes.all.items[*id])) {
             pd_write_quote(grid, comparison->study, &comparison->causes.all.items[*id]);
         }
     }
+}
+
+bool pd_write_causes(struct pd_grid *grid, const struct pd_findings *findings) {
+    const struct pd_comparison *comparison = findings->comparison;
+    pd_add_cause_columns(grid, comparison->has_intervals);
+    PD_EACH (cause, findings->causes) {
+        pd_add_cause(grid, comparison, &comparison->causes.all.items[*cause], comparison->has_intervals);
+    }
+    pd_grid_end_table(grid);
+    pd_write_cause_quotes(grid, findings);
     size_t left_out = findings->causes_left_out;
     if (left_out) {
         pd_grid_say(grid, "%zu more cause%s; --limit 0 lists them.", left_out, pd_plural(left_out));

@@ -17,6 +17,16 @@ void pd_say_what_could_hide(struct pd_grid *grid, const struct pd_comparison *co
  * and is false. */
 bool pd_say_the_rest(struct pd_grid *grid, const struct pd_comparison *comparison);
 
+/* The pieces of a table of causes: a change with its interval and its share of `whole`; a cause's row with its notes;
+ * and the source that Markdown quotes after the table. */
+void pd_add_change_columns(struct pd_grid *grid, bool has_intervals);
+void pd_add_change_cells(struct pd_grid *grid, struct pd_test test, enum pd_unit unit, double whole,
+                         bool has_intervals);
+void pd_add_cause_columns(struct pd_grid *grid, bool has_intervals);
+void pd_add_cause(struct pd_grid *grid, const struct pd_comparison *comparison, const struct pd_cause *cause,
+                  bool has_intervals);
+void pd_write_cause_quotes(struct pd_grid *grid, const struct pd_findings *findings);
+
 /* The table of causes, and what is left. Returns whether there was one. */
 bool pd_write_causes(struct pd_grid *grid, const struct pd_findings *findings);
 

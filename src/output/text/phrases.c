@@ -143,6 +143,13 @@ void pd_say_row(struct pd_grid *grid, const struct pd_study *study, pd_id row, b
     }
 }
 
+void pd_say_function(struct pd_grid *grid, const struct pd_study *study, struct pd_function_text function) {
+    pd_say_name(grid, function.name);
+    if (rows_have_places(study)) {
+        say_place(grid, function, false);
+    }
+}
+
 void pd_say_former_row(struct pd_grid *grid, const struct pd_study *study, pd_id row) {
     struct pd_function_text former = pd_former_text(study, row);
     pd_say_name(grid, former.name);

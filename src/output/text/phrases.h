@@ -30,6 +30,9 @@ void pd_say_name(struct pd_grid *grid, struct pd_text name);
 /* The row's name; with `with_place`, also its file and line, or else its module. */
 void pd_say_row(struct pd_grid *grid, const struct pd_study *study, pd_id row, bool with_place);
 
+/* The same with the place, for a function that need not be a row of this study. */
+void pd_say_function(struct pd_grid *grid, const struct pd_study *study, struct pd_function_text function);
+
 /* The name, with the place only if another row has the same name. */
 void pd_say_distinct_row(struct pd_grid *grid, const struct pd_study *study, pd_id row);
 

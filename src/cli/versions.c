@@ -1,0 +1,166 @@
+#include "cli/versions.h"
+
+#include "base/git.h"
+#include "cli/divisor.h"
+#include "cli/progress.h"
+#include "runs/settings.h"
+
+static void make_room(struct pd_loaded_versions *versions, size_t count) {
+    versions->count = count;
+    versions->names = PD_NEW(char *, count);
+    versions->commits = PD_NEW(struct pd_version_commit, count);
+    versions->sources = PD_NEW(struct pd_set_source, count);
+    versions->sets = PD_NEW(struct pd_run_set, count);
+    versions->source_choices = PD_NEW(struct pd_source_choice, count);
+}
+
+static bool list_stored(struct pd_loaded_versions *versions, const char *selector, struct pd_error *error) {
+    pd_stored_versions stored = {0};
+    bool done =
+        pd_list_stored_versions(versions->settings, selector, &stored, error) &&
+        (stored.count >= 2 ||
+         pd_fail(error, "a history needs two versions or more, and %s has %zu; 'profdiff store list' shows them",
+                 selector ? selector : "the store", stored.count));
+    make_room(versions, done ? stored.count : 0);
+    for (size_t i = 0; done && i < stored.count; i++) {
+        versions->names[i] = pd_text_copy(pd_text_of(stored.items[i].name));
+        done = pd_inputs_add(&versions->sources[i].inputs, stored.items[i].selector, &versions->settings->store, error);
+    }
+    pd_stored_versions_release(&stored);
+    return done;
+}
+
+/* As it was typed. */
+static char *name_of(const pd_words *operand) {
+    pd_buffer name = {0};
+    PD_EACH (word, *operand) {
+        pd_buffer_format(&name, operand->count > 1 ? "%s %s" : "%s%s", operand->count > 1 && !name.count ? "{" : "",
+                         *word);
+    }
+    char *text = pd_format("%s%s", pd_buffer_string(&name), operand->count > 1 ? " }" : "");
+    PD_RELEASE(name);
+    return text;
+}
+
+static bool list_versions(struct pd_loaded_versions *versions, const pd_operands *operands, struct pd_error *error) {
+    const char *first = operands->count ? operands->items->items[0] : NULL;
+    if (!first ||
+        (operands->count == 1 && operands->items->count == 1 && pd_text_starts(pd_text_of(first), "store:"))) {
+        return list_stored(versions, first, error);
+    }
+    if (operands->count == 1) {
+        return pd_fail(error, "a history needs two versions or more, each an operand, as in: profdiff history runs/*");
+    }
+    make_room(versions, operands->count);
+    for (size_t i = 0; i < operands->count; i++) {
+        versions->names[i] = name_of(&operands->items[i]);
+    }
+    return pd_find_inputs(versions->settings, operands, versions->sources, versions->count, error);
+}
+
+static const char *common_commit(const pd_inputs *inputs) {
+    PD_EACH (input, *inputs) {
+        if (!input->commit || strcmp(input->commit, inputs->items->commit) != 0) {
+            return NULL;
+        }
+    }
+    return inputs->count ? inputs->items->commit : NULL;
+}
+
+/* Lines take memory, so they are read only if this repository has the source: that of the newest commit but one, since
+ * the newest may not have been fetched. */
+static bool can_have_source(const struct pd_loaded_versions *versions) {
+    size_t tried = 0;
+    for (size_t version = versions->count - 1; version && tried < 2; version--) {
+        const char *before = versions->commits[version - 1].id;
+        if (before && versions->commits[version].id) {
+            struct pd_error unused;
+            char *found = pd_git_commit(pd_text_of(before), &unused);
+            bool is_found = found != NULL;
+            free(found);
+            if (is_found) {
+                return true;
+            }
+            tried++;
+        }
+    }
+    return false;
+}
+
+static bool plan_reading(struct pd_loaded_versions *versions, struct pd_error *error) {
+    const struct pd_settings *settings = versions->settings;
+    const struct pd_side_settings *all = &settings->input.both;
+    struct pd_stretch stretch;
+    if (!pd_check_search_paths(all, error) || !pd_find_stretch(settings, PD_BASE, &stretch, error)) {
+        return false;
+    }
+    for (size_t version = 0; version < versions->count; version++) {
+        versions->commits[version].id = common_commit(&versions->sources[version].inputs);
+    }
+    enum pd_grouping grouping = versions->query.grouping;
+    struct pd_detail detail = {.lines =
+                                   grouping == PD_BY_FILE || (grouping == PD_BY_FUNCTION && can_have_source(versions)),
+                               .labels = pd_query_needs_labels(&versions->query),
+                               .times = pd_stretch_cuts(stretch)};
+    for (size_t version = 0; version < versions->count; version++) {
+        struct pd_set_source *source = &versions->sources[version];
+        *source = (struct pd_set_source){source->inputs,
+                                         all->length_ns,
+                                         stretch,
+                                         {"work"},
+                                         {settings->input.format, detail, all->binaries.items, all->binaries.count},
+                                         {all->sources.items, all->sources.count}};
+    }
+    return true;
+}
+
+bool pd_load_versions(const struct pd_settings *settings, const pd_operands *operands,
+                      struct pd_loaded_versions *versions, pd_warnings *warnings, struct pd_error *error) {
+    versions->settings = settings;
+    versions->query = pd_query_of(settings);
+    if (!list_versions(versions, operands, error) || !plan_reading(versions, error) ||
+        !pd_choose_divisor(settings, versions->sources, versions->count, &versions->query.per, warnings, error)) {
+        return false;
+    }
+    pd_tell_of_store_use(settings, versions->sources, versions->count, warnings);
+    struct pd_load_plan plan = pd_load_plan_of(settings, &versions->query, versions->sources, versions->count);
+    struct pd_progress *progress = pd_progress_start(pd_planned_bytes(versions->sources, versions->count));
+    bool done = pd_load_run_sets(versions->sets, &plan, warnings, error);
+    pd_progress_stop(progress);
+    size_t known = warnings->count;
+    for (size_t version = 1; done && version < versions->count && warnings->count == known; version++) {
+        pd_check_settings(&versions->sources[version - 1].inputs, &versions->sources[version].inputs, warnings);
+    }
+    return done;
+}
+
+const struct pd_source_plan *pd_find_versions_source(void *context, size_t version) {
+    struct pd_loaded_versions *versions = context;
+    struct pd_source_choice *choice = &versions->source_choices[version];
+    struct pd_set_source sides[] = {versions->sources[version - 1], versions->sources[version]};
+    /* One directory cannot hold the source of many versions. Here it serves source maps alone. */
+    sides[PD_BASE].directories = sides[PD_HEAD].directories = (struct pd_source_directories){0};
+    struct pd_error unused;
+    if (!choice->plan.side_count && !choice->commits[PD_HEAD] && sides->options.detail.lines &&
+        pd_choose_source(versions->settings, PD_OPTIONAL_SOURCE, sides, 2, choice, &unused) &&
+        choice->commits[PD_HEAD]) {
+        versions->commits[version].subject = pd_git_answer(
+            PD_GIT("log", "-1", "--no-show-signature", "--format=%s", choice->commits[PD_HEAD], "--"), &unused);
+    }
+    return choice->plan.side_count ? &choice->plan : NULL;
+}
+
+void pd_loaded_versions_release(struct pd_loaded_versions *versions) {
+    for (size_t version = 0; version < versions->count; version++) {
+        free(versions->names[version]);
+        free(versions->commits[version].subject);
+        pd_inputs_release(&versions->sources[version].inputs);
+        pd_run_set_release(&versions->sets[version]);
+        pd_source_choice_release(&versions->source_choices[version]);
+    }
+    free(versions->names);
+    free(versions->commits);
+    free(versions->sources);
+    free(versions->sets);
+    free(versions->source_choices);
+}

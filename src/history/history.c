@@ -1,0 +1,142 @@
+#include "history/history.h"
+
+#include "base/parallel.h"
+#include "history/drifts.h"
+#include "history/levels.h"
+#include "history/speeds.h"
+#include "history/steps.h"
+
+/* The speed's series is only described, so it needs no more than the usual rate. */
+static const double SPEED_FALSE_ALARM_RATE = 0.01;
+static const double LEAST_SPEED_CHANGE = 0.05;
+
+struct fitting {
+    struct pd_level_plan plan;
+    struct pd_cost_series *series;
+    double rate_per_share; /* of false alarms, which the series divide by their costs */
+};
+
+static void fit_one(void *context, size_t index) {
+    const struct fitting *fitting = context;
+    struct pd_cost_series *series = &fitting->series[index];
+    pd_find_levels(&fitting->plan, series, fitting->rate_per_share * fmax(series->share, 1e-6));
+}
+
+static void fit_range(struct pd_level_plan plan, struct pd_cost_series *series, size_t count, double rate) {
+    double shares = 0;
+    for (size_t i = 0; i < count; i++) {
+        shares += series[i].share;
+    }
+    pd_parallel_for(count, plan.versions->jobs, fit_one, NULL, &(struct fitting){plan, series, rate / shares});
+}
+
+static struct pd_level_plan plan_levels(const struct pd_history *history, const bool *is_expected) {
+    return (struct pd_level_plan){&history->versions, &history->noise, &history->parameters,
+                                  pd_overall_series(&history->table)->costs, is_expected};
+}
+
+static void fit_self_costs(struct pd_history *history, const bool *is_expected) {
+    struct pd_series_table *table = &history->table;
+    if (!history->parameters.is_exact) {
+        history->noise = pd_fit_history_noise(&history->versions, table, &history->parameters);
+    }
+    fit_range(plan_levels(history, is_expected), table->all.items + 1, table->self_end - 1,
+              history->parameters.self_set_false_alarm_rate);
+}
+
+/* The machines' speeds belong to the whole runs, whatever the query. */
+static void take_speeds_out(struct pd_history *history, const bool *is_expected) {
+    struct pd_versions *versions = &history->versions;
+    history->table = pd_measure_series(versions, versions->whole, &history->parameters);
+    pd_find_speeds(versions, &history->table, &history->parameters);
+    pd_divide_series(&history->table, versions->scales);
+    fit_self_costs(history, is_expected);
+    bool has_changed = versions->has_speeds && pd_follow_steady_series(versions, &history->table, &history->parameters);
+    if (versions->queried.all != versions->whole.all) {
+        pd_series_table_release(&history->table);
+        history->table = pd_measure_series(versions, versions->queried, &history->parameters);
+        pd_divide_series(&history->table, versions->scales);
+        has_changed = true;
+    }
+    if (has_changed) {
+        fit_self_costs(history, is_expected);
+    }
+}
+
+static void fit_speed(struct pd_history *history) {
+    size_t count = history->versions.count;
+    struct pd_cost_series *speed = &history->speed;
+    *speed = (struct pd_cost_series){PD_NONE, .costs = PD_NEW(double, count), .levels = PD_NEW(double, count),
+                                     .run_variances = PD_NEW(float, count),
+                                     .noise = {.build_spread = history->noise.build_spread}};
+    memcpy(speed->costs, history->versions.scales, count * sizeof(double));
+    const struct pd_history_noise noise = {.runs = 1, .least_cost = 1e-6};
+    struct pd_parameters parameters = history->parameters;
+    parameters.least_change = LEAST_SPEED_CHANGE;
+    pd_fit_series_noise(&history->versions, &noise, speed);
+    pd_find_levels(&(struct pd_level_plan){&history->versions, &noise, &parameters, speed->costs}, speed,
+                   SPEED_FALSE_ALARM_RATE);
+}
+
+/* Self costs come first, since they place a step best. Total costs add the steps that are spread over many callees. */
+static pd_steps find_steps(struct pd_history *history, const struct pd_history_plan *plan) {
+    struct pd_series_table *table = &history->table;
+    bool *is_expected = PD_NEW(bool, plan->count);
+    is_expected[plan->count - 1] = plan->judges_newest;
+    take_speeds_out(history, is_expected);
+    pd_steps steps = {0};
+    pd_gather_jumps(&steps, table, 1, table->self_end);
+    PD_EACH (step, steps) {
+        is_expected[step->at] = true;
+        is_expected[step->until] = true;
+    }
+    struct pd_level_plan levels = plan_levels(history, is_expected);
+    fit_range(levels, table->all.items + table->self_end, table->all.count - table->self_end,
+              history->parameters.subtree_false_alarm_rate);
+    fit_range(levels, table->all.items, 1, history->parameters.overall_false_alarm_rate);
+    pd_gather_jumps(&steps, table, table->self_end, table->all.count);
+    pd_gather_jumps(&steps, table, 0, 1);
+    pd_add_other_steps(&steps, history, plan);
+    free(is_expected);
+    return steps;
+}
+
+bool pd_history_init(struct pd_history *history, const struct pd_history_plan *plan, struct pd_error *error) {
+    struct pd_versions *versions = &history->versions;
+    *versions = (struct pd_versions){plan->sets, plan->count, plan->query, plan->jobs};
+    history->names = plan->names;
+    if (!pd_versions_init(versions, plan->names, &history->warnings, error)) {
+        return false;
+    }
+    history->parameters = pd_choose_parameters(pd_study_chosen(pd_history_study(history)),
+                                               pd_versions_are_exact(versions), plan->options);
+    pd_steps steps = find_steps(history, plan);
+    if (versions->has_speeds) {
+        fit_speed(history);
+    }
+    bool done = pd_explain_steps(&steps, history, plan, error) && pd_find_drifts(history, plan, error);
+    PD_RELEASE(steps);
+    return done;
+}
+
+static void release_steps(pd_steps *steps) {
+    PD_EACH (step, *steps) {
+        pd_step_release(step);
+    }
+    PD_RELEASE(*steps);
+}
+
+void pd_history_release(struct pd_history *history) {
+    release_steps(&history->steps);
+    release_steps(&history->reverted);
+    pd_step_release(&history->no_step);
+    PD_EACH (drift, history->drifts) {
+        PD_RELEASE(drift->series);
+    }
+    PD_RELEASE(history->drifts);
+    pd_contrast_free(history->drift_contrast);
+    pd_cost_series_release(&history->speed);
+    pd_series_table_release(&history->table);
+    pd_versions_release(&history->versions);
+    pd_warnings_release(&history->warnings);
+}

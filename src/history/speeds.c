@@ -1,0 +1,241 @@
+#include "history/speeds.h"
+
+#include "stats/scales.h"
+
+/* Of a function between two builds, and of a machine between two versions, until the data say more. */
+static const double USUAL_SPREAD = 0.03;
+static const double FARTHEST_SCORE = 3;
+
+static const double LEAST_STEADY_SHARE = 0.1;
+static const double STEADY_CLOSENESS = 1.0 / 3;
+enum { WINDOW = 8 };
+
+/* What a function has cost since it last changed, at the first version's speed. */
+struct usual_cost {
+    double mean;
+    double count;
+    bool was_off; /* in the version before */
+};
+
+struct tracking {
+    const struct pd_cost_series *series; /* the self costs */
+    struct usual_cost *usuals;
+    size_t count;
+    const struct pd_parameters *parameters;
+};
+
+struct ratio {
+    double value;
+    double weight;
+};
+
+static int by_value(const void *left, const void *right, void *unused) {
+    (void)unused;
+    return PD_ORDER(((const struct ratio *)left)->value, ((const struct ratio *)right)->value);
+}
+
+/* The weights add up to 1. */
+static double weighted_median(struct ratio *ratios, size_t count) {
+    pd_sort(ratios, count, sizeof *ratios, by_value, NULL);
+    size_t middle = 0;
+    for (double below = ratios->weight; below < 0.5 && middle + 1 < count; below += ratios[middle].weight) {
+        middle++;
+    }
+    return ratios[middle].value;
+}
+
+/* How far a cost lies from the usual one, in standard deviations. `sample_cost` is that of a version's mean. */
+static double score_of(struct usual_cost usual, double cost, double sample_cost) {
+    double size = fmax(usual.mean, cost);
+    double variance = (sample_cost * size + pow(USUAL_SPREAD * size, 2)) * (1 + 1 / usual.count);
+    return pd_score(fabs(cost - usual.mean), sqrt(variance));
+}
+
+static pd_references find_references(const struct tracking *tracking) {
+    double total = 0;
+    for (size_t i = 0; i < tracking->count; i++) {
+        total += tracking->usuals[i].mean;
+    }
+    pd_references references = {0};
+    for (uint32_t i = 0; i < tracking->count; i++) {
+        if (tracking->usuals[i].mean > 0 && tracking->usuals[i].mean >= tracking->parameters->least_share * total) {
+            PD_PUSH(references, (struct pd_reference){i, tracking->usuals[i].mean / total});
+        }
+    }
+    return pd_weigh_references(references, tracking->parameters);
+}
+
+/* The mean ratio to the usual costs, among the functions that lie near the median ratio; or 0. `limit` becomes the
+ * score up to which they count. */
+static double estimate_scale(const struct tracking *tracking, size_t version, double sample_cost, double *limit) {
+    pd_references references = find_references(tracking);
+    struct ratio *ratios = PD_NEW(struct ratio, references.count);
+    for (size_t i = 0; i < references.count; i++) {
+        uint32_t id = references.items[i].feature;
+        ratios[i] =
+            (struct ratio){tracking->series[id].costs[version] / tracking->usuals[id].mean, references.items[i].weight};
+    }
+    double median = references.count ? weighted_median(ratios, references.count) : 0;
+    double *scores = PD_NEW(double, references.count);
+    for (size_t i = 0; i < references.count && median > 0; i++) {
+        uint32_t id = references.items[i].feature;
+        scores[i] = score_of(tracking->usuals[id], tracking->series[id].costs[version] / median, sample_cost / median);
+        ratios[i] = (struct ratio){scores[i], references.items[i].weight};
+    }
+    *limit = FARTHEST_SCORE * (median > 0 ? fmax(1, weighted_median(ratios, references.count)) : 1);
+    struct ratio sum = {0};
+    for (size_t i = 0; i < references.count && median > 0; i++) {
+        uint32_t id = references.items[i].feature;
+        double weight = scores[i] <= *limit ? references.items[i].weight : 0;
+        sum.value += weight * tracking->series[id].costs[version] / tracking->usuals[id].mean;
+        sum.weight += weight;
+    }
+    free(scores);
+    free(ratios);
+    PD_RELEASE(references);
+    return sum.weight > 0 ? sum.value / sum.weight : 0;
+}
+
+/* A function that is off twice in a row has changed, and starts anew. */
+static void learn(const struct tracking *tracking, size_t version, double scale, double sample_cost, double limit) {
+    for (size_t i = 0; i < tracking->count; i++) {
+        struct usual_cost *usual = &tracking->usuals[i];
+        double cost = tracking->series[i].costs[version] / scale;
+        if (usual->count && score_of(*usual, cost, sample_cost / scale) <= limit) {
+            *usual = (struct usual_cost){usual->mean + (cost - usual->mean) / (usual->count + 1), usual->count + 1};
+        } else if (usual->was_off || !usual->count) {
+            *usual = (struct usual_cost){cost, 1};
+        } else {
+            usual->was_off = true;
+        }
+    }
+}
+
+/* False unless most versions have enough functions to tell. The others keep the scale of the version before. */
+static bool track_speeds(struct pd_versions *versions, const struct pd_series_table *table,
+                         const struct pd_parameters *parameters) {
+    size_t count = table->self_end - 1;
+    struct tracking tracking = {table->all.items + 1, PD_NEW(struct usual_cost, count), count, parameters};
+    size_t told = 0;
+    for (size_t version = 0; version < versions->count; version++) {
+        double sample_cost = table->sample_costs[version] / pd_version_runs(versions, version);
+        double limit = FARTHEST_SCORE;
+        double scale = version ? estimate_scale(&tracking, version, sample_cost, &limit) : 1;
+        told += version && scale > 0;
+        versions->scales[version] = scale > 0 ? scale : versions->scales[version - 1];
+        learn(&tracking, version, versions->scales[version], sample_cost, limit);
+    }
+    free(tracking.usuals);
+    return 2 * told >= versions->count;
+}
+
+/* Of the shown metric for one of the tested, which for exact counts is the machine's part. */
+static double worth_of_count(const struct pd_study *study) {
+    struct pd_selection tested = {.study = study, .metric = study->metrics.items[study->chosen].tested_on};
+    return tested.metric == study->chosen ? 1
+                                          : pd_overall_figure(pd_study_chosen(study), 0) / pd_overall_figure(tested, 0);
+}
+
+static void centre_scales(double *scales, size_t count) {
+    double mean_log = 0;
+    for (size_t version = 0; version < count; version++) {
+        mean_log += log(scales[version]) / (double)count;
+    }
+    for (size_t version = 0; version < count; version++) {
+        scales[version] /= exp(mean_log);
+    }
+}
+
+static bool has_negative_costs(const struct pd_series_table *table) {
+    PD_EACH (series, table->all) {
+        for (size_t version = 0; version < table->version_count; version++) {
+            if (series->costs[version] < 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void pd_find_speeds(struct pd_versions *versions, const struct pd_series_table *table,
+                    const struct pd_parameters *parameters) {
+    bool is_exact = pd_versions_are_exact(versions);
+    /* A slow machine does not make a program use more memory. */
+    versions->has_speeds = !is_exact && versions->unit != PD_UNIT_BYTES && !has_negative_costs(table) &&
+                           track_speeds(versions, table, parameters);
+    for (size_t version = 0; version < versions->count && !versions->has_speeds; version++) {
+        versions->scales[version] = is_exact ? worth_of_count(&versions->whole.all[version].study) : 1;
+    }
+    centre_scales(versions->scales, versions->count);
+}
+
+/* Of one version's log scale, from its neighbours' and without the difference at `skipped`. */
+static double scale_variance(const struct pd_versions *versions, size_t skipped) {
+    double squares = 2 * USUAL_SPREAD * USUAL_SPREAD;
+    for (size_t at = 1; at < versions->count; at++) {
+        squares += at == skipped ? 0 : pow(log(versions->scales[at] / versions->scales[at - 1]), 2) / 2;
+    }
+    return squares / (double)versions->count;
+}
+
+/* The change of the log scale at a jump, or 0 if the machines vary too much to be sure of it. */
+static double clear_shift_at(const struct pd_versions *versions, const struct pd_jump *jump,
+                             const struct pd_parameters *parameters) {
+    size_t first = jump->at > WINDOW ? jump->at - WINDOW : 0;
+    size_t end = jump->until ? jump->until : jump->at + WINDOW < versions->count ? jump->at + WINDOW : versions->count;
+    double logs[2 * WINDOW];
+    for (size_t at = first; at < end; at++) {
+        logs[at - first] = log(versions->scales[at]);
+    }
+    struct pd_summary summary = pd_summarise(logs, NULL, (size_t[]){jump->at - first, end - jump->at});
+    double error = pd_summary_error(&summary, scale_variance(versions, jump->at), parameters->drift);
+    return fabs(summary.change) >= parameters->clear_shift * error ? summary.change : 0;
+}
+
+/* By how much the functions whose raw costs stayed level at this jump seem to have changed; 1 if they are few. */
+static double ratio_of_steady_series(const struct pd_series_table *table, const struct pd_jump *at, double shift) {
+    double steady[2] = {0};
+    for (size_t id = 1; id < table->self_end; id++) {
+        const struct pd_cost_series *series = &table->all.items[id];
+        double before = series->levels[at->at - 1];
+        PD_EACH (jump, series->jumps) {
+            if (jump->range[0] <= at->at && at->at <= jump->range[1] && jump->until == at->until &&
+                fabs(log(1 + jump->size / series->levels[jump->at - 1]) + shift) < STEADY_CLOSENESS * fabs(shift)) {
+                steady[0] += before;
+                steady[1] += before * (1 + jump->size / series->levels[jump->at - 1]);
+            }
+        }
+    }
+    return steady[0] >= LEAST_STEADY_SHARE * pd_overall_series(table)->costs[at->at - 1] ? steady[1] / steady[0] : 1;
+}
+
+bool pd_follow_steady_series(struct pd_versions *versions, struct pd_series_table *table,
+                             const struct pd_parameters *parameters) {
+    size_t count = versions->count;
+    double *factors = PD_NEW(double, count);
+    bool *is_settled = PD_NEW(bool, count);
+    bool has_changed = false;
+    for (size_t version = 0; version < count; version++) {
+        factors[version] = 1;
+    }
+    for (size_t id = 1; id < table->self_end && versions->has_speeds; id++) {
+        PD_EACH (jump, table->all.items[id].jumps) {
+            bool is_new = !memchr(is_settled + jump->range[0], true, jump->range[1] - jump->range[0] + 1);
+            double shift = is_new ? clear_shift_at(versions, jump, parameters) : 0;
+            double ratio = shift == 0 ? 1 : ratio_of_steady_series(table, jump, shift);
+            for (size_t at = jump->at; ratio != 1 && at < (jump->until ? jump->until : count); at++) {
+                factors[at] *= ratio;
+            }
+            is_settled[jump->at] |= ratio != 1 || jump->range[0] == jump->range[1];
+            has_changed |= ratio != 1;
+        }
+    }
+    centre_scales(factors, count);
+    pd_divide_series(table, factors);
+    for (size_t version = 0; version < count; version++) {
+        versions->scales[version] *= factors[version];
+    }
+    free(factors);
+    free(is_settled);
+    return has_changed;
+}

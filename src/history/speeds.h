@@ -1,0 +1,17 @@
+/* How slow each version's machine was, as most of its functions show. */
+#ifndef PD_HISTORY_SPEEDS_H
+#define PD_HISTORY_SPEEDS_H
+
+#include "history/series.h"
+
+/* Sets `scales` and `has_speeds`. The table is of the whole runs, as measured. */
+void pd_find_speeds(struct pd_versions *versions, const struct pd_series_table *table,
+                    const struct pd_parameters *parameters);
+
+/* When most of a program changes, the scales follow it, and the rest seems to jump the other way. This finds such
+ * versions, where the machines are steady enough to tell, and lets that rest set the scale. The table has been divided
+ * by the scales, and has its jumps. Returns whether the scales, and with them the table's costs, changed. */
+bool pd_follow_steady_series(struct pd_versions *versions, struct pd_series_table *table,
+                             const struct pd_parameters *parameters);
+
+#endif

@@ -1,0 +1,30 @@
+/* A history, in each medium. */
+#ifndef PD_OUTPUT_HISTORY_H
+#define PD_OUTPUT_HISTORY_H
+
+#include "base/fields.h"
+#include "history/outline.h"
+#include "output/listing.h"
+
+/* Either may be NULL. */
+struct pd_version_commit {
+    const char *id;
+    char *subject;
+};
+
+struct pd_listed_history {
+    struct pd_history_outline outline;
+    const struct pd_version_commit *commits; /* by version */
+};
+
+void pd_write_history_table(const struct pd_listing *listing, const struct pd_listed_history *listed);
+void pd_write_history_data(const struct pd_listing *listing, const struct pd_listed_history *listed);
+void pd_write_history_page(FILE *out, const struct pd_listed_history *listed, const char *title);
+
+/* The fields of the JSON document, which the page holds too. */
+void pd_document_history(struct pd_fields *fields, const struct pd_listed_history *listed);
+
+/* The version's name, but of a commit's id only the start. */
+struct pd_text pd_short_version_name(const struct pd_listed_history *listed, size_t version);
+
+#endif
