@@ -104,7 +104,7 @@ struct pd_causes pd_find_causes(struct pd_cause_plan plan) {
     double least_cost = plan.noise->parameters->least_share * plan.noise->base_total;
     struct pd_charged charged = pd_charge(plan.selection, plan.own, least_cost);
     struct pd_sets sets = pd_find_sets(&charged, least_cost / 2);
-    struct pd_node_groups groups = pd_node_groups_new(&sets, plan.noise);
+    struct pd_node_groups groups = pd_node_groups_new(&sets, plan.noise, plan.has_changed);
     double largest_hidden = pd_search(&groups, plan.speed);
     pd_merge_spill(&groups);
     pd_blame_groups(&groups);

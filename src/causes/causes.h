@@ -46,6 +46,9 @@ struct pd_cause_plan {
     const struct pd_noise *noise;  /* of the rows' self costs */
     struct pd_speed *speed;        /* as for pd_search */
     const struct pd_regex *own;    /* or NULL */
+
+    /* NULL, or by row: other data show that its self cost changed, so that it needs only an interval without 0. */
+    const bool *has_changed;
 };
 
 struct pd_causes pd_find_causes(struct pd_cause_plan plan);

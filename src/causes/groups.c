@@ -1,6 +1,7 @@
 #include "causes/groups.h"
 
-struct pd_node_groups pd_node_groups_new(const struct pd_sets *sets, const struct pd_noise *noise) {
+struct pd_node_groups pd_node_groups_new(const struct pd_sets *sets, const struct pd_noise *noise,
+                                         const bool *has_changed) {
     struct pd_node_groups groups = {sets->charged,
                                     sets,
                                     {*noise, *noise},
@@ -13,6 +14,9 @@ struct pd_node_groups pd_node_groups_new(const struct pd_sets *sets, const struc
     PD_EACH (set, sets->all) {
         groups.noises[set->kind != PD_SET_SELF].tested_share += set->is_candidate ? set->size / noise->mean_total : 0;
     }
+    groups.lenient = groups.noises[PD_SELF];
+    groups.lenient.false_alarm_rate = INFINITY;
+    groups.has_changed = has_changed;
     return groups;
 }
 
@@ -48,16 +52,18 @@ void pd_add_group(struct pd_node_groups *groups, pd_id set) {
     pd_sum_by_group(groups->charged, groups->of_node, groups->costs.items);
 }
 
-struct pd_test pd_test_set_costs(const struct pd_node_groups *groups, enum pd_set_kind kind, const double *costs,
+struct pd_test pd_test_set_costs(const struct pd_node_groups *groups, const struct pd_set *set, const double *costs,
                                  struct pd_summary *summary) {
-    return pd_test_winsorised(&groups->noises[kind != PD_SET_SELF], costs, summary);
+    bool is_known = groups->has_changed && set->kind == PD_SET_SELF && set->frame < groups->charged->sites.row_count &&
+                    groups->has_changed[set->frame];
+    return pd_test_winsorised(is_known ? &groups->lenient : &groups->noises[set->kind != PD_SET_SELF], costs, summary);
 }
 
 static void test_group(struct pd_node_groups *groups, pd_id id) {
     struct pd_group *group = &groups->all.items[id];
     const double *costs = groups->costs.items + id * groups->charged->run_count;
     struct pd_summary summary;
-    group->test = pd_test_set_costs(groups, pd_group_set(groups, id)->kind, costs, &summary);
+    group->test = pd_test_set_costs(groups, pd_group_set(groups, id), costs, &summary);
     memcpy(group->means, summary.means, sizeof group->means);
     memcpy(group->raw, pd_summarise(costs, NULL, groups->charged->run_counts).means, sizeof group->raw);
 }

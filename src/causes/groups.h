@@ -20,6 +20,8 @@ struct pd_node_groups {
     const struct pd_charged *charged;
     const struct pd_sets *sets;
     struct pd_noise noises[2]; /* by scope: for self sets, and for all others */
+    struct pd_noise lenient;   /* for the self sets of `has_changed` */
+    const bool *has_changed;   /* see pd_cause_plan */
     PD_ARRAY(struct pd_group) all;
     pd_id *of_node;    /* or PD_NONE */
     pd_id *taken_from; /* by node: its group before that, or PD_NONE */
@@ -27,7 +29,8 @@ struct pd_node_groups {
 };
 
 /* `noise` is that of the rows' self costs. Its speed may change later. */
-struct pd_node_groups pd_node_groups_new(const struct pd_sets *sets, const struct pd_noise *noise);
+struct pd_node_groups pd_node_groups_new(const struct pd_sets *sets, const struct pd_noise *noise,
+                                         const bool *has_changed);
 void pd_node_groups_release(struct pd_node_groups *groups);
 void pd_node_groups_clear(struct pd_node_groups *groups);
 
@@ -38,8 +41,8 @@ void pd_test_groups(struct pd_node_groups *groups);
 /* Tests the union. Two changes in one direction do not lose their verdict by being joined. */
 void pd_merge_groups(struct pd_node_groups *groups, pd_id into, pd_id from);
 
-/* Tests costs, which are by run, as those of a set of this kind. The summary is at equal speed. */
-struct pd_test pd_test_set_costs(const struct pd_node_groups *groups, enum pd_set_kind kind, const double *costs,
+/* Tests costs, which are by run, as those of this set. The summary is at equal speed. */
+struct pd_test pd_test_set_costs(const struct pd_node_groups *groups, const struct pd_set *set, const double *costs,
                                  struct pd_summary *summary);
 
 static inline const struct pd_set *pd_group_set(const struct pd_node_groups *groups, pd_id group) {

@@ -52,7 +52,7 @@ static pd_id pick(const struct search *search) {
         struct pd_summary summary;
         const double *costs = search->residuals + id * sets->charged->run_count;
         if (!pd_may_have_changed(search->groups->noises, costs) ||
-            pd_test_set_costs(search->groups, set->kind, costs, &summary).verdict == PD_NO_EVIDENCE ||
+            pd_test_set_costs(search->groups, set, costs, &summary).verdict == PD_NO_EVIDENCE ||
             (set->kind != PD_SET_SELF && pd_has_level_calls(search->groups, set, &summary))) {
             continue;
         }
@@ -110,8 +110,8 @@ static double largest_upper_bound(const struct search *search) {
     double largest = 0;
     for (pd_id id = 0; id < sets->all.count && sets->all.items[id].kind == PD_SET_SELF; id++) {
         struct pd_summary summary;
-        struct pd_test test =
-            pd_test_set_costs(search->groups, PD_SET_SELF, search->residuals + id * sets->charged->run_count, &summary);
+        struct pd_test test = pd_test_set_costs(search->groups, &sets->all.items[id],
+                                                search->residuals + id * sets->charged->run_count, &summary);
         largest = fmax(largest, test.estimate + test.margin);
     }
     return largest;

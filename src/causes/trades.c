@@ -98,7 +98,7 @@ static bool settle_within(struct scope *scope) {
     double *costs = PD_NEW(double, groups->charged->run_count);
     pd_sum_by_group(groups->charged, scope->inside, costs);
     struct pd_summary summary;
-    struct pd_test whole = pd_test_set_costs(groups, PD_SET_TOTAL, costs, &summary);
+    struct pd_test whole = pd_test_set_costs(groups, &(struct pd_set){PD_SET_TOTAL}, costs, &summary);
     double left = whole.estimate + unrelated;
     bool can_settle =
         holds_rise && !(scope->is_of_callers && summary.size > WIDEST_CALLER * groups->noises->mean_total);

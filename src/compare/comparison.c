@@ -117,7 +117,7 @@ static struct pd_selection tested_in(const struct pd_study *study, size_t metric
 }
 
 /* The machine's speed and the causes are found together, since the speed is what no cause explains. */
-static void compare_whole_runs(struct pd_comparison *comparison, const struct pd_regex *own) {
+static void compare_whole_runs(struct pd_comparison *comparison, struct pd_comparison_options options) {
     struct pd_selection whole = {.study = comparison->study->whole, .metric = comparison->metric};
     struct pd_selection tested = tested_in(whole.study, whole.metric);
     struct pd_speed *speed = &comparison->machine.speed;
@@ -125,7 +125,8 @@ static void compare_whole_runs(struct pd_comparison *comparison, const struct pd
     struct pd_noise noise =
         pd_noise_fit(pd_run_costs(tested.study, tested.metric)->matrices[PD_SELF], speed, &comparison->parameters);
     comparison->causes =
-        pd_find_causes((struct pd_cause_plan){tested, &noise, speed->is_estimated ? speed : NULL, own});
+        pd_find_causes((struct pd_cause_plan){tested, &noise, speed->is_estimated ? speed : NULL, options.own,
+                                              whole.study == comparison->study ? options.has_changed : NULL});
     pd_find_units(&comparison->machine, whole.study, whole.metric, comparison->is_exact);
     comparison->tests = pd_test_rows(whole, &comparison->machine, &comparison->parameters, NULL);
     comparison->moves = pd_find_moves(&comparison->tests);
@@ -133,7 +134,7 @@ static void compare_whole_runs(struct pd_comparison *comparison, const struct pd
     comparison->whole = comparison->kept = judge_overall(comparison, whole);
 }
 
-static void compare_as_queried(struct pd_comparison *comparison, const struct pd_regex *own) {
+static void compare_as_queried(struct pd_comparison *comparison, struct pd_comparison_options options) {
     struct pd_selection selection = {.study = comparison->study, .metric = comparison->metric};
     struct pd_tests whole_tests = comparison->tests;
     bool filters = pd_query_filters(&selection.study->query);
@@ -142,7 +143,8 @@ static void compare_as_queried(struct pd_comparison *comparison, const struct pd
     comparison->tests =
         pd_test_rows(selection, &comparison->machine, &comparison->parameters, filters ? &whole_tests : NULL);
     comparison->causes = pd_find_causes((struct pd_cause_plan){tested_in(selection.study, selection.metric),
-                                                               &comparison->tests.noise[PD_SELF], NULL, own});
+                                                               &comparison->tests.noise[PD_SELF], NULL, options.own,
+                                                               options.has_changed});
     comparison->moves = pd_find_moves(&comparison->tests);
     comparison->kept = filters ? judge_overall(comparison, selection) : comparison->whole;
     free(whole_tests.rows);
@@ -186,9 +188,9 @@ struct pd_comparison *pd_compare(struct pd_selection selection, struct pd_compar
     if (options.known_noise) {
         comparison->overall_parameters.least_spread = options.known_noise->overall_spread;
     }
-    compare_whole_runs(comparison, options.own);
+    compare_whole_runs(comparison, options);
     if (study != study->whole) {
-        compare_as_queried(comparison, options.own);
+        compare_as_queried(comparison, options);
     }
     convert_causes(comparison);
     comparison->can_confirm = comparison->tests.noise[PD_SELF].can_confirm;

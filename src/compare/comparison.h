@@ -41,6 +41,7 @@ struct pd_comparison_options {
     double false_alarm_share;   /* for one of several looks at growing data: its share of the rates */
     bool is_interleaved;        /* the sides' runs took turns, so that any drift of the machine fell on both */
     const struct pd_known_noise *known_noise; /* or NULL */
+    const bool *has_changed;                  /* see pd_cause_plan */
 };
 
 struct pd_comparison {

@@ -58,6 +58,21 @@ static pd_id *find_keys(const struct pd_contrast *contrast, struct pd_views view
     return keys;
 }
 
+/* By row. The caller frees the array. */
+static bool *mark_changed_rows(const struct pd_contrast *contrast, const struct pd_contrast_plan *plan) {
+    bool *of_series = PD_NEW(bool, plan->table->all.count);
+    PD_EACH (id, plan->changed) {
+        of_series[*id] = true;
+    }
+    bool *of_rows = PD_NEW(bool, contrast->study.rows.count);
+    for (pd_id row = 0; row < contrast->study.rows.count; row++) {
+        const struct pd_cost_series *series = pd_series_of(plan->table, PD_SELF, contrast->keys[row]);
+        of_rows[row] = series && of_series[series - plan->table->all.items];
+    }
+    free(of_series);
+    return of_rows;
+}
+
 static struct pd_study_plan plan_neighbours(const struct pd_contrast *contrast, const struct pd_versions *versions,
                                             const struct pd_source_plan *source) {
     struct pd_study_plan plan = pd_plan_of_versions(versions, &versions->sets[contrast->versions[PD_BASE].items[0]],
@@ -83,8 +98,11 @@ struct pd_contrast *pd_contrast_new(const struct pd_contrast_plan *plan, pd_ids 
         pd_contrast_free(contrast);
         return NULL;
     }
-    contrast->comparison = pd_compare(pd_study_chosen(&contrast->study), options);
     contrast->keys = find_keys(contrast, plan->versions->queried);
+    bool *has_changed = options.known_noise ? mark_changed_rows(contrast, plan) : NULL;
+    options.has_changed = has_changed;
+    contrast->comparison = pd_compare(pd_study_chosen(&contrast->study), options);
+    free(has_changed);
     return contrast;
 }
 

@@ -20,11 +20,12 @@ struct pd_contrast_plan {
     const struct pd_history_noise *noise;
     const struct pd_series_table *table;
     struct pd_comparison_options options;
+    pd_ids changed; /* series that are known to differ between the sides */
 };
 
 /* Takes over `versions`. Exact counts are compared as they are, one version with one. Otherwise each version's mean run
- * stands as one run, at the usual speed, and whatever passes a plain 5% test is a cause: the caller must keep only
- * those that the series confirm. NULL on failure. */
+ * stands as one run, at the usual speed, and the caller must keep only the verdicts that the series confirm. NULL on
+ * failure. */
 struct pd_contrast *pd_contrast_new(const struct pd_contrast_plan *plan, pd_ids versions[2],
                                     const struct pd_source_plan *source, struct pd_error *error);
 void pd_contrast_free(struct pd_contrast *contrast);

@@ -7,6 +7,9 @@
 /* A change counts as taken back if no more than this share of it is left. */
 static const double MOST_LEFT = 1.0 / 3;
 
+/* Steps are far more common than slopes, so where both fit about as well, it is a step. */
+static const double SLOPE_HANDICAP = 6;
+
 double pd_least_change(const struct pd_parameters *parameters, double cost, double overall) {
     return fmax(parameters->least_change * fabs(cost), parameters->least_share * fabs(overall));
 }
@@ -153,8 +156,11 @@ void pd_find_levels(const struct pd_level_plan *plan, struct pd_cost_series *ser
     pd_even_out(plan->versions, plan->noise, series, values, weights);
     double usual;
     double *penalties = find_penalties(plan, series->noise.degrees, false_alarm_rate, &usual);
-    struct fitting fitting = {
-        plan, series, pd_even_scale_of(plan->noise, series), {values, weights, penalties, usual, count}, weights};
+    struct fitting fitting = {plan,
+                              series,
+                              pd_even_scale_of(plan->noise, series),
+                              {values, weights, penalties, usual + SLOPE_HANDICAP, count},
+                              weights};
     pd_fitted_segments segments = pd_fit_segments(fitting.sequence);
     if (leave_out_reverted(&fitting, segments)) {
         PD_RELEASE(segments);

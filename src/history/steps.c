@@ -162,7 +162,8 @@ static bool compare(const struct explaining *explaining, struct pd_step *step, p
     pd_ids sides[2];
     choose_versions(explaining, step, id, sides);
     pd_step_release(step);
-    struct pd_contrast_plan plan = {&history->versions, &history->noise, &history->table, explaining->plan->options};
+    struct pd_contrast_plan plan = {&history->versions, &history->noise, &history->table, explaining->plan->options,
+                                    explaining->series[id]};
     step->contrast = pd_contrast_new(&plan, sides, source, error);
     *is_real = step->contrast && pd_keep_supported(step, id, history);
     return step->contrast != NULL;

@@ -45,7 +45,9 @@ static struct pd_profile *with_source_maps(const struct loading *loading, const 
     if (loading->plan->ignores_source_maps) {
         return profile;
     }
-    struct pd_run_origin origin = {set, pd_input_file(input), loading->plan->sources[set].directories};
+    /* Many versions count as the runs of one side. */
+    struct pd_run_origin origin = {loading->plan->set_count == 2 ? set : 0, pd_input_file(input),
+                                   loading->plan->sources[set].directories};
     PD_EACH (url, input->mapped_scripts) {
         pd_mapping_add_recorded(loading->mapping, *url, origin);
     }

@@ -71,8 +71,6 @@ void pd_adopt_known_noise(struct pd_parameters *parameters, struct pd_known_nois
     parameters->prior_degrees = parameters->pair_degrees / 2;
     parameters->least_references = SIZE_MAX;
     parameters->false_alarm_rate = INFINITY;
-    parameters->self_set_false_alarm_rate = INFINITY;
-    parameters->subtree_false_alarm_rate = INFINITY;
 }
 
 void pd_spend_false_alarms(struct pd_parameters *parameters, double share) {

@@ -56,7 +56,7 @@ extern const struct pd_parameters PD_EXACT_PARAMETERS;
 void pd_lower_floors(struct pd_parameters *parameters, double share);
 
 /* For runs that each stand for a version of a longer history, and are at one speed. That history has shown their noise,
- * and will decide which changes count, so the tests of features pass whatever has an interval without 0. */
+ * and will decide which features changed, so their own tests pass whatever has an interval without 0. */
 struct pd_known_noise {
     double dispersion;
     double spread;
