@@ -6,7 +6,11 @@
 #include "history/speeds.h"
 #include "history/steps.h"
 
-/* The speed's series is only described, so it needs no more than the usual rate. */
+/* A jump in a total cost only proposes a step, which the usual test of causes must then confirm. So it needs less
+ * evidence, and little where a step is expected anyway. */
+static const double TOTALS_FALSE_ALARM_RATE = 0.05;
+static const double EXPECTED_TOTAL_RATE = 0.01;
+
 static const double SPEED_FALSE_ALARM_RATE = 0.01;
 static const double LEAST_SPEED_CHANGE = 0.05;
 
@@ -68,7 +72,7 @@ static void fit_speed(struct pd_history *history) {
     struct pd_cost_series *speed = &history->speed;
     *speed = (struct pd_cost_series){PD_NONE, .costs = PD_NEW(double, count), .levels = PD_NEW(double, count),
                                      .run_variances = PD_NEW(float, count),
-                                     .noise = {.build_spread = history->noise.build_spread}};
+                                     .noise = {.build_spread = pd_typical_speed_spread(&history->versions)}};
     memcpy(speed->costs, history->versions.scales, count * sizeof(double));
     const struct pd_history_noise noise = {.runs = 1, .least_cost = 1e-6};
     struct pd_parameters parameters = history->parameters;
@@ -91,14 +95,26 @@ static pd_steps find_steps(struct pd_history *history, const struct pd_history_p
         is_expected[step->until] = true;
     }
     struct pd_level_plan levels = plan_levels(history, is_expected);
-    fit_range(levels, table->all.items + table->self_end, table->all.count - table->self_end,
-              history->parameters.subtree_false_alarm_rate);
     fit_range(levels, table->all.items, 1, history->parameters.overall_false_alarm_rate);
+    levels.expected_rate = EXPECTED_TOTAL_RATE;
+    fit_range(levels, table->all.items + table->self_end, table->all.count - table->self_end, TOTALS_FALSE_ALARM_RATE);
     pd_gather_jumps(&steps, table, table->self_end, table->all.count);
     pd_gather_jumps(&steps, table, 0, 1);
     pd_add_other_steps(&steps, history, plan);
     free(is_expected);
     return steps;
+}
+
+/* A step may be too small to stand out in the whole run, whose level should show it all the same. */
+static void refit_overall(struct pd_history *history) {
+    bool *has_step = PD_NEW(bool, history->versions.count);
+    PD_EACH (step, history->steps) {
+        has_step[step->at] = true;
+    }
+    struct pd_level_plan plan = plan_levels(history, has_step);
+    plan.expected_rate = 1;
+    pd_find_levels(&plan, pd_overall_series(&history->table), history->parameters.overall_false_alarm_rate);
+    free(has_step);
 }
 
 bool pd_history_init(struct pd_history *history, const struct pd_history_plan *plan, struct pd_error *error) {
@@ -115,6 +131,7 @@ bool pd_history_init(struct pd_history *history, const struct pd_history_plan *p
         fit_speed(history);
     }
     bool done = pd_explain_steps(&steps, history, plan, error) && pd_find_drifts(history, plan, error);
+    refit_overall(history);
     PD_RELEASE(steps);
     return done;
 }

@@ -16,6 +16,7 @@ struct pd_level_plan {
     /* NULL, or by version: a jump here is expected, so that it needs less evidence than one that had to be searched
      * for. */
     const bool *is_expected;
+    double expected_rate; /* the chance of a false jump at each of those; 0 to divide the series' own among them */
 };
 
 /* `false_alarm_rate` is the chance that it may have of any false jump. */

@@ -8,7 +8,9 @@ static const double FARTHEST_SCORE = 3;
 
 static const double LEAST_STEADY_SHARE = 0.1;
 static const double STEADY_CLOSENESS = 1.0 / 3;
-enum { WINDOW = 8 };
+/* Machines that vary more also have the odd very slow day. */
+static const double LARGEST_SHIFT_ERROR = 0.06;
+enum { WINDOW = 16 };
 
 /* What a function has cost since it last changed, at the first version's speed. */
 struct usual_cost {
@@ -169,6 +171,16 @@ void pd_find_speeds(struct pd_versions *versions, const struct pd_series_table *
     centre_scales(versions->scales, versions->count);
 }
 
+double pd_typical_speed_spread(const struct pd_versions *versions) {
+    pd_doubles squares = {0};
+    for (size_t at = 1; at < versions->count; at++) {
+        PD_PUSH(squares, pow(log(versions->scales[at] / versions->scales[at - 1]), 2) / 2);
+    }
+    double spread = squares.count < 3 ? 0 : sqrt(pd_median(&squares) / pd_median_of_variance(1));
+    PD_RELEASE(squares);
+    return fmax(spread, USUAL_SPREAD);
+}
+
 /* Of one version's log scale, from its neighbours' and without the difference at `skipped`. */
 static double scale_variance(const struct pd_versions *versions, size_t skipped) {
     double squares = 2 * USUAL_SPREAD * USUAL_SPREAD;
@@ -189,7 +201,7 @@ static double clear_shift_at(const struct pd_versions *versions, const struct pd
     }
     struct pd_summary summary = pd_summarise(logs, NULL, (size_t[]){jump->at - first, end - jump->at});
     double error = pd_summary_error(&summary, scale_variance(versions, jump->at), parameters->drift);
-    return fabs(summary.change) >= parameters->clear_shift * error ? summary.change : 0;
+    return error <= LARGEST_SHIFT_ERROR && fabs(summary.change) >= parameters->clear_shift * error ? summary.change : 0;
 }
 
 /* By how much the functions whose raw costs stayed level at this jump seem to have changed; 1 if they are few. */

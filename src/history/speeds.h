@@ -8,6 +8,9 @@
 void pd_find_speeds(struct pd_versions *versions, const struct pd_series_table *table,
                     const struct pd_parameters *parameters);
 
+/* How much the scales vary from version to version, relatively, but for a few large changes. */
+double pd_typical_speed_spread(const struct pd_versions *versions);
+
 /* When most of a program changes, the scales follow it, and the rest seems to jump the other way. This finds such
  * versions, where the machines are steady enough to tell, and lets that rest set the scale. The table has been divided
  * by the scales, and has its jumps. Returns whether the scales, and with them the table's costs, changed. */

@@ -1,6 +1,7 @@
 #include "history/support.h"
 
 static const double LEAST_SUPPORT = 0.5;
+static const double LEAST_EXPLAINED = 0.25;
 
 /* An exact change of the run that has no cause is a step from this size on. Smaller ones add up to drifts. */
 static const double LEAST_CAUSELESS_SHARE = 0.01;
@@ -120,12 +121,17 @@ bool pd_keep_supported(struct pd_step *step, pd_id id, const struct pd_history *
     double before = overall->estimate;
     double base = fabs(comparison->kept.totals[PD_BASE]);
     bool has_causes = comparison->causes.all.count;
+    double explained = 0;
+    PD_EACH (cause, comparison->causes.all) {
+        explained += cause->test.estimate;
+    }
     overall->estimate -= reverted;
     bool has_moved =
         pd_reaches(overall->estimate * copysign(1, before), comparison->overall_parameters.overall_least_change * base);
     bool is_supported = !needs_support || find_jump(&evidence, pd_overall_series(&history->table), before);
     /* With the speed taken out, what is left of a change of everything is an error in that speed. */
-    bool can_stand = has_causes || !history->versions.has_speeds || pd_query_filters(&history->versions.query);
+    bool can_stand = explained / before >= LEAST_EXPLAINED || !history->versions.has_speeds ||
+                     pd_query_filters(&history->versions.query);
     if (!has_moved || !is_supported || !can_stand) {
         overall->verdict = PD_NO_EVIDENCE;
     }

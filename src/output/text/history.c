@@ -9,6 +9,8 @@ enum { SHORT_COMMIT = 10, MOST_SPEED_CHANGES = 3, MOST_PLACES = 3 };
 /* Causes that leave less of a step unexplained need no line for the whole run. */
 static const double MOST_UNEXPLAINED = 0.25;
 
+static const double LEAST_SHIFT_TOLD = 0.05;
+
 struct table {
     struct pd_grid grid;
     const struct pd_listed_history *listed;
@@ -221,7 +223,17 @@ static void write_gate(struct table *table) {
         pd_grid_say(&table->grid, " to ");
     }
     say_version(table, level->items[0]);
-    pd_grid_say(&table->grid, "%s.", table->history->versions.has_speeds ? ", at equal speed" : "");
+    pd_grid_say(&table->grid, ".");
+    const double *scales = table->history->versions.scales;
+    double usual = 0;
+    PD_EACH (version, *level) {
+        usual += scales[*version] / (double)level->count;
+    }
+    double shift = scales[table->history->versions.count - 1] / usual - 1;
+    if (table->history->versions.has_speeds && fabs(shift) >= LEAST_SHIFT_TOLD) {
+        pd_grid_say(&table->grid, " In it everything moved together by %s, which is taken for the machine's doing.",
+                    pd_percent_change(100 * shift).text);
+    }
     pd_grid_end_paragraph(&table->grid, PD_TONE_FAINT);
 }
 
