@@ -7,23 +7,28 @@
 static const double NOISY_MARGIN = 5.0 / 3;
 static const double LEAST_SCORE = 4;
 static const double NEGLIGIBLE_SHARE = 1e-3;
+static const double MOST_OF_CAUSE = 0.8;
 enum { WIDEST_WINDOW = 8 };
 
-/* By self series, then by version: whether its change there belongs to a jump or to a step's cause. */
+/* By series, then by version: whether its change there belongs to a jump or to a step. */
 static bool *find_explained(const struct pd_history *history) {
+    const struct pd_series_table *table = &history->table;
     size_t count = history->versions.count;
-    bool *is_explained = PD_NEW(bool, history->table.self_end *count);
-    for (size_t id = 1; id < history->table.self_end; id++) {
-        PD_EACH (jump, history->table.all.items[id].jumps) {
+    bool *is_explained = PD_NEW(bool, table->all.count *count);
+    for (size_t id = 1; id < table->all.count; id++) {
+        PD_EACH (jump, table->all.items[id].jumps) {
             is_explained[id * count + jump->at] |= !jump->until;
         }
     }
     PD_EACH (step, history->steps) {
+        for (size_t id = table->self_end; id < table->all.count; id++) {
+            is_explained[id * count + step->at] = true;
+        }
         PD_EACH (cause, step->contrast->comparison->causes.all) {
             for (size_t i = 0; history->parameters.is_exact && i < pd_count_leading_parts(cause, &cause->rows); i++) {
                 pd_id key = step->contrast->keys[cause->rows.items[i].row];
-                if (pd_series_of(&history->table, PD_SELF, key)) {
-                    is_explained[history->table.ids[PD_SELF][key] * count + step->at] = true;
+                if (pd_series_of(table, PD_SELF, key)) {
+                    is_explained[table->ids[PD_SELF][key] * count + step->at] = true;
                 }
             }
         }
@@ -61,38 +66,64 @@ static struct pd_drift measure_drift(const struct pd_history *history, const str
         pd_least_change(&history->parameters, drift.base, pd_overall_series(&history->table)->levels[drift.from]);
     bool counts = drift.estimate >= LEAST_SCORE * sqrt(variance) && drift.estimate > 0 &&
                   pd_reaches(drift.estimate, least * (history->parameters.is_exact ? 1 : NOISY_MARGIN));
-    return counts ? drift : (struct pd_drift){0};
+    /* A rise within one pair of versions was too small for a step, and did not creep. */
+    return counts && drift.to > drift.from + 1 ? drift : (struct pd_drift){0};
 }
 
-static void choose_versions(const struct pd_history *history, pd_ids sides[2]) {
+struct naming {
+    const struct pd_series_table *table;
+    const struct pd_contrast *contrast;
+    struct pd_drift *drifts; /* by series; without an estimate where there is none */
+    bool *is_told;           /* by series */
+};
+
+/* Versions from before all drifts, and from after them. False if there are none. */
+static bool choose_versions(const struct pd_history *history, const struct pd_drift *drifts, pd_ids sides[2]) {
     size_t from = SIZE_MAX;
     size_t to = 0;
-    PD_EACH (drift, history->drifts) {
-        from = drift->from < from ? drift->from : from;
+    for (const struct pd_drift *drift = drifts; drift < drifts + history->table.all.count; drift++) {
+        from = drift->estimate > 0 && drift->from < from ? drift->from : from;
         to = drift->to > to ? drift->to : to;
     }
-    size_t width = history->parameters.is_exact ? 1 : (to - from) / 8 + 1;
+    size_t width = !to ? 0 : history->parameters.is_exact ? 1 : (to - from) / 8 + 1;
     for (size_t i = 0; i < width && i < WIDEST_WINDOW; i++) {
         PD_PUSH(sides[PD_BASE], (pd_id)(from + i));
         PD_PUSH(sides[PD_HEAD], (pd_id)(to - i));
     }
+    return width;
 }
 
-/* `drifts` is by key. The cause that holds most of a drift gives it its name, if the drift is in a library or if such
- * drifts make up that cause. */
-static void blame_cause(const struct pd_contrast *contrast, const struct pd_cause *cause, struct pd_drift **drifts) {
+static struct pd_drift *drift_of(const struct naming *naming, enum pd_scope scope, pd_id row) {
+    const struct pd_cost_series *series = pd_series_of(naming->table, scope, naming->contrast->keys[row]);
+    struct pd_drift *drift = series ? &naming->drifts[series - naming->table->all.items] : NULL;
+    return drift && series->scope == scope && drift->estimate > 0 ? drift : NULL;
+}
+
+/* A cause gives its name to the drifts that it holds, if they are in libraries or make it up. If they are only a part,
+ * and its total drifted too, that stands for them all. */
+static void blame_cause(const struct naming *naming, const struct pd_cause *cause) {
+    double change = cause->test.estimate;
     double drifting = 0;
     PD_EACH (part, cause->rows) {
-        pd_id key = contrast->keys[part->row];
-        drifting += key != PD_NONE && drifts[key] ? fmin(part->change, drifts[key]->estimate) : 0;
+        const struct pd_drift *drift = drift_of(naming, PD_SELF, part->row);
+        drifting += drift ? fmin(part->change, drift->estimate) : 0;
+    }
+    bool is_made_up = drifting >= MOST_OF_CAUSE * change;
+    const struct pd_drift *total = is_made_up ? NULL : drift_of(naming, PD_TOTAL, cause->row);
+    bool is_spread = total && MOST_OF_CAUSE * fmin(total->estimate, change) > drifting &&
+                     fmin(total->estimate, change) >= fmax(total->estimate, change) / 2;
+    if (is_spread) {
+        naming->is_told[total - naming->drifts] = true;
     }
     PD_EACH (part, cause->rows) {
-        pd_id key = contrast->keys[part->row];
-        struct pd_drift *drift = key == PD_NONE ? NULL : drifts[key];
-        if (drift && part->change > drift->estimate / 2 &&
-            (!contrast->comparison->causes.is_own[part->row] || drifting >= 0.8 * cause->test.estimate)) {
-            drift->key = contrast->keys[cause->row];
-            drift->function = pd_row_text(&contrast->study, cause->row);
+        struct pd_drift *drift = drift_of(naming, PD_SELF, part->row);
+        if (!drift || part->change <= drift->estimate / 2) {
+            continue;
+        }
+        naming->is_told[drift - naming->drifts] = !is_spread;
+        if (is_made_up || !naming->contrast->comparison->causes.is_own[part->row]) {
+            drift->key = naming->contrast->keys[cause->row];
+            drift->function = pd_row_text(&naming->contrast->study, cause->row);
         }
     }
 }
@@ -128,39 +159,39 @@ static void join_by_function(struct pd_history *history) {
     pd_table_release(&index);
 }
 
-static bool name_drifts(struct pd_history *history, const struct pd_history_plan *plan, struct pd_error *error) {
-    pd_ids sides[2] = {0};
-    choose_versions(history, sides);
-    struct pd_contrast_plan contrast = {&history->versions, &history->noise, &history->table, plan->options};
-    history->drift_contrast = pd_contrast_new(&contrast, sides, NULL, error);
-    if (!history->drift_contrast) {
-        return false;
-    }
-    struct pd_drift **by_key = PD_NEW(struct pd_drift *, history->versions.queried.key_count);
-    PD_EACH (drift, history->drifts) {
-        by_key[drift->series.items[0]->key] = drift;
-    }
+static void name_drifts(struct pd_history *history, struct pd_drift *drifts) {
+    const struct pd_series_table *table = &history->table;
+    struct naming naming = {table, history->drift_contrast, drifts, PD_NEW(bool, table->all.count)};
+    memset(naming.is_told, true, table->self_end * sizeof(bool));
     PD_EACH (cause, history->drift_contrast->comparison->causes.all) {
         if (cause->test.estimate > 0) {
-            blame_cause(history->drift_contrast, cause, by_key);
+            blame_cause(&naming, cause);
         }
     }
-    free(by_key);
+    for (size_t id = 1; id < table->all.count; id++) {
+        if (naming.is_told[id] && drifts[id].estimate > 0) {
+            PD_PUSH(drifts[id].series, &table->all.items[id]);
+            PD_PUSH(history->drifts, drifts[id]);
+        }
+    }
+    free(naming.is_told);
     join_by_function(history);
-    return true;
 }
 
 bool pd_find_drifts(struct pd_history *history, const struct pd_history_plan *plan, struct pd_error *error) {
     bool *is_explained = find_explained(history);
-    for (size_t id = 1; id < history->table.self_end; id++) {
-        const struct pd_cost_series *series = &history->table.all.items[id];
-        struct pd_drift drift = measure_drift(history, series, is_explained + id * history->versions.count);
-        /* A rise within one pair of versions was too small for a step, and did not creep. */
-        if (drift.to > drift.from + 1) {
-            PD_PUSH(drift.series, series);
-            PD_PUSH(history->drifts, drift);
-        }
+    struct pd_drift *drifts = PD_NEW(struct pd_drift, history->table.all.count);
+    for (size_t id = 1; id < history->table.all.count; id++) {
+        drifts[id] = measure_drift(history, &history->table.all.items[id], is_explained + id * history->versions.count);
     }
     free(is_explained);
-    return !history->drifts.count || name_drifts(history, plan, error);
+    pd_ids sides[2] = {0};
+    bool has_drifts = choose_versions(history, drifts, sides);
+    struct pd_contrast_plan contrast = {&history->versions, &history->noise, &history->table, plan->options};
+    history->drift_contrast = has_drifts ? pd_contrast_new(&contrast, sides, NULL, error) : NULL;
+    if (history->drift_contrast) {
+        name_drifts(history, drifts);
+    }
+    free(drifts);
+    return !has_drifts || history->drift_contrast;
 }

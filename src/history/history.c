@@ -39,10 +39,12 @@ static struct pd_level_plan plan_levels(const struct pd_history *history, const 
                                   pd_overall_series(&history->table)->costs, is_expected};
 }
 
+/* The builds' spread stays as the first fit found it, in the whole runs and with most functions level. */
 static void fit_self_costs(struct pd_history *history, const bool *is_expected) {
     struct pd_series_table *table = &history->table;
     if (!history->parameters.is_exact) {
-        history->noise = pd_fit_history_noise(&history->versions, table, &history->parameters);
+        history->noise =
+            pd_fit_history_noise(&history->versions, table, &history->parameters, history->noise.build_spread);
     }
     fit_range(plan_levels(history, is_expected), table->all.items + 1, table->self_end - 1,
               history->parameters.self_set_false_alarm_rate);
@@ -105,7 +107,17 @@ static pd_steps find_steps(struct pd_history *history, const struct pd_history_p
     return steps;
 }
 
-/* A step may be too small to stand out in the whole run, whose level should show it all the same. */
+static void add_drifts(const struct pd_history *history, double factor, double *costs) {
+    PD_EACH (drift, history->drifts) {
+        PD_EACH (series, drift->series) {
+            for (size_t version = 0; version < history->versions.count; version++) {
+                costs[version] += factor * ((*series)->levels[version] - (*series)->levels[0]);
+            }
+        }
+    }
+}
+
+/* A step or a drift may be too small to stand out in the whole run, whose level should show it all the same. */
 static void refit_overall(struct pd_history *history) {
     bool *has_step = PD_NEW(bool, history->versions.count);
     PD_EACH (step, history->steps) {
@@ -113,7 +125,11 @@ static void refit_overall(struct pd_history *history) {
     }
     struct pd_level_plan plan = plan_levels(history, has_step);
     plan.expected_rate = 1;
-    pd_find_levels(&plan, pd_overall_series(&history->table), history->parameters.overall_false_alarm_rate);
+    struct pd_cost_series *overall = pd_overall_series(&history->table);
+    add_drifts(history, -1, overall->costs);
+    pd_find_levels(&plan, overall, history->parameters.overall_false_alarm_rate);
+    add_drifts(history, 1, overall->costs);
+    add_drifts(history, 1, overall->levels);
     free(has_step);
 }
 
@@ -131,7 +147,9 @@ bool pd_history_init(struct pd_history *history, const struct pd_history_plan *p
         fit_speed(history);
     }
     bool done = pd_explain_steps(&steps, history, plan, error) && pd_find_drifts(history, plan, error);
-    refit_overall(history);
+    if (!history->parameters.is_exact) {
+        refit_overall(history);
+    }
     PD_RELEASE(steps);
     return done;
 }

@@ -25,7 +25,7 @@ typedef PD_ARRAY(struct pd_step) pd_steps;
 struct pd_drift {
     pd_id key;
     struct pd_function_text function;
-    PD_ARRAY(const struct pd_cost_series *) series; /* the self costs in which it shows, largest first */
+    PD_ARRAY(const struct pd_cost_series *) series; /* the self costs in which it shows, largest first; or its total */
     size_t from;
     size_t to;
     double estimate;

@@ -144,7 +144,9 @@ static void set_run_noise(const struct pd_versions *versions, const struct pd_hi
 static double find_build_spread(const struct pd_versions *versions, struct pd_series_table *table,
                                 const struct pd_history_noise *noise, double spread) {
     pd_doubles squares = {0};
-    for (; spread < 1; spread *= 1.1) {
+    /* Among a few versions, a change of most functions would pass for noise, unless the speeds have taken it out. */
+    bool can_tell = versions->has_speeds || versions->count > FEWEST_SUSPECTED_JUMPS;
+    while (can_tell && spread < 1) {
         squares.count = 0;
         for (size_t id = 1; id < table->self_end && id <= LEADING_SERIES; id++) {
             table->all.items[id].noise.build_spread = spread;
@@ -153,13 +155,14 @@ static double find_build_spread(const struct pd_versions *versions, struct pd_se
         if (squares.count < FEWEST_DIFFERENCES || pd_median(&squares) <= MEDIAN_SQUARE) {
             break;
         }
+        spread *= 1.1;
     }
     PD_RELEASE(squares);
     return spread;
 }
 
 struct pd_history_noise pd_fit_history_noise(const struct pd_versions *versions, struct pd_series_table *table,
-                                             const struct pd_parameters *parameters) {
+                                             const struct pd_parameters *parameters, double build_spread) {
     struct pd_history_noise noise = {typical_dispersion(versions, table, parameters)};
     pd_doubles runs = {0};
     for (size_t version = 0; version < versions->count; version++) {
@@ -172,7 +175,8 @@ struct pd_history_noise pd_fit_history_noise(const struct pd_versions *versions,
     PD_EACH (series, table->all) {
         set_run_noise(versions, &noise, series);
     }
-    noise.build_spread = find_build_spread(versions, table, &noise, parameters->least_spread);
+    noise.build_spread =
+        build_spread > 0 ? build_spread : find_build_spread(versions, table, &noise, parameters->least_spread);
     PD_EACH (series, table->all) {
         series->noise.build_spread = noise.build_spread;
         pd_fit_series_noise(versions, &noise, series);

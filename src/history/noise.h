@@ -13,9 +13,9 @@ struct pd_history_noise {
     double least_cost;   /* below which noise no longer shrinks with the cost */
 };
 
-/* Also sets each series' own noise. */
+/* Also sets each series' own noise. `build_spread` is 0 unless it is known. */
 struct pd_history_noise pd_fit_history_noise(const struct pd_versions *versions, struct pd_series_table *table,
-                                             const struct pd_parameters *parameters);
+                                             const struct pd_parameters *parameters, double build_spread);
 
 /* For one more series, whose runs show nothing. */
 void pd_fit_series_noise(const struct pd_versions *versions, const struct pd_history_noise *noise,

@@ -61,7 +61,8 @@ function contentOf(history, change) {
   if (drift) {
     const places = drift.rows.map(({name}) => name).join(', ');
     const growth = percentOf(drift.estimate, drift.base);
-    const note = [growth && `${growth} of its own cost`, places !== drift.name && `in ${places}`].filter(Boolean);
+    const where = drift.scope === 'total' ? 'spread over the functions that it calls' : `in ${places}`;
+    const note = [growth && `${growth} of itself`, where !== `in ${drift.name}` && where].filter(Boolean);
     const figures = {...drift, verdict: 'regressed', name: html('code', {}, drift.name)};
     return [html('ul', {}, entry(history, figures, history.versions[drift.indexes[0]].level, html('p', {}, note.join(', '))))];
   }

@@ -30,6 +30,7 @@
  * @property {number} estimate
  * @property {number[] | null} interval
  * @property {number} base
+ * @property {string} scope
  * @property {{name: string}[]} rows
  * @property {number | null} series
  *

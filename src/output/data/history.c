@@ -83,6 +83,7 @@ static void write_drifts(struct pd_fields *fields, const struct pd_history_outli
         pd_fields_number(fields, "estimate", test_of(drift).estimate);
         pd_document_interval(fields, test_of(drift));
         pd_fields_number(fields, "base", pd_rounded(drift->base));
+        pd_fields_string(fields, "scope", drift->series.items[0]->scope == PD_SELF ? "self" : "total");
         pd_fields_open_list(fields, "rows");
         PD_EACH (series, drift->series) {
             pd_fields_open(fields, NULL);

@@ -175,7 +175,10 @@ static void add_drift(struct table *table, const struct pd_drift *drift, bool ha
     pd_add_change_cells(grid, (struct pd_test){PD_REGRESSED, .estimate = drift->estimate, .margin = drift->margin},
                         table->unit, table->overalls[drift->from], has_intervals);
     pd_grid_cell(grid, pd_percent_change(100 * drift->estimate / drift->base).text);
-    if (drift->series.count > 1 || !pd_text_equal(drift->series.items[0]->names[1].name, drift->function.name)) {
+    if (drift->series.items[0]->scope == PD_TOTAL) {
+        pd_grid_say(grid, "spread over the functions that it calls");
+        pd_grid_end_note(grid);
+    } else if (drift->series.count > 1 || !pd_text_equal(drift->series.items[0]->names[1].name, drift->function.name)) {
         for (size_t i = 0; i < drift->series.count && i < MOST_PLACES; i++) {
             pd_grid_say(grid, i ? ", " : "in ");
             pd_say_name(grid, drift->series.items[i]->names[1].name);
