@@ -7,6 +7,7 @@ enum { MOST_QUOTED = 6, NEARBY = 3, FAR_AWAY = 1 << 30 };
 
 static const double LEAST_FIT = 0.1;
 static const double EDITED_BONUS = 2;
+static const double RECURSION_DISCOUNT = 0.25;
 
 struct search {
     struct pd_selection selection;
@@ -36,6 +37,11 @@ static struct pd_source_line source_line_of(const struct search *search, const s
     return (struct pd_source_line){files, counterpart ? PD_HEAD : side, counterpart ? counterpart : line->line};
 }
 
+/* A recursive call holds any change in its function once more. */
+static bool calls_itself(const struct search *search, struct pd_source_line line) {
+    return pd_line_naming(search->selection.study, &(pd_source_lines){&line, 1}, search->cause->row) != NULL;
+}
+
 /* Its number is 0 if the change is on no line, or on none that has source. Adds to `guilty` the edited lines that hold
  * a fair part of the change. */
 static struct pd_source_line most_changed_line(const struct search *search, pd_source_lines *guilty) {
@@ -50,7 +56,7 @@ static struct pd_source_line most_changed_line(const struct search *search, pd_s
         if (is_edited && fit > LEAST_FIT) {
             PD_PUSH(*guilty, line);
         }
-        fit *= is_edited ? EDITED_BONUS : 1;
+        fit *= is_edited ? EDITED_BONUS : has_text && calls_itself(search, line) ? RECURSION_DISCOUNT : 1;
         if (fit > best_fit) {
             best = has_text ? line : (struct pd_source_line){0};
             best_fit = fit;

@@ -57,6 +57,10 @@ static void take_speeds_out(struct pd_history *history, const bool *is_expected)
     pd_find_speeds(versions, &history->table, &history->parameters);
     pd_divide_series(&history->table, versions->scales);
     fit_self_costs(history, is_expected);
+    if (versions->has_speeds) {
+        pd_refine_speeds(versions, &history->table, &history->parameters);
+        fit_self_costs(history, is_expected);
+    }
     bool has_changed = versions->has_speeds && pd_follow_steady_series(versions, &history->table, &history->parameters);
     if (versions->queried.all != versions->whole.all) {
         pd_series_table_release(&history->table);
@@ -107,30 +111,50 @@ static pd_steps find_steps(struct pd_history *history, const struct pd_history_p
     return steps;
 }
 
-static void add_drifts(const struct pd_history *history, double factor, double *costs) {
+/* By version: how much the steps' causes and the drifts have added since the first. The caller frees the array. */
+static double *sum_findings(const struct pd_history *history) {
+    size_t count = history->versions.count;
+    double *sums = PD_NEW(double, count);
+    PD_EACH (step, history->steps) {
+        PD_EACH (cause, step->contrast->comparison->causes.all) {
+            sums[step->at] += cause->test.estimate;
+        }
+    }
     PD_EACH (drift, history->drifts) {
         PD_EACH (series, drift->series) {
-            for (size_t version = 0; version < history->versions.count; version++) {
-                costs[version] += factor * ((*series)->levels[version] - (*series)->levels[0]);
+            for (size_t at = 1; at < count; at++) {
+                sums[at] += (*series)->levels[at] - (*series)->levels[at - 1];
+            }
+            PD_EACH (jump, (*series)->jumps) {
+                sums[jump->at] -= jump->until ? 0 : jump->size;
             }
         }
     }
+    for (size_t at = 1; at < count; at++) {
+        sums[at] += sums[at - 1];
+    }
+    return sums;
 }
 
 /* A step or a drift may be too small to stand out in the whole run, whose level should show it all the same. */
 static void refit_overall(struct pd_history *history) {
-    bool *has_step = PD_NEW(bool, history->versions.count);
-    PD_EACH (step, history->steps) {
-        has_step[step->at] = true;
-    }
-    struct pd_level_plan plan = plan_levels(history, has_step);
-    plan.expected_rate = 1;
+    size_t count = history->versions.count;
     struct pd_cost_series *overall = pd_overall_series(&history->table);
-    add_drifts(history, -1, overall->costs);
-    pd_find_levels(&plan, overall, history->parameters.overall_false_alarm_rate);
-    add_drifts(history, 1, overall->costs);
-    add_drifts(history, 1, overall->levels);
-    free(has_step);
+    double *found = sum_findings(history);
+    struct pd_cost_series rest = *overall;
+    rest.costs = PD_NEW(double, count);
+    for (size_t version = 0; version < count; version++) {
+        rest.costs[version] = overall->costs[version] - found[version];
+    }
+    struct pd_level_plan plan = plan_levels(history, NULL);
+    pd_find_levels(&plan, &rest, history->parameters.overall_false_alarm_rate);
+    free(rest.costs);
+    rest.costs = overall->costs;
+    *overall = rest;
+    for (size_t version = 0; version < count; version++) {
+        overall->levels[version] += found[version];
+    }
+    free(found);
 }
 
 bool pd_history_init(struct pd_history *history, const struct pd_history_plan *plan, struct pd_error *error) {

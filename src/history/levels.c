@@ -131,7 +131,7 @@ static double *find_penalties(const struct pd_level_plan *plan, double degrees, 
     }
     *usual = pow(pd_student_critical(rate / (double)(count - 1), degrees), 2);
     double each = plan->expected_rate > 0 ? plan->expected_rate : rate / fmax(1, expected);
-    double lower = each < 1 ? pow(pd_student_critical(each, degrees), 2) : 0;
+    double lower = pow(pd_student_critical(each, degrees), 2);
     double *penalties = PD_NEW(double, count);
     for (size_t at = 1; at < count; at++) {
         penalties[at] = plan->is_expected && plan->is_expected[at] ? lower : *usual;

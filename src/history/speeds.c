@@ -171,6 +171,34 @@ void pd_find_speeds(struct pd_versions *versions, const struct pd_series_table *
     centre_scales(versions->scales, versions->count);
 }
 
+static void correct_scales(struct pd_versions *versions, struct pd_series_table *table, double *factors) {
+    centre_scales(factors, versions->count);
+    pd_divide_series(table, factors);
+    for (size_t version = 0; version < versions->count; version++) {
+        versions->scales[version] *= factors[version];
+    }
+}
+
+void pd_refine_speeds(struct pd_versions *versions, struct pd_series_table *table,
+                      const struct pd_parameters *parameters) {
+    size_t count = table->self_end - 1;
+    struct tracking tracking = {table->all.items + 1, PD_NEW(struct usual_cost, count), count, parameters};
+    double *factors = PD_NEW(double, versions->count);
+    for (size_t version = 0; version < versions->count; version++) {
+        for (size_t i = 0; i < count; i++) {
+            bool is_usual = !pd_is_off_level(&tracking.series[i], version);
+            tracking.usuals[i] = (struct usual_cost){is_usual ? tracking.series[i].levels[version] : 0, INFINITY};
+        }
+        double unused;
+        double factor = estimate_scale(&tracking, version,
+                                       table->sample_costs[version] / pd_version_runs(versions, version), &unused);
+        factors[version] = factor > 0 ? factor : 1;
+    }
+    correct_scales(versions, table, factors);
+    free(factors);
+    free(tracking.usuals);
+}
+
 double pd_typical_speed_spread(const struct pd_versions *versions) {
     pd_doubles squares = {0};
     for (size_t at = 1; at < versions->count; at++) {
@@ -230,7 +258,7 @@ bool pd_follow_steady_series(struct pd_versions *versions, struct pd_series_tabl
     for (size_t version = 0; version < count; version++) {
         factors[version] = 1;
     }
-    for (size_t id = 1; id < table->self_end && versions->has_speeds; id++) {
+    for (size_t id = 1; id < table->self_end; id++) {
         PD_EACH (jump, table->all.items[id].jumps) {
             bool is_new = !memchr(is_settled + jump->range[0], true, jump->range[1] - jump->range[0] + 1);
             double shift = is_new ? clear_shift_at(versions, jump, parameters) : 0;
@@ -242,11 +270,7 @@ bool pd_follow_steady_series(struct pd_versions *versions, struct pd_series_tabl
             has_changed |= ratio != 1;
         }
     }
-    centre_scales(factors, count);
-    pd_divide_series(table, factors);
-    for (size_t version = 0; version < count; version++) {
-        versions->scales[version] *= factors[version];
-    }
+    correct_scales(versions, table, factors);
     free(factors);
     free(is_settled);
     return has_changed;

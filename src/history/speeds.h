@@ -8,6 +8,11 @@
 void pd_find_speeds(struct pd_versions *versions, const struct pd_series_table *table,
                     const struct pd_parameters *parameters);
 
+/* A function that creeps pulls the first scales along a little. This estimates them again, against the levels that the
+ * table has been given, and divides the table by the correction. */
+void pd_refine_speeds(struct pd_versions *versions, struct pd_series_table *table,
+                      const struct pd_parameters *parameters);
+
 /* How much the scales vary from version to version, relatively, but for a few large changes. */
 double pd_typical_speed_spread(const struct pd_versions *versions);
 

@@ -51,23 +51,22 @@ static struct pd_step_cause find_support(const struct evidence *evidence, const 
             narrow(support.range, jump);
         }
     }
-    if (shown >= LEAST_SUPPORT * fabs(change)) {
-        return support;
-    }
     const struct pd_cost_series *total = series_of_row(evidence, PD_TOTAL, cause->row);
     const struct pd_jump *jump = find_jump(evidence, total, change);
     bool fits =
         jump && fabs(change) >= LEAST_SUPPORT * fabs(jump->size) && fabs(jump->size) >= LEAST_SUPPORT * fabs(change);
+    if (shown >= LEAST_SUPPORT * fabs(change)) {
+        /* A reader knows the cause's own function better than a callee. */
+        support.series = fits && support.series && support.series->key != total->key ? total : support.series;
+        return support;
+    }
     return fits ? (struct pd_step_cause){total, {jump->range[0], jump->range[1]}} : (struct pd_step_cause){0};
 }
 
-/* An exact cause needs no support. It gets the series that shows most of it. */
+/* An exact cause needs no support. */
 static struct pd_step_cause as_exact(const struct evidence *evidence, const struct pd_cause *cause) {
-    const struct pd_cost_series *leading =
-        cause->rows.count && cause->rows.items->change / cause->test.estimate >= LEAST_SUPPORT
-            ? series_of_row(evidence, PD_SELF, cause->rows.items->row)
-            : NULL;
-    return (struct pd_step_cause){leading ? leading : series_of_row(evidence, PD_TOTAL, cause->row),
+    bool is_in_itself = pd_change_in_row(&cause->rows, cause->row) / cause->test.estimate >= LEAST_SUPPORT;
+    return (struct pd_step_cause){series_of_row(evidence, is_in_itself ? PD_SELF : PD_TOTAL, cause->row),
                                   {evidence->step->at, evidence->step->at}};
 }
 

@@ -48,7 +48,7 @@ function causeEntry(history, {kind, step}, cause) {
     path.length > 1 && html('p', {class: 'why'}, path.join(' › ')),
     kind === 'step' && from !== to && html('p', {class: 'doubt'}, `It may have come with any version from ${from} to ${to}.`),
     undoer >= 0 && html('p', {class: 'why'}, `Taken back in ${history.short_names[undoer]}.`),
-    cause.source && quoteSource(cause.source));
+    cause.source && quoteSource(cause.estimate > 0 ? cause.source : {...cause.source, lines: []}));
 }
 
 /**
@@ -62,7 +62,7 @@ function contentOf(history, change) {
     const places = drift.rows.map(({name}) => name).join(', ');
     const growth = percentOf(drift.estimate, drift.base);
     const where = drift.scope === 'total' ? 'spread over the functions that it calls' : `in ${places}`;
-    const note = [growth && `${growth} of itself`, where !== `in ${drift.name}` && where].filter(Boolean);
+    const note = [growth && `it grew by ${growth.slice(1)}`, where !== `in ${drift.name}` && where].filter(Boolean);
     const figures = {...drift, verdict: 'regressed', name: html('code', {}, drift.name)};
     return [html('ul', {}, entry(history, figures, history.versions[drift.indexes[0]].level, html('p', {}, note.join(', '))))];
   }

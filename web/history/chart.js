@@ -43,6 +43,7 @@ export class Chart {
    */
   constructor(plan, isExact) {
     this.plan = plan;
+    this.isExact = isExact;
     const {low, high} = rangeOf([...plan.costs, ...(plan.levels ?? [])]);
     const range = Math.max(high - low, Math.abs(high) * (isExact ? LEAST_RANGE / 10 : LEAST_RANGE)) || 1;
     this.y = (/** @type {number} */ value) =>
@@ -58,14 +59,14 @@ export class Chart {
   }
 
   /**
-   * Upright at a step, and slanted elsewhere.
+   * Upright at a step and for exact counts, and slanted elsewhere.
    * @param {(position: number) => number} x
    * @param {number[]} levels
    */
   levelPath(x, levels) {
     const steps = new Set(this.plan.marks.flatMap(([{kind, span}]) => (kind === 'step' ? [span[0] + 0.5] : [])));
     const points = levels.flatMap((level, i) => [
-      ...(steps.has(i) ? [[i - 0.5, levels[i - 1]], [i - 0.5, level]] : []),
+      ...(steps.has(i) || (this.isExact && i > 0) ? [[i - 0.5, levels[i - 1]], [i - 0.5, level]] : []),
       [i, level],
     ]);
     return `M${points.map(([position, value]) => `${x(position).toFixed(1)} ${this.y(value).toFixed(1)}`).join('L')}`;

@@ -1,7 +1,8 @@
 // The charts, one above the other on one axis of versions, with a flag for each step and a cursor that reads them all.
 import {fill, html} from '../report/dom.js';
-import {amount, percentOf} from '../report/quantity.js';
+import {amount} from '../report/quantity.js';
 import {Chart, along} from './chart.js';
+import {growth} from './data.js';
 
 /**
  * @typedef {import('./data.js').History} History
@@ -18,10 +19,10 @@ const TICK_GAP = 24;
  * @param {number[]} costs
  * @param {number[]} levels
  */
-function costPlan({unit}, costs, levels) {
-  const spell = (/** @type {number} */ value) => amount(value, unit);
+function costPlan(history, costs, levels) {
+  const spell = (/** @type {number} */ value) => amount(value, history.unit);
   const [first, last] = [levels[0], levels[levels.length - 1]];
-  const percent = last === first ? '' : percentOf(last - first, first);
+  const percent = last === first ? '' : growth(history, first, last);
   const whole = last === first ? spell(first) : `${spell(first)} → ${spell(last)}${percent && ` (${percent})`}`;
   return {costs, levels, spell, reading: (/** @type {number | null} */ i) => (i === null ? whole : spell(costs[i]))};
 }
@@ -56,7 +57,7 @@ function planCharts(history, changes) {
   if (history.at_equal_speed) {
     const spell = (/** @type {number} */ scale) => `×${scale.toFixed(2)}`;
     plans.push({
-      title: [html('span', {class: 'faint'}, 'The machine: how slow it was')],
+      title: [html('span', {class: 'faint'}, 'Machine\'s slowness')],
       height: 44,
       marks: [],
       costs: versions.map(({scale}) => scale),
@@ -148,7 +149,7 @@ export class Charts {
     this.charts.forEach((chart) => chart.read(version));
     this.cursor.hidden = version === null;
     if (version === null) {
-      fill(this.place, 'Each dot is a version, and the line is its level. Functions show their own cost.');
+      fill(this.place, 'Each dot is a version, and the line is its level.');
       return;
     }
     const {runs, total, subject} = versions[version];

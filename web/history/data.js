@@ -1,5 +1,6 @@
 // What src/output/page/history.c packs into the page: `history --json`, and the last four fields of History.
 // Lists by version are in order, and `indexes` point into them.
+import {percentOf, share} from '../report/quantity.js';
 
 /**
  * @typedef {import('../report/data.js').Unit} Unit
@@ -71,6 +72,20 @@
  * @property {Step | null} step
  * @property {Drift | null} drift
  */
+
+/**
+ * Empty from a base of 0. Noisy costs do not merit the decimals that small exact changes get.
+ * @param {History} history
+ * @param {number} first
+ * @param {number} last
+ */
+export function growth({kind}, first, last) {
+  if (kind === 'exact' || first <= 0) {
+    return percentOf(last - first, first);
+  }
+  const tenths = Math.round((1000 * (last - first)) / first);
+  return `${tenths > 0 ? '+' : ''}${share(tenths, 1000)}`;
+}
 
 /**
  * @param {Step} step

@@ -3,7 +3,7 @@ import {html} from '../report/dom.js';
 import {amounts, change, counted, percentOf} from '../report/quantity.js';
 import {changeList} from './changes.js';
 import {Charts} from './charts.js';
-import {changesOf} from './data.js';
+import {changesOf, growth} from './data.js';
 
 /** @typedef {import('./data.js').History} History */
 
@@ -14,15 +14,15 @@ function gateLine({status, reasons}) {
   const [name, words] = {pass: ['improved', 'Check passed'], fail: ['regressed', 'Check failed']}[status] ??
     ['suspect', 'Cannot judge'];
   return html('p', {id: 'gate'}, html('span', {class: `badge ${name}`}, words),
-    ` ${reasons.join('; ') || 'the newest version passes against the level before it'}.`);
+    ` The newest version, against the level before it${reasons.length ? ': ' : ''}${reasons.join('; ')}.`);
 }
 
 /** @param {History} history */
 function summary(history) {
   const {versions, unit, short_names: names} = history;
   const [first, last] = [versions[0].level, versions[versions.length - 1].level];
-  const hasChanged = history.steps.length + history.drifts.length > 0 && last !== first;
-  const counts = [counted(history.steps.length, 'step'), `${history.drifts.length} crept up`];
+  const hasChanged = history.steps.length + history.drifts.length > 0 && /^[+-]/.test(growth(history, first, last));
+  const counts = [counted(history.steps.length, 'step'), `${history.drifts.length || 'nothing'} crept up`];
   const isSpeedLeftIn = !history.at_equal_speed && history.kind !== 'exact' && unit !== 'bytes';
   const cautions = [
     ...history.speed_changes.map(({indexes, factor}) => `Everything moved together by ${percentOf(factor - 1, 1)} at ` +
@@ -33,7 +33,7 @@ function summary(history) {
   return html('section', {id: 'summary', class: 'card'},
     html('p', {class: 'figures'},
       html('strong', {class: !hasChanged ? '' : last > first ? 'regressed' : 'improved'},
-        percentOf(last - first, first) || change(last - first, unit)),
+        growth(history, first, last) || change(last - first, unit)),
       html('span', {}, amounts([first, last], unit)),
       html('span', {class: 'faint'}, `${history.metric}${history.per_phrase} over ${counted(versions.length, 'version')}` +
         `${history.at_equal_speed ? ', at equal machine speed' : ''}: ${counts.join(', ')}`)),

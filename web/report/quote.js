@@ -10,7 +10,7 @@ export function quoteSource({file, line, side, edited, note, lines}) {
   const indent = Math.min(...lines.map(({text}) => text.length - text.trimStart().length));
   return html('div', {class: 'quote'},
     html('p', {}, `${file}:${line}${side === 'base' ? ' in the base' : ''}${state}`, note && `; ${note}`),
-    html('pre', {tabindex: '0'}, ...lines.map((each) => {
+    lines.length > 0 && html('pre', {tabindex: '0'}, ...lines.map((each) => {
       const mark = !each.edited ? ' ' : each.side === 'head' ? '+' : '-';
       return html('span', {class: each.line === line && each.side === side ? 'named' : ''},
         `${mark} ${String(each.line).padStart(digits)}  ${each.text.slice(indent)}\n`);

@@ -29,6 +29,13 @@ static void say_version(struct table *table, size_t version) {
     pd_say_name(&table->grid, pd_short_version_name(table->listed, version));
 }
 
+static struct pd_label rough_percent(double share) {
+    struct pd_label label;
+    snprintf(label.text, sizeof label.text, fabs(share) < 0.0005 ? "%.1f%%" : "%+.1f%%",
+             fabs(share) < 0.0005 ? 0 : 100 * share);
+    return label;
+}
+
 static void say_runs(struct table *table) {
     const struct pd_versions *versions = &table->history->versions;
     double fewest = INFINITY;
@@ -55,7 +62,9 @@ static void write_heading(struct table *table) {
     pd_grid_say(grid, ":  %s -> %s  (%s", pd_amount(first, table->unit).text,
                 pd_amount(first + change, table->unit).text, pd_change(change, table->unit).text);
     if (first != 0 && change != 0) {
-        pd_grid_say(grid, ", %s", pd_percent_change(100 * change / fabs(first)).text);
+        pd_grid_say(grid, ", %s",
+                    table->history->parameters.is_exact ? pd_percent_change(100 * change / fabs(first)).text
+                                                        : rough_percent(change / fabs(first)).text);
     }
     pd_grid_say(grid, ")");
     pd_grid_end_paragraph(grid, table->listed->outline.gate ? PD_TONE_PLAIN : PD_TONE_STRONG);
@@ -140,7 +149,9 @@ static void add_step(struct table *table, const struct pd_listed_step *listed, b
     }
     const char *subject = table->listed->commits[listed->step->at].subject;
     if (subject) {
-        pd_grid_say(grid, "commit: ");
+        pd_grid_say(grid, "commit ");
+        say_version(table, listed->step->at);
+        pd_grid_say(grid, ": ");
         pd_say_name(grid, pd_text_of(subject));
         pd_grid_end_note(grid);
     }
