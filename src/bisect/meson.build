@@ -1,0 +1,7 @@
+library_sources += files(
+  'commits.c',
+  'directory.c',
+  'followed.c',
+  'pairs.c',
+  'search.c',
+)

@@ -5,18 +5,24 @@
 
 #include "cli/loading.h"
 
-struct pd_auto_runs {
-    struct pd_settings *settings; /* they follow the looks, so that the last comparison is that of the last look */
-    unsigned looks;
-};
+#define PD_DEFAULT_MOST_TIME_NS 600e9
+#define PD_DEFAULT_SHARE_TO_RULE_OUT 0.02
+
+/* The looks come after 6, 10, 16, 24 and more runs a side. bisect adds runs in the same steps. */
+unsigned pd_runs_of_next_look(unsigned runs);
+double pd_false_alarm_share_at(unsigned runs);
 
 /* Turns the gate on, and fills in the defaults and the first runs. */
-struct pd_auto_runs pd_plan_auto_runs(struct pd_settings *settings);
+void pd_plan_auto_runs(struct pd_settings *settings);
 
-/* For a recorder's `review_plan`, with the pd_auto_runs as its context. */
+/* For a recorder's `review_plan`. Its context is the settings, which follow the looks, so that the last comparison is
+ * that of the last look. */
 bool pd_review_auto_runs(struct pd_recorder *recorder, void *context, struct pd_error *error);
 
-/* Gives `action` the study of the recorder's two sides. */
+/* These give `action` the study of two recordings, or of the recorder's two sides. */
+enum pd_status pd_with_study_of_recordings(const struct pd_settings *settings, const char *const directories[2],
+                                           struct pd_reading_rules rules, pd_study_action *action,
+                                           struct pd_error *error);
 enum pd_status pd_with_recorded_study(const struct pd_settings *settings, const struct pd_recorder *recorder,
                                       struct pd_reading_rules rules, pd_study_action *action, struct pd_error *error);
 

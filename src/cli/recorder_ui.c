@@ -12,8 +12,10 @@
 enum { MOST_RATE_HZ = 100000, LEAST_STACK_BYTES = 256, MOST_SHOWN_LINES = 40 };
 
 const struct pd_option pd_recording_options[] = {
-    {"runs", 'r', "N", "Runs of each command (default: 5); for run, 'auto' adds runs until the gate can decide",
-     PD_RUNS(record.plan.runs)},
+    {"runs", 'r', "N",
+     "Runs of each command (default: 5); for run, 'auto' adds runs until the gate can decide; bisect starts with so "
+     "many",
+     PD_RUNS(record.plan.runs), PD_GIVEN(record.has_runs)},
     {"warmup", 'w', "N", "Unrecorded runs of each command before those (default: 1)",
      PD_COUNT(record.plan.warmups, 0, UINT_MAX)},
     {"profiler", 'p', "NAME",
@@ -116,8 +118,11 @@ bool pd_measure_and_tell(struct pd_recorder *recorder, pd_warnings *warnings, st
     return true;
 }
 
-static void show_last_lines(struct pd_text output) {
-    output = pd_text_trim_end(output);
+void pd_tell_job_output(const struct pd_supervisor *supervisor, size_t most_lines) {
+    if (!supervisor->blames_last_job || supervisor->stop_signal) {
+        return;
+    }
+    struct pd_text output = pd_text_trim_end(pd_buffer_text(&supervisor->error_output));
     struct pd_text line;
     size_t count = 0;
     for (struct pd_text rest = output; pd_text_take_line(&rest, &line);) {
@@ -125,7 +130,7 @@ static void show_last_lines(struct pd_text output) {
     }
     pd_buffer safe = {0};
     for (; pd_text_take_line(&output, &line); count--) {
-        if (count <= MOST_SHOWN_LINES) {
+        if (count <= most_lines) {
             pd_buffer_add(&safe, pd_text_of("  | "));
             for (struct pd_text cell; pd_text_split(line, "\t", &cell, &line);) {
                 pd_escape_for_terminal(&safe, cell);
@@ -146,9 +151,7 @@ void pd_tell_recording_failure(const struct pd_recorder *recorder, bool is_kept,
         pd_tell("%s", supervisor->stop_signal ? "interrupted" : error->message);
     }
     error->message[0] = 0;
-    if (supervisor->blames_last_job && !supervisor->stop_signal) {
-        show_last_lines(pd_buffer_text(&supervisor->error_output));
-    }
+    pd_tell_job_output(supervisor, MOST_SHOWN_LINES);
     for (size_t i = 0; is_kept && i < recorder->side_count; i++) {
         const struct pd_recorded_side *side = &recorder->sides[i];
         size_t count = side->recording.manifest.runs.count;

@@ -1,4 +1,4 @@
-/* What record and run share: their options, the progress line, and what they say about the runs. */
+/* What record, run and bisect share: their options, the progress line, and what they say about the runs. */
 #ifndef PD_RECORDER_UI_H
 #define PD_RECORDER_UI_H
 
@@ -18,6 +18,9 @@ void pd_erase_recording_progress(const struct pd_recorder *recorder);
 
 /* pd_measure, which then tells of each side's times. */
 PD_MUST_CHECK bool pd_measure_and_tell(struct pd_recorder *recorder, pd_warnings *warnings, struct pd_error *error);
+
+/* Prints the end of the last job's error output, if that job is to blame for a failure. */
+void pd_tell_job_output(const struct pd_supervisor *supervisor, size_t most_lines);
 
 /* Prints the error, with the output of the job that caused it, and empties it. A signal may end the program before
  * main could print it. With `is_kept`, it also says which runs remain. */

@@ -123,6 +123,7 @@ struct pd_settings {
 
     struct {
         struct pd_record_plan plan;
+        bool has_runs;
         const char *directory; /* where the runs are kept */
     } record;
 

@@ -1,6 +1,7 @@
 library_sources += files(
   'assets.c',
   'data/annotate.c',
+  'data/bisection.c',
   'data/calls.c',
   'data/diff.c',
   'data/document.c',
@@ -36,6 +37,7 @@ library_sources += files(
   'svg/timeline.c',
   'svg/usage.c',
   'text/annotate.c',
+  'text/bisection.c',
   'text/calls.c',
   'text/causes.c',
   'text/diff.c',

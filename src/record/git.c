@@ -48,6 +48,7 @@ void pd_worktree_remove(struct pd_worktree *worktree, const struct pd_repository
     }
     free(worktree->root);
     free(worktree->directory);
+    *worktree = (struct pd_worktree){0};
 }
 
 bool pd_is_in_checkout(const struct pd_repository *repository, const char *path) {

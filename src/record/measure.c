@@ -2,10 +2,18 @@
 
 #include "record/review.h"
 
-static bool build_revision(struct pd_recorder *recorder, const struct pd_workload *workload,
-                           struct pd_worktree *worktree, struct pd_error *error) {
-    snprintf(recorder->activity, sizeof recorder->activity, "Building the %s, %.12s", workload->role, workload->commit);
-    char *root = pd_path_in(recorder->scratch, workload->role);
+bool pd_build_revision(struct pd_recorder *recorder, const struct pd_workload *workload, struct pd_worktree *worktree,
+                       struct pd_error *error) {
+    char revision[64];
+    char folder[16];
+    snprintf(folder, sizeof folder, "%.12s", workload->role ? workload->role : workload->commit);
+    if (workload->role) {
+        snprintf(revision, sizeof revision, "the %s, %.12s", workload->role, workload->commit);
+    } else {
+        snprintf(revision, sizeof revision, "%.12s", workload->commit);
+    }
+    snprintf(recorder->activity, sizeof recorder->activity, "Building %s", revision);
+    char *root = pd_path_in(recorder->scratch, folder);
     bool done = pd_worktree_add(worktree, workload->repository, &recorder->supervisor, workload->commit, root, error);
     if (done && workload->snapshot_of) {
         pd_checkout_backdate_binaries(workload->snapshot_of, root);
@@ -14,8 +22,8 @@ static bool build_revision(struct pd_recorder *recorder, const struct pd_workloa
     if (!done || !workload->build) {
         return done;
     }
-    char name[64];
-    snprintf(name, sizeof name, "the build of the %s, %.12s,", workload->role, workload->commit);
+    char name[128];
+    snprintf(name, sizeof name, "the build of %s%s", revision, workload->role ? "," : "");
     struct pd_job job = {.name = name,
                          .arguments = (const char *const[]){"sh", "-c", workload->build, NULL},
                          .directory = worktree->directory,
@@ -52,10 +60,12 @@ bool pd_measure(struct pd_recorder *recorder, pd_warnings *warnings, struct pd_e
     bool done = true;
     for (size_t i = 0; done && i < count; i++) {
         const struct pd_workload *workload = &recorder->sides[i].workload;
-        done = !workload->commit || build_revision(recorder, workload, &worktrees[i], error);
+        done = !workload->commit || workload->worktree || pd_build_revision(recorder, workload, &worktrees[i], error);
     }
     for (size_t i = 0; done && i < count; i++) {
-        done = find_target(&recorder->sides[i], worktrees[i].directory, error);
+        struct pd_recorded_side *side = &recorder->sides[i];
+        done = find_target(side, (side->workload.worktree ? side->workload.worktree : &worktrees[i])->directory, error);
+        recorder->culprit = done ? NULL : side;
     }
     if (done) {
         warn_of_programs_in_checkout(recorder, warnings);

@@ -30,18 +30,28 @@ bool pd_recorder_add(struct pd_recorder *recorder, struct pd_workload workload, 
                      struct pd_error *error) {
     struct pd_recorded_side *side = &recorder->sides[recorder->side_count++];
     side->workload = workload;
-    side->name = workload.role ? pd_format("the %s command", workload.role) : pd_format("the command");
+    side->name = workload.role     ? pd_format("the %s command", workload.role)
+                 : workload.commit ? pd_format("the command at %.12s", workload.commit)
+                                   : pd_format("the command");
     return pd_recording_open(&side->recording, directory, error);
 }
 
-void pd_recorder_release(struct pd_recorder *recorder) {
+void pd_recorder_clear(struct pd_recorder *recorder) {
     /* The first recording made the directory that both are in. */
     for (size_t i = recorder->side_count; i-- > 0;) {
         free(recorder->sides[i].name);
         pd_target_release(&recorder->sides[i].target);
         pd_recording_close(&recorder->sides[i].recording);
         pd_warnings_release(&recorder->sides[i].summary.warnings);
+        recorder->sides[i] = (struct pd_recorded_side){0};
     }
+    recorder->side_count = 0;
+    recorder->culprit = NULL;
+    recorder->run_start_ns = 0;
+}
+
+void pd_recorder_release(struct pd_recorder *recorder) {
+    pd_recorder_clear(recorder);
     pd_remove_tree(recorder->scratch);
     free(recorder->scratch);
     free(recorder->folder);
@@ -306,13 +316,19 @@ static bool record_run(struct pd_recorder *recorder, size_t index, struct pd_err
     return done;
 }
 
+/* For `return`, after a job of that side has failed. */
+static bool note_culprit(struct pd_recorder *recorder, const struct pd_recorded_side *side) {
+    recorder->culprit = recorder->supervisor.blames_last_job ? side : NULL;
+    return false;
+}
+
 static bool warm_up(struct pd_recorder *recorder, struct pd_error *error) {
     for (size_t turn = 0; turn < recorder->plan.warmups * recorder->side_count; turn++) {
         const struct pd_recorded_side *side = &recorder->sides[turn % recorder->side_count];
         snprintf(recorder->activity, sizeof recorder->activity, "Warming up %s", side->name);
         struct pd_job_result unused;
         if (!run_plainly(recorder, side, &unused, error)) {
-            return false;
+            return note_culprit(recorder, side);
         }
     }
     return true;
@@ -330,7 +346,7 @@ bool pd_recorder_record(struct pd_recorder *recorder, struct pd_error *error) {
         snprintf(recorder->activity, sizeof recorder->activity, "Run %zu of %zu", turn + 1,
                  recorder->plan.runs * count);
         if (!record_run(recorder, index, error)) {
-            return false;
+            return note_culprit(recorder, &recorder->sides[index]);
         }
         bool is_late = (turn + 1) % count == 0 && pd_monotonic_ns() >= deadline_ns;
         if (is_late) {
@@ -343,6 +359,7 @@ bool pd_recorder_record(struct pd_recorder *recorder, struct pd_error *error) {
     }
     for (size_t i = 0; i < count; i++) {
         if (!recorder->sides[i].added_runs) {
+            recorder->culprit = &recorder->sides[i];
             return pd_fail(error, "%s failed every time without leaving a profile", recorder->sides[i].name);
         }
     }

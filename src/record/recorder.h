@@ -22,11 +22,12 @@ struct pd_workload {
     const char *line;            /* in the shell's language; or else */
     const pd_string_list *words; /* for a command that runs in our directory */
 
-    /* To run it in a worktree, which needs a role and a line. */
+    /* To run it in a worktree, which needs a line. */
     const char *commit; /* or NULL */
     const struct pd_repository *repository;
     const char *build;                     /* a shell command, or NULL */
     const struct pd_checkout *snapshot_of; /* if the commit is a copy of the working tree */
+    const struct pd_worktree *worktree;    /* if pd_build_revision has made one already */
 };
 
 struct pd_recorded_side {
@@ -48,6 +49,7 @@ struct pd_recorder {
     struct pd_checkout checkout; /* as it was at the start */
     size_t side_count;
     struct pd_recorded_side sides[2];
+    const struct pd_recorded_side *culprit; /* whose command caused the failure, or NULL */
 
     const struct pd_profiler *profiler;
     struct pd_profiling profilings[2];
@@ -74,6 +76,9 @@ void pd_recorder_release(struct pd_recorder *recorder);
 /* Adds one of at most two sides, and opens the directory for its runs. pd_measure does the rest. */
 PD_MUST_CHECK bool pd_recorder_add(struct pd_recorder *recorder, struct pd_workload workload, const char *directory,
                                    struct pd_error *error);
+
+/* Closes the sides, so that others can be added. */
+void pd_recorder_clear(struct pd_recorder *recorder);
 
 /* Chooses the profiler and records the sides, which have their targets. */
 PD_MUST_CHECK bool pd_recorder_record(struct pd_recorder *recorder, struct pd_error *error);

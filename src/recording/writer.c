@@ -8,13 +8,12 @@
 
 #include "base/files.h"
 
-static bool make_directories(struct pd_recording *recording, struct pd_error *error) {
-    const char *path = recording->directory;
+bool pd_make_directories(const char *path, pd_string_list *made, struct pd_error *error) {
     for (const char *end = path; *end;) {
         end = strchrnul(end + 1, '/');
         char *part = pd_text_copy(pd_text_between(path, end));
         if (mkdir(part, 0777) == 0) {
-            PD_PUSH(recording->made_directories, part);
+            PD_PUSH(*made, part);
             continue;
         }
         free(part);
@@ -37,7 +36,7 @@ static bool is_empty(const char *directory) {
 
 bool pd_recording_open(struct pd_recording *recording, const char *directory, struct pd_error *error) {
     *recording = (struct pd_recording){.directory = pd_text_copy(pd_text_of(directory)), .lock_fd = -1};
-    if (!make_directories(recording, error)) {
+    if (!pd_make_directories(directory, &recording->made_directories, error)) {
         return false;
     }
     recording->lock_fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

@@ -15,6 +15,9 @@ struct pd_recording {
     int lock_fd;
 };
 
+/* Makes the directory and those above it, and lists those that were not there, outermost first. */
+PD_MUST_CHECK bool pd_make_directories(const char *path, pd_string_list *made, struct pd_error *error);
+
 /* Takes a new or empty directory, or a recording. Close the recording even after a failure. */
 PD_MUST_CHECK bool pd_recording_open(struct pd_recording *recording, const char *directory, struct pd_error *error);
 

@@ -1,10 +1,10 @@
-#include "base/git.h"
 #include "cli/auto_runs.h"
 #include "cli/comparing.h"
 #include "cli/loading.h"
 #include "cli/messages.h"
 #include "cli/recorder_ui.h"
 #include "cli/reporting.h"
+#include "cli/revisions.h"
 #include "cli/storing.h"
 #include "cli/tables.h"
 #include "compare/advice.h"
@@ -32,9 +32,8 @@ struct run_state {
     struct pd_settings *settings;
     const pd_operands *commands;
     struct pd_recorder recorder;
-    struct pd_repository repository;
-    char *commits[2];     /* NULL without --git */
-    char *temporary_runs; /* NULL with --keep */
+    struct pd_revisions revisions; /* zeroed without --git */
+    char *temporary_runs;          /* NULL with --keep */
     pd_warnings warnings;
 };
 
@@ -84,26 +83,10 @@ static bool check_dependent_options(const struct pd_settings *settings, struct p
     return !keep || keep[0] || pd_fail(error, "--keep needs the name of a directory");
 }
 
-static bool copy_working_tree(struct run_state *state, struct pd_error *error) {
-    const struct pd_checkout *checkout = &state->recorder.checkout;
-    char **head = &state->commits[PD_HEAD];
-    if (!checkout->commit) {
-        return pd_fail(error, "--uncommitted needs a checkout, and this repository has none here");
-    }
-    if (strcmp(*head, checkout->commit) != 0) {
-        return pd_fail(error,
-                       "with --uncommitted the head is your working tree, so --git takes only the base, not '%s'",
-                       state->settings->run.range);
-    }
-    free(*head);
-    *head = pd_checkout_snapshot(checkout, state->recorder.scratch, error);
-    return *head || pd_fail(error, "--uncommitted: cannot copy the working tree: %s", error->message);
-}
-
 static void tell_revisions(const struct run_state *state) {
     const struct pd_checkout *checkout = &state->recorder.checkout;
-    const char *base = state->commits[PD_BASE];
-    const char *head = state->commits[PD_HEAD];
+    const char *base = state->revisions.commits[PD_BASE];
+    const char *head = state->revisions.commits[PD_HEAD];
     bool is_one_commit = strcmp(base, head) == 0;
     const char *remark = "";
     if (state->settings->run.is_uncommitted) {
@@ -121,18 +104,12 @@ static void tell_revisions(const struct run_state *state) {
 }
 
 static bool resolve_range(struct run_state *state, struct pd_error *error) {
-    if (!pd_repository_open(&state->repository, error)) {
-        return pd_fail(error, "--git needs a git repository here: %s", error->message);
-    }
-    if (!pd_git_range(state->settings->run.range, state->commits, error)) {
-        return pd_fail(error, "--git: %s", error->message);
-    }
-    if (state->settings->run.is_uncommitted && !copy_working_tree(state, error)) {
+    if (!pd_resolve_revisions(state->settings, &state->recorder, "--git", &state->revisions, error)) {
         return false;
     }
     tell_revisions(state);
-    state->settings->input.source_commits[PD_BASE] = state->commits[PD_BASE];
-    state->settings->input.source_commits[PD_HEAD] = state->commits[PD_HEAD];
+    state->settings->input.source_commits[PD_BASE] = state->revisions.commits[PD_BASE];
+    state->settings->input.source_commits[PD_HEAD] = state->revisions.commits[PD_HEAD];
     return true;
 }
 
@@ -156,8 +133,8 @@ static bool record_sides(struct run_state *state, struct pd_error *error) {
     for (size_t side = 0; done && side < 2; side++) {
         struct pd_workload workload = {.role = SIDE_NAMES[side],
                                        .line = command_of(state->commands, side),
-                                       .commit = state->commits[side],
-                                       .repository = &state->repository,
+                                       .commit = state->revisions.commits[side],
+                                       .repository = &state->revisions.repository,
                                        .build = settings->run.build};
         workload.snapshot_of = side == PD_HEAD && settings->run.is_uncommitted ? &state->recorder.checkout : NULL;
         char *directory = pd_path_in(parent, workload.role);
@@ -213,11 +190,13 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
     struct pd_settings completed = *settings;
     completed.input.ignores_source_maps = settings->record.plan.settings.ignores_source_maps;
     bool is_auto = settings->record.plan.runs == PD_AUTO_RUNS;
-    struct pd_auto_runs auto_runs = is_auto ? pd_plan_auto_runs(&completed) : (struct pd_auto_runs){0};
+    if (is_auto) {
+        pd_plan_auto_runs(&completed);
+    }
     struct run_state state = {&completed, operands};
     bool is_recorded = pd_start_recording(&state.recorder, &completed.record.plan, error);
     state.recorder.review_plan = is_auto ? pd_review_auto_runs : NULL;
-    state.recorder.review_context = &auto_runs;
+    state.recorder.review_context = &completed;
     is_recorded = is_recorded && record_sides(&state, error);
     enum pd_status status = is_recorded && store_sides(&state, error) ? compare_sides(&state, error) : PD_FAILED;
     /* A fault in the comparison, such as a --metric that the profiles lack, is no reason to lose the runs. */
@@ -230,9 +209,7 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
         pd_remove_tree(state.temporary_runs);
     }
     free(state.temporary_runs);
-    free(state.commits[PD_BASE]);
-    free(state.commits[PD_HEAD]);
-    pd_repository_release(&state.repository);
+    pd_revisions_release(&state.revisions);
     pd_warnings_release(&state.warnings);
     pd_recorder_release(&state.recorder);
     return status;

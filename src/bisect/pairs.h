@@ -1,0 +1,65 @@
+/* Records pairs of commits in turns. A commit is built when its first run is needed, and its worktree lasts until the
+ * end, so none is built twice. */
+#ifndef PD_BISECT_PAIRS_H
+#define PD_BISECT_PAIRS_H
+
+#include "bisect/directory.h"
+#include "record/recorder.h"
+
+enum pd_pair_status {
+    PD_PAIR_READY,
+    PD_PAIR_SKIPPED,   /* one of its commits does not build or run */
+    PD_PAIR_EXHAUSTED, /* it may have no more runs */
+    PD_PAIR_FAILED,
+};
+
+struct pd_built_commit {
+    char *id;
+    struct pd_worktree worktree;
+    bool is_warm;
+};
+
+/* Set the first three fields, and zero the rest. */
+struct pd_pairs {
+    struct pd_recorder *recorder;
+    struct pd_workload workload; /* for every commit; `commit` is the bad one, and `snapshot_of` belongs to that */
+    void (*tell_skip)(const struct pd_recorder *recorder, const struct pd_skipped_commit *skipped);
+
+    bool shares_runs; /* exact counts need not take turns, so one recording of a commit serves all its pairs */
+    struct pd_bisect_directory directory;
+    PD_ARRAY(struct pd_built_commit) built;
+    pd_string_list measured; /* commits that the search relies on, whose failure is therefore fatal */
+    pd_skipped_commits skipped;
+    pd_string_list recordings; /* the directories of all pairs that were ready */
+    int exit_statuses[2];      /* of the first pair */
+    pd_warnings warnings;      /* about recording that pair */
+};
+
+struct pd_pair {
+    const char *commits[2];
+    char *directories[2];
+    unsigned runs[2];
+    int exit_statuses[2];
+};
+
+/* Release the pairs even after a failure. */
+PD_MUST_CHECK bool pd_pairs_open(struct pd_pairs *pairs, const char *directory, struct pd_error *error);
+void pd_pairs_release(struct pd_pairs *pairs);
+
+/* With the runs that are there. It borrows the commits. Release the pair even after a failure. */
+PD_MUST_CHECK bool pd_pair_find(const struct pd_pairs *pairs, const char *base, const char *head, struct pd_pair *pair,
+                                struct pd_error *error);
+void pd_pair_release(struct pd_pair *pair);
+
+static inline unsigned pd_pair_runs(const struct pd_pair *pair) {
+    return pair->runs[PD_BASE] < pair->runs[PD_HEAD] ? pair->runs[PD_BASE] : pair->runs[PD_HEAD];
+}
+
+/* Brings each side to so many runs, or as near as `most_time_ns` allows unless that is 0. The first pair is good and
+ * bad, which are never skipped. */
+enum pd_pair_status pd_pair_record(struct pd_pairs *pairs, struct pd_pair *pair, unsigned runs, double most_time_ns,
+                                   struct pd_error *error);
+
+bool pd_is_skipped(const pd_skipped_commits *skipped, const char *commit);
+
+#endif

@@ -1,0 +1,325 @@
+#include "bisect/search.h"
+
+#include "base/string_set.h"
+#include "bisect/commits.h"
+
+/* Of the whole change. Smaller parts are not looked into. */
+static const double LEAST_SHARE = 0.1;
+
+/* A difference of measurements has passed no test of its own, so it must clear its margin by this factor. */
+static const double INFERRED_MARGINS = 1.5;
+
+/* In one part, after which only the edges of the skipped commits are sought. */
+enum { MOST_SKIPS = 20 };
+
+/* The commits of `base..head`. Along any chain of parts, the changes add up. */
+struct part {
+    const char *base;
+    const char *head;
+    struct pd_test change;
+    bool is_rechecked;
+};
+
+struct search {
+    const struct pd_search_plan *plan;
+    struct pd_strings commits; /* what the parts borrow */
+    PD_ARRAY(struct part) parts;
+    pd_bisection_steps *steps;
+    double least; /* change that is looked into */
+    struct pd_error *error;
+};
+
+static const char *keep_commit(struct search *search, const char *commit) {
+    return pd_strings_text(&search->commits, pd_strings_intern(&search->commits, pd_text_of(commit))).data;
+}
+
+static struct pd_test less(struct pd_test whole, struct pd_test part) {
+    return (struct pd_test){.estimate = whole.estimate - part.estimate, .margin = hypot(whole.margin, part.margin)};
+}
+
+static bool may_be_zero(struct pd_test change) {
+    return fabs(change.estimate) <= change.margin;
+}
+
+static bool is_substantial(const struct search *search, struct pd_test change) {
+    return change.estimate > change.margin && pd_reaches(change.estimate, search->least);
+}
+
+/* Whether it is clear that this is more, or less, than half of `expected`; or it is known well enough anyway. */
+static bool is_decisive(struct pd_test change, double expected) {
+    return change.margin <= fmax(fabs(change.estimate - expected / 2), expected / 4);
+}
+
+/* Whether it could be nothing, and could be most of `expected`. */
+static bool is_ambiguous(struct pd_test change, double expected) {
+    return may_be_zero(change) && pd_could_hide(change) > expected / 2;
+}
+
+static bool is_ruled_out(const struct search *search, struct pd_test change, double expected) {
+    return pd_could_hide(change) < search->least || (may_be_zero(change) && !is_ambiguous(change, expected));
+}
+
+static bool is_answered(const struct search *search, enum pd_purpose purpose, struct pd_answer answer,
+                        double expected) {
+    if (purpose != PD_TO_CONFIRM) {
+        return is_decisive(answer.change, expected);
+    }
+    return (answer.is_confirmed && answer.has_cause) || is_ruled_out(search, answer.change, expected);
+}
+
+/* Adds runs until the answer is clear or there may be no more, and either is PD_PAIR_READY. */
+static enum pd_pair_status measure(const struct search *search, struct pd_question question, double expected,
+                                   struct pd_answer *answer) {
+    const struct pd_search_plan *plan = search->plan;
+    enum pd_pair_status status = plan->ask(plan->context, &question, false, answer, search->error);
+    while (status == PD_PAIR_READY && !is_answered(search, question.purpose, *answer, expected)) {
+        status = plan->ask(plan->context, &question, true, answer, search->error);
+    }
+    return status == PD_PAIR_EXHAUSTED ? PD_PAIR_READY : status;
+}
+
+/* `cleared` are commits of the part that do not hold this change. */
+static bool add_step(struct search *search, struct part part, bool is_confirmed, const pd_string_list *cleared) {
+    PD_EACH (step, *search->steps) {
+        if (strcmp(step->after, part.head) == 0) {
+            return true; /* two merged branches share it */
+        }
+    }
+    pd_string_list all = {0};
+    pd_string_list suspects = {0};
+    bool done = pd_list_range(part.base, part.head, &all, search->error);
+    PD_EACH (commit, all) {
+        if (!cleared || !pd_is_listed(cleared, *commit)) {
+            pd_string_list_add(&suspects, *commit);
+        }
+    }
+    enum pd_bisection_outcome if_confirmed = suspects.count == 1 ? PD_BISECT_COMMIT : PD_BISECT_SKIPPED;
+    struct pd_bisection_step step = {is_confirmed ? if_confirmed : PD_BISECT_UNSURE,
+                                     pd_text_copy(pd_text_of(part.base)), pd_text_copy(pd_text_of(part.head)),
+                                     .change = part.change};
+    done = done && pd_describe_commits(&suspects, &step.suspects, search->error);
+    PD_PUSH(*search->steps, step);
+    pd_string_list_release(&all);
+    pd_string_list_release(&suspects);
+    return done;
+}
+
+/* Measures a merged branch from where it forked to its tip, or between the nearest commits that work. */
+static enum pd_pair_status probe_branch(struct search *search, struct part whole, const char *tip,
+                                        struct part *branch) {
+    char *fork = pd_merge_base(whole.base, tip);
+    pd_string_list chain = {0};
+    enum pd_pair_status status = PD_PAIR_SKIPPED;
+    if (fork) {
+        status = pd_list_ancestry_path(fork, tip, &chain, search->error) ? status : PD_PAIR_FAILED;
+        PD_PUSH(chain, fork);
+    }
+    for (size_t newest = 0, end = chain.count;
+         status == PD_PAIR_SKIPPED && newest + 1 < end && chain.count - (end - newest) < MOST_SKIPS;) {
+        *branch = (struct part){keep_commit(search, chain.items[end - 1]), keep_commit(search, chain.items[newest])};
+        if (pd_is_skipped(search->plan->skipped, branch->head)) {
+            newest++;
+        } else if (pd_is_skipped(search->plan->skipped, branch->base) || !pd_is_ancestor(branch->base, branch->head)) {
+            end--;
+        } else {
+            struct pd_answer answer = {0};
+            status = measure(search, (struct pd_question){branch->base, branch->head, PD_TO_PROBE},
+                             whole.change.estimate, &answer);
+            branch->change = answer.change;
+        }
+    }
+    pd_string_list_release(&chain);
+    return status;
+}
+
+/* The part's change is confirmed. What its merged branches show is sought in them, and the rest is a step. */
+static bool divide_among_branches(struct search *search, struct part part) {
+    pd_string_list tips = {0};
+    pd_string_list cleared = {0};
+    struct part rest = part;
+    bool is_clear = true;
+    bool is_inferred = false;
+    bool done = pd_list_merged_tips(part.base, part.head, &tips, search->error);
+    for (size_t i = 0; done && i < tips.count; i++) {
+        struct part branch = {0};
+        enum pd_pair_status status = probe_branch(search, part, tips.items[i], &branch);
+        done = status != PD_PAIR_FAILED;
+        if (status == PD_PAIR_READY && is_ambiguous(branch.change, part.change.estimate)) {
+            is_clear = false;
+        } else if (status == PD_PAIR_READY) {
+            PD_PUSH(search->parts, branch);
+            done = pd_list_range(branch.base, branch.head, &cleared, search->error);
+            is_inferred |= !may_be_zero(branch.change);
+            rest.change = may_be_zero(branch.change) ? rest.change : less(rest.change, branch.change);
+        }
+    }
+    if (done && pd_reaches(rest.change.estimate, search->least) &&
+        (!is_inferred || rest.change.estimate > INFERRED_MARGINS * rest.change.margin)) {
+        done = add_step(search, rest, is_clear, &cleared);
+    }
+    pd_string_list_release(&tips);
+    pd_string_list_release(&cleared);
+    return done;
+}
+
+/* What was inferred of the part counts for nothing here: its ends are compared with each other. */
+static bool settle(struct search *search, struct part part, size_t suspects) {
+    struct pd_answer answer = {0};
+    double expected = part.change.estimate;
+    if (measure(search, (struct pd_question){part.base, part.head, PD_TO_CONFIRM, suspects}, expected, &answer) !=
+        PD_PAIR_READY) {
+        return false;
+    }
+    part.change = answer.change;
+    if (answer.is_confirmed && pd_reaches(part.change.estimate, search->least)) {
+        return divide_among_branches(search, part);
+    }
+    return answer.is_confirmed || is_ruled_out(search, part.change, expected) || add_step(search, part, false, NULL);
+}
+
+/* Broken commits come in runs. So the next to try is the middle of the longest stretch of untried ones, and the two
+ * stretches at the ends come first, since they narrow the range. `path` starts with the part's head. */
+static const char *commit_beside_skipped(const struct search *search, const pd_string_list *path) {
+    const char *best[2] = {NULL, NULL}; /* inside, and at an end */
+    size_t longest[2] = {0, 0};
+    size_t skips = 0;
+    for (size_t first = 1, end = 1; first < path->count; first = ++end, skips++) {
+        while (end < path->count && !pd_is_skipped(search->plan->skipped, path->items[end])) {
+            end++;
+        }
+        bool is_at_end = first == 1 || end == path->count;
+        if (end - first > longest[is_at_end]) {
+            longest[is_at_end] = end - first;
+            best[is_at_end] = path->items[(first + end) / 2];
+        }
+    }
+    return best[1] || skips >= MOST_SKIPS ? best[1] : best[0];
+}
+
+/* NULL if there is nothing left to try. */
+static const char *choose_middle(struct search *search, const pd_string_list *midpoints, const pd_string_list *path) {
+    const char *middle = NULL;
+    PD_EACH (commit, *midpoints) {
+        if (pd_is_skipped(search->plan->skipped, *commit)) {
+            middle = commit_beside_skipped(search, path);
+            break;
+        }
+        middle = middle || strcmp(*commit, path->items[0]) == 0 ? middle : *commit;
+    }
+    return middle ? keep_commit(search, middle) : NULL;
+}
+
+/* A first half that may be level is taken for level, or noise would pile up in the second from halving to halving. */
+static bool split(struct search *search, struct part part, const char *middle, struct pd_test first) {
+    if (is_ambiguous(first, part.change.estimate)) {
+        return add_step(search, part, false, NULL);
+    }
+    PD_PUSH(search->parts, (struct part){part.base, middle, first});
+    PD_PUSH(search->parts,
+            (struct part){middle, part.head, may_be_zero(first) ? part.change : less(part.change, first)});
+    return true;
+}
+
+static bool look_into(struct search *search, struct part part) {
+    pd_string_list range = {0};
+    pd_string_list path = {0};
+    pd_string_list midpoints = {0};
+    bool done = pd_list_range(part.base, part.head, &range, search->error) &&
+                pd_list_ancestry_path(part.base, part.head, &path, search->error) &&
+                pd_list_midpoints(part.base, part.head, &midpoints, search->error);
+    for (enum pd_pair_status status = PD_PAIR_SKIPPED; done && status == PD_PAIR_SKIPPED;) {
+        const char *middle = choose_middle(search, &midpoints, &path);
+        if (!middle) {
+            done = settle(search, part, range.count);
+            break;
+        }
+        struct pd_answer answer = {0};
+        status = measure(search, (struct pd_question){part.base, middle, PD_TO_HALVE, range.count},
+                         part.change.estimate, &answer);
+        done = status == PD_PAIR_READY ? split(search, part, middle, answer.change) : status == PD_PAIR_SKIPPED;
+    }
+    pd_string_list_release(&range);
+    pd_string_list_release(&path);
+    pd_string_list_release(&midpoints);
+    return done;
+}
+
+static bool recheck(struct search *search, struct part part, double missing) {
+    struct pd_answer answer = {0};
+    if (measure(search, (struct pd_question){part.base, part.head, PD_TO_RECHECK}, missing, &answer) != PD_PAIR_READY) {
+        return false;
+    }
+    PD_PUSH(search->parts, (struct part){part.base, part.head, answer.change, .is_rechecked = true});
+    return true;
+}
+
+/* What no step holds, or 0 if that is small or may be noise. */
+static double unexplained(const struct search *search) {
+    struct pd_test rest = search->plan->change;
+    PD_EACH (step, *search->steps) {
+        rest = less(rest, step->change);
+    }
+    bool counts = !search->steps->count || (fabs(rest.estimate) >= search->least && !may_be_zero(rest));
+    return counts ? rest.estimate : 0;
+}
+
+/* The part with the largest change. Failing that, the one most likely to hide what noise made the search pass by. */
+static struct part *next_part(const struct search *search) {
+    double missing = unexplained(search);
+    struct part *largest = NULL;
+    struct part *doubted = NULL;
+    PD_EACH (part, search->parts) {
+        double most = pd_could_hide(part->change);
+        if (is_substantial(search, part->change)) {
+            largest = largest && largest->change.estimate >= part->change.estimate ? largest : part;
+        } else if (missing > 0 && !part->is_rechecked && part->change.margin > 0 &&
+                   most >= fmax(search->least, missing / 4)) {
+            doubted = doubted && pd_could_hide(doubted->change) >= most ? doubted : part;
+        }
+    }
+    return largest ? largest : doubted;
+}
+
+static int largest_first(const void *left, const void *right, void *unused) {
+    (void)unused;
+    const struct pd_bisection_step *a = left;
+    const struct pd_bisection_step *b = right;
+    int order = PD_ORDER(b->change.estimate, a->change.estimate);
+    return order ? order : strcmp(a->after, b->after);
+}
+
+bool pd_find_steps(const struct pd_search_plan *plan, struct pd_bisection *bisection, struct pd_error *error) {
+    struct search search = {plan, .steps = &bisection->steps, .least = LEAST_SHARE * plan->change.estimate,
+                            .error = error};
+    bool done = look_into(&search, (struct part){plan->good, plan->bad, plan->change});
+    for (struct part *next; done && (next = next_part(&search));) {
+        struct part part = *next;
+        *next = search.parts.items[--search.parts.count];
+        done = is_substantial(&search, part.change) ? look_into(&search, part)
+                                                    : recheck(&search, part, unexplained(&search));
+    }
+    bisection->rest = unexplained(&search);
+    /* Without a step, noise may have hidden one, which is not the same as there being none. */
+    bool may_hide_step = false;
+    PD_EACH (part, search.parts) {
+        may_hide_step |= pd_could_hide(part->change) > plan->change.estimate / 2;
+    }
+    if (done && !search.steps->count && (may_hide_step || !search.parts.count)) {
+        done = add_step(&search, (struct part){plan->good, plan->bad, plan->change}, false, NULL);
+        bisection->rest = 0;
+    }
+    pd_sort(search.steps->items, search.steps->count, sizeof *search.steps->items, largest_first, NULL);
+    bisection->outcome = search.steps->count ? search.steps->items->outcome : PD_BISECT_SPREAD;
+    PD_RELEASE(search.parts);
+    pd_strings_release(&search.commits);
+    return done;
+}
+
+void pd_bisection_steps_release(pd_bisection_steps *steps) {
+    PD_EACH (step, *steps) {
+        free(step->before);
+        free(step->after);
+        pd_commits_release(&step->suspects);
+    }
+    PD_RELEASE(*steps);
+}

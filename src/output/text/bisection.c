@@ -1,0 +1,212 @@
+/* A bisection for people: what was followed, the commit or what leaves it open, and then that step's causes. */
+#include "output/bisection.h"
+#include "output/text/phrases.h"
+
+enum { MOST_SUSPECTS_SHOWN = 12, MOST_FILES_SHOWN = 5 };
+
+struct page {
+    struct pd_grid grid;
+    const struct pd_bisection *bisection;
+    enum pd_unit unit;
+};
+
+static void say_range(struct pd_grid *grid, const char *before, const char *after) {
+    pd_grid_say(grid, "%.12s..%.12s", before, after);
+}
+
+static void say_change(struct page *page, struct pd_test change) {
+    pd_grid_say(&page->grid, "%s", pd_change(change.estimate, page->unit).text);
+    if (change.margin > 0 && isfinite(change.margin)) {
+        pd_grid_say(&page->grid, " (%s)",
+                    pd_interval(change.estimate - change.margin, change.estimate + change.margin, page->unit).text);
+    }
+}
+
+static void write_no_regression(struct page *page) {
+    const struct pd_bisection *bisection = page->bisection;
+    struct pd_grid *grid = &page->grid;
+    bool is_ruled_out = bisection->outcome == PD_BISECT_NO_REGRESSION;
+    pd_grid_say(grid, is_ruled_out ? "There is no regression" : "No regression could be confirmed");
+    if (bisection->wanted) {
+        pd_grid_say(grid, " of --function ");
+        pd_grid_name(grid, pd_text_of(bisection->wanted));
+    }
+    pd_grid_say(grid, " in ");
+    say_range(grid, bisection->good, bisection->bad);
+    pd_grid_say(grid, "%s, so nothing was bisected.", bisection->excused ? " beyond --threshold and --allow" : "");
+    pd_grid_end_paragraph(grid, is_ruled_out ? PD_TONE_STRONG : PD_TONE_DOUBTFUL);
+    if (!is_ruled_out) {
+        if (bisection->could_hide > 0) {
+            pd_grid_say(grid, "One of up to %s of the run could still hide. ",
+                        pd_share(bisection->could_hide / bisection->good_total).text);
+        }
+        pd_grid_say(grid, "Give the command more work or a longer --max-time, or use --profiler callgrind.");
+        pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
+    }
+}
+
+static void write_regression(struct page *page) {
+    const struct pd_bisection *bisection = page->bisection;
+    struct pd_grid *grid = &page->grid;
+    pd_grid_say(grid, "In ");
+    say_range(grid, bisection->good, bisection->bad);
+    pd_grid_say(grid, ", ");
+    if (bisection->followed) {
+        pd_say_name(grid, pd_text_of(bisection->followed));
+        pd_grid_say(grid, "%s", bisection->cost == PD_FOLLOW_TOTAL ? " with its callees" : "");
+    } else {
+        pd_grid_say(grid, "the run as a whole");
+    }
+    pd_grid_say(grid, " regressed by ");
+    say_change(page, bisection->change);
+    pd_grid_say(grid, ", %s of the run. %zu of the %zu commits, with the good one, were measured",
+                pd_share(bisection->change.estimate / bisection->good_total).text, bisection->measured_count,
+                bisection->commit_count + 1);
+    if (bisection->skipped.count) {
+        pd_grid_say(grid, ", and %zu skipped", bisection->skipped.count);
+    }
+    pd_grid_say(grid, ".");
+    pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
+}
+
+static void write_steps(struct page *page) {
+    const struct pd_bisection *bisection = page->bisection;
+    struct pd_grid *grid = &page->grid;
+    pd_grid_say(grid, "It came in %zu steps:", bisection->steps.count);
+    pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
+    pd_grid_column(grid, "commit", PD_COLUMN_WORDS);
+    pd_grid_column(grid, "subject", PD_COLUMN_NAMES);
+    pd_grid_column(grid, "change", PD_COLUMN_FIGURES);
+    pd_grid_column(grid, "of the regression", PD_COLUMN_FIGURES);
+    PD_EACH (step, bisection->steps) {
+        if (step->suspects.count == 1) {
+            pd_grid_say(grid, "%.12s", step->after);
+            pd_grid_end_cell(grid, PD_TONE_PLAIN);
+            pd_grid_say(grid, "%s", step->outcome == PD_BISECT_UNSURE ? "(unconfirmed) " : "");
+            pd_say_name(grid, pd_text_of(step->suspects.items->subject));
+        } else {
+            say_range(grid, step->before, step->after);
+            pd_grid_end_cell(grid, PD_TONE_PLAIN);
+            pd_grid_say(grid, "(%zu commits that %s)", step->suspects.count,
+                        step->outcome == PD_BISECT_UNSURE ? "noise leaves open" : "skipped ones leave open");
+        }
+        pd_grid_end_cell(grid, PD_TONE_PLAIN);
+        say_change(page, step->change);
+        pd_grid_end_cell(grid, PD_TONE_PLAIN);
+        pd_grid_cell(grid, pd_share(step->change.estimate / bisection->change.estimate).text);
+    }
+    pd_grid_end_table(grid);
+}
+
+static void write_rest(struct page *page) {
+    double rest = page->bisection->rest;
+    pd_grid_say(&page->grid,
+                rest > 0 ? "The other %s of it came in smaller changes of other commits."
+                         : "Other commits in the range took back %s of that.",
+                pd_amount(fabs(rest), page->unit).text);
+    pd_grid_end_paragraph(&page->grid, PD_TONE_PLAIN);
+}
+
+static void write_commit(struct page *page, const struct pd_bisection_step *step) {
+    const struct pd_bisection *bisection = page->bisection;
+    const struct pd_commit *commit = step->suspects.items;
+    struct pd_grid *grid = &page->grid;
+    bool is_alone = bisection->steps.count == 1 && bisection->rest <= 0;
+    pd_grid_say(grid, "%s %s  ", is_alone ? "The commit is" : "The largest step is", commit->id);
+    pd_say_name(grid, pd_text_of(commit->subject));
+    pd_grid_end_paragraph(grid, PD_TONE_STRONG);
+    pd_grid_say(grid, "By ");
+    pd_say_name(grid, pd_text_of(commit->author));
+    pd_grid_say(grid, ", ");
+    pd_say_name(grid, pd_text_of(commit->date));
+    pd_grid_say(grid, ". It adds ");
+    say_change(page, step->change);
+    pd_grid_say(grid, "%s, and changes %s", commit->is_merge ? " beyond what the branch that it merges shows" : "",
+                bisection->files.count ? "" : "no file");
+    for (size_t i = 0; i < bisection->files.count && i < MOST_FILES_SHOWN; i++) {
+        pd_grid_say(grid, "%s", i ? ", " : "");
+        pd_say_name(grid, pd_text_of(bisection->files.items[i]));
+    }
+    if (bisection->files.count > MOST_FILES_SHOWN) {
+        pd_grid_say(grid, " and %zu more", bisection->files.count - MOST_FILES_SHOWN);
+    }
+    pd_grid_say(grid, ".");
+    pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
+}
+
+static const char *skip_reason(const struct pd_bisection *bisection, const char *commit) {
+    PD_EACH (skipped, bisection->skipped) {
+        if (strcmp(skipped->id, commit) == 0) {
+            return skipped->reason;
+        }
+    }
+    return NULL;
+}
+
+static void write_open_range(struct page *page, const struct pd_bisection_step *step) {
+    struct pd_grid *grid = &page->grid;
+    size_t count = step->suspects.count;
+    pd_grid_say(grid, "No commit can be named: ");
+    if (step->outcome == PD_BISECT_SKIPPED) {
+        pd_grid_say(grid, "commits that cannot be measured leave %zu open, in ", count);
+    } else {
+        pd_grid_say(grid, count == 1 ? "the runs are too noisy to confirm the last one left, in "
+                                     : "the runs are too noisy to narrow down ");
+    }
+    say_range(grid, step->before, step->after);
+    pd_grid_say(grid, ", which adds ");
+    say_change(page, step->change);
+    pd_grid_say(grid, ".");
+    pd_grid_end_paragraph(grid, PD_TONE_DOUBTFUL);
+    pd_grid_column(grid, "commit", PD_COLUMN_WORDS);
+    pd_grid_column(grid, "subject", PD_COLUMN_NAMES);
+    for (size_t i = 0; i < count && i < MOST_SUSPECTS_SHOWN; i++) {
+        const struct pd_commit *commit = &step->suspects.items[i];
+        pd_grid_say(grid, "%.12s", commit->id);
+        pd_grid_end_cell(grid, PD_TONE_PLAIN);
+        pd_grid_say(grid, "%s", skip_reason(page->bisection, commit->id) ? "(skipped) " : "");
+        pd_say_name(grid, pd_text_of(commit->subject));
+        pd_grid_end_cell(grid, PD_TONE_PLAIN);
+    }
+    pd_grid_end_table(grid);
+    if (count > MOST_SUSPECTS_SHOWN) {
+        pd_grid_say(grid, "%zu more commits; --json lists them.", count - MOST_SUSPECTS_SHOWN);
+        pd_grid_end_paragraph(grid, PD_TONE_FAINT);
+    }
+    if (step->outcome == PD_BISECT_UNSURE) {
+        pd_grid_say(grid, "Give the command more work or a longer --max-time, or use --profiler callgrind.");
+        pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
+    }
+}
+
+static void write_result(struct page *page) {
+    const struct pd_bisection *bisection = page->bisection;
+    write_regression(page);
+    if (!bisection->steps.count) {
+        pd_grid_say(&page->grid, "No commit can be named: it crept up in small changes of many commits.");
+        pd_grid_end_paragraph(&page->grid, PD_TONE_DOUBTFUL);
+        return;
+    }
+    if (bisection->steps.count > 1) {
+        write_steps(page);
+    }
+    (bisection->outcome == PD_BISECT_COMMIT ? write_commit : write_open_range)(page, bisection->steps.items);
+    if (bisection->rest != 0) {
+        write_rest(page);
+    }
+}
+
+void pd_write_bisection_table(const struct pd_listing *listing, const struct pd_bisection *bisection,
+                              const struct pd_findings *findings) {
+    const struct pd_study *study = findings->comparison->study;
+    struct page page = {{.listing = listing}, bisection, pd_selected_metric(pd_study_chosen(study))->unit};
+    (pd_bisection_has_regression(bisection) ? write_result : write_no_regression)(&page);
+    pd_grid_release(&page.grid);
+    fputc('\n', listing->out);
+    /* The rows of functions would push the cause and its lines off the screen. */
+    struct pd_findings brief = *findings;
+    if (findings->causes.count || !bisection->steps.count) {
+        brief.listed.count = brief.left_out = 0;
+    }
+    pd_write_findings_table(listing, &brief);
+}
