@@ -26,6 +26,7 @@ struct search {
     PD_ARRAY(struct part) parts;
     pd_bisection_steps *steps;
     double least; /* change that is looked into */
+    double lost;  /* change that was expected in a part, and that its own comparison did not confirm */
     struct pd_error *error;
 };
 
@@ -171,6 +172,7 @@ static bool settle(struct search *search, struct part part, size_t suspects) {
         return false;
     }
     part.change = answer.change;
+    search->lost += answer.is_confirmed ? fmax(0, expected - pd_could_hide(part.change)) : expected;
     if (answer.is_confirmed && pd_reaches(part.change.estimate, search->least)) {
         return divide_among_branches(search, part);
     }
@@ -254,30 +256,60 @@ static bool recheck(struct search *search, struct part part, double missing) {
 }
 
 /* What no step holds, or 0 if that is small or may be noise. */
-static double unexplained(const struct search *search) {
+static double unexplained(const struct search *search, bool counts_unsure) {
     struct pd_test rest = search->plan->change;
+    bool has_step = false;
     PD_EACH (step, *search->steps) {
-        rest = less(rest, step->change);
+        if (counts_unsure || step->outcome != PD_BISECT_UNSURE) {
+            rest = less(rest, step->change);
+            has_step = true;
+        }
     }
-    bool counts = !search->steps->count || (fabs(rest.estimate) >= search->least && !may_be_zero(rest));
-    return counts ? rest.estimate : 0;
+    return !has_step || (fabs(rest.estimate) >= search->least && !may_be_zero(rest)) ? rest.estimate : 0;
 }
 
 /* The part with the largest change. Failing that, the one most likely to hide what noise made the search pass by. */
 static struct part *next_part(const struct search *search) {
-    double missing = unexplained(search);
+    double missing = unexplained(search, false);
     struct part *largest = NULL;
     struct part *doubted = NULL;
     PD_EACH (part, search->parts) {
         double most = pd_could_hide(part->change);
+        bool is_in_doubt = !part->is_rechecked && (part->change.margin > 0 || search->lost > 0);
         if (is_substantial(search, part->change)) {
             largest = largest && largest->change.estimate >= part->change.estimate ? largest : part;
-        } else if (missing > 0 && !part->is_rechecked && part->change.margin > 0 &&
-                   most >= fmax(search->least, missing / 4)) {
+        } else if (missing > 0 && is_in_doubt && most + search->lost >= fmax(search->least, missing / 4)) {
             doubted = doubted && pd_could_hide(doubted->change) >= most ? doubted : part;
         }
     }
     return largest ? largest : doubted;
+}
+
+static void release_step(struct pd_bisection_step *step) {
+    free(step->before);
+    free(step->after);
+    pd_commits_release(&step->suspects);
+}
+
+static void drop_unsure_steps(pd_bisection_steps *steps) {
+    size_t kept = 0;
+    PD_EACH (step, *steps) {
+        if (step->outcome == PD_BISECT_UNSURE) {
+            release_step(step);
+        } else {
+            steps->items[kept++] = *step;
+        }
+    }
+    steps->count = kept;
+}
+
+/* Noise may have hidden a step, which is not the same as there being none. */
+static bool may_hide_step(const struct search *search) {
+    bool may_hide = search->lost > search->plan->change.estimate / 2;
+    PD_EACH (part, search->parts) {
+        may_hide |= pd_could_hide(part->change) > search->plan->change.estimate / 2;
+    }
+    return may_hide;
 }
 
 static int largest_first(const void *left, const void *right, void *unused) {
@@ -291,25 +323,21 @@ static int largest_first(const void *left, const void *right, void *unused) {
 bool pd_find_steps(const struct pd_search_plan *plan, struct pd_bisection *bisection, struct pd_error *error) {
     struct search search = {plan, .steps = &bisection->steps, .least = LEAST_SHARE * plan->change.estimate,
                             .error = error};
-    bool done = look_into(&search, (struct part){plan->good, plan->bad, plan->change});
+    const struct part whole = {plan->good, plan->bad, plan->change};
+    bool done = look_into(&search, whole);
     for (struct part *next; done && (next = next_part(&search));) {
         struct part part = *next;
         *next = search.parts.items[--search.parts.count];
         done = is_substantial(&search, part.change) ? look_into(&search, part)
-                                                    : recheck(&search, part, unexplained(&search));
+                                                    : recheck(&search, part, unexplained(&search, false));
     }
-    bisection->rest = unexplained(&search);
-    /* Without a step, noise may have hidden one, which is not the same as there being none. */
-    bool may_hide_step = false;
-    PD_EACH (part, search.parts) {
-        may_hide_step |= pd_could_hide(part->change) > plan->change.estimate / 2;
+    if (unexplained(&search, false) <= 0) {
+        drop_unsure_steps(search.steps);
     }
-    if (done && !search.steps->count && (may_hide_step || !search.parts.count)) {
-        done = add_step(&search, (struct part){plan->good, plan->bad, plan->change}, false, NULL);
-        bisection->rest = 0;
-    }
+    done = done && (search.steps->count || !may_hide_step(&search) || add_step(&search, whole, false, NULL));
     pd_sort(search.steps->items, search.steps->count, sizeof *search.steps->items, largest_first, NULL);
     bisection->outcome = search.steps->count ? search.steps->items->outcome : PD_BISECT_SPREAD;
+    bisection->rest = unexplained(&search, true);
     PD_RELEASE(search.parts);
     pd_strings_release(&search.commits);
     return done;
@@ -317,9 +345,7 @@ bool pd_find_steps(const struct pd_search_plan *plan, struct pd_bisection *bisec
 
 void pd_bisection_steps_release(pd_bisection_steps *steps) {
     PD_EACH (step, *steps) {
-        free(step->before);
-        free(step->after);
-        pd_commits_release(&step->suspects);
+        release_step(step);
     }
     PD_RELEASE(*steps);
 }
