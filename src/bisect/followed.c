@@ -111,6 +111,9 @@ static struct pd_test test_stacks(const struct pd_followed *followed, const stru
     struct pd_test test = pd_test_winsorised(&noise, costs, &summary);
     test.estimate *= comparison->machine.unit_per_count;
     test.margin *= comparison->machine.unit_per_count;
+    if (comparison->overall_parameters.is_exact && comparison->study->query.per == PD_PER_RUN) {
+        test.estimate = round(test.estimate); /* a call graph's costs are divided among callers in fractions */
+    }
     free(costs);
     free(selected);
     pd_charged_release(&charged);
@@ -204,6 +207,18 @@ static bool stands_for_its_cause(const struct pd_cause *cause) {
     return cause && cause->beside < cause->test.estimate / 4;
 }
 
+/* A function that took over another's work is followed together with that one, and has no total of its own to judge. */
+static struct choice choice_of_row(const struct pd_comparison *comparison, pd_id row, enum pd_scope scope) {
+    struct pd_attribution moved = comparison->moves.rows[row];
+    struct pd_test test = comparison->findings[row].results[scope];
+    double amount = test.verdict == PD_REGRESSED ? test.estimate : 0;
+    if (moved.source != PD_NONE && pd_row_is_one_sided(comparison->study, row)) {
+        return (struct choice){row, PD_FOLLOW_CHARGED, NULL, scope == PD_SELF ? amount - moved.taken_over : 0};
+    }
+    bool is_split_out = moved.move != PD_NONE && pd_row_is_one_sided(comparison->study, row);
+    return (struct choice){row, scope == PD_SELF ? PD_FOLLOW_SELF : PD_FOLLOW_TOTAL, NULL, is_split_out ? 0 : amount};
+}
+
 static struct choice choose_watched(const struct pd_comparison *comparison, struct pd_gate_rules rules) {
     struct choice best[3] = {{PD_NONE}, {PD_NONE}, {PD_NONE}}; /* a cause, a self cost, a total */
     for (pd_id row = 0; row < comparison->study->rows.count; row++) {
@@ -211,14 +226,13 @@ static struct choice choose_watched(const struct pd_comparison *comparison, stru
             continue;
         }
         const struct pd_cause *cause = regressed_cause(comparison, row);
-        const struct pd_test *results = comparison->findings[row].results;
         if (stands_for_its_cause(cause) && pd_reaches(cause->test.estimate, rules.threshold)) {
             consider(&best[0], (struct choice){row, PD_FOLLOW_CHARGED, cause, cause->test.estimate});
         }
         for (enum pd_scope scope = PD_SELF; scope <= PD_TOTAL; scope++) {
-            if (results[scope].verdict == PD_REGRESSED && pd_reaches(results[scope].estimate, rules.threshold)) {
-                consider(&best[1 + scope], (struct choice){row, scope == PD_SELF ? PD_FOLLOW_SELF : PD_FOLLOW_TOTAL,
-                                                           NULL, results[scope].estimate});
+            struct choice choice = choice_of_row(comparison, row, scope);
+            if (pd_reaches(choice.amount, rules.threshold)) {
+                consider(&best[1 + scope], choice);
             }
         }
     }
@@ -231,8 +245,9 @@ static struct choice choose_gated(const struct pd_comparison *comparison, const 
     struct choice run = {PD_NONE, PD_FOLLOW_RUN};
     PD_EACH (reason, gate->reasons) {
         if (reason->kind == PD_GATE_FUNCTION_REGRESSED) {
-            const struct pd_cause *cause = subject == PD_GATE_CAUSES ? regressed_cause(comparison, reason->row) : NULL;
-            consider(&function, (struct choice){reason->row, PD_FOLLOW_SELF, cause, reason->amount});
+            struct choice of_cause = {reason->row, PD_FOLLOW_CHARGED, regressed_cause(comparison, reason->row),
+                                      reason->amount};
+            consider(&function, subject == PD_GATE_CAUSES ? of_cause : choice_of_row(comparison, reason->row, PD_SELF));
         } else if (reason->kind == PD_GATE_RUN_REGRESSED) {
             run.amount = reason->amount;
         }
@@ -253,6 +268,9 @@ bool pd_choose_followed(struct pd_followed *followed, const struct pd_comparison
     if (choice.row != PD_NONE) {
         for (size_t i = 0; choice.cause && i + 1 < choice.cause->path.count; i++) {
             PD_PUSH(followed->path, choice.cause->path.items[i]);
+        }
+        if (!choice.cause && choice.cost == PD_FOLLOW_CHARGED) {
+            PD_PUSH(followed->path, comparison->moves.rows[choice.row].source);
         }
         PD_PUSH(followed->path, choice.row);
         know_functions(followed, comparison, own);

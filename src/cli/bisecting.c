@@ -231,7 +231,6 @@ bool pd_bisect(struct pd_bisecting *state, struct pd_error *error) {
     }
     done = done && confirm_regression(state, error) && (!pd_bisection_has_regression(result) || search(state, error));
     result->skipped = state->pairs->skipped;
-    result->measured_count = state->pairs->measured.count;
     return done;
 }
 

@@ -70,7 +70,6 @@ struct pd_bisection {
     pd_string_list files;     /* that the commit changes, if one is named */
     pd_skipped_commits skipped;
     size_t commit_count; /* in the range */
-    size_t measured_count;
 };
 
 static inline bool pd_bisection_has_regression(const struct pd_bisection *bisection) {

@@ -86,6 +86,15 @@ def test_splitting_a_function_out_is_not_what_slowed_it_down():
     assert steps(bisect()) == steps(bisect("--function", "blend")) == [(guilty, 5000)]
 
 
+@pytest.mark.parametrize("options", [("--function", "blend"), ("--gate", "functions")])
+def test_a_new_function_counts_only_for_what_it_did_not_take_over(options):
+    commit_costs("Split blend out of render", {"main;render": 1000, "main;render;blend": 19000})
+    assert bisect(*options, status=3)["outcome"] == "no-regression"
+    guilty = commit_costs("Slow blend down", blend=27000)
+    idle(1)
+    assert steps(bisect(*options)) == [(guilty, 8000)]
+
+
 def test_a_function_that_was_inlined_for_a_while():
     commit_costs("Inline parse", {"main;load;parse": 0, "main;load": 13000})
     idle(2)
@@ -126,7 +135,7 @@ def test_creep_names_no_commit():
 def test_a_step_that_was_partly_taken_back_says_so():
     commit_costs("Slow parse down", parse=20000)
     commit_costs("Mend some of it", parse=14000)
-    assert "took back 6,000" in run("bisect", *EXACT, "good", "true").out
+    assert "take back 6,000" in run("bisect", *EXACT, "good", "true").out
 
 
 def test_the_gates_subject_chooses_what_is_followed():

@@ -11,7 +11,8 @@ static const char *const OUTCOMES[] = {[PD_BISECT_COMMIT] = "commit",
                                        [PD_BISECT_UNCONFIRMED] = "unconfirmed"};
 
 static void write_change(struct pd_fields *fields, struct pd_test change) {
-    pd_fields_number(fields, "estimate", pd_tidy(change.estimate));
+    change.estimate = pd_tidy(change.estimate);
+    pd_fields_number(fields, "estimate", change.estimate);
     pd_document_interval(fields, change);
 }
 

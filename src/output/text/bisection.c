@@ -7,6 +7,7 @@ enum { MOST_SUSPECTS_SHOWN = 12, MOST_FILES_SHOWN = 5 };
 struct page {
     struct pd_grid grid;
     const struct pd_bisection *bisection;
+    const struct pd_study *study;
     enum pd_unit unit;
 };
 
@@ -50,7 +51,7 @@ static void write_regression(struct page *page) {
     struct pd_grid *grid = &page->grid;
     pd_grid_say(grid, "In ");
     say_range(grid, bisection->good, bisection->bad);
-    pd_grid_say(grid, ", ");
+    pd_grid_say(grid, " (%zu commit%s), ", bisection->commit_count, pd_plural(bisection->commit_count));
     if (bisection->followed) {
         pd_say_name(grid, pd_text_of(bisection->followed));
         pd_grid_say(grid, "%s", bisection->cost == PD_FOLLOW_TOTAL ? " with its callees" : "");
@@ -59,13 +60,14 @@ static void write_regression(struct page *page) {
     }
     pd_grid_say(grid, " regressed by ");
     say_change(page, bisection->change);
-    pd_grid_say(grid, ", %s of the run. %zu of the %zu commits, with the good one, were measured",
-                pd_share(bisection->change.estimate / bisection->good_total).text, bisection->measured_count,
-                bisection->commit_count + 1);
+    pd_grid_say(grid, " in ");
+    pd_grid_name(grid, pd_text_of(pd_selected_metric(pd_study_chosen(page->study))->name));
+    pd_grid_say(grid, "%s, %s of the run.", pd_per_phrase(page->study),
+                pd_share(bisection->change.estimate / bisection->good_total).text);
     if (bisection->skipped.count) {
-        pd_grid_say(grid, ", and %zu skipped", bisection->skipped.count);
+        pd_grid_say(grid, " The search skipped %zu commit%s.", bisection->skipped.count,
+                    pd_plural(bisection->skipped.count));
     }
-    pd_grid_say(grid, ".");
     pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
 }
 
@@ -75,25 +77,29 @@ static void write_steps(struct page *page) {
     pd_grid_say(grid, "It came in %zu steps:", bisection->steps.count);
     pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
     pd_grid_column(grid, "commit", PD_COLUMN_WORDS);
-    pd_grid_column(grid, "subject", PD_COLUMN_NAMES);
     pd_grid_column(grid, "change", PD_COLUMN_FIGURES);
-    pd_grid_column(grid, "of the regression", PD_COLUMN_FIGURES);
+    pd_grid_column(grid, "share", PD_COLUMN_FIGURES);
+    pd_grid_column(grid, "subject", PD_COLUMN_NAMES);
     PD_EACH (step, bisection->steps) {
-        if (step->suspects.count == 1) {
+        bool is_one = step->suspects.count == 1;
+        bool is_unsure = step->outcome == PD_BISECT_UNSURE;
+        if (is_one) {
             pd_grid_say(grid, "%.12s", step->after);
-            pd_grid_end_cell(grid, PD_TONE_PLAIN);
-            pd_grid_say(grid, "%s", step->outcome == PD_BISECT_UNSURE ? "(unconfirmed) " : "");
-            pd_say_name(grid, pd_text_of(step->suspects.items->subject));
         } else {
             say_range(grid, step->before, step->after);
-            pd_grid_end_cell(grid, PD_TONE_PLAIN);
-            pd_grid_say(grid, "(%zu commits that %s)", step->suspects.count,
-                        step->outcome == PD_BISECT_UNSURE ? "noise leaves open" : "skipped ones leave open");
         }
         pd_grid_end_cell(grid, PD_TONE_PLAIN);
         say_change(page, step->change);
         pd_grid_end_cell(grid, PD_TONE_PLAIN);
         pd_grid_cell(grid, pd_share(step->change.estimate / bisection->change.estimate).text);
+        if (is_one) {
+            pd_grid_say(grid, "%s", is_unsure ? "(unconfirmed) " : "");
+            pd_say_name(grid, pd_text_of(step->suspects.items->subject));
+        } else {
+            pd_grid_say(grid, "(%zu commits, left open by %s)", step->suspects.count,
+                        is_unsure ? "noise" : "skipped ones");
+        }
+        pd_grid_end_cell(grid, PD_TONE_PLAIN);
     }
     pd_grid_end_table(grid);
 }
@@ -101,8 +107,7 @@ static void write_steps(struct page *page) {
 static void write_rest(struct page *page) {
     double rest = page->bisection->rest;
     pd_grid_say(&page->grid,
-                rest > 0 ? "The other %s of it came in smaller changes of other commits."
-                         : "Other commits in the range took back %s of that.",
+                rest > 0 ? "Smaller changes in other commits add the other %s." : "Other commits take back %s.",
                 pd_amount(fabs(rest), page->unit).text);
     pd_grid_end_paragraph(&page->grid, PD_TONE_PLAIN);
 }
@@ -121,7 +126,9 @@ static void write_commit(struct page *page, const struct pd_bisection_step *step
     pd_say_name(grid, pd_text_of(commit->date));
     pd_grid_say(grid, ". It adds ");
     say_change(page, step->change);
-    pd_grid_say(grid, "%s, and changes %s", commit->is_merge ? " beyond what the branch that it merges shows" : "",
+    pd_grid_say(grid, "%s, %s of the regression, and changes %s",
+                commit->is_merge ? " beyond what the branch that it merges shows" : "",
+                pd_share(step->change.estimate / bisection->change.estimate).text,
                 bisection->files.count ? "" : "no file");
     for (size_t i = 0; i < bisection->files.count && i < MOST_FILES_SHOWN; i++) {
         pd_grid_say(grid, "%s", i ? ", " : "");
@@ -199,10 +206,13 @@ static void write_result(struct page *page) {
 void pd_write_bisection_table(const struct pd_listing *listing, const struct pd_bisection *bisection,
                               const struct pd_findings *findings) {
     const struct pd_study *study = findings->comparison->study;
-    struct page page = {{.listing = listing}, bisection, pd_selected_metric(pd_study_chosen(study))->unit};
+    struct page page = {{.listing = listing}, bisection, study, pd_selected_metric(pd_study_chosen(study))->unit};
     (pd_bisection_has_regression(bisection) ? write_result : write_no_regression)(&page);
+    const struct pd_bisection_step *step = bisection->steps.count ? bisection->steps.items : NULL;
     pd_grid_release(&page.grid);
-    fputc('\n', listing->out);
+    fprintf(listing->out, "\n%.12s against %s%.12s:\n%s", step ? step->after : bisection->bad,
+            bisection->outcome == PD_BISECT_COMMIT ? "its parent, " : "", step ? step->before : bisection->good,
+            listing->style == PD_STYLE_MARKDOWN ? "\n" : "");
     /* The rows of functions would push the cause and its lines off the screen. */
     struct pd_findings brief = *findings;
     if (findings->causes.count || !bisection->steps.count) {
