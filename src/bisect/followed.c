@@ -207,16 +207,23 @@ static bool stands_for_its_cause(const struct pd_cause *cause) {
     return cause && cause->beside < cause->test.estimate / 4;
 }
 
-/* A function that took over another's work is followed together with that one, and has no total of its own to judge. */
+/* A new function that took over another's work is followed together with that one. */
 static struct choice choice_of_row(const struct pd_comparison *comparison, pd_id row, enum pd_scope scope) {
     struct pd_attribution moved = comparison->moves.rows[row];
     struct pd_test test = comparison->findings[row].results[scope];
     double amount = test.verdict == PD_REGRESSED ? test.estimate : 0;
-    if (moved.source != PD_NONE && pd_row_is_one_sided(comparison->study, row)) {
+    struct choice plain = {row, scope == PD_SELF ? PD_FOLLOW_SELF : PD_FOLLOW_TOTAL, NULL, amount};
+    if (!pd_row_is_one_sided(comparison->study, row)) {
+        return plain;
+    }
+    const struct pd_cause *cause = regressed_cause(comparison, row);
+    if (cause && amount > GOOD_FIT * cause->test.estimate) {
+        return (struct choice){row, PD_FOLLOW_CHARGED, cause, cause->test.estimate};
+    }
+    if (moved.source != PD_NONE) {
         return (struct choice){row, PD_FOLLOW_CHARGED, NULL, scope == PD_SELF ? amount - moved.taken_over : 0};
     }
-    bool is_split_out = moved.move != PD_NONE && pd_row_is_one_sided(comparison->study, row);
-    return (struct choice){row, scope == PD_SELF ? PD_FOLLOW_SELF : PD_FOLLOW_TOTAL, NULL, is_split_out ? 0 : amount};
+    return moved.move == PD_NONE ? plain : (struct choice){PD_NONE};
 }
 
 static struct choice choose_watched(const struct pd_comparison *comparison, struct pd_gate_rules rules) {

@@ -47,8 +47,8 @@ static bool is_substantial(const struct search *search, struct pd_test change) {
 }
 
 /* Whether it is clear that this is more, or less, than half of `expected`; or it is known well enough anyway. */
-static bool is_decisive(struct pd_test change, double expected) {
-    return change.margin <= fmax(fabs(change.estimate - expected / 2), expected / 4);
+static bool is_decisive(const struct search *search, struct pd_test change, double expected) {
+    return change.margin <= fmax(fabs(change.estimate - expected / 2), fmax(expected / 4, search->least));
 }
 
 /* Whether it could be nothing, and could be most of `expected`. */
@@ -63,7 +63,7 @@ static bool is_ruled_out(const struct search *search, struct pd_test change, dou
 static bool is_answered(const struct search *search, enum pd_purpose purpose, struct pd_answer answer,
                         double expected) {
     if (purpose != PD_TO_CONFIRM) {
-        return is_decisive(answer.change, expected);
+        return is_decisive(search, answer.change, expected);
     }
     return (answer.is_confirmed && answer.has_cause) || is_ruled_out(search, answer.change, expected);
 }
@@ -255,17 +255,16 @@ static bool recheck(struct search *search, struct part part, double missing) {
     return true;
 }
 
-/* What no step holds, or 0 if that is small or may be noise. */
+/* What no step holds, or 0 if that is small, or is under half and may be noise. */
 static double unexplained(const struct search *search, bool counts_unsure) {
     struct pd_test rest = search->plan->change;
-    bool has_step = false;
     PD_EACH (step, *search->steps) {
         if (counts_unsure || step->outcome != PD_BISECT_UNSURE) {
             rest = less(rest, step->change);
-            has_step = true;
         }
     }
-    return !has_step || (fabs(rest.estimate) >= search->least && !may_be_zero(rest)) ? rest.estimate : 0;
+    bool is_noise = may_be_zero(rest) && rest.estimate <= search->plan->change.estimate / 2;
+    return fabs(rest.estimate) >= search->least && !is_noise ? rest.estimate : 0;
 }
 
 /* The part with the largest change. Failing that, the one most likely to hide what noise made the search pass by. */
@@ -285,17 +284,13 @@ static struct part *next_part(const struct search *search) {
     return largest ? largest : doubted;
 }
 
-static void release_step(struct pd_bisection_step *step) {
-    free(step->before);
-    free(step->after);
-    pd_commits_release(&step->suspects);
-}
-
-static void drop_unsure_steps(pd_bisection_steps *steps) {
+static void drop_steps(pd_bisection_steps *steps, bool only_unsure) {
     size_t kept = 0;
     PD_EACH (step, *steps) {
-        if (step->outcome == PD_BISECT_UNSURE) {
-            release_step(step);
+        if (!only_unsure || step->outcome == PD_BISECT_UNSURE) {
+            free(step->before);
+            free(step->after);
+            pd_commits_release(&step->suspects);
         } else {
             steps->items[kept++] = *step;
         }
@@ -320,6 +315,24 @@ static int largest_first(const void *left, const void *right, void *unused) {
     return order ? order : strcmp(a->after, b->after);
 }
 
+/* Steps that hold less than half of the regression are not its explanation. */
+static bool conclude(struct search *search, struct part whole, struct pd_bisection *bisection) {
+    bool done = true;
+    if (unexplained(search, false) <= 0) {
+        drop_steps(search->steps, true);
+    }
+    bool is_spread = unexplained(search, true) > whole.change.estimate / 2;
+    if (is_spread && may_hide_step(search)) {
+        is_spread = false;
+        drop_steps(search->steps, false);
+        done = add_step(search, whole, false, NULL);
+    }
+    pd_sort(search->steps->items, search->steps->count, sizeof *search->steps->items, largest_first, NULL);
+    bisection->outcome = is_spread || !search->steps->count ? PD_BISECT_SPREAD : search->steps->items->outcome;
+    bisection->rest = unexplained(search, true);
+    return done;
+}
+
 bool pd_find_steps(const struct pd_search_plan *plan, struct pd_bisection *bisection, struct pd_error *error) {
     struct search search = {plan, .steps = &bisection->steps, .least = LEAST_SHARE * plan->change.estimate,
                             .error = error};
@@ -331,21 +344,13 @@ bool pd_find_steps(const struct pd_search_plan *plan, struct pd_bisection *bisec
         done = is_substantial(&search, part.change) ? look_into(&search, part)
                                                     : recheck(&search, part, unexplained(&search, false));
     }
-    if (unexplained(&search, false) <= 0) {
-        drop_unsure_steps(search.steps);
-    }
-    done = done && (search.steps->count || !may_hide_step(&search) || add_step(&search, whole, false, NULL));
-    pd_sort(search.steps->items, search.steps->count, sizeof *search.steps->items, largest_first, NULL);
-    bisection->outcome = search.steps->count ? search.steps->items->outcome : PD_BISECT_SPREAD;
-    bisection->rest = unexplained(&search, true);
+    done = done && conclude(&search, whole, bisection);
     PD_RELEASE(search.parts);
     pd_strings_release(&search.commits);
     return done;
 }
 
 void pd_bisection_steps_release(pd_bisection_steps *steps) {
-    PD_EACH (step, *steps) {
-        release_step(step);
-    }
+    drop_steps(steps, false);
     PD_RELEASE(*steps);
 }

@@ -68,9 +68,11 @@ static enum pd_pair_status record_more_runs(struct pd_bisecting *state, struct p
 
 /* Without a --threshold every regression counts, but only one of the default size has to be ruled out. */
 static bool rules_out(const struct pd_settings *settings, const struct pd_comparison *comparison,
-                      const struct pd_gate *gate, double *could_hide) {
+                      const struct pd_gate *gate, double threshold, double *could_hide) {
     bool is_only_doubt = gate->reasons.count == 1 && gate->reasons.items->kind == PD_GATE_NOT_RULED_OUT;
-    *could_hide = is_only_doubt ? gate->reasons.items->amount : pd_could_hide(gate->overall);
+    *could_hide = is_only_doubt                  ? gate->reasons.items->amount
+                  : gate->status == PD_GATE_PASS ? threshold
+                                                 : pd_could_hide(gate->overall);
     return gate->status == PD_GATE_PASS ||
            (is_only_doubt && !settings->gate.threshold.text &&
             *could_hide <= PD_DEFAULT_SHARE_TO_RULE_OUT * fabs(comparison->kept.totals[PD_BASE]));
@@ -97,7 +99,8 @@ static enum pd_status look_at_range(const struct pd_settings *settings, const st
             result->change = state->followed.change;
             state->is_decided = state->followed.name || !pd_may_hide_cause(comparison, choices.rules, &findings.gate);
         } else {
-            bool is_ruled_out = rules_out(settings, comparison, &findings.gate, &result->could_hide);
+            bool is_ruled_out =
+                rules_out(settings, comparison, &findings.gate, choices.rules.threshold, &result->could_hide);
             result->outcome = is_ruled_out ? PD_BISECT_NO_REGRESSION : PD_BISECT_UNCONFIRMED;
             result->change = comparison->kept.test;
             state->is_decided = is_ruled_out || (comparison->is_exact && !comparison->has_intervals);

@@ -20,7 +20,7 @@ enum pd_bisection_outcome {
     PD_BISECT_UNSURE,  /* noise does */
 
     /* These are no outcome of a step. */
-    PD_BISECT_SPREAD, /* no commit holds much of the regression */
+    PD_BISECT_SPREAD, /* steps hold less than half of the regression */
     PD_BISECT_NO_REGRESSION,
     PD_BISECT_UNCONFIRMED, /* a regression could be neither confirmed nor ruled out */
 };
@@ -55,7 +55,7 @@ typedef PD_ARRAY(struct pd_skipped_commit) pd_skipped_commits;
 
 /* It borrows all that it points to. */
 struct pd_bisection {
-    enum pd_bisection_outcome outcome; /* that of the first step, if there is one */
+    enum pd_bisection_outcome outcome; /* that of the leading step, if there is one */
     const char *good;
     const char *bad;
     const char *followed; /* the function's name in the bad commit; NULL for the whole run, or without a regression */
@@ -76,7 +76,12 @@ static inline bool pd_bisection_has_regression(const struct pd_bisection *bisect
     return bisection->outcome < PD_BISECT_NO_REGRESSION;
 }
 
-/* `findings` are those of the first step, or else of the whole range. */
+/* The step that the result is about, or NULL. */
+static inline const struct pd_bisection_step *pd_leading_step(const struct pd_bisection *bisection) {
+    return bisection->outcome < PD_BISECT_SPREAD ? bisection->steps.items : NULL;
+}
+
+/* `findings` are those of that step, or else of the whole range. */
 void pd_write_bisection_table(const struct pd_listing *listing, const struct pd_bisection *bisection,
                               const struct pd_findings *findings);
 void pd_write_bisection_data(const struct pd_listing *listing, const struct pd_bisection *bisection,

@@ -132,6 +132,20 @@ def test_creep_names_no_commit():
     assert (result["outcome"], result["commit"], result["followed"]["estimate"]) == ("spread", None, 1600)
 
 
+def test_a_small_step_within_creep_is_listed_but_is_not_the_answer():
+    for count in range(1, 17):
+        commit_costs(f"Creep {count}", parse=10000 + 100 * count)
+    step = commit_costs("Slow parse down a little", parse=12000)
+    result = bisect(status=3)
+    assert (result["outcome"], result["commit"], steps(result)) == ("spread", None, [(step, 400)])
+
+
+def test_a_rise_that_is_paid_for_gets_a_hint():
+    guilty = commit_costs("Add a cache", load=6000, parse=2000)
+    assert "The self cost of load did rise; --function" in run("bisect", *EXACT, "good", "true", status=3).out
+    assert steps(bisect("--function", "load")) == [(guilty, 3000)]
+
+
 def test_a_step_that_was_partly_taken_back_says_so():
     commit_costs("Slow parse down", parse=20000)
     commit_costs("Mend some of it", parse=14000)
@@ -270,6 +284,12 @@ def test_noise_alone_names_no_commit(tmp_path):
     idle(3)
     done = run("bisect", *noisy(tmp_path, 0.05), "--runs", "6", "--max-time", "1ms", "good", "true", status=3)
     assert done.out.startswith("No regression could be confirmed")
+
+
+def test_without_a_regression_noisy_runs_say_what_could_hide(tmp_path):
+    idle(3)
+    text = run("bisect", *noisy(tmp_path, 0.01), "--threshold", "30%", "good", "true", status=3).out
+    assert text.startswith("No regression was found") and "One of up to 30" in text
 
 
 def profiler_with(tmp_path, kind, extra):

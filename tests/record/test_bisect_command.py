@@ -3,7 +3,6 @@
 import csv
 import io
 import os
-import re
 import signal
 
 import pytest
@@ -55,7 +54,7 @@ def test_the_text_ends_with_the_commit_and_its_cause(repository):
 def test_markdown_csv_and_the_page(tmp_path):
     options = ("bisect", *EXACT, "--keep", tmp_path / "kept", "--git", "good", "true")
     markdown = run(*options, "--markdown", "--report", tmp_path / "page.html").out
-    assert re.search(rf"\*\*The commit is {guilty()}  `+ ?Slow <b>parse</b>", markdown)
+    assert f"**The commit is {guilty()}  <code>Slow &lt;b&gt;parse&lt;/b&gt; &#124; down" in markdown
     assert "| **regressed** | `parse`" in markdown
     assert f"{git('rev-parse', 'guilty^')[:12]}..{guilty()[:12]}" in (tmp_path / "page.html").read_text()
     (step,) = csv.DictReader(io.StringIO(run(*options, "--csv").out))

@@ -80,8 +80,8 @@ static struct pd_comparison_options options_for_step(const struct pd_bisecting *
     struct pd_comparison_options options = pd_comparison_options_of(&state->settings);
     const struct pd_bisection *bisection = &state->result;
     double threshold = options.threshold * (options.is_share ? bisection->good_total : 1);
-    if (state->pairs->shares_runs && bisection->steps.count) {
-        double half = bisection->steps.items->change.estimate / 2;
+    if (state->pairs->shares_runs && pd_leading_step(bisection)) {
+        double half = pd_leading_step(bisection)->change.estimate / 2;
         options.threshold = options.has_threshold ? fmin(threshold, half) : half;
         options.has_threshold = true;
         options.is_share = false;
@@ -121,8 +121,9 @@ static enum pd_status bisect(struct pd_bisecting *state, struct pd_error *error)
             return PD_FAILED;
         }
     }
-    const char *base = result->steps.count ? result->steps.items->before : result->good;
-    const char *head = result->steps.count ? result->steps.items->after : result->bad;
+    const struct pd_bisection_step *step = pd_leading_step(result);
+    const char *base = step ? step->before : result->good;
+    const char *head = step ? step->after : result->bad;
     char *title = pd_format("%.12s..%.12s: %s", base, head, state->pairs->workload.line);
     settings->output.title = title;
     state->result.wanted = settings->rows.function ? pd_regex_quoted(settings->rows.function) : NULL;

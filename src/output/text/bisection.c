@@ -23,11 +23,28 @@ static void say_change(struct page *page, struct pd_test change) {
     }
 }
 
-static void write_no_regression(struct page *page) {
+static const char MORE_POWER[] = "Give the command more work or a longer --max-time, or use --profiler callgrind.";
+
+static void suggest_self_costs(struct page *page, const struct pd_findings *findings) {
+    PD_EACH (row, findings->listed) {
+        if (pd_shown_verdict(findings->comparison, *row) == PD_REGRESSED) {
+            pd_grid_say(&page->grid, "The self cost of ");
+            pd_say_distinct_row(&page->grid, page->study, *row);
+            pd_grid_say(&page->grid, " did rise; --function follows that.");
+            pd_grid_end_paragraph(&page->grid, PD_TONE_PLAIN);
+            return;
+        }
+    }
+}
+
+static void write_no_regression(struct page *page, const struct pd_findings *findings) {
     const struct pd_bisection *bisection = page->bisection;
     struct pd_grid *grid = &page->grid;
     bool is_ruled_out = bisection->outcome == PD_BISECT_NO_REGRESSION;
-    pd_grid_say(grid, is_ruled_out ? "There is no regression" : "No regression could be confirmed");
+    bool is_noisy = findings->comparison->has_intervals;
+    pd_grid_say(grid, !is_ruled_out ? "No regression could be confirmed"
+                      : is_noisy    ? "No regression was found"
+                                    : "There is no regression");
     if (bisection->wanted) {
         pd_grid_say(grid, " of --function ");
         pd_grid_name(grid, pd_text_of(bisection->wanted));
@@ -36,13 +53,16 @@ static void write_no_regression(struct page *page) {
     say_range(grid, bisection->good, bisection->bad);
     pd_grid_say(grid, "%s, so nothing was bisected.", bisection->excused ? " beyond --threshold and --allow" : "");
     pd_grid_end_paragraph(grid, is_ruled_out ? PD_TONE_STRONG : PD_TONE_DOUBTFUL);
-    if (!is_ruled_out) {
-        if (bisection->could_hide > 0) {
-            pd_grid_say(grid, "One of up to %s of the run could still hide. ",
-                        pd_share(bisection->could_hide / bisection->good_total).text);
-        }
-        pd_grid_say(grid, "Give the command more work or a longer --max-time, or use --profiler callgrind.");
+    if (is_noisy && bisection->could_hide > 0) {
+        pd_grid_say(grid, "One of up to %s of the run could still hide. ",
+                    pd_share(bisection->could_hide / bisection->good_total).text);
+    }
+    if (is_noisy || !is_ruled_out) {
+        pd_grid_say(grid, "%s", is_ruled_out ? "A lower --threshold looks for smaller ones." : MORE_POWER);
         pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
+    }
+    if (!bisection->wanted && !bisection->excused) {
+        suggest_self_costs(page, findings);
     }
 }
 
@@ -74,8 +94,6 @@ static void write_regression(struct page *page) {
 static void write_steps(struct page *page) {
     const struct pd_bisection *bisection = page->bisection;
     struct pd_grid *grid = &page->grid;
-    pd_grid_say(grid, "It came in %zu steps:", bisection->steps.count);
-    pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
     pd_grid_column(grid, "commit", PD_COLUMN_WORDS);
     pd_grid_column(grid, "change", PD_COLUMN_FIGURES);
     pd_grid_column(grid, "share", PD_COLUMN_FIGURES);
@@ -181,7 +199,7 @@ static void write_open_range(struct page *page, const struct pd_bisection_step *
         pd_grid_end_paragraph(grid, PD_TONE_FAINT);
     }
     if (step->outcome == PD_BISECT_UNSURE) {
-        pd_grid_say(grid, "Give the command more work or a longer --max-time, or use --profiler callgrind.");
+        pd_grid_say(grid, "%s", MORE_POWER);
         pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
     }
 }
@@ -189,12 +207,16 @@ static void write_open_range(struct page *page, const struct pd_bisection_step *
 static void write_result(struct page *page) {
     const struct pd_bisection *bisection = page->bisection;
     write_regression(page);
-    if (!bisection->steps.count) {
-        pd_grid_say(&page->grid, "No commit can be named: it crept up in small changes of many commits.");
+    if (bisection->outcome == PD_BISECT_SPREAD) {
+        pd_grid_say(&page->grid, "No commit can be named: it crept up in small changes of many commits.%s",
+                    bisection->steps.count ? " These hold some of it:" : "");
         pd_grid_end_paragraph(&page->grid, PD_TONE_DOUBTFUL);
+        write_steps(page);
         return;
     }
     if (bisection->steps.count > 1) {
+        pd_grid_say(&page->grid, "It came in %zu steps:", bisection->steps.count);
+        pd_grid_end_paragraph(&page->grid, PD_TONE_PLAIN);
         write_steps(page);
     }
     (bisection->outcome == PD_BISECT_COMMIT ? write_commit : write_open_range)(page, bisection->steps.items);
@@ -207,15 +229,19 @@ void pd_write_bisection_table(const struct pd_listing *listing, const struct pd_
                               const struct pd_findings *findings) {
     const struct pd_study *study = findings->comparison->study;
     struct page page = {{.listing = listing}, bisection, study, pd_selected_metric(pd_study_chosen(study))->unit};
-    (pd_bisection_has_regression(bisection) ? write_result : write_no_regression)(&page);
-    const struct pd_bisection_step *step = bisection->steps.count ? bisection->steps.items : NULL;
+    if (pd_bisection_has_regression(bisection)) {
+        write_result(&page);
+    } else {
+        write_no_regression(&page, findings);
+    }
+    const struct pd_bisection_step *step = pd_leading_step(bisection);
     pd_grid_release(&page.grid);
     fprintf(listing->out, "\n%.12s against %s%.12s:\n%s", step ? step->after : bisection->bad,
             bisection->outcome == PD_BISECT_COMMIT ? "its parent, " : "", step ? step->before : bisection->good,
             listing->style == PD_STYLE_MARKDOWN ? "\n" : "");
     /* The rows of functions would push the cause and its lines off the screen. */
     struct pd_findings brief = *findings;
-    if (findings->causes.count || !bisection->steps.count) {
+    if (findings->causes.count || !step) {
         brief.listed.count = brief.left_out = 0;
     }
     pd_write_findings_table(listing, &brief);
