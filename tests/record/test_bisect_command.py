@@ -10,7 +10,7 @@ import pytest
 from histories import EXACT, bisect, commit_costs, idle, noisy, start, steps
 from recordings import await_lines, is_alive, started
 from repositories import commit_all, enter_new_repository, git, state
-from tool import refusal, run
+from tool import ask, refusal, run
 
 pytestmark = pytest.mark.needs("git")
 
@@ -63,6 +63,14 @@ def test_markdown_csv_and_the_page(tmp_path):
 
 def test_check_fails_for_the_regression():
     assert bisect("--check", status=1)["commit"] == guilty()
+
+
+def test_the_runs_can_be_stored_under_their_commits(tmp_path):
+    store = ("--store", tmp_path / "runs.db")
+    bisect(*store)
+    sides = [f"store:commit={git('rev-parse', revision)}" for revision in ("guilty^", "guilty")]
+    diff = ask("diff", *store, "-m", "samples", *sides)
+    assert (diff["base"]["total"], diff["head"]["total"]) == (78000, 82000)
 
 
 def test_uncommitted_edits_can_be_the_culprit(repository):

@@ -196,6 +196,11 @@ def test_a_command_that_wants_the_terminal_does_not_hang():
     assert status == 2 and "waits for the terminal" in shown
 
 
+def test_a_missing_source_directory_is_found_before_any_run(tmp_path):
+    message = refusal("run", *QUICKLY, "--head-source", "absent", "touch ran", "true", cwd=tmp_path)
+    assert "absent: there is no such source directory" in message and not (tmp_path / "ran").exists()
+
+
 @pytest.mark.needs("gcc", "valgrind")
 def test_source_directories_let_a_cause_name_its_edited_line(tmp_path):
     for side, rounds in (("old", 100000), ("new", 200000)):

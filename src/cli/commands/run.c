@@ -184,7 +184,10 @@ static enum pd_status compare_sides(struct run_state *state, struct pd_error *er
 
 static enum pd_status run(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error) {
     if (!check_commands(settings, operands, error) || !check_dependent_options(settings, error) ||
-        !pd_check_profiler(settings, error) || !pd_check_storing(settings, error)) {
+        !pd_check_profiler(settings, error) || !pd_check_storing(settings, error) ||
+        !pd_check_search_paths(&settings->input.both, error) ||
+        !pd_check_search_paths(&settings->input.sides[PD_BASE], error) ||
+        !pd_check_search_paths(&settings->input.sides[PD_HEAD], error)) {
         return PD_FAILED;
     }
     struct pd_settings completed = *settings;

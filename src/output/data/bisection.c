@@ -1,6 +1,5 @@
 /* A bisection as JSON, which goes on with the comparison of its first step, or as CSV, which has only the steps. */
 #include "output/bisection.h"
-#include "base/number.h"
 #include "output/data/diff.h"
 
 static const char *const OUTCOMES[] = {[PD_BISECT_COMMIT] = "commit",
@@ -11,7 +10,7 @@ static const char *const OUTCOMES[] = {[PD_BISECT_COMMIT] = "commit",
                                        [PD_BISECT_UNCONFIRMED] = "unconfirmed"};
 
 static void write_change(struct pd_fields *fields, struct pd_test change) {
-    change.estimate = pd_tidy(change.estimate);
+    change.estimate = pd_rounded(change.estimate);
     pd_fields_number(fields, "estimate", change.estimate);
     pd_document_interval(fields, change);
 }
@@ -56,7 +55,7 @@ static void write_step(struct pd_fields *fields, const struct pd_bisection *bise
     pd_fields_string(fields, "before", step->before);
     pd_fields_string(fields, "after", step->after);
     write_change(fields, step->change);
-    pd_fields_number(fields, "share", pd_tidy(step->change.estimate / bisection->change.estimate));
+    pd_fields_number(fields, "share", pd_rounded(step->change.estimate / bisection->change.estimate));
     if (pd_fields_are_json(fields)) {
         write_suspects(fields, &step->suspects);
     }

@@ -140,15 +140,16 @@ static void add_place(pd_buffer *text, const char *directory, const char *file, 
 
 /* `scope` is NULL for code in no known function, such as assembly. */
 static void add_source_line(pd_buffer *text, struct pd_source_place place, const struct pd_scope *scope) {
-    bool has_definition = scope && scope->file;
-    if (!place.file && !has_definition) {
+    const char *defining_file = scope ? scope->file : NULL;
+    const char *file = place.file ? place.file : defining_file;
+    if (!file) {
         return;
     }
     pd_buffer_add(text, pd_text_of("  "));
-    add_place(text, place.directory, place.file ? place.file : scope->file, place.line);
-    if (has_definition) {
+    add_place(text, place.directory, file, place.line);
+    if (defining_file) {
         pd_buffer_add(text, pd_text_of(PD_PERF_DEFINITION));
-        add_place(text, place.directory, scope->file, scope->line);
+        add_place(text, place.directory, defining_file, scope->line);
         PD_PUSH(*text, ']');
     }
     PD_PUSH(*text, '\n');
