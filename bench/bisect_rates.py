@@ -36,7 +36,7 @@ def git(repository: Path, *arguments: str) -> str:
 
 def plant(repository: Path, workload: str, percents: list[int]) -> list[str]:
     git(repository, "init", "-q")
-    commits = []
+    commits: list[str] = []
     for percent in percents:
         (repository / "bench").write_text(f"#!/bin/sh\nexec {workload} {percent}\n")
         (repository / "bench").chmod(0o755)

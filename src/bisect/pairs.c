@@ -105,9 +105,9 @@ static struct pd_built_commit *find_built(const struct pd_pairs *pairs, const ch
     return NULL;
 }
 
-/* Takes over the reason. */
-static void note_skip(struct pd_pairs *pairs, const char *commit, char *reason) {
-    PD_PUSH(pairs->skipped, (struct pd_skipped_commit){pd_text_copy(pd_text_of(commit)), reason});
+static void note_skip(struct pd_pairs *pairs, const char *commit, const char *reason) {
+    PD_PUSH(pairs->skipped,
+            (struct pd_skipped_commit){pd_text_copy(pd_text_of(commit)), pd_text_copy(pd_text_of(reason))});
     pairs->tell_skip(pairs->recorder, &PD_LAST(pairs->skipped));
     pairs->recorder->supervisor.blames_last_job = false;
     struct pd_built_commit *built = find_built(pairs, commit);
@@ -127,7 +127,7 @@ static enum pd_pair_status skip(struct pd_pairs *pairs, const char *commit, stru
         pd_disk_is_full(recorder->scratch) || !pd_save_skip_reason(&pairs->directory, commit, error->message, error)) {
         return PD_PAIR_FAILED;
     }
-    note_skip(pairs, commit, pd_text_copy(pd_text_of(error->message)));
+    note_skip(pairs, commit, error->message);
     return PD_PAIR_SKIPPED;
 }
 
@@ -202,8 +202,10 @@ static bool was_skipped(struct pd_pairs *pairs, const char *commit) {
     char *reason = !is_known && may_skip(pairs, commit) ? pd_read_skip_reason(&pairs->directory, commit) : NULL;
     if (reason) {
         note_skip(pairs, commit, reason);
+        is_known = true;
     }
-    return is_known || reason;
+    free(reason);
+    return is_known;
 }
 
 /* Under --ignore-failure, a commit that fails early would pass for a fast one. */
