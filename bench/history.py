@@ -73,7 +73,7 @@ def print_simulated(profdiff: Path, draws: int) -> None:
 def recorded_versions(workload: str, variant: str, draw: random.Random) -> list[list[str]]:
     paths = sorted(str(path) for path in (NOISE / workload / variant).iterdir())
     draw.shuffle(paths)
-    return [["{", *paths[first : first + 3], "}"] for first in range(0, len(paths) - 2, 3)]
+    return [["{", *runs, "}"] for runs in zip(paths[::3], paths[1::3], paths[2::3])]
 
 
 def print_recorded(profdiff: Path, draws: int) -> None:
@@ -83,7 +83,7 @@ def print_recorded(profdiff: Path, draws: int) -> None:
         for seed in range(draws):
             draw = random.Random(seed)
             versions, slower = (recorded_versions(workload, variant, draw) for variant in ("unchanged", "medium"))
-            plain = sum(versions, [])
+            plain = [word for version in versions for word in version]
             counts[0] += has_alarm(ask(profdiff, plain, NOISE))
             counts[1] += fails(ask(profdiff, plain, NOISE, "--check"))
             counts[2] += finds(culprit, len(versions))(ask(profdiff, sum(slower, plain), NOISE))

@@ -64,7 +64,8 @@ class History:
             (folder / name).mkdir(parents=True)
             for run in range(self.runs):
                 speed = draw.lognormvariate(0, self.run_spread)
-                counts = {stack: round(draw.gauss(cost * speed, (cost * speed) ** 0.5)) for stack, cost in built.items()}
+                means = {stack: cost * speed for stack, cost in built.items()}
+                counts = {stack: round(draw.gauss(mean, mean**0.5)) for stack, mean in means.items()}
                 lines = [f"{stack} {count}\n" for stack, count in counts.items() if count > 0]
                 (folder / name / f"{run}.folded").write_text("".join(lines))
         return names

@@ -54,14 +54,12 @@ static bool may_be_behind(struct pd_selection selection, pd_id caller, pd_id cal
     return names_callee;
 }
 
-static bool blame_caller(struct pd_node_groups *groups, pd_id id) {
+static void blame_caller(struct pd_node_groups *groups, pd_id id) {
     struct pd_selection selection = groups->charged->selection;
     pd_ids path = pd_path_to_blamed(groups, id);
-    bool is_found = false;
     for (size_t at = path.count; at-- > 1 && call_explains(groups, id, path.items[at - 1], path.items[at]);) {
         enum pd_edit edit = pd_row_edit(selection, path.items[at - 1]);
-        is_found = edit == PD_EDITED && may_be_behind(selection, path.items[at - 1], path.items[at]);
-        if (is_found) {
+        if (edit == PD_EDITED && may_be_behind(selection, path.items[at - 1], path.items[at])) {
             groups->all.items[id].blamed = path.items[at - 1];
             groups->all.items[id].called_more = path.items[at];
         }
@@ -70,7 +68,6 @@ static bool blame_caller(struct pd_node_groups *groups, pd_id id) {
         }
     }
     PD_RELEASE(path);
-    return is_found;
 }
 
 /* The one callee below which nearly all of the change lies, or PD_NONE. */

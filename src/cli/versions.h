@@ -23,7 +23,7 @@ PD_MUST_CHECK bool pd_load_versions(const struct pd_settings *settings, const pd
                                     struct pd_loaded_versions *versions, pd_warnings *warnings, struct pd_error *error);
 void pd_loaded_versions_release(struct pd_loaded_versions *versions);
 
-/* For pd_history_plan. It also looks up the version's commit message. */
-const struct pd_source_plan *pd_find_versions_source(void *versions, size_t version);
+/* For pd_history_plan, with loaded versions as the context. It also looks up the version's commit message. */
+const struct pd_source_plan *pd_find_versions_source(void *context, size_t version);
 
 #endif

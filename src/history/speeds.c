@@ -26,26 +26,6 @@ struct tracking {
     const struct pd_parameters *parameters;
 };
 
-struct ratio {
-    double value;
-    double weight;
-};
-
-static int by_value(const void *left, const void *right, void *unused) {
-    (void)unused;
-    return PD_ORDER(((const struct ratio *)left)->value, ((const struct ratio *)right)->value);
-}
-
-/* The weights add up to 1. */
-static double weighted_median(struct ratio *ratios, size_t count) {
-    pd_sort(ratios, count, sizeof *ratios, by_value, NULL);
-    size_t middle = 0;
-    for (double below = ratios->weight; below < 0.5 && middle + 1 < count; below += ratios[middle].weight) {
-        middle++;
-    }
-    return ratios[middle].value;
-}
-
 /* How far a cost lies from the usual one, in standard deviations. `sample_cost` is that of a version's mean. */
 static double score_of(struct usual_cost usual, double cost, double sample_cost) {
     double size = fmax(usual.mean, cost);
@@ -71,21 +51,21 @@ static pd_references find_references(const struct tracking *tracking) {
  * score up to which they count. */
 static double estimate_scale(const struct tracking *tracking, size_t version, double sample_cost, double *limit) {
     pd_references references = find_references(tracking);
-    struct ratio *ratios = PD_NEW(struct ratio, references.count);
+    struct pd_weighted_value *ratios = PD_NEW(struct pd_weighted_value, references.count);
     for (size_t i = 0; i < references.count; i++) {
         uint32_t id = references.items[i].feature;
-        ratios[i] =
-            (struct ratio){tracking->series[id].costs[version] / tracking->usuals[id].mean, references.items[i].weight};
+        ratios[i] = (struct pd_weighted_value){tracking->series[id].costs[version] / tracking->usuals[id].mean,
+                                               references.items[i].weight};
     }
-    double median = references.count ? weighted_median(ratios, references.count) : 0;
+    double median = references.count ? pd_weighted_median(ratios, references.count) : 0;
     double *scores = PD_NEW(double, references.count);
     for (size_t i = 0; i < references.count && median > 0; i++) {
         uint32_t id = references.items[i].feature;
         scores[i] = score_of(tracking->usuals[id], tracking->series[id].costs[version] / median, sample_cost / median);
-        ratios[i] = (struct ratio){scores[i], references.items[i].weight};
+        ratios[i] = (struct pd_weighted_value){scores[i], references.items[i].weight};
     }
-    *limit = FARTHEST_SCORE * (median > 0 ? fmax(1, weighted_median(ratios, references.count)) : 1);
-    struct ratio sum = {0};
+    *limit = FARTHEST_SCORE * (median > 0 ? fmax(1, pd_weighted_median(ratios, references.count)) : 1);
+    struct pd_weighted_value sum = {0};
     for (size_t i = 0; i < references.count && median > 0; i++) {
         uint32_t id = references.items[i].feature;
         double weight = scores[i] <= *limit ? references.items[i].weight : 0;
@@ -149,9 +129,9 @@ static void centre_scales(double *scales, size_t count) {
 }
 
 static bool has_negative_costs(const struct pd_series_table *table) {
-    PD_EACH (series, table->all) {
+    for (size_t id = 0; id < table->all.count; id++) {
         for (size_t version = 0; version < table->version_count; version++) {
-            if (series->costs[version] < 0) {
+            if (table->all.items[id].costs[version] < 0) {
                 return true;
             }
         }

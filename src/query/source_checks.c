@@ -72,7 +72,7 @@ static void check_file(struct checks *checks, size_t side, pd_id row, struct pd_
     checks->has_scripts |= pd_url_is_script(path) || pd_row_on_side(study, side, row).variant;
     if (!source && named && !pd_is_foreign_file(named)) {
         add_file(&checks->missing, named->path);
-    } else if (source && named->last_line > pd_line_count(source)) {
+    } else if (source && named && named->last_line > pd_line_count(source)) {
         add_file(&checks->too_short, source->path);
     } else if (source && !source->is_misfit && is_newer(study->sources, side, source)) {
         add_file(&checks->newer, source->path);

@@ -9,15 +9,14 @@
 #include "input/source.h"
 
 struct pd_source_file {
-    char *path;             /* below its directory, or in its commit */
-    char *address;          /* its path on disk, or the id of its blob */
-    struct pd_key identity; /* equal for one file on disk, or for one blob */
-    size_t directory;       /* which of its tree's directories it lies in */
-    time_t modified;        /* 0 in a commit */
-    bool is_wanted;         /* its text is to be read */
-    bool is_text;           /* and was */
-    bool is_misfit;         /* the profile's lines cannot be its lines */
-    pd_buffer text;         /* without blanks at the ends of lines, each of which ends with a newline */
+    char *path;       /* below its directory, or in its commit */
+    char *address;    /* its path on disk, or the id of its blob */
+    size_t directory; /* which of its tree's directories it lies in */
+    time_t modified;  /* 0 in a commit */
+    bool is_wanted;   /* its text is to be read */
+    bool is_text;     /* and was */
+    bool is_misfit;   /* the profile's lines cannot be its lines */
+    pd_buffer text;   /* without blanks at the ends of lines, each of which ends with a newline */
     pd_ids line_ends;
     const struct pd_source_file *twin; /* the other side's version of it, or NULL */
 };

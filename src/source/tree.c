@@ -31,9 +31,8 @@ static void add_disk_file(struct pd_source_tree *tree, size_t directory, const c
         free(real);
         return;
     }
-    const uint64_t identity[] = {status.st_dev, status.st_ino};
-    add_file(tree, (struct pd_source_file){pd_text_copy(pd_text_of(path + strlen(root))), real,
-                                           pd_key_of_bytes(identity, sizeof identity), directory, status.st_mtime});
+    add_file(tree,
+             (struct pd_source_file){pd_text_copy(pd_text_of(path + strlen(root))), real, directory, status.st_mtime});
 }
 
 static bool is_directory(const struct dirent *entry, const char *path) {
@@ -77,7 +76,7 @@ static void add_blob(struct pd_source_tree *tree, struct pd_text entry, const st
     if (pd_text_split(entry, "\t", &entry, &path) && pd_text_starts(entry, "100") && is_among(names, path) &&
         !pd_text_starts(path, ".") && !pd_text_contains(path, "/.")) {
         struct pd_text id = pd_text_take_last_word(&entry);
-        add_file(tree, (struct pd_source_file){pd_text_copy(path), pd_text_copy(id), pd_key_of_text(id)});
+        add_file(tree, (struct pd_source_file){pd_text_copy(path), pd_text_copy(id)});
     }
 }
 

@@ -49,17 +49,21 @@ pd_references pd_find_references(const struct pd_matrix sides[2], const struct p
     return pd_weigh_references(references, parameters);
 }
 
-struct weighted_value {
-    double value;
-    double weight;
-};
-
 static int by_value(const void *left, const void *right, void *unused) {
     (void)unused;
-    return PD_ORDER(((const struct weighted_value *)left)->value, ((const struct weighted_value *)right)->value);
+    return PD_ORDER(((const struct pd_weighted_value *)left)->value, ((const struct pd_weighted_value *)right)->value);
 }
 
-static double interquartile_mean(struct weighted_value *values, size_t count) {
+double pd_weighted_median(struct pd_weighted_value *values, size_t count) {
+    pd_sort(values, count, sizeof *values, by_value, NULL);
+    size_t middle = 0;
+    for (double below = values->weight; below < 0.5 && middle + 1 < count; below += values[middle].weight) {
+        middle++;
+    }
+    return values[middle].value;
+}
+
+static double interquartile_mean(struct pd_weighted_value *values, size_t count) {
     pd_sort(values, count, sizeof *values, by_value, NULL);
     double all = 0;
     for (size_t i = 0; i < count; i++) {
@@ -76,7 +80,7 @@ static double interquartile_mean(struct weighted_value *values, size_t count) {
 
 /* False if some run's scale is 0. */
 static bool estimate_side(const struct pd_matrix *side, const pd_references *references, double *scales) {
-    struct weighted_value *values = PD_NEW(struct weighted_value, references->count);
+    struct pd_weighted_value *values = PD_NEW(struct pd_weighted_value, references->count);
     uint32_t *next_cells = PD_NEW(uint32_t, references->count);
     bool all_positive = true;
     for (size_t run = 0; run < side->run_count; run++) {
@@ -85,7 +89,7 @@ static bool estimate_side(const struct pd_matrix *side, const pd_references *ref
             const struct pd_series *series = &side->features[reference.feature];
             bool has_cost = next_cells[i] < series->count && series->cells[next_cells[i]].run == run;
             double cost = has_cost ? series->cells[next_cells[i]++].cost : 0;
-            values[i] = (struct weighted_value){cost / reference.share, reference.weight};
+            values[i] = (struct pd_weighted_value){cost / reference.share, reference.weight};
         }
         scales[run] = interquartile_mean(values, references->count);
         all_positive &= scales[run] > 1e-9 * side->totals[run];
@@ -116,11 +120,11 @@ double pd_typical_ratio(double (*costs)[2], size_t count, double total, const st
         }
     }
     references = pd_weigh_references(references, parameters);
-    struct weighted_value *head_shares = PD_NEW(struct weighted_value, references.count);
+    struct pd_weighted_value *head_shares = PD_NEW(struct pd_weighted_value, references.count);
     for (size_t i = 0; i < references.count; i++) {
         const double *sides = costs[references.items[i].feature];
         head_shares[i] =
-            (struct weighted_value){sides[PD_HEAD] / (sides[PD_BASE] + sides[PD_HEAD]), references.items[i].weight};
+            (struct pd_weighted_value){sides[PD_HEAD] / (sides[PD_BASE] + sides[PD_HEAD]), references.items[i].weight};
     }
     double head_share = interquartile_mean(head_shares, references.count);
     free(head_shares);

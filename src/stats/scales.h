@@ -29,6 +29,14 @@ double *pd_estimate_scales(const struct pd_matrix sides[2], const pd_references 
  */
 double pd_typical_ratio(double (*costs)[2], size_t count, double total, const struct pd_parameters *parameters);
 
+struct pd_weighted_value {
+    double value;
+    double weight;
+};
+
+/* The weights add up to 1. It sorts the values. */
+double pd_weighted_median(struct pd_weighted_value *values, size_t count);
+
 /* Divides all by the base's mean. */
 void pd_normalise_scales(double *scales, const size_t runs[2]);
 

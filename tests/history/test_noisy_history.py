@@ -160,7 +160,8 @@ def test_filters_and_hiding_apply_to_every_version(tmp_path):
     names = History(edits=[step("task2", 1.3, 20), step("task3", 1.3, 30)]).write(tmp_path)
     assert steps(ask("history", "--focus", "stage2", *names, cwd=tmp_path)) == [("v0020", "regressed", "task2")]
     assert steps(ask("history", "-f", "task3", *names, cwd=tmp_path)) == [("v0030", "regressed", "task3")]
-    assert [name for _, _, name in steps(ask("history", "--hide", "task", *names, cwd=tmp_path))] == ["stage2", "stage3"]
+    hidden = ask("history", "--hide", "task", *names, cwd=tmp_path)
+    assert [name for _, _, name in steps(hidden)] == ["stage2", "stage3"]
 
 
 def test_the_answer_does_not_depend_on_threads_or_on_the_order_of_runs(tmp_path):

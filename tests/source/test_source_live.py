@@ -90,27 +90,27 @@ GO = """\
 package main
 
 import (
-	"os"
-	"runtime"
-	"runtime/pprof"
+    "os"
+    "runtime"
+    "runtime/pprof"
 )
 
 var kept [][]byte
 
 func grow(size int) {
-	kept = append(kept, make([]byte, size))
+    kept = append(kept, make([]byte, size))
 }
 
 func main() {
-	runtime.MemProfileRate = 1
-	for i := 0; i < 100; i++ {
-		grow(64)
-		grow(128)
-		kept = append(kept, make([]byte, 32))
-	}
-	runtime.GC()
-	file, _ := os.Create("heap.pb.gz")
-	pprof.Lookup("allocs").WriteTo(file, 0)
+    runtime.MemProfileRate = 1
+    for i := 0; i < 100; i++ {
+        grow(64)
+        grow(128)
+        kept = append(kept, make([]byte, 32))
+    }
+    runtime.GC()
+    file, _ := os.Create("heap.pb.gz")
+    pprof.Lookup("allocs").WriteTo(file, 0)
 }
 """
 

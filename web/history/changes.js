@@ -46,7 +46,8 @@ function causeEntry(history, {kind, step}, cause) {
   return entry(history, {...cause, name: html('code', {}, cause.name)}, step?.total ?? 0,
     html('p', {}, cause.summary),
     path.length > 1 && html('p', {class: 'why'}, path.join(' › ')),
-    kind === 'step' && from !== to && html('p', {class: 'doubt'}, `It may have come with any version from ${from} to ${to}.`),
+    kind === 'step' && from !== to &&
+      html('p', {class: 'doubt'}, `It may have come with any version from ${from} to ${to}.`),
     undoer >= 0 && html('p', {class: 'why'}, `Taken back in ${history.short_names[undoer]}.`),
     cause.source && quoteSource(cause.estimate > 0 ? cause.source : {...cause.source, lines: []}));
 }
@@ -64,7 +65,8 @@ function contentOf(history, change) {
     const where = drift.scope === 'total' ? 'spread over the functions that it calls' : `in ${places}`;
     const note = [growth && `it grew by ${growth.slice(1)}`, where !== `in ${drift.name}` && where].filter(Boolean);
     const figures = {...drift, verdict: 'regressed', name: html('code', {}, drift.name)};
-    return [html('ul', {}, entry(history, figures, history.versions[drift.indexes[0]].level, html('p', {}, note.join(', '))))];
+    const {level} = history.versions[drift.indexes[0]];
+    return [html('ul', {}, entry(history, figures, level, html('p', {}, note.join(', '))))];
   }
   const {causes, overall, total} = /** @type {Step} */ (step);
   if (!causes.length) {
@@ -106,7 +108,9 @@ export function changeList(history, changes) {
     return alike.length ? [html('h2', {}, title), ...alike.map((change) => article(history, change))] : [];
   });
   return html('section', {id: 'changes', class: 'card'},
-    !history.steps.length && !history.drifts.length && html('h2', {}, 'No lasting step was found, and nothing crept up.'),
+    !history.steps.length && !history.drifts.length &&
+      html('h2', {}, 'No lasting step was found, and nothing crept up.'),
     ...groups,
-    history.left_out > 0 && html('p', {class: 'why'}, `${history.left_out} smaller changes are left out; --limit 0 lists them.`));
+    history.left_out > 0 &&
+      html('p', {class: 'why'}, `${history.left_out} smaller changes are left out; --limit 0 lists them.`));
 }

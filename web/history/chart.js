@@ -53,7 +53,8 @@ export class Chart {
     const ends = Math.abs(this.y(low) - this.y(high)) < 14 ? [(low + high) / 2] : [high, low];
     this.element = html('figure', {},
       html('figcaption', {}, html('span', {class: 'title'}, ...plan.title), this.reading),
-      html('div', {class: 'ends'}, ...ends.map((end) => html('span', {style: `top: ${this.y(end)}px`}, plan.spell(end)))),
+      html('div', {class: 'ends'},
+        ...ends.map((end) => html('span', {style: `top: ${this.y(end)}px`}, plan.spell(end)))),
       this.picture);
     this.ends = ends;
   }

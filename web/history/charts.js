@@ -123,7 +123,8 @@ export class Charts {
     const reach = (FLAG_WIDTH / 2 / this.axis.clientWidth) * this.history.versions.length;
     const distance = (/** @type {Change} */ {span}) => Math.max(span[0] - position, position - span[1], 0);
     const near = (chart?.plan.marks ?? []).map(([change]) => change).filter((change) => distance(change) <= reach);
-    const [best] = near.sort((a, b) => Number(a.kind === 'drift') - Number(b.kind === 'drift') || distance(a) - distance(b));
+    const rank = (/** @type {Change} */ change) => (change.kind === 'drift' ? reach : distance(change));
+    const [best] = near.sort((a, b) => rank(a) - rank(b));
     if (best) {
       location.hash = best.id;
     }
@@ -186,7 +187,8 @@ export class Charts {
     fill(this.axis, ...names.flatMap((name, i) => {
       const centre = along(i, names.length) * width;
       const fits = i % stride === 0 && (i === 0 || centre + (room - TICK_GAP) / 2 <= width + 12);
-      return fits ? [html('span', {style: `left: ${centre}px; max-width: ${room - TICK_GAP / 2}px`}, html('bdi', {}, name))] : [];
+      const style = `left: ${centre}px; max-width: ${room - TICK_GAP / 2}px`;
+      return fits ? [html('span', {style}, html('bdi', {}, name))] : [];
     }));
   }
 

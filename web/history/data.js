@@ -107,19 +107,21 @@ export function changesOf({steps, drifts, reverted}) {
   const changes = [];
   steps.forEach((step, i) => {
     const middle = step.indexes[0] + 0.5;
-    changes.push({id: `step-${i + 1}`, kind: 'step', label: String(i + 1), span: [middle, middle], ...describeStep(step)});
+    const label = String(i + 1);
+    changes.push({id: `step-${label}`, kind: 'step', label, span: [middle, middle], ...describeStep(step)});
   });
   drifts.forEach((drift, i) => {
     const series = new Map();
     if (drift.series !== null) {
       series.set(drift.series, 'regressed');
     }
-    const span = drift.indexes;
-    changes.push({id: `drift-${i + 1}`, kind: 'drift', label: '↗', verdict: 'regressed', span, series, step: null, drift});
+    const id = `drift-${i + 1}`;
+    changes.push({id, kind: 'drift', label: '↗', verdict: 'regressed', span: drift.indexes, series, step: null, drift});
   });
   reverted.forEach((step, i) => {
     const [first, last] = step.indexes;
-    changes.push({id: `reverted-${i + 1}`, kind: 'reverted', label: '↩', span: [first - 0.5, last + 0.5], ...describeStep(step)});
+    const id = `reverted-${i + 1}`;
+    changes.push({id, kind: 'reverted', label: '↩', span: [first - 0.5, last + 0.5], ...describeStep(step)});
   });
   return changes;
 }

@@ -7,6 +7,7 @@ import {changesOf, growth} from './data.js';
 
 /** @typedef {import('./data.js').History} History */
 
+const SPEED_LEFT_IN = 'Too few functions show the machines\' speeds, so a slower machine looks like slower code.';
 const DARK_SYSTEM = matchMedia('(prefers-color-scheme: dark)');
 
 /** @param {NonNullable<History['gate']>} gate */
@@ -27,7 +28,7 @@ function summary(history) {
   const cautions = [
     ...history.speed_changes.map(({indexes, factor}) => `Everything moved together by ${percentOf(factor - 1, 1)} at ` +
       `${names[indexes[1]]}. That is the machine, or the whole program, and is taken out.`),
-    ...(isSpeedLeftIn ? ['Too few functions show the machines\' speeds, so a slower machine looks like slower code.'] : []),
+    ...(isSpeedLeftIn ? [SPEED_LEFT_IN] : []),
     ...history.warnings.map(({file, message}) => (file ? `${file}: ${message}` : message)),
   ];
   return html('section', {id: 'summary', class: 'card'},
@@ -35,7 +36,8 @@ function summary(history) {
       html('strong', {class: !hasChanged ? '' : last > first ? 'regressed' : 'improved'},
         growth(history, first, last) || change(last - first, unit)),
       html('span', {}, amounts([first, last], unit)),
-      html('span', {class: 'faint'}, `${history.metric}${history.per_phrase} over ${counted(versions.length, 'version')}` +
+      html('span', {class: 'faint'},
+        `${history.metric}${history.per_phrase} over ${counted(versions.length, 'version')}` +
         `${history.at_equal_speed ? ', at equal machine speed' : ''}: ${counts.join(', ')}`)),
     history.gate ? gateLine(history.gate) : null,
     ...cautions.slice(0, 5).map((text) => html('p', {class: 'caution'}, text)),

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "symbols/binary_search.h"
 
 /* Links made so far lead to files only, so nothing can be made outside the root through one. */
@@ -50,8 +51,7 @@ static char *choose_binary(struct pd_reading *reading, const struct pd_symbol_se
 }
 
 static bool make_root(struct pd_perf_mirror *mirror, struct pd_reading *reading) {
-    const char *temporary = getenv("TMPDIR");
-    mirror->root = pd_format("%s/profdiff-XXXXXX", temporary && temporary[0] ? temporary : P_tmpdir);
+    mirror->root = pd_temporary_pattern();
     PD_PUSH(mirror->made, mirror->root);
     return mkdtemp(mirror->root) || pd_reading_fail_file(reading, "cannot make %s: %s", mirror->root, strerror(errno));
 }
