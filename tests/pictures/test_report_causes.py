@@ -1,6 +1,7 @@
 """The causes at the top of the page, and how the changes of self cost below relate to them."""
 
 import pytest
+from edited_programs import BASE, LICENCE, SELF, exact, number, trees
 from pages import click, each, find, show_all, text
 from profiles import STEADY, folded, write_runs
 from tool import ask, run
@@ -119,3 +120,13 @@ def test_a_cause_s_words_stay_text(browser, show, write):
     assert texts(browser, "#causes .name") == [cause, outer, cause]
     assert text(browser, "#causes .spent") == ask("diff", *args)["causes"][0]["summary"] == f"in {callee}"
     assert texts(browser, "#causes :is(b, i, img)") == []
+
+
+@pytest.mark.needs("git")
+def test_a_cause_quotes_its_edited_line_as_text(browser, show, write):
+    hot = "sum = sum * 31 + *key;"
+    head = LICENCE + BASE.replace(hot, f"{hot} /* </pre><b> */")
+    sides = write("base", exact(BASE, SELF)), write("head", exact(head, {**SELF, hot: 9000}))
+    show(*sides, *trees(write, BASE, head))
+    assert text(browser, ".quote p") == f"src/app.c:{number(head, hot)}, edited"
+    assert text(browser, ".quote .named") == f"+ {number(head, hot)} {hot} /* </pre><b> */"

@@ -167,3 +167,16 @@ def test_a_functions_text_is_found_by_its_indentation(source, word, is_inside, w
     head = source.replace(word, "new_" + word, 1)
     sides = [write(f"{cost}", f"events: Ir\nfl=app.c\nfn=total\n{number(source, 'work')} {cost}\n") for cost in (5, 9)]
     assert ask("diff", *sides, *trees(write, source, head))["causes"][0]["source"]["edited"] is is_inside
+
+
+def test_a_recursive_call_is_not_the_line(write):
+    source = "void walk(struct node *node)\n{\n    check(node);\n    walk(node->next);\n}\n"
+
+    def side(name, cost):
+        stacks = {"walk (app.c:3);strlen (/usr/lib/string.c:9)": cost // 10,
+                  "walk (app.c:4);walk (app.c:3);strlen (/usr/lib/string.c:9)": cost, "other": 5000}
+        return write(name, "".join(f"{stack} {count}\n" for stack, count in stacks.items()))
+
+    options = "--kind", "exact", "--own", "walk", *trees(write, source, source, ("app.c", "app.c"))
+    (cause,) = ask("diff", *options, side("base", 1000), side("head", 3000))["causes"]
+    assert (cause["name"], *place(cause)) == ("walk", "app.c", 3, False)
