@@ -20,11 +20,14 @@ struct pd_text pd_address_server(const char *address) {
 }
 
 bool pd_check_address(const char *address, struct pd_error *error) {
-    struct pd_text user;
-    struct pd_text server;
-    return !pd_text_split_last(pd_address_server(address), "@", &user, &server) || !pd_text_contains(user, ":") ||
-           pd_fail(error, "the address of %.*s holds a password, which would show in results; put it in ~/.netrc",
-                   PD_SHOW(server));
+    struct pd_text start = pd_address_server(address);
+    struct pd_text port = {0};
+    /* A slash in a password ends the server's name early, and leaves a port that is no number. */
+    bool has_user = pd_text_split_last(start, "@", &start, NULL);
+    bool has_colon = pd_text_split_last(start, ":", NULL, &port) && !pd_text_ends(start, "]");
+    return !has_colon || (!has_user && pd_text_is_digits(port)) ||
+           pd_fail(error, "an address holds a password, or a port that is no number; a password would show in results, "
+                          "so put it in ~/.netrc");
 }
 
 /* Go refuses a second CPU profile while it is taking one. */

@@ -64,7 +64,7 @@ def serving(answer, tls=None):
             with contextlib.suppress(OSError):
                 answer(self)
 
-        do_POST = do_PATCH = do_GET
+        do_POST = do_PUT = do_PATCH = do_GET
 
         def body(self):
             return self.rfile.read(int(self.headers.get("Content-Length", 0)))
