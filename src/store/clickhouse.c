@@ -23,7 +23,6 @@ static const char *const SCHEMA[] = {
     " ENGINE = MergeTree ORDER BY (commit_id, batch) SETTINGS index_granularity = 1024",
 };
 
-#define NUMBER "toUInt64(0)"
 #define ENTRY_PARTS "arrayJoin([costs_part, times_part, line_costs_part, line_times_part])"
 
 enum {
@@ -57,17 +56,14 @@ static void add_list(pd_buffer *sql, const char *before, const uint64_t *items, 
 
 static bool take_number(void *context, struct pd_wire *wire, struct pd_error *error) {
     (void)error;
-    uint64_t number = pd_wire_u64(wire);
-    if (!wire->is_short) {
-        PD_PUSH(*(numbers *)context, number);
-    }
+    PD_PUSH(*(numbers *)context, pd_wire_u64(wire));
     return true;
 }
 
 /* Appends the query's column `found`. */
 static bool select_numbers(struct pd_store *store, const char *query, numbers *found, struct pd_error *error) {
     return pd_clickhouse_select(client_of(store),
-                                (struct pd_clickhouse_select){"found", NUMBER, query, NULL, take_number, found}, error);
+                                (struct pd_clickhouse_select){"found", "u", query, NULL, take_number, found}, error);
 }
 
 /* Appends what `expression` gives for each entry that has one of the ids. */
@@ -171,25 +167,18 @@ static bool take_entry(void *context, struct pd_wire *wire, struct pd_error *err
     for (size_t i = 0; i < PD_ENTRY_TEXTS; i++) {
         *pd_entry_text(&entry, i) = pd_wire_text(wire);
     }
-    if (!wire->is_short) {
-        visitor->of_entry(visitor->context, &entry);
-    }
+    visitor->of_entry(visitor->context, &entry);
     return true;
 }
 
 static bool list(struct pd_store *store, const char *condition, pd_entry_visitor *visit, void *context,
                  struct pd_error *error) {
-    pd_buffer blanks = {0};
-    for (size_t i = 0; i < PD_ENTRY_NUMBERS + PD_ENTRY_TEXTS; i++) {
-        pd_buffer_format(&blanks, "%s%s AS blank_%zu", i ? ", " : "", i < PD_ENTRY_NUMBERS ? NUMBER : "''", i);
-    }
     char *query = pd_format("SELECT " PD_ENTRY_COLUMNS " FROM " RUNS " WHERE %s", condition);
     struct visitor visitor = {.of_entry = visit, .context = context};
-    struct pd_clickhouse_select select = {PD_ENTRY_COLUMNS, pd_buffer_string(&blanks), query, NULL, take_entry,
+    struct pd_clickhouse_select select = {PD_ENTRY_COLUMNS, "uuuuuuuuuussssss", query, NULL, take_entry,
                                           &visitor};
     bool done = pd_clickhouse_select(client_of(store), select, error);
     free(query);
-    PD_RELEASE(blanks);
     return done;
 }
 
@@ -197,8 +186,7 @@ static bool take_stored_row(void *context, struct pd_wire *wire, struct pd_error
     const struct visitor *visitor = context;
     struct pd_stored_row row = pd_wire_row(wire);
     row.count = pd_wire_u64(wire);
-    pd_wire_u64(wire);
-    return wire->is_short || visitor->of_row(visitor->context, row, error);
+    return visitor->of_row(visitor->context, row, error);
 }
 
 /* Where a row comes first, those that it names come before it. So the order of first positions keeps them before it. */
@@ -220,7 +208,7 @@ static bool read_parts(struct pd_store *store, const struct pd_part_address *par
         add_list(&sql, " AND part", wanted.items, wanted.count);
         pd_buffer_format(&sql, " GROUP BY key");
         struct pd_clickhouse_select select = {
-            "key, sums, terms, place", "'', emptyArrayFloat64(), " NUMBER " AS a, " NUMBER " AS b",
+            "key, sums, terms, place", "sauu",
             pd_buffer_string(&sql),    "place, key",
             take_stored_row,           &visitor};
         done = pd_clickhouse_select(client_of(store), select, error);
@@ -283,7 +271,7 @@ static bool take_stack(void *context, struct pd_wire *wire, struct pd_error *err
     struct pd_text run = pd_wire_text(wire);
     struct pd_text stack = pd_wire_text(wire);
     double value = pd_wire_double(wire);
-    return wire->is_short || visitor->of_stack(visitor->context, run, stack, value, error);
+    return visitor->of_stack(visitor->context, run, stack, value, error);
 }
 
 static bool query(struct pd_store *store, const char *own, pd_stack_visitor *visit, void *context,
@@ -298,7 +286,7 @@ static bool query(struct pd_store *store, const char *own, pd_stack_visitor *vis
                   pd_text_contains(pd_buffer_text(&type), "Array(") ? "arrayStringConcat(stack, ';')" : "stack", own);
     struct visitor visitor = {.of_stack = visit, .context = context};
     struct pd_clickhouse_select select = {
-        "run_name, frames, cost", "'' AS a, '' AS b, toFloat64(0)", sql, "run_name, frames", take_stack, &visitor};
+        "run_name, frames, cost", "ssf", sql, "run_name, frames", take_stack, &visitor};
     done = done && pd_clickhouse_select(client_of(store), select, error);
     free(sql);
     PD_RELEASE(type);

@@ -6,6 +6,7 @@
 #include "input/http.h"
 
 static const double DEFAULT_TIMEOUT_NS = 300e9;
+static const char NOT_CLICKHOUSE[] = "the answer is not ClickHouse's";
 
 /* A user's profile on the server may say to return what there is when a limit is reached. These are the defaults, which
  * even a user who may change no setting can ask for. */
@@ -82,7 +83,7 @@ static bool send(const struct pd_clickhouse *client, const char *parameters, str
 /* Once a server has begun to answer, it can only put its error after what it has sent. */
 static bool fail_with_text(struct pd_text answer, const char *otherwise, struct pd_error *error) {
     struct pd_text message;
-    if (!pd_text_split(answer, "Code: ", NULL, &message)) {
+    if (!pd_text_split(answer, "Code: ", NULL, &message) || !pd_text_contains(message, "Exception")) {
         return pd_fail(error, "%s", otherwise);
     }
     pd_text_split(message, "\n", &message, NULL);
@@ -93,7 +94,7 @@ static bool fail_with_text(struct pd_text answer, const char *otherwise, struct 
 static bool keep_text(void *context, struct pd_text piece, struct pd_error *error) {
     enum { MOST_BYTES = 1 << 20 };
     pd_buffer_add(context, piece);
-    return ((pd_buffer *)context)->count <= MOST_BYTES || pd_fail(error, "this is not how ClickHouse answers");
+    return ((pd_buffer *)context)->count <= MOST_BYTES || pd_fail(error, "%s", NOT_CLICKHOUSE);
 }
 
 static bool send_for_nothing(const struct pd_clickhouse *client, const char *parameters, struct pd_text body,
@@ -101,7 +102,7 @@ static bool send_for_nothing(const struct pd_clickhouse *client, const char *par
     pd_buffer answer = {0};
     bool done = send(client, parameters,
                      (struct pd_http_request){.body = body, .receive = keep_text, .context = &answer}, error) &&
-                (!answer.count || fail_with_text(pd_buffer_text(&answer), "this is not how ClickHouse answers", error));
+                (!answer.count || fail_with_text(pd_buffer_text(&answer), NOT_CLICKHOUSE, error));
     PD_RELEASE(answer);
     return done;
 }
@@ -137,51 +138,68 @@ static void drop_start(pd_buffer *buffer, size_t kept) {
     }
 }
 
+/* The bytes of the row that starts the wire, after its mark. */
+static struct pd_text take_columns(struct pd_wire *wire, const char *types) {
+    const char *start = wire->rest.data;
+    for (; *types; types++) {
+        uint64_t count = *types == 's' || *types == 'a' ? pd_wire_count(wire) & UINT32_MAX : 1;
+        pd_wire_bytes(wire, count * (*types == 's' ? 1 : sizeof(uint64_t)));
+    }
+    return pd_text_between(start, wire->rest.data);
+}
+
 static bool take_rows(void *context, struct pd_text piece, struct pd_error *error) {
     struct selection *selection = context;
+    const struct pd_clickhouse_select *select = &selection->select;
     drop_start(&selection->tail, TAIL_SIZE);
     pd_buffer_add(&selection->tail, piece);
     pd_buffer_add(&selection->pending, piece);
+    struct pd_text tail = pd_buffer_text(&selection->tail);
     struct pd_text rest = pd_buffer_text(&selection->pending);
     while (rest.size && rest.data[0] == ROW_MARK) {
         struct pd_wire wire = {pd_text_after(rest, 1)};
-        if (!selection->select.take_row(selection->select.context, &wire, error)) {
-            return false;
-        }
+        struct pd_wire row = {take_columns(&wire, select->types)};
         if (wire.is_short) {
             break;
+        }
+        if (!select->take_row(select->context, &row, error)) {
+            return fail_with_text(tail, error->message, error);
         }
         rest = wire.rest;
     }
     bool is_runaway = rest.size > TAIL_SIZE && rest.data[0] != ROW_MARK;
     drop_start(&selection->pending, rest.size);
-    return !is_runaway || fail_with_text(pd_buffer_text(&selection->tail), "this is not how ClickHouse answers", error);
+    return !is_runaway || fail_with_text(tail, NOT_CLICKHOUSE, error);
 }
 
-/* The blanks are all zero bytes, which nothing that slipped in before or after them would be. */
-static bool is_end(const pd_buffer *row) {
-    bool is_blank = row->count > 1;
-    for (size_t i = 1; i < row->count; i++) {
-        is_blank &= !row->items[i];
-    }
-    return is_blank && row->items[0] == END_MARK;
+static bool is_end(struct pd_text rest, const char *types) {
+    struct pd_wire wire = {pd_text_after(rest, 1)};
+    take_columns(&wire, types);
+    return rest.size && rest.data[0] == END_MARK && !wire.is_short && !wire.rest.size;
+}
+
+static const char *blank_of(char type) {
+    return type == 'u' ? "toUInt64(0)" : type == 'f' ? "toFloat64(0)" : type == 's' ? "''" : "emptyArrayFloat64()";
 }
 
 bool pd_clickhouse_select(const struct pd_clickhouse *client, struct pd_clickhouse_select select,
                           struct pd_error *error) {
-    char *sql =
-        pd_format("SELECT mark, %s FROM (SELECT toUInt8(%d) AS mark, %s FROM (%s) UNION ALL SELECT toUInt8(%d), "
-                  "%s) ORDER BY mark%s%s FORMAT RowBinary",
-                  select.columns, ROW_MARK, select.columns, select.query, END_MARK, select.blanks,
-                  select.order ? ", " : "", select.order ? select.order : "");
+    pd_buffer sql = {0};
+    pd_buffer_format(&sql, "SELECT mark, %s FROM (SELECT toUInt8(%d) AS mark, %s FROM (%s) UNION ALL SELECT toUInt8(%d)",
+                     select.columns, ROW_MARK, select.columns, select.query, END_MARK);
+    for (size_t i = 0; select.types[i]; i++) {
+        pd_buffer_format(&sql, ", %s AS blank_%zu", blank_of(select.types[i]), i);
+    }
+    pd_buffer_format(&sql, ") ORDER BY mark%s%s FORMAT RowBinary", select.order ? ", " : "",
+                     select.order ? select.order : "");
     struct selection selection = {select};
-    struct pd_http_request request = {.body = pd_text_of(sql), .receive = take_rows, .context = &selection};
+    struct pd_http_request request = {.body = pd_buffer_text(&sql), .receive = take_rows, .context = &selection};
     bool done =
         send(client, NO_PARTIAL_RESULTS, request, error) &&
-        (is_end(&selection.pending) ||
+        (is_end(pd_buffer_text(&selection.pending), select.types) ||
          fail_with_text(pd_buffer_text(&selection.tail), "the answer is cut short, or is not ClickHouse's", error));
     PD_RELEASE(selection.pending);
     PD_RELEASE(selection.tail);
-    free(sql);
+    PD_RELEASE(sql);
     return done;
 }

@@ -29,13 +29,11 @@ PD_MUST_CHECK bool pd_clickhouse_insert(const struct pd_clickhouse *client, cons
 
 struct pd_clickhouse_select {
     const char *columns; /* names of the query's */
-    const char *blanks;  /* a constant of each one's type */
+    const char *types;   /* a letter for each: u for UInt64, f for Float64, s for String, a for Array(Float64) */
     const char *query;
     const char *order; /* columns, or NULL */
 
-    /* Takes one row off the wire. If that leaves it short, the row is to be ignored, and comes again with more bytes.
-     */
-    bool (*take_row)(void *context, struct pd_wire *wire, struct pd_error *error);
+    bool (*take_row)(void *context, struct pd_wire *row, struct pd_error *error);
     void *context;
 };
 

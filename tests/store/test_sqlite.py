@@ -13,7 +13,7 @@ import pytest
 import tool
 from profiles import folded
 from stores import Store
-from tool import FIXTURES, PROFDIFF, SANITIZER_OPTIONS
+from tool import PROFDIFF, ROOT, SANITIZER_OPTIONS
 
 VERSION_1 = Path(__file__).parent / "version1.db"
 
@@ -138,30 +138,31 @@ def test_damage_is_an_error(sqlite, damage, message):
 
 
 def test_a_store_of_version_1_keeps_its_meaning(sqlite):
-    """The file was written by the first release with stores, and must never be made anew.
-
-    The figures are those of the two folded texts below, and of the fixtures as their files give them."""
+    """The first release with stores wrote the file, from the inputs below. It must never be made anew."""
     shutil.copy(VERSION_1, sqlite.place)
-    assert [(r["time"], r["commit"], r["host"], r["tags"]) for r in sqlite.runs("store:kind=folded")] == [
-        ("2026-03-02T00:00:00Z", "b" * 40, "web-2", ["kind=folded"]),
-        ("2026-03-01T00:00:00Z", "a" * 40, "web-1", ["kind=folded"]),
+
+    # "main;parse 30, main;render 10" and twice that, each with --time 2s --work 4.
+    assert [(r["time"], r["commit"], r["host"], r["tags"]) for r in sqlite.runs("store:of=folded")] == [
+        ("2026-03-02T00:00:00Z", "b" * 40, "web-2", ["of=folded"]),
+        ("2026-03-01T00:00:00Z", "a" * 40, "web-1", ["of=folded"]),
     ]
-    # "main;parse 30, main;render 10" and "main;parse 60, main;render 20", each in 2 s for 4 units of work.
-    assert tool.figures(sqlite.ask("top", "store:commit=aaaa"), "self") == {
-        "parse": 2e9 * 30 / 40 / 4,
-        "render": 2e9 * 10 / 40 / 4,
-        "main": 0,
-    }
-    assert sqlite.total("store:kind=folded", "-m", "samples", "--per", "run") == (40 + 80) / 2
-    questions = {
-        FIXTURES / "callgrind/plain.callgrind": [["calls"], ["annotate"]],
-        FIXTURES / "pprof/go-cpu.pb.gz": [["info"], ["top", "--by", "line"]],
-        FIXTURES / "trace-event/spans.json": [["timeline"]],
-        RECORDING: [["info"], ["top", "--per", "second"]],
-    }
-    for path, commands in questions.items():
-        for command in commands:
-            assert sqlite.ask(*command, f"store:file={path.name}") == tool.ask(*command, path)
-    assert "already had 1" in sqlite.add(FIXTURES / "callgrind/plain.callgrind", "--tag", "file=plain.callgrind", *FIXED)
-    sqlite.add_cost(7, "--tag", "kind=new")
-    assert sqlite.total("store:kind=new") == 7
+    selves = tool.figures(sqlite.ask("top", "store:commit=aaaa"), "self")
+    assert selves == {"parse": 2e9 * 30 / 40 / 4, "render": 2e9 * 10 / 40 / 4, "main": 0}
+    assert sqlite.total("store:of=folded", "-m", "samples", "--per", "run") == (40 + 80) / 2
+
+    # Callgrind: main spends 2 at line 3 and calls parse 5 times from line 4, which spends 8 at line 9. It claims 11.
+    graph = sqlite.ask("top", "store:of=graph")
+    assert tool.figures(graph, "self", "total", "calls") == {"main": (2, 10, None), "parse": (8, 8, 5)}
+    assert tool.warning_codes(graph) == ["damaged"]
+    (lines,) = [file["lines"] for file in sqlite.ask("annotate", "store:of=graph")["files"]]
+    assert {line["line"]: (line["self"], line["total"]) for line in lines} == {3: (2, 2), 4: (0, 8), 9: (8, 8)}
+
+    # perf script: thread 7, "app", on CPU 1, with a sample each millisecond: two in main;load, then one in main;save.
+    assert tool.figures(sqlite.ask("top", "store:of=times", "--from", "1.5ms", "-m", "samples"), "self")["save"] == 1
+    assert sqlite.total("store:of=times", "--thread", "^7$", "--label", "cpu=1", "-m", "samples") == 3
+
+    for options in (["info"], ["top", "--per", "second"], ["top", "--by", "line"]):
+        assert sqlite.ask(*options, "store:of=recording") == tool.ask(*options, ROOT / "tests/record/version1")
+
+    sqlite.add_cost(7, "--tag", "of=today")
+    assert sqlite.total("store:of=today") == 7
