@@ -166,9 +166,9 @@ bool pd_list_stored_versions(const struct pd_settings *settings, const char *sel
                              struct pd_error *error) {
     struct pd_selector all;
     struct pd_catalog catalog = {0};
-    bool done = pd_select_in_git_order(settings, selector, &all, &catalog, error);
+    struct pd_store *store = pd_select_in_git_order(settings, selector, &all, &catalog, error);
     struct pd_table namesakes = {0};
-    for (size_t i = 0; done && i < catalog.versions.count; i++) {
+    for (size_t i = 0; store && i < catalog.versions.count; i++) {
         const struct pd_entry *first = &catalog.entries.items[catalog.versions.items[i].first];
         struct pd_selector own = all;
         own.commit = pd_text_copy(pd_version_commit(first));
@@ -180,18 +180,22 @@ bool pd_list_stored_versions(const struct pd_settings *settings, const char *sel
         char *name = earlier ? pd_format("%s (%u)", time.text, earlier + 1)
                              : pd_format("%s", own.commit[0] ? own.commit : time.text);
         PD_PUSH(*versions, (struct pd_stored_version){name, pd_selector_spell(&own), (int64_t)first->time});
+        struct pd_catalog version = {catalog.entries, {&catalog.versions.items[i], 1}};
+        pd_add_stored_versions(&PD_LAST(*versions).inputs, store, &version, PD_LAST(*versions).selector,
+                               pd_most_stored_runs(&settings->store));
         free(own.commit);
     }
     pd_table_release(&namesakes);
     pd_catalog_release(&catalog);
     pd_selector_release(&all);
-    return done;
+    return store != NULL;
 }
 
 void pd_stored_versions_release(pd_stored_versions *versions) {
     PD_EACH (version, *versions) {
         free(version->name);
         free(version->selector);
+        pd_inputs_release(&version->inputs);
     }
     PD_RELEASE(*versions);
 }

@@ -33,9 +33,10 @@ struct pd_store *pd_select_in_git_order(const struct pd_settings *settings, cons
                                         struct pd_error *error);
 
 struct pd_stored_version {
-    char *name;     /* its commit; without one, its time */
-    char *selector; /* the `store:` operand that gives its runs */
-    int64_t time;   /* of its first run, in seconds since 1970 */
+    char *name;       /* its commit; without one, its time */
+    char *selector;   /* the `store:` operand that gives its runs */
+    int64_t time;     /* of its first run, in seconds since 1970 */
+    pd_inputs inputs; /* what the selector gives, found without asking the store again */
 };
 
 typedef PD_ARRAY(struct pd_stored_version) pd_stored_versions;

@@ -24,7 +24,8 @@ static bool list_stored(struct pd_loaded_versions *versions, const char *selecto
     make_room(versions, done ? stored.count : 0);
     for (size_t i = 0; done && i < stored.count; i++) {
         versions->names[i] = pd_text_copy(pd_text_of(stored.items[i].name));
-        done = pd_inputs_add(&versions->sources[i].inputs, stored.items[i].selector, &versions->settings->store, error);
+        versions->sources[i].inputs = stored.items[i].inputs;
+        stored.items[i].inputs = (pd_inputs){0};
     }
     pd_stored_versions_release(&stored);
     return done;

@@ -38,8 +38,21 @@ static struct pd_input input_of_pool(struct pd_store *store, const char *operand
         has_one_commit &= pd_text_equal(entry->commit, first->commit);
         input.is_clean &= !entry->has_edits;
     }
+    stored->ticket = count == 1 ? pd_store_expect(store, *stored->costs[0], *stored->costs[1]) : 0;
     input.commit = has_one_commit ? pd_text_copy(first->commit) : NULL;
     return input;
+}
+
+void pd_add_stored_versions(pd_inputs *inputs, struct pd_store *store, const struct pd_catalog *catalog,
+                            const char *operand, size_t most_runs) {
+    struct pd_pools pools = pd_pool_runs(catalog, most_runs);
+    pd_id first = 0;
+    PD_EACH (end, pools.ends) {
+        PD_PUSH(*inputs,
+                input_of_pool(store, operand, catalog->entries.items, pools.entries.items + first, *end - first));
+        first = *end;
+    }
+    pd_pools_release(&pools);
 }
 
 static bool add_queried_runs(pd_inputs *inputs, const char *operand, const struct pd_store_settings *settings,
@@ -67,14 +80,9 @@ bool pd_add_stored_inputs(pd_inputs *inputs, const char *operand, const struct p
     done = store && pd_catalog_select(&catalog, store, &selector, error) &&
            (catalog.entries.count || pd_fail(error, "%s: no run in %s matches; 'profdiff store list' shows what it has",
                                              operand, pd_store_name(store)));
-    struct pd_pools pools = done ? pd_pool_runs(&catalog, pd_most_stored_runs(settings)) : (struct pd_pools){0};
-    pd_id first = 0;
-    PD_EACH (end, pools.ends) {
-        PD_PUSH(*inputs,
-                input_of_pool(store, operand, catalog.entries.items, pools.entries.items + first, *end - first));
-        first = *end;
+    if (done) {
+        pd_add_stored_versions(inputs, store, &catalog, operand, pd_most_stored_runs(settings));
     }
-    pd_pools_release(&pools);
     pd_catalog_release(&catalog);
     pd_selector_release(&selector);
     return done;
@@ -102,8 +110,11 @@ bool pd_read_stored_input(const struct pd_input *input, struct pd_detail detail,
                        input->path);
     }
     struct pd_decoder *decoder = pd_decoder_new(detail, stored->runs, stored->runs + reads_times);
-    bool done = pd_store_read(stored->store, stored->costs[detail.lines], stored->runs, decode_row, decoder, error) &&
-                pd_store_read(stored->store, times, reads_times, decode_row, decoder, error);
+    bool done =
+        (stored->runs == 1
+             ? pd_store_read_expected(stored->store, stored->ticket, detail.lines, decode_row, decoder, error)
+             : pd_store_read(stored->store, stored->costs[detail.lines], stored->runs, decode_row, decoder, error)) &&
+        pd_store_read(stored->store, times, reads_times, decode_row, decoder, error);
     struct pd_profile *profile = done ? pd_decoder_finish(decoder, input->path, warnings, error) : NULL;
     pd_decoder_free(decoder);
     if (profile) {

@@ -8,8 +8,15 @@ struct pd_backend {
     bool (*add)(struct pd_store *store, struct pd_new_entry *entries, size_t count, struct pd_error *error);
     bool (*list)(struct pd_store *store, const char *condition, pd_entry_visitor *visit, void *context,
                  struct pd_error *error);
-    bool (*read)(struct pd_store *store, const struct pd_part_address *parts, size_t count, pd_row_visitor *visit,
-                 void *context, struct pd_error *error);
+
+    /* Gives each part's rows in its own buffer, which starts empty. */
+    bool (*fetch)(struct pd_store *store, const struct pd_part_address *parts, size_t count, pd_buffer *rows,
+                  struct pd_error *error);
+
+    /* As pd_store_read, for a server, which adds the rows up; NULL for a file. */
+    bool (*add_up)(struct pd_store *store, const struct pd_part_address *parts, size_t count, pd_row_visitor *visit,
+                   void *context, struct pd_error *error);
+
     bool (*remove)(struct pd_store *store, const uint64_t *ids, size_t count, struct pd_error *error);
     bool (*query)(struct pd_store *store, const char *sql, pd_stack_visitor *visit, void *context,
                   struct pd_error *error);
@@ -24,6 +31,7 @@ struct pd_backend {
 struct pd_store {
     const struct pd_backend *backend;
     char *name;
+    struct pd_read_ahead *ahead[2]; /* of costs without lines, and with them; NULL until a part is expected */
 };
 
 struct pd_store *pd_sqlite_open(const char *path, enum pd_store_use use, struct pd_error *error);

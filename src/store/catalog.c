@@ -31,7 +31,7 @@ static void keep_entry(void *context, const struct pd_entry *entry) {
     }
 }
 
-/* Git is asked only if the store does not know the commit as it is typed, which spares a history a process for each. */
+/* Git is asked only if the store does not know the commit as it is typed. */
 static bool list_entries(struct pd_catalog *catalog, struct pd_store *store, struct pd_selector *selector,
                          struct pd_error *error) {
     if (!pd_store_list(store, selector, keep_entry, catalog, error)) {

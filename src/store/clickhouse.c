@@ -175,46 +175,84 @@ static bool list(struct pd_store *store, const char *condition, pd_entry_visitor
                  struct pd_error *error) {
     char *query = pd_format("SELECT " PD_ENTRY_COLUMNS " FROM " RUNS " WHERE %s", condition);
     struct visitor visitor = {.of_entry = visit, .context = context};
-    struct pd_clickhouse_select select = {PD_ENTRY_COLUMNS, "uuuuuuuuuussssss", query, NULL, take_entry,
-                                          &visitor};
+    struct pd_clickhouse_select select = {PD_ENTRY_COLUMNS, "uuuuuuuuuussssss", query, NULL, take_entry, &visitor};
     bool done = pd_clickhouse_select(client_of(store), select, error);
     free(query);
     return done;
 }
 
-static bool take_stored_row(void *context, struct pd_wire *wire, struct pd_error *error) {
+static void add_rows_of_parts(pd_buffer *sql, const struct pd_part_address *parts, size_t count) {
+    numbers localities = {0};
+    numbers wanted = {0};
+    for (size_t i = 0; i < count; i++) {
+        PD_PUSH(localities, parts[i].locality);
+        PD_PUSH(wanted, parts[i].part);
+    }
+    add_list(sql, " FROM " ROWS " WHERE locality", localities.items, count);
+    add_list(sql, " AND part", wanted.items, count);
+    PD_RELEASE(wanted);
+    PD_RELEASE(localities);
+}
+
+struct fetching {
+    struct pd_table places; /* by part */
+    pd_buffer *rows;
+};
+
+static bool take_row_of_part(void *context, struct pd_wire *wire, struct pd_error *error) {
+    const struct fetching *fetching = context;
+    pd_id place = pd_table_find(&fetching->places, pd_key_of_number(pd_wire_u64(wire), 0));
+    pd_wire_u64(wire);
+    if (place != PD_NONE) {
+        pd_buffer_add(&fetching->rows[place], wire->rest);
+    }
+    return place != PD_NONE || pd_fail(error, "the answer holds a row that was not asked for");
+}
+
+static bool fetch(struct pd_store *store, const struct pd_part_address *parts, size_t count, pd_buffer *rows,
+                  struct pd_error *error) {
+    struct fetching fetching = {.rows = rows};
+    for (size_t i = 0; i < count; i++) {
+        pd_table_intern(&fetching.places, pd_key_of_number(parts[i].part, 0), i);
+    }
+    pd_buffer sql = {0};
+    pd_buffer_format(&sql, "SELECT part, position, key, figures");
+    add_rows_of_parts(&sql, parts, count);
+    struct pd_clickhouse_select select = {
+        "part, position, key, figures", "uusa", pd_buffer_string(&sql), "part, position", take_row_of_part, &fetching};
+    bool done = pd_clickhouse_select(client_of(store), select, error);
+    for (size_t i = 0; i < count; i++) {
+        pd_id first = pd_table_find(&fetching.places, pd_key_of_number(parts[i].part, 0));
+        if (first != i) {
+            pd_buffer_add(&rows[i], pd_buffer_text(&rows[first]));
+        }
+    }
+    PD_RELEASE(sql);
+    pd_table_release(&fetching.places);
+    return done;
+}
+
+static bool take_sum(void *context, struct pd_wire *wire, struct pd_error *error) {
     const struct visitor *visitor = context;
     struct pd_stored_row row = pd_wire_row(wire);
     row.count = pd_wire_u64(wire);
     return visitor->of_row(visitor->context, row, error);
 }
 
-/* Where a row comes first, those that it names come before it. So the order of first positions keeps them before it. */
-static bool read_parts(struct pd_store *store, const struct pd_part_address *parts, size_t count, pd_row_visitor *visit,
-                       void *context, struct pd_error *error) {
+/* In the run where a row stands earliest, those that it names stand before it. So they come first here too. */
+static bool add_up(struct pd_store *store, const struct pd_part_address *parts, size_t count, pd_row_visitor *visit,
+                   void *context, struct pd_error *error) {
     struct visitor visitor = {.of_row = visit, .context = context};
     bool done = true;
     for (size_t first = 0; done && first < count; first += MOST_LISTED) {
-        numbers localities = {0};
-        numbers wanted = {0};
-        for (size_t i = first; i < first + batch_size(count, first); i++) {
-            PD_PUSH(localities, parts[i].locality);
-            PD_PUSH(wanted, parts[i].part);
-        }
         pd_buffer sql = {0};
-        pd_buffer_format(&sql, "SELECT key, sumForEach(figures) AS sums, count() AS terms, min(position) AS place"
-                               " FROM " ROWS);
-        add_list(&sql, " WHERE locality", localities.items, localities.count);
-        add_list(&sql, " AND part", wanted.items, wanted.count);
+        pd_buffer_format(&sql, "SELECT key, sumForEach(figures) AS sums, count() AS terms, min(position) AS place");
+        add_rows_of_parts(&sql, parts + first, batch_size(count, first));
         pd_buffer_format(&sql, " GROUP BY key");
         struct pd_clickhouse_select select = {
-            "key, sums, terms, place", "sauu",
-            pd_buffer_string(&sql),    "place, key",
-            take_stored_row,           &visitor};
+            "key, sums, terms, place", "sauu", pd_buffer_string(&sql), "place, key", take_sum, &visitor};
         done = pd_clickhouse_select(client_of(store), select, error);
         PD_RELEASE(sql);
-        PD_RELEASE(wanted);
-        PD_RELEASE(localities);
     }
     return done;
 }
@@ -285,8 +323,8 @@ static bool query(struct pd_store *store, const char *own, pd_stack_visitor *vis
                   " sum(CAST(value AS Float64)) AS cost FROM (\n%s\n) GROUP BY run_name, frames",
                   pd_text_contains(pd_buffer_text(&type), "Array(") ? "arrayStringConcat(stack, ';')" : "stack", own);
     struct visitor visitor = {.of_stack = visit, .context = context};
-    struct pd_clickhouse_select select = {
-        "run_name, frames, cost", "ssf", sql, "run_name, frames", take_stack, &visitor};
+    struct pd_clickhouse_select select = {"run_name, frames, cost", "ssf",      sql,
+                                          "run_name, frames",       take_stack, &visitor};
     done = done && pd_clickhouse_select(client_of(store), select, error);
     free(sql);
     PD_RELEASE(type);
@@ -338,8 +376,8 @@ static bool find_schema(struct server_store *server, enum pd_store_use use, stru
 
 struct pd_store *pd_clickhouse_open(const char *place, const struct pd_store_settings *settings, enum pd_store_use use,
                                     struct pd_error *error) {
-    static const struct pd_backend BACKEND = {add,          list,      read_parts, remove_entries, query,
-                                              close_server, "unhex('", "')",       "position"};
+    static const struct pd_backend BACKEND = {add,   list,         fetch,     add_up, remove_entries,
+                                              query, close_server, "unhex('", "')",   "position"};
     struct server_store *server = PD_NEW(struct server_store, 1);
     server->store = (struct pd_store){&BACKEND, pd_format("%s", place)};
     bool done = pd_clickhouse_init(&server->client, place, settings->limits.timeout_ns, error) &&

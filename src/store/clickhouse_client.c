@@ -185,7 +185,8 @@ static const char *blank_of(char type) {
 bool pd_clickhouse_select(const struct pd_clickhouse *client, struct pd_clickhouse_select select,
                           struct pd_error *error) {
     pd_buffer sql = {0};
-    pd_buffer_format(&sql, "SELECT mark, %s FROM (SELECT toUInt8(%d) AS mark, %s FROM (%s) UNION ALL SELECT toUInt8(%d)",
+    pd_buffer_format(&sql,
+                     "SELECT mark, %s FROM (SELECT toUInt8(%d) AS mark, %s FROM (%s) UNION ALL SELECT toUInt8(%d)",
                      select.columns, ROW_MARK, select.columns, select.query, END_MARK);
     for (size_t i = 0; select.types[i]; i++) {
         pd_buffer_format(&sql, ", %s AS blank_%zu", blank_of(select.types[i]), i);

@@ -6,6 +6,7 @@ library_sources += files(
   'encode.c',
   'own_query.c',
   'pools.c',
+  'read_ahead.c',
   'selector.c',
   'sqlite.c',
   'store.c',

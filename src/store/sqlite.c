@@ -187,21 +187,16 @@ static bool fetch_part(struct file_store *file, uint64_t part, pd_buffer *packed
     return done;
 }
 
-static bool read_parts(struct pd_store *store, const struct pd_part_address *parts, size_t count, pd_row_visitor *visit,
-                       void *context, struct pd_error *error) {
+static bool fetch(struct pd_store *store, const struct pd_part_address *parts, size_t count, pd_buffer *rows,
+                  struct pd_error *error) {
     pd_buffer packed = {0};
-    pd_buffer rows = {0};
     bool done = true;
     for (size_t i = 0; done && i < count; i++) {
         done = fetch_part((struct file_store *)store, parts[i].part, &packed, error) &&
-               (pd_wire_decompress(&rows, pd_buffer_text(&packed)) ||
+               (pd_wire_decompress(&rows[i], pd_buffer_text(&packed)) ||
                 pd_fail(error, "the run is damaged: its checksum is wrong"));
-        for (struct pd_wire wire = {pd_buffer_text(&rows)}; done && wire.rest.size && !wire.is_short;) {
-            done = visit(context, pd_wire_row(&wire), error);
-        }
     }
     PD_RELEASE(packed);
-    PD_RELEASE(rows);
     return done;
 }
 
@@ -295,8 +290,8 @@ static bool open_file(struct file_store *file, const char *path, enum pd_store_u
 
 struct pd_store *pd_sqlite_open(const char *path, enum pd_store_use use, struct pd_error *error) {
     static const struct pd_library_function WANTED[] = {FUNCTIONS(LIST)};
-    static const struct pd_backend BACKEND = {add,        list,      read_parts,   remove_entries, query,
-                                              close_file, "CAST(x'", "' AS TEXT)", "instr"};
+    static const struct pd_backend BACKEND = {add,   list,       fetch,     NULL,         remove_entries,
+                                              query, close_file, "CAST(x'", "' AS TEXT)", "instr"};
     if (!path[0]) {
         pd_error_set(error, "--store names no place");
         return NULL;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "store/backend.h"
+#include "store/read_ahead.h"
 
 uint64_t *pd_entry_number(struct pd_entry *entry, size_t index) {
     uint64_t *before_parts[] = {&entry->id, &entry->run, &entry->class, &entry->time, &entry->batch, &entry->has_edits};
@@ -37,6 +38,9 @@ struct pd_store *pd_store_open(const struct pd_store_settings *settings, enum pd
 
 void pd_store_close(struct pd_store *store) {
     if (store) {
+        for (size_t i = 0; i < PD_COUNT_OF(store->ahead) && store->ahead[i]; i++) {
+            pd_read_ahead_free(store->ahead[i]);
+        }
         free(store->name);
         store->backend->close(store);
     }
@@ -103,9 +107,45 @@ bool pd_store_list(struct pd_store *store, const struct pd_selector *selector, p
     return done || name_failure(store, error);
 }
 
+static bool visit_rows(struct pd_text rows, pd_row_visitor *visit, void *context, struct pd_error *error) {
+    bool done = true;
+    for (struct pd_wire wire = {rows}; done && wire.rest.size && !wire.is_short;) {
+        done = visit(context, pd_wire_row(&wire), error);
+    }
+    return done;
+}
+
 bool pd_store_read(struct pd_store *store, const struct pd_part_address *parts, size_t count, pd_row_visitor *visit,
                    void *context, struct pd_error *error) {
-    return store->backend->read(store, parts, count, visit, context, error) || name_failure(store, error);
+    if (count > 1 && store->backend->add_up) {
+        return store->backend->add_up(store, parts, count, visit, context, error) || name_failure(store, error);
+    }
+    pd_buffer rows = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < count; i++) {
+        rows.count = 0;
+        done = store->backend->fetch(store, &parts[i], 1, &rows, error) &&
+               visit_rows(pd_buffer_text(&rows), visit, context, error);
+    }
+    PD_RELEASE(rows);
+    return done || name_failure(store, error);
+}
+
+size_t pd_store_expect(struct pd_store *store, struct pd_part_address plain, struct pd_part_address with_lines) {
+    for (size_t i = 0; i < PD_COUNT_OF(store->ahead) && !store->ahead[i]; i++) {
+        store->ahead[i] = pd_read_ahead_new();
+    }
+    pd_read_ahead_expect(store->ahead[true], with_lines);
+    return pd_read_ahead_expect(store->ahead[false], plain);
+}
+
+bool pd_store_read_expected(struct pd_store *store, size_t ticket, bool with_lines, pd_row_visitor *visit,
+                            void *context, struct pd_error *error) {
+    pd_buffer rows = {0};
+    bool done = pd_read_ahead_take(store->ahead[with_lines], store, ticket, &rows, error) &&
+                visit_rows(pd_buffer_text(&rows), visit, context, error);
+    PD_RELEASE(rows);
+    return done || name_failure(store, error);
 }
 
 bool pd_store_remove(struct pd_store *store, const uint64_t *ids, size_t count, struct pd_error *error) {

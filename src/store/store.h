@@ -99,6 +99,12 @@ PD_MUST_CHECK bool pd_store_list(struct pd_store *store, const struct pd_selecto
 PD_MUST_CHECK bool pd_store_read(struct pd_store *store, const struct pd_part_address *parts, size_t count,
                                  pd_row_visitor *visit, void *context, struct pd_error *error);
 
+/* For a lone run's costs, without lines and with them. Announcing them in the order of reading lets a server send many
+ * at once. The first gives the ticket that the second takes, and is not to be called while any thread reads. */
+size_t pd_store_expect(struct pd_store *store, struct pd_part_address plain, struct pd_part_address with_lines);
+PD_MUST_CHECK bool pd_store_read_expected(struct pd_store *store, size_t ticket, bool with_lines, pd_row_visitor *visit,
+                                          void *context, struct pd_error *error);
+
 PD_MUST_CHECK bool pd_store_remove(struct pd_store *store, const uint64_t *ids, size_t count, struct pd_error *error);
 
 /* Runs the user's SQL, whose columns include run, stack and value. It gives each run's stacks together, as frames with

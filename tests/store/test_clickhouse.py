@@ -7,7 +7,7 @@ import threading
 import pytest
 import tool
 from clickhouse_server import PASSWORD, free_port
-from profiles import folded
+from profiles import STEADY, folded, write_runs
 from stores import Store, make_certificate, serving
 
 pytestmark = pytest.mark.needs("clickhouse-server")
@@ -17,7 +17,12 @@ OWN_QUERY = ["--store-query", "SELECT number % 2 AS run, concat('main;f', toStri
              " FROM system.numbers LIMIT 300"]
 
 # What tells each request from the others, and the options that lead to it.
-REQUESTS = {"entries": (b"WHERE time >=", []), "rows": (b"sumForEach", []), "own": (b"run_name", OWN_QUERY)}
+REQUESTS = {
+    "entries": (b"WHERE time >=", []),
+    "rows": (b"WHERE locality", []),
+    "sums": (b"sumForEach", ["--store-runs", "2"]),
+    "own": (b"run_name", OWN_QUERY),
+}
 
 
 @pytest.fixture
@@ -47,11 +52,11 @@ def relayed(server, store, marker, spoil, tls=None):
 
 @pytest.mark.parametrize("marker, options", REQUESTS.values(), ids=REQUESTS)
 def test_no_cut_answer_passes_for_a_smaller_profile(server, filled, marker, options):
-    """The answer has no length, so HTTP cannot tell. The last 60 sizes take in the end of a row."""
+    """The answer has no length, so HTTP cannot tell. Among the cuts are those of the whole last row."""
     missing = 0
     with relayed(server, filled, marker, lambda request, answer: request.reply(answer[:-missing or None])) as store:
-        assert store.total("store:", *options) == 300
-        for missing in [*range(1, 30), *range(80, 92), 200, 10**6]:
+        assert store.total("store:", *options) == filled.total("store:", *options)
+        for missing in [1, 2, 10, 11, 12, 18, 19, 20, 86, 87, 88, 200, 10**6]:
             assert "cut short" in store.refusal("top", "store:", "-j1", *options), missing
 
 
@@ -74,6 +79,15 @@ def test_spoiled_answers_are_errors(server, filled, marker, options, spoil, mess
         assert message in store.refusal("top", "store:", *options)
 
 
+def test_a_long_history_takes_few_requests(server, clickhouse, write):
+    for version in range(20):
+        clickhouse.add(write_runs(write, str(version), STEADY), "--commit", f"{version:040x}")
+    requests = []
+    with relayed(server, clickhouse, b"", lambda request, answer: (requests.append(1), request.reply(answer))) as store:
+        assert store.ask("history", "-j1")["steps"] == []
+    assert len(requests) == 2 + 7  # the schema, the entries, and 100 runs in batches of 1, 2, 4 ... 64
+
+
 def test_a_time_out_is_an_error(server, filled):
     is_over = threading.Event()
 
@@ -81,7 +95,7 @@ def test_a_time_out_is_an_error(server, filled):
         request.reply(answer[: len(answer) // 2])
         is_over.wait()
 
-    with relayed(server, filled, b"sumForEach", stall) as store:
+    with relayed(server, filled, b"WHERE locality", stall) as store:
         try:
             assert "within 1 s" in store.refusal("top", "store:", "--fetch-timeout", "1s")
         finally:

@@ -52,6 +52,25 @@ def test_commits_by_any_name_and_in_gits_order(store):
     assert "no commit 'nowhere'" in store.refusal("store", "add", "-", "--commit", "nowhere")
 
 
+@pytest.mark.needs("git")
+def test_a_history_has_the_versions_in_gits_order(store, write):
+    commits = make_commits(8)
+    versions = [write_runs(write, f"v{i}", {**STEADY, "main;parse": 3000 if i >= 5 else 2000}) for i in range(8)]
+    for index in (3, 7, 0, 5, 1, 6, 2, 4):
+        store.add(versions[index], "--commit", commits[index], "--tag", "job=a")
+    store.add(versions[7], "--commit", commits[0], "--tag", "job=b")
+    (step,), (expected,) = store.ask("history", "store:job=a")["steps"], tool.ask("history", *versions)["steps"]
+    assert (step["before"], step["after"], causes(step)) == (commits[4], commits[5], [("regressed", "parse")])
+    assert [{**cause, "source": None} for cause in step["causes"]] == expected["causes"]  # files have no commits
+
+
+def test_runs_without_a_commit_form_versions_as_they_were_added(store, write):
+    for index in range(6):
+        store.add(write_runs(write, f"v{index}", {**STEADY, "main;parse": 3000 if index >= 3 else 2000}))
+    (step,) = store.ask("history")["steps"]
+    assert step["before"] != step["after"] and causes(step) == [("regressed", "parse")]
+
+
 def test_commits_outside_a_repository(store):
     store.add_cost(1, "--commit", "abcd1" + "0" * 35)
     store.add_cost(2, "--commit", "ABCD2" + "0" * 35)
