@@ -142,13 +142,12 @@ def test_pruning_removes_the_rows_and_those_of_old_failures(server, filled):
 
 
 def test_100000_profiles_come_as_100_runs(server, clickhouse):
-    """One run is copied on the server, to 20 hosts and 5,000 minutes. Each host's costs are a multiple of the run's."""
-    clickhouse.add("-", stdin=b"main;parse 3\nmain;render 1\n")
+    """The server copies each of 20 hosts' one run to 5,000 minutes. A host's costs grow with its number."""
     runs, rows = (f"{clickhouse.database}.profdiff_v1_{table}" for table in ("runs", "rows"))
     for host in range(1, 21):
         clickhouse.add("-", "--tag", f"host=web-{host}", "--tag", "fleet=1", "--at", "2026-03-01",
                        stdin=f"main;parse {3 * host}\nmain;render {host}\n".encode())
-    parts = server.sql(f"SELECT arrayStringConcat(groupArray(toString(costs_part)), ',') FROM {runs} WHERE tags != '\n'")
+    parts = ",".join(server.sql(f"SELECT costs_part FROM {runs}").split())
     copies = "ARRAY JOIN arrayMap(n -> toUInt64(n + 1), range(4999)) AS n"
     server.sql(f"INSERT INTO {rows} SELECT locality + 60 * n, part + n, position, key, figures FROM {rows} {copies}"
                f" WHERE part IN ({parts})")

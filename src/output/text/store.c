@@ -20,10 +20,8 @@ static void add_groups(groups *all, const struct pd_entry *entries, size_t count
     struct pd_table hosts = {0};
     for (pd_id i = 0; i < count; i++) {
         pd_id id = pd_table_intern(&ids, pd_key_of_texts(entries[i].tags, entries[i].format), all->count);
-        if (id == all->count) {
-            PD_PUSH(*all, (struct group){&entries[i]});
-        }
-        all->items[id].runs++;
+        PD_EXTEND(*all, (size_t)id + 1);
+        all->items[id].first = all->items[id].runs++ ? all->items[id].first : &entries[i];
         all->items[id].hosts += pd_table_intern(&hosts, pd_key_of_number(pd_wire_hash(entries[i].host), id), i) == i;
     }
     pd_table_release(&hosts);
