@@ -1,5 +1,7 @@
 #include "bisect/followed.h"
 
+#include "query/edges.h"
+
 /* A cost stands for a cause if its change is within this factor of the cause's. */
 static const double GOOD_FIT = 1.5;
 
@@ -207,26 +209,65 @@ static bool stands_for_its_cause(const struct pd_cause *cause) {
     return cause && cause->beside < cause->test.estimate / 4;
 }
 
-/* A new function that took over another's work is followed together with that one. */
-static struct choice choice_of_row(const struct pd_comparison *comparison, pd_id row, enum pd_scope scope) {
-    struct pd_attribution moved = comparison->moves.rows[row];
-    struct pd_test test = comparison->findings[row].results[scope];
-    double amount = test.verdict == PD_REGRESSED ? test.estimate : 0;
-    struct choice plain = {row, scope == PD_SELF ? PD_FOLLOW_SELF : PD_FOLLOW_TOTAL, NULL, amount};
-    if (!pd_row_is_one_sided(comparison->study, row)) {
-        return plain;
+/* In the head, and not on the path yet; or PD_NONE. */
+static pd_id heaviest_caller(const struct pd_comparison *comparison, const pd_ids *path) {
+    const struct pd_row_edges *edges = pd_row_edges(tested_in(comparison));
+    pd_id heaviest = PD_NONE;
+    double most = 0;
+    PD_EACH_EDGE(id, edges->callers, PD_LAST(*path)) {
+        const struct pd_row_edge *edge = &edges->all.items[*id];
+        if (edge->figures.sides[PD_HEAD].total > most && !holds_id(path->items, path->count, edge->caller)) {
+            most = edge->figures.sides[PD_HEAD].total;
+            heaviest = edge->caller;
+        }
     }
-    const struct pd_cause *cause = regressed_cause(comparison, row);
-    if (cause && amount > GOOD_FIT * cause->test.estimate) {
-        return (struct choice){row, PD_FOLLOW_CHARGED, cause, cause->test.estimate};
-    }
-    if (moved.source != PD_NONE) {
-        return (struct choice){row, PD_FOLLOW_CHARGED, NULL, scope == PD_SELF ? amount - moved.taken_over : 0};
-    }
-    return moved.move == PD_NONE ? plain : (struct choice){PD_NONE};
+    return heaviest;
 }
 
-static struct choice choose_watched(const struct pd_comparison *comparison, struct pd_gate_rules rules) {
+static void follow(struct pd_followed *followed, const struct pd_comparison *comparison, struct choice choice,
+                   const struct pd_regex *own) {
+    followed->cost = choice.cost;
+    followed->callee = choice.cause ? choice.cause->callee : PD_NONE;
+    if (choice.cause) {
+        for (size_t i = 0; i + 1 < choice.cause->path.count; i++) {
+            PD_PUSH(followed->path, choice.cause->path.items[i]);
+        }
+        PD_PUSH(followed->path, choice.row);
+        know_functions(followed, comparison, own);
+        fit_cost(followed, comparison, choice.cause, own);
+    } else if (choice.row != PD_NONE) {
+        for (pd_id row = choice.row; row != PD_NONE; row = heaviest_caller(comparison, &followed->path)) {
+            PD_PUSH(followed->path, row);
+        }
+        pd_ids_reverse(followed->path.items, followed->path.count);
+        know_functions(followed, comparison, own);
+    }
+    if (followed->cost != PD_FOLLOW_RUN) {
+        followed->name = pd_text_copy(pd_row_text(comparison->study, choice.row).name);
+    }
+    followed->change = pd_test_followed(followed, comparison, own);
+}
+
+/* A new function that took over work of its caller counts only for what the two together rose. */
+static struct choice choice_of_row(const struct pd_comparison *comparison, pd_id row, enum pd_scope scope,
+                                   const struct pd_regex *own) {
+    struct pd_test test = comparison->findings[row].results[scope];
+    struct choice alone = {row, scope == PD_SELF ? PD_FOLLOW_SELF : PD_FOLLOW_TOTAL, NULL,
+                           test.verdict == PD_REGRESSED ? test.estimate : 0};
+    if (alone.amount == 0 || !pd_row_is_one_sided(comparison->study, row)) {
+        return alone;
+    }
+    struct choice with_caller = {row, scope == PD_SELF ? PD_FOLLOW_CHARGED : PD_FOLLOW_SUBTREE};
+    struct pd_followed trial = {0};
+    follow(&trial, comparison, with_caller, own);
+    with_caller.amount = trial.change.verdict == PD_REGRESSED ? trial.change.estimate : 0;
+    bool took_over = GOOD_FIT * trial.change.estimate < alone.amount;
+    pd_followed_release(&trial);
+    return took_over ? with_caller : alone;
+}
+
+static struct choice choose_watched(const struct pd_comparison *comparison, struct pd_gate_rules rules,
+                                    const struct pd_regex *own) {
     struct choice best[3] = {{PD_NONE}, {PD_NONE}, {PD_NONE}}; /* a cause, a self cost, a total */
     for (pd_id row = 0; row < comparison->study->rows.count; row++) {
         if (!rules.watched[row] || (rules.allowed && rules.allowed[row])) {
@@ -237,7 +278,7 @@ static struct choice choose_watched(const struct pd_comparison *comparison, stru
             consider(&best[0], (struct choice){row, PD_FOLLOW_CHARGED, cause, cause->test.estimate});
         }
         for (enum pd_scope scope = PD_SELF; scope <= PD_TOTAL; scope++) {
-            struct choice choice = choice_of_row(comparison, row, scope);
+            struct choice choice = choice_of_row(comparison, row, scope, own);
             if (pd_reaches(choice.amount, rules.threshold)) {
                 consider(&best[1 + scope], choice);
             }
@@ -247,14 +288,15 @@ static struct choice choose_watched(const struct pd_comparison *comparison, stru
 }
 
 static struct choice choose_gated(const struct pd_comparison *comparison, const struct pd_gate *gate,
-                                  enum pd_gate_subject subject) {
+                                  enum pd_gate_subject subject, const struct pd_regex *own) {
     struct choice function = {PD_NONE};
     struct choice run = {PD_NONE, PD_FOLLOW_RUN};
     PD_EACH (reason, gate->reasons) {
         if (reason->kind == PD_GATE_FUNCTION_REGRESSED) {
             struct choice of_cause = {reason->row, PD_FOLLOW_CHARGED, regressed_cause(comparison, reason->row),
                                       reason->amount};
-            consider(&function, subject == PD_GATE_CAUSES ? of_cause : choice_of_row(comparison, reason->row, PD_SELF));
+            consider(&function,
+                     subject == PD_GATE_CAUSES ? of_cause : choice_of_row(comparison, reason->row, PD_SELF, own));
         } else if (reason->kind == PD_GATE_RUN_REGRESSED) {
             run.amount = reason->amount;
         }
@@ -266,29 +308,10 @@ bool pd_choose_followed(struct pd_followed *followed, const struct pd_comparison
                         const struct pd_gate *gate, struct pd_gate_rules rules, const struct pd_regex *own) {
     pd_followed_release(followed);
     struct choice choice =
-        rules.watched ? choose_watched(comparison, rules) : choose_gated(comparison, gate, rules.subject);
-    if (!(choice.amount > 0)) {
-        return false;
+        rules.watched ? choose_watched(comparison, rules, own) : choose_gated(comparison, gate, rules.subject, own);
+    if (choice.amount > 0) {
+        follow(followed, comparison, choice, own);
     }
-    followed->cost = choice.cost;
-    followed->callee = choice.cause ? choice.cause->callee : PD_NONE;
-    if (choice.row != PD_NONE) {
-        for (size_t i = 0; choice.cause && i + 1 < choice.cause->path.count; i++) {
-            PD_PUSH(followed->path, choice.cause->path.items[i]);
-        }
-        if (!choice.cause && choice.cost == PD_FOLLOW_CHARGED) {
-            PD_PUSH(followed->path, comparison->moves.rows[choice.row].source);
-        }
-        PD_PUSH(followed->path, choice.row);
-        know_functions(followed, comparison, own);
-    }
-    if (choice.cause) {
-        fit_cost(followed, comparison, choice.cause, own);
-    }
-    if (followed->cost != PD_FOLLOW_RUN) {
-        followed->name = pd_text_copy(pd_row_text(comparison->study, choice.row).name);
-    }
-    followed->change = pd_test_followed(followed, comparison, own);
     return followed->change.estimate > 0;
 }
 

@@ -24,6 +24,7 @@ struct search {
     const struct pd_search_plan *plan;
     struct pd_strings commits; /* what the parts borrow */
     PD_ARRAY(struct part) parts;
+    pd_string_list set_aside; /* commits within a change that did not last */
     pd_bisection_steps *steps;
     double least; /* change that is looked into */
     double lost;  /* change that was expected in a part, and that its own comparison did not confirm */
@@ -179,36 +180,50 @@ static bool settle(struct search *search, struct part part, size_t suspects) {
     return answer.is_confirmed || is_ruled_out(search, part.change, expected) || add_step(search, part, false, NULL);
 }
 
-/* Broken commits come in runs. So the next to try is the middle of the longest stretch of untried ones, and the two
+static bool is_passed_over(const struct search *search, const char *commit) {
+    return pd_is_skipped(search->plan->skipped, commit) || pd_is_listed(&search->set_aside, commit);
+}
+
+/* Such commits come in runs. So the next to try is the middle of the longest stretch of untried ones, and the two
  * stretches at the ends come first, since they narrow the range. `path` starts with the part's head. */
-static const char *commit_beside_skipped(const struct search *search, const pd_string_list *path) {
+static const char *commit_beside_passed_over(const struct search *search, const pd_string_list *path) {
     const char *best[2] = {NULL, NULL}; /* inside, and at an end */
     size_t longest[2] = {0, 0};
     size_t skips = 0;
+    bool has_set_aside = false;
     for (size_t first = 1, end = 1; first < path->count; first = ++end, skips++) {
-        while (end < path->count && !pd_is_skipped(search->plan->skipped, path->items[end])) {
+        while (end < path->count && !is_passed_over(search, path->items[end])) {
             end++;
         }
+        has_set_aside |= end < path->count && pd_is_listed(&search->set_aside, path->items[end]);
         bool is_at_end = first == 1 || end == path->count;
         if (end - first > longest[is_at_end]) {
             longest[is_at_end] = end - first;
             best[is_at_end] = path->items[(first + end) / 2];
         }
     }
-    return best[1] || skips >= MOST_SKIPS ? best[1] : best[0];
+    return best[1] || has_set_aside || skips >= MOST_SKIPS ? best[1] : best[0];
 }
 
 /* NULL if there is nothing left to try. */
 static const char *choose_middle(struct search *search, const pd_string_list *midpoints, const pd_string_list *path) {
     const char *middle = NULL;
     PD_EACH (commit, *midpoints) {
-        if (pd_is_skipped(search->plan->skipped, *commit)) {
-            middle = commit_beside_skipped(search, path);
+        if (strcmp(*commit, path->items[0]) == 0) {
+            continue;
+        }
+        if (is_passed_over(search, *commit)) {
+            middle = commit_beside_passed_over(search, path);
             break;
         }
-        middle = middle || strcmp(*commit, path->items[0]) == 0 ? middle : *commit;
+        middle = middle ? middle : *commit;
     }
     return middle ? keep_commit(search, middle) : NULL;
+}
+
+/* A commit whose cost lies far outside that of the part's ends does not tell on which side the lasting change is. */
+static bool is_off_level(struct pd_test first, struct pd_test whole) {
+    return fabs(first.estimate - whole.estimate / 2) > whole.estimate + first.margin + whole.margin;
 }
 
 /* A first half that may be level is taken for level, or noise would pile up in the second from halving to halving. */
@@ -229,16 +244,28 @@ static bool look_into(struct search *search, struct part part) {
     bool done = pd_list_range(part.base, part.head, &range, search->error) &&
                 pd_list_ancestry_path(part.base, part.head, &path, search->error) &&
                 pd_list_midpoints(part.base, part.head, &midpoints, search->error);
-    for (enum pd_pair_status status = PD_PAIR_SKIPPED; done && status == PD_PAIR_SKIPPED;) {
+    for (bool takes_any = false; done;) {
         const char *middle = choose_middle(search, &midpoints, &path);
+        if (!middle && search->set_aside.count) {
+            /* The lasting change is what is left of the one that did not last. */
+            pd_string_list_release(&search->set_aside);
+            takes_any = true;
+            continue;
+        }
         if (!middle) {
             done = settle(search, part, range.count);
             break;
         }
         struct pd_answer answer = {0};
-        status = measure(search, (struct pd_question){part.base, middle, PD_TO_HALVE, range.count},
-                         part.change.estimate, &answer);
-        done = status == PD_PAIR_READY ? split(search, part, middle, answer.change) : status == PD_PAIR_SKIPPED;
+        enum pd_pair_status status = measure(search, (struct pd_question){part.base, middle, PD_TO_HALVE, range.count},
+                                             part.change.estimate, &answer);
+        done = status != PD_PAIR_FAILED;
+        if (status == PD_PAIR_READY && !takes_any && is_off_level(answer.change, part.change)) {
+            pd_string_list_add(&search->set_aside, middle);
+        } else if (status == PD_PAIR_READY) {
+            done = split(search, part, middle, answer.change);
+            break;
+        }
     }
     pd_string_list_release(&range);
     pd_string_list_release(&path);
@@ -346,6 +373,7 @@ bool pd_find_steps(const struct pd_search_plan *plan, struct pd_bisection *bisec
     }
     done = done && conclude(&search, whole, bisection);
     PD_RELEASE(search.parts);
+    pd_string_list_release(&search.set_aside);
     pd_strings_release(&search.commits);
     return done;
 }

@@ -152,6 +152,28 @@ def test_a_step_that_was_partly_taken_back_says_so():
     assert "take back 6,000" in run("bisect", *EXACT, "good", "true").out
 
 
+@pytest.mark.parametrize("for_a_while", [50000, 1000])
+@pytest.mark.parametrize("is_guilty_first", [True, False])
+def test_a_change_of_the_same_function_that_did_not_last_is_not_blamed(for_a_while, is_guilty_first):
+    level = 14000 if is_guilty_first else 10000
+    first = commit_costs("Perhaps slow parse down", parse=level)
+    idle(1)
+    commit_costs("Try something", parse=for_a_while)
+    idle(4)
+    commit_costs("Revert that", parse=level)
+    idle(1)
+    last = commit_costs("Perhaps slow parse down now", parse=14000)
+    assert steps(bisect()) == [(first if is_guilty_first else last, 4000)]
+
+
+def test_a_regression_after_a_lasting_speed_up_of_the_same_function():
+    commit_costs("Speed parse up", parse=2000)
+    idle(6)
+    guilty = commit_costs("Slow parse down", parse=14000)
+    idle(1)
+    assert steps(bisect()) == [(guilty, 12000)]
+
+
 def test_the_gates_subject_chooses_what_is_followed():
     commit_costs("Slow parse down", parse=14000)
     everything = commit_costs("Slow all down", {stack: cost + 1500 for stack, cost in STEADY.items() if cost != 10000})
