@@ -2,9 +2,15 @@
 #ifndef PD_BITS_H
 #define PD_BITS_H
 
+#include <stdbool.h>
+
 #include "base/array.h"
 
 typedef PD_ARRAY(uint64_t) pd_bits;
+
+static inline bool pd_bits_has(const pd_bits *bits, size_t number) {
+    return number / 64 < bits->count && (bits->items[number / 64] >> number % 64 & 1);
+}
 
 static inline void pd_bits_add(pd_bits *bits, size_t number) {
     if (number / 64 >= bits->count) {

@@ -1,6 +1,7 @@
 #include "base/git.h"
 
 #include "base/process.h"
+#include "base/table.h"
 
 char *pd_git_answer(const char *const *arguments, struct pd_error *error) {
     pd_buffer output = {0};
@@ -66,4 +67,37 @@ bool pd_git_range(const char *range, char *commits[2], struct pd_error *error) {
         commits[0] = merge_base;
     }
     return commits[0] || pd_fail(error, "the revisions in '%s' have no common ancestor%s", range, hint_on_fetching());
+}
+
+bool pd_is_whole_commit_id(struct pd_text text) {
+    return (text.size == 40 || text.size == 64) && pd_text_is_hex_digits(text);
+}
+
+pd_ids pd_git_order(const char *const *commits, size_t count) {
+    struct pd_table places = {0};
+    pd_buffer ids = {0};
+    for (pd_id place = 0; place < count; place++) {
+        if (pd_is_whole_commit_id(pd_text_of(commits[place]))) {
+            pd_table_set(&places, pd_key_of_text(pd_text_of(commits[place])), place);
+            pd_buffer_format(&ids, "%s\n", commits[place]);
+        }
+    }
+    struct pd_process_plan plan = {PD_GIT("rev-list", "--date-order", "--reverse", "--ignore-missing", "--stdin"),
+                                   .input = pd_buffer_text(&ids)};
+    pd_buffer history = {0};
+    pd_ids known = {0};
+    struct pd_error unused;
+    if (places.count > 1 && pd_process_capture(plan, &history, &unused) == 0) {
+        struct pd_text rest = pd_buffer_text(&history);
+        for (struct pd_text commit; pd_text_take_line(&rest, &commit);) {
+            pd_id place = pd_table_find(&places, pd_key_of_text(commit));
+            if (place != PD_NONE) {
+                PD_PUSH(known, place);
+            }
+        }
+    }
+    PD_RELEASE(history);
+    PD_RELEASE(ids);
+    pd_table_release(&places);
+    return known;
 }

@@ -17,4 +17,11 @@ char *pd_git_commit(struct pd_text revision, struct pd_error *error);
  * commits, even after a failure. */
 PD_MUST_CHECK bool pd_git_range(const char *range, char *commits[2], struct pd_error *error);
 
+/* Whether git would print this as a whole commit's id. */
+bool pd_is_whole_commit_id(struct pd_text text);
+
+/* The places of those whole ids that git knows, from the oldest commit on. Any of them may be NULL, and of equal ones
+ * the last counts. Without git or a repository there are none. The caller releases them. */
+pd_ids pd_git_order(const char *const *commits, size_t count);
+
 #endif

@@ -33,6 +33,7 @@ static const struct {
     [PD_WARNING_MISSING_SOURCE] = {"missing-source", false},
     [PD_WARNING_STALE_SOURCE] = {"stale-source", false},
     [PD_WARNING_UNPAIRED_LINES] = {"unpaired-lines", false},
+    [PD_WARNING_VERSION_ORDER] = {"version-order", false},
 };
 
 void pd_warn(pd_warnings *warnings, enum pd_warning_code code, const char *file, uint64_t line, const char *format,

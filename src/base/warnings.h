@@ -35,6 +35,7 @@ enum pd_warning_code {
     PD_WARNING_MISSING_SOURCE,       /* a file that the profile names was not found */
     PD_WARNING_STALE_SOURCE,         /* source does not fit the profile */
     PD_WARNING_UNPAIRED_LINES,       /* lines that may have moved get no verdict */
+    PD_WARNING_VERSION_ORDER,        /* a history's operands seem not to be oldest first */
 };
 
 struct pd_warning {

@@ -14,7 +14,7 @@ struct casting {
     struct pd_role *roles;
 };
 
-static bool matches_any_part(const struct pd_regex *regex, struct pd_function_text text) {
+bool pd_matches_any_part(const struct pd_regex *regex, struct pd_function_text text) {
     return pd_regex_matches(regex, text.name) || (text.file.size && pd_regex_matches(regex, text.file)) ||
            (text.module.size && pd_regex_matches(regex, text.module));
 }
@@ -26,7 +26,7 @@ static enum pd_origin origin_of_row(const struct casting *casting, pd_id row) {
     if (!casting->own) {
         return origin;
     }
-    if (matches_any_part(casting->own, pd_row_text(casting->study, row))) {
+    if (pd_matches_any_part(casting->own, pd_row_text(casting->study, row))) {
         return PD_OWN;
     }
     return origin == PD_OWN ? PD_LIBRARY : origin;
@@ -62,7 +62,9 @@ struct pd_sites pd_sites_new(struct pd_selection selection, const struct pd_rege
     struct pd_sites sites = {.roles = PD_NEW(struct pd_role, study->rows.count), .row_count = study->rows.count};
     struct casting casting = {study, pd_row_figures(selection), own, least_cost, .roles = sites.roles};
     pd_stacks_init(&sites.tree);
-    if (study->query.grouping == PD_BY_FUNCTION) {
+    /* The lines of a call graph have no callers to which a library's cost could go. */
+    bool has_lines_of_stacks = study->query.grouping == PD_BY_LINE && study->sides[PD_HEAD].outermost;
+    if (study->query.grouping == PD_BY_FUNCTION || has_lines_of_stacks) {
         pd_parallel_for(2, study->jobs, find_platform, NULL, &casting);
         pd_parallel_for(study->rows.count / BLOCK_ROWS + 1, study->jobs, cast_block, NULL, &casting);
         pd_platform_free(casting.platforms[PD_BASE]);

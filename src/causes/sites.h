@@ -44,6 +44,9 @@ struct pd_sites {
     bool has_no_own_code; /* so all rows count as own */
 };
 
+/* By its name, its file or its module. */
+bool pd_matches_any_part(const struct pd_regex *regex, struct pd_function_text text);
+
 /* `own` may be NULL. Functions whose total is below `least_cost` on both sides are too small. */
 struct pd_sites pd_sites_new(struct pd_selection selection, const struct pd_regex *own, double least_cost);
 void pd_sites_release(struct pd_sites *sites);

@@ -53,17 +53,21 @@ enum pd_status pd_status_of_gate(enum pd_gate_status status) {
     return status == PD_GATE_PASS ? PD_DONE : status == PD_GATE_FAIL ? PD_FOUND_REGRESSION : PD_CANNOT_JUDGE;
 }
 
+bool pd_refuse_own(const struct pd_settings *settings, struct pd_error *error) {
+    return settings->query.grouping.by != PD_BY_FUNCTION
+               ? pd_fail(error, "--own tells functions apart, so it does not go with --by")
+               : pd_fail(error, "--own %s matches no function with a cost worth testing, by name, file or module",
+                         pd_regex_quoted(settings->query.own));
+}
+
 static bool check_options(const struct pd_settings *settings, const struct pd_comparison *comparison,
                           struct pd_error *error) {
     if (settings->rows.function && settings->gate.has_subject && settings->gate.subject != PD_GATE_FUNCTIONS) {
         return pd_fail(error, "--function gates on those functions' self costs, so --gate cannot say otherwise");
     }
-    if (settings->query.own && settings->query.grouping.by != PD_BY_FUNCTION) {
-        return pd_fail(error, "--own tells functions apart, so it does not go with --by");
-    }
-    return !settings->query.own || !comparison->causes.has_no_own_code ||
-           pd_fail(error, "--own %s matches no function with a cost worth testing, by name, file or module",
-                   pd_regex_quoted(settings->query.own));
+    return !settings->query.own ||
+           (settings->query.grouping.by == PD_BY_FUNCTION && !comparison->causes.has_no_own_code) ||
+           pd_refuse_own(settings, error);
 }
 
 bool pd_read_choices(const struct pd_settings *settings, const struct pd_comparison *comparison,

@@ -22,6 +22,9 @@ PD_MUST_CHECK bool pd_read_choices(const struct pd_settings *settings, const str
                                    struct pd_choices *choices, struct pd_error *error);
 void pd_choices_release(struct pd_choices *choices);
 
+/* Fails, because --own goes with --by or matches nothing. */
+PD_MUST_CHECK bool pd_refuse_own(const struct pd_settings *settings, struct pd_error *error);
+
 enum pd_status pd_status_of_gate(enum pd_gate_status status);
 
 /* With the gate if `settings->gate.is_on`. */

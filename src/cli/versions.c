@@ -1,9 +1,12 @@
 #include "cli/versions.h"
 
 #include "base/git.h"
+#include "base/number.h"
 #include "cli/divisor.h"
 #include "cli/progress.h"
 #include "runs/settings.h"
+
+enum { MOST_DISORDERS_TRIED = 8 };
 
 static void make_room(struct pd_loaded_versions *versions, size_t count) {
     versions->count = count;
@@ -115,6 +118,42 @@ static bool plan_reading(struct pd_loaded_versions *versions, struct pd_error *e
     return true;
 }
 
+static bool is_ancestor(const char *earlier, const char *later) {
+    struct pd_error unused;
+    char *answer = pd_git_answer(PD_GIT("merge-base", "--is-ancestor", earlier, later), &unused);
+    bool is = answer != NULL;
+    free(answer);
+    return is;
+}
+
+/* Gives two versions of which the second looks older. A shell puts v10 before v2. */
+static bool find_disorder(const struct pd_loaded_versions *versions, size_t pair[2]) {
+    const char **commits = PD_NEW(const char *, versions->count);
+    for (size_t version = 0; version < versions->count; version++) {
+        commits[version] = versions->commits[version].id;
+    }
+    pd_ids known = pd_git_order(commits, versions->count);
+    bool is_found = false;
+    for (size_t i = 1, tried = 0; i < known.count && !is_found && tried < MOST_DISORDERS_TRIED; i++) {
+        pair[0] = known.items[i];
+        pair[1] = known.items[i - 1];
+        tried += pair[0] < pair[1];
+        is_found = pair[0] < pair[1] && is_ancestor(commits[pair[1]], commits[pair[0]]);
+    }
+    bool is_alphabetical = known.count < 2;
+    for (size_t version = 1; is_alphabetical && version < versions->count; version++) {
+        is_alphabetical = strcmp(versions->names[version - 1], versions->names[version]) < 0;
+    }
+    for (size_t version = 1; is_alphabetical && version < versions->count && !is_found; version++) {
+        pair[0] = version - 1;
+        pair[1] = version;
+        is_found = strverscmp(versions->names[version - 1], versions->names[version]) > 0;
+    }
+    PD_RELEASE(known);
+    free(commits);
+    return is_found;
+}
+
 bool pd_load_versions(const struct pd_settings *settings, const pd_operands *operands,
                       struct pd_loaded_versions *versions, pd_warnings *warnings, struct pd_error *error) {
     versions->settings = settings;
@@ -122,6 +161,12 @@ bool pd_load_versions(const struct pd_settings *settings, const pd_operands *ope
     if (!list_versions(versions, operands, error) || !plan_reading(versions, error) ||
         !pd_choose_divisor(settings, versions->sources, versions->count, &versions->query.per, warnings, error)) {
         return false;
+    }
+    size_t pair[2];
+    if (operands->count > 1 && find_disorder(versions, pair)) {
+        pd_warn(warnings, PD_WARNING_VERSION_ORDER, NULL, 0,
+                "%s comes before %s, but seems to be the newer; versions are taken oldest first, in the order given",
+                versions->names[pair[0]], versions->names[pair[1]]);
     }
     pd_tell_of_store_use(settings, versions->sources, versions->count, warnings);
     struct pd_load_plan plan = pd_load_plan_of(settings, &versions->query, versions->sources, versions->count);
@@ -135,6 +180,20 @@ bool pd_load_versions(const struct pd_settings *settings, const pd_operands *ope
     return done;
 }
 
+static void describe_commit(char *const commits[2], struct pd_version_commit *commit) {
+    struct pd_error unused;
+    commit->subject =
+        pd_git_answer(PD_GIT("log", "-1", "--no-show-signature", "--format=%s", commits[PD_HEAD], "--"), &unused);
+    char *count = commits[PD_BASE] ? pd_git_answer(PD_GIT("rev-list", "--count", "--first-parent", commits[PD_HEAD],
+                                                          "--not", commits[PD_BASE], "--"),
+                                                   &unused)
+                                   : NULL;
+    if (!count || !pd_parse_u64(pd_text_of(count), &commit->new_commits)) {
+        commit->new_commits = 0;
+    }
+    free(count);
+}
+
 const struct pd_source_plan *pd_find_versions_source(void *context, size_t version) {
     struct pd_loaded_versions *versions = context;
     struct pd_source_choice *choice = &versions->source_choices[version];
@@ -145,8 +204,7 @@ const struct pd_source_plan *pd_find_versions_source(void *context, size_t versi
     if (!choice->plan.side_count && !choice->commits[PD_HEAD] && sides->options.detail.lines &&
         pd_choose_source(versions->settings, PD_OPTIONAL_SOURCE, sides, 2, choice, &unused) &&
         choice->commits[PD_HEAD]) {
-        versions->commits[version].subject = pd_git_answer(
-            PD_GIT("log", "-1", "--no-show-signature", "--format=%s", choice->commits[PD_HEAD], "--"), &unused);
+        describe_commit(choice->commits, &versions->commits[version]);
     }
     return choice->plan.side_count ? &choice->plan : NULL;
 }

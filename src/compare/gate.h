@@ -27,6 +27,7 @@ enum pd_gate_reason_kind {
     PD_GATE_LOOKS_SLOWER,
     PD_GATE_NOT_RULED_OUT,
     PD_GATE_UNPAIRED_LINES,
+    PD_GATE_ALL_SLOWER,
 };
 
 struct pd_gate_reason {

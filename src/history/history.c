@@ -13,6 +13,7 @@ static const double EXPECTED_TOTAL_RATE = 0.01;
 
 static const double SPEED_FALSE_ALARM_RATE = 0.01;
 static const double LEAST_SPEED_CHANGE = 0.05;
+static const double SLOWEST_MACHINE = 4; /* against the others */
 
 struct fitting {
     struct pd_level_plan plan;
@@ -176,6 +177,24 @@ bool pd_history_init(struct pd_history *history, const struct pd_history_plan *p
     }
     PD_RELEASE(steps);
     return done;
+}
+
+double pd_newest_slowdown(const struct pd_history *history) {
+    double unused;
+    return expm1(pd_newest_speed_shift(&history->versions, history->newest->contrast->versions[PD_BASE], &unused));
+}
+
+void pd_allow_for_slowdown(const struct pd_history *history, struct pd_gate *gate) {
+    const struct pd_contrast *contrast = history->newest->contrast;
+    double error;
+    double shift = pd_newest_speed_shift(&history->versions, contrast->versions[PD_BASE], &error);
+    double rise = fmax(0, expm1(shift)) * contrast->comparison->kept.totals[PD_HEAD];
+    gate->overall.estimate += rise;
+    if (gate->status == PD_GATE_PASS && shift >= log(SLOWEST_MACHINE) &&
+        shift >= history->parameters.clear_shift * error) {
+        gate->status = PD_GATE_CANNOT_JUDGE;
+        PD_PUSH(gate->reasons, (struct pd_gate_reason){PD_GATE_ALL_SLOWER, PD_NONE, rise});
+    }
 }
 
 static void release_steps(pd_steps *steps) {

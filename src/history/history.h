@@ -2,6 +2,7 @@
 #ifndef PD_HISTORY_H
 #define PD_HISTORY_H
 
+#include "compare/gate.h"
 #include "history/contrast.h"
 
 /* A change between the versions `at - 1` and `at`. */
@@ -71,6 +72,13 @@ struct pd_history_plan {
 PD_MUST_CHECK bool pd_history_init(struct pd_history *history, const struct pd_history_plan *plan,
                                    struct pd_error *error);
 void pd_history_release(struct pd_history *history);
+
+/* How much slower everything was in the newest version than in the level before it, which was taken out: 0.2 for a
+ * fifth. */
+double pd_newest_slowdown(const struct pd_history *history);
+
+/* That may have been the program's doing, so a gate's bound must allow for it, and a vast one cannot pass. */
+void pd_allow_for_slowdown(const struct pd_history *history, struct pd_gate *gate);
 
 /* Any study of it, for the metric's name and what a row stands for. */
 static inline const struct pd_study *pd_history_study(const struct pd_history *history) {

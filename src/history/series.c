@@ -7,6 +7,8 @@
 struct survey {
     double shares[2]; /* by scope */
     bool is_large[2];
+    double calls; /* in a mean run, added up over the versions that have any */
+    double called_versions;
     bool has_callees;
     bool is_seen;
     struct pd_function_text names[2];
@@ -26,6 +28,8 @@ static void survey_version(const struct pd_versions *versions, const struct pd_v
         survey->names[1] = pd_profile_function_text(side->sum, function);
         survey->names[0] = survey->is_seen ? survey->names[0] : survey->names[1];
         survey->is_seen = true;
+        survey->calls += costs[function].calls > 0 ? costs[function].calls / (double)side->runs : 0;
+        survey->called_versions += costs[function].calls > 0;
         survey->has_callees |= fabs(costs[function].total - costs[function].self) > 1e-9 * overall;
         for (enum pd_scope scope = PD_SELF; scope <= PD_TOTAL && overall > 0; scope++) {
             double cost = fabs(pd_cost_in(costs[function], scope)) / (double)side->runs;
@@ -66,10 +70,13 @@ static void list_series(struct pd_series_table *table, const struct survey *surv
         series->costs = PD_NEW(double, table->version_count);
         series->levels = PD_NEW(double, table->version_count);
         series->run_variances = PD_NEW(float, table->version_count);
+        bool has_calls = series->scope == PD_SELF && surveys[series->key].calls > 0;
+        series->call_shares = has_calls ? PD_NEW(float, table->version_count) : NULL;
     }
 }
 
 struct measuring {
+    const struct survey *surveys;
     const struct pd_versions *versions;
     struct pd_views views;
     const struct pd_parameters *parameters;
@@ -133,6 +140,15 @@ static void forget_figures(const struct pd_study *study) {
     pd_selection_forget((struct pd_selection){.study = study, .metric = study->metrics.items[study->chosen].tested_on});
 }
 
+static void note_cost(const struct measuring *measuring, struct pd_cost_series *series, size_t version,
+                      struct pd_cost cost) {
+    const struct survey *survey = &measuring->surveys[series->key];
+    series->costs[version] = pd_cost_in(cost, series->scope);
+    if (series->call_shares) {
+        series->call_shares[version] = (float)(cost.calls * survey->called_versions / survey->calls);
+    }
+}
+
 static void measure_version(void *context, size_t version) {
     const struct measuring *measuring = context;
     const struct pd_version_view *view = &measuring->views.all[version];
@@ -144,7 +160,7 @@ static void measure_version(void *context, size_t version) {
         for (enum pd_scope scope = PD_SELF; scope <= PD_TOTAL; scope++) {
             struct pd_cost_series *series = pd_series_of(measuring->table, scope, view->keys[function]);
             if (series && series->scope == scope) {
-                series->costs[version] = pd_cost_in(figures[side->row_of[function]].sides[0], scope);
+                note_cost(measuring, series, version, figures[side->row_of[function]].sides[0]);
             }
         }
     }
@@ -168,9 +184,9 @@ struct pd_series_table pd_measure_series(const struct pd_versions *versions, str
         survey_version(versions, view, least_cost, surveys);
     }
     list_series(&table, surveys, views.key_count);
-    free(surveys);
     pd_parallel_for(versions->count, versions->jobs, measure_version, NULL,
-                    &(struct measuring){versions, views, parameters, &table});
+                    &(struct measuring){surveys, versions, views, parameters, &table});
+    free(surveys);
     return table;
 }
 
@@ -198,6 +214,7 @@ bool pd_is_off_level(const struct pd_cost_series *series, size_t version) {
 void pd_cost_series_release(struct pd_cost_series *series) {
     free(series->costs);
     free(series->levels);
+    free(series->call_shares);
     free(series->run_variances);
     PD_RELEASE(series->jumps);
 }

@@ -34,7 +34,8 @@ struct pd_cost_series {
     /* By version. */
     double *costs;        /* in a mean run */
     float *run_variances; /* of a single run's cost, without the changes of speed between runs; 0 for a lone run */
-    double *levels;       /* the costs without noise, and without what was taken back */
+    float *call_shares; /* its calls, over their mean in the versions that have any; NULL if unknown, and for totals */
+    double *levels;     /* the costs without noise, and without what was taken back */
 
     struct pd_series_noise noise;
     PD_ARRAY(struct pd_jump) jumps; /* in order */

@@ -8,7 +8,6 @@ static const double FARTHEST_SCORE = 3;
 
 static const double LEAST_STEADY_SHARE = 0.1;
 static const double STEADY_CLOSENESS = 1.0 / 3;
-/* Machines that vary more also have the odd very slow day. */
 static const double LARGEST_SHIFT_ERROR = 0.06;
 enum { WINDOW = 16 };
 
@@ -24,7 +23,15 @@ struct tracking {
     struct usual_cost *usuals;
     size_t count;
     const struct pd_parameters *parameters;
+    bool is_per_call;
 };
+
+/* No machine changes how often a function is called, so where calls are known, speed shows in the cost of a call. */
+static double cost_of(const struct tracking *tracking, size_t id, size_t version) {
+    const struct pd_cost_series *series = &tracking->series[id];
+    bool has_calls = tracking->is_per_call && series->call_shares && series->call_shares[version] > 0;
+    return series->costs[version] / (has_calls ? series->call_shares[version] : 1);
+}
 
 /* How far a cost lies from the usual one, in standard deviations. `sample_cost` is that of a version's mean. */
 static double score_of(struct usual_cost usual, double cost, double sample_cost) {
@@ -54,14 +61,14 @@ static double estimate_scale(const struct tracking *tracking, size_t version, do
     struct pd_weighted_value *ratios = PD_NEW(struct pd_weighted_value, references.count);
     for (size_t i = 0; i < references.count; i++) {
         uint32_t id = references.items[i].feature;
-        ratios[i] = (struct pd_weighted_value){tracking->series[id].costs[version] / tracking->usuals[id].mean,
+        ratios[i] = (struct pd_weighted_value){cost_of(tracking, id, version) / tracking->usuals[id].mean,
                                                references.items[i].weight};
     }
     double median = references.count ? pd_weighted_median(ratios, references.count) : 0;
     double *scores = PD_NEW(double, references.count);
     for (size_t i = 0; i < references.count && median > 0; i++) {
         uint32_t id = references.items[i].feature;
-        scores[i] = score_of(tracking->usuals[id], tracking->series[id].costs[version] / median, sample_cost / median);
+        scores[i] = score_of(tracking->usuals[id], cost_of(tracking, id, version) / median, sample_cost / median);
         ratios[i] = (struct pd_weighted_value){scores[i], references.items[i].weight};
     }
     *limit = FARTHEST_SCORE * (median > 0 ? fmax(1, pd_weighted_median(ratios, references.count)) : 1);
@@ -69,7 +76,7 @@ static double estimate_scale(const struct tracking *tracking, size_t version, do
     for (size_t i = 0; i < references.count && median > 0; i++) {
         uint32_t id = references.items[i].feature;
         double weight = scores[i] <= *limit ? references.items[i].weight : 0;
-        sum.value += weight * tracking->series[id].costs[version] / tracking->usuals[id].mean;
+        sum.value += weight * cost_of(tracking, id, version) / tracking->usuals[id].mean;
         sum.weight += weight;
     }
     free(scores);
@@ -82,7 +89,7 @@ static double estimate_scale(const struct tracking *tracking, size_t version, do
 static void learn(const struct tracking *tracking, size_t version, double scale, double sample_cost, double limit) {
     for (size_t i = 0; i < tracking->count; i++) {
         struct usual_cost *usual = &tracking->usuals[i];
-        double cost = tracking->series[i].costs[version] / scale;
+        double cost = cost_of(tracking, i, version) / scale;
         if (usual->count && score_of(*usual, cost, sample_cost / scale) <= limit) {
             *usual = (struct usual_cost){usual->mean + (cost - usual->mean) / (usual->count + 1), usual->count + 1};
         } else if (usual->was_off || !usual->count) {
@@ -97,7 +104,7 @@ static void learn(const struct tracking *tracking, size_t version, double scale,
 static bool track_speeds(struct pd_versions *versions, const struct pd_series_table *table,
                          const struct pd_parameters *parameters) {
     size_t count = table->self_end - 1;
-    struct tracking tracking = {table->all.items + 1, PD_NEW(struct usual_cost, count), count, parameters};
+    struct tracking tracking = {table->all.items + 1, PD_NEW(struct usual_cost, count), count, parameters, true};
     size_t told = 0;
     for (size_t version = 0; version < versions->count; version++) {
         double sample_cost = table->sample_costs[version] / pd_version_runs(versions, version);
@@ -198,8 +205,13 @@ static double scale_variance(const struct pd_versions *versions, size_t skipped)
     return squares / (double)versions->count;
 }
 
-/* The change of the log scale at a jump, or 0 if the machines vary too much to be sure of it. */
-static double clear_shift_at(const struct pd_versions *versions, const struct pd_jump *jump,
+/* The change of the log scale at a jump, with its standard error. */
+struct shift {
+    double size;
+    double error;
+};
+
+static struct shift shift_at(const struct pd_versions *versions, const struct pd_jump *jump,
                              const struct pd_parameters *parameters) {
     size_t first = jump->at > WINDOW ? jump->at - WINDOW : 0;
     size_t end = jump->until ? jump->until : jump->at + WINDOW < versions->count ? jump->at + WINDOW : versions->count;
@@ -208,25 +220,42 @@ static double clear_shift_at(const struct pd_versions *versions, const struct pd
         logs[at - first] = log(versions->scales[at]);
     }
     struct pd_summary summary = pd_summarise(logs, NULL, (size_t[]){jump->at - first, end - jump->at});
-    double error = pd_summary_error(&summary, scale_variance(versions, jump->at), parameters->drift);
-    return error <= LARGEST_SHIFT_ERROR && fabs(summary.change) >= parameters->clear_shift * error ? summary.change : 0;
+    return (struct shift){summary.change,
+                          pd_summary_error(&summary, scale_variance(versions, jump->at), parameters->drift)};
 }
 
-/* By how much the functions whose raw costs stayed level at this jump seem to have changed; 1 if they are few. */
-static double ratio_of_steady_series(const struct pd_series_table *table, const struct pd_jump *at, double shift) {
+/* By how much the functions whose raw costs stayed level at this jump seem to have changed; or 1. A lone function may
+ * have changed just as the machine did, so it needs steady machines. Several would not by chance. */
+static double ratio_of_steady_series(const struct pd_series_table *table, const struct pd_jump *at,
+                                     struct shift shift) {
     double steady[2] = {0};
+    size_t count = 0;
     for (size_t id = 1; id < table->self_end; id++) {
         const struct pd_cost_series *series = &table->all.items[id];
-        double before = series->levels[at->at - 1];
         PD_EACH (jump, series->jumps) {
+            double ratio = 1 + jump->size / series->levels[jump->at - 1];
             if (jump->range[0] <= at->at && at->at <= jump->range[1] && jump->until == at->until &&
-                fabs(log(1 + jump->size / series->levels[jump->at - 1]) + shift) < STEADY_CLOSENESS * fabs(shift)) {
-                steady[0] += before;
-                steady[1] += before * (1 + jump->size / series->levels[jump->at - 1]);
+                fabs(log(ratio) + shift.size) < fmax(STEADY_CLOSENESS * fabs(shift.size), 2 * shift.error)) {
+                steady[0] += series->levels[at->at - 1];
+                steady[1] += series->levels[at->at - 1] * ratio;
+                count++;
             }
         }
     }
-    return steady[0] >= LEAST_STEADY_SHARE * pd_overall_series(table)->costs[at->at - 1] ? steady[1] / steady[0] : 1;
+    double share = steady[0] / pd_overall_series(table)->costs[at->at - 1];
+    bool is_close = fabs(log(steady[1] / steady[0]) + shift.size) < STEADY_CLOSENESS * fabs(shift.size);
+    bool is_clear = count > 1 ? share >= LEAST_STEADY_SHARE / 2
+                              : share >= LEAST_STEADY_SHARE && is_close && shift.error <= LARGEST_SHIFT_ERROR;
+    return is_clear ? steady[1] / steady[0] : 1;
+}
+
+double pd_newest_speed_shift(const struct pd_versions *versions, pd_ids level, double *error) {
+    double usual = 0;
+    PD_EACH (version, level) {
+        usual += log(versions->scales[*version]) / (double)level.count;
+    }
+    *error = sqrt(scale_variance(versions, versions->count - 1) * (1 + 1 / (double)level.count));
+    return versions->has_speeds ? log(versions->scales[versions->count - 1]) - usual : 0;
 }
 
 bool pd_follow_steady_series(struct pd_versions *versions, struct pd_series_table *table,
@@ -241,8 +270,9 @@ bool pd_follow_steady_series(struct pd_versions *versions, struct pd_series_tabl
     for (size_t id = 1; id < table->self_end; id++) {
         PD_EACH (jump, table->all.items[id].jumps) {
             bool is_new = !memchr(is_settled + jump->range[0], true, jump->range[1] - jump->range[0] + 1);
-            double shift = is_new ? clear_shift_at(versions, jump, parameters) : 0;
-            double ratio = shift == 0 ? 1 : ratio_of_steady_series(table, jump, shift);
+            struct shift shift = is_new ? shift_at(versions, jump, parameters) : (struct shift){0};
+            bool stands_out = fabs(shift.size) > parameters->clear_shift * shift.error;
+            double ratio = stands_out ? ratio_of_steady_series(table, jump, shift) : 1;
             for (size_t at = jump->at; ratio != 1 && at < (jump->until ? jump->until : count); at++) {
                 factors[at] *= ratio;
             }

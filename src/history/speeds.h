@@ -16,6 +16,9 @@ void pd_refine_speeds(struct pd_versions *versions, struct pd_series_table *tabl
 /* How much the scales vary from version to version, relatively, but for a few large changes. */
 double pd_typical_speed_spread(const struct pd_versions *versions);
 
+/* The logarithm of the newest version's scale over that of these versions, and its standard error by chance. */
+double pd_newest_speed_shift(const struct pd_versions *versions, pd_ids level, double *error);
+
 /* When most of a program changes, the scales follow it, and the rest seems to jump the other way. This finds such
  * versions, where the machines are steady enough to tell, and lets that rest set the scale. The table has been divided
  * by the scales, and has its jumps. Returns whether the scales, and with them the table's costs, changed. */

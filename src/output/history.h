@@ -6,10 +6,11 @@
 #include "history/outline.h"
 #include "output/listing.h"
 
-/* Either may be NULL. */
+/* The texts may be NULL. */
 struct pd_version_commit {
     const char *id;
     char *subject;
+    uint64_t new_commits; /* since the version before, with a merge as one; 0 if there are none, or it is unknown */
 };
 
 struct pd_listed_history {

@@ -116,14 +116,15 @@ void pd_check_sources(const struct pd_study *study, enum pd_source_need need, pd
         check_row(&checks, *row);
     }
     PD_RELEASE(rows);
+    /* Even source that nobody asked for must not mislead. */
+    warn_of(&checks.newer, warnings, PD_WARNING_STALE_SOURCE, "the recording is older than",
+            ", so lines may have moved since");
     warnings = need == PD_SOURCE_IF_AT_HAND ? NULL : warnings;
     bool is_missed = need == PD_SOURCE_WANTED || !checks.has_scripts;
     warn_of(&checks.missing, is_missed ? warnings : NULL, PD_WARNING_MISSING_SOURCE, "found no source, or several, for",
             "; say where it is with --source DIR, or with --git");
     warn_of(&checks.too_short, warnings, PD_WARNING_STALE_SOURCE, "the profile has lines past the end of",
             ", so that is not the source that ran");
-    warn_of(&checks.newer, warnings, PD_WARNING_STALE_SOURCE, "the recording is older than",
-            ", so lines may have moved since");
     warn_of(&checks.shared, warnings, PD_WARNING_STALE_SOURCE, "the two sides did not run the same",
             "; give each its own source, with --git A..B or with --base-source and --head-source");
     if (warnings && is_missed && study->side_count == 2 && !checks.has_places) {

@@ -154,7 +154,12 @@ static void mark_unpaired_lines(struct pd_study *study, const struct pd_line_key
     size_t count = 0;
     for (pd_id row = 0; row < study->rows.count; row++) {
         study->rows.items[row].is_unpaired = !keys->is_sure.items[pd_row_text(study, row).variant];
-        count += study->rows.items[row].is_unpaired && pd_has_cost(pd_figures_delta(&figures[row]));
+        /* Whoever gave source is not expected to have the platform's. */
+        const struct pd_named_file *named =
+            study->sources ? pd_named_file(study->sources, PD_HEAD, pd_row_text(study, row).file) : NULL;
+        bool is_foreign =
+            study->sources && study->sources->sides[PD_HEAD].tree.files.count && (!named || pd_is_foreign_file(named));
+        count += study->rows.items[row].is_unpaired && !is_foreign && pd_has_cost(pd_figures_delta(&figures[row]));
     }
     if (count) {
         pd_warn(&study->warnings, PD_WARNING_UNPAIRED_LINES, NULL, 0,

@@ -32,8 +32,9 @@ static bool starts_with_any(struct pd_text text, const char *const *prefixes) {
     return false;
 }
 
+/* Nothing for a line inside a string. */
 static struct pd_text bare(const struct pd_source_file *file, uint32_t line) {
-    return pd_text_trim_start(pd_line_text(file, line));
+    return pd_bits_has(&file->in_strings, line) ? pd_text_of("") : pd_text_trim_start(pd_line_text(file, line));
 }
 
 static size_t indentation(const struct pd_source_file *file, uint32_t line) {
@@ -101,6 +102,7 @@ static struct pd_line_span block_at(const struct pd_source_file *file, uint32_t 
         struct pd_text text = bare(file, line);
         size_t own = indentation(file, line);
         if (is_free_standing(text)) {
+            last = pd_bits_has(&file->in_strings, line) ? line : last;
             continue;
         }
         bool follows_decorator = pd_text_starts(bare(file, last), "@") && indentation(file, last) == depth;

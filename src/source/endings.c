@@ -60,6 +60,13 @@ static size_t least_components(const struct pd_named_file *named) {
     return pd_is_foreign_file(named) && in_package < 2 ? 2 : in_package;
 }
 
+/* A relative path starts at a root of the source, so all its directories count: `requests/encoder.py` is not
+ * `app/encoder.py`. A dot marks those that start elsewhere, as `../src` and Go's `example.com/app` do. */
+static bool directories_conflict(const char *named, struct ending ending) {
+    return named[0] != '/' && !ending.is_whole_file && ending.unmatched.size &&
+           !pd_text_contains(ending.unmatched, ".") && !pd_text_contains(ending.unmatched, ":");
+}
+
 /* Above 0 if `a` is the better file for the path. */
 static int compare_files(const struct pd_source_tree *tree, const char *named, const struct pd_source_file *a,
                          const struct pd_source_file *b) {
@@ -78,7 +85,8 @@ static pd_id best_file(const struct pd_source_tree *tree, const struct pd_named_
     bool is_tie = false;
     PD_EACH_NAMESAKE_FILE (id, tree, pd_text_of(named->path)) {
         int order = best == PD_NONE ? 1 : compare_files(tree, named->path, &files[id], &files[best]);
-        if (order >= 0 && shared_ending(named->path, files[id].path).components >= least) {
+        struct ending ending = shared_ending(named->path, files[id].path);
+        if (order >= 0 && ending.components >= least && !directories_conflict(named->path, ending)) {
             is_tie = order == 0;
             best = id;
         }

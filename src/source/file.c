@@ -2,6 +2,53 @@
 
 enum { MOST_BYTES = 64 << 20 };
 
+/* The quotes of strings that may span lines, by the file's extension; or NULL. */
+static const char *long_quote_of(struct pd_text path) {
+    static const char *const QUOTES[][2] = {{".py", "\"\"\""}, {".java", "\"\"\""}, {".kt", "\"\"\""}, {".go", "`"},
+                                            {".js", "`"},      {".mjs", "`"},       {".cjs", "`"},     {".ts", "`"}};
+    for (size_t i = 0; i < PD_COUNT_OF(QUOTES); i++) {
+        if (pd_text_ends(path, QUOTES[i][0])) {
+            return QUOTES[i][1];
+        }
+    }
+    return NULL;
+}
+
+/* The quote that is open after the line, or NULL. Short strings and comments are passed over. */
+static const char *quote_open_after(struct pd_text line, const char *open, const char *long_quote, bool is_python) {
+    char short_quote = 0;
+    while (line.size) {
+        const char *opening = is_python && pd_text_starts(line, "'''") ? "'''" : long_quote;
+        if (!short_quote && pd_text_drop_prefix(&line, open ? open : opening)) {
+            open = open ? NULL : opening;
+            continue;
+        }
+        char c = line.data[0];
+        if (!open && !short_quote && pd_text_starts(line, is_python ? "#" : "//")) {
+            break;
+        }
+        if (!open && (c == '"' || c == '\'') && (!short_quote || c == short_quote)) {
+            short_quote = (char)(short_quote ? 0 : c);
+        }
+        line = pd_text_after(line, c == '\\' && short_quote ? 2 : 1);
+    }
+    return open;
+}
+
+static void find_long_strings(struct pd_source_file *file) {
+    const char *long_quote = long_quote_of(pd_text_of(file->path));
+    const char *open = NULL;
+    for (uint32_t line = 1; long_quote && pd_has_line(file, line); line++) {
+        if (open) {
+            pd_bits_add(&file->in_strings, line);
+        }
+        open =
+            quote_open_after(pd_line_text(file, line), open, long_quote, pd_text_ends(pd_text_of(file->path), ".py"));
+    }
+    /* A string that never ends was none. */
+    file->in_strings.count = open ? 0 : file->in_strings.count;
+}
+
 void pd_source_file_read(struct pd_source_file *file, struct pd_source *input) {
     file->is_text = true;
     for (struct pd_text line; file->is_text && pd_source_line(input, &line);) {
@@ -12,6 +59,7 @@ void pd_source_file_read(struct pd_source_file *file, struct pd_source *input) {
     }
     file->is_text &= !input->failed;
     pd_source_free(input);
+    find_long_strings(file);
 }
 
 void pd_source_file_release(struct pd_source_file *file) {
@@ -19,6 +67,7 @@ void pd_source_file_release(struct pd_source_file *file) {
     free(file->address);
     PD_RELEASE(file->text);
     PD_RELEASE(file->line_ends);
+    PD_RELEASE(file->in_strings);
 }
 
 struct pd_text pd_line_text(const struct pd_source_file *file, uint32_t line) {

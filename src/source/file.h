@@ -4,6 +4,7 @@
 
 #include <time.h>
 
+#include "base/bits.h"
 #include "base/buffer.h"
 #include "base/table.h"
 #include "input/source.h"
@@ -18,6 +19,7 @@ struct pd_source_file {
     bool is_misfit;   /* the profile's lines cannot be its lines */
     pd_buffer text;   /* without blanks at the ends of lines, each of which ends with a newline */
     pd_ids line_ends;
+    pd_bits in_strings; /* the lines that begin inside a string, as far as one can tell without parsing */
     const struct pd_source_file *twin; /* the other side's version of it, or NULL */
 };
 

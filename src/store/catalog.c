@@ -5,10 +5,6 @@
 #include "base/git.h"
 #include "store/versions.h"
 
-bool pd_is_whole_commit_id(struct pd_text text) {
-    return (text.size == 40 || text.size == 64) && pd_text_is_hex_digits(text);
-}
-
 char *pd_stored_commit(const char *revision, struct pd_error *error) {
     enum { SHORTEST_ID = 4 };
     struct pd_text text = pd_text_of(revision);

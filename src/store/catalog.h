@@ -29,9 +29,6 @@ PD_MUST_CHECK bool pd_catalog_select(struct pd_catalog *catalog, struct pd_store
                                      struct pd_error *error);
 void pd_catalog_release(struct pd_catalog *catalog);
 
-/* Whether git would print this as a whole commit's id. */
-bool pd_is_whole_commit_id(struct pd_text text);
-
 /* The id of a revision, which the caller frees; or NULL. An id that git does not know stands as it is. */
 char *pd_stored_commit(const char *revision, struct pd_error *error);
 

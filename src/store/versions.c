@@ -1,40 +1,18 @@
 #include "store/versions.h"
 
 #include "base/git.h"
-#include "base/process.h"
 
 static struct pd_text commit_of(const struct pd_catalog *catalog, size_t version) {
     return pd_version_commit(&catalog->entries.items[catalog->versions.items[version].first]);
 }
 
-/* The versions whose commits git knows, in its order. Without git or a repository there are none. */
 static pd_ids ask_git(const struct pd_catalog *catalog) {
-    struct pd_table versions = {0};
-    pd_buffer commits = {0};
+    const char **commits = PD_NEW(const char *, catalog->versions.count);
     for (pd_id version = 0; version < catalog->versions.count; version++) {
-        struct pd_text commit = commit_of(catalog, version);
-        if (pd_is_whole_commit_id(commit)) {
-            pd_table_set(&versions, pd_key_of_text(commit), version);
-            pd_buffer_format(&commits, "%s\n", commit.data);
-        }
+        commits[version] = commit_of(catalog, version).data;
     }
-    struct pd_process_plan plan = {PD_GIT("rev-list", "--date-order", "--reverse", "--ignore-missing", "--stdin"),
-                                   .input = pd_buffer_text(&commits)};
-    pd_buffer history = {0};
-    pd_ids known = {0};
-    struct pd_error unused;
-    if (versions.count > 1 && pd_process_capture(plan, &history, &unused) == 0) {
-        struct pd_text rest = pd_buffer_text(&history);
-        for (struct pd_text commit; pd_text_take_line(&rest, &commit);) {
-            pd_id version = pd_table_find(&versions, pd_key_of_text(commit));
-            if (version != PD_NONE) {
-                PD_PUSH(known, version);
-            }
-        }
-    }
-    PD_RELEASE(history);
-    PD_RELEASE(commits);
-    pd_table_release(&versions);
+    pd_ids known = pd_git_order(commits, catalog->versions.count);
+    free(commits);
     return known;
 }
 

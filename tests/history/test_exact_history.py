@@ -123,3 +123,18 @@ def test_refusals(arguments, words, write, tmp_path):
     exact_versions(write, [PLAIN, changed(hash=9000)])
     write("stacks", "main;parse 5\n")
     assert words in refusal("history", *arguments, cwd=tmp_path)
+
+
+def test_versions_in_a_shell_s_order_get_a_warning(write, tmp_path):
+    names = exact_versions(write, [PLAIN] * 11)
+    assert warning_codes(ask("history", *sorted(names), cwd=tmp_path)) == ["version-order"]
+    assert warning_codes(ask("history", *names, cwd=tmp_path)) == []
+
+
+@pytest.mark.parametrize("options, codes", [
+    (["--threshold", "50%"], ["ignored-option"]),
+    (["--threshold", "0.1%"], []),
+    (["--source", "."], ["ignored-option"]),
+])
+def test_options_without_effect_get_a_warning(options, codes, history):
+    assert warning_codes(history([PLAIN, PLAIN], *options)) == codes

@@ -4,6 +4,7 @@ import random
 
 import pytest
 from histories import COSTS, cost_of, drifts, near, simulate, steps
+from profiles import callgrind
 from simulated_history import History, creep, program, rename, scale, step
 from tool import ask, run
 
@@ -174,3 +175,30 @@ def test_the_answer_does_not_depend_on_threads_or_on_the_order_of_runs(tmp_path)
         return cause["id"], cause["estimate"], cause["interval"], document["series"]
 
     assert answer([0, 1, 2], 1) == answer([2, 0, 1], 4)
+
+
+def test_a_doubling_of_most_of_the_program_fails_the_gate_on_varying_machines(tmp_path):
+    costs = {**{f"main;parse;part{index}": 2000 / index for index in range(1, 11)},
+             "main;render": 600, "main;load": 400, "main;save": 300}
+    document = simulate(tmp_path, step("parse", 2, 39), costs=costs, options=["--check"], status=1)
+    assert steps(document) == [("v0039", "regressed", "parse")]
+
+
+def test_more_calls_are_never_the_machine(write, tmp_path):
+    def version(name, speed, rounds):
+        for index in range(3):
+            selves = {f"part{part}": round((9000 + 37 * index * part) * speed * rounds) for part in range(8)}
+            calls = {("main", each): (100 * rounds, cost) for each, cost in selves.items()}
+            write(f"{name}/{index}", callgrind({"main": 100, **selves}, calls))
+        return name
+
+    names = [version(f"v{index}", speed, 1) for index, speed in enumerate([1, 1.2, 0.9, 1.1, 0.8])]
+    check = "history", "--check", "--kind", "traced", *names
+    assert ask(*check, version("v5", 2, 1), cwd=tmp_path)["steps"] == []
+    assert steps(ask(*check, version("v6", 1, 2), cwd=tmp_path, status=1)) == [("v6", "regressed", "main")]
+
+
+@pytest.mark.parametrize("factor, status", [(1.5, 0), (10, 3)])
+def test_the_gate_allows_that_a_slower_machine_was_the_program(factor, status, tmp_path):
+    document = simulate(tmp_path, step("main", factor, 39), machine_spread=0, options=["--check"], status=status)
+    assert document["gate"]["could_hide"] == near((factor - 1) * document["versions"][38]["level"])

@@ -3,7 +3,7 @@
 import pytest
 from edited_programs import BASE, LICENCE, SELF, commit, exact, git, number, sampled
 from histories import steps
-from tool import ask, refusal, run
+from tool import ask, refusal, run, warning_codes
 
 pytestmark = pytest.mark.needs("git")
 
@@ -46,6 +46,9 @@ def test_selectors_may_be_the_versions(write, tmp_path):
     folder, commits, _ = store_versions(write, tmp_path, counted)
     operands = [f"store:commit={commits[index]}" for index in (0, 5)]
     assert steps(ask("history", "--check", *operands, cwd=folder, status=1)) == [(operands[1], "regressed", "hash")]
+    assert f"one of 5 commits; to find it: profdiff bisect {commits[0][:10]}..{commits[5][:10]}" in run(
+        "history", *operands, cwd=folder).out
+    assert warning_codes(ask("history", *reversed(operands), cwd=folder)) == ["version-order"]
     assert "needs two versions or more" in refusal("history", operands[0], cwd=folder)
 
 

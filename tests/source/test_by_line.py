@@ -63,3 +63,12 @@ def test_cost_that_slid_to_the_next_line_is_not_taken_for_a_change(write):
 
     sides = profile("base", {5: 500, 9: 5, 10: 300, 11: 5}), profile("head", {5: 500, 9: 5, 10: 5, 11: 300})
     assert judged(ask("diff", "--by", "line", *sides)) == []
+
+
+def test_a_library_s_cost_goes_to_the_line_that_calls_it(write):
+    def side(name, cost):
+        stacks = {"main (app.c:3)": 5000, "main (app.c:4)": 900, "main (app.c:4);malloc (/usr/lib/malloc.c:70)": cost}
+        return write(name, "".join(f"{stack} {count}\n" for stack, count in stacks.items()))
+
+    document = ask("diff", "--by", "line", "--kind", "exact", side("base", 1000), side("head", 3000))
+    assert [(cause["name"], cause["estimate"]) for cause in document["causes"]] == [("main", 2000)]

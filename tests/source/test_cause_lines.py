@@ -180,3 +180,16 @@ def test_a_recursive_call_is_not_the_line(write):
     options = "--kind", "exact", "--own", "walk", *trees(write, source, source, ("app.c", "app.c"))
     (cause,) = ask("diff", *options, side("base", 1000), side("head", 3000))["causes"]
     assert (cause["name"], *place(cause)) == ("walk", "app.c", 3, False)
+
+
+@pytest.mark.parametrize("name, head, body", [
+    ("app.py", "def load(rows):", '    query = """\nSELECT *\nFROM "t" -- \'\n"""'),
+    ("app.py", "def load(rows):", "    mark = '\"\"\"'  # '''\n    query = '''\nSELECT *\n'''"),
+    ("app.js", "function load(rows) {", "    const tick = '`', page = `\n<html>\n`;"),
+])
+def test_an_unindented_string_does_not_end_a_function(name, head, body, write):
+    base = f"{head}\n{body}\n    work(rows)\n"
+    line = number(base, head)
+    sides = [write(side, f"load ({name}:{line}) {cost}\nother 5000\n") for side, cost in (("a", 1000), ("b", 3000))]
+    options = trees(write, base, base.replace("work(rows)", "work(rows * 3)"), (name, name))
+    assert ask("diff", "--kind", "exact", *options, *sides)["causes"][0]["source"]["edited"] is True

@@ -118,3 +118,9 @@ def test_without_git_the_sides_cannot_be_compared(write):
     document = ask("annotate", *sides, *trees(write, BASE, LICENCE + BASE), env={"PATH": "/absent"})
     assert "cannot run git" in document["warnings"][0]["message"]
     assert {line["edited"] for line in lines_of(document)} == {None}
+
+
+def test_a_relative_path_does_not_match_a_namesake_in_another_directory(write):
+    root = write("tree/app/encoder.py", "mine\n" * 300).parents[1]
+    document = ask("annotate", "--source", root, write("profile", "encode (requests/encoder.py:258) 100\n"))
+    assert {line["text"] for file in document["files"] for line in file["lines"]} == {None}

@@ -89,11 +89,12 @@ function article(history, change) {
     drift: [`${first} to ${last}`],
     reverted: [first === last ? first : `${first} to ${last}`],
   }[change.kind];
-  const subject = change.drift ? null : history.versions[indexes[change.kind === 'step' ? 1 : 0]].subject;
+  const {subject, new_commits: commits} = history.versions[indexes[change.kind === 'step' ? 1 : 0]];
+  const origin = commits === 1 ? subject : commits ? `One of ${commits} commits; profdiff bisect finds it.` : null;
   return html('article', {id: change.id, tabindex: '-1'},
     html('h3', {}, html('a', {href: `#${change.id}`},
       html('span', {class: `flag ${change.kind} ${change.verdict}`}, change.label), html('span', {}, ...where))),
-    subject && html('p', {class: 'subject'}, subject),
+    !change.drift && origin && html('p', {class: 'subject'}, origin),
     ...contentOf(history, change));
 }
 

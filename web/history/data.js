@@ -42,7 +42,14 @@ import {percentOf, share} from '../report/quantity.js';
  * @property {number[]} costs at equal speed
  * @property {number[]} levels
  *
- * @typedef {{name: string, subject: string | null, runs: number, total: number, scale: number, level: number}} Version
+ * @typedef {object} Version
+ * @property {string} name
+ * @property {string | null} subject
+ * @property {number | null} new_commits
+ * @property {number} runs
+ * @property {number} total
+ * @property {number} scale
+ * @property {number} level
  *
  * @typedef {object} History
  * @property {string} metric

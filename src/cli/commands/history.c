@@ -1,3 +1,4 @@
+#include "base/url.h"
 #include "cli/comparing.h"
 #include "cli/messages.h"
 #include "cli/pictures.h"
@@ -21,6 +22,9 @@ static bool check_options(const struct pd_settings *settings, struct pd_error *e
     if (settings->query.grouping.by == PD_BY_LINE) {
         return pd_fail(error, "lines move from version to version, so a history cannot be --by line");
     }
+    if (settings->query.own && settings->query.grouping.by != PD_BY_FUNCTION) {
+        return pd_refuse_own(settings, error);
+    }
     if (!settings->gate.is_on && (settings->gate.allow || settings->gate.has_subject)) {
         return pd_fail(error, "--%s is for the gate; add --check", settings->gate.allow ? "allow" : "gate");
     }
@@ -39,14 +43,31 @@ static bool check_wanted(const struct pd_settings *settings, const struct pd_his
     return is_found;
 }
 
-/* Of --own, which needs a comparison. */
 static bool check_own(const struct pd_settings *settings, const struct pd_history *history, struct pd_error *error) {
-    struct pd_settings plain = {.query = settings->query};
-    struct pd_choices choices = {0};
-    bool is_valid =
-        !history->steps.count || pd_read_choices(&plain, PD_LAST(history->steps).contrast->comparison, &choices, error);
-    pd_choices_release(&choices);
-    return is_valid;
+    bool is_found = !settings->query.own;
+    PD_EACH (series, history->table.all) {
+        is_found = is_found || (series->key != PD_NONE && (pd_matches_any_part(settings->query.own, series->names[0]) ||
+                                                           pd_matches_any_part(settings->query.own, series->names[1])));
+    }
+    return is_found || pd_refuse_own(settings, error);
+}
+
+static void warn_of_ignored_options(const struct pd_settings *settings, struct pd_history *history) {
+    const struct pd_parameters *usual = history->parameters.is_exact ? &PD_EXACT_PARAMETERS : &PD_NOISY_PARAMETERS;
+    if (settings->gate.threshold.text && !settings->gate.is_on &&
+        history->parameters.least_change == usual->least_change) {
+        pd_warn(&history->warnings, PD_WARNING_IGNORED_OPTION, NULL, 0,
+                "without --check, --threshold only lowers the least change that counts, and %s does not",
+                settings->gate.threshold.text);
+    }
+    bool has_scripts = false;
+    PD_EACH (series, history->table.all) {
+        has_scripts |= pd_url_is_script(series->names[1].file) || series->names[1].variant;
+    }
+    if (settings->input.both.sources.count && !has_scripts) {
+        pd_warn(&history->warnings, PD_WARNING_IGNORED_OPTION, NULL, 0,
+                "in a history, --source serves source maps only; lines come from the versions' commits");
+    }
 }
 
 static bool is_run_of(const struct pd_history *history, pd_ids versions, const char *name) {
@@ -78,6 +99,7 @@ static bool judge_newest(const struct pd_settings *settings, const struct pd_his
     bool done = pd_read_choices(settings, contrast->comparison, &choices, error);
     if (done) {
         *gate = pd_find(contrast->comparison, (struct pd_findings_plan){.limit = &(size_t){0}, .gate = &choices.rules});
+        pd_allow_for_slowdown(history, &gate->gate);
     }
     pd_choices_release(&choices);
     return done;
@@ -128,6 +150,9 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
                                    pd_find_versions_source,
                                    &versions};
     done = done && pd_history_init(&history, &plan, error);
+    if (done) {
+        warn_of_ignored_options(settings, &history);
+    }
     struct pd_error unused;
     done = pd_tell_warnings(settings, &history.warnings, done ? error : &unused) && done &&
            check_wanted(settings, &history, error) && check_own(settings, &history, error) &&

@@ -108,6 +108,8 @@ static void write_versions(struct pd_fields *fields, const struct pd_listed_hist
         write_version(fields, history, "name", version);
         pd_fields_string(fields, "commit", listed->commits[version].id);
         pd_fields_string(fields, "subject", listed->commits[version].subject);
+        pd_fields_number(fields, "new_commits",
+                         listed->commits[version].subject ? (double)listed->commits[version].new_commits : PD_UNKNOWN);
         pd_fields_number(fields, "runs", pd_version_runs(versions, version));
         pd_fields_number(fields, "total", pd_rounded(overall->costs[version] * versions->scales[version]));
         pd_fields_number(fields, "scale", pd_rounded(versions->scales[version]));

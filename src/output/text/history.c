@@ -126,6 +126,25 @@ static bool needs_overall(const struct pd_findings *findings) {
                                        fabs(rest) > MOST_UNEXPLAINED * fabs(overall.estimate) + overall.margin);
 }
 
+static void add_commit_note(struct table *table, size_t at) {
+    const struct pd_version_commit *commit = &table->listed->commits[at];
+    if (commit->new_commits > 1) {
+        pd_grid_say(&table->grid, "one of %s commits; to find it: profdiff bisect ",
+                    pd_amount((double)commit->new_commits, PD_UNIT_COUNT).text);
+        pd_grid_name(&table->grid, pd_text_first(pd_text_of(commit[-1].id), SHORT_COMMIT));
+        pd_grid_say(&table->grid, "..");
+        pd_grid_name(&table->grid, pd_text_first(pd_text_of(commit->id), SHORT_COMMIT));
+    } else if (commit->new_commits && commit->subject) {
+        pd_grid_say(&table->grid, "commit ");
+        pd_grid_name(&table->grid, pd_text_first(pd_text_of(commit->id), SHORT_COMMIT));
+        pd_grid_say(&table->grid, ": ");
+        pd_say_name(&table->grid, pd_text_of(commit->subject));
+    } else {
+        return;
+    }
+    pd_grid_end_note(&table->grid);
+}
+
 static void add_step(struct table *table, const struct pd_listed_step *listed, bool has_intervals) {
     struct pd_grid *grid = &table->grid;
     const struct pd_comparison *comparison = listed->findings.comparison;
@@ -147,14 +166,7 @@ static void add_step(struct table *table, const struct pd_listed_step *listed, b
                     pd_plural(listed->findings.causes_left_out));
         pd_grid_end_note(grid);
     }
-    const char *subject = table->listed->commits[listed->step->at].subject;
-    if (subject) {
-        pd_grid_say(grid, "commit ");
-        say_version(table, listed->step->at);
-        pd_grid_say(grid, ": ");
-        pd_say_name(grid, pd_text_of(subject));
-        pd_grid_end_note(grid);
-    }
+    add_commit_note(table, listed->step->at);
 }
 
 static void write_steps(struct table *table, pd_listed_steps steps, const char *title) {
@@ -238,13 +250,8 @@ static void write_gate(struct table *table) {
     }
     say_version(table, level->items[0]);
     pd_grid_say(&table->grid, ".");
-    const double *scales = table->history->versions.scales;
-    double usual = 0;
-    PD_EACH (version, *level) {
-        usual += scales[*version] / (double)level->count;
-    }
-    double shift = scales[table->history->versions.count - 1] / usual - 1;
-    if (table->history->versions.has_speeds && fabs(shift) >= LEAST_SHIFT_TOLD) {
+    double shift = pd_newest_slowdown(table->history);
+    if (table->listed->outline.gate->gate.status != PD_GATE_CANNOT_JUDGE && fabs(shift) >= LEAST_SHIFT_TOLD) {
         pd_grid_say(&table->grid, " In it everything moved together by %s, which is taken for the machine's doing.",
                     pd_percent_change(100 * shift).text);
     }

@@ -98,6 +98,11 @@ void pd_say_gate_reason(struct pd_grid *grid, const struct pd_comparison *compar
         pd_grid_say(grid, "lines that cannot be paired without source rose by ");
         say_size(grid, comparison, reason.amount);
         break;
+    case PD_GATE_ALL_SLOWER:
+        pd_grid_say(grid, "everything got slower together, by ");
+        say_size(grid, comparison, reason.amount);
+        pd_grid_say(grid, ", which is too much to put down to the machine");
+        break;
     case PD_GATE_NOT_RULED_OUT:
         pd_grid_say(grid, "when the time was up, a regression of ");
         say_size(grid, comparison, reason.amount);
