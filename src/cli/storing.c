@@ -162,6 +162,26 @@ struct pd_store *pd_select_in_git_order(const struct pd_settings *settings, cons
     return store;
 }
 
+/* `side` is left out, since a commit is the head in one build and the base in the next. */
+static char *find_mixed_tag(const struct pd_entry *entries, size_t count) {
+    struct pd_table keys = {0};
+    PD_ARRAY(struct pd_text) tags = {0};
+    char *mixed = NULL;
+    for (size_t i = 0; i < count && !mixed; i++) {
+        struct pd_text rest = entries[i].tags;
+        for (struct pd_text tag, key; !mixed && pd_text_take_line(&rest, &tag);) {
+            if (pd_text_split(tag, "=", &key, NULL) && !pd_text_is(key, "side") && !pd_text_is(key, "host")) {
+                pd_id first = pd_table_intern(&keys, pd_key_of_text(key), tags.count);
+                PD_PUSH(tags, tag);
+                mixed = pd_text_equal(tags.items[first], tag) ? NULL : pd_text_copy(tag);
+            }
+        }
+    }
+    PD_RELEASE(tags);
+    pd_table_release(&keys);
+    return mixed;
+}
+
 bool pd_list_stored_versions(const struct pd_settings *settings, const char *selector, pd_stored_versions *versions,
                              struct pd_error *error) {
     struct pd_selector all;
@@ -180,6 +200,7 @@ bool pd_list_stored_versions(const struct pd_settings *settings, const char *sel
         char *name = earlier ? pd_format("%s (%u)", time.text, earlier + 1)
                              : pd_format("%s", own.commit[0] ? own.commit : time.text);
         PD_PUSH(*versions, (struct pd_stored_version){name, pd_selector_spell(&own), (int64_t)first->time});
+        PD_LAST(*versions).mixed_tag = find_mixed_tag(first, catalog.versions.items[i].count);
         struct pd_catalog version = {catalog.entries, {&catalog.versions.items[i], 1}};
         pd_add_stored_versions(&PD_LAST(*versions).inputs, store, &version, PD_LAST(*versions).selector,
                                pd_most_stored_runs(&settings->store));
@@ -195,6 +216,7 @@ void pd_stored_versions_release(pd_stored_versions *versions) {
     PD_EACH (version, *versions) {
         free(version->name);
         free(version->selector);
+        free(version->mixed_tag);
         pd_inputs_release(&version->inputs);
     }
     PD_RELEASE(*versions);

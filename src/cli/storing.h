@@ -37,6 +37,7 @@ struct pd_stored_version {
     char *selector;   /* the `store:` operand that gives its runs */
     int64_t time;     /* of its first run, in seconds since 1970 */
     pd_inputs inputs; /* what the selector gives, found without asking the store again */
+    char *mixed_tag;  /* NULL, or a KEY=VALUE whose key has another value in some of its runs */
 };
 
 typedef PD_ARRAY(struct pd_stored_version) pd_stored_versions;

@@ -17,7 +17,8 @@ static void make_room(struct pd_loaded_versions *versions, size_t count) {
     versions->source_choices = PD_NEW(struct pd_source_choice, count);
 }
 
-static bool list_stored(struct pd_loaded_versions *versions, const char *selector, struct pd_error *error) {
+static bool list_stored(struct pd_loaded_versions *versions, const char *selector, pd_warnings *warnings,
+                        struct pd_error *error) {
     pd_stored_versions stored = {0};
     bool done =
         pd_list_stored_versions(versions->settings, selector, &stored, error) &&
@@ -29,6 +30,15 @@ static bool list_stored(struct pd_loaded_versions *versions, const char *selecto
         versions->names[i] = pd_text_copy(pd_text_of(stored.items[i].name));
         versions->sources[i].inputs = stored.items[i].inputs;
         stored.items[i].inputs = (pd_inputs){0};
+    }
+    for (size_t i = stored.count; done && i--;) {
+        if (stored.items[i].mixed_tag) {
+            pd_warn(warnings, PD_WARNING_NOT_COMPARABLE, NULL, 0,
+                    "the runs of %s differ in a tag, and are taken together; if they are of several benchmarks, choose "
+                    "one, as in store:%s",
+                    stored.items[i].name, stored.items[i].mixed_tag);
+            break;
+        }
     }
     pd_stored_versions_release(&stored);
     return done;
@@ -46,11 +56,12 @@ static char *name_of(const pd_words *operand) {
     return text;
 }
 
-static bool list_versions(struct pd_loaded_versions *versions, const pd_operands *operands, struct pd_error *error) {
+static bool list_versions(struct pd_loaded_versions *versions, const pd_operands *operands, pd_warnings *warnings,
+                          struct pd_error *error) {
     const char *first = operands->count ? operands->items->items[0] : NULL;
     if (!first ||
         (operands->count == 1 && operands->items->count == 1 && pd_text_starts(pd_text_of(first), "store:"))) {
-        return list_stored(versions, first, error);
+        return list_stored(versions, first, warnings, error);
     }
     if (operands->count == 1) {
         return pd_fail(error, "a history needs two versions or more, each an operand, as in: profdiff history runs/*");
@@ -158,7 +169,7 @@ bool pd_load_versions(const struct pd_settings *settings, const pd_operands *ope
                       struct pd_loaded_versions *versions, pd_warnings *warnings, struct pd_error *error) {
     versions->settings = settings;
     versions->query = pd_query_of(settings);
-    if (!list_versions(versions, operands, error) || !plan_reading(versions, error) ||
+    if (!list_versions(versions, operands, warnings, error) || !plan_reading(versions, error) ||
         !pd_choose_divisor(settings, versions->sources, versions->count, &versions->query.per, warnings, error)) {
         return false;
     }

@@ -54,3 +54,10 @@ def test_selectors_may_be_the_versions(write, tmp_path):
 
 def test_without_a_store_it_says_so(tmp_path):
     assert ".profdiff.db" in refusal("history", cwd=tmp_path)
+
+
+def test_several_benchmarks_in_one_version_get_a_warning(write, tmp_path):
+    folder, commits, _ = store_versions(write, tmp_path, counted)
+    run("store", "add", counted(write, "other", BASE, SELF), "--commit", commits[5], "--tag", "bench=load", cwd=folder)
+    assert "choose one, as in store:bench=" in run("history", cwd=folder).err
+    assert warning_codes(ask("history", "store:bench=lookup", cwd=folder)) == []
