@@ -9,6 +9,9 @@ static const double LEAST_SHARE = 0.1;
 /* A difference of measurements has passed no test of its own, so it must clear its margin by this factor. */
 static const double INFERRED_MARGINS = 1.5;
 
+/* What is left of a rise that is so many times as large may just as well come from the commits around it. */
+static const double MASKING_FACTOR = 4;
+
 /* In one part, after which only the edges of the skipped commits are sought. */
 enum { MOST_SKIPS = 20 };
 
@@ -25,6 +28,7 @@ struct search {
     struct pd_strings commits; /* what the parts borrow */
     PD_ARRAY(struct part) parts;
     pd_string_list set_aside; /* commits within a change that did not last */
+    pd_string_list masking;   /* those of them that lie far too high */
     pd_bisection_steps *steps;
     double least; /* change that is looked into */
     double lost;  /* change that was expected in a part, and that its own comparison did not confirm */
@@ -80,6 +84,15 @@ static enum pd_pair_status measure(const struct search *search, struct pd_questi
     return status == PD_PAIR_EXHAUSTED ? PD_PAIR_READY : status;
 }
 
+static bool is_masked(const struct search *search, const pd_string_list *commits) {
+    for (size_t i = 1; i < commits->count; i++) {
+        if (pd_is_listed(&search->masking, commits->items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* `cleared` are commits of the part that do not hold this change. */
 static bool add_step(struct search *search, struct part part, bool is_confirmed, const pd_string_list *cleared) {
     PD_EACH (step, *search->steps) {
@@ -95,7 +108,9 @@ static bool add_step(struct search *search, struct part part, bool is_confirmed,
             pd_string_list_add(&suspects, *commit);
         }
     }
-    enum pd_bisection_outcome if_confirmed = suspects.count == 1 ? PD_BISECT_COMMIT : PD_BISECT_SKIPPED;
+    enum pd_bisection_outcome if_confirmed = suspects.count == 1            ? PD_BISECT_COMMIT
+                                             : is_masked(search, &suspects) ? PD_BISECT_MASKED
+                                                                            : PD_BISECT_SKIPPED;
     struct pd_bisection_step step = {is_confirmed ? if_confirmed : PD_BISECT_UNSURE,
                                      pd_text_copy(pd_text_of(part.base)), pd_text_copy(pd_text_of(part.head)),
                                      .change = part.change};
@@ -246,7 +261,7 @@ static bool look_into(struct search *search, struct part part) {
                 pd_list_midpoints(part.base, part.head, &midpoints, search->error);
     for (bool takes_any = false; done;) {
         const char *middle = choose_middle(search, &midpoints, &path);
-        if (!middle && search->set_aside.count) {
+        if (!middle && search->set_aside.count && !is_masked(search, &path)) {
             /* The lasting change is what is left of the one that did not last. */
             pd_string_list_release(&search->set_aside);
             takes_any = true;
@@ -262,6 +277,9 @@ static bool look_into(struct search *search, struct part part) {
         done = status != PD_PAIR_FAILED;
         if (status == PD_PAIR_READY && !takes_any && is_off_level(answer.change, part.change)) {
             pd_string_list_add(&search->set_aside, middle);
+            if (answer.change.estimate > MASKING_FACTOR * pd_could_hide(part.change)) {
+                pd_string_list_add(&search->masking, middle);
+            }
         } else if (status == PD_PAIR_READY) {
             done = split(search, part, middle, answer.change);
             break;
@@ -374,6 +392,7 @@ bool pd_find_steps(const struct pd_search_plan *plan, struct pd_bisection *bisec
     done = done && conclude(&search, whole, bisection);
     PD_RELEASE(search.parts);
     pd_string_list_release(&search.set_aside);
+    pd_string_list_release(&search.masking);
     pd_strings_release(&search.commits);
     return done;
 }

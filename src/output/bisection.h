@@ -17,6 +17,7 @@ enum pd_followed_cost {
 enum pd_bisection_outcome {
     PD_BISECT_COMMIT,  /* one commit, confirmed against its parent */
     PD_BISECT_SKIPPED, /* commits that cannot be measured leave a range */
+    PD_BISECT_MASKED,  /* a far larger rise that did not last does */
     PD_BISECT_UNSURE,  /* noise does */
 
     /* These are no outcome of a step. */

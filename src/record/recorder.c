@@ -377,5 +377,5 @@ double pd_recorder_time_left_ns(const struct pd_recorder *recorder) {
         left_ns +=
             model->spent_ns / (double)model->attempted_runs * (double)(recorder->plan.runs - side->attempted_runs);
     }
-    return fmax(0, left_ns);
+    return recorder->side_count ? fmax(0, left_ns) : PD_UNKNOWN;
 }

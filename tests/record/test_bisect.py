@@ -166,6 +166,15 @@ def test_a_change_of_the_same_function_that_did_not_last_is_not_blamed(for_a_whi
     assert steps(bisect()) == [(first if is_guilty_first else last, 4000)]
 
 
+def test_a_far_larger_rise_around_the_regression_leaves_a_range():
+    idle(2)
+    rework = [commit_costs(f"Rework parse to {cost}", parse=cost) for cost in (90000, 94000, 60000, 14000)]
+    idle(2)
+    result = bisect(status=3)
+    assert (result["outcome"], suspects(result), steps(result)) == ("masked", set(rework), [(None, 4000)])
+    assert "a far larger rise, which did not last" in run("bisect", *EXACT, "good", "true", status=3).out
+
+
 def test_a_regression_after_a_lasting_speed_up_of_the_same_function():
     commit_costs("Speed parse up", parse=2000)
     idle(6)

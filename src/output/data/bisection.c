@@ -2,12 +2,11 @@
 #include "output/bisection.h"
 #include "output/data/diff.h"
 
-static const char *const OUTCOMES[] = {[PD_BISECT_COMMIT] = "commit",
-                                       [PD_BISECT_SKIPPED] = "skipped",
-                                       [PD_BISECT_UNSURE] = "unsure",
-                                       [PD_BISECT_SPREAD] = "spread",
-                                       [PD_BISECT_NO_REGRESSION] = "no-regression",
-                                       [PD_BISECT_UNCONFIRMED] = "unconfirmed"};
+static const char *const OUTCOMES[] = {
+    [PD_BISECT_COMMIT] = "commit",          [PD_BISECT_SKIPPED] = "skipped",
+    [PD_BISECT_MASKED] = "masked",          [PD_BISECT_UNSURE] = "unsure",
+    [PD_BISECT_SPREAD] = "spread",          [PD_BISECT_NO_REGRESSION] = "no-regression",
+    [PD_BISECT_UNCONFIRMED] = "unconfirmed"};
 
 static void write_change(struct pd_fields *fields, struct pd_test change) {
     change.estimate = pd_rounded(change.estimate);

@@ -115,7 +115,9 @@ static void write_steps(struct page *page) {
             pd_say_name(grid, pd_text_of(step->suspects.items->subject));
         } else {
             pd_grid_say(grid, "(%zu commits, left open by %s)", step->suspects.count,
-                        is_unsure ? "noise" : "skipped ones");
+                        is_unsure                           ? "noise"
+                        : step->outcome == PD_BISECT_MASKED ? "a larger rise among them"
+                                                            : "skipped ones");
         }
         pd_grid_end_cell(grid, PD_TONE_PLAIN);
     }
@@ -174,6 +176,8 @@ static void write_open_range(struct page *page, const struct pd_bisection_step *
     pd_grid_say(grid, "No commit can be named: ");
     if (step->outcome == PD_BISECT_SKIPPED) {
         pd_grid_say(grid, "commits that cannot be measured leave %zu open, in ", count);
+    } else if (step->outcome == PD_BISECT_MASKED) {
+        pd_grid_say(grid, "a far larger rise, which did not last, hides it among the %zu of ", count);
     } else {
         pd_grid_say(grid, count == 1 ? "the runs are too noisy to confirm the last one left, in "
                                      : "the runs are too noisy to narrow down ");
