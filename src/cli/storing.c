@@ -88,6 +88,11 @@ bool pd_add_and_tell(const struct pd_settings *settings, struct pd_adding_plan p
                 side ? side : "", pd_store_name(store), counts.known ? known : "");
         free(known);
     }
+    if (counts.known && (plan.source->length_ns > 0 || plan.source->work.counts.count)) {
+        pd_warn(warnings, PD_WARNING_IGNORED_OPTION, NULL, 0,
+                "runs that the store already had keep their own length and count of work; to change those, prune them "
+                "first");
+    }
     pd_store_close(store);
     PD_RELEASE(plan.tags);
     free(side_tag);
@@ -110,6 +115,15 @@ bool pd_store_recording(const struct pd_settings *settings, const char *director
     return done;
 }
 
+static bool writes_to_store(const struct pd_command *command) {
+    for (size_t i = 0; i < PD_MOST_OPTION_TABLES; i++) {
+        if (command->options[i] == pd_store_writing_options) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void pd_tell_of_store_use(const struct pd_settings *settings, const struct pd_set_source *sources, size_t count,
                           pd_warnings *warnings) {
     bool uses[PD_FROM_QUERY + 1] = {false};
@@ -128,7 +142,7 @@ void pd_tell_of_store_use(const struct pd_settings *settings, const struct pd_se
         }
     }
     const struct pd_store_settings *store = &settings->store;
-    bool selects = uses[PD_FROM_STORE] || uses[PD_FROM_QUERY];
+    bool selects = uses[PD_FROM_STORE] || uses[PD_FROM_QUERY] || writes_to_store(settings->command);
     const struct {
         const char *name;
         bool is_ignored;

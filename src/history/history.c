@@ -36,8 +36,9 @@ static void fit_range(struct pd_level_plan plan, struct pd_cost_series *series, 
 }
 
 static struct pd_level_plan plan_levels(const struct pd_history *history, const bool *is_expected) {
-    return (struct pd_level_plan){&history->versions, &history->noise, &history->parameters,
-                                  pd_overall_series(&history->table)->costs, is_expected};
+    return (struct pd_level_plan){&history->versions,   &history->noise,
+                                  &history->parameters, pd_overall_series(&history->table)->costs,
+                                  is_expected,          .judges_newest = history->judges_newest};
 }
 
 /* The builds' spread stays as the first fit found it, in the whole runs and with most functions level. */
@@ -162,6 +163,7 @@ bool pd_history_init(struct pd_history *history, const struct pd_history_plan *p
     struct pd_versions *versions = &history->versions;
     *versions = (struct pd_versions){plan->sets, plan->count, plan->query, plan->jobs};
     history->names = plan->names;
+    history->judges_newest = plan->judges_newest;
     if (!pd_versions_init(versions, plan->names, &history->warnings, error)) {
         return false;
     }

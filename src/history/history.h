@@ -47,6 +47,7 @@ struct pd_history {
     PD_ARRAY(struct pd_drift) drifts; /* largest first */
 
     /* For a gate: the newest version against the level before it. It is one of the steps, or else `no_step`. */
+    bool judges_newest;
     const struct pd_step *newest;
     struct pd_step no_step;
 

@@ -19,12 +19,18 @@ static bool counts(const struct pd_level_plan *plan, size_t at, double before, d
            pd_reaches(fabs(after - before), pd_least_change(plan->parameters, before, plan->overalls[at - 1]));
 }
 
+/* For a gate, a speed-up that has lasted for two versions is the level, and the newest must not give it up unnoticed.
+ */
+static bool may_revert(const struct pd_level_plan *plan, size_t at, size_t until, double size) {
+    return !(plan->judges_newest && until + 1 == plan->versions->count && until > at + 1 && size < 0);
+}
+
 /* The version in which an exact cost is back at the level that it left at `at`, or 0. */
 static size_t exact_return(const struct pd_level_plan *plan, const double *costs, size_t at) {
     for (size_t until = at + 1; until <= at + PD_LONGEST_REVERTED && until < plan->versions->count; until++) {
         if (!counts(plan, at, costs[at - 1], costs[until]) &&
             fabs(costs[until] - costs[at - 1]) <= MOST_LEFT * fabs(costs[at] - costs[at - 1])) {
-            return until;
+            return may_revert(plan, at, until, costs[at] - costs[at - 1]) ? until : 0;
         }
     }
     return 0;
@@ -84,7 +90,8 @@ static bool leave_out_reverted(const struct fitting *fitting, pd_fitted_segments
         struct pd_jump jump = jump_between(fitting, before, before + 1);
         for (size_t j = i + 2; j < segments.count && segments.items[j].first <= jump.at + PD_LONGEST_REVERTED; j++) {
             struct pd_jump left = jump_between(fitting, before, &segments.items[j]);
-            if (fabs(left.size) > MOST_LEFT * fabs(jump.size) && left.score > 2) {
+            if ((fabs(left.size) > MOST_LEFT * fabs(jump.size) && left.score > 2) ||
+                !may_revert(fitting->plan, jump.at, segments.items[j].first, jump.size)) {
                 continue;
             }
             jump.until = segments.items[j].first;

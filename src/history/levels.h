@@ -17,6 +17,7 @@ struct pd_level_plan {
      * for. */
     const bool *is_expected;
     double expected_rate; /* the chance of a false jump at each of those; 0 to divide the series' own among them */
+    bool judges_newest;
 };
 
 /* `false_alarm_rate` is the chance that it may have of any false jump. */

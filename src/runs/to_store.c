@@ -1,6 +1,7 @@
 #include "runs/to_store.h"
 
 #include <limits.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -148,7 +149,8 @@ static uint64_t take_hash(pd_buffer *bytes) {
 }
 
 /* The same run is the same content under the same commit, and under the same host and time where the user gives them.
- * Content that a true repeat could match exactly must also come from a file of the same name. */
+ * Content that a true repeat could match exactly must also come from a file of the same name, and where nothing else
+ * tells versions apart, one that has not been written anew. */
 static uint64_t identify(const struct adding *adding, const struct pd_input *input, const struct pd_profile *profile,
                          size_t run, const struct pd_new_entry *added) {
     bool is_exact = profile->metrics.items[pd_profile_default_metric(profile)].kind == PD_KIND_EXACT;
@@ -162,6 +164,12 @@ static uint64_t identify(const struct adding *adding, const struct pd_input *inp
     pd_wire_put_text(&bytes, pd_text_of(adding->tagged_host));
     pd_wire_put_double(&bytes, input->plain.wall_ns);
     pd_wire_put_count(&bytes, adding->plan->has_time || input->origin == PD_FROM_ADDRESS ? adding->batch : 0);
+    struct stat status;
+    if (may_repeat && !added->entry.commit.size && !adding->plan->has_time && !input->is_recorded &&
+        pd_input_file(input) && stat(input->path, &status) == 0) {
+        pd_wire_put_u64(&bytes, (uint64_t)status.st_mtim.tv_sec);
+        pd_wire_put_u64(&bytes, (uint64_t)status.st_mtim.tv_nsec);
+    }
     return take_hash(&bytes);
 }
 

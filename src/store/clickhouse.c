@@ -318,10 +318,12 @@ static bool query(struct pd_store *store, const char *own, pd_stack_visitor *vis
     pd_buffer type = {0};
     bool done = pd_clickhouse_execute(client_of(store), describe, &type, error);
     /* The casts refuse a NULL. */
-    char *sql =
-        pd_format("SELECT CAST(toString(run) AS String) AS run_name, CAST(%s AS String) AS frames,"
-                  " sum(CAST(value AS Float64)) AS cost FROM (\n%s\n) GROUP BY run_name, frames",
-                  pd_text_contains(pd_buffer_text(&type), "Array(") ? "arrayStringConcat(stack, ';')" : "stack", own);
+    char *sql = pd_format("SELECT CAST(toString(run) AS String) AS run_name, CAST(%s AS String) AS frames,"
+                          " sum(CAST(value AS Float64)) AS cost FROM (\n%s\n) GROUP BY run_name, frames",
+                          pd_text_contains(pd_buffer_text(&type), "Array(")
+                              ? "arrayStringConcat(arrayMap(frame -> replaceAll(frame, ';', ':'), stack), ';')"
+                              : "stack",
+                          own);
     struct visitor visitor = {.of_stack = visit, .context = context};
     struct pd_clickhouse_select select = {"run_name, frames, cost", "ssf",      sql,
                                           "run_name, frames",       take_stack, &visitor};

@@ -70,6 +70,7 @@ def test_a_rename_is_no_step_and_does_not_end_a_drift(history):
     ([PLAIN, PLAIN, changed(hash=5000)], ["--threshold", "1%"], 0),
     ([PLAIN, changed(hash=5000), changed(hash=5000)], [], 0),
     ([PLAIN, changed(hash=-20_000), PLAIN], [], 0),
+    ([PLAIN, changed(hash=-20_000), changed(hash=-20_000), PLAIN], [], 1),
     ([PLAIN, changed(hash=20_000), PLAIN], [], 0),
     ([PLAIN, changed(hash=-20_000), changed(parse=9000)], [], 1),
 ])

@@ -149,6 +149,7 @@ def test_two_lone_runs_give_suspects_only(tmp_path):
     (step("task3", 0.7, 39), [], 0),
     (step("task3", 1.25, 38), [], 0),  # that is the level by now
     (step("task3", 0.5, 38, 39), [], 0),  # the version before was the odd one
+    (step("task3", 0.5, 37, 39), [], 1),
     (step("main", 1.5, 39), [], 0),
     (creep("task3", 0.01), [], 0),
 ])

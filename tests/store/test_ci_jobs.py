@@ -132,6 +132,7 @@ def run_action(service, event, **inputs):
     context |= {f"inputs.{name}": value for name, value in inputs.items()}
     runner = {"GITHUB_ACTION_PATH": str(ROOT), "RUNNER_TEMP": os.path.abspath("temporary"), "GITHUB_OUTPUT": "outputs"}
     runner |= {"GITHUB_STEP_SUMMARY": "summary", "GITHUB_API_URL": service.url, "GITHUB_REPOSITORY": "shop/app"}
+    runner["GITHUB_REF_NAME"] = f"{event['pull_request.number']}/merge" if "pull_request.number" in event else "main"
     for step in ACTION["runs"]["steps"]:
         name, _, wanted = step.get("if", "").partition(" == ")
         if "run" not in step or (name and context[name] != wanted.strip("'")):
@@ -178,6 +179,11 @@ def test_pushes_fill_the_store(service, base):
         assert run_action(service, {"before": before}, **INPUTS, options="--runs=1\n--tag=job=a b\n")[0].returncode == 0
     assert list(dict.fromkeys(run["commit"] for run in Store(".profdiff.db").runs("store:job=a b"))) == commits[::-1]
     assert service.changes == []
+    rejected = commit_program(150000)
+    run_action(service, {"pull_request.base.sha": commits[2], "pull_request.number": "7"}, **INPUTS)
+    assert "no effect" not in Path("summary").read_text()
+    kept = {run["commit"] for run in Store(".profdiff.db").runs("store:name=profdiff,branch=main")}
+    assert kept == set(commits) and rejected in {run["commit"] for run in Store(".profdiff.db").runs()}
     (drawing,) = [step["run"] for step in STEPS if step.get("name") == "Draw the history"]
     done = shell(drawing, {})
     assert done.returncode == 0 and commits[2][:7] in Path("history.html").read_text(), done.stderr

@@ -84,3 +84,5 @@ def test_a_stack_may_be_an_array(server, clickhouse):
     query = "SELECT (number % 2, 'web') AS run, ['main', 'f'] AS stack, number AS value FROM system.numbers LIMIT 5"
     document = clickhouse.ask("top", "store:", "--store-query", query)
     assert (document["runs"], tool.figures(document)) == (2, {"f": (10, 10), "main": (0, 10)})
+    document = clickhouse.ask("top", "store:", "--store-query", query.replace("'f'", "'hash<[u8; 32]>'"))
+    assert set(tool.figures(document)) == {"main", "hash<[u8: 32]>"}

@@ -1,5 +1,6 @@
 """Adding, selecting, listing and pruning, on both kinds of store. Costs are powers of 2, so a total names its runs."""
 
+import os
 import csv
 import io
 import time
@@ -88,6 +89,15 @@ def test_adding_twice_is_harmless(store, write):
     assert [store.ask("top", selector) for selector in ("store:", "store:a=1", "store:c=3")] == [
         tool.ask("top", runs)
     ] * 3
+
+
+def test_a_later_version_without_a_commit_may_repeat_an_earlier_one_s_counts(store, write):
+    for night, cost in enumerate((5000, 6000, 5000)):
+        path = write("callgrind.out", callgrind({"main": cost}))
+        os.utime(path, (night, night))
+        assert "added 1 run" in store.add(path)
+    assert "added 0 runs" in store.add(path)
+    assert "keep their own length and count of work" in store.add(path, "--work", 7)
 
 
 def test_equal_counts_of_other_commits_and_files_are_other_runs(store, write):

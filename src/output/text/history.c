@@ -250,6 +250,13 @@ static void write_gate(struct table *table) {
     }
     say_version(table, level->items[0]);
     pd_grid_say(&table->grid, ".");
+    PD_EACH (step, table->history->reverted) {
+        if (step->until + 1 == table->history->versions.count) {
+            pd_grid_say(&table->grid, " What it takes back of ");
+            say_version(table, step->at);
+            pd_grid_say(&table->grid, " had not become the level, and does not count.");
+        }
+    }
     double shift = pd_newest_slowdown(table->history);
     if (table->listed->outline.gate->gate.status != PD_GATE_CANNOT_JUDGE && fabs(shift) >= LEAST_SHIFT_TOLD) {
         pd_grid_say(&table->grid, " In it everything moved together by %s, which is taken for the machine's doing.",
