@@ -125,7 +125,7 @@ static int compare_claims(struct claim a, struct claim b) {
     return order ? order : PD_ORDER(a.neighbours, b.neighbours);
 }
 
-/* As `../src/a.h` and `/work/src/a.h` may. */
+/* As `../src/a.h` and `/build/src/a.h` may. */
 static bool may_be_one_file(const char *a, const char *b) {
     struct pd_text paths[] = {pd_text_of(a), pd_text_of(b)};
     while (pd_text_drop_prefix(&paths[0], "../") || pd_text_drop_prefix(&paths[1], "../")) {

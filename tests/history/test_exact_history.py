@@ -4,7 +4,7 @@ import csv
 import io
 
 import pytest
-from histories import drifts, exact_versions, steps
+from known_histories import drifts, exact_versions, steps
 from profiles import callgrind
 from tool import ask, refusal, run, warning_codes
 

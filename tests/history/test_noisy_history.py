@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from histories import COSTS, cost_of, drifts, near, simulate, steps
+from known_histories import COSTS, cost_of, drifts, near, simulate, steps
 from profiles import callgrind
 from simulated_history import History, creep, program, rename, scale, step
 from tool import ask, run

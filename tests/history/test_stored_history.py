@@ -2,7 +2,7 @@
 
 import pytest
 from edited_programs import BASE, LICENCE, SELF, commit, exact, git, number, sampled
-from histories import steps
+from known_histories import steps
 from tool import ask, refusal, run, warning_codes
 
 pytestmark = pytest.mark.needs("git")

@@ -188,7 +188,7 @@ def test_a_call_graph_says_that_its_tree_is_an_estimate(browser, show, write):
     assert "These trees are estimates" in text(browser, "#notes")
     assert "more calls: 2 → 6 calls, at 50 → 50 each" in text(browser, "#findings")
     select(browser, "f")
-    assert table(browser, "#lines-1") == [["a.c:9", "300"]]
+    assert table(browser, "#lines-1") == [["a.c:9", "300", "300"]]
 
 
 def test_switching_the_metric_keeps_the_zoom(browser, show, pair):
