@@ -5,6 +5,8 @@
 /* With so many runs in all, the others show how far a lone run may stray. */
 enum { RUNS_THAT_SHOW_NOISE = 10 };
 
+static const double LEAST_SPEED_ERROR = 0.025;
+
 static struct pd_known_noise known_noise(const struct pd_contrast_plan *plan, const pd_ids sides[2]) {
     double all_runs = 0;
     for (size_t version = 0; version < plan->versions->count; version++) {
@@ -104,6 +106,30 @@ struct pd_contrast *pd_contrast_new(const struct pd_contrast_plan *plan, pd_ids 
     contrast->comparison = pd_compare(pd_study_chosen(&contrast->study), options);
     free(has_changed);
     return contrast;
+}
+
+double pd_contrast_speed_error(const struct pd_contrast *contrast, const struct pd_contrast_plan *plan) {
+    struct pd_known_noise noise = known_noise(plan, contrast->versions);
+    noise.doubts_speed = true;
+    struct pd_comparison_options options = plan->options;
+    options.known_noise = &noise;
+    struct pd_comparison *second = pd_compare(pd_study_chosen(&contrast->study), options);
+    double largest = 0;
+    PD_EACH (cause, contrast->comparison->causes.all) {
+        largest = fabs(cause->test.estimate) > fabs(largest) ? cause->test.estimate : largest;
+    }
+    /* If the largest cause is gone, the second comparison may have taken it for the machine. It is believed only if
+     * that leaves the machines more alike. */
+    double left = 0;
+    PD_EACH (cause, second->causes.all) {
+        left += cause->test.estimate * largest > 0 ? cause->test.estimate / largest : 0;
+    }
+    double factor = second->machine.common_factor;
+    double shift = pd_mean_log_scale(plan->versions, contrast->versions[PD_HEAD]) -
+                   pd_mean_log_scale(plan->versions, contrast->versions[PD_BASE]);
+    bool is_believed = left >= 1 || (second->causes.all.count && fabs(shift + log(factor)) < fabs(shift));
+    pd_comparison_free(second);
+    return is_believed && fabs(log(factor)) >= LEAST_SPEED_ERROR ? factor : 1;
 }
 
 /* By row of one study: the row of another, or PD_NONE. The caller frees the array. */

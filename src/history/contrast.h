@@ -30,6 +30,10 @@ struct pd_contrast *pd_contrast_new(const struct pd_contrast_plan *plan, pd_ids 
                                     const struct pd_source_plan *source, struct pd_error *error);
 void pd_contrast_free(struct pd_contrast *contrast);
 
+/* A change in many functions at once pulls the versions' scales along. The search for causes tells by how much, as it
+ * takes the speed from the cost that they leave. This gives what the head's scales should be multiplied by, or 1. */
+double pd_contrast_speed_error(const struct pd_contrast *contrast, const struct pd_contrast_plan *plan);
+
 /* For noisy versions: finds the causes' lines in the two nearest versions, since lines do not add up over several. */
 PD_MUST_CHECK bool pd_contrast_add_source(struct pd_contrast *contrast, const struct pd_versions *versions,
                                           const struct pd_source_plan *source, struct pd_error *error);

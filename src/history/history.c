@@ -91,11 +91,10 @@ static void fit_speed(struct pd_history *history) {
 }
 
 /* Self costs come first, since they place a step best. Total costs add the steps that are spread over many callees. */
-static pd_steps find_steps(struct pd_history *history, const struct pd_history_plan *plan) {
+static pd_steps gather_steps(struct pd_history *history, const struct pd_history_plan *plan) {
     struct pd_series_table *table = &history->table;
     bool *is_expected = PD_NEW(bool, plan->count);
     is_expected[plan->count - 1] = plan->judges_newest;
-    take_speeds_out(history, is_expected);
     pd_steps steps = {0};
     pd_gather_jumps(&steps, table, 1, table->self_end);
     PD_EACH (step, steps) {
@@ -109,6 +108,23 @@ static pd_steps find_steps(struct pd_history *history, const struct pd_history_p
     pd_gather_jumps(&steps, table, table->self_end, table->all.count);
     pd_gather_jumps(&steps, table, 0, 1);
     pd_add_other_steps(&steps, history, plan);
+    free(is_expected);
+    return steps;
+}
+
+static pd_steps find_steps(struct pd_history *history, const struct pd_history_plan *plan) {
+    bool *is_expected = PD_NEW(bool, plan->count);
+    is_expected[plan->count - 1] = plan->judges_newest;
+    take_speeds_out(history, is_expected);
+    pd_steps steps = gather_steps(history, plan);
+    double *errors = history->versions.has_speeds ? pd_find_speed_errors(&steps, history, plan) : NULL;
+    if (errors) {
+        pd_correct_scales(&history->versions, &history->table, errors);
+        fit_self_costs(history, is_expected);
+        PD_RELEASE(steps);
+        steps = gather_steps(history, plan);
+    }
+    free(errors);
     free(is_expected);
     return steps;
 }

@@ -158,7 +158,7 @@ void pd_find_speeds(struct pd_versions *versions, const struct pd_series_table *
     centre_scales(versions->scales, versions->count);
 }
 
-static void correct_scales(struct pd_versions *versions, struct pd_series_table *table, double *factors) {
+void pd_correct_scales(struct pd_versions *versions, struct pd_series_table *table, double *factors) {
     centre_scales(factors, versions->count);
     pd_divide_series(table, factors);
     for (size_t version = 0; version < versions->count; version++) {
@@ -181,7 +181,7 @@ void pd_refine_speeds(struct pd_versions *versions, struct pd_series_table *tabl
                                        table->sample_costs[version] / pd_version_runs(versions, version), &unused);
         factors[version] = factor > 0 ? factor : 1;
     }
-    correct_scales(versions, table, factors);
+    pd_correct_scales(versions, table, factors);
     free(factors);
     free(tracking.usuals);
 }
@@ -250,10 +250,7 @@ static double ratio_of_steady_series(const struct pd_series_table *table, const 
 }
 
 double pd_newest_speed_shift(const struct pd_versions *versions, pd_ids level, double *error) {
-    double usual = 0;
-    PD_EACH (version, level) {
-        usual += log(versions->scales[*version]) / (double)level.count;
-    }
+    double usual = pd_mean_log_scale(versions, level);
     *error = sqrt(scale_variance(versions, versions->count - 1) * (1 + 1 / (double)level.count));
     return versions->has_speeds ? log(versions->scales[versions->count - 1]) - usual : 0;
 }
@@ -280,7 +277,7 @@ bool pd_follow_steady_series(struct pd_versions *versions, struct pd_series_tabl
             has_changed |= ratio != 1;
         }
     }
-    correct_scales(versions, table, factors);
+    pd_correct_scales(versions, table, factors);
     free(factors);
     free(is_settled);
     return has_changed;

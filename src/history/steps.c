@@ -11,6 +11,9 @@ static const double MOST_DRIFT_IN_WINDOW = 0.1;
 /* A later cause takes an earlier one back if their sizes agree to this share, or within their intervals. */
 static const double UNDOING_CLOSENESS = 0.25;
 
+/* Of the run: how much of a step must lie outside its largest function for it to have moved the scales. */
+static const double LEAST_BROAD_SHARE = 0.02;
+
 struct found_jump {
     struct pd_jump *jump;
     size_t series;
@@ -228,8 +231,8 @@ static void find_undone(struct pd_history *history) {
     free(latest);
 }
 
-bool pd_explain_steps(pd_steps *steps, struct pd_history *history, const struct pd_history_plan *plan,
-                      struct pd_error *error) {
+static struct explaining start_explaining(const pd_steps *steps, struct pd_history *history,
+                                          const struct pd_history_plan *plan) {
     struct explaining explaining = {history, plan, PD_NEW(bool, plan->count), PD_NEW(pd_ids, steps->count)};
     PD_EACH (step, *steps) {
         explaining.is_boundary[step->at] |= step->is_from_self && !step->until;
@@ -239,6 +242,76 @@ bool pd_explain_steps(pd_steps *steps, struct pd_history *history, const struct 
             PD_PUSH(explaining.series[jump->step], id);
         }
     }
+    return explaining;
+}
+
+static void stop_explaining(struct explaining *explaining, size_t step_count) {
+    for (size_t id = 0; id < step_count; id++) {
+        PD_RELEASE(explaining->series[id]);
+    }
+    free(explaining->is_boundary);
+    free(explaining->series);
+}
+
+/* Whether several functions jumped, or a large subtree. */
+static bool is_broad(const struct explaining *explaining, pd_id id, size_t at) {
+    const struct pd_series_table *table = &explaining->history->table;
+    double largest = 0;
+    double largest_self = 0;
+    PD_EACH (each, explaining->series[id]) {
+        PD_EACH (jump, table->all.items[*each].jumps) {
+            double size = jump->step == id ? fabs(jump->size) : 0;
+            largest = fmax(largest, size);
+            largest_self = fmax(largest_self, *each < table->self_end ? size : 0);
+        }
+    }
+    return largest - largest_self >= LEAST_BROAD_SHARE * fabs(pd_overall_series(table)->costs[at - 1]);
+}
+
+static bool is_near_correction(const double *factors, size_t count, size_t at) {
+    size_t first = at > WIDEST_WINDOW ? at - WIDEST_WINDOW : 0;
+    for (size_t version = first + 1; version < count && version < at + WIDEST_WINDOW; version++) {
+        if (factors[version] != factors[first]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double *pd_find_speed_errors(const pd_steps *steps, struct pd_history *history, const struct pd_history_plan *plan) {
+    struct explaining explaining = start_explaining(steps, history, plan);
+    double *factors = PD_NEW(double, plan->count);
+    for (size_t version = 0; version < plan->count; version++) {
+        factors[version] = 1;
+    }
+    bool any = false;
+    for (pd_id id = 0; id < steps->count; id++) {
+        struct pd_step step = steps->items[id];
+        struct pd_error unused; /* it will come again */
+        bool is_real = false;
+        /* Total costs may give one change as several steps near each other. */
+        bool is_new = step.is_from_self || !is_near_correction(factors, plan->count, step.at);
+        if (is_new && is_broad(&explaining, id, step.at) && compare(&explaining, &step, id, NULL, &is_real, &unused) &&
+            is_real) {
+            struct pd_contrast_plan contrast = {&history->versions, &history->noise, &history->table, plan->options};
+            double factor = pd_contrast_speed_error(step.contrast, &contrast);
+            for (size_t version = step.at; version < (step.until ? step.until : plan->count); version++) {
+                factors[version] *= factor;
+            }
+            any |= factor != 1;
+        }
+        pd_step_release(&step);
+    }
+    stop_explaining(&explaining, steps->count);
+    if (!any) {
+        free(factors);
+    }
+    return any ? factors : NULL;
+}
+
+bool pd_explain_steps(pd_steps *steps, struct pd_history *history, const struct pd_history_plan *plan,
+                      struct pd_error *error) {
+    struct explaining explaining = start_explaining(steps, history, plan);
     bool done = true;
     for (pd_id id = 0; id < steps->count; id++) {
         struct pd_step *step = &steps->items[id];
@@ -252,7 +325,6 @@ bool pd_explain_steps(pd_steps *steps, struct pd_history *history, const struct 
         } else {
             pd_step_release(step);
         }
-        PD_RELEASE(explaining.series[id]);
     }
     pd_sort(history->steps.items, history->steps.count, sizeof *steps->items, in_order, NULL);
     pd_sort(history->reverted.items, history->reverted.count, sizeof *steps->items, in_order, NULL);
@@ -262,7 +334,6 @@ bool pd_explain_steps(pd_steps *steps, struct pd_history *history, const struct 
     if (done && plan->judges_newest) {
         history->newest = history->no_step.contrast ? &history->no_step : &PD_LAST(history->steps);
     }
-    free(explaining.is_boundary);
-    free(explaining.series);
+    stop_explaining(&explaining, steps->count);
     return done;
 }

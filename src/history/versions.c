@@ -185,6 +185,14 @@ void pd_versions_release(struct pd_versions *versions) {
     free(versions->scales);
 }
 
+double pd_mean_log_scale(const struct pd_versions *versions, pd_ids some) {
+    double sum = 0;
+    PD_EACH (version, some) {
+        sum += log(versions->scales[*version]);
+    }
+    return sum / (double)some.count;
+}
+
 double pd_version_sample_cost(const struct pd_version_view *view) {
     const struct pd_study *study = &view->study;
     const struct pd_study_metric *shown = &study->metrics.items[study->chosen];

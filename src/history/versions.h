@@ -45,6 +45,8 @@ static inline double pd_version_runs(const struct pd_versions *versions, size_t 
     return (double)versions->sets[version].runs.count;
 }
 
+double pd_mean_log_scale(const struct pd_versions *versions, pd_ids some);
+
 /* The cost of one sample in the metric that is shown, or 0. */
 double pd_version_sample_cost(const struct pd_version_view *view);
 

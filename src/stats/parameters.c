@@ -69,7 +69,7 @@ void pd_adopt_known_noise(struct pd_parameters *parameters, struct pd_known_nois
     parameters->least_spread = noise.spread;
     parameters->pair_prior_factor = 1;
     parameters->prior_degrees = parameters->pair_degrees / 2;
-    parameters->least_references = SIZE_MAX;
+    parameters->least_references = noise.doubts_speed ? parameters->least_references : SIZE_MAX;
     parameters->false_alarm_rate = INFINITY;
 }
 

@@ -62,6 +62,7 @@ struct pd_known_noise {
     double spread;
     double overall_spread;
     bool can_confirm;
+    bool doubts_speed; /* it is estimated as usual, to see whether the history got it right */
 };
 
 void pd_adopt_known_noise(struct pd_parameters *parameters, struct pd_known_noise noise);
