@@ -108,12 +108,17 @@ struct pd_contrast *pd_contrast_new(const struct pd_contrast_plan *plan, pd_ids 
     return contrast;
 }
 
-double pd_contrast_speed_error(const struct pd_contrast *contrast, const struct pd_contrast_plan *plan) {
+struct pd_comparison *pd_contrast_with_own_speed(const struct pd_contrast *contrast,
+                                                 const struct pd_contrast_plan *plan) {
     struct pd_known_noise noise = known_noise(plan, contrast->versions);
     noise.doubts_speed = true;
     struct pd_comparison_options options = plan->options;
     options.known_noise = &noise;
-    struct pd_comparison *second = pd_compare(pd_study_chosen(&contrast->study), options);
+    return pd_compare(pd_study_chosen(&contrast->study), options);
+}
+
+double pd_contrast_speed_error(const struct pd_contrast *contrast, const struct pd_contrast_plan *plan) {
+    struct pd_comparison *second = pd_contrast_with_own_speed(contrast, plan);
     double largest = 0;
     PD_EACH (cause, contrast->comparison->causes.all) {
         largest = fabs(cause->test.estimate) > fabs(largest) ? cause->test.estimate : largest;

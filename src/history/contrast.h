@@ -30,6 +30,10 @@ struct pd_contrast *pd_contrast_new(const struct pd_contrast_plan *plan, pd_ids 
                                     const struct pd_source_plan *source, struct pd_error *error);
 void pd_contrast_free(struct pd_contrast *contrast);
 
+/* The same sides, compared without trust in the versions' scales. The caller frees it. */
+struct pd_comparison *pd_contrast_with_own_speed(const struct pd_contrast *contrast,
+                                                 const struct pd_contrast_plan *plan);
+
 /* A change in many functions at once pulls the versions' scales along. The search for causes tells by how much, as it
  * takes the speed from the cost that they leave. This gives what the head's scales should be multiplied by, or 1. */
 double pd_contrast_speed_error(const struct pd_contrast *contrast, const struct pd_contrast_plan *plan);

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "history/drifts.h"
 #include "history/levels.h"
+#include "history/references.h"
 #include "history/speeds.h"
 #include "history/steps.h"
 
@@ -53,12 +54,16 @@ static void fit_self_costs(struct pd_history *history, const bool *is_expected) 
 }
 
 /* The machines' speeds belong to the whole runs, whatever the query. */
-static void take_speeds_out(struct pd_history *history, const bool *is_expected) {
+static void take_speeds_out(struct pd_history *history, struct pd_comparison_options options, const bool *is_expected) {
     struct pd_versions *versions = &history->versions;
     history->table = pd_measure_series(versions, versions->whole, &history->parameters);
     pd_find_speeds(versions, &history->table, &history->parameters);
     pd_divide_series(&history->table, versions->scales);
     fit_self_costs(history, is_expected);
+    if (versions->has_speeds && pd_drop_changed_references(history, options)) {
+        pd_track_speeds_again(versions, &history->table, &history->parameters);
+        fit_self_costs(history, is_expected);
+    }
     if (versions->has_speeds) {
         pd_refine_speeds(versions, &history->table, &history->parameters);
         fit_self_costs(history, is_expected);
@@ -115,7 +120,7 @@ static pd_steps gather_steps(struct pd_history *history, const struct pd_history
 static pd_steps find_steps(struct pd_history *history, const struct pd_history_plan *plan) {
     bool *is_expected = PD_NEW(bool, plan->count);
     is_expected[plan->count - 1] = plan->judges_newest;
-    take_speeds_out(history, is_expected);
+    take_speeds_out(history, plan->options, is_expected);
     pd_steps steps = gather_steps(history, plan);
     double *errors = history->versions.has_speeds ? pd_find_speed_errors(&steps, history, plan) : NULL;
     if (errors) {

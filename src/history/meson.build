@@ -6,6 +6,7 @@ library_sources += files(
   'noise.c',
   'outline.c',
   'pool.c',
+  'references.c',
   'series.c',
   'speeds.c',
   'steps.c',

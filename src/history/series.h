@@ -37,6 +37,7 @@ struct pd_cost_series {
     float *call_shares; /* its calls, over their mean in the versions that have any; NULL if unknown, and for totals */
     double *levels;     /* the costs without noise, and without what was taken back */
 
+    bool is_no_reference; /* it changed over the history, so it cannot show the machines' speeds */
     struct pd_series_noise noise;
     PD_ARRAY(struct pd_jump) jumps; /* in order */
     double drift_variance;          /* of the change of level that is in no jump */

@@ -47,7 +47,8 @@ static pd_references find_references(const struct tracking *tracking) {
     }
     pd_references references = {0};
     for (uint32_t i = 0; i < tracking->count; i++) {
-        if (tracking->usuals[i].mean > 0 && tracking->usuals[i].mean >= tracking->parameters->least_share * total) {
+        if (!tracking->series[i].is_no_reference && tracking->usuals[i].mean > 0 &&
+            tracking->usuals[i].mean >= tracking->parameters->least_share * total) {
             PD_PUSH(references, (struct pd_reference){i, tracking->usuals[i].mean / total});
         }
     }
@@ -101,7 +102,7 @@ static void learn(const struct tracking *tracking, size_t version, double scale,
 }
 
 /* False unless most versions have enough functions to tell. The others keep the scale of the version before. */
-static bool track_speeds(struct pd_versions *versions, const struct pd_series_table *table,
+static bool track_speeds(const struct pd_versions *versions, double *scales, const struct pd_series_table *table,
                          const struct pd_parameters *parameters) {
     size_t count = table->self_end - 1;
     struct tracking tracking = {table->all.items + 1, PD_NEW(struct usual_cost, count), count, parameters, true};
@@ -111,8 +112,8 @@ static bool track_speeds(struct pd_versions *versions, const struct pd_series_ta
         double limit = FARTHEST_SCORE;
         double scale = version ? estimate_scale(&tracking, version, sample_cost, &limit) : 1;
         told += version && scale > 0;
-        versions->scales[version] = scale > 0 ? scale : versions->scales[version - 1];
-        learn(&tracking, version, versions->scales[version], sample_cost, limit);
+        scales[version] = scale > 0 ? scale : scales[version - 1];
+        learn(&tracking, version, scales[version], sample_cost, limit);
     }
     free(tracking.usuals);
     return 2 * told >= versions->count;
@@ -151,7 +152,7 @@ void pd_find_speeds(struct pd_versions *versions, const struct pd_series_table *
     bool is_exact = pd_versions_are_exact(versions);
     /* A slow machine does not make a program use more memory. */
     versions->has_speeds = !is_exact && versions->unit != PD_UNIT_BYTES && !has_negative_costs(table) &&
-                           track_speeds(versions, table, parameters);
+                           track_speeds(versions, versions->scales, table, parameters);
     for (size_t version = 0; version < versions->count && !versions->has_speeds; version++) {
         versions->scales[version] = is_exact ? worth_of_count(&versions->whole.all[version].study) : 1;
     }
@@ -164,6 +165,15 @@ void pd_correct_scales(struct pd_versions *versions, struct pd_series_table *tab
     for (size_t version = 0; version < versions->count; version++) {
         versions->scales[version] *= factors[version];
     }
+}
+
+void pd_track_speeds_again(struct pd_versions *versions, struct pd_series_table *table,
+                           const struct pd_parameters *parameters) {
+    double *factors = PD_NEW(double, versions->count);
+    if (track_speeds(versions, factors, table, parameters)) {
+        pd_correct_scales(versions, table, factors);
+    }
+    free(factors);
 }
 
 void pd_refine_speeds(struct pd_versions *versions, struct pd_series_table *table,

@@ -11,6 +11,10 @@ void pd_find_speeds(struct pd_versions *versions, const struct pd_series_table *
 /* Multiplies the scales by these factors, which are by version and are changed, and divides the table to match. */
 void pd_correct_scales(struct pd_versions *versions, struct pd_series_table *table, double *factors);
 
+/* After some series have ceased to be references. It divides the table by the correction. */
+void pd_track_speeds_again(struct pd_versions *versions, struct pd_series_table *table,
+                           const struct pd_parameters *parameters);
+
 /* A function that creeps pulls the first scales along a little. This estimates them again, against the levels that the
  * table has been given, and divides the table by the correction. */
 void pd_refine_speeds(struct pd_versions *versions, struct pd_series_table *table,

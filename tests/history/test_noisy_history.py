@@ -203,3 +203,21 @@ def test_more_calls_are_never_the_machine(write, tmp_path):
 def test_the_gate_allows_that_a_slower_machine_was_the_program(factor, status, tmp_path):
     document = simulate(tmp_path, step("main", factor, 39), machine_spread=0, options=["--check"], status=status)
     assert document["gate"]["could_hide"] == near((factor - 1) * document["versions"][38]["level"])
+
+
+# Two fifths of it is `print`, and no function is large.
+FLAT = {f"main;{['print', 'print', 'parse', 'parse', 'free'][i % 5]};part{i}": 300 / (1 + i / 8) for i in range(40)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_speed_up_of_many_functions_is_no_regression_of_the_others(seed, tmp_path):
+    document = simulate(tmp_path, step("print", 0.8, 16, 40), versions=56, costs=FLAT, machine_spread=0.05, seed=seed)
+    assert steps(document) == [("v0016", "improved", "print"), ("v0040", "regressed", "print")]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_creep_of_many_functions_is_not_the_machine(seed, tmp_path):
+    document = simulate(tmp_path, creep("print", 0.01), costs=FLAT, machine_spread=0.05, seed=seed)
+    assert (document["steps"], drifts(document)) == ([], ["print"])
+    printing = sum(cost for stack, cost in FLAT.items() if "print" in stack)
+    assert document["drifts"][0]["estimate"] == near((1.01**39 - 1) * printing)
