@@ -26,12 +26,17 @@ static const char *hint_on_fetching(void) {
                       : "";
 }
 
-char *pd_git_commit(struct pd_text revision, struct pd_error *error) {
+static void explain_missing_commit(const char *name, struct pd_error *error) {
     char *directory = pd_git_answer(PD_GIT("rev-parse", "--git-dir"), error);
-    if (!directory) {
+    if (directory) {
+        pd_error_set(error, "this repository has no commit '%s'%s", name, hint_on_fetching());
+    } else {
         pd_error_set(error, "there is no git repository here: %s", error->message);
-        return NULL;
     }
+    free(directory);
+}
+
+char *pd_git_commit(struct pd_text revision, struct pd_error *error) {
     char *name = pd_text_copy(revision.size ? revision : pd_text_of("HEAD"));
     /* In two steps, since a suffix would become part of a search such as :/text. */
     char *object = pd_git_answer(PD_GIT("rev-parse", "--quiet", "--verify", "--end-of-options", name), error);
@@ -40,13 +45,25 @@ char *pd_git_commit(struct pd_text revision, struct pd_error *error) {
     if (!pd_text_is_hex_digits(pd_text_of(commit))) {
         free(commit);
         commit = NULL;
-        pd_error_set(error, "this repository has no commit '%s'%s", name, hint_on_fetching());
+        explain_missing_commit(name, error);
     }
-    free(directory);
     free(name);
     free(object);
     free(peeled);
     return commit;
+}
+
+char *pd_merge_base(const char *one, const char *other) {
+    struct pd_error ignored;
+    return pd_git_answer(PD_GIT("merge-base", one, other), &ignored);
+}
+
+bool pd_is_ancestor(const char *ancestor, const char *commit) {
+    struct pd_error ignored;
+    char *answer = pd_git_answer(PD_GIT("merge-base", "--is-ancestor", ancestor, commit), &ignored);
+    bool is_ancestor = answer != NULL;
+    free(answer);
+    return is_ancestor;
 }
 
 bool pd_git_range(const char *range, char *commits[2], struct pd_error *error) {
@@ -62,7 +79,7 @@ bool pd_git_range(const char *range, char *commits[2], struct pd_error *error) {
         }
     }
     if (from_merge_base) {
-        char *merge_base = pd_git_answer(PD_GIT("merge-base", commits[0], commits[1]), error);
+        char *merge_base = pd_merge_base(commits[0], commits[1]);
         free(commits[0]);
         commits[0] = merge_base;
     }

@@ -13,6 +13,10 @@ char *pd_git_answer(const char *const *arguments, struct pd_error *error);
  * says how to fetch what is missing. */
 char *pd_git_commit(struct pd_text revision, struct pd_error *error);
 
+/* NULL for unrelated commits. The caller frees it. */
+char *pd_merge_base(const char *one, const char *other);
+bool pd_is_ancestor(const char *ancestor, const char *commit);
+
 /* `range` is BASE..HEAD, BASE...HEAD for their merge base, or BASE; what is left out is HEAD. The caller frees the
  * commits, even after a failure. */
 PD_MUST_CHECK bool pd_git_range(const char *range, char *commits[2], struct pd_error *error);

@@ -78,18 +78,6 @@ bool pd_list_changed_files(const char *commit, pd_string_list *files, struct pd_
     return done;
 }
 
-char *pd_merge_base(const char *one, const char *other) {
-    struct pd_error ignored;
-    return pd_git_answer(PD_GIT("merge-base", one, other), &ignored);
-}
-
-bool pd_is_ancestor(const char *ancestor, const char *commit) {
-    char *base = pd_merge_base(ancestor, commit);
-    bool is_ancestor = pd_text_is(pd_text_of(base), ancestor);
-    free(base);
-    return is_ancestor;
-}
-
 bool pd_describe_commits(const pd_string_list *ids, pd_commits *commits, struct pd_error *error) {
     pd_buffer input = {0};
     pd_buffer answer = {0};

@@ -21,10 +21,6 @@ PD_MUST_CHECK bool pd_list_merged_tips(const char *good, const char *bad, pd_str
 /* Against its first parent. */
 PD_MUST_CHECK bool pd_list_changed_files(const char *commit, pd_string_list *files, struct pd_error *error);
 
-/* NULL for unrelated commits. The caller frees it. */
-char *pd_merge_base(const char *one, const char *other);
-bool pd_is_ancestor(const char *ancestor, const char *commit);
-
 /* Appends to `commits`, in the order of `ids`. */
 PD_MUST_CHECK bool pd_describe_commits(const pd_string_list *ids, pd_commits *commits, struct pd_error *error);
 void pd_commits_release(pd_commits *commits);

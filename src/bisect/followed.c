@@ -5,10 +5,6 @@
 /* A cost stands for a cause if its change is within this factor of the cause's. */
 static const double GOOD_FIT = 1.5;
 
-static struct pd_selection tested_in(const struct pd_comparison *comparison) {
-    return (struct pd_selection){comparison->study, comparison->study->metrics.items[comparison->metric].tested_on};
-}
-
 /* Directories differ between worktrees, so only the file's name tells namesakes apart. */
 static struct pd_key key_of(const struct pd_study *study, pd_id row, int side, bool with_file) {
     struct pd_function_text text = side == PD_BASE ? pd_former_text(study, row) : pd_row_text(study, row);
@@ -103,7 +99,7 @@ static pd_id *select_nodes(const struct pd_followed *followed, const struct pd_s
 
 static struct pd_test test_stacks(const struct pd_followed *followed, const struct pd_comparison *comparison,
                                   const pd_id *row_ids, const struct pd_regex *own) {
-    struct pd_charged charged = pd_charge(tested_in(comparison), own, 0);
+    struct pd_charged charged = pd_charge(pd_tested_in(comparison->study, comparison->metric), own, 0);
     pd_id *selected = select_nodes(followed, &charged.sites, row_ids);
     double *costs = PD_NEW(double, charged.run_count);
     pd_sum_by_group(&charged, selected, costs);
@@ -153,8 +149,8 @@ struct pd_test pd_test_followed(struct pd_followed *followed, const struct pd_co
 static void know_functions(struct pd_followed *followed, const struct pd_comparison *comparison,
                            const struct pd_regex *own) {
     const struct pd_noise *noise = &comparison->tests.noise[PD_SELF];
-    struct pd_sites sites =
-        pd_sites_new(tested_in(comparison), own, noise->parameters->least_share * noise->base_total);
+    struct pd_sites sites = pd_sites_new(pd_tested_in(comparison->study, comparison->metric), own,
+                                         noise->parameters->least_share * noise->base_total);
     for (pd_id row = 0; row < sites.row_count; row++) {
         PD_PUSH(followed->functions, (struct pd_known_function){sites.roles[row].is_kept});
         learn_names(followed, comparison->study, row, row);
@@ -211,7 +207,7 @@ static bool stands_for_its_cause(const struct pd_cause *cause) {
 
 /* In the head, and not on the path yet; or PD_NONE. */
 static pd_id heaviest_caller(const struct pd_comparison *comparison, const pd_ids *path) {
-    const struct pd_row_edges *edges = pd_row_edges(tested_in(comparison));
+    const struct pd_row_edges *edges = pd_row_edges(pd_tested_in(comparison->study, comparison->metric));
     pd_id heaviest = PD_NONE;
     double most = 0;
     PD_EACH_EDGE(id, edges->callers, PD_LAST(*path)) {

@@ -87,15 +87,6 @@ void pd_pair_release(struct pd_pair *pair) {
     *pair = (struct pd_pair){0};
 }
 
-bool pd_is_skipped(const pd_skipped_commits *skipped, const char *commit) {
-    PD_EACH (each, *skipped) {
-        if (strcmp(each->id, commit) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static struct pd_built_commit *find_built(const struct pd_pairs *pairs, const char *commit) {
     PD_EACH (built, pairs->built) {
         if (strcmp(built->id, commit) == 0) {

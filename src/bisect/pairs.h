@@ -60,6 +60,4 @@ static inline unsigned pd_pair_runs(const struct pd_pair *pair) {
 enum pd_pair_status pd_pair_record(struct pd_pairs *pairs, struct pd_pair *pair, unsigned runs, double most_time_ns,
                                    struct pd_error *error);
 
-bool pd_is_skipped(const pd_skipped_commits *skipped, const char *commit);
-
 #endif

@@ -1,5 +1,6 @@
 #include "bisect/search.h"
 
+#include "base/git.h"
 #include "base/string_set.h"
 #include "bisect/commits.h"
 

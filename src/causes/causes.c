@@ -35,7 +35,7 @@ static void count_calls(const struct pd_node_groups *groups, struct pd_cause *ca
         return;
     }
     const struct pd_row_edges *edges = pd_row_edges(groups->charged->selection);
-    pd_id callee = cause->callee == PD_NONE && cause->places.count ? cause->places.items[0].row : cause->callee;
+    pd_id callee = pd_leading_callee(cause);
     PD_EACH_EDGE(id, edges->callees, cause->row) {
         for (int side = 0; side < 2 && edges->all.items[*id].callee == callee; side++) {
             cause->calls[side] = edges->all.items[*id].figures.sides[side].calls;

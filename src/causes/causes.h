@@ -33,6 +33,11 @@ struct pd_cause {
     struct pd_cause_source source;
 };
 
+/* Its callee, or else its first place; or PD_NONE. */
+static inline pd_id pd_leading_callee(const struct pd_cause *cause) {
+    return cause->callee == PD_NONE && cause->places.count ? cause->places.items[0].row : cause->callee;
+}
+
 struct pd_causes {
     PD_ARRAY(struct pd_cause) all; /* regressions by size, then improvements, then suspects */
     bool *is_own;                  /* by row */

@@ -74,7 +74,7 @@ static bool is_code(struct pd_source_line line) {
 /* For cost that the profile puts on no line: the edit that makes the call, any other edit, or the function's start. */
 static struct pd_source_line likeliest_line(const struct search *search, const pd_source_lines *edited) {
     const struct pd_cause *cause = search->cause;
-    pd_id callee = cause->callee == PD_NONE && cause->places.count ? cause->places.items[0].row : cause->callee;
+    pd_id callee = pd_leading_callee(cause);
     const struct pd_source_line *naming =
         callee == cause->row ? NULL : pd_line_naming(search->selection.study, edited, callee);
     if (naming) {

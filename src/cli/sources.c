@@ -28,13 +28,11 @@ static time_t time_of_first_run(const pd_inputs *inputs) {
 static char *recorded_commit(const pd_inputs *inputs, bool *is_clean) {
     *is_clean = true;
     PD_EACH (input, *inputs) {
-        if (!input->commit || strcmp(input->commit, inputs->items->commit) != 0) {
-            return NULL;
-        }
         *is_clean &= input->is_clean;
     }
+    const char *commit = pd_common_commit(inputs);
     struct pd_error unused;
-    return inputs->count ? pd_git_commit(pd_text_of(inputs->items->commit), &unused) : NULL;
+    return commit ? pd_git_commit(pd_text_of(commit), &unused) : NULL;
 }
 
 static bool use_named_commits(const struct pd_settings *settings, size_t side_count, struct pd_source_choice *choice,

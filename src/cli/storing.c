@@ -57,13 +57,16 @@ static bool check_tags(const struct pd_settings *settings, struct pd_error *erro
     return hosts < 2 || pd_fail(error, "--tag: a run has one host");
 }
 
+static struct pd_store *open_to_add(const struct pd_settings *settings, struct pd_error *error) {
+    return check_tags(settings, error) ? pd_store_open(&settings->store, PD_STORE_TO_ADD, error) : NULL;
+}
+
 /* It is closed again, so that a long recording holds no connection. */
 bool pd_check_storing(const struct pd_settings *settings, struct pd_error *error) {
     if (!wants_storing(settings)) {
         return true;
     }
-    struct pd_store *store =
-        check_tags(settings, error) ? pd_store_open(&settings->store, PD_STORE_TO_ADD, error) : NULL;
+    struct pd_store *store = open_to_add(settings, error);
     pd_store_close(store);
     return store != NULL;
 }
@@ -78,8 +81,7 @@ bool pd_add_and_tell(const struct pd_settings *settings, struct pd_adding_plan p
         PD_PUSH(plan.tags, side_tag);
     }
     plan.jobs = pd_job_count(settings);
-    struct pd_store *store =
-        check_tags(settings, error) ? pd_store_open(&settings->store, PD_STORE_TO_ADD, error) : NULL;
+    struct pd_store *store = open_to_add(settings, error);
     struct pd_added_runs counts = {0};
     bool done = store && pd_add_to_store(store, &plan, &counts, warnings, error);
     if (counts.added || counts.known) {
@@ -183,8 +185,8 @@ static char *find_mixed_tag(const struct pd_entry *entries, size_t count) {
     char *mixed = NULL;
     for (size_t i = 0; i < count && !mixed; i++) {
         struct pd_text rest = entries[i].tags;
-        for (struct pd_text tag, key; !mixed && pd_text_take_line(&rest, &tag);) {
-            if (pd_text_split(tag, "=", &key, NULL) && !pd_text_is(key, "side") && !pd_text_is(key, "host")) {
+        for (struct pd_text tag, key; !mixed && pd_take_tag(&rest, &tag);) {
+            if (pd_text_split(tag, "=", &key, NULL) && !pd_text_is(key, "side")) {
                 pd_id first = pd_table_intern(&keys, pd_key_of_text(key), tags.count);
                 PD_PUSH(tags, tag);
                 mixed = pd_text_equal(tags.items[first], tag) ? NULL : pd_text_copy(tag);
@@ -213,11 +215,13 @@ bool pd_list_stored_versions(const struct pd_settings *settings, const char *sel
         pd_table_set(&namesakes, key, earlier + 1);
         char *name = earlier ? pd_format("%s (%u)", time.text, earlier + 1)
                              : pd_format("%s", own.commit[0] ? own.commit : time.text);
-        PD_PUSH(*versions, (struct pd_stored_version){name, pd_selector_spell(&own), (int64_t)first->time});
-        PD_LAST(*versions).mixed_tag = find_mixed_tag(first, catalog.versions.items[i].count);
+        PD_PUSH(*versions,
+                (struct pd_stored_version){name, .mixed_tag = find_mixed_tag(first, catalog.versions.items[i].count)});
+        char *operand = pd_selector_spell(&own);
         struct pd_catalog version = {catalog.entries, {&catalog.versions.items[i], 1}};
-        pd_add_stored_versions(&PD_LAST(*versions).inputs, store, &version, PD_LAST(*versions).selector,
+        pd_add_stored_versions(&PD_LAST(*versions).inputs, store, &version, operand,
                                pd_most_stored_runs(&settings->store));
+        free(operand);
         free(own.commit);
     }
     pd_table_release(&namesakes);
@@ -229,7 +233,6 @@ bool pd_list_stored_versions(const struct pd_settings *settings, const char *sel
 void pd_stored_versions_release(pd_stored_versions *versions) {
     PD_EACH (version, *versions) {
         free(version->name);
-        free(version->selector);
         free(version->mixed_tag);
         pd_inputs_release(&version->inputs);
     }

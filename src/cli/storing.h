@@ -34,9 +34,7 @@ struct pd_store *pd_select_in_git_order(const struct pd_settings *settings, cons
 
 struct pd_stored_version {
     char *name;       /* its commit; without one, its time */
-    char *selector;   /* the `store:` operand that gives its runs */
-    int64_t time;     /* of its first run, in seconds since 1970 */
-    pd_inputs inputs; /* what the selector gives, found without asking the store again */
+    pd_inputs inputs; /* its runs */
     char *mixed_tag;  /* NULL, or a KEY=VALUE whose key has another value in some of its runs */
 };
 

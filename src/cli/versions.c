@@ -5,6 +5,7 @@
 #include "cli/divisor.h"
 #include "cli/progress.h"
 #include "runs/settings.h"
+#include "store/selector.h"
 
 enum { MOST_DISORDERS_TRIED = 8 };
 
@@ -46,21 +47,23 @@ static bool list_stored(struct pd_loaded_versions *versions, const char *selecto
 
 /* As it was typed. */
 static char *name_of(const pd_words *operand) {
-    pd_buffer name = {0};
-    PD_EACH (word, *operand) {
-        pd_buffer_format(&name, operand->count > 1 ? "%s %s" : "%s%s", operand->count > 1 && !name.count ? "{" : "",
-                         *word);
+    if (operand->count == 1) {
+        return pd_text_copy(pd_text_of(operand->items[0]));
     }
-    char *text = pd_format("%s%s", pd_buffer_string(&name), operand->count > 1 ? " }" : "");
-    PD_RELEASE(name);
+    pd_buffer words = {0};
+    PD_EACH (word, *operand) {
+        pd_buffer_format(&words, " %s", *word);
+    }
+    char *text = pd_format("{%s }", pd_buffer_string(&words));
+    PD_RELEASE(words);
     return text;
 }
 
 static bool list_versions(struct pd_loaded_versions *versions, const pd_operands *operands, pd_warnings *warnings,
                           struct pd_error *error) {
     const char *first = operands->count ? operands->items->items[0] : NULL;
-    if (!first ||
-        (operands->count == 1 && operands->items->count == 1 && pd_text_starts(pd_text_of(first), "store:"))) {
+    if (!first || (operands->count == 1 && operands->items->count == 1 &&
+                   pd_text_starts(pd_text_of(first), PD_SELECTOR_PREFIX))) {
         return list_stored(versions, first, warnings, error);
     }
     if (operands->count == 1) {
@@ -71,15 +74,6 @@ static bool list_versions(struct pd_loaded_versions *versions, const pd_operands
         versions->names[i] = name_of(&operands->items[i]);
     }
     return pd_find_inputs(versions->settings, operands, versions->sources, versions->count, error);
-}
-
-static const char *common_commit(const pd_inputs *inputs) {
-    PD_EACH (input, *inputs) {
-        if (!input->commit || strcmp(input->commit, inputs->items->commit) != 0) {
-            return NULL;
-        }
-    }
-    return inputs->count ? inputs->items->commit : NULL;
 }
 
 /* Lines take memory, so they are read only if this repository has the source: that of the newest commit but one, since
@@ -110,7 +104,7 @@ static bool plan_reading(struct pd_loaded_versions *versions, struct pd_error *e
         return false;
     }
     for (size_t version = 0; version < versions->count; version++) {
-        versions->commits[version].id = common_commit(&versions->sources[version].inputs);
+        versions->commits[version].id = pd_common_commit(&versions->sources[version].inputs);
     }
     enum pd_grouping grouping = versions->query.grouping;
     struct pd_detail detail = {.lines =
@@ -129,14 +123,6 @@ static bool plan_reading(struct pd_loaded_versions *versions, struct pd_error *e
     return true;
 }
 
-static bool is_ancestor(const char *earlier, const char *later) {
-    struct pd_error unused;
-    char *answer = pd_git_answer(PD_GIT("merge-base", "--is-ancestor", earlier, later), &unused);
-    bool is = answer != NULL;
-    free(answer);
-    return is;
-}
-
 /* Gives two versions of which the second looks older. A shell puts v10 before v2. */
 static bool find_disorder(const struct pd_loaded_versions *versions, size_t pair[2]) {
     const char **commits = PD_NEW(const char *, versions->count);
@@ -149,7 +135,7 @@ static bool find_disorder(const struct pd_loaded_versions *versions, size_t pair
         pair[0] = known.items[i];
         pair[1] = known.items[i - 1];
         tried += pair[0] < pair[1];
-        is_found = pair[0] < pair[1] && is_ancestor(commits[pair[1]], commits[pair[0]]);
+        is_found = pair[0] < pair[1] && pd_is_ancestor(commits[pair[1]], commits[pair[0]]);
     }
     bool is_alphabetical = known.count < 2;
     for (size_t version = 1; is_alphabetical && version < versions->count; version++) {

@@ -112,14 +112,10 @@ struct pd_parameters pd_choose_parameters(struct pd_selection selection, bool is
     return parameters;
 }
 
-static struct pd_selection tested_in(const struct pd_study *study, size_t metric) {
-    return (struct pd_selection){.study = study, .metric = study->metrics.items[metric].tested_on};
-}
-
 /* The machine's speed and the causes are found together, since the speed is what no cause explains. */
 static void compare_whole_runs(struct pd_comparison *comparison, struct pd_comparison_options options) {
     struct pd_selection whole = {.study = comparison->study->whole, .metric = comparison->metric};
-    struct pd_selection tested = tested_in(whole.study, whole.metric);
+    struct pd_selection tested = pd_tested_in(whole.study, whole.metric);
     struct pd_speed *speed = &comparison->machine.speed;
     *speed = pd_find_speed(whole.study, whole.metric, &comparison->parameters);
     struct pd_noise noise =
@@ -142,7 +138,7 @@ static void compare_as_queried(struct pd_comparison *comparison, struct pd_compa
     pd_causes_release(&comparison->causes);
     comparison->tests =
         pd_test_rows(selection, &comparison->machine, &comparison->parameters, filters ? &whole_tests : NULL);
-    comparison->causes = pd_find_causes((struct pd_cause_plan){tested_in(selection.study, selection.metric),
+    comparison->causes = pd_find_causes((struct pd_cause_plan){pd_tested_in(selection.study, selection.metric),
                                                                &comparison->tests.noise[PD_SELF], NULL, options.own,
                                                                options.has_changed});
     comparison->moves = pd_find_moves(&comparison->tests);
@@ -181,7 +177,7 @@ struct pd_comparison *pd_compare(struct pd_selection selection, struct pd_compar
     comparison->study = study;
     comparison->metric = selection.metric;
     comparison->figures = pd_row_figures(selection);
-    comparison->is_exact = pd_selected_metric(tested_in(study, selection.metric))->kind == PD_KIND_EXACT;
+    comparison->is_exact = pd_selected_metric(pd_tested_in(study, selection.metric))->kind == PD_KIND_EXACT;
     comparison->parameters = pd_choose_parameters(selection, comparison->is_exact, options);
     comparison->overall_parameters =
         pd_choose_parameters(selection, comparison->is_exact && !pd_selected_metric(selection)->is_calibrated, options);

@@ -31,7 +31,7 @@ struct pd_speed pd_find_speed(const struct pd_study *whole, size_t metric, const
 
 void pd_find_units(struct pd_machine *machine, const struct pd_study *whole, size_t metric, bool is_exact) {
     struct pd_selection shown = {.study = whole, .metric = metric};
-    struct pd_selection tested = {.study = whole, .metric = pd_selected_metric(shown)->tested_on};
+    struct pd_selection tested = pd_tested_in(whole, metric);
     machine->unit_per_count = 1;
     machine->is_left_in = !machine->speed.is_estimated && (tested.metric == metric || !is_exact);
     machine->common_factor = machine->is_left_in ? 1 : machine->speed.factor;

@@ -85,8 +85,8 @@ struct measuring {
 
 /* By run: what turns its tested costs into shown ones, at the version's mean speed if the functions tell that. */
 static double *run_factors(const struct measuring *measuring, const struct pd_study *whole) {
-    size_t tested = whole->metrics.items[whole->chosen].tested_on;
-    const struct pd_run_costs *costs = pd_run_costs(whole, tested);
+    struct pd_selection tested = pd_tested_in(whole, whole->chosen);
+    const struct pd_run_costs *costs = pd_run_costs(whole, tested.metric);
     const struct pd_matrix *self = costs->matrices[PD_SELF];
     double *factors = pd_run_conversions(whole, whole->chosen);
     if (!costs->has_plain_totals || measuring->parameters->is_exact || measuring->versions->unit == PD_UNIT_BYTES) {
@@ -95,8 +95,7 @@ static double *run_factors(const struct measuring *measuring, const struct pd_st
     const struct pd_matrix sides[] = {*self, pd_matrix_new(0, self->feature_count)};
     pd_references references = pd_find_references(sides, measuring->parameters);
     double *scales = references.count ? pd_estimate_scales(sides, &references) : NULL;
-    double worth = pd_overall_figure(pd_study_chosen(whole), 0) /
-                   pd_overall_figure((struct pd_selection){.study = whole, .metric = tested}, 0);
+    double worth = pd_overall_figure(pd_study_chosen(whole), 0) / pd_overall_figure(tested, 0);
     for (size_t run = 0; scales && run < self->run_count; run++) {
         factors[run] = worth / scales[run];
     }
@@ -137,7 +136,7 @@ static void measure_runs(const struct measuring *measuring, size_t version) {
 
 static void forget_figures(const struct pd_study *study) {
     pd_selection_forget(pd_study_chosen(study));
-    pd_selection_forget((struct pd_selection){.study = study, .metric = study->metrics.items[study->chosen].tested_on});
+    pd_selection_forget(pd_tested_in(study, study->chosen));
 }
 
 static void note_cost(const struct measuring *measuring, struct pd_cost_series *series, size_t version,

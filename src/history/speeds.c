@@ -121,7 +121,7 @@ static bool track_speeds(const struct pd_versions *versions, double *scales, con
 
 /* Of the shown metric for one of the tested, which for exact counts is the machine's part. */
 static double worth_of_count(const struct pd_study *study) {
-    struct pd_selection tested = {.study = study, .metric = study->metrics.items[study->chosen].tested_on};
+    struct pd_selection tested = pd_tested_in(study, study->chosen);
     return tested.metric == study->chosen ? 1
                                           : pd_overall_figure(pd_study_chosen(study), 0) / pd_overall_figure(tested, 0);
 }

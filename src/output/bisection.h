@@ -54,6 +54,15 @@ struct pd_skipped_commit {
 
 typedef PD_ARRAY(struct pd_skipped_commit) pd_skipped_commits;
 
+static inline bool pd_is_skipped(const pd_skipped_commits *skipped, const char *commit) {
+    PD_EACH (each, *skipped) {
+        if (strcmp(each->id, commit) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* It borrows all that it points to. */
 struct pd_bisection {
     enum pd_bisection_outcome outcome; /* that of the leading step, if there is one */

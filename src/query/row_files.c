@@ -10,7 +10,7 @@ struct pd_text pd_path_of_line(const struct pd_study *study, size_t side, pd_id 
     return file.size ? file : pd_row_on_side(study, side, row).file;
 }
 
-static struct pd_source_file *own_file(const struct pd_study *study, size_t side, pd_id row) {
+struct pd_source_file *pd_own_file(const struct pd_study *study, size_t side, pd_id row) {
     return pd_source_of(study->sources, side, pd_row_on_side(study, side, row).file);
 }
 
@@ -22,7 +22,7 @@ static bool have_one_name(const struct pd_source_file *a, const struct pd_source
  * some of the same functions. */
 void pd_pair_source_files(const struct pd_study *study) {
     for (pd_id row = 0; row < study->rows.count; row++) {
-        struct pd_source_file *files[] = {own_file(study, PD_BASE, row), own_file(study, PD_HEAD, row)};
+        struct pd_source_file *files[] = {pd_own_file(study, PD_BASE, row), pd_own_file(study, PD_HEAD, row)};
         for (size_t side = 0; files[0] && files[1] && side < 2; side++) {
             if (!files[side]->twin || have_one_name(files[0], files[1])) {
                 files[side]->twin = files[!side];
@@ -47,7 +47,7 @@ struct pd_file_pair pd_files_of_line(const struct pd_study *study, size_t side, 
         return pair;
     }
     bool follows_row = !file.size && !pd_row_is_one_sided(study, row);
-    const struct pd_source_file *other = follows_row ? own_file(study, !side, row) : own ? own->twin : NULL;
+    const struct pd_source_file *other = follows_row ? pd_own_file(study, !side, row) : own ? own->twin : NULL;
     pair.files[!side] = other;
     bool is_new_file = !other && !follows_row && study->sources->sides[!side].has_any;
     if (own && !own->is_misfit && (is_new_file || (other && !other->is_misfit))) {

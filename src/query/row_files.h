@@ -13,6 +13,9 @@ struct pd_file_pair {
 /* The row as this side has it, or nothing. */
 struct pd_function_text pd_row_on_side(const struct pd_study *study, size_t side, pd_id row);
 
+/* The file in which the row's function lies on this side, or NULL. */
+struct pd_source_file *pd_own_file(const struct pd_study *study, size_t side, pd_id row);
+
 /* The profile's path for a pd_line_cost's `file`. */
 struct pd_text pd_path_of_line(const struct pd_study *study, size_t side, pd_id row, struct pd_text file);
 

@@ -53,8 +53,7 @@ static bool is_newer(const struct pd_sources *sources, size_t side, const struct
 /* One directory for both sides says that nothing was edited, which must not be believed against the evidence. */
 static void check_shared_file(struct checks *checks, pd_id row) {
     const struct pd_study *study = checks->selection.study;
-    struct pd_source_file *files[] = {pd_source_of(study->sources, PD_BASE, pd_row_on_side(study, PD_BASE, row).file),
-                                      pd_source_of(study->sources, PD_HEAD, pd_row_on_side(study, PD_HEAD, row).file)};
+    struct pd_source_file *files[] = {pd_own_file(study, PD_BASE, row), pd_own_file(study, PD_HEAD, row)};
     if (pd_is_shared_file((struct pd_file_pair){{files[0], files[1]}}) &&
         (is_newer(study->sources, PD_BASE, files[PD_BASE]) != is_newer(study->sources, PD_HEAD, files[PD_HEAD]) ||
          pd_shift_of_row(checks->selection, row).has_moved)) {

@@ -100,6 +100,11 @@ static inline const struct pd_study_metric *pd_selected_metric(struct pd_selecti
     return &selection.study->metrics.items[selection.metric];
 }
 
+/* All threads, in the metric on which the verdicts for `metric` rest. */
+static inline struct pd_selection pd_tested_in(const struct pd_study *study, size_t metric) {
+    return (struct pd_selection){.study = study, .metric = study->metrics.items[metric].tested_on};
+}
+
 /* As the head has it, else the base. */
 struct pd_function_text pd_row_text(const struct pd_study *study, pd_id row);
 

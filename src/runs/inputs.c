@@ -153,6 +153,15 @@ static bool is_paired_with(const pd_inputs *side, const pd_inputs *other) {
            are_all_of(other, first->other_command);
 }
 
+const char *pd_common_commit(const pd_inputs *inputs) {
+    PD_EACH (input, *inputs) {
+        if (!input->commit || strcmp(input->commit, inputs->items->commit) != 0) {
+            return NULL;
+        }
+    }
+    return inputs->count ? inputs->items->commit : NULL;
+}
+
 bool pd_inputs_are_paired(const pd_inputs *base, const pd_inputs *head) {
     return is_paired_with(base, head) || is_paired_with(head, base);
 }

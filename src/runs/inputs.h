@@ -55,6 +55,9 @@ void pd_inputs_release(pd_inputs *inputs);
 /* Drops all inputs but one. */
 void pd_inputs_keep_one(pd_inputs *inputs, size_t index);
 
+/* The commit of all of them, or NULL. */
+const char *pd_common_commit(const pd_inputs *inputs);
+
 /* Whether each side is of one command, and the two were recorded in order to be compared. */
 bool pd_inputs_are_paired(const pd_inputs *base, const pd_inputs *head);
 

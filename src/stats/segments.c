@@ -9,7 +9,7 @@ enum { RECENT_STARTS = 16, MOST_STARTS = 40 };
 /* A line through fewer values would swallow a step. */
 enum { SHORTEST_SLOPE = 6 };
 
-/* The 95% point of the likelihood ratio for the place of a break (Siegmund, 1988). */
+/* The 95% point of the likelihood ratio for the place of a break. */
 static const double PLAUSIBLE_LOSS = 7.35;
 
 /* Over the values before some position; x is a position, y a value and w its weight. */

@@ -67,8 +67,8 @@ static int by_version_and_time(const void *left, const void *right, void *unused
 }
 
 static int by_first_run(const void *left, const void *right, void *entries) {
-    const struct pd_entry *a = (struct pd_entry *)entries + ((const struct pd_version *)left)->first;
-    const struct pd_entry *b = (struct pd_entry *)entries + ((const struct pd_version *)right)->first;
+    const struct pd_entry *a = (struct pd_entry *)entries + ((const struct pd_catalog_version *)left)->first;
+    const struct pd_entry *b = (struct pd_entry *)entries + ((const struct pd_catalog_version *)right)->first;
     return by_time(a, b) ? by_time(a, b) : compare_versions(a, b);
 }
 
@@ -82,14 +82,14 @@ static void find_versions(struct pd_catalog *catalog) {
             continue;
         }
         if (!kept || compare_versions(&entries[kept - 1], &entries[i])) {
-            PD_PUSH(catalog->versions, (struct pd_version){kept});
+            PD_PUSH(catalog->versions, (struct pd_catalog_version){kept});
         }
         entries[kept++] = entries[i];
         PD_LAST(catalog->versions).count++;
     }
     catalog->entries.count = kept;
     pd_table_release(&seen);
-    pd_sort(catalog->versions.items, catalog->versions.count, sizeof(struct pd_version), by_first_run, entries);
+    pd_sort(catalog->versions.items, catalog->versions.count, sizeof(struct pd_catalog_version), by_first_run, entries);
 }
 
 bool pd_catalog_select(struct pd_catalog *catalog, struct pd_store *store, struct pd_selector *selector,

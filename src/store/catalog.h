@@ -6,16 +6,16 @@
 #include "store/store.h"
 
 /* The runs of one commit; or, of runs that have no commit or have edits beyond it, those that were added together. */
-struct pd_version {
+struct pd_catalog_version {
     size_t first; /* entry */
     size_t count;
 };
 
 /* A zeroed one is empty. */
 struct pd_catalog {
-    PD_ARRAY(struct pd_entry) entries;    /* version by version, and within one in the order in which they ran */
-    PD_ARRAY(struct pd_version) versions; /* oldest first */
-    struct pd_strings texts;              /* of the entries, with terminators */
+    PD_ARRAY(struct pd_entry) entries; /* version by version, and within one in the order in which they ran */
+    PD_ARRAY(struct pd_catalog_version) versions; /* oldest first */
+    struct pd_strings texts;                      /* of the entries, with terminators */
 };
 
 /* The commit that names an entry's version, or empty text. */

@@ -18,7 +18,7 @@ static pd_ids ask_git(const struct pd_catalog *catalog) {
 
 void pd_order_versions_by_git(struct pd_catalog *catalog) {
     pd_ids known = ask_git(catalog);
-    struct pd_version *ordered = PD_NEW(struct pd_version, known.count);
+    struct pd_catalog_version *ordered = PD_NEW(struct pd_catalog_version, known.count);
     bool *is_known = PD_NEW(bool, catalog->versions.count);
     for (size_t i = 0; i < known.count; i++) {
         ordered[i] = catalog->versions.items[known.items[i]];
@@ -37,8 +37,8 @@ void pd_order_versions_by_git(struct pd_catalog *catalog) {
 void pd_keep_versions(struct pd_catalog *catalog, size_t first, size_t count) {
     __typeof__(catalog->entries) kept = {0};
     for (size_t i = 0; i < count; i++) {
-        struct pd_version version = catalog->versions.items[first + i];
-        catalog->versions.items[i] = (struct pd_version){kept.count, version.count};
+        struct pd_catalog_version version = catalog->versions.items[first + i];
+        catalog->versions.items[i] = (struct pd_catalog_version){kept.count, version.count};
         for (size_t entry = 0; entry < version.count; entry++) {
             PD_PUSH(kept, catalog->entries.items[version.first + entry]);
         }

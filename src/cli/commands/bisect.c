@@ -1,4 +1,4 @@
-#include "bisect/commits.h"
+#include "base/git.h"
 #include "cli/bisecting.h"
 #include "cli/comparing.h"
 #include "cli/messages.h"

@@ -54,7 +54,7 @@ void pd_write_store_data(const struct pd_listing *listing, const struct pd_catal
     pd_document_start_rows(&fields, "runs");
     size_t written = 0;
     for (size_t i = catalog->versions.count; i-- > 0;) {
-        struct pd_version version = catalog->versions.items[i];
+        struct pd_catalog_version version = catalog->versions.items[i];
         for (size_t run = 0; run < version.count && written < listing->limit; run++, written++) {
             write_entry(&fields, &catalog->entries.items[version.first + run]);
         }

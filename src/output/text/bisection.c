@@ -161,15 +161,6 @@ static void write_commit(struct page *page, const struct pd_bisection_step *step
     pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
 }
 
-static const char *skip_reason(const struct pd_bisection *bisection, const char *commit) {
-    PD_EACH (skipped, bisection->skipped) {
-        if (strcmp(skipped->id, commit) == 0) {
-            return skipped->reason;
-        }
-    }
-    return NULL;
-}
-
 static void write_open_range(struct page *page, const struct pd_bisection_step *step) {
     struct pd_grid *grid = &page->grid;
     size_t count = step->suspects.count;
@@ -193,7 +184,7 @@ static void write_open_range(struct page *page, const struct pd_bisection_step *
         const struct pd_commit *commit = &step->suspects.items[i];
         pd_grid_say(grid, "%.12s", commit->id);
         pd_grid_end_cell(grid, PD_TONE_PLAIN);
-        pd_grid_say(grid, "%s", skip_reason(page->bisection, commit->id) ? "(skipped) " : "");
+        pd_grid_say(grid, "%s", pd_is_skipped(&page->bisection->skipped, commit->id) ? "(skipped) " : "");
         pd_say_name(grid, pd_text_of(commit->subject));
         pd_grid_end_cell(grid, PD_TONE_PLAIN);
     }

@@ -30,9 +30,11 @@ static void say_version(struct table *table, size_t version) {
 }
 
 static struct pd_label rough_percent(double share) {
+    if (fabs(share) < 0.0005) {
+        return (struct pd_label){"0.0%"};
+    }
     struct pd_label label;
-    snprintf(label.text, sizeof label.text, fabs(share) < 0.0005 ? "%.1f%%" : "%+.1f%%",
-             fabs(share) < 0.0005 ? 0 : 100 * share);
+    snprintf(label.text, sizeof label.text, "%+.1f%%", 100 * share);
     return label;
 }
 
