@@ -13,7 +13,8 @@
 
 static bool is_replaced(const char *entry, const char *const *additions) {
     for (; additions && *additions; additions++) {
-        if (strncmp(entry, *additions, strcspn(*additions, "=") + 1) == 0) {
+        size_t size = strcspn(*additions, "=");
+        if (strncmp(entry, *additions, size) == 0 && entry[size] == '=') {
             return true;
         }
     }
@@ -28,7 +29,9 @@ static char **new_environment(const char *const *additions) {
         }
     }
     for (; additions && *additions; additions++) {
-        PD_PUSH(entries, (char *)*additions);
+        if (strchr(*additions, '=')) {
+            PD_PUSH(entries, (char *)*additions);
+        }
     }
     PD_PUSH(entries, NULL);
     return entries.items;

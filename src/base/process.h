@@ -8,13 +8,16 @@
 
 struct pd_process_plan {
     const char *const *arguments;   /* ends with NULL; the first is looked up on the PATH */
-    const char *const *environment; /* NAME=VALUE entries that add to or replace ours, ending with NULL; or NULL */
+    const char *const *environment; /* changes to ours: NAME=VALUE sets, a bare NAME unsets. Ends with NULL; or NULL */
     const char *directory;          /* NULL for the current one */
     int output_fd;                  /* 0 discards standard output */
     int error_fd;                   /* 0 discards standard error */
     bool own_group;                 /* lead a new process group, so that one signal reaches all descendants */
     struct pd_text input;           /* all of standard input */
 };
+
+/* For perf's environment. Its configuration can reverse stacks, and debuginfod would fetch names from the network. */
+#define PD_PERF_DEFAULTS "PERF_CONFIG=/dev/null", "DEBUGINFOD_URLS="
 
 PD_MUST_CHECK bool pd_process_start(const struct pd_process_plan *plan, pid_t *child, struct pd_error *error);
 

@@ -40,6 +40,10 @@ static bool takes_settings(const struct pd_profiler *profiler, const struct pd_p
         return pd_fail(error, "--clock %s does not apply to the profiler %s", pd_clock_names[settings->clock],
                        profiler->name);
     }
+    if (settings->has_work_pattern && profiler->read_report) {
+        return pd_fail(error, "--work-pattern does not apply to the profiler %s, which counts the work itself",
+                       profiler->name);
+    }
     return !asks_for_dwarf(settings) || profiler->can_unwind_dwarf ||
            pd_fail(error, "--%s does not apply to the profiler %s", settings->stack_bytes ? "stack-size" : "call-graph",
                    profiler->name);
@@ -95,23 +99,39 @@ static bool prepare(const struct pd_profiler *profiler, const struct pd_profiler
             return false;
         }
     }
-    return true;
+    return !profiler->prepare_sides || profiler->prepare_sides(profilings, count, error);
+}
+
+/* The one that is named or made for these commands, or NULL. No other could stand in for it. */
+static const struct pd_profiler *find_only_choice(const struct pd_profiling *profilings, size_t count) {
+    if (profilings->settings.choice) {
+        return find_profiler(profilings->settings.choice);
+    }
+    struct pd_error unused;
+    for (size_t i = 0; i < PD_COUNT_OF(PROFILERS); i++) {
+        if (PROFILERS[i]->is_made_for && PROFILERS[i]->is_made_for(profilings) &&
+            PROFILERS[i]->is_made_for(&profilings[count - 1]) &&
+            takes_settings(PROFILERS[i], &profilings->settings, &unused)) {
+            return PROFILERS[i];
+        }
+    }
+    return NULL;
 }
 
 const struct pd_profiler *pd_profiler_choose(struct pd_profiling *profilings, size_t count,
                                              struct pd_error *passed_over, struct pd_error *error) {
     passed_over->message[0] = 0;
     const struct pd_profiler_settings wanted = profilings->settings;
-    if (wanted.choice) {
-        const struct pd_profiler *profiler = find_profiler(wanted.choice);
-        return prepare(profiler, &wanted, profilings, count, error) ? profiler : NULL;
+    const struct pd_profiler *only_choice = find_only_choice(profilings, count);
+    if (only_choice) {
+        return prepare(only_choice, &wanted, profilings, count, error) ? only_choice : NULL;
     }
     enum pd_language language = profilings[0].target->language;
     if (language != profilings[count - 1].target->language || asks_for_dwarf(&wanted)) {
         language = PD_NATIVE;
     }
     for (size_t i = 0; i < PD_COUNT_OF(PROFILERS) && !profilings->supervisor->stop_signal; i++) {
-        if (PROFILERS[i]->language != language) {
+        if (PROFILERS[i]->language != language || PROFILERS[i]->is_made_for) {
             continue;
         }
         if (prepare(PROFILERS[i], &wanted, profilings, count, error)) {

@@ -2,6 +2,7 @@
 #ifndef PD_PROFILER_H
 #define PD_PROFILER_H
 
+#include "base/warnings.h"
 #include "record/target.h"
 
 enum pd_unwinding {
@@ -22,6 +23,7 @@ struct pd_profiler_settings {
     bool has_clock;
     bool ignores_source_maps;
     bool omits_lines; /* like the runs that it adds to */
+    bool has_work_pattern;
 };
 
 /* One command under one profiler. */
@@ -29,8 +31,13 @@ struct pd_profiling {
     struct pd_supervisor *supervisor;
     struct pd_target *target;
     struct pd_profiler_settings settings;
-    const char *folder; /* empty before each run; the files in it afterwards are the run's profiles */
-    const char *output; /* a path in it, which the command also finds in $PROFDIFF_OUTPUT */
+    const char *folder;    /* empty before each run; the files in it afterwards are the run's profiles */
+    const char *output;    /* a path in it, which the command also finds in $PROFDIFF_OUTPUT */
+    double timeout_ns;     /* for any execution of the command; 0 for none */
+    pd_warnings *warnings; /* about the way of recording, shown after the last run */
+
+    double saved_work; /* of the last run that is added to, or 0 */
+    void *state;       /* the profiler's own, from `prepare_sides` to `release` */
 };
 
 struct pd_profiler {
@@ -44,6 +51,13 @@ struct pd_profiler {
     bool adds_lines;            /* to what the profiler itself gives, unless the settings omit them */
     const char *plain_variable; /* NAME=VALUE for runs without the profiler, or NULL */
 
+    /* If it is not NULL, the profiler is the default for just these commands, whatever their language. */
+    bool (*is_made_for)(const struct pd_profiling *profiling);
+
+    /* In place of `prepare`, for all sides at once. It may replace the targets' commands, and leaves no state if it
+     * fails. May be NULL. */
+    bool (*prepare_sides)(struct pd_profiling *profilings, size_t count, struct pd_error *error);
+
     /* Fails with what to install or set. It may replace the target's interpreter by an equivalent. May be NULL. */
     bool (*prepare)(const struct pd_profiling *profiling, struct pd_error *error);
 
@@ -55,6 +69,12 @@ struct pd_profiler {
 
     /* Replaces what the run left in the folder by profiles that we read. May be NULL. */
     bool (*finish)(const struct pd_profiling *profiling, struct pd_error *error);
+
+    /* Takes the work, and the time that it took, from the file of an execution's standard output. May be NULL. */
+    bool (*read_report)(const struct pd_profiling *profiling, const char *path, bool is_plain, struct pd_times *times,
+                        struct pd_error *error);
+
+    void (*release)(void *state); /* may be NULL */
 };
 
 extern const struct pd_profiler pd_profiler_perf, pd_profiler_callgrind, pd_profiler_gperftools, pd_profiler_py_spy,

@@ -15,6 +15,7 @@
 
 bool pd_recorder_init(struct pd_recorder *recorder, const struct pd_record_plan *plan, struct pd_error *error) {
     *recorder = (struct pd_recorder){.plan = *plan};
+    recorder->plan.settings.has_work_pattern = plan->work_pattern != NULL;
     recorder->scratch = pd_supervisor_init(&recorder->supervisor, error) ? pd_scratch_new(error) : NULL;
     if (!recorder->scratch) {
         return false;
@@ -39,6 +40,10 @@ bool pd_recorder_add(struct pd_recorder *recorder, struct pd_workload workload, 
 void pd_recorder_clear(struct pd_recorder *recorder) {
     /* The first recording made the directory that both are in. */
     for (size_t i = recorder->side_count; i-- > 0;) {
+        if (recorder->profilings[i].state) {
+            recorder->profiler->release(recorder->profilings[i].state);
+            recorder->profilings[i].state = NULL;
+        }
         free(recorder->sides[i].name);
         pd_target_release(&recorder->sides[i].target);
         pd_recording_close(&recorder->sides[i].recording);
@@ -116,8 +121,17 @@ static bool choose_profiler(struct pd_recorder *recorder, struct pd_error *error
                                 recorder->sides[i].target.text);
     }
     for (size_t i = 0; i < recorder->side_count; i++) {
-        recorder->profilings[i] = (struct pd_profiling){&recorder->supervisor, &recorder->sides[i].target,
-                                                        recorder->plan.settings, recorder->folder, recorder->output};
+        struct pd_recorded_side *side = &recorder->sides[i];
+        const struct pd_manifest *saved = &side->recording.manifest;
+        recorder->profilings[i] =
+            (struct pd_profiling){.supervisor = &recorder->supervisor,
+                                  .target = &side->target,
+                                  .settings = recorder->plan.settings,
+                                  .folder = recorder->folder,
+                                  .output = recorder->output,
+                                  .timeout_ns = recorder->plan.timeout_ns,
+                                  .warnings = &side->summary.warnings,
+                                  .saved_work = saved->runs.count ? PD_LAST(saved->runs).plain.work : 0};
     }
     if (!empty_folder(recorder, error)) {
         return false;
@@ -144,7 +158,7 @@ static bool execute(struct pd_recorder *recorder, const struct pd_recorded_side 
     pd_target_redirect(&side->target, launch);
     struct pd_job job = pd_target_job(&side->target, name, launch);
     job.timeout_ns = recorder->plan.timeout_ns;
-    if (side->recording.manifest.work_pattern) {
+    if (side->recording.manifest.work_pattern || recorder->profiler->read_report) {
         job.output_fd = open(recorder->printed, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     }
     bool done;
@@ -166,7 +180,12 @@ static bool execute(struct pd_recorder *recorder, const struct pd_recorded_side 
 
 /* Of the last execution. */
 static bool count_work(const struct pd_recorder *recorder, const struct pd_recorded_side *side, const char *name,
-                       struct pd_times *times, struct pd_error *error) {
+                       bool is_plain, struct pd_times *times, struct pd_error *error) {
+    if (recorder->profiler->read_report) {
+        const struct pd_profiling *profiling = &recorder->profilings[side - recorder->sides];
+        return recorder->profiler->read_report(profiling, recorder->printed, is_plain, times, error) ||
+               pd_fail(error, "%s: %s", name, error->message);
+    }
     const char *pattern = side->recording.manifest.work_pattern;
     return !pattern || pd_read_work(pattern, recorder->printed, pd_buffer_text(&recorder->supervisor.error_output),
                                     name, &times->work, error);
@@ -185,7 +204,7 @@ static bool run_plainly(struct pd_recorder *recorder, const struct pd_recorded_s
         pd_blame_job(&recorder->supervisor, name, result, error);
         done = pd_fail(error, "%s; --ignore-failure records it anyway", error->message);
     }
-    done = done && count_work(recorder, side, name, &result->times, error);
+    done = done && count_work(recorder, side, name, true, &result->times, error);
     free(name);
     return done;
 }
@@ -230,8 +249,8 @@ static bool run_profiled(struct pd_recorder *recorder, size_t index, struct pd_r
     run->profiled = result.times;
     /* A profile of a run that ended otherwise is not of the work that was timed. Some profilers always exit with 0. */
     bool ended_alike = result.status == run->exit_status || result.status == 0 || profiler->hides_exit_status;
-    if (ended_alike &&
-        !(count_work(recorder, side, name, &run->profiled, error) && save_profiles(recorder, index, run, error))) {
+    if (ended_alike && !(count_work(recorder, side, name, false, &run->profiled, error) &&
+                         save_profiles(recorder, index, run, error))) {
         return false;
     }
     if (run->profiles.count || (recorder->plan.ignores_failure && (run->exit_status || result.status))) {

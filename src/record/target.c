@@ -7,19 +7,19 @@
 #include "record/files.h"
 #include "record/shell.h"
 
+/* The entry that sets or unsets it, or NULL. */
 static const char *find_variable(const pd_string_list *environment, struct pd_text name) {
     PD_EACH (entry, *environment) {
-        struct pd_text entry_name;
-        if (pd_text_split(pd_text_of(*entry), "=", &entry_name, NULL) && pd_text_equal(entry_name, name)) {
-            return *entry + name.size + 1;
+        if (pd_text_equal((struct pd_text){*entry, strcspn(*entry, "=")}, name)) {
+            return *entry;
         }
     }
     return NULL;
 }
 
 const char *pd_target_variable(const struct pd_target *target, const char *name) {
-    const char *value = find_variable(&target->launch.environment, pd_text_of(name));
-    return value ? value : getenv(name);
+    const char *entry = find_variable(&target->launch.environment, pd_text_of(name));
+    return entry ? entry + strlen(name) + 1 : getenv(name);
 }
 
 /* The regular file that the command means by `path`, as we can open it; or NULL. */
@@ -170,6 +170,19 @@ bool pd_target_of_line(struct pd_target *target, const char *line, const char *d
     return valid;
 }
 
+static void add_operands_of_env(pd_string_list *words, const pd_string_list *environment) {
+    PD_EACH (entry, *environment) {
+        if (!strchr(*entry, '=')) {
+            PD_ADD_STRINGS(words, "-u", *entry);
+        }
+    }
+    PD_EACH (entry, *environment) {
+        if (strchr(*entry, '=')) {
+            pd_string_list_add(words, *entry);
+        }
+    }
+}
+
 void pd_target_redirect(const struct pd_target *target, struct pd_launch *launch) {
     if (!target->redirections || !target->redirections[0]) {
         return;
@@ -181,7 +194,7 @@ void pd_target_redirect(const struct pd_target *target, struct pd_launch *launch
     /* A preloaded profiler must not start in the shell. */
     if (launch->environment.count) {
         pd_string_list_add(&words, "env");
-        pd_string_list_add_from(&words, &launch->environment, 0);
+        add_operands_of_env(&words, &launch->environment);
     }
     pd_string_list_add_from(&words, &launch->words, 0);
     pd_launch_release(launch);

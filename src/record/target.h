@@ -9,7 +9,7 @@ enum pd_language { PD_NATIVE, PD_PYTHON, PD_JAVASCRIPT, PD_PHP };
 /* What to start. */
 struct pd_launch {
     pd_string_list words;
-    pd_string_list environment; /* NAME=VALUE */
+    pd_string_list environment; /* NAME=VALUE, or a bare NAME to unset it */
 };
 
 struct pd_target {

@@ -18,8 +18,7 @@ static bool start_perf(struct pd_perf_script_plan plan, int output_fd, int error
         arguments[count++] = plan.root;
         arguments[count] = plan.ran_on_this_kernel ? "--kallsyms=/proc/kallsyms" : NULL;
     }
-    /* perf asks the debuginfod servers in the environment for missing files. */
-    const char *const environment[] = {"DEBUGINFOD_URLS=", NULL};
+    const char *const environment[] = {PD_PERF_DEFAULTS, NULL};
     struct pd_process_plan process = {arguments, environment, .output_fd = output_fd, .error_fd = error_fd};
     return pd_process_start(&process, child, error);
 }

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/process.h"
 #include "record/profiler.h"
 #include "record/profilers/perf_places.h"
 
@@ -32,7 +33,9 @@ static void add_buffer_size(pd_string_list *words) {
 
 /* cpu-clock works in virtual machines too. The build ids and BPF events that we skip cost a second a run. Some kernels
  * refuse ordinary users any stacks unless they ask for user space alone. */
-static void add_record_command(const struct pd_profiling *profiling, pd_string_list *words) {
+static void add_record_command(const struct pd_profiling *profiling, struct pd_launch *launch) {
+    pd_string_list *words = &launch->words;
+    PD_ADD_STRINGS(&launch->environment, PD_PERF_DEFAULTS);
     PD_ADD_STRINGS(words, "perf", "record", "--no-buildid", "--no-buildid-cache", "--no-bpf-event", "--event=cpu-clock",
                    "--user-callchains", "--output", profiling->output, "--call-graph");
     if (profiling->settings.unwinding == PD_UNWIND_DWARF) {
@@ -49,7 +52,7 @@ static bool prepare(const struct pd_profiling *profiling, struct pd_error *error
         return false;
     }
     struct pd_launch trial = {0};
-    add_record_command(profiling, &trial.words);
+    add_record_command(profiling, &trial);
     PD_ADD_STRINGS(&trial.words, "--", "true");
     char *answer = pd_try_launch(profiling, "a trial of perf", &trial, error);
     bool works = answer != NULL;
@@ -65,7 +68,7 @@ static bool prepare(const struct pd_profiling *profiling, struct pd_error *error
 }
 
 static void launch(const struct pd_profiling *profiling, struct pd_launch *launch) {
-    add_record_command(profiling, &launch->words);
+    add_record_command(profiling, launch);
     PD_PUSH(launch->words, pd_format("--freq=%u", profiling->settings.rate_hz));
     pd_string_list_add(&launch->words, "--");
     pd_string_list_add_from(&launch->words, &profiling->target->launch.words, 0);
@@ -84,6 +87,7 @@ static bool print_samples(const struct pd_profiling *profiling, const char *text
     }
     struct pd_job job = {.name = "perf script",
                          .arguments = pd_string_list_terminated(&words),
+                         .environment = (const char *const[]){PD_PERF_DEFAULTS, NULL},
                          .output_fd = open(text_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600)};
     bool done = job.output_fd >= 0 || pd_fail(error, "cannot write to %s: %s", text_path, strerror(errno));
     if (done) {

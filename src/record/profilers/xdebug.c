@@ -16,12 +16,13 @@ static bool prepare(const struct pd_profiling *profiling, struct pd_error *error
 
 static void launch(const struct pd_profiling *profiling, struct pd_launch *launch) {
     const pd_string_list *words = &profiling->target->launch.words;
+    /* XDEBUG_CONFIG would overrule the settings below. */
+    PD_ADD_STRINGS(&launch->environment, "XDEBUG_MODE=profile", "XDEBUG_CONFIG");
     /* PHP parses a setting's text, but not the value of a variable in it. */
-    pd_string_list_add(&launch->environment, "XDEBUG_MODE=profile");
     PD_PUSH(launch->environment, pd_format("PROFDIFF_FOLDER=%s", profiling->folder));
     PD_ADD_STRINGS(&launch->words, words->items[0], "-dxdebug.output_dir=${PROFDIFF_FOLDER}",
                    "-dxdebug.profiler_output_name=profile.%p", "-dxdebug.start_with_request=yes",
-                   "-dxdebug.use_compression=0");
+                   "-dxdebug.use_compression=0", "-dxdebug.profiler_append=0");
     pd_string_list_add_from(&launch->words, words, 1);
 }
 
