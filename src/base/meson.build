@@ -19,4 +19,5 @@ library_sources += files(
   'text.c',
   'url.c',
   'warnings.c',
+  'wildcards.c',
 )

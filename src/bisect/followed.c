@@ -109,7 +109,8 @@ static struct pd_test test_stacks(const struct pd_followed *followed, const stru
     struct pd_test test = pd_test_winsorised(&noise, costs, &summary);
     test.estimate *= comparison->machine.unit_per_count;
     test.margin *= comparison->machine.unit_per_count;
-    if (comparison->overall_parameters.is_exact && comparison->study->query.per == PD_PER_RUN) {
+    if (comparison->overall_parameters.is_exact &&
+        pd_metric_per(comparison->study, comparison->study->chosen) == PD_PER_RUN) {
         test.estimate = round(test.estimate); /* a call graph's costs are divided among callers in fractions */
     }
     free(costs);

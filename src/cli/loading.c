@@ -218,6 +218,7 @@ struct pd_load_plan pd_load_plan_of(const struct pd_settings *settings, const st
                                  .per = query->per,
                                  .work = {"work", settings->input.both.work},
                                  .selected_run = settings->input.selected_run,
+                                 .metric = query->metric,
                                  .kind = query->kind,
                                  .ignores_source_maps = settings->input.ignores_source_maps,
                                  .renames = settings->query.renames,

@@ -43,7 +43,7 @@ static struct pd_profile *mean_run(const struct pd_versions *versions, size_t ve
     pd_profile_merge(run, sum, &(struct pd_rewrite){.functions = functions});
     free(functions);
     double runs = pd_version_runs(versions, version);
-    pd_profile_divide(run, runs, runs);
+    pd_profile_average(run, runs);
     PD_EACH (metric, run->metrics) {
         metric->basis = PD_NONE;
         metric->period = 0;

@@ -23,5 +23,4 @@ library_sources += files(
   'scopes.c',
   'shifts.c',
   'traits.c',
-  'wildcards.c',
 )

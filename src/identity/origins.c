@@ -1,10 +1,10 @@
 #include "identity/origins.h"
 
+#include "base/wildcards.h"
 #include "identity/library_paths.h"
 #include "identity/names.h"
 #include "identity/origin_rules.h"
 #include "identity/scopes.h"
-#include "identity/wildcards.h"
 
 /* Where a function is found in stacks, as bits. */
 enum { BELOW_ENTRY = 1, ELSEWHERE = 2 };

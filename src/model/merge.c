@@ -262,29 +262,6 @@ static void add_graph(struct merge *merge) {
     forget_doubtful_totals(merge, vertices);
 }
 
-/* Rows that a rewrite joins are of one run, and add up before they meet the earlier costs. Sums need no such care. */
-static void add_costs(struct merge *merge) {
-    struct pd_metric *metrics = merge->into->metrics.items;
-    size_t count = merge->into->metrics.count;
-    struct pd_metric *earlier = PD_NEW(struct pd_metric, count);
-    for (size_t i = 0; i < count; i++) {
-        if (metrics[i].combination != PD_COMBINE_SUM) {
-            earlier[i] = pd_metric_take_costs(&metrics[i]);
-        }
-    }
-    add_samples(merge);
-    if (merge->from->shape == PD_SHAPE_GRAPH) {
-        add_line_call_costs(merge);
-        add_graph(merge);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (metrics[i].combination != PD_COMBINE_SUM) {
-            pd_metric_combine_costs(&metrics[i], &earlier[i]);
-        }
-    }
-    free(earlier);
-}
-
 void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, const struct pd_rewrite *rewrite) {
     struct merge merge = {.into = into,
                           .from = from,
@@ -304,7 +281,11 @@ void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, co
     into->totals_unknown |= from->totals_unknown;
     map_frames(&merge);
     map_stacks(&merge);
-    add_costs(&merge);
+    add_samples(&merge);
+    if (from->shape == PD_SHAPE_GRAPH) {
+        add_line_call_costs(&merge);
+        add_graph(&merge);
+    }
     add_occurrences(&merge);
     free(merge.metrics);
     free(merge.contexts);
@@ -315,6 +296,18 @@ void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, co
     } else {
         pd_merge_map_release(&merge.map);
     }
+}
+
+void pd_profile_add_process(struct pd_profile *run, struct pd_profile *process) {
+    PD_EACH (metric, process->metrics) {
+        pd_metric_id id = pd_profile_like_metric(run, metric);
+        if (metric->combination == PD_COMBINE_PEAK && id != PD_NONE) {
+            struct pd_metric *so_far = &run->metrics.items[id];
+            struct pd_metric *lower = pd_metric_total(metric) > pd_metric_total(so_far) ? so_far : metric;
+            pd_metric_scale(lower, lower, 0);
+        }
+    }
+    pd_profile_merge(run, process, NULL);
 }
 
 struct pd_profile *pd_profile_copy(const struct pd_profile *profile) {
@@ -331,7 +324,9 @@ struct pd_profile *pd_profile_join_contexts(struct pd_profile *profile) {
 
 void pd_profile_divide(struct pd_profile *profile, double divisor, double length_divisor) {
     PD_EACH (metric, profile->metrics) {
-        pd_metric_scale(metric, metric, 1 / (metric->basis == PD_NONE ? divisor : length_divisor));
+        if (metric->combination != PD_COMBINE_PEAK) {
+            pd_metric_scale(metric, metric, 1 / (metric->basis == PD_NONE ? divisor : length_divisor));
+        }
     }
     PD_EACH (vertex, profile->vertices) {
         vertex->calls /= divisor;
@@ -340,6 +335,19 @@ void pd_profile_divide(struct pd_profile *profile, double divisor, double length
         edge->calls /= divisor;
     }
     profile->length_ns /= length_divisor;
+}
+
+void pd_profile_average_peaks(struct pd_profile *sum, double runs) {
+    PD_EACH (metric, sum->metrics) {
+        if (metric->combination == PD_COMBINE_PEAK) {
+            pd_metric_scale(metric, metric, 1 / runs);
+        }
+    }
+}
+
+void pd_profile_average(struct pd_profile *sum, double runs) {
+    pd_profile_divide(sum, runs, runs);
+    pd_profile_average_peaks(sum, runs);
 }
 
 void pd_merge_map_release(struct pd_merge_map *map) {

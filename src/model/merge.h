@@ -36,18 +36,27 @@ struct pd_profile *pd_profile_new_like(const struct pd_profile *model);
 pd_context_id *pd_profile_merge_contexts(struct pd_profile *into, const struct pd_profile *from);
 
 /* Metrics are paired by name, and missing ones added. `rewrite` may be NULL. Both profiles have the same shape.
- * Costs combine as each metric says. Occurrences are appended with their times as they are, if `into` keeps times.
+ * All costs add up. Occurrences are appended with their times as they are, if `into` keeps times.
  *
  * Where a rewrite makes one vertex of several, calls between them are neither calls to it nor counted again in its
  * total. If it can also be re-entered through other functions, its total is unknown. */
 void pd_profile_merge(struct pd_profile *into, const struct pd_profile *from, const struct pd_rewrite *rewrite);
+
+/* pd_profile_merge for another process of the same run. Their peaks need not have come at one moment, so the higher one
+ * stands with all its stacks, and the lower is cleared, in `process` too. */
+void pd_profile_add_process(struct pd_profile *run, struct pd_profile *process);
 
 struct pd_profile *pd_profile_copy(const struct pd_profile *profile);
 
 /* Contexts that have become equal are one in the result. Takes over `profile`. */
 struct pd_profile *pd_profile_join_contexts(struct pd_profile *profile);
 
-/* Divides costs and calls by `divisor`, but the real length and the costs calibrated to it by `length_divisor`. */
+/* Divides costs and calls by `divisor`, but the real length and the costs calibrated to it by `length_divisor`.
+ * Peaks stay as they are. */
 void pd_profile_divide(struct pd_profile *profile, double divisor, double length_divisor);
+
+/* Turn a sum of runs into their mean: all of it, or only its peaks. */
+void pd_profile_average(struct pd_profile *sum, double runs);
+void pd_profile_average_peaks(struct pd_profile *sum, double runs);
 
 #endif

@@ -43,38 +43,6 @@ void pd_metric_scale(struct pd_metric *into, const struct pd_metric *from, doubl
     into->sample_cost = from->sample_cost * factor;
 }
 
-struct pd_metric pd_metric_take_costs(struct pd_metric *metric) {
-    struct pd_metric taken = {.sample_costs = metric->sample_costs,
-                              .line_call_costs = metric->line_call_costs,
-                              .vertex_totals = metric->vertex_totals,
-                              .edge_costs = metric->edge_costs};
-    metric->sample_costs = metric->line_call_costs = metric->vertex_totals = (pd_doubles){0};
-    memset(&metric->edge_costs, 0, sizeof metric->edge_costs);
-    return taken;
-}
-
-static void combine_column(const struct pd_metric *metric, pd_doubles *into, const pd_doubles *from) {
-    PD_EXTEND(*into, from->count);
-    for (size_t i = 0; i < from->count; i++) {
-        into->items[i] = pd_metric_combine(metric, from->items[i], into->items[i]);
-    }
-}
-
-void pd_metric_combine_costs(struct pd_metric *metric, struct pd_metric *taken) {
-    combine_column(metric, &metric->sample_costs, &taken->sample_costs);
-    combine_column(metric, &metric->line_call_costs, &taken->line_call_costs);
-    combine_column(metric, &metric->vertex_totals, &taken->vertex_totals);
-    PD_EXTEND(metric->edge_costs, taken->edge_costs.count);
-    for (size_t i = 0; i < taken->edge_costs.count; i++) {
-        struct pd_edge_cost a = taken->edge_costs.items[i];
-        struct pd_edge_cost b = metric->edge_costs.items[i];
-        metric->edge_costs.items[i] = (struct pd_edge_cost){pd_metric_combine(metric, a.self, b.self),
-                                                            pd_metric_combine(metric, a.total, b.total),
-                                                            pd_metric_combine(metric, a.entry, b.entry)};
-    }
-    pd_metric_release(taken);
-}
-
 void pd_metric_release(struct pd_metric *metric) {
     free(metric->name);
     PD_RELEASE(metric->sample_costs);

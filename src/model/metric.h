@@ -21,10 +21,12 @@ enum pd_kind {
     PD_KIND_TRACED,  /* measured times and sizes */
 };
 
-/* How costs combine over runs, and over the parts of a file. Within one profile they always add up. */
+/* How costs combine. Within one profile they always add up, and so they do in the sum of runs that means come from. */
 enum pd_combination {
     PD_COMBINE_SUM,
-    PD_COMBINE_PEAK, /* the maximum, row by row; such costs are never negative */
+    /* What each stack held at the moment when the whole was highest. Runs show their mean and never their sum, the
+     * processes of a run count as the largest, and no divisor or stretch applies. */
+    PD_COMBINE_PEAK,
 };
 
 /* Costs of the callee, when called from one caller. */
@@ -86,20 +88,6 @@ static inline double pd_metric_vertex_total(const struct pd_metric *metric, size
 static inline struct pd_edge_cost pd_metric_edge_cost(const struct pd_metric *metric, size_t edge) {
     return edge < metric->edge_costs.count ? metric->edge_costs.items[edge] : (struct pd_edge_cost){0};
 }
-
-/* Two runs' figures as one, which is unknown if either is. */
-static inline double pd_metric_combine(const struct pd_metric *metric, double a, double b) {
-    if (metric->combination == PD_COMBINE_SUM) {
-        return a + b;
-    }
-    return isnan(a) || a > b ? a : b;
-}
-
-/* Moves the costs of samples, vertices and edges out into a nameless metric, so that another run's can be added up. */
-struct pd_metric pd_metric_take_costs(struct pd_metric *metric);
-
-/* Combines what pd_metric_take_costs took with the costs that were added since, and releases it. */
-void pd_metric_combine_costs(struct pd_metric *metric, struct pd_metric *taken);
 
 /* The overall total: the sum of all self costs. */
 double pd_metric_total(const struct pd_metric *metric);

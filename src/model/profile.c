@@ -128,6 +128,28 @@ struct pd_key pd_function_key(struct pd_function_text function) {
     return pd_key_of_bytes(parts, sizeof parts);
 }
 
+void pd_profile_keep_metrics(struct pd_profile *profile, const pd_ids *kept, pd_metric_id chosen) {
+    pd_id *new_ids = pd_ids_new(profile->metrics.count);
+    struct pd_metric *old = profile->metrics.items;
+    size_t old_count = profile->metrics.count;
+    memset(&profile->metrics, 0, sizeof profile->metrics);
+    PD_EACH (id, *kept) {
+        new_ids[*id] = (pd_id)profile->metrics.count;
+        PD_PUSH(profile->metrics, old[*id]);
+    }
+    PD_EACH (metric, profile->metrics) {
+        metric->basis = metric->basis == PD_NONE ? PD_NONE : new_ids[metric->basis];
+    }
+    profile->default_metric = new_ids[chosen];
+    for (size_t id = 0; id < old_count; id++) {
+        if (new_ids[id] == PD_NONE) {
+            pd_metric_release(&old[id]);
+        }
+    }
+    free(old);
+    free(new_ids);
+}
+
 pd_metric_id pd_profile_default_metric(const struct pd_profile *profile) {
     if (profile->default_metric != PD_NONE) {
         return profile->default_metric;

@@ -179,6 +179,9 @@ static inline struct pd_text pd_profile_text(const struct pd_profile *profile, p
 pd_metric_id pd_profile_metric(struct pd_profile *profile, struct pd_text name, enum pd_unit unit, enum pd_kind kind);
 pd_metric_id pd_profile_find_metric(const struct pd_profile *profile, struct pd_text name);
 
+/* Removes all other metrics, and numbers these anew. `chosen` is one of them, and becomes the default. */
+void pd_profile_keep_metrics(struct pd_profile *profile, const pd_ids *kept, pd_metric_id chosen);
+
 /* The format's own choice, else the first time, else the first. */
 pd_metric_id pd_profile_default_metric(const struct pd_profile *profile);
 

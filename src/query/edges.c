@@ -38,8 +38,9 @@ static void search_side(void *context, size_t side) {
     pd_slice_release(&slice);
 }
 
-static void add_side(const struct pd_study *study, size_t side, pd_function_edges found, struct pd_row_edges *edges,
+static void add_side(struct pd_selection selection, size_t side, pd_function_edges found, struct pd_row_edges *edges,
                      struct pd_table *index, struct pd_cost *known) {
+    const struct pd_study *study = selection.study;
     pd_table_reserve(index, found.count);
     PD_RESERVE(edges->all, found.count);
     PD_EACH (own, found) {
@@ -54,8 +55,8 @@ static void add_side(const struct pd_study *study, size_t side, pd_function_edge
             PD_PUSH(edges->all, (struct pd_row_edge){.caller = caller, .callee = callee});
         }
         struct pd_row_edge *edge = &edges->all.items[id];
-        edge->figures.sides[side] = pd_cost_of_sum(study, side, own->cost);
-        edge->entry[side] = pd_figure_of_sum(study, side, own->entry);
+        edge->figures.sides[side] = pd_cost_of_sum(selection, side, own->cost);
+        edge->entry[side] = pd_figure_of_sum(selection, side, own->entry);
         edge->is_present[side] = true;
         pd_note_known(known, own->cost);
     }
@@ -69,7 +70,7 @@ static struct pd_row_edges *find_edges(struct pd_selection selection, const bool
     struct pd_table index = {0};
     struct pd_cost known[2] = {PD_UNKNOWN_COST, PD_UNKNOWN_COST};
     for (size_t side = 0; side < study->side_count; side++) {
-        add_side(study, side, search.found[side], edges, &index, &known[side]);
+        add_side(selection, side, search.found[side], edges, &index, &known[side]);
         PD_RELEASE(search.found[side]);
     }
     pd_table_release(&index);

@@ -23,28 +23,6 @@ static pd_ids choose_metrics(const struct pd_study *study, bool all_metrics) {
     return kept;
 }
 
-static void keep_metrics(struct pd_profile *profile, const pd_ids *kept, pd_id chosen) {
-    pd_id *new_ids = pd_ids_new(profile->metrics.count);
-    struct pd_metric *old = profile->metrics.items;
-    size_t old_count = profile->metrics.count;
-    memset(&profile->metrics, 0, sizeof profile->metrics);
-    PD_EACH (id, *kept) {
-        new_ids[*id] = (pd_id)profile->metrics.count;
-        PD_PUSH(profile->metrics, old[*id]);
-    }
-    PD_EACH (metric, profile->metrics) {
-        metric->basis = metric->basis == PD_NONE ? PD_NONE : new_ids[metric->basis];
-    }
-    profile->default_metric = new_ids[chosen];
-    for (size_t id = 0; id < old_count; id++) {
-        if (new_ids[id] == PD_NONE) {
-            pd_metric_release(&old[id]);
-        }
-    }
-    free(old);
-    free(new_ids);
-}
-
 /* Thread ids differ from run to run, so threads of one name become one. Takes over `sum`. */
 static struct pd_profile *join_threads(struct pd_profile *sum) {
     pd_profile_forget_thread_ids(sum);
@@ -55,13 +33,15 @@ struct pd_profile *pd_extract_profile(const struct pd_study *study, bool all_met
     const struct pd_side *side = &study->sides[0];
     struct pd_profile *profile = pd_profile_copy(side->sum);
     pd_ids kept = choose_metrics(study, all_metrics);
-    keep_metrics(profile, &kept, study->metrics.items[study->chosen].ids[0]);
+    pd_profile_keep_metrics(profile, &kept, study->metrics.items[study->chosen].ids[0]);
     PD_RELEASE(kept);
     if (study->query.per_run) {
-        pd_profile_divide(profile, (double)side->runs, (double)side->runs);
+        pd_profile_average(profile, (double)side->runs);
+    } else {
+        pd_profile_average_peaks(profile, (double)side->runs);
     }
     profile->covered = PD_NO_INTERVAL;
-    profile->duration_ns = pd_figure_of_sum(study, 0, pd_run_set_duration_ns(side->set));
+    profile->duration_ns = pd_figure_of_sum(pd_study_chosen(study), 0, pd_run_set_duration_ns(side->set));
     bool has_threads = profile->contexts.count > 1 && profile->shape == PD_SHAPE_STACKS;
     return side->runs > 1 && has_threads ? join_threads(profile) : profile;
 }

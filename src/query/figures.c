@@ -16,13 +16,14 @@ struct pd_cost pd_figures_delta(const struct pd_figures *figures) {
                             pd_difference(base.calls, head.calls)};
 }
 
-double pd_figure_of_sum(const struct pd_study *study, size_t side, double sum) {
-    return pd_tidy(study->query.per_run ? sum / (double)study->sides[side].runs : sum);
+double pd_figure_of_sum(struct pd_selection selection, size_t side, double sum) {
+    bool is_mean = selection.study->query.per_run || pd_selected_metric(selection)->is_peak;
+    return pd_tidy(is_mean ? sum / (double)selection.study->sides[side].runs : sum);
 }
 
-struct pd_cost pd_cost_of_sum(const struct pd_study *study, size_t side, struct pd_cost sum) {
-    return (struct pd_cost){pd_figure_of_sum(study, side, sum.self), pd_figure_of_sum(study, side, sum.total),
-                            pd_figure_of_sum(study, side, sum.calls)};
+struct pd_cost pd_cost_of_sum(struct pd_selection selection, size_t side, struct pd_cost sum) {
+    return (struct pd_cost){pd_figure_of_sum(selection, side, sum.self), pd_figure_of_sum(selection, side, sum.total),
+                            pd_figure_of_sum(selection, side, sum.calls)};
 }
 
 struct pd_slice pd_slice_of(struct pd_selection selection, size_t side, const struct pd_profile *profile) {
@@ -45,7 +46,7 @@ double pd_overall_figure(struct pd_selection selection, size_t side) {
         struct pd_slice slice = pd_slice_of(selection, side, selection.study->sides[side].sum);
         bool is_known = !slice.profile->self_unknown || slice.profile->metrics.items[slice.metric].counts_calls;
         *overall = PD_NEW(double, 1);
-        **overall = is_known ? pd_figure_of_sum(selection.study, side, pd_overall_cost(slice)) : PD_UNKNOWN;
+        **overall = is_known ? pd_figure_of_sum(selection, side, pd_overall_cost(slice)) : PD_UNKNOWN;
         pd_slice_release(&slice);
     }
     return **overall;
@@ -87,7 +88,7 @@ static void fill_side(void *context, size_t side) {
         pd_id row = study->sides[side].row_of[function];
         pd_note_known(&known, costs[function]);
         if (row != PD_NONE) {
-            search->figures[row].sides[side] = pd_cost_of_sum(study, side, costs[function]);
+            search->figures[row].sides[side] = pd_cost_of_sum(search->selection, side, costs[function]);
         }
     }
     search->known[side] = known;

@@ -33,8 +33,8 @@ double pd_overall_figure(struct pd_selection selection, size_t side);
 void pd_selection_forget(struct pd_selection selection);
 
 /* A sum over a side's runs, as the study shows it. */
-double pd_figure_of_sum(const struct pd_study *study, size_t side, double sum);
-struct pd_cost pd_cost_of_sum(const struct pd_study *study, size_t side, struct pd_cost sum);
+double pd_figure_of_sum(struct pd_selection selection, size_t side, double sum);
+struct pd_cost pd_cost_of_sum(struct pd_selection selection, size_t side, struct pd_cost sum);
 
 /* The selected costs of `profile`, which is the side's sum or has the same metrics. Release it when done. */
 struct pd_slice pd_slice_of(struct pd_selection selection, size_t side, const struct pd_profile *profile);

@@ -62,7 +62,7 @@ static struct pd_cost *costs_in_stacks(struct pd_selection selection, size_t sid
         costs[set_of_stack[stack]].total += outermost[stack] == stack ? totals[stack] : 0;
     }
     for (size_t set = 0; set < count; set++) {
-        costs[set] = pd_cost_of_sum(selection.study, side, costs[set]);
+        costs[set] = pd_cost_of_sum(selection, side, costs[set]);
     }
     free(outermost);
     free(set_of_stack);
@@ -87,7 +87,7 @@ static void add_graph_samples(struct pd_selection selection, size_t side, struct
         }
     }
     PD_EACH (line, lines->all) {
-        line->cost = pd_cost_of_sum(selection.study, side, line->cost);
+        line->cost = pd_cost_of_sum(selection, side, line->cost);
     }
     pd_slice_release(&slice);
 }

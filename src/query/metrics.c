@@ -34,7 +34,8 @@ static size_t add_pair(struct pd_study *study, pd_metric_id base, pd_metric_id h
                                                          .kind = pd_noisier_kind(a->kind, b->kind),
                                                          .ids = {base, head},
                                                          .tested_on = index,
-                                                         .is_calibrated = a->basis != PD_NONE && b->basis != PD_NONE});
+                                                         .is_calibrated = a->basis != PD_NONE && b->basis != PD_NONE,
+                                                         .is_peak = a->combination == PD_COMBINE_PEAK});
     }
     return index;
 }

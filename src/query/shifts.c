@@ -91,7 +91,7 @@ static int64_t likeliest_distance(const struct guess *guess) {
 static double least_cost(struct pd_selection selection, size_t side) {
     const struct pd_run_set *set = selection.study->sides[side].set;
     double sample_cost = pd_run_metric(set->runs.items, pd_selected_metric(selection)->ids[side])->sample_cost;
-    return pd_figure_of_sum(selection.study, side, LEAST_SAMPLES * sample_cost);
+    return pd_figure_of_sum(selection, side, LEAST_SAMPLES * sample_cost);
 }
 
 struct pd_shift pd_guess_shift(struct pd_selection selection, const struct pd_line_range lines[2],

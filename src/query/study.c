@@ -65,8 +65,12 @@ const char *pd_row_presence(const struct pd_study *study, pd_id row) {
     return functions[PD_HEAD] == PD_NONE ? "removed" : "both";
 }
 
+enum pd_per pd_metric_per(const struct pd_study *study, size_t metric) {
+    return study->metrics.items[metric].is_peak ? PD_PER_RUN : study->query.per;
+}
+
 const char *pd_study_per(const struct pd_study *study) {
-    return study->query.per_run || study->sides[0].runs == 1 ? pd_per_name(study->query.per) : NULL;
+    return study->query.per_run || study->sides[0].runs == 1 ? pd_per_name(pd_metric_per(study, study->chosen)) : NULL;
 }
 
 bool pd_study_is_estimated(const struct pd_study *study) {
@@ -181,6 +185,7 @@ static bool apply_query(struct pd_study *study, const struct pd_study_plan *plan
     if (!pd_choose_metrics(study, error)) {
         return false;
     }
+    study->query.per_run |= study->metrics.items[study->chosen].is_peak;
     struct preparation preparation = {study, {.study = study, .metric = metric_of_evidence(study)}};
     bool pairs_lines = plan->head && plan->query.grouping == PD_BY_LINE;
     if (pairs_lines) {
@@ -271,6 +276,10 @@ bool pd_study_init(struct pd_study *study, const struct pd_study_plan *plan, str
     pd_check_comparable(study, plan);
     if (!check_side_labels(study->whole, error)) {
         return false;
+    }
+    if (pd_metric_per(study, study->chosen) != study->query.per && !plan->is_one_of_many) {
+        pd_warn(&study->warnings, PD_WARNING_IGNORED_OPTION, NULL, 0,
+                "a peak is not divided by work or seconds; --metric chooses a cost that is");
     }
     if (plan->head && !plan->has_chosen_divisor) {
         pd_check_lengths(study->whole, &study->warnings);

@@ -27,6 +27,7 @@ struct pd_study_metric {
     pd_metric_id ids[2]; /* in each side's sum */
     size_t tested_on;    /* the study's metric on which function verdicts rest: this one, or a calibrated one's basis */
     bool is_calibrated;  /* on both sides */
+    bool is_peak;
 };
 
 struct pd_row {
@@ -121,6 +122,9 @@ int pd_row_compare(const struct pd_study *study, pd_id left, pd_id right);
 /* "both", "added" or "removed". */
 const char *pd_row_presence(const struct pd_study *study, pd_id row);
 bool pd_row_is_one_sided(const struct pd_study *study, pd_id row);
+
+/* What a metric's costs were divided by. */
+enum pd_per pd_metric_per(const struct pd_study *study, size_t metric);
 
 /* What each figure is of, as --per spells it; NULL for a sum of several runs. */
 const char *pd_study_per(const struct pd_study *study);

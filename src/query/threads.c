@@ -35,7 +35,7 @@ pd_thread_costs pd_study_threads(struct pd_selection selection, bool with_ids) {
             if (at >= threads.count) {
                 PD_PUSH(threads, found);
             }
-            threads.items[at].cost += pd_figure_of_sum(study, side, costs[thread]);
+            threads.items[at].cost += pd_figure_of_sum(selection, side, costs[thread]);
             knows_threads |= thread != PD_EMPTY_CONTEXT;
         }
         free(costs);

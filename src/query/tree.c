@@ -5,7 +5,7 @@
 
 /* The tree while it grows: stacks whose frames are rows. */
 struct draft {
-    const struct pd_study *study;
+    struct pd_selection selection;
     struct pd_stacks stacks;
     pd_doubles ending[2]; /* by stack: the cost that ends there, summed over runs */
 };
@@ -32,7 +32,7 @@ static void add_side(struct draft *draft, struct pd_slice slice, size_t side) {
     places[PD_ROOT] = PD_ROOT;
     for (pd_id stack = 1; stack < stacks->nodes.count; stack++) {
         if (places[stack]) {
-            pd_id row = draft->study->sides[side].row_of[pd_profile_leaf_function(slice.profile, stack)];
+            pd_id row = draft->selection.study->sides[side].row_of[pd_profile_leaf_function(slice.profile, stack)];
             places[stack] = pd_stacks_push(&draft->stacks, places[stacks->nodes.items[stack].parent], row);
         }
     }
@@ -69,7 +69,7 @@ static uint32_t affordable_depth(const struct draft *draft) {
 }
 
 static struct draft reverse(struct draft *draft, uint32_t depth_limit) {
-    struct draft reversed = {.study = draft->study};
+    struct draft reversed = {.selection = draft->selection};
     pd_stacks_init(&reversed.stacks);
     const struct pd_stack *nodes = draft->stacks.nodes.items;
     for (pd_id stack = 0; stack < draft->stacks.nodes.count; stack++) {
@@ -105,7 +105,7 @@ static struct draft prune(struct draft *draft, double least_share) {
     size_t count = draft->stacks.nodes.count;
     double *totals = memcpy(PD_NEW(double, count), draft->ending[PD_BASE].items, count * sizeof(double));
     pd_stacks_accumulate(&draft->stacks, totals);
-    struct draft pruned = {.study = draft->study};
+    struct draft pruned = {.selection = draft->selection};
     pd_stacks_init(&pruned.stacks);
     pd_id *places = PD_NEW(pd_id, count);
     for (pd_id stack = 1; stack < count; stack++) {
@@ -131,10 +131,11 @@ struct layout {
 };
 
 static double weight_of(const struct layout *layout, pd_id stack) {
-    const struct pd_study *study = layout->draft->study;
-    double base = pd_figure_of_sum(study, PD_BASE, layout->totals[PD_BASE][stack]);
-    return study->side_count == 1 ? base
-                                  : fabs(pd_figure_of_sum(study, PD_HEAD, layout->totals[PD_HEAD][stack]) - base);
+    struct pd_selection selection = layout->draft->selection;
+    double base = pd_figure_of_sum(selection, PD_BASE, layout->totals[PD_BASE][stack]);
+    return selection.study->side_count == 1
+               ? base
+               : fabs(pd_figure_of_sum(selection, PD_HEAD, layout->totals[PD_HEAD][stack]) - base);
 }
 
 static int sibling_order(const void *left, const void *right, void *context) {
@@ -143,7 +144,7 @@ static int sibling_order(const void *left, const void *right, void *context) {
     pd_id b = *(const pd_id *)right;
     const struct pd_stack *nodes = layout->draft->stacks.nodes.items;
     int order = layout->order == PD_LARGEST_FIRST ? PD_ORDER(weight_of(layout, b), weight_of(layout, a)) : 0;
-    return order ? order : pd_row_compare(layout->draft->study, nodes[a].frame, nodes[b].frame);
+    return order ? order : pd_row_compare(layout->draft->selection.study, nodes[a].frame, nodes[b].frame);
 }
 
 /* By stack: its place in preorder. */
@@ -192,9 +193,9 @@ static void lay_out(struct pd_tree *tree, const struct draft *draft, bool is_rev
         node->parent = places[nodes[stack].parent];
         node->depth = stack ? tree->nodes.items[node->parent].depth + 1 : 0;
         node->end = places[stack] + layout.sizes[stack];
-        for (size_t side = 0; side < (draft->study->side_count == 2 ? 2U : 1U); side++) {
-            node->total[side] = pd_figure_of_sum(draft->study, side, layout.totals[side][stack]);
-            node->self[side] = pd_figure_of_sum(draft->study, side, draft->ending[side].items[stack]);
+        for (size_t side = 0; side < (draft->selection.study->side_count == 2 ? 2U : 1U); side++) {
+            node->total[side] = pd_figure_of_sum(draft->selection, side, layout.totals[side][stack]);
+            node->self[side] = pd_figure_of_sum(draft->selection, side, draft->ending[side].items[stack]);
             if (is_reversed && stack) {
                 node->self[side] = node->depth == 1 ? node->total[side] : 0;
             }
@@ -209,7 +210,7 @@ static void lay_out(struct pd_tree *tree, const struct draft *draft, bool is_rev
 struct pd_tree pd_tree_build(struct pd_selection selection, struct pd_tree_plan plan) {
     const struct pd_study *study = selection.study;
     struct pd_tree tree = {0};
-    struct draft draft = {.study = study};
+    struct draft draft = {.selection = selection};
     pd_stacks_init(&draft.stacks);
     for (size_t side = 0; side < study->side_count; side++) {
         const struct pd_profile *sum = study->sides[side].sum;

@@ -181,7 +181,7 @@ static bool add_part(struct pd_profile **sum, const char *path, const struct pd_
             done = pd_fail(error, "%s: its format, %s, cannot be added to the %s data of the same run", path,
                            (*part)->format, (*sum)->format);
         } else if (has_cost) {
-            pd_profile_merge(*sum, *part, NULL);
+            pd_profile_add_process(*sum, *part);
         }
         pd_profile_free(*part);
     }

@@ -48,10 +48,11 @@ static bool take_run(struct pd_intake *intake, const struct pd_load_plan *plan, 
                      size_t index, struct pd_error *error) {
     size_t first = plan->sharing == PD_SPLIT_COLUMNS ? index % 2 : intake->set;
     size_t last = plan->sharing == PD_SHARED_RUNS ? 1 : first;
+    const char *name = pd_input_name(intake->input);
     bool is_cut = pd_stretch_cuts(plan->sources[first].stretch) || pd_stretch_cuts(plan->sources[last].stretch);
     if ((is_cut || plan->wants_one_timed_run) &&
-        !pd_expect_times(*profile, pd_input_name(intake->input), is_cut ? "--from and --to need" : "a timeline needs",
-                         error)) {
+        !(pd_expect_times(*profile, name, is_cut ? "--from and --to need" : "a timeline needs", error) &&
+          pd_leave_out_peaks(*profile, plan->metric, name, error))) {
         return false;
     }
     if (first != last) {

@@ -33,6 +33,7 @@ struct pd_load_plan {
     struct pd_work_list work; /* for the runs of all sets that have no list, in order */
     bool wants_one_timed_run; /* a set gets only its first run, which must have times */
     size_t selected_run;      /* of each file, from 1; 0 for all */
+    const char *metric;       /* the one that was asked for, or NULL */
     const enum pd_kind *kind; /* NULL, or how the runs were measured, whatever their files say */
     bool ignores_source_maps;
     const struct pd_replacements *renames; /* of functions; or NULL */

@@ -17,15 +17,39 @@ bool pd_expect_times(const struct pd_profile *run, const char *name, const char 
         return pd_fail(
             error,
             "%s: this %s profile does not say when its costs arose, which %s. Times come with perf.data, perf script's "
-            "time field, cpuprofile, trace events, speedscope in a unit of time, Firefox and Mantid's timing file",
+            "time field, cpuprofile, trace events, speedscope in a unit of time, Firefox, heaptrack and Mantid's "
+            "timing file",
             name, run->format, need);
     }
     PD_EACH (metric, run->metrics) {
-        if (!is_all_timed(metric)) {
+        if (metric->combination != PD_COMBINE_PEAK && !is_all_timed(metric)) {
             return pd_fail(error, "%s: some of its '%s' has no time, which %s", name, metric->name, need);
         }
     }
     return true;
+}
+
+bool pd_leave_out_peaks(struct pd_profile *run, const char *wanted, const char *name, struct pd_error *error) {
+    pd_ids kept = {0};
+    pd_metric_id chosen = PD_NONE;
+    bool wants_peak = false;
+    for (pd_metric_id id = 0; id < run->metrics.count; id++) {
+        if (run->metrics.items[id].combination == PD_COMBINE_PEAK) {
+            wants_peak |= pd_text_is(pd_text_of(wanted), run->metrics.items[id].name);
+        } else {
+            PD_PUSH(kept, id);
+            chosen = chosen == PD_NONE || id == pd_profile_default_metric(run) ? id : chosen;
+        }
+    }
+    bool done =
+        (kept.count && !wants_peak) ||
+        pd_fail(error, "%s: a peak is of the whole run, and has no stretches or timeline; choose another --metric",
+                name);
+    if (done && kept.count < run->metrics.count) {
+        pd_profile_keep_metrics(run, &kept, chosen);
+    }
+    PD_RELEASE(kept);
+    return done;
 }
 
 static int64_t moment(const struct pd_profile *run, double offset_ns) {

@@ -16,9 +16,13 @@ static inline bool pd_stretch_cuts(struct pd_stretch stretch) {
     return stretch.has_from || stretch.to_ns > 0;
 }
 
-/* Fails unless all of the run's costs came with times. `name` and `need` are for the message. */
+/* Fails unless all of the run's costs but its peaks came with times. `name` and `need` are for the message. */
 PD_MUST_CHECK bool pd_expect_times(const struct pd_profile *run, const char *name, const char *need,
                                    struct pd_error *error);
+
+/* Removes the metrics that are peaks. Fails if `wanted`, which may be NULL, is one of them. */
+PD_MUST_CHECK bool pd_leave_out_peaks(struct pd_profile *run, const char *wanted, const char *name,
+                                      struct pd_error *error);
 
 /* Takes over `run`, which has times, and gives what lies inside. A span counts for its part, and the real length
  * shrinks with the cost. */

@@ -302,7 +302,7 @@ static void apply_header(struct pd_decoder *decoder) {
         metric->sample_cost = is_weighed ? total / figures[PD_FIGURE_SAMPLES] : figures[PD_FIGURE_SAMPLE_COST] / runs;
         figures += PD_METRIC_FIGURES;
     }
-    pd_profile_divide(profile, runs, runs);
+    pd_profile_average(profile, runs);
 }
 
 struct pd_profile *pd_decoder_finish(struct pd_decoder *decoder, const char *name, pd_warnings *warnings,

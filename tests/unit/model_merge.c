@@ -84,48 +84,38 @@ TEST(a_joined_vertex_that_is_entered_again_has_no_total) {
     check_and_free(graph);
 }
 
-TEST(unknown_survives_both_combinations) {
-    struct pd_metric metrics[] = {{.combination = PD_COMBINE_SUM}, {.combination = PD_COMBINE_PEAK}};
-    for (size_t i = 0; i < PD_COUNT_OF(metrics); i++) {
-        assert_exactly(pd_metric_combine(&metrics[i], 2, 3), i ? 3 : 5);
-        assert_true(isnan(pd_metric_combine(&metrics[i], PD_UNKNOWN, 3)));
-        assert_true(isnan(pd_metric_combine(&metrics[i], 3, PD_UNKNOWN)));
+TEST(the_highest_process_gives_a_runs_peak) {
+    struct pd_profile *run = new_run(PD_COMBINE_PEAK, 5, 2);
+    const double processes[][2] = {{3, 7}, {9, 0}};
+    for (size_t i = 0; i < PD_COUNT_OF(processes); i++) {
+        struct pd_profile *process = new_run(PD_COMBINE_PEAK, processes[i][0], processes[i][1]);
+        pd_profile_add_process(run, process);
+        check_and_free(process);
     }
+    assert_exactly(cost_of(run, "ab"), 3);
+    assert_exactly(cost_of(run, "ac"), 7);
+    check_and_free(run);
 }
 
-TEST(a_peak_is_the_highest_of_the_runs) {
-    struct pd_profile *into = pd_profile_new((struct pd_detail){0});
-    merge(into, new_run(PD_COMBINE_PEAK, 5, 2), NULL);
-    merge(into, new_run(PD_COMBINE_PEAK, 3, 7), NULL);
-    assert_exactly(cost_of(into, "ab"), 5);
-    assert_exactly(cost_of(into, "ac"), 7);
+TEST(a_peak_has_a_mean_but_no_divisor) {
+    struct pd_profile *sum = new_run(PD_COMBINE_PEAK, 5, 2);
+    merge(sum, new_run(PD_COMBINE_PEAK, 3, 8), NULL);
+    pd_profile_average(sum, 2);
+    pd_profile_divide(sum, 100, 100);
+    assert_exactly(cost_of(sum, "ab"), 4);
+    assert_exactly(cost_of(sum, "ac"), 5);
+    check_and_free(sum);
+}
+
+TEST(a_graphs_totals_and_edges_add_up_too) {
+    struct pd_profile *into = new_diamond();
+    pd_metric_scale(&into->metrics.items[0], &into->metrics.items[0], 2);
+    merge(into, new_diamond(), NULL);
+    assert_exactly(cost_of(into, "c"), 120);
+    assert_exactly(total_of(into, 'm'), 138);
+    assert_exactly(call_of(into, "ac").total, 90);
+    assert_exactly(call_of(into, "ac").entry, 90);
     check_and_free(into);
-}
-
-TEST(peaks_of_one_run_add_up_when_joined) {
-    struct pd_profile *into = new_run(PD_COMBINE_PEAK, 6, 1);
-    pd_frame_id a = pd_profile_plain_frame(into, function_of(into, 'a'));
-    pd_frame_id b = pd_profile_plain_frame(into, function_of(into, 'b'));
-    merge(into, new_run(PD_COMBINE_PEAK, 4, 5), &(struct pd_rewrite){.frames = (pd_frame_id[]){a, b, b}});
-    assert_exactly(cost_of(into, "ab"), 9);
-    assert_exactly(cost_of(into, "ac"), 1);
-    check_and_free(into);
-}
-
-TEST(a_graphs_totals_and_edges_combine_too) {
-    for (enum pd_combination combination = PD_COMBINE_SUM; combination <= PD_COMBINE_PEAK; combination++) {
-        struct pd_profile *into = new_diamond();
-        struct pd_profile *from = new_diamond();
-        into->metrics.items[0].combination = from->metrics.items[0].combination = combination;
-        pd_metric_scale(&into->metrics.items[0], &into->metrics.items[0], 2);
-        merge(into, from, NULL);
-        double factor = combination == PD_COMBINE_SUM ? 3 : 2;
-        assert_exactly(cost_of(into, "c"), 40 * factor);
-        assert_exactly(total_of(into, 'm'), 46 * factor);
-        assert_exactly(call_of(into, "ac").total, 30 * factor);
-        assert_exactly(call_of(into, "ac").entry, 30 * factor);
-        check_and_free(into);
-    }
 }
 
 int main(void) {
@@ -135,10 +125,9 @@ int main(void) {
         cmocka_unit_test(a_rewrite_hides_frames_drops_samples_and_folds_repeats),
         cmocka_unit_test(a_call_inside_a_joined_vertex_counts_once),
         cmocka_unit_test(a_joined_vertex_that_is_entered_again_has_no_total),
-        cmocka_unit_test(unknown_survives_both_combinations),
-        cmocka_unit_test(a_peak_is_the_highest_of_the_runs),
-        cmocka_unit_test(peaks_of_one_run_add_up_when_joined),
-        cmocka_unit_test(a_graphs_totals_and_edges_combine_too),
+        cmocka_unit_test(the_highest_process_gives_a_runs_peak),
+        cmocka_unit_test(a_peak_has_a_mean_but_no_divisor),
+        cmocka_unit_test(a_graphs_totals_and_edges_add_up_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

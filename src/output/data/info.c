@@ -21,7 +21,7 @@ static void write_labels(struct pd_fields *fields, const struct pd_study *study)
         pd_fields_open_row(fields);
         pd_fields_text(fields, "key", label->key);
         pd_fields_text(fields, "value", label->value);
-        pd_fields_number(fields, "total", pd_figure_of_sum(study, 0, label->cost));
+        pd_fields_number(fields, "total", pd_figure_of_sum(pd_study_chosen(study), 0, label->cost));
         pd_fields_close_row(fields);
     }
     pd_fields_close_list(fields);
@@ -33,7 +33,8 @@ static void write_details(struct pd_fields *fields, const struct pd_study *study
     pd_fields_string(fields, "shape", pd_profile_shape_name(sum));
     pd_fields_number(fields, "function_count", (double)study->rows.count);
     double duration_ns = pd_run_set_duration_ns(study->sides[0].set);
-    pd_fields_number(fields, "length", duration_ns > 0 ? pd_figure_of_sum(study, 0, duration_ns) : PD_UNKNOWN);
+    pd_fields_number(fields, "length",
+                     duration_ns > 0 ? pd_figure_of_sum(pd_study_chosen(study), 0, duration_ns) : PD_UNKNOWN);
     for (size_t i = 0; i < PD_COUNT_OF(PD_COMMON_KEYS); i++) {
         pd_fields_optional_text(fields, PD_COMMON_KEYS[i], pd_metadata_get(&sum->metadata, PD_COMMON_KEYS[i]));
     }

@@ -38,7 +38,8 @@ static void write_label_table(struct pd_grid *grid, const struct pd_study *study
         pd_grid_end_cell(grid, PD_TONE_PLAIN);
         pd_grid_name(grid, labels.items[i].value);
         pd_grid_end_cell(grid, PD_TONE_PLAIN);
-        pd_grid_cell(grid, pd_amount(pd_figure_of_sum(study, 0, labels.items[i].cost), metric->unit).text);
+        pd_grid_cell(grid,
+                     pd_amount(pd_figure_of_sum(pd_study_chosen(study), 0, labels.items[i].cost), metric->unit).text);
     }
     pd_grid_end_table(grid);
     pd_write_left_out(grid, study, left_out, "label");
@@ -62,7 +63,8 @@ void pd_write_info_table(const struct pd_listing *listing, const struct pd_study
     }
     double duration_ns = pd_run_set_duration_ns(study->sides[0].set);
     if (duration_ns > 0) {
-        pd_grid_say(&grid, "length: %s", pd_amount(pd_figure_of_sum(study, 0, duration_ns), PD_UNIT_NANOSECONDS).text);
+        pd_grid_say(&grid, "length: %s",
+                    pd_amount(pd_figure_of_sum(pd_study_chosen(study), 0, duration_ns), PD_UNIT_NANOSECONDS).text);
         pd_grid_end_paragraph(&grid, PD_TONE_PLAIN);
     }
     pd_grid_column(&grid, "metric", PD_COLUMN_NAMES);
@@ -72,7 +74,7 @@ void pd_write_info_table(const struct pd_listing *listing, const struct pd_study
     for (size_t i = 0; i < study->metrics.count; i++) {
         const struct pd_study_metric *metric = &study->metrics.items[i];
         pd_grid_name(&grid, pd_text_of(metric->name));
-        pd_grid_say(&grid, "%s%s", pd_per_phrase(study), i == study->chosen ? " (default)" : "");
+        pd_grid_say(&grid, "%s%s", pd_metric_per_phrase(study, i), i == study->chosen ? " (default)" : "");
         pd_grid_end_cell(&grid, PD_TONE_PLAIN);
         pd_grid_cell(&grid, pd_amount(pd_overall_figure((struct pd_selection){study, i}, 0), metric->unit).text);
         pd_grid_cell(&grid, pd_unit_name(metric->unit));

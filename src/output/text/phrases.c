@@ -24,10 +24,14 @@ static void say_change(struct pd_grid *grid, struct pd_selection selection) {
     }
 }
 
-const char *pd_per_phrase(const struct pd_study *study) {
+const char *pd_metric_per_phrase(const struct pd_study *study, size_t metric) {
     static const char *const PHRASES[] = {
         [PD_PER_RUN] = "", [PD_PER_SECOND] = " per second", [PD_PER_WORK] = " per unit of work"};
-    return PHRASES[study->query.per];
+    return PHRASES[pd_metric_per(study, metric)];
+}
+
+const char *pd_per_phrase(const struct pd_study *study) {
+    return pd_metric_per_phrase(study, study->chosen);
 }
 
 void pd_say_totals(struct pd_grid *grid, const struct pd_study *study) {

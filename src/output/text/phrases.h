@@ -8,6 +8,7 @@
 
 /* What follows a metric's name: " per second", " per unit of work" or nothing. */
 const char *pd_per_phrase(const struct pd_study *study);
+const char *pd_metric_per_phrase(const struct pd_study *study, size_t metric);
 
 /* The chosen metric, the runs and the totals. A comparison's percentage is left open, for a verdict and a `)`. */
 void pd_say_totals(struct pd_grid *grid, const struct pd_study *study);

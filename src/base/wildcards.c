@@ -1,4 +1,4 @@
-#include "identity/wildcards.h"
+#include "base/wildcards.h"
 
 enum { TEXT_ENDS = 256, ANYTHING_FOLLOWS };
 
