@@ -9,7 +9,11 @@
 #define PD_MAX_STACK_DEPTH 1000000
 #define PD_MAX_NESTING 250000 /* of JSON, XML, marshal and PHP data */
 #define PD_MAX_METRICS 256
-#define PD_MAX_SPAN_OVERLAPS 4000000 /* pairs of timed spans on one thread that overlap only in part */
+
+/* Pairs of timed spans on one thread that overlap only in part. Each can make a stack. */
+#define PD_ANY_SPAN_OVERLAPS 4000000
+#define PD_MAX_OVERLAPS_PER_SPAN 250 /* on average, past that number */
+#define PD_MAX_SPAN_OVERLAPS 64000000
 
 /* For formats that must be held whole, when the bytes come out of a compressed stream or an archive. */
 #define PD_MAX_UNPACKED_BYTES ((size_t)1 << 30)

@@ -21,9 +21,9 @@ bool pd_parse_number(struct pd_text text, double *value);
 /* Whether the text was meant as a number, even one that is refused: `1e999`, `nan`, `inf`. */
 bool pd_looks_like_number(struct pd_text text);
 
-/* False for NaN and for magnitudes past 2^64. Sums of sane costs cannot overflow. */
+/* False for NaN and for magnitudes of 2^64 or more. Sums of sane costs cannot overflow. */
 static inline bool pd_is_sane_cost(double value) {
-    return value >= -0x1p64 && value <= 0x1p64;
+    return value > -0x1p64 && value < 0x1p64;
 }
 
 /* To the nearest nanosecond, so that printed decimals add up exactly. */

@@ -103,6 +103,20 @@ static void charge(struct reader *reader, pd_id stack, double at, double cost, p
     pd_profile_add_sample(reader->profile, sample);
 }
 
+static size_t length_of(struct pd_json list) {
+    size_t length = 0;
+    struct pd_json item;
+    for (struct pd_json_cursor items = pd_json_items(list); pd_json_next_item(&items, &item);) {
+        length++;
+    }
+    return length;
+}
+
+static bool refuse_lengths(struct reader *reader, struct pd_json samples, struct pd_json weights) {
+    return pd_reading_fail_file(reader->reading, "profiles[%zu]: expected as many weights as samples (%zu), found %zu",
+                                reader->index, length_of(samples), length_of(weights));
+}
+
 static bool read_samples(struct reader *reader, struct pd_json samples, struct pd_json weights) {
     struct pd_json_cursor next_weight = pd_json_items(weights);
     struct pd_json sample;
@@ -122,7 +136,10 @@ static bool read_samples(struct reader *reader, struct pd_json samples, struct p
             stack = pd_stacks_push(&reader->profile->stacks, stack, frame);
         }
         double weight;
-        if (!pd_json_next_item(&next_weight, &item) || !pd_json_number(item, &weight)) {
+        if (!pd_json_next_item(&next_weight, &item)) {
+            return refuse_lengths(reader, samples, weights);
+        }
+        if (!pd_json_number(item, &weight)) {
             return refuse(reader, "weights", count, "a number for each sample");
         }
         charge(reader, stack, now, weight, PD_NONE);
@@ -131,7 +148,7 @@ static bool read_samples(struct reader *reader, struct pd_json samples, struct p
     if (reader->unit->unit != PD_UNIT_COUNT) {
         reader->profile->metrics.items[reader->metric].sample_count += (double)count;
     }
-    return !pd_json_next_item(&next_weight, &item) || refuse(reader, "samples", count, "a sample for each weight");
+    return !pd_json_next_item(&next_weight, &item) || refuse_lengths(reader, samples, weights);
 }
 
 static bool read_events(struct reader *reader, struct pd_json events) {

@@ -150,7 +150,8 @@ bool pd_json_is_true(pd_json value) {
 
 bool pd_json_number(pd_json value, double *number) {
     double found = 0;
-    if (!get_as(value, found) || !pd_is_sane_cost(found)) {
+    uint64_t whole = 0; /* the largest round up to 2^64 */
+    if (!get_as(value, found) || !(pd_is_sane_cost(found) || get_as(value, whole))) {
         return false;
     }
     *number = found;

@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/bounds.h"
 #include "input/decompress.h"
 #include "input/files_read.h"
 
@@ -21,6 +20,7 @@ enum {
 static void stop(struct pd_source *source) {
     source->failed = source->ended = true;
     source->cursor = source->end;
+    source->buffer.items[source->end - source->buffer.items] = 0;
 }
 
 static struct pd_text buffered(const struct pd_source *source) {
@@ -66,6 +66,7 @@ static struct pd_source *new_source(struct pd_stream *stream) {
     source->stream = stream;
     PD_RESERVE(source->buffer, WINDOW_SIZE + PD_SOURCE_PADDING);
     source->cursor = source->end = source->buffer.items;
+    source->buffer.items[0] = 0;
     return source;
 }
 
@@ -199,26 +200,55 @@ uint64_t pd_source_offset(const struct pd_source *source) {
     return source->buffer_offset + (uint64_t)(source->cursor - source->buffer.items);
 }
 
+static struct pd_text take_line(struct pd_source *source, struct pd_text line) {
+    source->line_number++;
+    const char *zero = memchr(line.data, 0, line.size);
+    if (!zero) {
+        return pd_text_trim_end(line);
+    }
+    source->zeroed_line = source->zeroed_line ? source->zeroed_line : source->line_number;
+    return (struct pd_text){zero, 1};
+}
+
+static bool refuse_long_line(struct pd_source *source) {
+    fail(source, "line %llu: longer than the limit of %zu MiB", (unsigned long long)source->line_number + 1,
+         PD_MAX_LINE_BYTES >> 20);
+    return false;
+}
+
+bool pd_source_buffered_line_slowly(struct pd_source *source, struct pd_text *line) {
+    struct pd_text whole;
+    if (!pd_text_split(buffered(source), "\n", &whole, NULL)) {
+        return false;
+    }
+    if (whole.size > PD_MAX_LINE_BYTES) {
+        return refuse_long_line(source);
+    }
+    source->cursor += whole.size + 1;
+    *line = take_line(source, whole);
+    return true;
+}
+
 bool pd_source_line_slowly(struct pd_source *source, struct pd_text *line) {
-    while (!source->ended) {
+    while (!source->ended && buffered(source).size <= PD_MAX_LINE_BYTES) {
         size_t searched = buffered(source).size;
-        if (searched > PD_MAX_LINE_BYTES) {
-            fail(source, "line %llu: longer than the limit of %zu MiB", (unsigned long long)source->line_number + 1,
-                 PD_MAX_LINE_BYTES >> 20);
-            return false;
-        }
         fill(source, searched + 1);
         if (pd_text_contains(pd_text_after(buffered(source), searched), "\n")) {
             return pd_source_buffered_line(source, line);
         }
     }
-    *line = pd_text_trim_end(buffered(source));
+    struct pd_text last = buffered(source);
+    if (last.size > PD_MAX_LINE_BYTES) {
+        return refuse_long_line(source);
+    }
     source->cursor = source->end;
+    bool is_blank = !pd_text_trim_end(last).size;
+    source->ends_in_indent |= is_blank && pd_text_starts(last, "\t");
     /* Where the compressed data broke off, the last line is known to be incomplete. */
-    if (!line->size || source->cut_short) {
+    if (is_blank || source->cut_short) {
         return false;
     }
-    source->line_number++;
+    *line = take_line(source, last);
     source->line_is_open = true;
     return true;
 }

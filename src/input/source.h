@@ -5,6 +5,7 @@
 #ifndef PD_SOURCE_H
 #define PD_SOURCE_H
 
+#include "base/bounds.h"
 #include "base/buffer.h"
 #include "input/bombs.h"
 #include "input/stream.h"
@@ -13,10 +14,12 @@
 enum { PD_SOURCE_PADDING = 64 };
 
 struct pd_source {
-    const char *cursor; /* buffered bytes that have not been taken */
-    const char *end;
+    const char *cursor;   /* buffered bytes that have not been taken */
+    const char *end;      /* a zero byte stands here */
     uint64_t line_number; /* of the line taken last, from 1 */
     bool line_is_open;    /* that line is the input's last and has no line end */
+    bool ends_in_indent;  /* after the last line comes a tab, and then only blanks */
+    uint64_t zeroed_line; /* the number of the first line that held a zero byte, or 0 */
     bool cut_short;       /* the compressed data ended early */
     bool failed;
     struct pd_error error;
@@ -67,17 +70,24 @@ void pd_source_finish(struct pd_source *source);
 uint64_t pd_source_offset(const struct pd_source *source);
 
 bool pd_source_line_slowly(struct pd_source *source, struct pd_text *line);
+bool pd_source_buffered_line_slowly(struct pd_source *source, struct pd_text *line);
 
 /* Takes the next line if all of it is buffered. Lines taken before it stay valid. */
 static inline bool pd_source_buffered_line(struct pd_source *source, struct pd_text *line) {
-    const char *line_end = memchr(source->cursor, '\n', (size_t)(source->end - source->cursor));
-    if (!line_end) {
-        return false;
+    const char *line_end = strchrnul(source->cursor, '\n');
+    if (*line_end != '\n' || (size_t)(line_end - source->cursor) > PD_MAX_LINE_BYTES) {
+        return pd_source_buffered_line_slowly(source, line);
     }
     *line = pd_text_trim_end(pd_text_between(source->cursor, line_end));
     source->cursor = line_end + 1;
     source->line_number++;
     return true;
+}
+
+/* A crash or a full disk leaves zero bytes in place of any number of lines. What stands around them comes from two
+ * different lines, so the line is given as one zero byte. */
+static inline bool pd_is_zeroed_line(struct pd_text line) {
+    return line.size == 1 && !line.data[0];
 }
 
 /* Takes the next line, without its LF or CRLF and trailing blanks. False at the end. */

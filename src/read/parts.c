@@ -30,6 +30,7 @@ static void read_part(void *parts, size_t index) {
     struct part *part = (struct part *)parts + index;
     struct pd_reading *reading = &part->reading;
     part->done = reading->format->read(reading) && !reading->source->failed && !reading->needs_whole_file;
+    pd_reading_warn_of_zeros(reading);
 }
 
 static void add_skipped(struct pd_skipped_lines *sum, struct pd_skipped_lines part, uint64_t lines_before) {

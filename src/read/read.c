@@ -168,6 +168,7 @@ static enum pd_read_outcome check_source(struct pd_reading *reading, enum pd_rea
         pd_reading_set_error(reading, PD_AT_FILE, 0, "%s", source->error.message);
         return PD_READ_FAILED;
     }
+    pd_reading_warn_of_zeros(reading);
     if (source->cut_short) {
         pd_reading_warn(reading, PD_WARNING_CUT_SHORT, 0, "the file ends early; only what came before was read");
         return outcome == PD_READ_DONE ? outcome : PD_READ_FAILED;

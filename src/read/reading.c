@@ -57,6 +57,13 @@ void pd_reading_skip_damaged(struct pd_reading *reading) {
     }
 }
 
+void pd_reading_warn_of_zeros(struct pd_reading *reading) {
+    if (reading->source->zeroed_line) {
+        pd_reading_warn(reading, PD_WARNING_DAMAGED, reading->source->zeroed_line,
+                        "zero bytes stand in place of text, so an unknown part of the profile is lost");
+    }
+}
+
 void pd_reading_warn(struct pd_reading *reading, enum pd_warning_code code, uint64_t line, const char *format, ...) {
     PD_EACH (warning, reading->warnings) {
         if (warning->code == code) {

@@ -70,6 +70,9 @@ void pd_reading_count_stray(struct pd_reading *reading, uint64_t line_number);
 /* Skips the line just taken, which was meant as data but is unreadable. */
 void pd_reading_skip_damaged(struct pd_reading *reading);
 
+/* Warns if the source has given a line with zero bytes. */
+void pd_reading_warn_of_zeros(struct pd_reading *reading);
+
 /* Warns once for each code. `line` may be 0. The message need not name the file. */
 PD_PRINTF(4)
 void pd_reading_warn(struct pd_reading *reading, enum pd_warning_code code, uint64_t line, const char *format, ...);

@@ -17,6 +17,7 @@ struct sweep {
     PD_ARRAY(struct open_span) open;
     size_t ongoing; /* how many of the open spans were open when time last passed */
     size_t overlaps;
+    size_t most_overlaps;
 };
 
 static int compare_spans(const void *a, const void *b, void *unused) {
@@ -75,7 +76,7 @@ static bool advance(struct sweep *sweep, int64_t until_ns) {
     while (sweep->open.count && PD_LAST(sweep->open).first_end_ns <= until_ns) {
         pass_time(sweep, PD_LAST(sweep->open).first_end_ns);
         close_ended_spans(sweep);
-        if (sweep->overlaps > PD_MAX_SPAN_OVERLAPS) {
+        if (sweep->overlaps > sweep->most_overlaps) {
             return false;
         }
     }
@@ -83,9 +84,16 @@ static bool advance(struct sweep *sweep, int64_t until_ns) {
     return true;
 }
 
+static size_t most_overlaps(size_t span_count) {
+    size_t share = span_count * PD_MAX_OVERLAPS_PER_SPAN;
+    return share < PD_ANY_SPAN_OVERLAPS   ? PD_ANY_SPAN_OVERLAPS
+           : share < PD_MAX_SPAN_OVERLAPS ? share
+                                          : PD_MAX_SPAN_OVERLAPS;
+}
+
 bool pd_nest_spans(struct pd_reading *reading, pd_spans *spans, pd_id time_metric, pd_id calls_metric) {
     pd_sort(spans->items, spans->count, sizeof *spans->items, compare_spans, NULL);
-    struct sweep sweep = {reading->profile, time_metric};
+    struct sweep sweep = {reading->profile, time_metric, .most_overlaps = most_overlaps(spans->count)};
     bool done = true;
     for (size_t i = 0; i < spans->count && done; i++) {
         struct pd_span span = spans->items[i];
@@ -99,7 +107,7 @@ bool pd_nest_spans(struct pd_reading *reading, pd_spans *spans, pd_id time_metri
     done = done && advance(&sweep, INT64_MAX);
     PD_RELEASE(sweep.open);
     return done || pd_reading_fail_file(reading,
-                                        "spans of one thread overlap without nesting more often than the limit of %d "
+                                        "spans of one thread overlap without nesting more often than the limit of %zu "
                                         "times; expected each to end within the one around it",
-                                        PD_MAX_SPAN_OVERLAPS);
+                                        sweep.most_overlaps);
 }

@@ -64,29 +64,39 @@ static bool refuse_node(struct pd_v8_profile *v8, size_t row, const char *expect
     return pd_reading_fail_file(v8->reading, "nodes[%zu]: expected %s", row, expected);
 }
 
-/* Children that are nodes, and not ids, go to `nested`. */
-static bool add_node(struct pd_v8_profile *v8, struct pd_json node, struct pd_json_cursor *nested) {
-    size_t row = v8->nodes.rows.count;
-    struct pd_json fields[NODE_KEY_COUNT];
+static bool refuse_id(struct pd_v8_profile *v8, size_t row) {
+    return refuse_node(v8, row, "an id that is a whole number and no other node's");
+}
+
+static bool add_row(struct pd_v8_profile *v8, struct pd_json node, const struct pd_json *fields, pd_id parent) {
     struct pd_json frame[FRAME_KEY_COUNT];
-    pd_json_pick(node, NODE_KEYS, NODE_KEY_COUNT, fields);
     bool has_call_frame = pd_json_is_set(fields[CALL_FRAME]);
     pd_json_pick(has_call_frame ? fields[CALL_FRAME] : node, FRAME_KEYS, FRAME_KEY_COUNT, frame);
-    int64_t id;
-    if (!pd_json_integer(fields[ID], &id) || row_of(v8, id) != PD_NONE) {
-        return refuse_node(v8, row, "an id that is a whole number and no other node's");
-    }
     if (pd_json_type(frame[NAME]) != PD_JSON_STRING) {
-        return refuse_node(v8, row, "a functionName");
+        return refuse_node(v8, v8->nodes.rows.count, "a functionName");
     }
-    set_row(v8, id, row);
-    pd_stack_table_add(&v8->nodes, PD_NONE, frame_of(v8, frame, has_call_frame ? 0 : 1));
+    pd_stack_table_add(&v8->nodes, parent, frame_of(v8, frame, has_call_frame ? 0 : 1));
     double hit_count = 0;
     pd_json_number(fields[HIT_COUNT], &hit_count);
     PD_PUSH(v8->hit_counts, hit_count);
     if (v8->reading->profile->detail.lines) {
         pd_v8_add_lines(&v8->lines, pd_json_get(node, "positionTicks"));
     }
+    return true;
+}
+
+static bool add_listed_node(struct pd_v8_profile *v8, struct pd_json node) {
+    size_t row = v8->nodes.rows.count;
+    struct pd_json fields[NODE_KEY_COUNT];
+    pd_json_pick(node, NODE_KEYS, NODE_KEY_COUNT, fields);
+    int64_t id;
+    if (!pd_json_integer(fields[ID], &id) || row_of(v8, id) != PD_NONE) {
+        return refuse_id(v8, row);
+    }
+    if (!add_row(v8, node, fields, PD_NONE)) {
+        return false;
+    }
+    set_row(v8, id, row);
     int64_t other;
     if (pd_json_is_set(fields[PARENT])) {
         if (!pd_json_integer(fields[PARENT], &other)) {
@@ -95,11 +105,8 @@ static bool add_node(struct pd_v8_profile *v8, struct pd_json node, struct pd_js
         PD_PUSH(v8->links, (struct pd_v8_link){other, id});
     }
     struct pd_json_cursor children = pd_json_items(fields[CHILDREN]);
-    if (nested) {
-        *nested = children;
-    }
     for (struct pd_json child; pd_json_next_item(&children, &child);) {
-        if (!pd_json_integer(nested ? pd_json_get(child, "id") : child, &other)) {
+        if (!pd_json_integer(child, &other)) {
             return refuse_node(v8, row, "an id for each child");
         }
         PD_PUSH(v8->links, (struct pd_v8_link){id, other});
@@ -107,13 +114,37 @@ static bool add_node(struct pd_v8_profile *v8, struct pd_json node, struct pd_js
     return true;
 }
 
-static bool add_nested_nodes(struct pd_v8_profile *v8, struct pd_json head) {
-    PD_ARRAY(struct pd_json_cursor) open = {0};
+/* Nesting gives the parents, so only samples need ids. Converters give the root that of its first child. */
+static bool add_nested_node(struct pd_v8_profile *v8, struct pd_json node, pd_id parent, bool has_samples) {
+    size_t row = v8->nodes.rows.count;
+    struct pd_json fields[NODE_KEY_COUNT];
+    pd_json_pick(node, NODE_KEYS, NODE_KEY_COUNT, fields);
+    int64_t id;
+    if (has_samples && pd_json_integer(fields[ID], &id)) {
+        pd_id earlier = row_of(v8, id);
+        if (earlier != PD_NONE && earlier != 0) {
+            return refuse_id(v8, row);
+        }
+        set_row(v8, id, row);
+    }
+    return add_row(v8, node, fields, parent);
+}
+
+struct open_node {
+    pd_id row;
     struct pd_json_cursor children;
+};
+
+static bool add_nested_nodes(struct pd_v8_profile *v8, struct pd_json head, struct pd_json samples) {
+    struct pd_json_cursor items = pd_json_items(samples);
+    bool has_samples = pd_json_next_item(&items, &(struct pd_json){0});
+    PD_ARRAY(struct open_node) open = {0};
     bool done = true;
-    for (struct pd_json node = head; (done = add_node(v8, node, &children));) {
-        PD_PUSH(open, children);
-        while (open.count && !pd_json_next_item(&PD_LAST(open), &node)) {
+    for (struct pd_json node = head;
+         (done = add_nested_node(v8, node, open.count ? PD_LAST(open).row : PD_NONE, has_samples));) {
+        PD_PUSH(open,
+                (struct open_node){(pd_id)v8->nodes.rows.count - 1, pd_json_items(pd_json_get(node, "children"))});
+        while (open.count && !pd_json_next_item(&PD_LAST(open).children, &node)) {
             open.count--;
         }
         if (!open.count) {
@@ -148,7 +179,7 @@ static bool add_samples(struct pd_v8_profile *v8, struct pd_json samples, struct
 bool pd_v8_add_chunk(struct pd_v8_profile *v8, struct pd_json chunk, struct pd_json time_deltas) {
     struct pd_json node;
     for (struct pd_json_cursor nodes = pd_json_items(pd_json_get(chunk, "nodes")); pd_json_next_item(&nodes, &node);) {
-        if (!add_node(v8, node, NULL)) {
+        if (!add_listed_node(v8, node)) {
             return false;
         }
     }
@@ -160,8 +191,9 @@ bool pd_v8_add_whole(struct pd_v8_profile *v8, struct pd_json document) {
     pd_json_number(pd_json_get(document, "endTime"), &v8->end_us);
     if (pd_json_is_set(head)) {
         v8->end_us *= 1e6;
-        return add_nested_nodes(v8, head) &&
-               add_samples(v8, pd_json_get(document, "samples"), pd_json_get(document, "timestamps"), false);
+        struct pd_json samples = pd_json_get(document, "samples");
+        return add_nested_nodes(v8, head, samples) &&
+               add_samples(v8, samples, pd_json_get(document, "timestamps"), false);
     }
     /* Without the start, the end says nothing about the last sample. */
     if (!pd_json_number(pd_json_get(document, "startTime"), &v8->clock_us)) {

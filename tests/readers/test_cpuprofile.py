@@ -92,3 +92,19 @@ def test_a_stack_of_100000_nested_frames(write):
 )
 def test_bad_input(profile, changes, message):
     assert message in refusal("top", profile(**changes))
+
+
+def nested(name, *children, **fields):
+    return {"functionName": name, "children": children, **fields}
+
+
+def test_a_nested_root_may_share_its_id(write):
+    head = nested("app", nested("main", nested("work", id=1), id=0), id=0)
+    top = ask("top", write("a.json", json.dumps({"head": head, "samples": [1, 0, 1, 1]})))
+    assert figures(top) == {"app": (0, 4), "main": (1, 4), "work": (3, 3)}
+
+
+def test_nested_nodes_need_ids_only_for_samples(write):
+    head = nested("(root)", nested("a", hitCount=2, id=7), nested("b", nested("c", hitCount=5), id=7))
+    assert figures(ask("top", write("a.json", json.dumps({"head": head})))) == {"a": (2, 2), "b": (0, 5), "c": (5, 5)}
+    assert "nodes[2]: expected an id" in refusal("top", write("b.json", json.dumps({"head": head, "samples": [7]})))

@@ -58,8 +58,9 @@ def test_frames_left_open_get_a_warning(document):
     "profile, message",
     [
         (SAMPLED | {"samples": [[0], [2]]}, "profiles[1].samples[1]: expected indices into shared.frames"),
-        (SAMPLED | {"weights": [1]}, "profiles[1].weights[1]: expected a number"),
-        (SAMPLED | {"weights": [1, 1, 1]}, "samples[2]: expected a sample for each weight"),
+        (SAMPLED | {"weights": [1, None]}, "profiles[1].weights[1]: expected a number"),
+        (SAMPLED | {"weights": [1]}, "profiles[1]: expected as many weights as samples (2), found 1"),
+        (SAMPLED | {"weights": [1, 1, 1]}, "profiles[1]: expected as many weights as samples (2), found 3"),
         (SAMPLED | {"unit": "ticks"}, "found 'ticks'"),
         (SAMPLED | {"type": "flat"}, "expected sampled or evented"),
         (evented(("O", 0, 5), ("C", 0, 4)), "events[1]: expected a number in 'at', not below"),

@@ -159,3 +159,20 @@ def test_bad_input(trace, event, message):
 
 def test_staggered_spans_have_a_limit(trace):
     assert "overlap without nesting" in refusal("top", trace(*(span("a", i, 5000) for i in range(5000))))
+
+
+def test_many_spans_in_flight_are_ordinary(trace):
+    """Each span is the latest for 1 us, and the last for all its 50. Seven names take turns."""
+    top = ask("top", trace(*(span(f"request {i % 7}", i, 50) for i in range(100_000))))
+    assert (top["total"], top["warnings"]) == (100_049_000, [])
+    assert row(top, "request 0")["self"] == len(range(0, 100_000, 7)) * 1000
+
+
+def test_hermes_s_spans_of_no_length_do_not_hide_its_samples(write):
+    def hermes(name, count):
+        samples = [{"ts": str(1000 * i), "pid": 1, "tid": "1", "weight": "1", "sf": 1} for i in range(count)]
+        document = {"traceEvents": [span("js", 0, 0)], "samples": samples, "stackFrames": {"1": {"name": "render"}}}
+        return write(name, json.dumps(document))
+
+    diff = ask("diff", hermes("base", 100), hermes("head", 400))
+    assert (diff["metric"], diff["base"]["total"], diff["head"]["total"]) == ("samples", 100, 400)

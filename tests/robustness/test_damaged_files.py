@@ -10,7 +10,7 @@ from tool import FIXTURES, ROOT, ask, refusal, run, warning_codes
 
 CUTS = 8
 CORRUPTIONS = 12
-IMPOSSIBLE_NUMBERS = ["nan", "inf", "1e999", "9" * 30]
+IMPOSSIBLE_NUMBERS = ["nan", "inf", "1e999", "9" * 30, str(2**64)]
 FINDINGS = sorted((ROOT / "tests" / "fuzz" / "findings").glob("*/*"))
 
 STACKS = "".join(f"main;task_{index % 97};step_{index} 1\n" for index in range(20000)).encode()

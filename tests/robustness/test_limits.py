@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from capped import MIB, capped_refusal, run_capped
 from fixture_files import COMPRESSORS
-from tool import FIXTURES
+from tool import FIXTURES, ask, refusal
 
 TOO_NESTED = 250_001
 XML = (FIXTURES / "opreport" / "callgraph.xml").read_bytes()
@@ -31,6 +31,19 @@ def test_endless_newlines(compression):
 def test_an_endless_line(compression):
     data = bomb(b"main;load 1\n" * 9, b"x", 1024, compression)
     assert "line 10: longer than the limit of 64 MiB" in capped_refusal(data, memory_mib=512)
+
+
+@pytest.mark.parametrize("before", [0, 9])
+@pytest.mark.parametrize("after", [b"\nmain 1\n", b""])
+def test_a_line_just_past_the_limit(before, after, write):
+    path = write("long", b"main;load 1\n" * before + b"main;".ljust(64 * MIB - 1, b"x") + b" 1" + after)
+    assert f"line {before + 1}: longer than the limit of 64 MiB" in refusal("top", "--input-format", "folded", path)
+    path.unlink()
+
+
+def test_the_largest_count():
+    assert ask("top", "-", stdin=b"main;load %d\n" % (2**64 - 1))["total"] == pytest.approx(2**64)
+    assert "line 1: expected a finite count below 2^64" in refusal("top", "-", stdin=b"main;load %d\n" % 2**64)
 
 
 def test_endless_zeros():

@@ -29,6 +29,7 @@ struct parser {
     pd_id line_file;  /* differs from function_file in inlined code */
     bool file_is_new; /* no cost line has come since line_file was set */
     uint32_t line;
+    bool has_lost_its_place; /* from zero bytes until the next record */
 
     double line_costs[PD_MAX_METRICS];
 
@@ -246,6 +247,16 @@ static bool start_appended_run(struct parser *parser) {
 }
 
 static bool read_line(struct parser *parser, struct pd_text line) {
+    if (pd_is_zeroed_line(line)) {
+        parser->calls = PD_UNKNOWN;
+        parser->has_lost_its_place = true;
+        return true;
+    }
+    /* What is left of a record is of an unknown function, and a call's cost could pass for its own. */
+    parser->has_lost_its_place &= !pd_text_starts(line, "fn=");
+    if (parser->has_lost_its_place && (pd_callgrind_starts_position(line.data[0]) || pd_text_starts(line, "calls="))) {
+        return true;
+    }
     if (parser->headings.event_count && pd_callgrind_starts_position(line.data[0])) {
         return read_cost_line(parser, line);
     }

@@ -180,7 +180,11 @@ static bool read_trace(struct reader *reader, struct pd_json events) {
     if (!reader->v8_events.count) {
         warn_of_unpaired_events(reader);
     }
-    bool has_spans = reader->spans.count > 0;
+    /* Hermes writes a span of no length for each thread, which only marks it. */
+    bool has_spans = false;
+    PD_EACH (span, reader->spans) {
+        has_spans |= span->end_ns > span->begin_ns;
+    }
     return (!has_spans || charge_spans(reader)) &&
            pd_read_v8_events(reader->reading, &reader->v8_events, &reader->threads, has_spans ? "js-time" : "time");
 }
