@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import subprocess
 import time
 from pathlib import Path
@@ -76,6 +77,12 @@ def assert_holds_runs(directory, count):
     runs = manifest(directory)["runs"]
     assert len(runs) == count
     assert set(os.listdir(directory)) == {"profdiff.json", *(name for run in runs for name in run["profiles"])}
+
+
+def instructions_by_valgrind(tmp_path, function, *command):
+    subprocess.run(["valgrind", "-q", "--tool=callgrind", f"--callgrind-out-file={tmp_path}/own", *command], check=True)
+    listing = subprocess.check_output(["callgrind_annotate", "--auto=no", tmp_path / "own"], text=True)
+    return int(re.search(rf"([\d,]+) .*:{function} ", listing)[1].replace(",", ""))
 
 
 def require_sampling(tmp_path):

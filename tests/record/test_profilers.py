@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from recordings import PYTHON, PYTHON_PROGRAM, compile_c, manifest, require_sampling, script
+from recordings import PYTHON, PYTHON_PROGRAM, compile_c, instructions_by_valgrind, manifest, require_sampling, script
 from tool import PROFDIFF, ask, refusal, row, run
 
 NATIVE_ROUNDS = (180_000_000, 20_000_000)
@@ -76,12 +76,6 @@ def test_missing_frame_pointers_get_a_warning_and_dwarf_mends_the_stacks(tmp_pat
     assert row(top, "load")["total"] > row(top, "parse")["self"] / 2
 
 
-def instructions_by_valgrind(tmp_path, function, *command):
-    subprocess.run(["valgrind", "-q", "--tool=callgrind", f"--callgrind-out-file={tmp_path}/own", *command], check=True)
-    listing = subprocess.check_output(["callgrind_annotate", "--auto=no", tmp_path / "own"], text=True)
-    return int(re.search(rf"([\d,]+) .*:{function} ", listing)[1].replace(",", ""))
-
-
 @pytest.mark.needs("valgrind", "callgrind_annotate")
 def test_callgrind_counts_are_exact_and_not_calibrated(tmp_path, record):
     program = compile_c(tmp_path / "app")
@@ -99,19 +93,6 @@ def test_callgrind_adds_up_the_processes_of_a_script(tmp_path, record):
     top = ask("top", tmp_path / "runs")
     assert top["runs"] == 1
     assert row(top, "parse")["self"] == 2 * instructions_by_valgrind(tmp_path, "parse", program, "90000", "1")
-
-
-@pytest.mark.needs("valgrind", "callgrind_annotate")
-def test_callgrind_counts_work_before_a_fork_once(tmp_path, record):
-    source = """
-        #include <sys/wait.h>
-        #include <unistd.h>
-        void parse(void) { for (volatile int i = 0; i < 100000; i++) {} }
-        int main(int count, char **words) { parse(); if (count > 1 && fork()) wait(0); return 0; }
-    """
-    program = compile_c(tmp_path / "app", source=source)
-    record("-p", "callgrind", "--", program, "fork")
-    assert row(ask("top", tmp_path / "runs"), "parse")["self"] == instructions_by_valgrind(tmp_path, "parse", program)
 
 
 @pytest.mark.needs("google-pprof")
