@@ -36,6 +36,8 @@ enum pd_warning_code {
     PD_WARNING_STALE_SOURCE,         /* source does not fit the profile */
     PD_WARNING_UNPAIRED_LINES,       /* lines that may have moved get no verdict */
     PD_WARNING_VERSION_ORDER,        /* a history's operands seem not to be oldest first */
+    PD_WARNING_UNMARKED_PEAK,        /* massif did not record the stacks of its highest snapshot */
+    PD_WARNING_UNSEEN_PROGRAMS,      /* the command started programs that the profiler cannot follow */
 };
 
 struct pd_warning {

@@ -29,6 +29,9 @@ enum pd_combination {
     PD_COMBINE_PEAK,
 };
 
+/* Bytes under this name are a peak in any format, so that a converted profile keeps their meaning. */
+#define PD_PEAK_METRIC "peak"
+
 /* Costs of the callee, when called from one caller. */
 struct pd_edge_cost {
     double self;

@@ -66,7 +66,12 @@ pd_metric_id pd_profile_metric(struct pd_profile *profile, struct pd_text name, 
         free(terminated);
         return metric;
     }
-    PD_PUSH(profile->metrics, (struct pd_metric){.name = terminated, .unit = unit, .kind = kind, .basis = PD_NONE});
+    bool is_peak = unit == PD_UNIT_BYTES && pd_text_is(name, PD_PEAK_METRIC);
+    PD_PUSH(profile->metrics, (struct pd_metric){.name = terminated,
+                                                 .unit = unit,
+                                                 .kind = kind,
+                                                 .combination = is_peak ? PD_COMBINE_PEAK : PD_COMBINE_SUM,
+                                                 .basis = PD_NONE});
     return (pd_metric_id)profile->metrics.count - 1;
 }
 

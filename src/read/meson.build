@@ -1,5 +1,6 @@
 library_sources += files(
   'address_stacks.c',
+  'allocator_frames.c',
   'csv_rows.c',
   'demangling.c',
   'frame_text.c',

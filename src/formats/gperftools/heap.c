@@ -4,7 +4,9 @@
 #include "formats/gperftools/heap.h"
 
 #include "base/number.h"
+#include "formats/gperftools/go_frames.h"
 #include "formats/gperftools/trailer.h"
+#include "read/allocator_frames.h"
 
 #define HEADING "heap profile:"
 
@@ -17,7 +19,12 @@ struct heap {
     double rate; /* the mean number of bytes between samples, or 0 if every allocation is there */
     double totals[FIGURES];
     struct pd_addresses recorded;
-    pd_ids places;
+    bool has_go_frames;  /* then comments give the stacks, and no binary is needed */
+    bool has_statistics; /* which end Go's text, in place of a memory map */
+    bool has_record;     /* which is yet to be added, with the fields below */
+    double figures[FIGURES];
+    bool has_addresses;
+    pd_ids places; /* leaf first; with Go's comments, frames */
 };
 
 /* Takes `N: BYTES [N: BYTES] @` off the line. */
@@ -54,28 +61,26 @@ static bool read_heading(struct heap *heap) {
     }
     heap->rate = rate > 1 ? (double)rate : 0;
     for (size_t i = 0; i < FIGURES; i++) {
-        pd_id metric =
-            pd_profile_metric(reading->profile, pd_text_of(METRIC_NAMES[i]), i % 2 ? PD_UNIT_BYTES : PD_UNIT_COUNT,
-                              rate > 1 ? PD_KIND_SAMPLED : PD_KIND_TRACED);
+        /* HEAPPROFILE counts every allocation. What is in use depends on the moment of the dump. */
+        bool is_exact = i >= ALLOCATED_OBJECTS && pd_text_is(line, "heapprofile");
+        enum pd_kind kind = rate > 1 ? PD_KIND_SAMPLED : is_exact ? PD_KIND_EXACT : PD_KIND_TRACED;
+        pd_id metric = pd_profile_metric(reading->profile, pd_text_of(METRIC_NAMES[i]),
+                                         i % 2 ? PD_UNIT_BYTES : PD_UNIT_COUNT, kind);
         reading->profile->metrics.items[metric].period = heap->rate;
     }
     reading->profile->default_metric = IN_USE_SPACE;
     return true;
 }
 
-static bool read_record(struct heap *heap, struct pd_text line) {
-    struct pd_profile *profile = heap->reading->profile;
-    double figures[FIGURES];
-    if (!take_figures(&line, figures)) {
-        return false;
+static void add_record(struct heap *heap) {
+    if (!heap->has_record) {
+        return;
     }
-    heap->places.count = 0;
-    while (line.size) {
-        struct pd_address address = {.is_return = true};
-        if (!pd_parse_hex(pd_text_take_word(&line), &address.offset)) {
-            return false;
-        }
-        PD_PUSH(heap->places, pd_addresses_add(&heap->recorded, address));
+    struct pd_profile *profile = heap->reading->profile;
+    const double *figures = heap->figures;
+    if (heap->has_go_frames && !heap->places.count && heap->has_addresses) {
+        pd_reading_warn(heap->reading, PD_WARNING_DAMAGED, heap->reading->source->line_number,
+                        "a record lacks the comments that name its frames");
     }
     pd_id stack = pd_stacks_of_leaf_first(&profile->stacks, PD_ROOT, heap->places.items, heap->places.count);
     struct pd_value values[FIGURES];
@@ -87,7 +92,37 @@ static bool read_record(struct heap *heap, struct pd_text line) {
         profile->metrics.items[i].sample_count += heap->rate > 0 ? objects : 0;
     }
     pd_profile_add_sample(profile, (struct pd_new_sample){stack, PD_EMPTY_CONTEXT, values, FIGURES});
+    heap->has_record = false;
+}
+
+static bool read_record(struct heap *heap, struct pd_text line) {
+    double figures[FIGURES];
+    if (!take_figures(&line, figures)) {
+        return false;
+    }
+    add_record(heap);
+    memcpy(heap->figures, figures, sizeof figures);
+    heap->has_addresses = line.size > 0;
+    heap->places.count = 0;
+    while (line.size) {
+        struct pd_address address = {.is_return = true};
+        if (!pd_parse_hex(pd_text_take_word(&line), &address.offset)) {
+            return false;
+        }
+        if (!heap->has_go_frames) {
+            PD_PUSH(heap->places, pd_addresses_add(&heap->recorded, address));
+        }
+    }
+    heap->has_record = true;
     return true;
+}
+
+static void read_comment(struct heap *heap, struct pd_text line) {
+    heap->has_statistics |= pd_text_is(line, "# runtime.MemStats");
+    pd_frame_id frame = heap->has_go_frames && heap->has_record ? pd_go_frame(heap->reading->profile, line) : PD_NONE;
+    if (frame != PD_NONE) {
+        PD_PUSH(heap->places, frame);
+    }
 }
 
 /* HEAPPROFILE writes through a buffer of fixed size and leaves out the records that do not fit. */
@@ -109,26 +144,33 @@ bool pd_gperftools_read_heap(struct pd_reading *reading) {
         return false;
     }
     bool has_map = false;
-    bool has_comments = false; /* Go's text, which never has a map */
+    heap.has_go_frames = pd_has_go_frames(pd_source_peek(reading->source));
     struct pd_text line;
     while (!has_map && pd_source_line(reading->source, &line)) {
         line = pd_text_trim_start(line);
         has_map = pd_text_is(line, "MAPPED_LIBRARIES:") || pd_text_is(line, "--- Memory map: ---");
-        has_comments |= pd_text_starts(line, "#");
-        if (has_map || !line.size || line.data[0] == '#' || read_record(&heap, line)) {
+        if (has_map || !line.size || read_record(&heap, line)) {
             continue;
         }
-        if (pd_text_contains(line, "] @")) {
+        if (line.data[0] == '#') {
+            read_comment(&heap, line);
+        } else if (pd_text_contains(line, "] @")) {
+            add_record(&heap); /* so that it does not take the comments of the unreadable one */
             pd_reading_skip_damaged(reading);
         } else {
             pd_reading_skip_stray(reading, line);
         }
     }
+    add_record(&heap);
     check_totals(&heap, has_map);
-    if (!has_map && !has_comments) {
-        pd_reading_warn(reading, PD_WARNING_CUT_SHORT, 0, "the file ends before its memory map");
+    if (!has_map && !heap.has_statistics) {
+        pd_reading_warn(reading, PD_WARNING_CUT_SHORT, 0, "the file ends before its %s",
+                        heap.has_go_frames ? "closing runtime.MemStats" : "memory map");
     }
-    pd_gperftools_name_by_memory_map(reading, &heap.recorded);
+    if (!heap.has_go_frames) {
+        pd_gperftools_name_by_memory_map(reading, &heap.recorded);
+    }
+    pd_drop_allocator_frames(reading->profile);
     pd_addresses_release(&heap.recorded);
     PD_RELEASE(heap.places);
     return true;

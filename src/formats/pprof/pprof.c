@@ -1,12 +1,27 @@
 /* pprof's profile.proto: samples, each a list of location ids from the leaf up, with one value for each sample type. */
 #include "formats/pprof/metrics.h"
 #include "formats/pprof/samples.h"
+#include "read/allocator_frames.h"
+
+/* The sample types of Go, jemalloc and tcmalloc. The last leaves its own frames for the viewer to drop. */
+static bool is_heap_profile(const struct pd_profile *profile) {
+    PD_EACH (metric, profile->metrics) {
+        struct pd_text name = pd_text_of(metric->name);
+        if (pd_text_is(name, "inuse_space") || pd_text_is(name, "alloc_space") || pd_text_is(name, "space")) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static bool read_pprof(struct pd_reading *reading) {
     struct pd_pprof pprof;
     pd_doubles scales = {0};
     bool done = pd_pprof_open(&pprof, reading) && pd_pprof_add_metrics(&pprof, &scales) &&
                 pd_pprof_read_samples(&pprof, scales.items) && pd_pprof_describe_sampling(&pprof);
+    if (done && is_heap_profile(reading->profile)) {
+        pd_drop_allocator_frames(reading->profile);
+    }
     reading->profile->duration_ns = fmax(0, (double)(int64_t)pprof.numbers.of[PD_PPROF_DURATION_NANOS]);
     PD_RELEASE(scales);
     pd_pprof_release(&pprof);

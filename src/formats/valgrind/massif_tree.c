@@ -1,0 +1,97 @@
+#include "formats/valgrind/massif_tree.h"
+
+#include <inttypes.h>
+
+#include "base/number.h"
+#include "formats/valgrind/frames.h"
+
+/* Each node takes a walk to the root. massif's own --depth ends at 200, before inlining. */
+enum { MOST_DEPTH = 10000 };
+
+bool pd_is_massif_node(struct pd_text line) {
+    line = pd_text_trim_start(line);
+    return line.size > 1 && line.data[0] == 'n' && pd_is_digit(line.data[1]);
+}
+
+bool pd_massif_tree_add(struct pd_massif_tree *tree, struct pd_reading *reading, struct pd_text line) {
+    struct pd_massif_node node = {tree->open.count ? PD_LAST(tree->open) : PD_NONE};
+    struct pd_text label = pd_text_trim_start(line);
+    size_t depth = line.size - label.size;
+    struct pd_text children = pd_text_after(pd_text_take_word(&label), 1);
+    if (!pd_text_drop_suffix(&children, ":") || !pd_parse_u64(children, &node.children_to_come) ||
+        !pd_parse_u64(pd_text_take_word(&label), &node.own_bytes)) {
+        return pd_reading_fail(reading, "expected 'nCHILDREN: BYTES FRAME', found '%.*s'", PD_SHOW(line));
+    }
+    if (pd_massif_tree_is_whole(tree) || depth != tree->open.count) {
+        return pd_reading_fail(reading, "this node does not fit the numbers of children that the lines above give");
+    }
+    if (depth > MOST_DEPTH) {
+        return pd_reading_fail(reading, "expected a tree of at most %d levels", MOST_DEPTH);
+    }
+    if (node.parent != PD_NONE) {
+        struct pd_massif_node *parent = &tree->nodes.items[node.parent];
+        if (node.own_bytes > parent->own_bytes) {
+            return pd_reading_fail(reading,
+                                   "expected at most the %" PRIu64 " bytes that its parent has left, found %" PRIu64,
+                                   parent->own_bytes, node.own_bytes);
+        }
+        parent->own_bytes -= node.own_bytes;
+        parent->children_to_come--;
+    }
+    node.label_start = tree->labels.count;
+    node.label_size = label.size;
+    pd_buffer_add(&tree->labels, label);
+    PD_PUSH(tree->open, (pd_id)tree->nodes.count);
+    PD_PUSH(tree->nodes, node);
+    while (tree->open.count && !tree->nodes.items[PD_LAST(tree->open)].children_to_come) {
+        tree->open.count--;
+    }
+    return true;
+}
+
+static bool is_below_threshold(struct pd_text label) {
+    return pd_text_starts(label, "in ") && pd_text_contains(label, "threshold");
+}
+
+double pd_massif_tree_charge(const struct pd_massif_tree *tree, struct pd_reading *reading) {
+    struct pd_profile *profile = reading->profile;
+    const struct pd_massif_node *nodes = tree->nodes.items;
+    pd_valgrind_frames path = {0}; /* from the allocator's caller outwards */
+    pd_ids path_nodes = {0};
+    double total = 0;
+    double unlisted = 0;
+    for (pd_id id = 0; id < tree->nodes.count; id++) {
+        while (path.count && PD_LAST(path_nodes) != nodes[id].parent) {
+            path_nodes.count = --path.count;
+        }
+        struct pd_text label =
+            pd_text_first(pd_text_after(pd_buffer_text(&tree->labels), nodes[id].label_start), nodes[id].label_size);
+        double bytes = (double)nodes[id].own_bytes;
+        if (is_below_threshold(label)) {
+            unlisted += bytes;
+        } else if (id) {
+            PD_PUSH(path, pd_valgrind_frame_of(profile, label));
+            PD_PUSH(path_nodes, id);
+        }
+        if (bytes > 0) {
+            pd_stack_id stack = pd_valgrind_stack(profile, &path);
+            pd_profile_add_sample(profile, (struct pd_new_sample){stack, PD_EMPTY_CONTEXT, PD_VALUES({0, bytes})});
+        }
+        total += bytes;
+    }
+    if (unlisted > 0) {
+        pd_reading_warn(reading, PD_WARNING_BROKEN_STACKS, 0,
+                        "%.3g%% of the peak is below massif's threshold, and lacks its function or callers, so small "
+                        "functions can seem added or removed; record with --threshold=0",
+                        100 * unlisted / total);
+    }
+    PD_RELEASE(path);
+    PD_RELEASE(path_nodes);
+    return total;
+}
+
+void pd_massif_tree_release(struct pd_massif_tree *tree) {
+    PD_RELEASE(tree->nodes);
+    PD_RELEASE(tree->labels);
+    PD_RELEASE(tree->open);
+}

@@ -1,0 +1,41 @@
+/* The tree of one of massif's snapshots. It is upside down: the root is the allocator, and children are callers.
+ *
+ *     n2: 9600 (heap allocation functions) malloc/new/new[], --alloc-fns, etc.
+ *      n1: 9000 0x1094B9: load(int) (app.cpp:14)
+ *       n0: 9000 0x109382: main (app.cpp:65)
+ *      n0: 600 in 2 places, all below massif's threshold (1.00%) */
+#ifndef PD_MASSIF_TREE_H
+#define PD_MASSIF_TREE_H
+
+#include "read/reading.h"
+
+struct pd_massif_node {
+    pd_id parent; /* PD_NONE for the root */
+    uint64_t children_to_come;
+    uint64_t own_bytes; /* less its children's */
+    size_t label_start;
+    size_t label_size;
+};
+
+/* Most trees are not the peak's, so their frames stay text. Zeroed, it is empty. */
+struct pd_massif_tree {
+    PD_ARRAY(struct pd_massif_node) nodes;
+    pd_buffer labels;
+    pd_ids open; /* the path to the node whose child comes next */
+};
+
+/* Whether the line starts as a node does. */
+bool pd_is_massif_node(struct pd_text line);
+
+bool pd_massif_tree_add(struct pd_massif_tree *tree, struct pd_reading *reading, struct pd_text line);
+
+static inline bool pd_massif_tree_is_whole(const struct pd_massif_tree *tree) {
+    return tree->nodes.count && !tree->open.count;
+}
+
+/* Adds its bytes to the profile's only metric, and gives their sum. */
+double pd_massif_tree_charge(const struct pd_massif_tree *tree, struct pd_reading *reading);
+
+void pd_massif_tree_release(struct pd_massif_tree *tree);
+
+#endif
