@@ -106,6 +106,11 @@ static char *hash_program(const struct pd_target *target, const char *program) {
             break;
         }
         script = find_file(target, target->launch.words.items[i]);
+        if (!script && target->language == PD_PYTHON) {
+            char *entry = pd_path_in(target->launch.words.items[i], "__main__.py");
+            script = find_file(target, entry);
+            free(entry);
+        }
     }
     char *hash = pd_hash_file(script ? script : program);
     free(script);

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tool import PROFDIFF, SANITIZER_OPTIONS
+from tool import PROFDIFF, SANITIZER_OPTIONS, ask, row
 
 # Debian's profilers for Python belong to Debian's interpreter.
 PYTHON = "/usr/bin/python3" if Path("/usr/bin/python3").exists() else "python3"
@@ -77,6 +77,21 @@ def assert_holds_runs(directory, count):
     runs = manifest(directory)["runs"]
     assert len(runs) == count
     assert set(os.listdir(directory)) == {"profdiff.json", *(name for run in runs for name in run["profiles"])}
+
+
+def assert_calibrated(directory, profiler, clock, hot="parse", cold="render"):
+    listed = manifest(directory)
+    assert (listed["profiler"], listed["calibration"]) == (profiler, clock)
+    top = ask("top", directory)
+    assert (top["metric"], top["warnings"]) == ("time", [])
+    assert top["total"] == pytest.approx(listed["runs"][0]["plain"][f"{clock}_ns"])
+    assert row(top, hot)["total"] > row(top, cold)["total"] > 0
+    return top
+
+
+def saved_profile(directory):
+    (name,) = manifest(directory)["runs"][0]["profiles"]
+    return directory / name
 
 
 def instructions_by_valgrind(tmp_path, function, *command):

@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import pstats
 import re
 import shutil
 import subprocess
@@ -11,31 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from recordings import PYTHON, PYTHON_PROGRAM, compile_c, instructions_by_valgrind, manifest, require_sampling, script
+from recordings import assert_calibrated, compile_c, instructions_by_valgrind, manifest, require_sampling
+from recordings import saved_profile, script
 from tool import PROFDIFF, ask, refusal, row, run
 
 NATIVE_ROUNDS = (180_000_000, 20_000_000)
-
-
-@pytest.fixture
-def record(tmp_path):
-    """record(arguments...) makes one run in tmp_path/runs, and gives the finished profdiff."""
-    return lambda *args, **options: run("record", "-o", tmp_path / "runs", "-r1", "-w0", *args, **options)
-
-
-def assert_calibrated(directory, profiler, clock, hot="parse", cold="render"):
-    listed = manifest(directory)
-    assert (listed["profiler"], listed["calibration"]) == (profiler, clock)
-    top = ask("top", directory)
-    assert (top["metric"], top["warnings"]) == ("time", [])
-    assert top["total"] == pytest.approx(listed["runs"][0]["plain"][f"{clock}_ns"])
-    assert row(top, hot)["total"] > row(top, cold)["total"] > 0
-    return top
-
-
-def saved_profile(directory):
-    (name,) = manifest(directory)["runs"][0]["profiles"]
-    return directory / name
 
 
 @pytest.mark.needs("perf")
@@ -104,85 +83,6 @@ def test_gperftools_profiles_outlive_the_binary(tmp_path, record):
     assert (top["format"], top["kind"]) == ("pprof", "sampled")
 
 
-@pytest.mark.needs("py-spy")
-def test_py_spy_is_the_default_for_python_and_sees_through_a_shim(tmp_path, write, record):
-    shim = script(tmp_path / "shims" / "python3", f'sleep 0.1; exec {PYTHON} "$@"')
-    record("--", shim, write("app.py", PYTHON_PROGRAM), 9_000_000, 1_000_000)
-    assert_calibrated(tmp_path / "runs", "py-spy", "cpu")
-
-
-@pytest.mark.needs("py-spy")
-@pytest.mark.parametrize("separator", [";", "\n"])
-def test_py_spy_does_not_take_the_command_line_for_functions(tmp_path, record, separator):
-    record("--", PYTHON, "-c", separator.join(["first = 1", "second = 2", "[third for third in range(3000000)]"]))
-    top = ask("top", tmp_path / "runs")
-    assert top["warnings"] == [] and top["total"] > 0
-    assert not [function for function in top["functions"] if re.search("first|second|third", function["name"])]
-
-
-def test_cprofile_saves_what_pstats_reads(tmp_path, write, record):
-    record("-p", "cProfile", "--", PYTHON, write("app.py", PYTHON_PROGRAM), 4_500_000, 500_000)
-    top = assert_calibrated(tmp_path / "runs", "cprofile", "wall")
-    stats = pstats.Stats(str(write("unpacked", gzip.decompress(saved_profile(tmp_path / "runs").read_bytes()))))
-    (own_time,) = [figures[2] for key, figures in stats.stats.items() if key[2] == "parse"]
-    assert row(top, "parse")["self"] / top["total"] == pytest.approx(own_time / stats.total_tt, rel=1e-4)
-
-
-def test_a_tracers_large_overhead_gets_a_warning(write, record):
-    program = write("calls.py", "def tiny(): pass\nfor _ in range(1000000): tiny(); tiny(); tiny()\n")
-    assert re.search(r"times as slow.*\[high-overhead\]", record("-p", "cprofile", "--", PYTHON, program).err)
-
-
-def require_yappi():
-    if subprocess.run([PYTHON, "-c", "import yappi"], capture_output=True).returncode:
-        pytest.skip("yappi is not installed; scripts/test --all installs it")
-
-
-def test_yappi_sees_threads_that_outlast_the_script(tmp_path, write, record):
-    require_yappi()
-    threaded = PYTHON_PROGRAM.replace(
-        "parse(int(sys.argv[1]))", "import threading; threading.Thread(target=parse, args=[int(sys.argv[1])]).start()"
-    )
-    record("-p", "yappi", "--", PYTHON, write("app.py", threaded), 4_500_000, 500_000)
-    assert row(assert_calibrated(tmp_path / "runs", "yappi", "cpu"), "parse")["calls"] == 1
-
-
-WITNESS = """
-import pickle, sys
-class Thing: pass
-pickle.dumps(Thing())
-with open("seen", "a") as log:
-    print(__name__, sys.argv, sys.path[0], sys.flags.optimize, sys.warnoptions, globals().get("__file__"), file=log)
-"""
-
-
-@pytest.mark.parametrize("profiler", ["cprofile", "yappi"])
-@pytest.mark.parametrize(
-    "words",
-    [
-        [PYTHON, "-O", "-W", "ignore", "lib/witness.py"],
-        [PYTHON, "-Om", "lib.witness"],
-        [PYTHON, "-c", WITNESS],
-        ["lib/witness.py"],
-    ],
-    ids=["script", "module", "string", "executable"],
-)
-def test_python_starts_under_a_tracer_as_it_does_alone(tmp_path, write, record, profiler, words):
-    if profiler == "yappi":
-        require_yappi()
-    write("lib/witness.py", f"#!/usr/bin/env {PYTHON}\n{WITNESS}").chmod(0o755)
-    write("profile.py", "raise SystemExit('this must not stand in for the module that cProfile imports')")
-    record("-p", profiler, "--", *words, "-o", "two words", cwd=tmp_path)
-    plain, profiled = (tmp_path / "seen").read_text().splitlines()
-    assert profiled == plain
-
-
-def test_a_failure_under_cprofile_alone_is_noticed(tmp_path, record):
-    done = record("-p", "cprofile", "--", PYTHON, "-c", "import sys; sys.exit(7 * bool(sys.getprofile()))", status=2)
-    assert "under cprofile failed with exit status 7" in done.err
-    assert not (tmp_path / "runs").exists()
-
-
 @pytest.mark.needs("node")
 def test_node(tmp_path, write, record):
     spin = "function %s(rounds) { let x = 0; for (let i = 0; i < rounds; i++) x = (x + i) %% 7; return x; }\n"
@@ -248,12 +148,6 @@ def test_a_missing_gperftools_says_what_to_install(tmp_path, record):
     program = compile_c(tmp_path / "bin" / "true", "-static", source="int main(void) { return 0; }")
     done = record("-p", "gperftools", "--", program, env={"PATH": str(tmp_path / "bin")}, status=2)
     assert "install libgoogle-perftools4" in done.err
-
-
-def test_python_falls_back_to_cprofile(tmp_path, record):
-    done = record("--", shutil.which(PYTHON), "-c", "pass", env={"PATH": "/nowhere"})
-    assert "using cprofile, since py-spy is not installed" in done.err
-    assert manifest(tmp_path / "runs")["profiler"] == "cprofile"
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
-/* Python's profilers: py-spy samples from outside, while cProfile and yappi trace from inside. */
-#include "record/profiler.h"
+/* cProfile and yappi, which trace Python from inside. */
+#include "record/profilers/python_interpreter.h"
 
 /* `python -m cProfile` hides the exit status, and `python -m yappi` runs scripts in its own namespace and does not wait
- * for their threads. This starts a script, module or string as the interpreter would, and saves at exit. */
+ * for their threads. This starts a program as the interpreter would, and saves at exit. */
 static const char LAUNCHER[] =
     "import atexit, os, sys\n"
     "tool, clock, mode, subject, *arguments = sys.argv[1:]\n"
@@ -17,17 +17,45 @@ static const char LAUNCHER[] =
     "    import cProfile, time\n"
     "    profiler = cProfile.Profile(time.process_time_ns, 1e-9) if clock == 'cpu' else cProfile.Profile()\n"
     "    start, stop, save = profiler.enable, profiler.disable, lambda: profiler.dump_stats(output)\n"
+    /* From 3.12 cProfile gets the events of all threads, and puts them on one stack. Each of its callbacks is replaced
+     * by one that other threads see as doing nothing. No Python code runs on the way, which would cost far more. */
+    "if tool == 'cProfile' and hasattr(sys, 'monitoring'):\n"
+    "    from _operator import attrgetter\n"
+    "    from _thread import _local\n"
+    "    class OnThisThread(_local):\n"
+    "        callback, __call__ = ''.format, property(attrgetter('callback'))\n"
+    "    def start(monitoring=sys.monitoring):\n"
+    "        profiler.enable()\n"
+    "        for event in filter(None, vars(monitoring.events).values()):\n"
+    "            guard = OnThisThread()\n"
+    "            guard.callback = monitoring.register_callback(monitoring.PROFILER_ID, event, None)\n"
+    "            monitoring.register_callback(monitoring.PROFILER_ID, event, guard.callback and guard)\n"
+    "def is_importable(path):\n"
+    "    for hook in sys.path_hooks:\n"
+    "        try:\n"
+    "            return hook(path)\n"
+    "        except ImportError:\n"
+    "            pass\n"
     "launcher, main = sys.modules['__main__'], type(sys)('__main__')\n"
     "sys.modules['__main__'], sys.argv = main, [subject if mode == 'script' else mode, *arguments]\n"
+    "file = os.getcwd() if subject == '.' else os.path.join(os.getcwd(), subject)\n"
     "if mode == '-m':\n"
     "    import runpy\n"
     "    path, run, operands = os.getcwd(), runpy.run_module, (subject, None, '__main__', True)\n"
     "elif mode == '-c':\n"
     "    path, run, operands = '', exec, (compile(subject, '<string>', 'exec'), vars(main))\n"
+    /* A directory or a zip file, with __main__.py in it. It is on the path even with -I or -P. */
+    "elif is_importable(file):\n"
+    "    import runpy\n"
+    "    path, run, operands, has_own_path = file, runpy._run_module_as_main, ('__main__', False), True\n"
     "else:\n"
     "    main.__file__ = os.path.abspath(subject)\n"
-    "    with open(subject, 'rb') as file:\n"
-    "        code = compile(file.read(), main.__file__, 'exec')\n"
+    "    if subject.endswith('.pyc'):\n"
+    "        from importlib.machinery import SourcelessFileLoader\n"
+    "        code = SourcelessFileLoader('__main__', subject).get_code('__main__')\n"
+    "    else:\n"
+    "        with open(subject, 'rb') as source:\n"
+    "            code = compile(source.read(), main.__file__, 'exec')\n"
     "    path, run, operands = os.path.dirname(os.path.realpath(subject)), exec, (code, vars(main))\n"
     "sys.path[:0] = [path] * has_own_path\n"
     "atexit.register(lambda: os.getpid() == process and save())\n"
@@ -74,24 +102,6 @@ static struct invocation parse_invocation(const pd_string_list *words) {
     return invocation;
 }
 
-/* Version managers put a shell script in the interpreter's place. Its time would be shared out among the program's
- * functions, and py-spy cannot see through it. */
-static bool find_interpreter(const struct pd_profiling *profiling, const char *module, struct pd_error *error) {
-    char **interpreter = &profiling->target->launch.words.items[0];
-    struct pd_launch trial = {0};
-    PD_ADD_STRINGS(&trial.words, *interpreter, "-c");
-    PD_PUSH(trial.words, pd_format("import sys; sys.path = [p for p in sys.path if p]; import %s; "
-                                   "print(sys.executable)",
-                                   module));
-    char *executable = pd_try_launch(profiling, *interpreter, &trial, error);
-    if (!executable) {
-        return false;
-    }
-    free(*interpreter);
-    *interpreter = executable;
-    return true;
-}
-
 static bool has_subject(const struct pd_profiling *profiling, struct pd_error *error) {
     struct invocation invocation = parse_invocation(&profiling->target->launch.words);
     pd_string_list_release(&invocation.interpreter);
@@ -108,7 +118,7 @@ static void launch_tracer(const struct pd_profiling *profiling, const char *tool
 }
 
 static bool prepare_cprofile(const struct pd_profiling *profiling, struct pd_error *error) {
-    return has_subject(profiling, error) && find_interpreter(profiling, "cProfile", error);
+    return has_subject(profiling, error) && pd_find_python(profiling, "cProfile", error);
 }
 
 static void launch_cprofile(const struct pd_profiling *profiling, struct pd_launch *launch) {
@@ -129,7 +139,7 @@ static bool prepare_yappi(const struct pd_profiling *profiling, struct pd_error 
         return false;
     }
     const char *interpreter = profiling->target->launch.words.items[0];
-    return find_interpreter(profiling, "yappi", error) ||
+    return pd_find_python(profiling, "yappi", error) ||
            pd_fail(error,
                    "%s cannot import yappi; install it with '%s -m pip install yappi', or python3-yappi (Debian)",
                    interpreter, interpreter);
@@ -145,35 +155,4 @@ const struct pd_profiler pd_profiler_yappi = {
     .clock = PD_CLOCK_CPU,
     .prepare = prepare_yappi,
     .launch = launch_yappi,
-};
-
-static bool prepare_py_spy(const struct pd_profiling *profiling, struct pd_error *error) {
-    return pd_require_program(profiling, "py-spy", "install it with 'pip install py-spy'", error) &&
-           find_interpreter(profiling, "sys", error);
-}
-
-static void launch_py_spy(const struct pd_profiling *profiling, struct pd_launch *launch) {
-    PD_ADD_STRINGS(&launch->words, "py-spy", "record", "--format=raw", "--output", profiling->output);
-    /* With this option each stack starts with its command line, where a line end would break the file. */
-    bool is_one_line = true;
-    PD_EACH (word, profiling->target->launch.words) {
-        is_one_line &= !strchr(*word, '\n');
-    }
-    if (is_one_line) {
-        pd_string_list_add(&launch->words, "--subprocesses");
-    }
-    PD_PUSH(launch->words, pd_format("--rate=%u", profiling->settings.rate_hz));
-    pd_string_list_add(&launch->words, "--");
-    pd_string_list_add_from(&launch->words, &profiling->target->launch.words, 0);
-}
-
-/* It leaves out idle threads, so its samples stand for CPU time. */
-const struct pd_profiler pd_profiler_py_spy = {
-    .name = "py-spy",
-    .language = PD_PYTHON,
-    .clock = PD_CLOCK_CPU,
-    .rate_hz = 500,
-    .hides_exit_status = true,
-    .prepare = prepare_py_spy,
-    .launch = launch_py_spy,
 };
