@@ -35,7 +35,7 @@ static const struct {
     [PD_WARNING_UNPAIRED_LINES] = {"unpaired-lines", false},
     [PD_WARNING_VERSION_ORDER] = {"version-order", false},
     [PD_WARNING_UNMARKED_PEAK] = {"unmarked-peak", false},
-    [PD_WARNING_UNSEEN_PROGRAMS] = {"unseen-programs", false},
+    [PD_WARNING_UNSEEN_ALLOCATIONS] = {"unseen-allocations", false},
 };
 
 void pd_warn(pd_warnings *warnings, enum pd_warning_code code, const char *file, uint64_t line, const char *format,

@@ -37,7 +37,7 @@ enum pd_warning_code {
     PD_WARNING_UNPAIRED_LINES,       /* lines that may have moved get no verdict */
     PD_WARNING_VERSION_ORDER,        /* a history's operands seem not to be oldest first */
     PD_WARNING_UNMARKED_PEAK,        /* massif did not record the stacks of its highest snapshot */
-    PD_WARNING_UNSEEN_PROGRAMS,      /* the command started programs that the profiler cannot follow */
+    PD_WARNING_UNSEEN_ALLOCATIONS,   /* heaptrack missed a program that the command started, or one's end */
 };
 
 struct pd_warning {

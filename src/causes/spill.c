@@ -46,7 +46,8 @@ static pd_id source_of_inlined(const struct pd_node_groups *groups, const double
 }
 
 bool pd_inlines_at_times(const struct pd_node_groups *groups) {
-    return strcmp(groups->charged->selection.study->sides[PD_HEAD].sum->format, "cpuprofile") == 0;
+    const char *format = groups->charged->selection.study->sides[PD_HEAD].sum->format;
+    return strcmp(format, "cpuprofile") == 0 || strcmp(format, "heapprofile") == 0;
 }
 
 /* An edit seldom changes all that it touches alike, so the search picks parts of a set after the set itself. A part is

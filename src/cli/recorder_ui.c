@@ -19,7 +19,7 @@ const struct pd_option pd_recording_options[] = {
     {"warmup", 'w', "N", "Unrecorded runs of each command before those (default: 1)",
      PD_COUNT(record.plan.warmups, 0, UINT_MAX)},
     {"profiler", 'p', "NAME",
-     "perf, callgrind, gperftools, py-spy, cprofile, yappi, node, xdebug, or a command with {output} in it "
+     "perf, callgrind, gperftools, py-spy, cprofile, yappi, node, xdebug, heaptrack, or a command with {output} in it "
      "(default: by the command and what is installed)",
      PD_TEXT(record.plan.settings.choice)},
     {"rate", 0, "HZ", "Samples a second, for a sampling profiler",

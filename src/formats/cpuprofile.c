@@ -1,14 +1,8 @@
 /* V8's .cpuprofile, from Node.js, Deno and Chrome: one profile (v8_profile.c) on its own. */
 #include "read/v8_profile.h"
 
-/* The DevTools Protocol's answer to Profiler.stop wraps it as {"profile": ...}, and scripts often save that. */
-static struct pd_json unwrapped(struct pd_json document) {
-    struct pd_json inner = pd_json_get(document, "profile");
-    return pd_json_type(inner) == PD_JSON_OBJECT ? inner : document;
-}
-
 static bool probe_json(const struct pd_json *document) {
-    struct pd_json profile = unwrapped(*document);
+    struct pd_json profile = pd_v8_unwrapped(*document);
     struct pd_json_cursor nodes = pd_json_items(pd_json_get(profile, "nodes"));
     struct pd_json root = pd_json_get(profile, "head");
     pd_json_next_item(&nodes, &root);
@@ -19,7 +13,7 @@ static bool probe_json(const struct pd_json *document) {
 
 static bool read_json(struct pd_reading *reading, const struct pd_json *document) {
     struct pd_v8_profile v8 = {reading, "time", PD_EMPTY_CONTEXT};
-    bool done = pd_v8_add_whole(&v8, unwrapped(*document)) && pd_v8_charge(&v8);
+    bool done = pd_v8_add_whole(&v8, pd_v8_unwrapped(*document)) && pd_v8_charge(&v8);
     pd_v8_release(&v8);
     return done;
 }

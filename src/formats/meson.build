@@ -21,6 +21,7 @@ library_sources += files(
   'gprof/gprof.c',
   'gprof/layout.c',
   'gprof/listing.c',
+  'heapprofile.c',
   'heaptrack/heap.c',
   'heaptrack/heaptrack.c',
   'heaptrack/tables.c',

@@ -41,7 +41,7 @@ unsigned pd_signs_of(const struct pd_profile *profile) {
     }
     struct pd_text format = pd_text_of(profile->format);
     unsigned signs = (pd_text_is(format, "xhprof") ? PD_SHOWS_XHPROF : 0) |
-                     (pd_text_is(format, "cpuprofile") ? PD_SHOWS_CPUPROFILE : 0);
+                     (pd_text_is(format, "cpuprofile") || pd_text_is(format, "heapprofile") ? PD_SHOWS_CPUPROFILE : 0);
     bool *is_place = PD_NEW(bool, pd_strings_count(&profile->strings));
     for (size_t i = 0; i < profile->functions.count; i++) {
         struct pd_function function = profile->functions.items[i];

@@ -68,14 +68,32 @@ static bool refuse_id(struct pd_v8_profile *v8, size_t row) {
     return refuse_node(v8, row, "an id that is a whole number and no other node's");
 }
 
+static bool find_frame(struct pd_v8_profile *v8, struct pd_json node, struct pd_json call_frame, pd_frame_id *frame) {
+    struct pd_json fields[FRAME_KEY_COUNT];
+    bool has_call_frame = pd_json_is_set(call_frame);
+    pd_json_pick(has_call_frame ? call_frame : node, FRAME_KEYS, FRAME_KEY_COUNT, fields);
+    if (pd_json_type(fields[NAME]) != PD_JSON_STRING) {
+        return false;
+    }
+    *frame = frame_of(v8, fields, has_call_frame ? 0 : 1);
+    return true;
+}
+
+bool pd_v8_frame_of_node(struct pd_v8_profile *v8, struct pd_json node, pd_frame_id *frame) {
+    return find_frame(v8, node, pd_json_get(node, NODE_KEYS[CALL_FRAME]), frame);
+}
+
+struct pd_json pd_v8_unwrapped(struct pd_json document) {
+    struct pd_json inner = pd_json_get(document, "profile");
+    return pd_json_type(inner) == PD_JSON_OBJECT ? inner : document;
+}
+
 static bool add_row(struct pd_v8_profile *v8, struct pd_json node, const struct pd_json *fields, pd_id parent) {
-    struct pd_json frame[FRAME_KEY_COUNT];
-    bool has_call_frame = pd_json_is_set(fields[CALL_FRAME]);
-    pd_json_pick(has_call_frame ? fields[CALL_FRAME] : node, FRAME_KEYS, FRAME_KEY_COUNT, frame);
-    if (pd_json_type(frame[NAME]) != PD_JSON_STRING) {
+    pd_frame_id frame;
+    if (!find_frame(v8, node, fields[CALL_FRAME], &frame)) {
         return refuse_node(v8, v8->nodes.rows.count, "a functionName");
     }
-    pd_stack_table_add(&v8->nodes, parent, frame_of(v8, frame, has_call_frame ? 0 : 1));
+    pd_stack_table_add(&v8->nodes, parent, frame);
     double hit_count = 0;
     pd_json_number(fields[HIT_COUNT], &hit_count);
     PD_PUSH(v8->hit_counts, hit_count);

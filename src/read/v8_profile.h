@@ -37,6 +37,12 @@ struct pd_v8_profile {
     bool lacks_times;
 };
 
+/* The DevTools Protocol's answers wrap a profile as {"profile": ...}, and scripts often save that. */
+struct pd_json pd_v8_unwrapped(struct pd_json document);
+
+/* A node's frame, which is PD_NONE for `(root)`. False, with no error, if the node names no function. */
+bool pd_v8_frame_of_node(struct pd_v8_profile *v8, struct pd_json node, pd_frame_id *frame);
+
 /* Adds the `nodes` and `samples` of `chunk`. The samples' times follow from `time_deltas`. */
 bool pd_v8_add_chunk(struct pd_v8_profile *v8, struct pd_json chunk, struct pd_json time_deltas);
 

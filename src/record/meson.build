@@ -9,6 +9,8 @@ library_sources += files(
   'profiler.c',
   'profilers/callgrind.c',
   'profilers/gperftools.c',
+  'profilers/heaptrack.c',
+  'profilers/loader_log.c',
   'profilers/node.c',
   'profilers/node_clock.c',
   'profilers/node_samples.c',

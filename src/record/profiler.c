@@ -4,8 +4,8 @@
 
 /* Within a language, the preferred one comes first. */
 static const struct pd_profiler *const PROFILERS[] = {
-    &pd_profiler_perf,     &pd_profiler_callgrind, &pd_profiler_gperftools, &pd_profiler_py_spy,
-    &pd_profiler_cprofile, &pd_profiler_yappi,     &pd_profiler_node,       &pd_profiler_xdebug,
+    &pd_profiler_perf,  &pd_profiler_callgrind, &pd_profiler_gperftools, &pd_profiler_py_spy,    &pd_profiler_cprofile,
+    &pd_profiler_yappi, &pd_profiler_node,      &pd_profiler_xdebug,     &pd_profiler_heaptrack,
 };
 
 static const char *const INTERPRETERS[] = {[PD_PYTHON] = "python", [PD_JAVASCRIPT] = "node", [PD_PHP] = "php"};
@@ -153,6 +153,12 @@ bool pd_require_program(const struct pd_profiling *profiling, const char *progra
     bool exists = path != NULL;
     free(path);
     return exists || pd_fail(error, "%s is not installed; %s", program, remedy);
+}
+
+void pd_fix_python_hashes(const struct pd_profiling *profiling, struct pd_launch *launch) {
+    if (!pd_target_variable(profiling->target, "PYTHONHASHSEED")) {
+        pd_string_list_add(&launch->environment, "PYTHONHASHSEED=0");
+    }
 }
 
 char *pd_try_launch(const struct pd_profiling *profiling, const char *name, struct pd_launch *launch,

@@ -78,7 +78,8 @@ struct pd_profiler {
 };
 
 extern const struct pd_profiler pd_profiler_perf, pd_profiler_callgrind, pd_profiler_gperftools, pd_profiler_py_spy,
-    pd_profiler_cprofile, pd_profiler_yappi, pd_profiler_node, pd_profiler_xdebug, pd_profiler_template;
+    pd_profiler_cprofile, pd_profiler_yappi, pd_profiler_node, pd_profiler_xdebug, pd_profiler_heaptrack,
+    pd_profiler_template;
 
 /* Whether the choice, which may be NULL, is a command line and not a name. */
 bool pd_is_template(const char *choice);
@@ -99,6 +100,9 @@ const struct pd_profiler *pd_profiler_choose(struct pd_profiling *profilings, si
 /* For `prepare`: fails unless the program is on the PATH. */
 PD_MUST_CHECK bool pd_require_program(const struct pd_profiling *profiling, const char *program, const char *remedy,
                                       struct pd_error *error);
+
+/* For `launch`, with exact counts: Python's random hashes change them by a few percent from run to run. */
+void pd_fix_python_hashes(const struct pd_profiling *profiling, struct pd_launch *launch);
 
 /* For `prepare`: runs a trial, releasing `launch`, and gives its output as pd_supervise_for_answer does. */
 char *pd_try_launch(const struct pd_profiling *profiling, const char *name, struct pd_launch *launch,

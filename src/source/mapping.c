@@ -48,8 +48,8 @@ static bool may_hold_place(struct pd_text name) {
 
 static void gather_scripts(struct run *run) {
     /* Other formats get their columns from profdiff's conversions, which are mapped already. */
-    bool has_columns = is_format(run, "cpuprofile") || is_format(run, "trace-event") || is_format(run, "firefox") ||
-                       is_format(run, "speedscope");
+    bool has_columns = is_format(run, "cpuprofile") || is_format(run, "heapprofile") || is_format(run, "trace-event") ||
+                       is_format(run, "firefox") || is_format(run, "speedscope");
     for (pd_function_id id = 0; id < run->profile->functions.count; id++) {
         struct pd_function_text function = pd_profile_function_text(run->profile, id);
         if (!has_columns || !function.variant) {

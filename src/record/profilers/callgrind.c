@@ -40,10 +40,7 @@ static void launch(const struct pd_profiling *profiling, struct pd_launch *launc
     pd_string_list_add(&launch->words, "--");
     pd_string_list_add_from(&launch->words, &profiling->target->launch.words, 0);
     pd_string_list_add(&launch->environment, "DEBUGINFOD_URLS");
-    /* Python's random hashes change its counts by a few percent from run to run. */
-    if (!pd_target_variable(profiling->target, "PYTHONHASHSEED")) {
-        pd_string_list_add(&launch->environment, "PYTHONHASHSEED=0");
-    }
+    pd_fix_python_hashes(profiling, launch);
 }
 
 /* Dumps are named profile.PID.1, .2 and so on, and the numbers start again after exec. So each is moved out of the

@@ -1,0 +1,87 @@
+/* V8's sampling heap profile, HeapProfiler.SamplingHeapProfile of the Chrome DevTools Protocol:
+ *
+ *     {"head": {"callFrame": {"functionName": "(root)"}, "selfSize": 0, "id": 1, "children": [...]},
+ *      "samples": [{"size": 16416, "nodeId": 7, "ordinal": 2}, ...]}
+ *
+ * Sizes are scaled up from the samples already. Those in `samples` are rounded one by one, so only their number counts.
+ */
+#include "read/v8_profile.h"
+
+struct open_node {
+    struct pd_json_cursor children;
+    pd_stack_id stack;
+};
+
+struct tree {
+    struct pd_v8_profile v8;
+    PD_ARRAY(struct open_node) open;
+    size_t nodes_read;
+    double least_size; /* above 0 */
+};
+
+static bool refuse_node(const struct tree *tree, struct pd_json node, const char *expected) {
+    int64_t id;
+    return pd_json_integer(pd_json_get(node, "id"), &id)
+               ? pd_reading_fail_file(tree->v8.reading, "the node with the id %lld: expected %s", (long long)id,
+                                      expected)
+               : pd_reading_fail_file(tree->v8.reading, "node %zu from the head: expected %s", tree->nodes_read,
+                                      expected);
+}
+
+static bool open_node(struct tree *tree, struct pd_json node) {
+    struct pd_profile *profile = tree->v8.reading->profile;
+    struct pd_json children = pd_json_get(node, "children");
+    pd_frame_id frame;
+    double size;
+    if (!pd_v8_frame_of_node(&tree->v8, node, &frame)) {
+        return refuse_node(tree, node, "a functionName");
+    }
+    if (!pd_json_number(pd_json_get(node, "selfSize"), &size) || size < 0) {
+        return refuse_node(tree, node, "a selfSize that is a number of bytes");
+    }
+    if (pd_json_is_set(children) && pd_json_type(children) != PD_JSON_ARRAY) {
+        return refuse_node(tree, node, "a list of children");
+    }
+    pd_stack_id stack = tree->open.count ? PD_LAST(tree->open).stack : PD_ROOT;
+    stack = frame == PD_NONE ? stack : pd_stacks_push(&profile->stacks, stack, frame);
+    if (size > 0) {
+        pd_profile_add_sample(profile, (struct pd_new_sample){stack, PD_EMPTY_CONTEXT, PD_VALUES({0, size})});
+        tree->least_size = fmin(tree->least_size, size);
+    }
+    PD_PUSH(tree->open, (struct open_node){pd_json_items(children), stack});
+    tree->nodes_read++;
+    return true;
+}
+
+static bool read_json(struct pd_reading *reading, const struct pd_json *document) {
+    struct pd_json profile = pd_v8_unwrapped(*document);
+    pd_metric_id bytes = pd_profile_metric(reading->profile, pd_text_of("bytes"), PD_UNIT_BYTES, PD_KIND_SAMPLED);
+    struct tree tree = {{reading}, .least_size = INFINITY};
+    bool done = open_node(&tree, pd_json_get(profile, "head"));
+    while (done && tree.open.count) {
+        struct pd_json child;
+        if (pd_json_next_item(&PD_LAST(tree.open).children, &child)) {
+            done = open_node(&tree, child);
+        } else {
+            tree.open.count--;
+        }
+    }
+    struct pd_metric *metric = &reading->profile->metrics.items[bytes];
+    struct pd_json sample;
+    for (struct pd_json_cursor items = pd_json_items(pd_json_get(profile, "samples"));
+         pd_json_next_item(&items, &sample);) {
+        metric->sample_count++;
+    }
+    /* Older profiles list no samples. Their smallest node is likely to hold one. */
+    metric->sample_cost = metric->sample_count == 0 && isfinite(tree.least_size) ? tree.least_size : 0;
+    PD_RELEASE(tree.open);
+    pd_v8_release(&tree.v8);
+    return done;
+}
+
+static bool probe_json(const struct pd_json *document) {
+    return pd_json_is_set(pd_json_get(pd_json_get(pd_v8_unwrapped(*document), "head"), "selfSize"));
+}
+
+const struct pd_format pd_format_heapprofile = {
+    .name = "heapprofile", .probe_json = probe_json, .read_json = read_json};
