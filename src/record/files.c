@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <sys/mman.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -48,6 +49,15 @@ void pd_remove_tree(const char *path) {
         nftw(path, remove_entry, MOST_OPEN_DIRECTORIES, FTW_PHYS | FTW_MOUNT | FTW_DEPTH);
         remove(path);
     }
+}
+
+char *pd_offer_code(struct pd_text code, struct pd_error *error) {
+    int fd = memfd_create("profdiff", MFD_CLOEXEC);
+    if (fd < 0 || write(fd, code.data, code.size) != (ssize_t)code.size) {
+        pd_error_set(error, "cannot make a file in memory: %s", strerror(errno));
+        return NULL;
+    }
+    return pd_format("/proc/%d/fd/%d", getpid(), fd);
 }
 
 bool pd_disk_is_full(const char *path) {

@@ -30,3 +30,17 @@ library_sources += files(
   'unrooted.c',
   'work.c',
 )
+
+# It is loaded into other programs, so it takes no sanitizer.
+gperftools_preload = shared_module(
+  'gperftools-preload',
+  'profilers/gperftools_preload.c',
+  c_args: '-fno-sanitize=all',
+  dependencies: [dependency('threads'), dependency('dl')],
+  override_options: ['b_sanitize=none', 'b_coverage=false'],
+)
+embedded_sources += custom_target(
+  input: gperftools_preload,
+  output: 'gperftools-preload.c',
+  command: [xxd, '-i', '-n', 'pd_gperftools_preload', '@INPUT@', '@OUTPUT@'],
+)

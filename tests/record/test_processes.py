@@ -2,8 +2,8 @@
 
 import pytest
 
-from recordings import PYTHON, compile_c, instructions_by_valgrind, script
-from tool import ask, row, run
+from recordings import PYTHON, compile_c, instructions_by_valgrind, manifest, script
+from tool import ask, figures, row, run
 
 # It works in `before`, starts a process in the way that is named, and works in `after`. A child works in `child`.
 STARTER = r"""
@@ -11,6 +11,7 @@ STARTER = r"""
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,6 +36,8 @@ int main(int count, char **words) {
     WAY("fork, _exit") if (!fork()) { child(); _exit(0); }
     WAY("fork, exec") if (!fork()) execv(again[0], again);
     WAY("fork twice") if (!fork()) { if (!fork()) child(); wait(0); exit(0); }
+    WAY("fork, close all") if (!fork()) { child(); closefrom(3); execl("/bin/true", "true", NULL); }
+    WAY("killed child") if (!fork()) { child(); raise(SIGKILL); }
     WAY("_Fork") if (!_Fork()) { child(); exit(0); }
     WAY("clone") clone(cloned, stack + sizeof stack, SIGCHLD, 0);
     WAY("thread") { pthread_create(&thread, 0, threaded, 0); pthread_join(thread, 0); }
@@ -112,3 +115,37 @@ def test_probing_for_a_missing_tool_does_not_double_a_python_script(tmp_path):
         for name, code in [("alone", work), ("probing", work + probe)]
     )
     assert alone < probing < 1.05 * alone
+
+
+@pytest.fixture(scope="module")
+def sampled(tmp_path_factory):
+    return compile_c(tmp_path_factory.mktemp("sampled") / "app", source=STARTER, factor=80_000_000)
+
+
+@pytest.mark.needs("google-pprof")
+@pytest.mark.parametrize("way", [*COMMON_WAYS, "fork, close all", "execvp", "execl", "execle", "fexecve"])
+def test_gperftools_samples_each_part_once(tmp_path, sampled, way):
+    directory = record(tmp_path, "gperftools", sampled, way)
+    top = ask("top", "--metric=raw-time", directory)
+    assert top["warnings"] == []
+    assert all(row(top, part)["self"] > 0 for part in PARTS)
+    # The kernel's own count of CPU time. A part that was lost or doubled would be a third of it.
+    assert top["total"] == pytest.approx(manifest(directory)["runs"][0]["profiled"]["cpu_ns"], rel=0.25)
+
+
+@pytest.mark.needs("google-pprof")
+def test_a_child_that_gperftools_cannot_follow_leaves_the_parents_samples_whole(tmp_path, sampled):
+    assert {"before", "after"} <= set(figures(ask("top", record(tmp_path, "gperftools", sampled, "_Fork"))))
+
+
+@pytest.mark.needs("google-pprof")
+def test_gperftools_warns_of_a_killed_child(tmp_path, sampled):
+    done = run("record", "-o", tmp_path / "runs", "-r1", "-w0", "-p", "gperftools", sampled, "killed child")
+    assert "no samples of 1 of the processes" in done.err and "[lost-samples]" in done.err
+
+
+@pytest.mark.needs("google-pprof")
+def test_gperftools_writes_nothing_into_a_scripts_own_files(tmp_path, sampled):
+    body = f'exec 3>>log 4>>log; echo "[$({sampled} child 2>&1)]" >&3; /bin/echo one >&4; echo two >&3'
+    record(tmp_path, "gperftools", script(tmp_path / "job", body), cwd=tmp_path)
+    assert (tmp_path / "log").read_text() == "[]\none\ntwo\n" * 2

@@ -1,29 +1,70 @@
-/* The CPU profiler of gperftools, preloaded into a dynamically linked program. */
-#include <unistd.h>
+/* The CPU profiler of gperftools, preloaded into a dynamically linked program. gperftools_preload.c starts and stops
+ * it. */
+#include <sys/stat.h>
 
+#include "record/files.h"
 #include "record/profiler.h"
+
+extern unsigned char pd_gperftools_preload[];
+extern unsigned int pd_gperftools_preload_len;
+
+static char *preload_path;
 
 static void add_variables(const struct pd_profiling *profiling, pd_string_list *environment) {
     const char *preloaded = pd_target_variable(profiling->target, "LD_PRELOAD");
-    PD_PUSH(*environment, pd_format("LD_PRELOAD=libprofiler.so.0 %s", preloaded ? preloaded : ""));
-    PD_PUSH(*environment, pd_format("CPUPROFILE=%s", profiling->output));
+    PD_PUSH(*environment, pd_format("LD_PRELOAD=%s libprofiler.so.0 %s", preload_path, preloaded ? preloaded : ""));
+    PD_PUSH(*environment, pd_format("CPUPROFILE_FREQUENCY=%u", profiling->settings.rate_hz));
+    /* The user's own would change the clock, or start another profile. */
+    PD_ADD_STRINGS(environment, "CPUPROFILE", "CPUPROFILESIGNAL", "CPUPROFILE_REALTIME", "CPUPROFILE_PER_THREAD_TIMERS",
+                   "CPUPROFILE_TIMER_SIGNAL", "TCMALLOC_STACKTRACE_METHOD");
+}
+
+/* A profile is empty until it is stopped. */
+static size_t count_profiles(const char *folder, bool finished) {
+    pd_string_list names = pd_list_directory(folder);
+    size_t count = 0;
+    PD_EACH (name, names) {
+        char *path = pd_path_in(folder, *name);
+        struct stat status;
+        count += stat(path, &status) == 0 && (status.st_size > 0) == finished;
+        free(path);
+    }
+    pd_string_list_release(&names);
+    return count;
 }
 
 /* The loader only warns of a library that it cannot find, so the proof is a profile. */
 static bool prepare(const struct pd_profiling *profiling, struct pd_error *error) {
+    struct pd_text library = {(const char *)pd_gperftools_preload, pd_gperftools_preload_len};
+    preload_path = preload_path ? preload_path : pd_offer_code(library, error);
+    if (!preload_path) {
+        return false;
+    }
     struct pd_launch trial = {0};
     add_variables(profiling, &trial.environment);
+    PD_PUSH(trial.environment, pd_format("PROFDIFF_OUTPUT=%s", profiling->output));
     pd_string_list_add(&trial.words, "true");
-    unlink(profiling->output);
+    size_t earlier = count_profiles(profiling->folder, true);
     free(pd_try_launch(profiling, "a trial of gperftools", &trial, error));
-    return access(profiling->output, F_OK) == 0 ||
+    return count_profiles(profiling->folder, true) > earlier ||
            pd_fail(error, "libprofiler.so.0 is not installed; install libgoogle-perftools4 (Debian) or gperftools");
 }
 
 static void launch(const struct pd_profiling *profiling, struct pd_launch *launch) {
     add_variables(profiling, &launch->environment);
-    PD_PUSH(launch->environment, pd_format("CPUPROFILE_FREQUENCY=%u", profiling->settings.rate_hz));
     pd_string_list_add_from(&launch->words, &profiling->target->launch.words, 0);
+}
+
+static bool finish(const struct pd_profiling *profiling, struct pd_error *error) {
+    (void)error;
+    size_t lost = count_profiles(profiling->folder, false);
+    if (lost && !profiling->warnings->count) {
+        pd_warn(profiling->warnings, PD_WARNING_LOST_SAMPLES, NULL, 0,
+                "gperftools has no samples of %zu of the processes of %.200s, which were killed or left running; "
+                "their time is spread over the others' functions. perf sees them",
+                lost, profiling->target->text);
+    }
+    return true;
 }
 
 const struct pd_profiler pd_profiler_gperftools = {
@@ -32,4 +73,5 @@ const struct pd_profiler pd_profiler_gperftools = {
     .rate_hz = 250, /* its timer is no finer than the kernel's tick, which is commonly this */
     .prepare = prepare,
     .launch = launch,
+    .finish = finish,
 };
