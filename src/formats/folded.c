@@ -5,6 +5,7 @@
  *
  * difffolded's output has two counts on each line, and two lengths in the header. It is read as two runs. */
 #include "base/number.h"
+#include "formats/folded_austin.h"
 #include "input/scan.h"
 #include "read/frame_text.h"
 #include "read/reading.h"
@@ -34,6 +35,7 @@ struct parser {
     size_t column_count;
     uint64_t stack_lines;
     uint64_t two_number_lines;
+    struct pd_austin austin;
     pd_buffer start; /* of the file, until a stack with callers has come */
 };
 
@@ -71,21 +73,25 @@ static pd_id find_stack(struct column *column, struct pd_text text) {
     pd_id stack = kept ? column->steps.items[kept - 1].stack : PD_ROOT;
     for (size_t i = kept, start = resume; i < column->steps.count; i++) {
         struct step *step = &column->steps.items[i];
-        pd_id frame = find_frame(column, (struct pd_text){text.data + start, step->end - start}, step->key);
-        stack = step->stack = pd_stacks_push(&column->profile->stacks, stack, frame);
+        /* An empty frame is none: heaptrack ends every stack with a semicolon. */
+        if (step->end > start || column->profile->detail.text) {
+            pd_id frame = find_frame(column, (struct pd_text){text.data + start, step->end - start}, step->key);
+            stack = pd_stacks_push(&column->profile->stacks, stack, frame);
+        }
+        step->stack = stack;
         start = step->end + 1;
     }
     return stack;
 }
 
-static void add_stack(struct column *column, struct pd_text text, double count) {
+static void add_stack(struct column *column, struct pd_text text, const struct pd_value *values, size_t value_count) {
     struct pd_profile *profile = column->profile;
     pd_id thread = PD_EMPTY_CONTEXT;
     if (!profile->detail.text) {
         text = pd_text_trim_start(text);
         thread = pd_take_thread_frames(profile, &text);
     }
-    pd_profile_add_sample(profile, (struct pd_new_sample){find_stack(column, text), thread, PD_VALUES({0, count})});
+    pd_profile_add_sample(profile, (struct pd_new_sample){find_stack(column, text), thread, values, value_count});
 }
 
 static bool read_lengths(struct parser *parser, struct pd_text rest) {
@@ -173,7 +179,7 @@ static bool read_line(struct parser *parser, struct pd_text line) {
     }
     for (size_t i = 0; i < parser->column_count; i++) {
         if (parser->column_count == 1 || counts[i] != 0) {
-            add_stack(&parser->columns[i], stack, counts[i]);
+            add_stack(&parser->columns[i], stack, &(struct pd_value){0, counts[i]}, 1);
         }
     }
     if (parser->two_number_lines == parser->stack_lines++) {
@@ -182,22 +188,56 @@ static bool read_line(struct parser *parser, struct pd_text line) {
     return true;
 }
 
+static bool read_austin_line(struct parser *parser, struct pd_text line) {
+    if (pd_text_starts(line, "# ")) {
+        return pd_austin_read_comment(&parser->austin, parser->reading, line);
+    }
+    struct pd_text stack = line;
+    struct pd_text word = pd_text_take_last_word(&stack);
+    struct pd_text frames = stack;
+    struct pd_value values[PD_AUSTIN_MOST_VALUES];
+    /* Without -o, the program's own output comes in between. */
+    bool is_sample = pd_text_drop_prefix(&frames, "P") && frames.size && pd_is_digit(frames.data[0]) &&
+                     pd_text_contains(frames, ";T");
+    size_t value_count = is_sample ? pd_austin_read_values(&parser->austin, word, values) : 0;
+    if (value_count) {
+        add_stack(parser->columns, stack, values, value_count);
+        parser->stack_lines++;
+    } else if (is_sample) {
+        pd_reading_skip_damaged(parser->reading);
+    } else {
+        skip_line(parser, line);
+    }
+    return true;
+}
+
 static bool read_columns(struct pd_reading *reading, size_t column_count) {
     struct parser parser = {.reading = reading, .column_count = column_count};
+    if (!reading->is_later_part) {
+        pd_buffer_add(&parser.start, pd_text_first(pd_source_peek(reading->source), PD_TITLE_CONTEXT_BYTES));
+    }
+    if (column_count == 1 && !reading->options->detail.text) {
+        parser.austin.mode = pd_austin_mode_of(pd_buffer_text(&parser.start));
+        reading->needs_whole_file |= parser.austin.mode != PD_NOT_AUSTIN;
+    }
     for (size_t i = 0; i < column_count; i++) {
         if (i) {
             pd_reading_next_run(reading);
         }
         parser.columns[i].profile = reading->profile;
-        pd_profile_metric(reading->profile, pd_text_of("samples"), PD_UNIT_COUNT, PD_KIND_SAMPLED);
-    }
-    if (!reading->is_later_part) {
-        pd_buffer_add(&parser.start, pd_text_first(pd_source_peek(reading->source), PD_TITLE_CONTEXT_BYTES));
+        if (parser.austin.mode) {
+            pd_austin_add_metrics(&parser.austin, reading->profile);
+        } else {
+            pd_profile_metric(reading->profile, pd_text_of("samples"), PD_UNIT_COUNT, PD_KIND_SAMPLED);
+        }
     }
     bool valid = true;
     struct pd_text line;
     while (valid && !pd_reading_is_abandoned(reading) && pd_source_line(reading->source, &line)) {
-        valid = !line.size || read_line(&parser, line);
+        valid = !line.size || (parser.austin.mode ? read_austin_line(&parser, line) : read_line(&parser, line));
+    }
+    if (parser.austin.mode) {
+        pd_austin_finish(&parser.austin, reading->profile);
     }
     if (column_count == 1 && parser.stack_lines && parser.two_number_lines == parser.stack_lines) {
         reading->needs_whole_file = true;
@@ -229,7 +269,7 @@ static bool probe(struct pd_text start) {
     struct pd_text rest = start;
     struct pd_text line;
     while (lines < PROBED_LINES && pd_text_take_line(&rest, &line)) {
-        if (!line.size) {
+        if (!line.size || pd_text_starts(line, "# ")) {
             continue;
         }
         struct pd_text stack = line;
@@ -242,7 +282,7 @@ static bool probe(struct pd_text start) {
         last_is_stack = has_count && pd_text_contains(stack, ";");
         lines++;
     }
-    return counted && (counted * 2 >= lines || last_is_stack);
+    return (counted && (counted * 2 >= lines || last_is_stack)) || pd_austin_mode_of(start);
 }
 
 static bool starts_record(struct pd_text line) {

@@ -12,6 +12,7 @@ library_sources += files(
   'firefox/frames.c',
   'firefox/tables.c',
   'folded.c',
+  'folded_austin.c',
   'fprof/fprof.c',
   'fprof/terms.c',
   'gperftools/go_frames.c',

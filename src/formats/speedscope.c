@@ -9,20 +9,10 @@
 #include "input/json.h"
 #include "read/frame_text.h"
 #include "read/reading.h"
+#include "read/units.h"
 
-static const struct unit {
-    const char *name;
-    const char *metric;
-    enum pd_unit unit;
-    double factor;
-} UNITS[] = {
-    {"none", "samples", PD_UNIT_COUNT, 1},
-    {"bytes", "bytes", PD_UNIT_BYTES, 1},
-    {"nanoseconds", "time", PD_UNIT_NANOSECONDS, 1},
-    {"microseconds", "time", PD_UNIT_NANOSECONDS, 1e3},
-    {"milliseconds", "time", PD_UNIT_NANOSECONDS, 1e6},
-    {"seconds", "time", PD_UNIT_NANOSECONDS, 1e9},
-};
+static const char *const METRIC_OF_UNIT[] = {
+    [PD_UNIT_COUNT] = "samples", [PD_UNIT_NANOSECONDS] = "time", [PD_UNIT_BYTES] = "bytes"};
 
 struct reader {
     struct pd_reading *reading;
@@ -31,7 +21,7 @@ struct reader {
 
     /* Of the entry of `profiles` that is being read. */
     size_t index;
-    const struct unit *unit;
+    struct pd_file_unit written;
     pd_id metric;
     pd_id thread;
     double start; /* in its unit */
@@ -91,13 +81,13 @@ static pd_id find_frame(const struct reader *reader, struct pd_json index) {
 }
 
 static double in_ns(const struct reader *reader, double value) {
-    return reader->unit->unit == PD_UNIT_NANOSECONDS ? round(value * reader->unit->factor) : PD_UNKNOWN;
+    return reader->written.unit == PD_UNIT_NANOSECONDS ? round(value * reader->written.scale) : PD_UNKNOWN;
 }
 
 /* `ongoing` is as in pd_occurrence. */
 static void charge(struct reader *reader, pd_id stack, double at, double cost, pd_id ongoing) {
     struct pd_new_sample sample = {stack, reader->thread,
-                                   PD_VALUES({reader->metric, pd_tidy(cost * reader->unit->factor)}),
+                                   PD_VALUES({reader->metric, pd_tidy(cost * reader->written.scale)}),
                                    .is_traced = ongoing != PD_NONE, .ongoing = ongoing};
     pd_new_sample_set_time(&sample, in_ns(reader, at), in_ns(reader, at + cost) - in_ns(reader, at));
     pd_profile_add_sample(reader->profile, sample);
@@ -145,7 +135,7 @@ static bool read_samples(struct reader *reader, struct pd_json samples, struct p
         charge(reader, stack, now, weight, PD_NONE);
         now += weight;
     }
-    if (reader->unit->unit != PD_UNIT_COUNT) {
+    if (reader->written.unit != PD_UNIT_COUNT) {
         reader->profile->metrics.items[reader->metric].sample_count += (double)count;
     }
     return !pd_json_next_item(&next_weight, &item) || refuse_lengths(reader, samples, weights);
@@ -207,15 +197,6 @@ static pd_id thread_of(struct pd_profile *profile, struct pd_text title) {
     return pd_profile_thread(profile, title, pd_text_of(""));
 }
 
-static const struct unit *unit_named(struct pd_text name) {
-    for (size_t i = 0; i < PD_COUNT_OF(UNITS); i++) {
-        if (pd_text_is(name, UNITS[i].name)) {
-            return &UNITS[i];
-        }
-    }
-    return NULL;
-}
-
 static bool read_profile(struct reader *reader, struct pd_json entry) {
     struct pd_text type = pd_json_text(pd_json_get(entry, "type"));
     struct pd_text unit = pd_json_text(pd_json_get(entry, "unit"));
@@ -224,8 +205,8 @@ static bool read_profile(struct reader *reader, struct pd_json entry) {
         return pd_reading_fail_file(reader->reading, "profiles[%zu].type: expected sampled or evented, found '%.*s'",
                                     reader->index, PD_SHOW(type));
     }
-    reader->unit = unit_named(unit);
-    if (!reader->unit) {
+    reader->written = pd_unit_spelled(unit);
+    if (reader->written.unit == PD_UNIT_COUNT && !pd_text_is(unit, "none")) {
         return pd_reading_fail_file(reader->reading,
                                     "profiles[%zu].unit: expected none, bytes, seconds, milliseconds, microseconds or "
                                     "nanoseconds, found '%.*s'",
@@ -236,8 +217,9 @@ static bool read_profile(struct reader *reader, struct pd_json entry) {
     if (pd_json_type(list) != PD_JSON_ARRAY) {
         return pd_reading_fail_file(reader->reading, "profiles[%zu]: expected a list of %s", reader->index, list_name);
     }
-    enum pd_kind kind = is_sampled || reader->unit->unit == PD_UNIT_COUNT ? PD_KIND_SAMPLED : PD_KIND_TRACED;
-    reader->metric = pd_profile_metric(reader->profile, pd_text_of(reader->unit->metric), reader->unit->unit, kind);
+    enum pd_kind kind = is_sampled || reader->written.unit == PD_UNIT_COUNT ? PD_KIND_SAMPLED : PD_KIND_TRACED;
+    reader->metric = pd_profile_metric(reader->profile, pd_text_of(METRIC_OF_UNIT[reader->written.unit]),
+                                       reader->written.unit, kind);
     reader->thread = thread_of(reader->profile, pd_json_text(pd_json_get(entry, "name")));
     double end;
     if (!pd_json_number(pd_json_get(entry, "startValue"), &reader->start)) {

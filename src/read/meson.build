@@ -5,6 +5,7 @@ library_sources += files(
   'demangling.c',
   'frame_text.c',
   'json_documents.c',
+  'markers.c',
   'parts.c',
   'perf_events.c',
   'read.c',
@@ -14,6 +15,7 @@ library_sources += files(
   'stack_table.c',
   'thread_frames.c',
   'titles.c',
+  'units.c',
   'v8_lines.c',
   'v8_profile.c',
 )

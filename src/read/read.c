@@ -9,6 +9,7 @@
 #include "model/graph.h"
 #include "read/demangling.h"
 #include "read/json_documents.h"
+#include "read/markers.h"
 #include "read/parts.h"
 
 static const struct pd_format *detect_directory(const char *path) {
@@ -142,7 +143,7 @@ static enum pd_read_outcome finish_runs(struct pd_reading *reading) {
     bool any_cost = false;
     PD_EACH (run, reading->runs) {
         if (!reading->options->detail.text) {
-            *run = pd_demangle_profile(*run, reading->format->has_parameters);
+            *run = pd_demangle_profile(pd_without_markers(*run), reading->format->has_parameters);
         }
         if (!finish_run(reading, *run)) {
             return PD_READ_FAILED;

@@ -53,6 +53,7 @@ static void start_run(struct parser *parser, struct pd_reading *reading) {
 
 static void release_run(struct parser *parser) {
     PD_RELEASE(parser->headings.formulas);
+    pd_table_release(&parser->headings.long_names);
     pd_callgrind_records_release(&parser->records);
     pd_callgrind_names_release(&parser->names);
 }

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "formats/callgrind/dialect.h"
+#include "read/units.h"
 
 enum { MOST_POSITIONS = 3 };
 
@@ -33,21 +34,48 @@ static bool is_simulated(struct pd_text event) {
     return false;
 }
 
-static struct pd_callgrind_event event_named(struct pd_reading *reading, enum pd_callgrind_producer producer,
-                                             struct pd_text name) {
-    enum pd_unit unit = PD_UNIT_COUNT;
-    double scale = 1;
-    if (pd_text_is(name, "Time_(10ns)")) {
-        unit = PD_UNIT_NANOSECONDS;
-        scale = 10;
-    } else if (pd_text_is(name, "Time_(µs)") || (producer == PD_CALLGRIND_XDEBUG && pd_text_is(name, "Time"))) {
-        unit = PD_UNIT_NANOSECONDS;
-        scale = 1000;
-    } else if (pd_text_is(name, "Memory_(bytes)") || (producer == PD_CALLGRIND_XDEBUG && pd_text_is(name, "Memory"))) {
-        unit = PD_UNIT_BYTES;
+/* `ms`, `Milliseconds`, `cpu(ms)`, `Time_(10ns)`, `sysTime (elapsed ms)` or `cpu in nanoseconds`. */
+static struct pd_file_unit unit_in(struct pd_text name) {
+    if (pd_text_drop_suffix(&name, ")") && pd_text_split_last(name, "(", NULL, &name)) {
+        name = pd_text_take_last_word(&name);
     }
+    pd_text_split_last(name, " in ", NULL, &name);
+    return pd_unit_spelled(name);
+}
+
+/* For events whose names state none. ruby-prof does not name itself. */
+static const struct {
+    enum pd_callgrind_producer producer;
+    const char *event;
+    const char *unit;
+} IMPLIED_UNITS[] = {
+    {PD_CALLGRIND_XDEBUG, "Time", "us"},     {PD_CALLGRIND_XDEBUG, "Memory", "bytes"},
+    {PD_CALLGRIND_OTHER, "wall_time", "us"}, {PD_CALLGRIND_OTHER, "process_time", "us"},
+    {PD_CALLGRIND_OTHER, "gc_time", "us"},
+};
+
+static struct pd_file_unit unit_of_event(const struct pd_profile *profile, const struct pd_callgrind_headings *headings,
+                                         struct pd_text name) {
+    pd_id long_name = pd_table_find(&headings->long_names, pd_key_of_text(name));
+    struct pd_file_unit stated = long_name == PD_NONE ? PD_PLAIN_COUNT : unit_in(pd_profile_text(profile, long_name));
+    if (stated.unit != PD_UNIT_COUNT) {
+        return stated;
+    }
+    for (size_t i = 0; i < PD_COUNT_OF(IMPLIED_UNITS); i++) {
+        if (headings->producer == IMPLIED_UNITS[i].producer && pd_text_is(name, IMPLIED_UNITS[i].event)) {
+            return pd_unit_spelled(pd_text_of(IMPLIED_UNITS[i].unit));
+        }
+    }
+    /* A lone letter may stand for anything. */
+    return name.size > 1 ? unit_in(name) : PD_PLAIN_COUNT;
+}
+
+static struct pd_callgrind_event event_named(struct pd_reading *reading, const struct pd_callgrind_headings *headings,
+                                             struct pd_text name) {
+    struct pd_file_unit written = unit_of_event(reading->profile, headings, name);
     enum pd_kind kind = is_simulated(name) ? PD_KIND_EXACT : PD_KIND_TRACED;
-    return (struct pd_callgrind_event){.metric = pd_reading_metric(reading, name, unit, kind), .scale = scale};
+    return (struct pd_callgrind_event){.metric = pd_reading_metric(reading, name, written.unit, kind),
+                                       .scale = written.scale};
 }
 
 static bool read_events(struct pd_reading *reading, struct pd_callgrind_headings *headings, struct pd_text names) {
@@ -59,7 +87,7 @@ static bool read_events(struct pd_reading *reading, struct pd_callgrind_headings
     }
     for (headings->event_count = 0; names.size; headings->event_count++) {
         struct pd_text name = pd_text_take_word(&names);
-        struct pd_callgrind_event event = event_named(reading, headings->producer, name);
+        struct pd_callgrind_event event = event_named(reading, headings, name);
         if (event.metric == PD_NONE) {
             return false;
         }
@@ -158,17 +186,16 @@ static pd_id thread_numbered(struct pd_profile *profile, struct pd_text number) 
 }
 
 /* `NAME [= FORMULA] [: LONG NAME]` */
-static bool read_event(struct pd_reading *reading, struct pd_callgrind_headings *headings, struct pd_text event) {
+static void read_event(struct pd_reading *reading, struct pd_callgrind_headings *headings, struct pd_text event) {
     struct pd_text long_name = {0};
     pd_text_split(event, ":", &event, &long_name);
     if (pd_text_contains(event, "=")) {
         PD_PUSH(headings->formulas, (struct pd_callgrind_formula){pd_profile_string(reading->profile, event),
                                                                   reading->source->line_number});
-    } else if (headings->producer == PD_CALLGRIND_PROFDIFF && pd_text_split_last(long_name, " in ", NULL, &long_name)) {
-        enum pd_unit unit = pd_text_is(long_name, "bytes") ? PD_UNIT_BYTES : PD_UNIT_NANOSECONDS;
-        return pd_reading_metric(reading, pd_text_trim(event), unit, PD_KIND_TRACED) != PD_NONE;
+    } else if (!pd_text_equal(pd_text_trim(event), pd_text_trim(long_name))) {
+        pd_table_set(&headings->long_names, pd_key_of_text(pd_text_trim(event)),
+                     pd_profile_string(reading->profile, pd_text_trim(long_name)));
     }
-    return true;
 }
 
 static void read_description(struct pd_callgrind_headings *headings, struct pd_text description) {
@@ -206,7 +233,7 @@ bool pd_callgrind_read_heading(struct pd_reading *reading, struct pd_callgrind_h
     } else if (pd_text_is(key, "thread")) {
         headings->thread = thread_numbered(reading->profile, value);
     } else if (pd_text_is(key, "event")) {
-        return read_event(reading, headings, value);
+        read_event(reading, headings, value);
     } else if (pd_text_is(key, "desc")) {
         read_description(headings, value);
     } else if (pd_text_is(key, "summary")) {

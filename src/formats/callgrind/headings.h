@@ -28,6 +28,7 @@ struct pd_callgrind_headings {
     size_t event_count;
     struct pd_callgrind_event events[PD_MAX_METRICS];
     PD_ARRAY(struct pd_callgrind_formula) formulas;
+    struct pd_table long_names; /* events' names to strings */
 
     /* Only profdiff's own files say these; see dialect.h. */
     bool is_from_stacks;

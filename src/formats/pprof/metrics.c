@@ -1,6 +1,6 @@
 #include "formats/pprof/metrics.h"
 
-#include <strings.h>
+#include "read/units.h"
 
 struct value_type {
     struct pd_text name;
@@ -9,44 +9,17 @@ struct value_type {
     double scale;
 };
 
-static const struct {
-    const char *singular;
-    const char *symbol;
-    enum pd_unit unit;
-    double scale;
-} UNITS[] = {
-    {"nanosecond", "ns", PD_UNIT_NANOSECONDS, 1},
-    {"microsecond", "us", PD_UNIT_NANOSECONDS, 1e3},
-    {"millisecond", "ms", PD_UNIT_NANOSECONDS, 1e6},
-    {"second", "s", PD_UNIT_NANOSECONDS, 1e9},
-    {"minute", "min", PD_UNIT_NANOSECONDS, 60e9},
-    {"hour", "hr", PD_UNIT_NANOSECONDS, 3600e9},
-    {"byte", "b", PD_UNIT_BYTES, 1},
-    {"kilobyte", "kb", PD_UNIT_BYTES, 0x1p10},
-    {"megabyte", "mb", PD_UNIT_BYTES, 0x1p20},
-    {"gigabyte", "gb", PD_UNIT_BYTES, 0x1p30},
-};
-
-static bool spells(struct pd_text text, const char *word) {
-    return text.size == strlen(word) && strncasecmp(text.data, word, text.size) == 0;
-}
-
 static bool read_value_type(const struct pd_pprof *pprof, struct pd_text message, struct value_type *type) {
     struct pd_wire_numbers fields;
-    *type = (struct value_type){.unit = PD_UNIT_COUNT, .scale = 1};
+    *type = (struct value_type){0};
     if (!pd_pprof_numbers(pprof, message, "value type", &fields) ||
         !pd_pprof_string(pprof, message, fields.of[PD_PPROF_VALUE_TYPE_TYPE], &type->name) ||
         !pd_pprof_string(pprof, message, fields.of[PD_PPROF_VALUE_TYPE_UNIT], &type->unit_name)) {
         return false;
     }
-    struct pd_text singular = type->unit_name;
-    pd_text_drop_suffix(&singular, "s");
-    for (size_t i = 0; i < PD_COUNT_OF(UNITS); i++) {
-        if (spells(singular, UNITS[i].singular) || spells(type->unit_name, UNITS[i].symbol)) {
-            type->unit = UNITS[i].unit;
-            type->scale = UNITS[i].scale;
-        }
-    }
+    struct pd_file_unit spelled = pd_unit_spelled(type->unit_name);
+    type->unit = spelled.unit;
+    type->scale = spelled.scale;
     return true;
 }
 
