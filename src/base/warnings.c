@@ -36,6 +36,8 @@ static const struct {
     [PD_WARNING_VERSION_ORDER] = {"version-order", false},
     [PD_WARNING_UNMARKED_PEAK] = {"unmarked-peak", false},
     [PD_WARNING_UNSEEN_ALLOCATIONS] = {"unseen-allocations", false},
+    [PD_WARNING_UNTIMED_WORK] = {"untimed-work", false},
+    [PD_WARNING_HIDDEN_BENCHMARK] = {"hidden-benchmark", false},
 };
 
 void pd_warn(pd_warnings *warnings, enum pd_warning_code code, const char *file, uint64_t line, const char *format,

@@ -38,6 +38,8 @@ enum pd_warning_code {
     PD_WARNING_VERSION_ORDER,        /* a history's operands seem not to be oldest first */
     PD_WARNING_UNMARKED_PEAK,        /* massif did not record the stacks of its highest snapshot */
     PD_WARNING_UNSEEN_ALLOCATIONS,   /* heaptrack missed a program that the command started, or one's end */
+    PD_WARNING_UNTIMED_WORK,         /* a benchmark's profile holds work that its timer leaves out */
+    PD_WARNING_HIDDEN_BENCHMARK,     /* one is too quick to show in the sum of several */
 };
 
 struct pd_warning {

@@ -19,7 +19,8 @@ const struct pd_option pd_recording_options[] = {
     {"warmup", 'w', "N", "Unrecorded runs of each command before those (default: 1)",
      PD_COUNT(record.plan.warmups, 0, UINT_MAX)},
     {"profiler", 'p', "NAME",
-     "perf, callgrind, gperftools, py-spy, cprofile, yappi, node, xdebug, heaptrack, or a command with {output} in it "
+     "perf, callgrind, gperftools, py-spy, cprofile, yappi, node, xdebug, go, heaptrack, or a command with {output} in "
+     "it "
      "(default: by the command and what is installed)",
      PD_TEXT(record.plan.settings.choice)},
     {"rate", 0, "HZ", "Samples a second, for a sampling profiler",
@@ -30,7 +31,7 @@ const struct pd_option pd_recording_options[] = {
     {"stack-size", 0, "BYTES", "How much of the stack perf copies with each sample, for dwarf (default: 16384)",
      PD_COUNT(record.plan.settings.stack_bytes, LEAST_STACK_BYTES, PD_MOST_STACK_BYTES)},
     {"clock", 0, "cpu|wall",
-     "Which time node and cprofile measure (default: wall), or the profiler in a --profiler command (default: cpu)",
+     "Which time node, cprofile and go measure (default: wall), or the profiler in a --profiler command (default: cpu)",
      PD_CHOICE(record.plan.settings.clock), PD_GIVEN(record.plan.settings.has_clock)},
     {"work-pattern", 0, "REGEX",
      "Read the count of requests, iterations or items from the command's output, as in '(\\d+) requests'",

@@ -5,7 +5,7 @@
 /* Within a language, the preferred one comes first. */
 static const struct pd_profiler *const PROFILERS[] = {
     &pd_profiler_perf,  &pd_profiler_callgrind, &pd_profiler_gperftools, &pd_profiler_py_spy,    &pd_profiler_cprofile,
-    &pd_profiler_yappi, &pd_profiler_node,      &pd_profiler_xdebug,     &pd_profiler_heaptrack,
+    &pd_profiler_yappi, &pd_profiler_node,      &pd_profiler_xdebug,     &pd_profiler_heaptrack, &pd_profiler_go,
 };
 
 static const char *const INTERPRETERS[] = {[PD_PYTHON] = "python", [PD_JAVASCRIPT] = "node", [PD_PHP] = "php"};

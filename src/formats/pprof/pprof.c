@@ -3,8 +3,12 @@
 #include "formats/pprof/samples.h"
 #include "read/allocator_frames.h"
 
-/* The sample types of Go, jemalloc and tcmalloc. The last leaves its own frames for the viewer to drop. */
+/* The sample types of Go, jemalloc and tcmalloc. The last leaves its own frames for the viewer to drop. Where there
+ * is time too, the allocator's frames have a cost of their own. */
 static bool is_heap_profile(const struct pd_profile *profile) {
+    if (profile->metrics.items[profile->default_metric].unit == PD_UNIT_NANOSECONDS) {
+        return false;
+    }
     PD_EACH (metric, profile->metrics) {
         struct pd_text name = pd_text_of(metric->name);
         if (pd_text_is(name, "inuse_space") || pd_text_is(name, "alloc_space") || pd_text_is(name, "space")) {
