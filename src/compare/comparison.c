@@ -1,5 +1,6 @@
 #include "compare/comparison.h"
 
+#include "base/number.h"
 #include "compare/overall.h"
 
 /* A callee's total passes to its callers. If theirs changed the same way, the work itself came or went. */
@@ -91,6 +92,20 @@ static struct pd_overall judge_overall(const struct pd_comparison *comparison, s
                                                 &comparison->overall_parameters)};
 }
 
+/* The largest error that any run states under this key, as a share of the base. */
+static double stated_error(struct pd_selection selection, const char *key) {
+    const struct pd_study *whole = selection.study->whole;
+    double largest = 0;
+    for (size_t side = 0; side < whole->side_count; side++) {
+        PD_EACH (run, whole->sides[side].set->runs) {
+            double error;
+            largest = pd_parse_number(pd_metadata_get(&run->metadata, key), &error) ? fmax(largest, error) : largest;
+        }
+    }
+    struct pd_selection all = {.study = whole, .metric = selection.metric};
+    return largest > 0 && pd_selected_metric(all)->is_peak ? fmin(largest / pd_overall_figure(all, PD_BASE), 1) : 0;
+}
+
 struct pd_parameters pd_choose_parameters(struct pd_selection selection, bool is_exact,
                                           struct pd_comparison_options options) {
     struct pd_parameters parameters = is_exact ? PD_EXACT_PARAMETERS : PD_NOISY_PARAMETERS;
@@ -98,6 +113,9 @@ struct pd_parameters pd_choose_parameters(struct pd_selection selection, bool is
         pd_lower_floors(&parameters,
                         options.threshold / (options.is_share ? 1 : fabs(pd_overall_figure(selection, PD_BASE))));
     }
+    parameters.least_share = fmax(parameters.least_share, stated_error(selection, PD_KEY_FUNCTION_ERROR));
+    parameters.overall_least_change =
+        fmax(parameters.overall_least_change, stated_error(selection, PD_KEY_OVERALL_ERROR));
     if (options.has_threshold && options.threshold == 0) {
         parameters.most_call_overhead = 0;
     }

@@ -28,6 +28,18 @@ static bool refuse_node(const struct tree *tree, struct pd_json node, const char
                                       expected);
 }
 
+/* A script that was collected before the profile was written leaves its functions without a place, like built-ins. Only
+ * the script's id tells that they are the program's. A column stands for that, since no built-in has one. */
+static pd_frame_id mark_if_of_lost_script(struct pd_profile *profile, struct pd_json node, pd_frame_id frame) {
+    struct pd_function function = profile->functions.items[profile->frames.items[frame].function];
+    if (function.file || function.line) {
+        return frame;
+    }
+    struct pd_text script = pd_json_text(pd_json_get(pd_json_get(node, "callFrame"), "scriptId"));
+    function.variant = script.size && !pd_text_is(script, "0");
+    return pd_profile_plain_frame(profile, pd_profile_function_of_ids(profile, function));
+}
+
 static bool open_node(struct tree *tree, struct pd_json node) {
     struct pd_profile *profile = tree->v8.reading->profile;
     struct pd_json children = pd_json_get(node, "children");
@@ -43,7 +55,8 @@ static bool open_node(struct tree *tree, struct pd_json node) {
         return refuse_node(tree, node, "a list of children");
     }
     pd_stack_id stack = tree->open.count ? PD_LAST(tree->open).stack : PD_ROOT;
-    stack = frame == PD_NONE ? stack : pd_stacks_push(&profile->stacks, stack, frame);
+    stack = frame == PD_NONE ? stack
+                             : pd_stacks_push(&profile->stacks, stack, mark_if_of_lost_script(profile, node, frame));
     if (size > 0) {
         pd_profile_add_sample(profile, (struct pd_new_sample){stack, PD_EMPTY_CONTEXT, PD_VALUES({0, size})});
         tree->least_size = fmin(tree->least_size, size);

@@ -42,8 +42,68 @@ bool pd_path_in_ruby_library(struct pd_text path) {
     return is_inside && !CONTAINS_ANY(path, "/gems/", "/vendor_ruby/", "/site_ruby/");
 }
 
+/* Valgrind prints files without their directories. These are libstdc++'s and glibc's that allocate. */
+static bool is_bare_library_file(struct pd_text path) {
+    static const char *const NAMES[] = {"new_allocator.h",
+                                        "allocator.h",
+                                        "alloc_traits.h",
+                                        "allocated_ptr.h",
+                                        "basic_string.h",
+                                        "hashtable.h",
+                                        "hashtable_policy.h",
+                                        "unordered_map.h",
+                                        "unordered_set.h",
+                                        "forward_list.h",
+                                        "unique_ptr.h",
+                                        "shared_ptr.h",
+                                        "shared_ptr_base.h",
+                                        "std_function.h",
+                                        "std_thread.h",
+                                        "invoke.h",
+                                        "predefined_ops.h",
+                                        "charconv.h",
+                                        "fstream",
+                                        "sstream",
+                                        "ostream",
+                                        "istream",
+                                        "functional",
+                                        "tuple",
+                                        "optional",
+                                        "variant",
+                                        "any",
+                                        "future",
+                                        "new",
+                                        "strdup.c",
+                                        "strndup.c",
+                                        "asprintf.c",
+                                        "vasprintf.c",
+                                        "iofopen.c",
+                                        "iogetdelim.c",
+                                        "iofwrite.c",
+                                        "ioputs.c",
+                                        "filedoalloc.c",
+                                        "fileops.c",
+                                        "genops.c",
+                                        "vfprintf-internal.c",
+                                        "msort.c",
+                                        "opendir.c",
+                                        "cxa_atexit.c",
+                                        "allocatestack.c",
+                                        "pthread_create.c",
+                                        "rtld-malloc.h"};
+    if (pd_text_basename(path).size != path.size) {
+        return false;
+    }
+    bool is_known = pd_text_starts(path, "dl-") || pd_text_ends(path, ".tcc") ||
+                    (pd_text_starts(path, "stl_") && pd_text_ends(path, ".h"));
+    for (size_t i = 0; !is_known && i < PD_COUNT_OF(NAMES); i++) {
+        is_known = pd_text_is(path, NAMES[i]);
+    }
+    return is_known;
+}
+
 bool pd_path_in_compiler_library(struct pd_text path) {
-    return pd_text_starts(path, "/rustc/") ||
+    return is_bare_library_file(path) || pd_text_starts(path, "/rustc/") ||
            CONTAINS_ANY(path, "/include/c++/", "/libstdc++-v3/", "/lib/gcc/", "/lib/clang/", "/usr/include/bits/",
                         "-linux-gnu/bits/", "/sysdeps/", "/rustlib/src/", "/rust/deps/");
 }

@@ -214,7 +214,7 @@ static bool is_inlined_library(const struct pd_platform *platform, struct pd_fun
 /* Evaluated code has no file either, but it has a line. */
 static bool is_v8_built_in(const struct pd_platform *platform, struct pd_function_text function) {
     return platform->signs & PD_SHOWS_CPUPROFILE && platform->signs & PD_SHOWS_SCRIPTS && !function.file.size &&
-           !function.line;
+           !function.line && !function.variant;
 }
 
 static enum pd_origin origin_of_compiled(const struct pd_platform *platform, struct pd_function_text function) {

@@ -12,6 +12,11 @@
 #define PD_KEY_URL "url"
 extern const char *const PD_COMMON_KEYS[4];
 
+/* For a profiler that is exact but for known bounds: by how much its overall total, and a function's cost, may be off.
+ */
+#define PD_KEY_OVERALL_ERROR "overall error"
+#define PD_KEY_FUNCTION_ERROR "function error"
+
 struct pd_metadata_entry {
     char *key;
     char *value;

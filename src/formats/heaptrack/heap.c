@@ -12,6 +12,12 @@ void pd_heap_add_metrics(struct pd_reading *reading) {
 }
 
 void pd_heap_charge_changes(struct pd_heap *heap, struct pd_profile *profile, uint64_t start_ms, uint64_t end_ms) {
+    double events = 0;
+    PD_EACH (id, heap->changed) {
+        events += (double)(heap->sites.items[*id].allocations + heap->sites.items[*id].releases);
+    }
+    double ns_per_event = (double)(end_ms - start_ms) * 1e6 / fmax(events, 1);
+    double events_before = 0;
     PD_EACH (id, heap->changed) {
         struct pd_allocation_site *site = &heap->sites.items[*id];
         double size = (double)site->size;
@@ -20,7 +26,10 @@ void pd_heap_charge_changes(struct pd_heap *heap, struct pd_profile *profile, ui
                                        PD_VALUES({ALLOCATED, allocations * size}, {ALLOCATIONS, allocations},
                                                  {TEMPORARY, (double)site->temporaries},
                                                  {LEAKED, (allocations - (double)site->releases) * size})};
-        pd_new_sample_set_time(&sample, (double)start_ms * 1e6, (double)(end_ms - start_ms) * 1e6);
+        double offset_ns = round(events_before * ns_per_event);
+        events_before += allocations + (double)site->releases;
+        pd_new_sample_set_time(&sample, (double)start_ms * 1e6 + offset_ns,
+                               round(events_before * ns_per_event) - offset_ns);
         pd_profile_add_sample(profile, sample);
         site->allocations = site->releases = site->temporaries = 0;
     }

@@ -75,7 +75,8 @@ static inline bool pd_heap_free(struct pd_heap *heap, pd_id id) {
 
 void pd_heap_add_metrics(struct pd_reading *reading);
 
-/* Gives the profile what happened since the last call, as having taken these milliseconds. */
+/* Gives the profile what happened since the last call, between two readings of the clock. The sites share that time
+ * by their numbers of events, in the order of their first. */
 void pd_heap_charge_changes(struct pd_heap *heap, struct pd_profile *profile, uint64_t start_ms, uint64_t end_ms);
 
 /* Once, at the end. */

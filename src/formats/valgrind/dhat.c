@@ -11,7 +11,7 @@
 #include "read/allocator_frames.h"
 #include "read/reading.h"
 
-enum { FILE_VERSION = 2 };
+enum { FILE_VERSION = 2, DEFAULT_NUM_CALLERS = 12 };
 
 struct cost_field {
     const char *mode; /* the end of its name, which also covers `rust-heap` and `rust-ad-hoc` */
@@ -36,6 +36,7 @@ struct dhat {
     pd_context_id context;
     pd_valgrind_frames table;
     pd_valgrind_frames stack;
+    double cut_cost; /* of the first metric, on stacks that lack their outer callers */
 };
 
 static bool read_header(struct dhat *dhat, struct pd_json document) {
@@ -89,9 +90,35 @@ static bool read_stack(struct dhat *dhat, struct pd_json numbers, size_t index) 
     return is_sound || pd_reading_fail_file(dhat->reading, "pps[%zu].fs: expected a list of places in ftbl", index);
 }
 
+/* Nothing marks where --num-callers ended a stack. */
+static bool seems_cut(const struct dhat *dhat) {
+    static const char *const STARTS[] = {"main",   "(below main)", "_start",   "clone",
+                                         "clone3", "start_thread", "[unknown]"};
+    if (dhat->stack.count < DEFAULT_NUM_CALLERS) {
+        return false;
+    }
+    struct pd_text outermost =
+        pd_profile_function_text(dhat->reading->profile, PD_LAST(dhat->stack).frame.function).name;
+    bool is_whole = false;
+    for (size_t i = 0; i < PD_COUNT_OF(STARTS); i++) {
+        is_whole |= pd_text_is(outermost, STARTS[i]);
+    }
+    return !is_whole;
+}
+
+static void warn_of_cut_stacks(const struct dhat *dhat) {
+    double total = pd_metric_total(dhat->reading->profile->metrics.items);
+    if (dhat->cut_cost > total / 2) {
+        pd_reading_warn(dhat->reading, PD_WARNING_BROKEN_STACKS, 0,
+                        "%.0f%% of the cost lacks its outer callers, so totals and paths are wrong while self costs "
+                        "hold; record with a higher --num-callers, such as 100",
+                        100 * dhat->cut_cost / total);
+    }
+}
+
 static bool read_program_point(struct dhat *dhat, struct pd_json point, size_t index) {
     struct pd_profile *profile = dhat->reading->profile;
-    struct pd_value values[PD_COUNT_OF(COST_FIELDS)];
+    struct pd_value values[PD_COUNT_OF(COST_FIELDS)] = {0};
     for (pd_metric_id metric = 0; metric < profile->metrics.count; metric++) {
         values[metric].metric = metric;
         if (!pd_json_number(pd_json_get(point, dhat->keys[metric]), &values[metric].cost) || values[metric].cost < 0) {
@@ -101,6 +128,7 @@ static bool read_program_point(struct dhat *dhat, struct pd_json point, size_t i
     if (!read_stack(dhat, pd_json_get(point, "fs"), index)) {
         return false;
     }
+    dhat->cut_cost += seems_cut(dhat) ? values[0].cost : 0;
     pd_stack_id stack = pd_valgrind_stack(profile, &dhat->stack);
     pd_profile_add_sample(profile, (struct pd_new_sample){stack, dhat->context, values, profile->metrics.count});
     return true;
@@ -116,7 +144,10 @@ static bool read_json(struct pd_reading *reading, const struct pd_json *document
     for (size_t index = 0; done && pd_json_next_item(&items, &point); index++) {
         done = read_program_point(&dhat, point, index);
     }
-    pd_drop_allocator_frames(reading->profile);
+    if (done) {
+        pd_drop_allocator_frames(reading->profile);
+        warn_of_cut_stacks(&dhat);
+    }
     PD_RELEASE(dhat.table);
     PD_RELEASE(dhat.stack);
     return done;

@@ -15,7 +15,10 @@
 #include "read/allocator_frames.h"
 
 /* By default massif marks a new peak only when it passes the last by 1%. */
-static const double PEAK_INACCURACY = 1.01;
+static const double DEFAULT_INACCURACY = 0.01;
+
+/* The threshold applies to each call site. So many of one function are taken to cross it together, at most. */
+enum { MOST_CROSSING_SITES = 3 };
 
 enum field { SNAPSHOT, TIME, HEAP, PADDING, STACKS, TREE, FIELD_COUNT };
 
@@ -33,6 +36,8 @@ struct snapshot {
 struct run {
     struct pd_reading *reading;
     enum field expected; /* FIELD_COUNT inside a tree */
+    double inaccuracy;
+    bool has_heading; /* which heaptrack_print 1.4 writes last */
     bool has_snapshots;
     bool is_heaptracks; /* which marks no peak */
     struct snapshot current;
@@ -51,11 +56,11 @@ static void finish_snapshot(struct run *run) {
     struct snapshot *current = &run->current;
     run->has_fallen |= current->heap_bytes < run->highest.heap_bytes;
     run->has_mark |= current->is_marked;
-    if (current->is_marked || is_higher(current, &run->highest, run->highest.is_marked ? PEAK_INACCURACY : 1)) {
+    if (current->is_marked || is_higher(current, &run->highest, run->highest.is_marked ? 1 + run->inaccuracy : 1)) {
         run->highest = (struct snapshot){current->heap_bytes, current->all_bytes, current->is_marked};
     }
     if (current->is_marked ||
-        (current->tree.nodes.count && is_higher(current, &run->best, run->best.is_marked ? PEAK_INACCURACY : 1))) {
+        (current->tree.nodes.count && is_higher(current, &run->best, run->best.is_marked ? 1 + run->inaccuracy : 1))) {
         struct snapshot former = run->best;
         run->best = *current;
         *current = former;
@@ -105,7 +110,14 @@ static void read_heading_line(struct run *run, struct pd_text line) {
         pd_metadata_set(&run->reading->profile->metadata, PD_KEY_COMMAND, line);
     } else if (pd_text_drop_prefix(&line, "time_unit:")) {
         run->is_heaptracks = pd_text_is(pd_text_trim(line), "s");
-    } else if (!pd_text_starts(line, "desc:")) {
+    } else if (pd_text_drop_prefix(&line, "desc:")) {
+        run->has_heading = true;
+        double percent;
+        if (pd_text_split_last(line, "--peak-inaccuracy=", NULL, &line) &&
+            pd_parse_number(pd_text_take_word(&line), &percent)) {
+            run->inaccuracy = fmax(0, percent / 100);
+        }
+    } else {
         pd_reading_skip_stray(run->reading, line);
     }
 }
@@ -130,14 +142,31 @@ static bool read_line(struct run *run, struct pd_text line) {
                                    PD_SHOW(line));
         }
         return field < FIELD_COUNT ? read_field(run, field, value) : read_node(run, line);
-    } else if (!line.size || line.data[0] == '#') {
-        return true;
-    } else if (run->has_snapshots) {
-        pd_reading_skip_stray(reading, line);
-    } else {
+    } else if (line.size && line.data[0] != '#') {
         read_heading_line(run, line);
     }
     return true;
+}
+
+static void state_error(struct pd_profile *profile, const char *key, double bytes) {
+    char *text = pd_format("%.0f", bytes);
+    pd_metadata_set(&profile->metadata, key, pd_text_of(text));
+    free(text);
+}
+
+/* Without these bounds, a function that only crosses the threshold would count as added or removed. */
+static void state_errors(const struct run *run, struct pd_massif_totals tree, double stackless_bytes) {
+    double missed = run->inaccuracy * tree.bytes;
+    double hidden = fmin(tree.bytes_below_threshold, MOST_CROSSING_SITES * tree.threshold * tree.bytes);
+    state_error(run->reading->profile, PD_KEY_OVERALL_ERROR, missed);
+    state_error(run->reading->profile, PD_KEY_FUNCTION_ERROR, missed + hidden + stackless_bytes);
+    if (tree.bytes_below_threshold > 0) {
+        pd_reading_warn(
+            run->reading, PD_WARNING_BROKEN_STACKS, 0,
+            "%.3g%% of the peak is below massif's threshold and lacks its function or callers, so a function "
+            "must change by %.2g%% of the peak for a verdict; record with --threshold=0 --peak-inaccuracy=0",
+            100 * tree.bytes_below_threshold / tree.bytes, 100 * (missed + hidden) / tree.bytes);
+    }
 }
 
 static void finish_run(struct run *run) {
@@ -153,9 +182,10 @@ static void finish_run(struct run *run) {
                                         : "no snapshot is marked as the peak, so the highest stands for it; either the "
                                           "program released nothing, or the file is cut short");
     }
-    double listed = pd_massif_tree_charge(&run->best.tree, reading);
+    struct pd_massif_totals tree = pd_massif_tree_charge(&run->best.tree, reading->profile);
     pd_drop_allocator_frames(reading->profile);
-    double unlisted = run->highest.heap_bytes - listed;
+    double unlisted = fmax(0, run->highest.heap_bytes - tree.bytes);
+    state_errors(run, tree, unlisted);
     if (unlisted > 0) {
         pd_profile_add_sample(reading->profile,
                               (struct pd_new_sample){PD_ROOT, PD_EMPTY_CONTEXT, PD_VALUES({peak, unlisted})});
@@ -169,14 +199,14 @@ static void finish_run(struct run *run) {
 static void release_run(struct run *run) {
     pd_massif_tree_release(&run->current.tree);
     pd_massif_tree_release(&run->best.tree);
-    *run = (struct run){run->reading};
+    *run = (struct run){run->reading, .inaccuracy = DEFAULT_INACCURACY};
 }
 
 static bool read_massif(struct pd_reading *reading) {
-    struct run run = {reading};
+    struct run run = {reading, .inaccuracy = DEFAULT_INACCURACY};
     bool done = true;
     for (struct pd_text line; done && pd_source_line(reading->source, &line);) {
-        if (run.has_snapshots && pd_text_starts(line, "desc:")) {
+        if (run.has_heading && run.has_snapshots && pd_text_starts(line, "desc:")) {
             finish_run(&run);
             release_run(&run);
             pd_reading_next_run(reading);
@@ -194,10 +224,10 @@ static bool read_massif(struct pd_reading *reading) {
 static bool probe_massif(struct pd_text start) {
     enum { MOST_HEADING_LINES = 200 };
     struct pd_text line;
-    bool has_command = false;
+    bool has_opening = false;
     for (int i = 0; i < MOST_HEADING_LINES && pd_text_take_line(&start, &line); i++) {
-        has_command |= pd_text_starts(line, "cmd:");
-        if (has_command && pd_text_starts(line, "time_unit:")) {
+        has_opening |= pd_text_starts(line, "cmd:") || pd_text_starts(line, KEYS[SNAPSHOT]);
+        if (has_opening && (pd_text_starts(line, "time_unit:") || pd_text_starts(line, KEYS[HEAP]))) {
             return true;
         }
     }

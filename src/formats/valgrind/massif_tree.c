@@ -49,17 +49,24 @@ bool pd_massif_tree_add(struct pd_massif_tree *tree, struct pd_reading *reading,
     return true;
 }
 
-static bool is_below_threshold(struct pd_text label) {
-    return pd_text_starts(label, "in ") && pd_text_contains(label, "threshold");
+/* `in 2 places, all below massif's threshold (1.00%)` */
+static bool is_below_threshold(struct pd_text label, double *threshold) {
+    if (!pd_text_starts(label, "in ") || !pd_text_split(label, "threshold", NULL, &label)) {
+        return false;
+    }
+    double percent;
+    pd_text_drop_prefix(&label, " (");
+    pd_text_drop_suffix(&label, ")");
+    pd_text_drop_suffix(&label, "%");
+    *threshold = pd_parse_number(label, &percent) ? percent / 100 : 1;
+    return true;
 }
 
-double pd_massif_tree_charge(const struct pd_massif_tree *tree, struct pd_reading *reading) {
-    struct pd_profile *profile = reading->profile;
+struct pd_massif_totals pd_massif_tree_charge(const struct pd_massif_tree *tree, struct pd_profile *profile) {
     const struct pd_massif_node *nodes = tree->nodes.items;
     pd_valgrind_frames path = {0}; /* from the allocator's caller outwards */
     pd_ids path_nodes = {0};
-    double total = 0;
-    double unlisted = 0;
+    struct pd_massif_totals totals = {0};
     for (pd_id id = 0; id < tree->nodes.count; id++) {
         while (path.count && PD_LAST(path_nodes) != nodes[id].parent) {
             path_nodes.count = --path.count;
@@ -67,9 +74,11 @@ double pd_massif_tree_charge(const struct pd_massif_tree *tree, struct pd_readin
         struct pd_text label =
             pd_text_first(pd_text_after(pd_buffer_text(&tree->labels), nodes[id].label_start), nodes[id].label_size);
         double bytes = (double)nodes[id].own_bytes;
-        if (is_below_threshold(label)) {
-            unlisted += bytes;
-        } else if (id) {
+        if (is_below_threshold(label, &totals.threshold)) {
+            totals.bytes_below_threshold += bytes;
+        } else if (!id) {
+            totals.bytes_below_threshold += bytes; /* no function has them either */
+        } else {
             PD_PUSH(path, pd_valgrind_frame_of(profile, label));
             PD_PUSH(path_nodes, id);
         }
@@ -77,17 +86,11 @@ double pd_massif_tree_charge(const struct pd_massif_tree *tree, struct pd_readin
             pd_stack_id stack = pd_valgrind_stack(profile, &path);
             pd_profile_add_sample(profile, (struct pd_new_sample){stack, PD_EMPTY_CONTEXT, PD_VALUES({0, bytes})});
         }
-        total += bytes;
-    }
-    if (unlisted > 0) {
-        pd_reading_warn(reading, PD_WARNING_BROKEN_STACKS, 0,
-                        "%.3g%% of the peak is below massif's threshold, and lacks its function or callers, so small "
-                        "functions can seem added or removed; record with --threshold=0",
-                        100 * unlisted / total);
+        totals.bytes += bytes;
     }
     PD_RELEASE(path);
     PD_RELEASE(path_nodes);
-    return total;
+    return totals;
 }
 
 void pd_massif_tree_release(struct pd_massif_tree *tree) {

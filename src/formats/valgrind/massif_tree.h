@@ -33,8 +33,14 @@ static inline bool pd_massif_tree_is_whole(const struct pd_massif_tree *tree) {
     return tree->nodes.count && !tree->open.count;
 }
 
-/* Adds its bytes to the profile's only metric, and gives their sum. */
-double pd_massif_tree_charge(const struct pd_massif_tree *tree, struct pd_reading *reading);
+struct pd_massif_totals {
+    double bytes;
+    double bytes_below_threshold;
+    double threshold; /* as a share; 0 if nothing is below it */
+};
+
+/* Adds its bytes to the profile's only metric. */
+struct pd_massif_totals pd_massif_tree_charge(const struct pd_massif_tree *tree, struct pd_profile *profile);
 
 void pd_massif_tree_release(struct pd_massif_tree *tree);
 
