@@ -3,7 +3,7 @@
 #include "formats/perf_script/syntax.h"
 #include "model/contexts.h"
 #include "model/merge.h"
-#include "read/perf_events.h"
+#include "read/perf_event_names.h"
 #include "symbols/addr2line.h"
 
 struct pd_read_options pd_collapse_reading(const struct pd_collapse_options *options, pd_warnings *warnings) {
@@ -20,11 +20,12 @@ static pd_id find_event(const struct pd_profile *profile, const char *event) {
     /* A lone event is the first metric, even where that is called `samples`. */
     struct pd_text lone = pd_metadata_get(&profile->metadata, PD_KEY_EVENT);
     if (lone.size) {
-        return pd_text_is(lone, event) || pd_text_is(pd_perf_event_name(lone), event) ? 0 : PD_NONE;
+        return pd_text_is(lone, event) || pd_text_is(pd_perf_event_parts(lone).name, event) ? 0 : PD_NONE;
     }
     pd_id found = pd_profile_find_metric(profile, pd_text_of(event));
     for (pd_id metric = 0; metric < profile->metrics.count && found == PD_NONE; metric++) {
-        found = pd_text_is(pd_perf_event_name(pd_text_of(profile->metrics.items[metric].name)), event) ? metric : found;
+        found = pd_text_is(pd_perf_event_parts(pd_text_of(profile->metrics.items[metric].name)).name, event) ? metric
+                                                                                                             : found;
     }
     return found;
 }

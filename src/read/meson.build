@@ -7,6 +7,7 @@ library_sources += files(
   'json_documents.c',
   'markers.c',
   'parts.c',
+  'perf_event_names.c',
   'perf_events.c',
   'read.c',
   'reading.c',

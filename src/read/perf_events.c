@@ -1,46 +1,24 @@
 #include "read/perf_events.h"
 
+#include "base/bounds.h"
+#include "read/perf_event_names.h"
+
 /* While reading, the count of all records is the first metric; it takes its place at the end afterwards. */
 enum { RECORDS = 0 };
 
-static bool is_modifiers(struct pd_text text) {
-    for (size_t i = 0; i < text.size; i++) {
-        if (!text.data[i] || !strchr("ukhIGHpPSDWebR", text.data[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
-struct pd_text pd_perf_event_name(struct pd_text event) {
-    struct pd_text name;
-    struct pd_text rest;
-    if (pd_text_split_last(event, ":", &name, &rest) && is_modifiers(rest)) {
-        event = name;
-    }
-    struct pd_text terms;
-    if (!pd_text_split(event, "/", &name, &rest) || !pd_text_split_last(rest, "/", &terms, NULL)) {
-        return event;
-    }
-    struct pd_text first = terms;
-    pd_text_split(terms, ",", &first, NULL);
-    if (first.size && !pd_text_contains(first, "=")) {
-        /* `cpu_core/cycles:u/` names the unit first, and may keep its modifiers inside. */
-        return pd_text_split_last(first, ":", &name, &rest) && is_modifiers(rest) ? name : first;
-    }
-    /* `cpu/event=0x3c/` has no other name than its terms. */
-    bool is_raw = pd_text_starts(first, "event=") || pd_text_starts(first, "config=");
-    return is_raw ? pd_text_between(event.data, pd_text_end(terms) + 1) : name;
+static bool is_clock(struct pd_text name) {
+    return pd_text_is(name, "cpu-clock") || pd_text_is(name, "task-clock");
 }
 
 pd_id pd_perf_event_metric(struct pd_reading *reading, struct pd_text event, bool has_periods) {
     pd_profile_metric(reading->profile, pd_text_of("samples"), PD_UNIT_COUNT, PD_KIND_SAMPLED);
-    struct pd_text name = reading->options->detail.text ? event : pd_perf_event_name(event);
-    bool is_time = has_periods && (pd_text_is(name, "cpu-clock") || pd_text_is(name, "task-clock"));
-    if (!name.size) {
-        name = pd_text_of(has_periods ? "period" : "samples");
-    }
-    return pd_reading_metric(reading, name, is_time ? PD_UNIT_NANOSECONDS : PD_UNIT_COUNT, PD_KIND_SAMPLED);
+    struct pd_text name = reading->options->detail.text ? event : pd_perf_event_parts(event).name;
+    /* These have the time of a wait or a run as their period. */
+    bool is_measured = has_periods && (pd_text_is(name, PD_PERF_OFF_CPU) || pd_text_starts(name, "sched:sched_stat_"));
+    bool is_time = is_measured || (has_periods && is_clock(name));
+    return pd_reading_metric(reading, name.size ? event : pd_text_of(has_periods ? "period" : "samples"),
+                             is_time ? PD_UNIT_NANOSECONDS : PD_UNIT_COUNT,
+                             is_measured ? PD_KIND_TRACED : PD_KIND_SAMPLED);
 }
 
 void pd_perf_events_add(struct pd_profile *profile, struct pd_new_sample record, pd_id metric, double period) {
@@ -54,32 +32,165 @@ void pd_perf_events_add(struct pd_profile *profile, struct pd_new_sample record,
     pd_profile_add_sample(profile, record);
 }
 
-bool pd_perf_events_finish(struct pd_reading *reading) {
+static struct pd_perf_event_parts parts_of(const struct pd_profile *profile, pd_id metric) {
+    return pd_perf_event_parts(pd_text_of(profile->metrics.items[metric].name));
+}
+
+/* The one that counts most comes first, whatever the order of the file. */
+static int compare_breadths(const void *first, const void *second, void *context) {
+    const struct pd_profile *profile = context;
+    pd_id ids[] = {*(const pd_id *)first, *(const pd_id *)second};
+    const char *a = profile->metrics.items[ids[0]].name;
+    const char *b = profile->metrics.items[ids[1]].name;
+    int order =
+        PD_ORDER(pd_perf_event_breadth(parts_of(profile, ids[1])), pd_perf_event_breadth(parts_of(profile, ids[0])));
+    order = order ? order : PD_ORDER(strlen(a), strlen(b));
+    return order ? order : strcmp(a, b);
+}
+
+/* A lone record is no second count of the run. */
+static bool count_twice(const struct pd_profile *profile, pd_id a, pd_id b) {
+    return profile->metrics.items[a].sample_count > 1 && profile->metrics.items[b].sample_count > 1 &&
+           pd_perf_events_overlap(parts_of(profile, a), parts_of(profile, b));
+}
+
+/* Keeps those spellings of one event that together count nothing twice. */
+static void keep_disjoint(const struct pd_profile *profile, pd_ids *metrics) {
+    pd_sort(metrics->items, metrics->count, sizeof(pd_id), compare_breadths, profile);
+    size_t kept = 0;
+    PD_EACH (metric, *metrics) {
+        bool overlaps = false;
+        for (size_t i = 0; i < kept; i++) {
+            overlaps |= count_twice(profile, *metric, metrics->items[i]);
+        }
+        metrics->items[kept] = *metric;
+        kept += !overlaps;
+    }
+    metrics->count = kept;
+}
+
+static void add_column(pd_doubles *sum, const pd_doubles *costs) {
+    for (size_t row = 0; row < costs->count; row++) {
+        pd_column_add(sum, row, costs->items[row]);
+    }
+}
+
+/* The metric with the event's plain name: one of `metrics` renamed, or their sum. PD_NONE with an error. */
+static pd_id name_event(struct pd_reading *reading, const pd_ids *metrics) {
     struct pd_profile *profile = reading->profile;
-    if (profile->metrics.count < 2) {
-        return true;
+    struct pd_metric first = profile->metrics.items[metrics->items[0]];
+    struct pd_text name = parts_of(profile, metrics->items[0]).name;
+    pd_id namesake = pd_profile_find_metric(profile, name);
+    if (namesake != PD_NONE && namesake != metrics->items[0]) {
+        return metrics->items[0];
     }
-    struct pd_metric *metrics = profile->metrics.items;
-    struct pd_metric records = metrics[RECORDS];
-    size_t events = profile->metrics.count - 1;
-    memmove(metrics, metrics + 1, events * sizeof *metrics);
-    if (events == 1) {
-        pd_metadata_set(&profile->metadata, PD_KEY_EVENT, pd_text_of(metrics[0].name));
-        records.period = metrics[0].period;
-        records.counts_periods = true;
+    if (metrics->count == 1) {
+        profile->metrics.items[metrics->items[0]].name = pd_text_copy(name);
+        free(first.name);
+        return metrics->items[0];
     }
-    metrics[events] = records;
-    profile->default_metric = 0;
-    for (size_t i = events; i-- > 0;) {
-        if (metrics[i].unit == PD_UNIT_NANOSECONDS) {
-            profile->default_metric = (pd_id)i;
+    pd_id id = pd_reading_metric(reading, name, first.unit, first.kind);
+    for (size_t i = id == namesake; id != PD_NONE && i < metrics->count; i++) {
+        struct pd_metric *sum = &profile->metrics.items[id];
+        const struct pd_metric *part = &profile->metrics.items[metrics->items[i]];
+        add_column(&sum->sample_costs, &part->sample_costs);
+        add_column(&sum->occurrence_costs, &part->occurrence_costs);
+        sum->period = !i || sum->period == part->period ? part->period : 0;
+        sum->sample_count += part->sample_count;
+    }
+    return id;
+}
+
+/* Gives the metric of each event, in order of appearance. The drop-ins keep every spelling as it is. */
+static bool name_events(struct pd_reading *reading, pd_ids *events) {
+    const struct pd_profile *profile = reading->profile;
+    size_t count = profile->metrics.count;
+    bool is_named[PD_MAX_METRICS] = {false};
+    pd_ids spellings = {0};
+    bool done = true;
+    for (pd_id first = RECORDS + 1; first < count && done; first++) {
+        struct pd_text name = parts_of(profile, first).name;
+        if (profile->detail.text) {
+            PD_PUSH(*events, first);
+        } else if (!is_named[first]) {
+            spellings.count = 0;
+            for (pd_id other = first; other < count; other++) {
+                if (!is_named[other] && pd_text_equal(parts_of(profile, other).name, name)) {
+                    PD_PUSH(spellings, other);
+                    is_named[other] = true;
+                }
+            }
+            keep_disjoint(profile, &spellings);
+            PD_PUSH(*events, name_event(reading, &spellings));
+            done = PD_LAST(*events) != PD_NONE;
         }
     }
+    PD_RELEASE(spellings);
+    return done;
+}
+
+/* The first clock, else the first event. Time off the processor is recorded beside another event. */
+static pd_id choose_default(const struct pd_profile *profile, const pd_ids *events) {
+    pd_id best = PD_NONE;
+    int best_rank = -1;
+    PD_EACH (event, *events) {
+        const struct pd_metric *metric = &profile->metrics.items[*event];
+        bool is_time = metric->unit == PD_UNIT_NANOSECONDS;
+        int rank = is_time && is_clock(pd_text_of(metric->name)) ? 2 : strcmp(metric->name, PD_PERF_OFF_CPU) != 0;
+        if (rank > best_rank) {
+            best = *event;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+static void list_records_last(struct pd_profile *profile) {
+    struct pd_metric *metrics = profile->metrics.items;
+    struct pd_metric records = metrics[RECORDS];
+    size_t last = profile->metrics.count - 1;
+    memmove(metrics, metrics + 1, last * sizeof *metrics);
+    metrics[last] = records;
+    profile->default_metric--;
     /* A count of cpu-clock records under the name `cpu-clock` would pass for a time. */
-    if (events == 1 && metrics[0].period == 0 && pd_metric_total(&metrics[0]) == metrics[0].sample_count) {
+    if (last == 1 && metrics[0].period == 0 && pd_metric_total(&metrics[0]) == metrics[0].sample_count) {
         pd_metric_release(&metrics[0]);
         metrics[0] = records;
         profile->metrics.count = 1;
     }
-    return true;
+}
+
+static void warn_if_without_frames(struct pd_reading *reading) {
+    const struct pd_profile *profile = reading->profile;
+    const struct pd_metric *metric = &profile->metrics.items[pd_profile_default_metric(profile)];
+    for (size_t sample = 0; sample < profile->samples.count; sample++) {
+        if (profile->samples.items[sample].stack != PD_ROOT && pd_metric_sample_cost(metric, sample) != 0) {
+            return;
+        }
+    }
+    pd_reading_warn(reading, PD_WARNING_BROKEN_STACKS, 0,
+                    "its records have no stacks, so they count in the overall total only; record with `perf record "
+                    "-g`, and keep perf script's fields ip and sym");
+}
+
+bool pd_perf_events_finish(struct pd_reading *reading) {
+    struct pd_profile *profile = reading->profile;
+    pd_ids events = {0};
+    bool done = name_events(reading, &events);
+    if (done && events.count) {
+        profile->default_metric = choose_default(profile, &events);
+        const struct pd_metric *chosen = &profile->metrics.items[profile->default_metric];
+        struct pd_metric *records = &profile->metrics.items[RECORDS];
+        if (chosen->sample_count == pd_metric_total(records) || profile->metrics.count == 2) {
+            pd_metadata_set(&profile->metadata, PD_KEY_EVENT, pd_text_of(chosen->name));
+            records->period = chosen->period;
+            records->counts_periods = true;
+        }
+        list_records_last(profile);
+    }
+    if (done && profile->metrics.count && !profile->detail.text) {
+        warn_if_without_frames(reading);
+    }
+    PD_RELEASE(events);
+    return done;
 }

@@ -4,9 +4,7 @@
 
 #include "read/reading.h"
 
-/* An event's name without modifiers and terms: `cycles:uppp`, `cpu/cycles/u` and `cycles/freq=99/` are `cycles`.
- * A tracepoint such as `sched:sched_switch` stays whole. */
-struct pd_text pd_perf_event_name(struct pd_text event);
+#define PD_PERF_OFF_CPU "offcpu-time"
 
 /* The metric for an event as perf spells it, or PD_NONE with an error. `event` is empty if the file names none. */
 pd_id pd_perf_event_metric(struct pd_reading *reading, struct pd_text event, bool has_periods);
@@ -14,8 +12,8 @@ pd_id pd_perf_event_metric(struct pd_reading *reading, struct pd_text event, boo
 /* Adds one record, whose values follow from `period`. That is 0 where the file gives none. */
 void pd_perf_events_add(struct pd_profile *profile, struct pd_new_sample record, pd_id metric, double period);
 
-/* Call once, after the last record. It lists `samples` last, and makes the first clock, else the first event, the
- * default. A single event without periods is just `samples`. */
+/* Call once, after the last record. It gives each event a metric under its plain name, lists `samples` last, and makes
+ * the first clock, else the first event, the default. A single event without periods is just `samples`. */
 bool pd_perf_events_finish(struct pd_reading *reading);
 
 #endif

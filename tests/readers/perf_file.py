@@ -5,6 +5,7 @@ import struct
 KERNEL, USER = 1, 2
 KERNEL_MARK, USER_MARK = 2**64 - 128, 2**64 - 512
 IP, TID, TIME, CALLCHAIN, PERIOD, BRANCH_STACK, IDENTIFIER = 1, 2, 4, 32, 256, 2048, 65536
+RAW, BPF_OUTPUT = 1024, 10
 ROUND = struct.pack("<IHH", 68, 0, 8)
 
 
@@ -46,6 +47,19 @@ def sample(time, pid, *stack, tid=None, period=1000, config=0):
     chain = [USER_MARK, *stack]
     fields = (config + 1, stack[0], pid, tid or pid, time, period, len(chain), *chain)
     return record(9, USER, struct.pack(f"<QQIIQQQ{len(chain)}Q", *fields))
+
+
+def off_cpu_event():
+    """Its attribute and the record that names it, as perf 6.16 writes them (tools/perf/util/bpf_off_cpu.c)."""
+    fields = IDENTIFIER | IP | TID | TIME | PERIOD | RAW
+    name = record(78, 0, struct.pack("<QQ", 2, BPF_OUTPUT + 1) + padded("offcpu-time"))
+    return struct.pack("<IIQQQQQ32x", 1, 80, BPF_OUTPUT, 1, fields, 0, 1 << 18), name
+
+
+def off_cpu_sample(time, pid, *stack, waited):
+    chain = [USER_MARK, *stack]
+    raw = struct.pack(f"<IIQQ{len(chain)}QQ4x", pid, pid, waited, len(chain), *chain, 0)
+    return record(9, KERNEL, struct.pack("<QQQQQI", BPF_OUTPUT + 1, 0, 0, time, 0, len(raw)) + raw)
 
 
 def as_pipe(records, attrs=(attr(0),)):

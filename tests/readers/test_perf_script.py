@@ -1,5 +1,6 @@
+import pytest
 from profiles import perf_script
-from tool import FIXTURES, ask, figures, row, warning_codes
+from tool import FIXTURES, ask, figures, row, run, warning_codes
 
 FOLDER = FIXTURES / "perf-script"
 
@@ -61,6 +62,46 @@ def test_a_half_written_record_gets_no_false_root():
 def test_inlined_frames_take_their_caller_s_module():
     text = perf_script([("app 1", "main@/lib/a.so;helper@inlined", 1)])
     assert row(ask("top", "-", stdin=text.encode()), "helper")["module"] == "/lib/a.so"
+
+
+def test_an_inlined_frame_without_a_real_one_has_no_module():
+    """perf calls `malloc` inlined because DWARF has another name for it. Long stacks are read by their endings."""
+    callers = "".join(f"\t{0x5000 + depth:16x} outer_{depth}+0x1 (/opt/app)\n" for depth in range(40))
+    text = ""
+    for depth in [*range(40), *range(40)]:
+        text += "app 1 1.000000: 1 cycles:\n\t 9000 tcache_get+0x1 (inlined)\n\t 9000 __libc_malloc+0x1 (inlined)\n"
+        text += f"\t{0x5000 + depth:16x} helper+0x1 (inlined)\n" + "".join(callers.splitlines(True)[depth:]) + "\n"
+    modules = figures(ask("top", "-", stdin=text.encode()), "module")
+    assert (modules["tcache_get"], modules["__libc_malloc"], modules["helper"]) == (None, None, "/opt/app")
+
+
+def test_such_a_frame_joins_its_inlined_copies():
+    """As for `parse.part.0`, which perf shows as an inlined `parse`."""
+    record = "app 1 1.000000: 1 cycles:\n\t {} parse (inlined)\n\t 5000 main (/opt/app)\n\n"
+    parse = row(ask("top", "-", stdin=(record.format(4000) + record.format(5000)).encode()), "parse")
+    assert (parse["module"], parse["self"]) == ("/opt/app", 2)
+
+
+@pytest.mark.parametrize("offset", ["", "+0x1c"])
+@pytest.mark.parametrize("leaf", ["parse_value", "never_seen"])
+def test_a_cut_anywhere_in_a_frame_without_a_module(offset, leaf, write):
+    def record(*names):
+        return "app 1\n" + "".join(f"\t{0x12B8:16x} {name}{offset}\n" for name in names) + "\n"
+
+    whole = record("parse_value", "main") * 2 + record(leaf, "load_file", "main")
+    for size in range(whole.rindex("app 1\n") + 7, whole.rindex("main") + len("main")):
+        if whole[size - 1] != "\n":
+            assert "cut-short" in warning_codes(ask("top", "-", stdin=whole[:size].encode())), whole[:size]
+    assert warning_codes(ask("top", "-", stdin=whole.rstrip().encode())) == []
+    cut = write("cut", whole[:whole.rindex("_file")])
+    assert "cut-short" in run("check", write("whole", whole), cut, status=2).err
+
+
+@pytest.mark.parametrize("offset, kept", [("", "eval_at"), ("+0x1c", "eval_atom"), ("+0x1c", "new"), ("", "")])
+def test_a_cut_in_the_frame_of_a_record_without_a_stack(offset, kept):
+    start = "             app     1  1.000000:       1000 cycles:      562a73fda14e "
+    document = ask("top", "-", stdin=f"{start}eval_atom{offset}\n{start}{kept}".encode())
+    assert (figures(document, "self"), warning_codes(document)) == ({"eval_atom": 1000}, ["cut-short"])
 
 
 def test_lost_samples_are_reported():

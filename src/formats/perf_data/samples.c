@@ -48,7 +48,27 @@ struct sample {
     struct pd_text chain;
 };
 
-static bool parse_sample(const struct pd_perf_event *event, struct pd_text body, struct sample *sample) {
+/* Since perf 6.16 a BPF program writes off-CPU samples. The usual fields then describe the task that was switched in,
+ * or are 0, and the sleeper's are in the raw data (__set_offcpu_sample in tools/perf/util/evsel.c). */
+static bool parse_off_cpu(struct pd_fields fields, struct sample *sample) {
+    struct pd_fields raw = {pd_fields_bytes(&fields, pd_fields_u32(&fields))};
+    sample->pid = pd_fields_u32(&raw);
+    sample->tid = pd_fields_u32(&raw);
+    sample->period = pd_fields_u64(&raw);
+    uint64_t depth = pd_fields_u64(&raw);
+    sample->chain = pd_fields_bytes(&raw, depth * 8);
+    sample->ip = pd_fields_u64(&(struct pd_fields){pd_text_after(sample->chain, 8)});
+    return !fields.is_short && !raw.is_short && depth == sample->chain.size / 8;
+}
+
+static bool has_raw_off_cpu(const struct pd_perf_recording *recording, const struct pd_perf_event *event) {
+    return event->sample_type & PERF_SAMPLE_RAW && event->type == PERF_TYPE_SOFTWARE &&
+           event->config == PERF_COUNT_SW_BPF_OUTPUT &&
+           pd_text_starts(pd_strings_text(&recording->strings, event->name), PD_PERF_OFF_CPU);
+}
+
+static bool parse_sample(const struct pd_perf_event *event, bool is_off_cpu, struct pd_text body,
+                         struct sample *sample) {
     static const uint64_t UNUSED_FIELDS[] = {PERF_SAMPLE_ADDR, PERF_SAMPLE_ID, PERF_SAMPLE_STREAM_ID};
     struct pd_fields fields = {body};
     uint64_t has = event->sample_type;
@@ -65,7 +85,7 @@ static bool parse_sample(const struct pd_perf_event *event, struct pd_text body,
     /* Counter values would come here, but recordings with them are left to perf. */
     uint64_t depth = has & PERF_SAMPLE_CALLCHAIN && !(has & PERF_SAMPLE_READ) ? pd_fields_u64(&fields) : 0;
     sample->chain = pd_fields_bytes(&fields, depth * 8);
-    return !fields.is_short && depth <= body.size;
+    return !fields.is_short && depth <= body.size && (!is_off_cpu || parse_off_cpu(fields, sample));
 }
 
 static struct pd_address locate(const struct pd_perf_machine *machine, const pd_memory_map *map, struct step step) {
@@ -174,7 +194,8 @@ static bool read_sample(struct sample_reader *reader, const struct pd_perf_recor
     struct pd_reading *reading = reader->reading;
     struct pd_perf_event *event = pd_perf_event_of(reader->machine->recording, record);
     struct sample sample;
-    if (!event || !parse_sample(event, record->body, &sample)) {
+    bool is_off_cpu = event && has_raw_off_cpu(reader->machine->recording, event);
+    if (!event || !parse_sample(event, is_off_cpu, record->body, &sample)) {
         return pd_reading_fail_at_offset(reading, record->offset,
                                          "expected a whole sample of one of the file's events");
     }
@@ -190,8 +211,9 @@ static bool read_sample(struct sample_reader *reader, const struct pd_perf_recor
     if (reading->profile->detail.labels) {
         thread = with_labels(reader, &sample, thread);
     }
-    struct pd_new_sample added = {stack_of(reader, &sample, record->misc), thread,
-                                  .has_time = event->sample_type & PERF_SAMPLE_TIME,
+    /* The sums of short waits, which perf adds at the end, have a time past 2^63 so as to sort last. */
+    struct pd_new_sample added = {stack_of(reader, &sample, is_off_cpu ? PERF_RECORD_MISC_USER : record->misc), thread,
+                                  .has_time = event->sample_type & PERF_SAMPLE_TIME && sample.time_ns <= INT64_MAX,
                                   .time_ns = (int64_t)sample.time_ns};
     pd_perf_events_add(reading->profile, added, event->metric, (double)sample.period);
     return true;

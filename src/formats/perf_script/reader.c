@@ -1,16 +1,20 @@
 /* `perf script` text: records of a header and its frames, leaf first. syntax.h shows the lines. */
 #include "base/number.h"
+#include "formats/perf_script/cuts.h"
+#include "formats/perf_script/fields.h"
 #include "formats/perf_script/labels.h"
+#include "formats/perf_script/layout.h"
+#include "formats/perf_script/modules.h"
 #include "formats/perf_script/records.h"
 #include "formats/perf_script/syntax.h"
 #include "input/scan.h"
+#include "read/frame_text.h"
 #include "read/perf_events.h"
 
-enum { PROBED_LINES = 200, BATCH_SIZE = 64 };
+enum { BATCH_SIZE = 64 };
 
 static pd_id make_frame(struct parser *parser, struct pd_text line, struct pd_perf_frame text) {
     struct pd_profile *profile = parser->profile;
-    parser->frames_have_modules = text.module.size > 0;
     bool is_unknown = !text.symbol.size || pd_text_is(text.symbol, "[unknown]");
     struct pd_function_text function = {.name = text.symbol, .module = text.module};
     struct pd_frame frame = {0};
@@ -20,8 +24,9 @@ static pd_id make_frame(struct parser *parser, struct pd_text line, struct pd_pe
         frame.text = profile->detail.lines ? pd_profile_string(profile, pd_text_trim_start(line)) : 0;
     } else {
         function.name = is_unknown ? pd_text_of("[unknown]") : text.symbol;
+        function.module = pd_without_offset(text.module);
         mark = pd_text_is(text.module, "inlined") ? INLINED : 0;
-        if (mark || pd_text_is(text.module, "[unknown]")) {
+        if (mark || pd_text_is(function.module, "[unknown]")) {
             function.module.size = 0;
         }
     }
@@ -32,12 +37,12 @@ static pd_id make_frame(struct parser *parser, struct pd_text line, struct pd_pe
 /* PD_NONE if the text is no frame, or the cut remains of one. */
 static pd_id learn_frame(struct parser *parser, struct pd_text text, struct pd_key key) {
     struct pd_perf_frame frame;
-    if (!pd_perf_parse_frame(text, &frame) ||
-        (parser->reading->source->line_is_open && parser->frames_have_modules && !frame.module.size)) {
+    if (!pd_perf_parse_frame(text, &frame)) {
         return PD_NONE;
     }
     /* Prose can start with a hexadecimal word, but hardly with a long one or with a module at its end. */
-    if (!pd_is_space(text.data[0]) && frame.address.size < 4 && !frame.module.size) {
+    if ((!pd_is_space(text.data[0]) && frame.address.size < 4 && !frame.module.size) ||
+        !pd_perf_frame_is_whole(parser, frame)) {
         return PD_NONE;
     }
     pd_id meaning = make_frame(parser, text, frame);
@@ -64,13 +69,28 @@ static pd_id learn_source_line(struct parser *parser, struct pd_text line, struc
     return meaning;
 }
 
-static bool open_record(struct parser *parser, const struct pd_perf_header *header) {
+static pd_id find_header_frame(struct parser *parser, struct pd_text fields) {
+    pd_id meaning = fields.size ? pd_table_find(&parser->meanings, pd_key_of_text(fields)) : PD_NONE;
+    struct pd_text text = meaning == PD_NONE ? pd_perf_frame_among_fields(fields) : pd_text_of("");
+    if (!text.size) {
+        return meaning;
+    }
+    struct pd_key key = pd_key_of_text(text);
+    meaning = pd_table_find(&parser->meanings, key);
+    return meaning == PD_NONE ? learn_frame(parser, text, key) : meaning;
+}
+
+static bool read_header(struct parser *parser, const struct pd_perf_header *header) {
     struct pd_reading *reading = parser->reading;
     struct record *record = &parser->record;
-    if (pd_text_starts(header->rest, "PERF_RECORD_")) {
-        if (pd_text_starts(header->rest, "PERF_RECORD_LOST")) {
-            pd_reading_warn(reading, PD_WARNING_LOST_SAMPLES, reading->source->line_number, "perf lost samples");
-        }
+    if (!pd_perf_close_record(parser)) {
+        return false;
+    }
+    if (pd_text_starts(header->rest, PD_PERF_SIDE_RECORD "LOST")) {
+        pd_reading_warn(reading, PD_WARNING_LOST_SAMPLES, reading->source->line_number, "perf lost samples");
+    }
+    /* The field `metric` repeats the header. */
+    if (pd_text_starts(header->rest, PD_PERF_SIDE_RECORD) || pd_text_is(header->event, "metric")) {
         return true;
     }
     record->period = 0;
@@ -78,26 +98,16 @@ static bool open_record(struct parser *parser, const struct pd_perf_header *head
         return pd_reading_fail(reading, "expected a period below 2^64, found '%.*s'", PD_SHOW(header->period));
     }
     record->has_time = pd_perf_parse_time(header->time, &record->time_ns);
-    record->header_frame = PD_NONE;
-    if (header->rest.size) {
-        struct pd_key key = pd_key_of_text(header->rest);
-        record->header_frame = pd_table_find(&parser->meanings, key);
-        if (record->header_frame == PD_NONE) {
-            record->header_frame = learn_frame(parser, header->rest, key);
-        }
-    }
+    pd_id frame = find_header_frame(parser, header->rest);
     record->fields = (header->time.size ? HAS_TIME : 0) | (header->thread_id.size ? HAS_THREAD : 0) |
                      (header->period.size ? HAS_PERIOD : 0) | (header->event.size ? HAS_EVENT : 0) |
-                     (record->header_frame != PD_NONE ? HAS_FRAME : 0);
+                     (frame != PD_NONE ? HAS_FRAME : 0);
     if (reading->source->line_is_open && (parser->previous_fields & ~record->fields)) {
         pd_reading_skip_damaged(reading);
         return true;
     }
-    record->is_open = true;
-    record->saw_blank = record->is_cut = record->has_inlined = record->is_regular = false;
-    record->ending = (struct pd_ending){0};
-    record->line_number = reading->source->line_number;
-    record->frames.count = record->event.count = record->owner.count = 0;
+    pd_perf_open_record(parser);
+    record->header_frame = frame;
     record->command_size = header->command.size;
     pd_buffer_add(&record->event, header->event);
     pd_buffer_add(&record->owner, header->command);
@@ -119,14 +129,41 @@ static void read_comment(struct parser *parser, struct pd_text line) {
 static bool skip_line(struct parser *parser, struct pd_text line) {
     struct record *record = &parser->record;
     bool is_in_stack = record->is_open && !record->saw_blank && (record->frames.count || parser->records_have_stacks);
-    record->is_cut |= is_in_stack && parser->reading->source->line_is_open;
+    /* The frames after zero bytes are another record's. */
+    bool ends_stack = pd_is_zeroed_line(line);
+    record->is_cut |= is_in_stack && (parser->reading->source->line_is_open || ends_stack);
     if (is_in_stack && line.data[0] == '\t') {
         pd_reading_skip_damaged(parser->reading);
     } else {
         pd_reading_skip_stray(parser->reading, line);
     }
     /* If it was a broken header, its frames must not join the record before it. */
-    return is_in_stack || pd_perf_close_record(parser);
+    return (is_in_stack && !ends_stack) || pd_perf_close_record(parser);
+}
+
+/* A frame or a source line, or PD_NONE. */
+static pd_id learn_line(struct parser *parser, struct pd_text line, struct pd_key key) {
+    bool is_tabbed = line.data[0] == '\t';
+    if (!is_tabbed &&
+        (!parser->record.is_open ||
+         (parser->has_sparse_headers && pd_perf_from_first_column(pd_perf_without_trailing_fields(line)).size))) {
+        return PD_NONE;
+    }
+    pd_id meaning = is_tabbed || !parser->has_sparse_headers ? learn_frame(parser, line, key) : PD_NONE;
+    if (meaning != PD_NONE) {
+        return meaning;
+    }
+    /* Without a stack, trailing fields come after the source line, and make each such line a new one. */
+    line = pd_perf_without_trailing_fields(line);
+    key = pd_key_of_text(line);
+    meaning = pd_table_find(&parser->meanings, key);
+    return meaning == PD_NONE ? learn_source_line(parser, line, key) : meaning;
+}
+
+static bool ends_stack(const struct parser *parser, struct pd_text line) {
+    const struct record *record = &parser->record;
+    return record->is_open && !record->saw_blank && (record->frames.count || record->header_frame == PD_NONE) &&
+           pd_perf_is_trailing_fields(line);
 }
 
 static bool read_new_line(struct parser *parser, struct pd_text line, struct pd_key key) {
@@ -134,20 +171,24 @@ static bool read_new_line(struct parser *parser, struct pd_text line, struct pd_
         read_comment(parser, line);
         return true;
     }
+    if (pd_perf_is_listing(line)) {
+        return true;
+    }
     struct pd_perf_header header;
     if (pd_perf_parse_header(line, &header)) {
-        return pd_perf_close_record(parser) && open_record(parser, &header);
+        return read_header(parser, &header);
     }
-    pd_id meaning = PD_NONE;
-    if (parser->record.is_open || line.data[0] == '\t') {
-        meaning = learn_frame(parser, line, key);
-        meaning = meaning == PD_NONE ? learn_source_line(parser, line, key) : meaning;
+    if (ends_stack(parser, line)) {
+        parser->record.saw_blank = true;
+        return true;
     }
-    if (meaning == PD_NONE) {
-        return skip_line(parser, line);
+    pd_id meaning = learn_line(parser, line, key);
+    if (meaning != PD_NONE) {
+        pd_perf_add_meaning(parser, meaning, line);
+        return true;
     }
-    pd_perf_add_meaning(parser, meaning);
-    return true;
+    bool is_header = parser->has_sparse_headers && line.data[0] != '\t' && !pd_is_zeroed_line(line);
+    return is_header ? read_header(parser, &header) : skip_line(parser, line);
 }
 
 /* The cost of a remembered line is one cache miss, so a batch of them is requested before the first is used.
@@ -173,7 +214,7 @@ static bool read_batch(struct parser *parser, struct pd_text first, const char *
         }
         pd_id meaning = pd_table_find(&parser->meanings, keys[i]);
         if (meaning != PD_NONE) {
-            pd_perf_add_meaning(parser, meaning);
+            pd_perf_add_meaning(parser, meaning, lines[i]);
         } else if (!read_new_line(parser, lines[i], keys[i])) {
             return false;
         }
@@ -204,8 +245,7 @@ static bool read_stack(struct parser *parser) {
         }
     }
     if (record->is_open && record->line_number == header && record->frames.count == source->line_number - header) {
-        record->is_regular = true;
-        record->ending = ending;
+        pd_perf_add_ending(parser, ending, (struct pd_text){source->cursor, ending.size});
         source->cursor += ending.size;
         source->line_number += ending.lines;
     }
@@ -214,6 +254,8 @@ static bool read_stack(struct parser *parser) {
 
 static bool read_perf_script(struct pd_reading *reading) {
     struct parser parser = {.reading = reading, .profile = reading->profile};
+    parser.has_sparse_headers =
+        !reading->is_later_part && pd_perf_layout_of(pd_source_peek(reading->source)) == PD_PERF_SPARSE_HEADERS;
     bool valid = true;
     struct pd_text line;
     while (valid && !pd_reading_is_abandoned(reading) && pd_source_line(reading->source, &line)) {
@@ -240,28 +282,15 @@ static bool read_perf_script(struct pd_reading *reading) {
     return valid;
 }
 
-static bool probe(struct pd_text start) {
-    struct pd_perf_header header;
-    struct pd_perf_frame frame;
-    bool follows_header = false;
-    struct pd_text line;
-    for (size_t lines = 0; lines < PROBED_LINES && pd_text_take_line(&start, &line);) {
-        if (!line.size || line.data[0] == '#') {
-            continue;
-        }
-        lines++;
-        bool is_header = pd_perf_parse_header(line, &header);
-        if (is_header && (pd_perf_parse_frame(header.rest, &frame) ||
-                          (header.time.size && header.thread_id.size && header.event.size))) {
-            return true;
-        }
-        if (!is_header && follows_header && pd_perf_parse_frame(line, &frame) &&
-            (pd_is_space(line.data[0]) || frame.module.size)) {
-            return true;
-        }
-        follows_header = is_header;
+static bool finish(struct pd_reading *reading) {
+    if (!reading->options->detail.text) {
+        reading->profile = pd_perf_fill_in_modules(reading->profile);
     }
-    return false;
+    return pd_perf_events_finish(reading);
+}
+
+static bool probe(struct pd_text start) {
+    return pd_perf_layout_of(start) != PD_NOT_PERF_SCRIPT;
 }
 
 static bool starts_record(struct pd_text line) {
@@ -269,8 +298,5 @@ static bool starts_record(struct pd_text line) {
     return pd_perf_parse_header(line, &header) && header.thread_id.size && (header.time.size || header.event.size);
 }
 
-const struct pd_format pd_format_perf_script = {.name = "perf-script",
-                                                .probe = probe,
-                                                .read = read_perf_script,
-                                                .starts_record = starts_record,
-                                                .finish = pd_perf_events_finish};
+const struct pd_format pd_format_perf_script = {
+    .name = "perf-script", .probe = probe, .read = read_perf_script, .starts_record = starts_record, .finish = finish};

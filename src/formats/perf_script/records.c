@@ -1,8 +1,10 @@
 #include "formats/perf_script/records.h"
 
+#include "base/number.h"
 #include "read/perf_events.h"
 
-/* perf prints `(inlined)` in place of the module, which is that of the next real frame. */
+/* perf prints `(inlined)` in place of the module, which is that of the real frame at the same address. Where
+ * DWARF and the symbol table name a function differently, it prints no real frame, and the module is unknown. */
 static void give_inlined_frames_modules(struct parser *parser) {
     struct pd_profile *profile = parser->profile;
     pd_id callers = parser->record.ending.stack;
@@ -12,9 +14,9 @@ static void give_inlined_frames_modules(struct parser *parser) {
         struct pd_frame frame = profile->frames.items[*meaning & INDEX_MASK];
         struct pd_function function = profile->functions.items[frame.function];
         if (*meaning & INLINED) {
-            function.module = module;
+            function.module = *meaning & SHARES_ADDRESS ? module : 0;
             frame.function = pd_profile_function_of_ids(profile, function);
-            frame.inlined = 1;
+            frame.inlined = (*meaning & SHARES_ADDRESS) != 0;
             *meaning = pd_profile_frame(profile, frame);
         }
         module = function.module;
@@ -52,8 +54,18 @@ static bool is_believable(const struct parser *parser) {
     const struct record *record = &parser->record;
     bool is_full =
         (record->fields & HAS_TIME) && (record->fields & HAS_THREAD) && (record->fields & (HAS_PERIOD | HAS_EVENT));
-    bool is_like_others = record->fields == parser->previous_fields && record->saw_blank;
+    bool is_like_others = record->fields && record->fields == parser->previous_fields && record->saw_blank;
     return record->frames.count || record->header_frame != PD_NONE || is_full || is_like_others;
+}
+
+void pd_perf_open_record(struct parser *parser) {
+    struct record *record = &parser->record;
+    record->is_open = true;
+    record->saw_blank = record->is_cut = record->has_inlined = record->is_regular = false;
+    record->ending = (struct pd_ending){0};
+    record->line_number = parser->reading->source->line_number;
+    record->header_frame = PD_NONE;
+    record->frames.count = record->event.count = record->owner.count = record->command_size = 0;
 }
 
 bool pd_perf_close_record(struct parser *parser) {
@@ -92,19 +104,6 @@ bool pd_perf_close_record(struct parser *parser) {
                                    .has_time = record->has_time, .time_ns = record->time_ns};
     pd_perf_events_add(profile, sample, metric, record->period);
     return true;
-}
-
-/* How the stacks so far have used the record's outermost function. A part knows too few of them to say "never". */
-static void find_uses(struct parser *parser, bool *as_root, bool *as_callee) {
-    const struct pd_profile *profile = parser->profile;
-    pd_id function = profile->frames.items[PD_LAST(parser->record.frames) & INDEX_MASK].function;
-    *as_root = *as_callee = false;
-    for (pd_id stack = 1; stack < profile->stacks.nodes.count && !*as_root; stack++) {
-        if (pd_profile_leaf_function(profile, stack) == function) {
-            *(profile->stacks.nodes.items[stack].parent == PD_ROOT ? as_root : as_callee) = true;
-        }
-    }
-    parser->reading->needs_whole_file |= !*as_root && parser->reading->is_later_part;
 }
 
 /* Frames after a blank line: either the file is double-spaced, or their header is lost. */
@@ -152,36 +151,53 @@ static pd_id place_frame(struct parser *parser, pd_id unplaced, pd_id source_lin
     return placed;
 }
 
-void pd_perf_add_meaning(struct parser *parser, pd_id meaning) {
+static uint64_t address_in(struct pd_text line) {
+    uint64_t address = 0;
+    pd_parse_hex(pd_text_take_word(&line), &address);
+    return address;
+}
+
+static void compare_address(struct record *record, struct pd_text next_line) {
+    if (record->has_inlined && PD_LAST(record->frames) & INLINED && address_in(next_line) == record->inlined_address) {
+        PD_LAST(record->frames) |= SHARES_ADDRESS;
+    }
+}
+
+/* A frame came where a header was due. With only the frames' fields chosen, headers are blank lines. */
+static void go_on_without_header(struct parser *parser) {
     struct record *record = &parser->record;
-    if (record->saw_blank && record->is_open) {
+    if (parser->has_sparse_headers && !record->fields) {
+        pd_perf_close_record(parser);
+        pd_perf_open_record(parser);
+    } else if (record->is_open) {
         resume_after_blank(parser);
+    }
+}
+
+void pd_perf_add_meaning(struct parser *parser, pd_id meaning, struct pd_text line) {
+    struct record *record = &parser->record;
+    if (record->saw_blank || !record->is_open) {
+        go_on_without_header(parser);
     }
     if (!record->is_open) {
         pd_reading_skip_damaged(parser->reading);
     } else if (!(meaning & SOURCE_LINE)) {
-        record->has_inlined |= (meaning & INLINED) != 0;
+        compare_address(record, line);
+        if (meaning & INLINED) {
+            record->has_inlined = true;
+            record->inlined_address = address_in(line);
+        }
         PD_PUSH(record->frames, meaning);
     } else if (record->frames.count || record->header_frame != PD_NONE) {
         pd_id *last = record->frames.count ? &PD_LAST(record->frames) : &record->header_frame;
-        *last = place_frame(parser, *last & INDEX_MASK, meaning & INDEX_MASK) | (*last & INLINED);
+        *last = place_frame(parser, *last & INDEX_MASK, meaning & INDEX_MASK) | (*last & ~INDEX_MASK);
     }
 }
 
-/* perf ends each stack with a blank line, but editors drop the last one; so the stack itself must look unfinished. */
-void pd_perf_check_last_record(struct parser *parser) {
-    struct record *record = &parser->record;
-    if (!record->is_open || record->saw_blank || parser->reading->has_more_parts || !parser->records_have_stacks) {
-        return;
-    }
-    bool as_root = false;
-    bool as_callee = true;
-    if (record->frames.count) {
-        find_uses(parser, &as_root, &as_callee);
-    }
-    record->is_cut |= !as_root && (as_callee || parser->reading->source->cut_short);
-    if (record->is_cut) {
-        pd_reading_warn(parser->reading, PD_WARNING_CUT_SHORT, record->line_number,
-                        "the file ends in the middle of a stack, whose callers are unknown");
+void pd_perf_add_ending(struct parser *parser, struct pd_ending ending, struct pd_text text) {
+    parser->record.is_regular = true;
+    parser->record.ending = ending;
+    if (ending.size) {
+        compare_address(&parser->record, text);
     }
 }

@@ -5,8 +5,9 @@
 #include "formats/perf_script/endings.h"
 #include "read/reading.h"
 
-/* What a remembered line means: a frame's id, perhaps marked as inlined, or an index into `source_lines`. */
-enum { INLINED = 1 << 29, SOURCE_LINE = 1 << 30, INDEX_MASK = INLINED - 1 };
+/* What a remembered line means: a frame's id, perhaps marked as inlined, or an index into `source_lines`. In a
+ * record, an inlined frame is also marked if the next one has its address. */
+enum { SHARES_ADDRESS = 1 << 28, INLINED = 1 << 29, SOURCE_LINE = 1 << 30, INDEX_MASK = SHARES_ADDRESS - 1 };
 
 /* The fields that a line has. A last line that has fewer than the one before it was cut. */
 enum { HAS_TIME = 1, HAS_THREAD = 2, HAS_PERIOD = 4, HAS_EVENT = 8, HAS_FRAME = 16 };
@@ -23,6 +24,7 @@ struct record {
     bool saw_blank; /* since its last line */
     bool is_cut;
     bool has_inlined;
+    uint64_t inlined_address; /* of the last inlined frame */
     unsigned fields;
     uint64_t line_number;
     double period;
@@ -51,17 +53,22 @@ struct parser {
     PD_ARRAY(struct source_line) source_lines;
     struct pd_table placed_frames; /* a frame and a source line, to the frame at that line */
     unsigned previous_fields;
-    bool frames_have_modules;
+    unsigned frame_parts;  /* of the last new frame line; private to cuts.c */
+    bool may_end_in_frame; /* the last line is a frame with neither a module nor a line end */
+    bool has_sparse_headers;
     bool records_have_stacks;
 };
 
+/* Starts a record that has no fields yet, at the line just taken. */
+void pd_perf_open_record(struct parser *parser);
+
 /* Adds a frame or a source line to the open record. */
-void pd_perf_add_meaning(struct parser *parser, pd_id meaning);
+void pd_perf_add_meaning(struct parser *parser, pd_id meaning, struct pd_text line);
+
+/* Takes the outer frames, whose lines are `text`. */
+void pd_perf_add_ending(struct parser *parser, struct pd_ending ending, struct pd_text text);
 
 /* Charges the open record, if there is one. */
 bool pd_perf_close_record(struct parser *parser);
-
-/* At the end of the input: marks the open record if it was cut. */
-void pd_perf_check_last_record(struct parser *parser);
 
 #endif

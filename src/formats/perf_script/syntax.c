@@ -1,9 +1,11 @@
 #include "formats/perf_script/syntax.h"
 
 #include "base/number.h"
+#include "formats/perf_script/fields.h"
 #include "read/frame_text.h"
 
-enum { COMMAND_COLUMNS = 16 };
+/* A thread's id takes at most 7 places. */
+enum { PERIOD_WIDTH = 10 };
 
 static bool is_id(struct pd_text word) {
     return pd_text_is_digits(word) || pd_text_is(word, "-1");
@@ -52,11 +54,62 @@ static struct pd_text take_last_if(struct pd_text *text, bool (*test)(struct pd_
     return word;
 }
 
+static bool is_made_of(struct pd_text word, const char *bytes) {
+    for (size_t i = 0; i < word.size; i++) {
+        if (!word.data[i] || !strchr(bytes, word.data[i])) {
+            return false;
+        }
+    }
+    return word.size > 0;
+}
+
+static bool is_time_of_day(struct pd_text word) {
+    return word.size > strlen("12:00:00") && word.data[2] == ':' && is_made_of(word, "0123456789:.");
+}
+
+/* The date and time of `tod`, and before them the letters of `misc`, which are padded on the right. */
+static struct pd_text without_misc_and_tod(struct pd_text text) {
+    const char *end = pd_text_end(text);
+    if (take_last_if(&text, is_time_of_day).size) {
+        pd_text_take_last_word(&text);
+    }
+    struct pd_text rest = text;
+    struct pd_text word = pd_text_take_last_word(&rest);
+    if (!is_made_of(word, "KUHGgMESp")) {
+        return text;
+    }
+    struct pd_text before = rest;
+    struct pd_text previous = pd_text_take_last_word(&before);
+    bool is_misc =
+        is_thread_id(previous) || is_cpu(previous) || pd_text_starts(pd_text_between(pd_text_end(word), end), "   ");
+    return is_misc ? rest : text;
+}
+
+/* A guest's samples start with `VM: 4100 VCPU:001`. */
+static struct pd_text without_machine(struct pd_text text) {
+    static const char *const PREFIXES[] = {"VM:", "VCPU:"};
+    for (size_t i = 0; i < PD_COUNT_OF(PREFIXES); i++) {
+        struct pd_text rest = text;
+        if (pd_text_drop_prefix(&rest, PREFIXES[i]) && pd_text_is_digits(pd_text_take_word(&rest))) {
+            text = rest;
+        }
+    }
+    return text;
+}
+
 /* A command may hold spaces, digits and brackets, so its end is found from the right. */
 static void parse_owner(struct pd_text text, struct pd_perf_header *header) {
+    text = without_misc_and_tod(without_machine(text));
     header->cpu = take_last_if(&text, is_cpu);
     header->thread_id = take_last_if(&text, is_thread_id);
     header->command = pd_text_trim(text);
+}
+
+/* `width` includes the space after the time. An address takes more places, or has a symbol after it. */
+static bool is_period(struct pd_text word, size_t width, struct pd_text next) {
+    bool is_column = width > PD_PERF_COLUMN_WIDTH && width > word.size + 1;
+    return pd_text_is_digits(word) && (pd_text_ends(next, ":") || width == PERIOD_WIDTH + 1 ||
+                                       (!is_column && (!next.size || pd_text_is_hex_digits(next))));
 }
 
 static void parse_after_time(struct pd_text text, struct pd_perf_header *header) {
@@ -64,74 +117,86 @@ static void parse_after_time(struct pd_text text, struct pd_perf_header *header)
     struct pd_text word = pd_text_take_word(&rest);
     struct pd_text after_next = rest;
     struct pd_text next = pd_text_take_word(&after_next);
-    /* Digits followed by a symbol are an address. */
-    if (pd_text_is_digits(word) && (!next.size || pd_text_ends(next, ":") || pd_text_is_hex_digits(next))) {
+    if (word.size && is_period(word, (size_t)(pd_text_end(word) - pd_text_end(header->time)), next)) {
         header->period = word;
         text = rest;
-        word = pd_text_take_word(&rest);
+        word = next;
+        rest = after_next;
     }
-    if (pd_text_drop_suffix(&word, ":")) {
+    if (!pd_text_starts(word, PD_PERF_SIDE_RECORD) && pd_text_drop_suffix(&word, ":")) {
         header->event = word;
         text = rest;
     }
     header->rest = text;
 }
 
-static bool parse_before_event(struct pd_text text, struct pd_perf_header *header) {
-    struct pd_text before_number = text;
-    struct pd_text number = take_last_if(&before_number, pd_text_is_digits);
-    parse_owner(before_number, header);
-    if (number.size && header->thread_id.size && header->command.size) {
-        header->period = number;
-    } else {
-        parse_owner(text, header);
-    }
-    return header->thread_id.size > 0;
-}
-
-/* `COMM TID`, or with a frame after it, in which case perf pads the command to a fixed width. */
-static bool parse_bare_header(struct pd_text line, struct pd_perf_header *header) {
-    struct pd_text rest = pd_text_after(line, COMMAND_COLUMNS);
-    struct pd_perf_frame frame;
-    if (pd_text_starts(line, " ") && pd_text_starts(rest, " ") && is_thread_id(pd_text_take_word(&rest)) &&
-        pd_perf_parse_frame(rest, &frame)) {
-        header->rest = rest;
-        line = pd_text_between(line.data, rest.data);
-    } else if (pd_is_space(line.data[0])) {
-        return false;
-    }
-    parse_owner(line, header);
-    return header->thread_id.size && header->command.size;
-}
-
-bool pd_perf_parse_header(struct pd_text line, struct pd_perf_header *header) {
-    *header = (struct pd_perf_header){0};
-    if (!line.size || line.data[0] == '\t' || line.data[0] == '#') {
-        return false;
-    }
+static bool parse_with_time(struct pd_text line, struct pd_perf_header *header) {
     for (struct pd_text rest = line; rest.size;) {
+        struct pd_text word = pd_text_take_word(&rest);
+        if (is_time(word)) {
+            header->time = word;
+            parse_owner(pd_text_between(line.data, word.data), header);
+            parse_after_time(rest, header);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A last number is the period if it is padded as one, or stands between a thread's id and an event. */
+static void parse_owner_and_period(struct pd_text text, bool has_event, struct pd_perf_header *header) {
+    struct pd_text before = text;
+    header->period = take_last_if(&before, pd_text_is_digits);
+    if (header->period.size) {
+        parse_owner(pd_text_between(text.data, header->period.data), header);
+        if (pd_perf_width_of(header->period, text) >= PERIOD_WIDTH ||
+            (has_event && header->thread_id.size && header->command.size)) {
+            return;
+        }
+    }
+    header->period.size = 0;
+    parse_owner(text, header);
+}
+
+/* The command may end in a colon too, so an event that follows a thread's id wins over an earlier one. */
+static bool parse_with_event(struct pd_text start, struct pd_text line, struct pd_perf_header *header) {
+    for (struct pd_text rest = start; rest.size && !header->thread_id.size;) {
         struct pd_text word = pd_text_take_word(&rest);
         if (!pd_text_ends(word, ":")) {
             continue;
         }
-        struct pd_text before = pd_text_between(line.data, word.data);
-        if (is_time(word)) {
-            *header = (struct pd_perf_header){.time = word};
-            parse_owner(before, header);
-            parse_after_time(rest, header);
-            return true;
-        }
-        /* The command may end in a colon too, so a time further on still wins. */
-        if (!header->event.size && parse_before_event(before, header)) {
-            header->event = pd_text_first(word, word.size - 1);
-            header->rest = rest;
-        }
+        struct pd_perf_header found = {.event = pd_text_first(word, word.size - 1),
+                                       .rest = pd_text_trim(pd_text_between(pd_text_end(word), pd_text_end(line)))};
+        parse_owner_and_period(pd_text_between(line.data, word.data), true, &found);
+        *header = found.thread_id.size || !header->event.size ? found : *header;
     }
-    if (header->event.size) {
+    return header->thread_id.size > 0;
+}
+
+static bool parse_without_time(struct pd_text line, struct pd_perf_header *header) {
+    struct pd_text start;
+    if (pd_text_split(line, PD_PERF_SIDE_RECORD, &start, NULL)) {
+        header->rest = pd_text_after(line, start.size);
         return true;
     }
+    start = pd_perf_without_trailing_fields(line);
+    struct pd_text columns = pd_perf_from_first_column(start);
+    start.size -= columns.size;
+    if (parse_with_event(start, line, header)) {
+        return true;
+    }
+    struct pd_perf_header bare = {.rest = columns};
+    parse_owner_and_period(start, false, &bare);
+    /* perf pads the command only where the frame is on the same line. */
+    bool is_sure = bare.thread_id.size && bare.command.size && (columns.size || !pd_is_space(line.data[0]));
+    *header = is_sure || !header->event.size ? bare : *header;
+    return is_sure;
+}
+
+bool pd_perf_parse_header(struct pd_text line, struct pd_perf_header *header) {
     *header = (struct pd_perf_header){0};
-    return parse_bare_header(line, header);
+    return line.size && line.data[0] != '\t' && line.data[0] != '#' &&
+           (parse_with_time(line, header) || parse_without_time(line, header));
 }
 
 /* The module is the last balanced group in parentheses, if a space precedes it. */
@@ -161,6 +226,7 @@ bool pd_perf_parse_frame(struct pd_text line, struct pd_perf_frame *frame) {
     }
     frame->module = take_module(&line);
     frame->symbol = pd_without_offset(line);
+    frame->has_offset = frame->symbol.size < line.size;
     return true;
 }
 

@@ -1,10 +1,11 @@
 /* The lines of `perf script` (tools/perf/builtin-script.c in Linux), any of whose fields may be switched off:
  *
- *     COMM [PID/]TID [[CPU]] [TIME:] [PERIOD] [EVENT:] [FRAME]
- *         ADDRESS SYMBOL[+0xOFFSET] [(MODULE)]
+ *     COMM [PID/]TID [[CPU]] [MISC] [DATE TIME_OF_DAY] [TIME:] [PERIOD] [EVENT:] [FRAME]
+ *         ADDRESS SYMBOL[+0xOFFSET] [(MODULE[+0xOFFSET])]
  *       FILE:LINE
  *
- * `record` adds where the function starts, as in `add.h:8 [defined at add.c:5]`. */
+ * fields.h has the fields around the frame. `record` adds where the function starts, as in `add.h:8 [defined at
+ * add.c:5]`. */
 #ifndef PD_PERF_SCRIPT_SYNTAX_H
 #define PD_PERF_SCRIPT_SYNTAX_H
 
@@ -14,6 +15,9 @@
 
 #define PD_PERF_DEFINITION " [defined at "
 
+/* Starts the `rest` of a line that is no sample, as under --show-task-events. */
+#define PD_PERF_SIDE_RECORD "PERF_RECORD_"
+
 /* A field that the line lacks is empty. */
 struct pd_perf_header {
     struct pd_text command;
@@ -22,13 +26,14 @@ struct pd_perf_header {
     struct pd_text time;
     struct pd_text period;
     struct pd_text event;
-    struct pd_text rest; /* the frame of a record without a stack, or a tracepoint's arguments */
+    struct pd_text rest; /* other fields, with the frame of a record that has no stack */
 };
 
 struct pd_perf_frame {
     struct pd_text address;
     struct pd_text symbol; /* without its offset */
     struct pd_text module;
+    bool has_offset;
 };
 
 struct pd_perf_place {
@@ -36,6 +41,8 @@ struct pd_perf_place {
     uint32_t line;
 };
 
+/* False if the line lacks a time, and a thread's id beside a command or an event. `header` then has what it would say
+ * as a sparse header, which any line could be. */
 bool pd_perf_parse_header(struct pd_text line, struct pd_perf_header *header);
 
 /* From a header's `time`; false if that is empty or too large. */

@@ -1,0 +1,67 @@
+#include "formats/perf_script/layout.h"
+
+#include "formats/perf_script/fields.h"
+#include "formats/perf_script/syntax.h"
+
+enum { PROBED_LINES = 200 };
+
+static bool has_full_headers(struct pd_text start) {
+    struct pd_perf_header header;
+    struct pd_perf_frame frame;
+    bool follows_header = false;
+    struct pd_text line;
+    for (size_t lines = 0; lines < PROBED_LINES && pd_text_take_line(&start, &line);) {
+        if (!line.size || line.data[0] == '#') {
+            continue;
+        }
+        bool is_header = pd_perf_parse_header(line, &header);
+        /* Under --show-mmap-events, many of these come first. */
+        if (pd_text_starts(header.rest, PD_PERF_SIDE_RECORD)) {
+            continue;
+        }
+        lines++;
+        if (is_header && (pd_perf_parse_frame(pd_perf_frame_among_fields(header.rest), &frame) ||
+                          (header.thread_id.size && header.event.size &&
+                           (header.time.size || pd_text_contains(header.event, ":"))))) {
+            return true;
+        }
+        if (!is_header && follows_header && pd_perf_parse_frame(line, &frame) &&
+            (pd_is_space(line.data[0]) || frame.module.size)) {
+            return true;
+        }
+        follows_header = is_header;
+    }
+    return false;
+}
+
+/* Only a frame as perf pads it counts. */
+static bool shows_frame(struct pd_text line) {
+    struct pd_perf_frame frame;
+    struct pd_text rest = line;
+    struct pd_text address = pd_text_take_word(&rest);
+    bool is_in_stack = pd_text_starts(line, "\t") && pd_text_end(address) == line.data + 1 + PD_PERF_COLUMN_WIDTH;
+    return pd_perf_parse_frame(is_in_stack ? line : pd_perf_frame_among_fields(pd_perf_from_first_column(line)),
+                               &frame) &&
+           frame.symbol.size && !pd_is_digit(frame.symbol.data[0]);
+}
+
+/* Headers and source lines may be two of every three lines. */
+static bool has_many_frames(struct pd_text start) {
+    size_t lines = 0;
+    size_t frames = 0;
+    struct pd_text line;
+    while (lines < PROBED_LINES && pd_text_take_line(&start, &line)) {
+        if (line.size && line.data[0] != '#' && !pd_text_contains(line, PD_PERF_SIDE_RECORD) &&
+            !pd_perf_is_listing(line)) {
+            lines++;
+            frames += shows_frame(line);
+        }
+    }
+    return frames && frames * 3 >= lines;
+}
+
+enum pd_perf_layout pd_perf_layout_of(struct pd_text start) {
+    return has_full_headers(start)  ? PD_PERF_FULL_HEADERS
+           : has_many_frames(start) ? PD_PERF_SPARSE_HEADERS
+                                    : PD_NOT_PERF_SCRIPT;
+}

@@ -1,0 +1,15 @@
+/* Tells perf script text by its first lines. */
+#ifndef PD_PERF_SCRIPT_LAYOUT_H
+#define PD_PERF_SCRIPT_LAYOUT_H
+
+#include "base/text.h"
+
+enum pd_perf_layout {
+    PD_NOT_PERF_SCRIPT,
+    PD_PERF_FULL_HEADERS,
+    PD_PERF_SPARSE_HEADERS, /* with too few fields to tell them from other lines, as under `-F comm,ip,sym` */
+};
+
+enum pd_perf_layout pd_perf_layout_of(struct pd_text start);
+
+#endif
