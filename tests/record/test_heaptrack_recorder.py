@@ -1,0 +1,91 @@
+"""`record` and `run` under heaptrack, on a program whose allocations are known."""
+
+import shlex
+
+import pytest
+from heap_programs import build_heap_program
+from recordings import assert_holds_runs, compile_c, manifest, script
+from tool import ask, refusal, row, run
+
+pytestmark = pytest.mark.needs("heaptrack")
+
+ONCE = ("--profiler", "heaptrack", "--runs", "1", "--warmup", "0")
+
+
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("my programs")
+    return [build_heap_program(folder / name, rows=rows) for name, rows in [("old", 100), ("new", 130)]]
+
+
+def line(program):
+    return shlex.quote(str(program))
+
+
+def record_c(tmp_path, body, *flags):
+    source = f"#include <stdlib.h>\n#include <unistd.h>\nvoid *volatile kept;\nint main(void) {{ {body} }}"
+    return ("record", *ONCE, "-o", tmp_path / "runs", "--", compile_c(tmp_path / "app", *flags, source=source))
+
+
+def test_a_recording_is_exact_and_outlives_its_program(tmp_path):
+    program = build_heap_program(tmp_path / "app")
+    done = run("record", *ONCE, "--runs", "2", "-o", tmp_path / "runs", "--", program)
+    program.unlink()
+    assert_holds_runs(tmp_path / "runs", 2)
+    assert manifest(tmp_path / "runs")["calibration"] == "none" and "warning" not in done.err
+    top = ask("top", tmp_path / "runs")
+    assert (top["metric"], top["kind"], top["warnings"], row(top, "load()")["self"]) == ("peak", "exact", [], 100_000)
+    assert row(ask("top", "--metric", "temporary", "--mean", tmp_path / "runs"), "scratch()")["self"] == 50
+
+
+@pytest.mark.parametrize("metric, change", [("peak", 30_000), ("allocations", 30)])
+def test_one_run_a_side_fails_the_gate_and_names_the_cause(programs, metric, change):
+    result = ask("run", "--check", *ONCE, "--metric", metric, *map(line, programs), status=1)
+    assert [(cause["name"], cause["estimate"]) for cause in result["causes"]] == [("load()", change)]
+
+
+def test_an_unchanged_pair_passes(programs):
+    result = ask("run", "--check", *ONCE, "--runs", "2", "--threshold", "0", line(programs[0]), line(programs[0]))
+    assert (result["causes"], result["warnings"], result["base"]["total"]) == ([], [], result["head"]["total"])
+
+
+def test_each_program_of_a_shell_line_counts_and_the_largest_gives_the_peak(programs, tmp_path):
+    old, new = map(line, programs)
+    run("run", *ONCE, "--keep", tmp_path / "kept", f"{old} > {tmp_path}/printed", f"{old} && {new} | {old}")
+    assert (tmp_path / "printed").read_text() == ""
+    for metric, costs in [("allocations", [130, 200]), ("peak", [0, 130_000])]:
+        functions = ask("top", "--metric", metric, tmp_path / "kept" / "head")["functions"]
+        assert sorted(function["self"] for function in functions if function["name"] == "load()") == costs
+
+
+@pytest.mark.parametrize("start, message", [("", "but not"), ("exec ", "replaces itself by")])
+def test_a_wrapper_is_refused_and_not_taken_for_the_program(programs, tmp_path, start, message):
+    wrapper = script(tmp_path / "wrapper", f"{start}{line(programs[0])}\nexit 0")
+    assert f"{message} {programs[0]}" in refusal("record", *ONCE, "-o", tmp_path / "runs", "--", wrapper)
+
+
+@pytest.mark.parametrize(
+    "body, message",
+    [
+        ('kept = malloc(9); return system("true");', "does not see the programs that the command starts"),
+        ("for (int i = 0; i < 1000; i++) kept = malloc(9); _exit(0);", "ends by _exit or a signal"),
+    ],
+)
+def test_what_heaptrack_misses_gets_a_warning(tmp_path, body, message):
+    errors = run(*record_c(tmp_path, body)).err
+    assert message in errors and "[unseen-allocations]" in errors
+
+
+def test_a_static_program_is_refused(tmp_path):
+    assert "linked dynamically" in refusal(*record_c(tmp_path, "kept = malloc(9);", "-static"))
+
+
+def test_a_failing_program_keeps_its_status(tmp_path):
+    command = record_c(tmp_path, "kept = malloc(9); return 7;")
+    run(command[0], "--ignore-failure", *command[1:])
+    assert manifest(tmp_path / "runs")["runs"][0]["exit_status"] == 7
+
+
+def test_without_heaptrack_the_message_says_what_to_install(programs, tmp_path):
+    message = refusal("record", *ONCE, "-o", tmp_path / "runs", "--", programs[0], env={"PATH": str(tmp_path)})
+    assert "install the package heaptrack" in message
