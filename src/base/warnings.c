@@ -34,6 +34,7 @@ static const struct {
     [PD_WARNING_STALE_SOURCE] = {"stale-source", false},
     [PD_WARNING_UNPAIRED_LINES] = {"unpaired-lines", false},
     [PD_WARNING_VERSION_ORDER] = {"version-order", false},
+    [PD_WARNING_MIXED_THREADS] = {"mixed-threads", false},
     [PD_WARNING_UNMARKED_PEAK] = {"unmarked-peak", false},
     [PD_WARNING_UNSEEN_ALLOCATIONS] = {"unseen-allocations", false},
     [PD_WARNING_UNTIMED_WORK] = {"untimed-work", false},

@@ -36,6 +36,7 @@ enum pd_warning_code {
     PD_WARNING_STALE_SOURCE,         /* source does not fit the profile */
     PD_WARNING_UNPAIRED_LINES,       /* lines that may have moved get no verdict */
     PD_WARNING_VERSION_ORDER,        /* a history's operands seem not to be oldest first */
+    PD_WARNING_MIXED_THREADS,        /* cProfile took the calls of several threads for those of one */
     PD_WARNING_UNMARKED_PEAK,        /* massif did not record the stacks of its highest snapshot */
     PD_WARNING_UNSEEN_ALLOCATIONS,   /* heaptrack missed a program that the command started, or one's end */
     PD_WARNING_UNTIMED_WORK,         /* a benchmark's profile holds work that its timer leaves out */

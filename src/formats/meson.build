@@ -61,6 +61,7 @@ library_sources += files(
   'pprof/samples.c',
   'pstats/marshal.c',
   'pstats/pstats.c',
+  'pstats/sampled.c',
   'sample.c',
   'sleepy/capture.c',
   'sleepy/export.c',

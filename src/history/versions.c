@@ -15,10 +15,24 @@ static bool all_have(const struct pd_versions *versions, const struct pd_metric 
     return true;
 }
 
-/* The newest version's own. Exact counts are better than the times that were made of them. */
+static bool any_has_cost(const struct pd_versions *versions, const struct pd_metric *metric) {
+    for (size_t i = 0; i < versions->count; i++) {
+        const struct pd_profile *sum = versions->sets[i].sum;
+        pd_metric_id own = pd_profile_like_metric(sum, metric);
+        if (own != PD_NONE && pd_metric_has_cost(&sum->metrics.items[own])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The newest version's own, if it has cost anywhere. Exact counts are better than the times that were made of them. */
 static const char *default_metric(const struct pd_versions *versions) {
     const struct pd_profile *newest = versions->sets[versions->count - 1].sum;
     const struct pd_metric *usual = &newest->metrics.items[newest->default_metric];
+    for (size_t i = 0; i < newest->metrics.count && !any_has_cost(versions, usual); i++) {
+        usual = &newest->metrics.items[i];
+    }
     if (usual->basis == PD_NONE) {
         return usual->name;
     }

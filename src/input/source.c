@@ -96,7 +96,7 @@ static void decode_utf16(struct pd_source *source) {
     }
 }
 
-static void unwrap(struct pd_source *source) {
+static void unpack(struct pd_source *source) {
     fill(source, MAGIC_SIZE);
     struct pd_stream *unpacked = pd_decompress(source->stream, buffered(source));
     if (unpacked) {
@@ -106,6 +106,10 @@ static void unwrap(struct pd_source *source) {
         source->is_plain_file = source->ended = false;
         fill(source, MAGIC_SIZE);
     }
+}
+
+static void unwrap(struct pd_source *source) {
+    unpack(source);
     struct pd_text start = buffered(source);
     if (pd_text_drop_prefix(&start, "\xef\xbb\xbf")) {
         source->cursor = start.data;
@@ -136,6 +140,12 @@ struct pd_source *pd_source_open(const char *path) {
 struct pd_source *pd_source_of_stream(struct pd_stream *stream) {
     struct pd_source *source = new_source(stream);
     unwrap(source);
+    return source;
+}
+
+struct pd_source *pd_source_of_packed_bytes(struct pd_text bytes) {
+    struct pd_source *source = new_source(pd_stream_of_memory(bytes));
+    unpack(source);
     return source;
 }
 

@@ -49,6 +49,9 @@ static inline const char *pd_source_name(const char *path) {
 /* Takes over `stream`. */
 struct pd_source *pd_source_of_stream(struct pd_stream *stream);
 
+/* Borrows the bytes, and unpacks them if they are compressed. They are not taken for text. */
+struct pd_source *pd_source_of_packed_bytes(struct pd_text bytes);
+
 /* Part of a plain file, as it is: no unpacking or decoding. `whole` must outlive it. */
 struct pd_source *pd_source_of_range(const struct pd_source *whole, uint64_t begin, uint64_t end);
 

@@ -96,6 +96,26 @@ static bool choose_wanted(struct pd_study *study) {
     return study->metrics.count > 0;
 }
 
+static bool has_cost(const struct pd_study *study, const struct pd_study_metric *metric) {
+    return pd_metric_has_cost(&sum_of(study, PD_BASE)->metrics.items[metric->ids[PD_BASE]]) ||
+           pd_metric_has_cost(&sum_of(study, PD_HEAD)->metrics.items[metric->ids[PD_HEAD]]);
+}
+
+/* Comparing 0 with 0 would let any regression pass. One side's cost is enough: it may be a new leak. */
+static void avoid_default_without_cost(struct pd_study *study) {
+    if (study->query.metric || has_cost(study, &study->metrics.items[study->chosen])) {
+        return;
+    }
+    enum pd_unit unit = study->metrics.items[study->chosen].unit;
+    for (size_t i = study->metrics.count; i-- > 0;) {
+        const struct pd_study_metric *metric = &study->metrics.items[i];
+        const struct pd_study_metric *best = &study->metrics.items[study->chosen];
+        if (has_cost(study, metric) && (metric->unit == unit || best->unit != unit || !has_cost(study, best))) {
+            study->chosen = i;
+        }
+    }
+}
+
 static bool check_every_run_has_it(const struct pd_study *study, int side, struct pd_error *error) {
     pd_metric_id wanted = wanted_metric(study, side);
     const struct pd_run *run = wanted == PD_NONE ? NULL : pd_run_lacking(set_of(study, side), wanted);
@@ -149,6 +169,7 @@ bool pd_choose_metrics(struct pd_study *study, struct pd_error *error) {
     if (!choose_wanted(study)) {
         return refuse(study, error);
     }
+    avoid_default_without_cost(study);
     PD_EACH (metric, study->metrics) {
         size_t basis = find_pair(study, sum_of(study, PD_BASE)->metrics.items[metric->ids[PD_BASE]].basis,
                                  sum_of(study, PD_HEAD)->metrics.items[metric->ids[PD_HEAD]].basis);

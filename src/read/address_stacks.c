@@ -20,6 +20,11 @@ void pd_reading_symbolise(struct pd_reading *reading, const struct pd_addresses 
         pd_reading_warn(reading, PD_WARNING_UNRESOLVED_ADDRESSES, 0, "%s", unresolved);
     }
     free(unresolved);
+    if (named->unreadable_dwarf) {
+        pd_reading_warn(reading, PD_WARNING_MISSING_SOURCE, 0,
+                        "the DWARF in %s cannot be read, so its lines and inlined functions are unknown",
+                        named->unreadable_dwarf);
+    }
 }
 
 enum { PREFETCH_DISTANCE = 16 };

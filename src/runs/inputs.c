@@ -12,6 +12,7 @@
 #include "formats/mantid_readings.h"
 #include "model/merge.h"
 #include "runs/from_store.h"
+#include "runs/thread_files.h"
 #include "source/map_search.h"
 
 /* Binaries lie beside profiles to give them symbols. */
@@ -45,18 +46,19 @@ static bool add_directory(pd_inputs *inputs, const char *directory, struct pd_er
     if (count < 0) {
         return pd_fail(error, "%s: cannot list the directory: %s", directory, strerror(errno));
     }
-    size_t before = inputs->count;
+    bool has_files = false;
     for (int i = 0; i < count; i++) {
         char *path = pd_path_in(directory, entries[i]->d_name);
         if (may_be_profile(path)) {
-            PD_PUSH(*inputs, (struct pd_input){.path = path, .is_optional = true});
+            has_files = true;
+            pd_add_file(inputs, (struct pd_input){.path = path, .is_optional = true});
         } else {
             free(path);
         }
         free(entries[i]);
     }
     free(entries);
-    return inputs->count > before || pd_fail(error, "%s: the directory holds no profiles", directory);
+    return has_files || pd_fail(error, "%s: the directory holds no profiles", directory);
 }
 
 static bool add_recording(pd_inputs *inputs, const char *directory, struct pd_error *error) {
@@ -109,7 +111,7 @@ bool pd_inputs_add(pd_inputs *inputs, const char *operand, const struct pd_store
         !pd_is_one_run(operand)) {
         return (pd_is_recording(operand) ? add_recording : add_directory)(inputs, operand, error);
     }
-    PD_PUSH(*inputs, (struct pd_input){.path = pd_text_copy(path)});
+    pd_add_file(inputs, (struct pd_input){.path = pd_text_copy(path)});
     return true;
 }
 
@@ -117,6 +119,8 @@ void pd_inputs_release(pd_inputs *inputs) {
     PD_EACH (input, *inputs) {
         free(input->path);
         pd_string_list_release(&input->more_paths);
+        free(input->process);
+        pd_string_list_release(&input->threads);
         pd_string_list_release(&input->mapped_scripts);
         PD_RELEASE(input->content);
         pd_stored_input_free(input->stored);
@@ -166,11 +170,12 @@ bool pd_inputs_are_paired(const pd_inputs *base, const pd_inputs *head) {
     return is_paired_with(base, head) || is_paired_with(head, base);
 }
 
-/* `*sum` is NULL before the first part. */
-static bool add_part(struct pd_profile **sum, const char *path, const struct pd_read_options *options,
+/* `*sum` is NULL before the first part with cost. A thread may have none. */
+static bool add_part(struct pd_profile **sum, const char *path, bool is_thread, const struct pd_read_options *options,
                      pd_warnings *warnings, struct pd_error *error) {
     pd_profiles parts = {0};
-    bool done = pd_read(path, options, &parts, warnings, error) == PD_READ_DONE;
+    enum pd_read_outcome outcome = pd_read(path, options, &parts, warnings, error);
+    bool done = outcome == PD_READ_DONE || (is_thread && outcome == PD_READ_NO_COST);
     PD_EACH (part, parts) {
         bool has_cost = pd_profile_has_cost(*part);
         if (has_cost && !*sum) {
@@ -244,20 +249,22 @@ enum pd_read_outcome pd_input_read(const struct pd_input *input, const struct pd
     if (input->origin == PD_FROM_ADDRESS || input->content.count) {
         return read_from_memory(input, *options, runs, warnings, error);
     }
-    if (!input->is_recorded) {
+    if (!input->is_recorded && !input->more_paths.count) {
         return pd_read(input->path, options, runs, warnings, error);
     }
     struct pd_profile *sum = NULL;
-    bool done = add_part(&sum, input->path, options, warnings, error);
+    bool done = add_part(&sum, input->path, !input->is_recorded, options, warnings, error);
     PD_EACH (path, input->more_paths) {
-        done = done && add_part(&sum, *path, options, warnings, error);
+        done = done && add_part(&sum, *path, !input->is_recorded, options, warnings, error);
     }
-    if (!done) {
+    if (!done || !sum) {
         pd_profile_free(sum);
-        return PD_READ_FAILED;
+        return done ? PD_READ_NO_COST : PD_READ_FAILED;
     }
-    pd_metadata_set(&sum->metadata, PD_KEY_HOST, pd_text_of(input->host));
-    pd_metadata_set(&sum->metadata, PD_KEY_COMMAND, pd_text_of(input->command));
+    if (input->is_recorded) {
+        pd_metadata_set(&sum->metadata, PD_KEY_HOST, pd_text_of(input->host));
+        pd_metadata_set(&sum->metadata, PD_KEY_COMMAND, pd_text_of(input->command));
+    }
     PD_PUSH(*runs, sum);
     return PD_READ_DONE;
 }

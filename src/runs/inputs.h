@@ -23,9 +23,12 @@ struct pd_input {
     char *commit;  /* of the code that ran, or NULL */
     bool is_clean; /* that code had no edits beyond the commit */
 
+    pd_string_list more_paths; /* the files of the run's other threads or, in a recording, processes */
+    char *process;             /* these two are private to runs/thread_files.h */
+    pd_string_list threads;
+
     /* For a run of a recording. */
     bool is_recorded;
-    pd_string_list more_paths; /* the profiles of its other processes */
     pd_string_list mapped_scripts;
     struct pd_times plain;
     struct pd_times profiled;
@@ -47,7 +50,8 @@ static inline const char *pd_input_name(const struct pd_input *input) {
 }
 
 /* Adds a file, "-", `archive:DIR`, a directory that is one run, the runs that a recording lists, each entry of any
- * other directory, an address, or the runs that a `store:` selector gives. */
+ * other directory, an address, or the runs that a `store:` selector gives. The files of one process's threads are one
+ * input. */
 PD_MUST_CHECK bool pd_inputs_add(pd_inputs *inputs, const char *operand, const struct pd_store_settings *store,
                                  struct pd_error *error);
 void pd_inputs_release(pd_inputs *inputs);
@@ -69,7 +73,7 @@ static inline const char *pd_input_file(const struct pd_input *input) {
     return input->origin == PD_FROM_FILE && strcmp(input->path, "-") != 0 ? input->path : NULL;
 }
 
-/* As pd_read, but all that a recording lists as one run is added up to one. */
+/* As pd_read, but a run's `more_paths` are added to it. */
 enum pd_read_outcome pd_input_read(const struct pd_input *input, const struct pd_read_options *options,
                                    pd_profiles *runs, pd_warnings *warnings, struct pd_error *error);
 

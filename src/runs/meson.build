@@ -11,6 +11,7 @@ library_sources += files(
   'run_set.c',
   'settings.c',
   'stretch.c',
+  'thread_files.c',
   'to_store.c',
   'waiting.c',
 )

@@ -121,6 +121,10 @@ void pd_binary_free(struct pd_binary *binary) {
         elf_end(binary->elf);
         munmap((void *)binary->bytes.data, binary->bytes.size);
         PD_RELEASE(binary->code_segments);
+        PD_EACH (section, binary->unpacked_sections) {
+            pd_source_free(*section);
+        }
+        PD_RELEASE(binary->unpacked_sections);
         free(binary->build_id);
         free(binary->path);
         free(binary);

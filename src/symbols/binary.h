@@ -5,7 +5,7 @@
 #include <gelf.h>
 #include <sys/stat.h>
 
-#include "base/buffer.h"
+#include "input/source.h"
 
 struct pd_binary {
     char *path;
@@ -16,7 +16,8 @@ struct pd_binary {
     Elf *elf;
     unsigned machine;
     PD_ARRAY(GElf_Phdr) code_segments;
-    struct pd_binary *debug; /* the separate debug file, which this binary owns; or NULL */
+    PD_ARRAY(struct pd_source *) unpacked_sections; /* hold the data that `elf` gives for them */
+    struct pd_binary *debug;                        /* the separate debug file, which this binary owns; or NULL */
 };
 
 /* Both give NULL for anything but ELF. The bytes are copied. */

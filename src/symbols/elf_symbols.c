@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/table.h"
+#include "symbols/packed_sections.h"
 
 enum { PLT_ENTRY_SIZE = 16, ARM64_PLT_HEADER_SIZE = 32, X86_JUMP_SIZE = 6 };
 
@@ -47,6 +48,25 @@ static bool list_section(const struct pd_binary *binary, const char *section_nam
         }
     }
     return index > 0;
+}
+
+static struct pd_text kept_in(struct pd_symbol_table *table, struct pd_text text) {
+    if (text.size) {
+        PD_PUSH(table->storage, pd_text_copy(text));
+    }
+    return (struct pd_text){text.size ? PD_LAST(table->storage) : NULL, text.size};
+}
+
+static void list_mini_debug_info(const struct pd_binary *binary, struct pd_symbol_table *table) {
+    struct pd_binary *mini = pd_mini_debug_info(binary);
+    size_t first = table->symbols.count;
+    list_section(mini, ".symtab", table);
+    for (size_t i = first; i < table->symbols.count; i++) {
+        struct pd_symbol *symbol = &table->symbols.items[i];
+        symbol->name = kept_in(table, symbol->name);
+        symbol->owner = kept_in(table, symbol->owner);
+    }
+    pd_binary_free(mini);
 }
 
 static void keep_owners_of_namesakes(struct pd_symbol_table *table) {
@@ -130,6 +150,7 @@ static void list_stubs(const struct pd_binary *binary, const char *section_name,
 void pd_list_elf_symbols(const struct pd_binary *binary, struct pd_symbol_table *table) {
     if (!list_section(binary, ".symtab", table) && !list_section(binary->debug, ".symtab", table)) {
         list_section(binary, ".dynsym", table);
+        list_mini_debug_info(binary, table);
     }
     struct imports imports = {0};
     list_imports(binary, ".rela.plt", &imports);

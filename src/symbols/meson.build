@@ -8,6 +8,7 @@ library_sources += files(
   'demangle.c',
   'elf_symbols.c',
   'memory_map.c',
+  'packed_sections.c',
   'source_places.c',
   'symbol_lists.c',
   'symbol_table.c',

@@ -2,6 +2,8 @@
 
 #include <dwarf.h>
 
+#include "symbols/packed_sections.h"
+
 void pd_source_places_add(struct pd_source_places *places, uint64_t address) {
     PD_PUSH(places->places, (struct pd_source_place){.address = address, .scope = PD_NONE});
 }
@@ -114,9 +116,11 @@ static int compare_places(const void *a, const void *b, void *unused) {
     return PD_ORDER(((const struct pd_source_place *)a)->address, ((const struct pd_source_place *)b)->address);
 }
 
-void pd_source_places_read(struct pd_source_places *places, const struct pd_binary *binary) {
+bool pd_source_places_read(struct pd_source_places *places, struct pd_binary *binary) {
     pd_sort(places->places.items, places->places.count, sizeof *places->places.items, compare_places, NULL);
-    places->dwarf = dwarf_begin_elf((binary->debug ? binary->debug : binary)->elf, DWARF_C_READ, NULL);
+    binary = binary->debug ? binary->debug : binary;
+    bool is_unpacked = pd_unpack_zstd_sections(binary);
+    places->dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
     pd_ids found = {0};
     Dwarf_CU *cursor = NULL;
     Dwarf_Die unit;
@@ -136,6 +140,10 @@ void pd_source_places_read(struct pd_source_places *places, const struct pd_bina
         }
     }
     PD_RELEASE(found);
+    /* libdw passes over a section that it cannot unpack, which then stays marked. */
+    GElf_Shdr header;
+    bool has_dwarf = pd_binary_section(binary, ".debug_info", &header);
+    return is_unpacked && (!has_dwarf || (places->dwarf && !(header.sh_flags & SHF_COMPRESSED)));
 }
 
 const struct pd_source_place *pd_source_places_find(const struct pd_source_places *places, uint64_t address) {

@@ -30,9 +30,10 @@ struct pd_source_places {
     Dwarf *dwarf; /* owns the strings */
 };
 
-/* Start from a zeroed value, add every address, and then read: each compilation unit is walked at most once. */
+/* Start from a zeroed value, add every address, and then read: each compilation unit is walked at most once.
+ * Reading is false if the binary has DWARF that cannot be opened. */
 void pd_source_places_add(struct pd_source_places *places, uint64_t address);
-void pd_source_places_read(struct pd_source_places *places, const struct pd_binary *binary);
+bool pd_source_places_read(struct pd_source_places *places, struct pd_binary *binary);
 
 /* NULL for an address that was not added. */
 const struct pd_source_place *pd_source_places_find(const struct pd_source_places *places, uint64_t address);

@@ -16,6 +16,7 @@ struct naming {
     enum pd_naming style;
     struct pd_profile *profile;
     pd_ids *frames;
+    char *unreadable_dwarf;
     pd_buffer scratch;
 };
 
@@ -51,7 +52,7 @@ static bool locate(const struct module_symbols *symbols, struct pd_address item,
 }
 
 /* Returns why there are no symbols, or NULL. */
-static const char *load_symbols(const struct naming *naming, const struct pd_symbol_search *search,
+static const char *load_symbols(struct naming *naming, const struct pd_symbol_search *search,
                                 const pd_address_list *addresses, struct module_symbols *symbols) {
     const struct pd_module *module = symbols->module;
     if (module->kind == PD_MODULE_UNKNOWN) {
@@ -80,7 +81,10 @@ static const char *load_symbols(const struct naming *naming, const struct pd_sym
                 pd_source_places_add(&symbols->places, address);
             }
         }
-        pd_source_places_read(&symbols->places, symbols->binary);
+        if (!pd_source_places_read(&symbols->places, symbols->binary) && !naming->unreadable_dwarf) {
+            naming->unreadable_dwarf =
+                pd_format("%s", (symbols->binary->debug ? symbols->binary->debug : symbols->binary)->path);
+        }
     }
     return NULL;
 }
@@ -236,6 +240,7 @@ char *pd_symbolise(const struct pd_addresses *addresses, const struct pd_symbol_
         PD_RELEASE(by_module[i]);
     }
     free(by_module);
+    named->unreadable_dwarf = naming.unreadable_dwarf;
     char *message = unresolved.count ? describe(&unresolved) : NULL;
     PD_RELEASE(unresolved);
     PD_RELEASE(naming.scratch);
@@ -245,4 +250,6 @@ char *pd_symbolise(const struct pd_addresses *addresses, const struct pd_symbol_
 void pd_frame_lists_release(struct pd_frame_lists *lists) {
     PD_RELEASE(lists->ranges);
     PD_RELEASE(lists->frames);
+    free(lists->unreadable_dwarf);
+    lists->unreadable_dwarf = NULL;
 }

@@ -21,6 +21,7 @@ struct pd_frame_range {
 struct pd_frame_lists {
     PD_ARRAY(struct pd_frame_range) ranges;
     pd_ids frames;
+    char *unreadable_dwarf; /* the path of a binary whose lines were lost to that, or NULL */
 };
 
 /* Fills `named`, by address id. Returns a sentence about what stayed unresolved, which the caller frees, or NULL. */

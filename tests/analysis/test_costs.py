@@ -134,3 +134,12 @@ def test_regrouping(write):
 )
 def test_sorting_and_limits(write, key, first):
     assert names(ask("top", "--sort", key, "--limit", "2", write("p", GRAPH))["functions"]) == first
+
+
+def test_a_metric_without_cost_on_either_side_is_not_the_default(write):
+    def run_of(name, wait, work):
+        return write(name, f"# callgrind format\nevents: Waits Work\nfn=main\n1 {wait} {work}\n")
+
+    assert ask("diff", run_of("base", 0, 5), run_of("head", 0, 9))["metric"] == "Work"
+    assert ask("diff", run_of("base", 0, 5), run_of("head", 1, 9))["metric"] == "Waits"
+    assert ask("history", *(run_of(f"v{index}", 0, 5 + index) for index in range(3)))["metric"] == "Work"

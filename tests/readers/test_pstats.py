@@ -5,6 +5,7 @@ import pstats
 import struct
 import subprocess
 import sys
+from collections import Counter, defaultdict
 
 import pytest
 from tool import FIXTURES, ask, figures, refusal, row, warning_codes
@@ -102,3 +103,54 @@ def shared_callers():
 )
 def test_bad_input(data, message):
     assert message in refusal("top", "-", stdin=data)
+
+
+def test_pyinstrument_counts_no_calls(write):
+    stats = {MAIN: (-1, -1, 1.0, 3.0, {}), WORK: (-1, -1, 2.0, 2.0, {MAIN: (-1, -1, 2.0, 2.0)})}
+    top = ask("top", write("a.pstats", marshal.dumps(stats)))
+    assert figures(top, "total", "calls") == {"main": (3e9, None), "größe": (2e9, None)}
+
+
+def test_more_self_time_than_total_means_mixed_threads(write):
+    def codes(total):
+        return warning_codes(ask("top", write("a.pstats", marshal.dumps({WORK: (1, 20, 0.44, total, {})}))))
+
+    assert (codes(0.01), codes(0.439999)) == (["mixed-threads"], [])
+
+
+def sampled(stacks, interval=0.001):
+    """What Python 3.15's sampler writes for {stack of (name, line), outermost first: samples}."""
+    direct, anywhere, callers = Counter(), Counter(), defaultdict(Counter)
+    for stack, count in stacks.items():
+        keys = [("app.py", line, name) for name, line in stack]
+        direct[keys[-1]] += count
+        anywhere.update(dict.fromkeys(keys, count))
+        for caller, callee in zip(keys, keys[1:]):
+            callers[callee][caller] += count
+    stats = {
+        key: (direct[key], count, direct[key] * interval, count * interval, dict(callers[key]))
+        for key, count in anywhere.items()
+    }
+    return marshal.dumps(stats | {("__sampled__",): True})
+
+
+def test_a_sampled_profile_has_lines_and_no_calls(write):
+    stacks = {
+        (("main", 10), ("hot", 3)): 20,
+        (("main", 10), ("hot", 4)): 100,
+        (("main", 11), ("fib", 7), ("fib", 7), ("fib", 8), ("hot", 4)): 5,
+        (("main", 11), ("fib", 7), ("fib", 6)): 7,
+        (("main", 12), ("even", 20), ("odd", 22), ("even", 20), ("odd", 22)): 3,
+    }
+    path = write("a.pstats", sampled(stacks))
+    expected = {"main": (0, 135), "hot": (125, 125), "fib": (7, 12), "even": (0, 3), "odd": (3, 3)}
+    assert figures(ask("top", "--metric", "samples", path)) == expected
+    top = ask("top", path)
+    assert (figures(top, "self", "calls")["hot"], top["warnings"]) == ((125e6, None), [])
+    lines = {f["line"]: f["self"] for f in ask("top", "--by", "line", path)["functions"] if f["self"]}
+    assert lines == {3: 20e6, 4: 105e6, 6: 7e6, 22: 3e6}
+
+
+def test_a_sampled_profile_without_callers(write):
+    path = write("a.pstats", sampled({(("main", 1),): 2, (("main", 2),): 3}))
+    assert figures(ask("top", path)) == {"main": (5e6, 5e6)}

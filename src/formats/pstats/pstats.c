@@ -5,6 +5,7 @@
  * The inner dictionary holds the function's callers. The pure-Python `profile` keeps only a count for each. */
 #include "base/number.h"
 #include "formats/pstats/marshal.h"
+#include "formats/pstats/sampled.h"
 #include "model/cycles.h"
 #include "model/graph.h"
 
@@ -12,6 +13,8 @@ enum { TIME = 0 }; /* the one metric */
 
 /* Typical file sizes, by which the tables are made large enough at once. */
 enum { BYTES_PER_FUNCTION = 256, BYTES_PER_EDGE = 80 };
+
+#define EXPECTED_KEY "a function as (file, line, name)"
 
 struct figures {
     double calls;
@@ -23,6 +26,10 @@ struct parser {
     struct pd_reading *reading;
     struct pd_marshal marshal;
     PD_ARRAY(bool) has_entry; /* by vertex */
+    bool is_sampled;
+    double self_sum;
+    double worst_excess; /* of a self cost over its total */
+    pd_id worst_vertex;
 };
 
 static bool refuse(struct parser *parser, const struct pd_marshal_object *object, const char *expected) {
@@ -66,7 +73,27 @@ static bool read_string(struct parser *parser, pd_id *string) {
     return true;
 }
 
-static bool read_key(struct parser *parser, pd_id *vertex) {
+/* `('__sampled__',): True`, from the tuple's item on. */
+static bool read_sampled_mark(struct parser *parser, const struct pd_marshal_object *key) {
+    pd_id mark;
+    struct pd_marshal_object value;
+    if (!read_string(parser, &mark)) {
+        return false;
+    }
+    pd_marshal_close(&parser->marshal, key, PD_NONE);
+    if (!pd_text_is(pd_profile_text(parser->reading->profile, mark), PD_PSTATS_SAMPLED_MARK)) {
+        return refuse(parser, key, EXPECTED_KEY);
+    }
+    if (!pd_marshal_open(&parser->marshal, &value)) {
+        return false;
+    }
+    pd_marshal_close(&parser->marshal, &value, PD_NONE);
+    parser->is_sampled = true;
+    return value.code == 'T' || refuse(parser, &value, "True");
+}
+
+/* Where `may_be_mark`, the mark of a sampled profile is taken with its value, and gives PD_NONE. */
+static bool read_key(struct parser *parser, bool may_be_mark, pd_id *vertex) {
     *vertex = pd_marshal_recall(&parser->marshal, PD_MARSHAL_TUPLE);
     if (*vertex != PD_NONE) {
         return true;
@@ -75,8 +102,14 @@ static bool read_key(struct parser *parser, pd_id *vertex) {
     struct pd_marshal_object key;
     struct pd_function function = {0};
     double line;
-    if (!open_tuple(parser, 3, "a function as (file, line, name)", &key) || !read_string(parser, &function.file) ||
-        !read_number(parser, &line) || !read_string(parser, &function.name)) {
+    if (!pd_marshal_open(&parser->marshal, &key)) {
+        return false;
+    }
+    if (key.type != PD_MARSHAL_TUPLE || key.count != 3) {
+        bool is_mark = may_be_mark && key.type == PD_MARSHAL_TUPLE && key.count == 1;
+        return is_mark ? read_sampled_mark(parser, &key) : refuse(parser, &key, EXPECTED_KEY);
+    }
+    if (!read_string(parser, &function.file) || !read_number(parser, &line) || !read_string(parser, &function.name)) {
         return false;
     }
     function.line = line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0;
@@ -88,7 +121,8 @@ static bool read_key(struct parser *parser, pd_id *vertex) {
     return true;
 }
 
-/* One count has all calls and the other leaves out recursive ones. Producers differ in their order. */
+/* One count has all calls and the other leaves out recursive ones. Producers differ in their order, and
+ * pyinstrument, which counts no calls, writes -1. */
 static bool read_figures(struct parser *parser, struct figures *figures) {
     double numbers[4];
     for (size_t i = 0; i < PD_COUNT_OF(numbers); i++) {
@@ -96,15 +130,16 @@ static bool read_figures(struct parser *parser, struct figures *figures) {
             return false;
         }
     }
-    *figures = (struct figures){numbers[0] > numbers[1] ? numbers[0] : numbers[1], pd_seconds_to_ns(numbers[2]),
-                                pd_seconds_to_ns(numbers[3])};
+    double calls = numbers[0] > numbers[1] ? numbers[0] : numbers[1];
+    *figures =
+        (struct figures){calls < 0 ? PD_UNKNOWN : calls, pd_seconds_to_ns(numbers[2]), pd_seconds_to_ns(numbers[3])};
     return true;
 }
 
 static bool read_caller(struct parser *parser, pd_id callee) {
     pd_id caller;
     struct pd_marshal_object value;
-    if (!read_key(parser, &caller)) {
+    if (!read_key(parser, false, &caller)) {
         return false;
     }
     struct pd_profile *profile = parser->reading->profile;
@@ -112,7 +147,7 @@ static bool read_caller(struct parser *parser, pd_id callee) {
     if (!pd_marshal_open(&parser->marshal, &value)) {
         return false;
     }
-    struct figures figures = {value.number, PD_UNKNOWN, PD_UNKNOWN};
+    struct figures figures = {value.number < 0 ? PD_UNKNOWN : value.number, PD_UNKNOWN, PD_UNKNOWN};
     bool has_times = value.type == PD_MARSHAL_TUPLE && value.count == 4;
     if (!has_times && (value.type != PD_MARSHAL_NUMBER || !pd_is_sane_cost(value.number))) {
         return refuse(parser, &value, "a caller's count, or its (count, count, self, total)");
@@ -153,8 +188,14 @@ static bool read_entry(struct parser *parser) {
     pd_id vertex;
     struct pd_marshal_object value;
     struct figures figures;
-    if (!read_key(parser, &vertex) || !open_tuple(parser, 5, "(count, count, self, total, callers)", &value) ||
-        !read_figures(parser, &figures) || !read_callers(parser, vertex)) {
+    if (!read_key(parser, true, &vertex)) {
+        return false;
+    }
+    if (vertex == PD_NONE) {
+        return true;
+    }
+    if (!open_tuple(parser, 5, "(count, count, self, total, callers)", &value) || !read_figures(parser, &figures) ||
+        !read_callers(parser, vertex)) {
         return false;
     }
     pd_marshal_close(&parser->marshal, &value, PD_NONE);
@@ -164,6 +205,11 @@ static bool read_entry(struct parser *parser) {
     pd_graph_add_calls(profile, vertex, figures.calls);
     PD_EXTEND(parser->has_entry, profile->vertices.count);
     parser->has_entry.items[vertex] = true;
+    parser->self_sum += figures.self;
+    if (figures.self - figures.total > parser->worst_excess) {
+        parser->worst_excess = figures.self - figures.total;
+        parser->worst_vertex = vertex;
+    }
     return true;
 }
 
@@ -230,6 +276,20 @@ static bool read_entries(struct parser *parser) {
     return true;
 }
 
+/* Recent versions of cProfile hear of every thread's calls, and keep one stack for them all. A function that two
+ * threads run at once then passes for recursive, and its total loses time that its self cost keeps. */
+static void warn_of_mixed_threads(const struct parser *parser) {
+    const double most_rounding = 0.001; /* of the overall total */
+    const struct pd_profile *profile = parser->reading->profile;
+    if (parser->worst_excess > fabs(parser->self_sum) * most_rounding) {
+        pd_id function = profile->vertices.items[parser->worst_vertex].function;
+        pd_reading_warn(parser->reading, PD_WARNING_MIXED_THREADS, 0,
+                        "'%.*s' has more self time than total, as when cProfile mixes the calls of several threads; "
+                        "times and callers are then unreliable, so use py-spy or yappi",
+                        PD_SHOW(pd_profile_function_text(profile, function).name));
+    }
+}
+
 static bool read_pstats(struct pd_reading *reading) {
     struct parser parser = {.reading = reading, .marshal = {reading, pd_source_take_rest(reading->source)}};
     pd_profile_metric(reading->profile, pd_text_of("time"), PD_UNIT_NANOSECONDS, PD_KIND_TRACED);
@@ -239,7 +299,10 @@ static bool read_pstats(struct pd_reading *reading) {
     bool done = read_entries(&parser);
     pd_marshal_release(&parser.marshal);
     PD_RELEASE(parser.has_entry);
-    if (done) {
+    if (done && parser.is_sampled) {
+        reading->profile = pd_pstats_as_sampled(reading->profile);
+    } else if (done) {
+        warn_of_mixed_threads(&parser);
         correct_entries_in_cycles(reading->profile);
     }
     return done;
