@@ -200,14 +200,17 @@ const struct pd_origin_rule PD_ORIGIN_RULES[] = {
 
     /* The JVM. Other packages under `javax` and `com.sun` are third parties'. */
     {PD_MODULE_NAME, PD_ALWAYS, PD_LIBRARY,
-     "java java.exe javaw.exe jvm.dll libjvm.* libjava.* libjli.* libjimage.* libnio.* libasyncProfiler.*"},
+     "[JVM] java java.exe javaw.exe jvm.dll libjvm.* libjava.* libjli.* libjimage.* libnio.* libasyncProfiler.*"},
     {PD_MODULE_NAME, PD_SHOWS_JVM, PD_LIBRARY,
      "libnet.* libzip.* libverify.* libart.so libart-* libandroid_runtime.so"},
     {PD_JAVA_CLASS, PD_SHOWS_JVM, PD_LIBRARY,
      "java.* jdk.* sun.* javax.crypto.* javax.imageio.* javax.management.* javax.naming.* javax.net.* "
      "javax.security.auth.* javax.swing.* javax.xml.parsers.* javax.xml.transform.* com.sun.crypto.* com.sun.jmx.* "
      "com.sun.management.* com.sun.net.httpserver.* com.sun.org.apache.* com.sun.proxy.* android.* dalvik.* "
-     "libcore.* com.android.internal.* kotlin.* scala.*"},
+     "libcore.* com.android.internal.* kotlin.* scala.* groovy.lang.* org.codehaus.groovy.* clojure.lang.* "
+     "clojure.core$* com.sun.tools.* com.sun.source.* com.sun.jndi.* com.sun.imageio.* com.sun.xml.internal.* "
+     "javax.lang.model.* javax.script.* javax.sql.* javax.tools.* javax.xml.stream.* javax.xml.xpath.* org.w3c.dom.* "
+     "org.xml.sax.*"},
     {PD_COMPILED_NAME, PD_SHOWS_JVM, PD_LIBRARY,
      "Interpreter call_stub StubRoutines* itable~stub vtable~stub I2C/C2I* JVM_* Java_java_* Java_jdk_* Java_sun_* "
      "jbyte_* jshort_* jint_* jlong_* oop_arraycopy* oop_disjoint_arraycopy* checkcast_arraycopy* byte[] char[] "

@@ -30,7 +30,7 @@ static unsigned signs_of_place(struct pd_text path) {
     struct pd_text name = pd_text_basename(path);
     return (pd_text_ends(name, ".go") ? PD_SHOWS_GO : 0) | (pd_text_ends(name, ".rs") ? PD_SHOWS_RUST : 0) |
            (pd_text_starts(name, "libc.so") || pd_text_starts(name, "libc-2.") ? PD_SHOWS_SHARED_LIBC : 0) |
-           (pd_path_is_script(path) ? PD_SHOWS_SCRIPTS : 0) |
+           (pd_text_ends(name, ".java") ? PD_SHOWS_JVM : 0) | (pd_path_is_script(path) ? PD_SHOWS_SCRIPTS : 0) |
            (pd_text_ends(name, ".py") && pd_path_in_python_library(path) ? PD_SHOWS_PYTHON_HOME : 0);
 }
 

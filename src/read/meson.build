@@ -5,6 +5,7 @@ library_sources += files(
   'demangling.c',
   'frame_text.c',
   'json_documents.c',
+  'line_shares.c',
   'markers.c',
   'parts.c',
   'perf_event_names.c',
@@ -17,6 +18,6 @@ library_sources += files(
   'thread_frames.c',
   'titles.c',
   'units.c',
-  'v8_lines.c',
+  'unknown.c',
   'v8_profile.c',
 )

@@ -11,6 +11,7 @@
 #include "read/json_documents.h"
 #include "read/markers.h"
 #include "read/parts.h"
+#include "read/unknown.h"
 
 static const struct pd_format *detect_directory(const char *path) {
     for (size_t i = 0; pd_format_at(i); i++) {
@@ -44,10 +45,9 @@ static const struct pd_format *detect(struct pd_text start, bool *is_json) {
     return NULL;
 }
 
-static enum pd_read_outcome refuse_unknown_format(struct pd_reading *reading) {
-    char *names = pd_format_names();
-    pd_reading_set_error(reading, PD_AT_FILE, 0, "not a profile in a known format; profdiff reads %s", names);
-    free(names);
+static enum pd_read_outcome refuse_unknown_format(struct pd_reading *reading, const struct pd_foreign_file *foreign) {
+    pd_reading_set_error(reading, PD_AT_FILE, 0, "not a profile in a known format; %s%s", foreign ? "it is " : "",
+                         foreign ? foreign->hint : PD_FORMATS_HINT);
     return PD_READ_UNKNOWN_FORMAT;
 }
 
@@ -76,9 +76,10 @@ static enum pd_read_outcome read_file(struct pd_reading *reading) {
         return reading->source->cut_short ? PD_READ_FAILED : PD_READ_NO_COST;
     }
     bool is_json = false;
+    const struct pd_foreign_file *foreign = pd_foreign_file_of(start);
     if (reading->format) {
         is_json = reading->format->read_json && (!reading->format->read || pd_looks_like_json(start));
-    } else {
+    } else if (!foreign || !foreign->is_certain) {
         reading->format = detect(start, &is_json);
     }
     if (!is_json && has_lone_carriage_returns(start)) {
@@ -89,7 +90,7 @@ static enum pd_read_outcome read_file(struct pd_reading *reading) {
         return PD_READ_FAILED;
     }
     if (!reading->format) {
-        return refuse_unknown_format(reading);
+        return refuse_unknown_format(reading, foreign);
     }
     if (is_json) {
         return PD_READ_DONE;
@@ -192,7 +193,7 @@ enum pd_read_outcome pd_read_source(const char *path, struct pd_source *source, 
     } else if (reading.format) {
         outcome = reading.format->read_directory(&reading) ? PD_READ_DONE : PD_READ_FAILED;
     } else {
-        outcome = refuse_unknown_format(&reading);
+        outcome = refuse_unknown_format(&reading, NULL);
     }
     if (outcome == PD_READ_DONE) {
         outcome = finish_runs(&reading);

@@ -4,6 +4,8 @@
 
 #include "read/reading.h"
 
+#define PD_FORMATS_HINT "'profdiff --help' lists the formats"
+
 enum pd_read_outcome { PD_READ_DONE, PD_READ_UNKNOWN_FORMAT, PD_READ_NO_COST, PD_READ_FAILED };
 
 /* `path` is a file, "-", or a directory that pd_is_one_run accepts. When done, the runs that it holds, empty ones

@@ -5,6 +5,8 @@
 
 extern const struct pd_format pd_format_perf_data;
 extern const struct pd_format pd_format_gperftools;
+extern const struct pd_format pd_format_jfr;
+extern const struct pd_format pd_format_stackprof;
 extern const struct pd_format pd_format_pstats;
 extern const struct pd_format pd_format_oparchive;
 extern const struct pd_format pd_format_sleepy;
@@ -32,12 +34,14 @@ extern const struct pd_format pd_format_folded;
 extern const struct pd_format pd_format_diff_folded;
 
 static const struct pd_format *const FORMATS[] = {
-    &pd_format_perf_data, &pd_format_gperftools,  &pd_format_pstats,      &pd_format_oparchive,   &pd_format_sleepy,
-    &pd_format_pprof,     &pd_format_xhprof,      &pd_format_trace_event, &pd_format_speedscope,  &pd_format_cpuprofile,
-    &pd_format_firefox,   &pd_format_heapprofile, &pd_format_dhat,        &pd_format_heaptrack,   &pd_format_massif,
-    &pd_format_sample,    &pd_format_callgrind,   &pd_format_fprof,       &pd_format_opreport,    &pd_format_vtune,
-    &pd_format_gprof,     &pd_format_mantid,      &pd_format_bpftrace,    &pd_format_perf_script, &pd_format_dtrace,
-    &pd_format_folded,    &pd_format_diff_folded,
+    &pd_format_perf_data,   &pd_format_jfr,         &pd_format_gperftools, &pd_format_pstats,
+    &pd_format_oparchive,   &pd_format_sleepy,      &pd_format_pprof,      &pd_format_stackprof,
+    &pd_format_xhprof,      &pd_format_trace_event, &pd_format_speedscope, &pd_format_cpuprofile,
+    &pd_format_firefox,     &pd_format_heapprofile, &pd_format_dhat,       &pd_format_heaptrack,
+    &pd_format_massif,      &pd_format_sample,      &pd_format_callgrind,  &pd_format_fprof,
+    &pd_format_opreport,    &pd_format_vtune,       &pd_format_gprof,      &pd_format_mantid,
+    &pd_format_bpftrace,    &pd_format_perf_script, &pd_format_dtrace,     &pd_format_folded,
+    &pd_format_diff_folded,
 };
 
 const struct pd_format *pd_format_at(size_t index) {

@@ -64,6 +64,18 @@ static bool refuse_node(struct pd_v8_profile *v8, size_t row, const char *expect
     return pd_reading_fail_file(v8->reading, "nodes[%zu]: expected %s", row, expected);
 }
 
+static void add_lines(struct pd_line_shares *lines, struct pd_json position_ticks) {
+    struct pd_json item;
+    for (struct pd_json_cursor items = pd_json_items(position_ticks); pd_json_next_item(&items, &item);) {
+        int64_t line;
+        double ticks;
+        if (pd_json_integer(pd_json_get(item, "line"), &line) && pd_json_number(pd_json_get(item, "ticks"), &ticks)) {
+            pd_line_shares_add(lines, line, ticks);
+        }
+    }
+    pd_line_shares_end_row(lines);
+}
+
 static bool refuse_id(struct pd_v8_profile *v8, size_t row) {
     return refuse_node(v8, row, "an id that is a whole number and no other node's");
 }
@@ -98,7 +110,7 @@ static bool add_row(struct pd_v8_profile *v8, struct pd_json node, const struct 
     pd_json_number(fields[HIT_COUNT], &hit_count);
     PD_PUSH(v8->hit_counts, hit_count);
     if (v8->reading->profile->detail.lines) {
-        pd_v8_add_lines(&v8->lines, pd_json_get(node, "positionTicks"));
+        add_lines(&v8->lines, pd_json_get(node, "positionTicks"));
     }
     return true;
 }
@@ -332,7 +344,7 @@ static bool charge_samples(struct pd_v8_profile *v8, const double *durations) {
         if ((row == PD_NONE && !allow_missing_node(v8, "samples", i, node)) || !find_stack(v8, row, &stack)) {
             return false;
         }
-        stack = pd_v8_stack_with_line(&v8->lines, row, stack, profile);
+        stack = pd_line_shares_deal(&v8->lines, row, stack, profile);
         struct pd_value values[] = {{count, 1}, {time, durations[i]}};
         struct pd_new_sample sample = {stack, v8->thread, values, has_time ? 2 : 1};
         if (has_time) {
@@ -362,7 +374,7 @@ void pd_v8_release(struct pd_v8_profile *v8) {
     pd_table_release(&v8->other_id_rows);
     pd_table_release(&v8->frame_of_function);
     PD_RELEASE(v8->hit_counts);
-    pd_v8_lines_release(&v8->lines);
+    pd_line_shares_release(&v8->lines);
     PD_RELEASE(v8->links);
     PD_RELEASE(v8->samples);
 }

@@ -3,9 +3,9 @@
 #define PD_V8_PROFILE_H
 
 #include "input/json.h"
+#include "read/line_shares.h"
 #include "read/reading.h"
 #include "read/stack_table.h"
-#include "read/v8_lines.h"
 
 struct pd_v8_sample {
     int64_t node;
@@ -31,7 +31,7 @@ struct pd_v8_profile {
     struct pd_table other_id_rows;
     struct pd_table frame_of_function;
     pd_doubles hit_counts; /* by row */
-    struct pd_v8_lines lines;
+    struct pd_line_shares lines;
     PD_ARRAY(struct pd_v8_link) links;
     PD_ARRAY(struct pd_v8_sample) samples;
     bool lacks_times;

@@ -4,9 +4,10 @@
 #include "read/allocator_frames.h"
 
 /* The sample types of Go, jemalloc and tcmalloc. The last leaves its own frames for the viewer to drop. Where there
- * is time too, the allocator's frames have a cost of their own. */
+ * are time or samples too, the allocator's frames have a cost of their own. */
 static bool is_heap_profile(const struct pd_profile *profile) {
-    if (profile->metrics.items[profile->default_metric].unit == PD_UNIT_NANOSECONDS) {
+    const struct pd_metric *usual = &profile->metrics.items[profile->default_metric];
+    if (usual->unit == PD_UNIT_NANOSECONDS || pd_text_ends(pd_text_of(usual->name), "samples")) {
         return false;
     }
     PD_EACH (metric, profile->metrics) {

@@ -1,0 +1,96 @@
+/* One chunk of a recording: its events, and the constants that they refer to. Ids mean nothing outside their chunk. */
+#ifndef PD_JFR_CHUNK_H
+#define PD_JFR_CHUNK_H
+
+#include "formats/jfr/types.h"
+#include "read/reading.h"
+
+enum { PD_JFR_HEADER_SIZE = 68 };
+
+struct pd_jfr_header {
+    uint64_t size;            /* with the header */
+    uint64_t metadata_offset; /* from the header's start */
+    int64_t start_ns;         /* since 1970 */
+    uint64_t length_ns;
+    uint64_t start_ticks;
+    double ns_per_tick;
+    bool is_finished;
+};
+
+struct pd_jfr_constant {
+    const char *bytes;
+    pd_id meaning;         /* for the reader to keep what it made of the constant */
+    enum pd_jfr_role role; /* of the field for which it did; PD_JFR_UNUSED at first */
+};
+
+/* Ready for pd_jfr_chunk_open once the first four fields are set and the rest zeroed. */
+struct pd_jfr_chunk {
+    struct pd_reading *reading;
+    struct pd_jfr_header header;
+    struct pd_text body; /* what follows the header */
+    uint64_t offset;     /* of the header in the file */
+    struct pd_jfr_types types;
+    bool *has_events; /* by type */
+    PD_ARRAY(struct pd_jfr_constant) constants;
+    struct pd_table constant_index; /* by id and type */
+};
+
+/* An event, a constant, or a value within one. A role that its type lacks is 0. */
+struct pd_jfr_record {
+    const struct pd_jfr_type *type;
+    uint64_t values[PD_JFR_ROLE_COUNT]; /* a number, a constant's id, or else where in the body the value starts */
+};
+
+struct pd_jfr_event {
+    const char *start;
+    uint64_t type_id;
+    struct pd_jfr_cursor fields;
+};
+
+/* Reads the types, checks that events fill the body, and lists the constants. Release the chunk even if it fails. */
+PD_MUST_CHECK bool pd_jfr_chunk_open(struct pd_jfr_chunk *chunk);
+void pd_jfr_chunk_release(struct pd_jfr_chunk *chunk);
+
+/* An error that names the place of `at`, which lies in the body. It is false. */
+bool pd_jfr_refuse(const struct pd_jfr_chunk *chunk, const char *at, const char *expected);
+
+static inline struct pd_jfr_cursor pd_jfr_cursor_at(const struct pd_jfr_chunk *chunk, const char *at) {
+    return (struct pd_jfr_cursor){at, pd_text_end(chunk->body)};
+}
+
+/* False at the end, and at an event whose size is impossible, which `rest` then still starts with. */
+static inline bool pd_jfr_next_event(struct pd_jfr_cursor *rest, struct pd_jfr_event *event) {
+    event->start = rest->at;
+    event->fields = *rest;
+    uint64_t size = pd_jfr_take_number(&event->fields);
+    event->type_id = pd_jfr_take_number(&event->fields);
+    if (event->fields.is_broken || size < (size_t)(event->fields.at - rest->at) ||
+        size > (size_t)(rest->end - rest->at)) {
+        return false;
+    }
+    event->fields.end = rest->at += size;
+    return true;
+}
+
+/* Takes a value of `record->type`, and sets the roles that this type has. */
+void pd_jfr_take_record(const struct pd_jfr_chunk *chunk, struct pd_jfr_cursor *cursor, struct pd_jfr_record *record);
+
+/* NULL if the record has no such field. */
+static inline const struct pd_jfr_field *pd_jfr_field_of(const struct pd_jfr_record *record, enum pd_jfr_role role) {
+    pd_id field = record->type->field_of_role[role];
+    return field == PD_NONE ? NULL : &record->type->fields.items[field];
+}
+
+/* The constant that a field refers to, or NULL. */
+struct pd_jfr_constant *pd_jfr_constant_of(const struct pd_jfr_chunk *chunk, const struct pd_jfr_record *record,
+                                           enum pd_jfr_role role);
+
+/* Reads that constant. False if there is none. */
+bool pd_jfr_follow(const struct pd_jfr_chunk *chunk, const struct pd_jfr_record *record, enum pd_jfr_role role,
+                   struct pd_jfr_record *constant);
+
+/* A field's string, or the name of the constant that it refers to; else empty. It replaces the content of `into`. */
+struct pd_text pd_jfr_text(const struct pd_jfr_chunk *chunk, const struct pd_jfr_record *record, enum pd_jfr_role role,
+                           pd_buffer *into);
+
+#endif

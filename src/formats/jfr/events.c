@@ -1,0 +1,210 @@
+#include "formats/jfr/events.h"
+
+#include "base/number.h"
+#include "formats/jfr/constants.h"
+
+/* Those before PARK always have a cost, and those after it have none. */
+enum use { COST, SAMPLED_ALLOCATION, BUFFER_ALLOCATION, PARK, SETTING, JVM, LOST_SAMPLES, LOST_BYTES };
+
+static const struct event_kind {
+    const char *name;
+    enum use use;
+    enum pd_jfr_metric metric;
+    enum pd_jfr_role cost; /* PD_JFR_UNUSED if each event costs 1. A time is in ticks */
+} KINDS[] = {
+    {"jdk.ExecutionSample", COST, PD_JFR_SAMPLES},
+    {"jdk.NativeMethodSample", COST, PD_JFR_NATIVE_SAMPLES},
+    {"jdk.CPUTimeSample", COST, PD_JFR_CPU, PD_JFR_AMOUNT},
+    {"profiler.WallClockSample", COST, PD_JFR_WALL_SAMPLES, PD_JFR_AMOUNT},
+    {"jdk.ObjectAllocationSample", SAMPLED_ALLOCATION, PD_JFR_ALLOC_SPACE, PD_JFR_AMOUNT},
+    {"jdk.ObjectAllocationInNewTLAB", BUFFER_ALLOCATION, PD_JFR_ALLOC_SPACE, PD_JFR_AMOUNT},
+    {"jdk.ObjectAllocationOutsideTLAB", BUFFER_ALLOCATION, PD_JFR_ALLOC_SPACE, PD_JFR_OBJECT_SIZE},
+    {"jdk.JavaMonitorEnter", COST, PD_JFR_LOCK_TIME, PD_JFR_DURATION},
+    {"jdk.ThreadPark", PARK, PD_JFR_LOCK_TIME, PD_JFR_DURATION},
+    {"profiler.NativeLock", COST, PD_JFR_LOCK_TIME, PD_JFR_DURATION},
+    {"profiler.LiveObject", COST, PD_JFR_LIVE_SPACE, PD_JFR_OBJECT_SIZE},
+    {"profiler.Malloc", COST, PD_JFR_MALLOC_SPACE, PD_JFR_AMOUNT},
+    {"jdk.ActiveSetting", SETTING},
+    {"jdk.JVMInformation", JVM},
+    {"jdk.CPUTimeSamplesLost", LOST_SAMPLES},
+    {"jdk.DataLoss", LOST_BYTES},
+};
+
+struct reader {
+    const struct pd_jfr_chunk *chunk;
+    struct pd_jfr_metrics *metrics;
+    struct pd_profile *profile;
+    struct pd_jfr_constants constants;
+    pd_id *kinds;                        /* by type: its row in KINDS, or PD_NONE if it is not read */
+    double events[PD_JFR_METRIC_COUNT];  /* in this chunk */
+    double periods[PD_JFR_METRIC_COUNT]; /* by this chunk's settings, or 0 */
+    pd_buffer name;
+    pd_buffer value;
+};
+
+/* Both kinds of allocation event estimate the same bytes. Those for each new buffer are not throttled, so they win. */
+static pd_id *choose_kinds(const struct pd_jfr_chunk *chunk) {
+    pd_id *kinds = pd_ids_new(chunk->types.all.count);
+    bool has_buffers = false;
+    for (size_t type = 0; type < chunk->types.all.count; type++) {
+        for (pd_id kind = 0; kind < PD_COUNT_OF(KINDS); kind++) {
+            if (pd_text_is(chunk->types.all.items[type].name, KINDS[kind].name)) {
+                kinds[type] = kind;
+                has_buffers |= KINDS[kind].use == BUFFER_ALLOCATION && KINDS[kind].cost == PD_JFR_AMOUNT &&
+                               chunk->has_events[type];
+            }
+        }
+    }
+    for (size_t type = 0; type < chunk->types.all.count; type++) {
+        kinds[type] = has_buffers && kinds[type] != PD_NONE && KINDS[kinds[type]].use == SAMPLED_ALLOCATION
+                          ? PD_NONE
+                          : kinds[type];
+    }
+    return kinds;
+}
+
+static const struct event_kind *kind_of(const struct reader *reader, pd_id type) {
+    return type == PD_NONE || reader->kinds[type] == PD_NONE ? NULL : &KINDS[reader->kinds[type]];
+}
+
+/* Threads also park to wait for work, for a condition or for a result, which is no contention. */
+static bool parks_on_lock(struct reader *reader, const struct pd_jfr_record *event) {
+    struct pd_text class = pd_profile_text(reader->profile, pd_jfr_class_of(&reader->constants, event));
+    return pd_text_drop_prefix(&class, "java.util.concurrent.") &&
+           (pd_text_starts(class, "locks.Reentrant") || pd_text_starts(class, "locks.StampedLock") ||
+            pd_text_starts(class, "Semaphore"));
+}
+
+/* A clock that went back gives a negative length. */
+static double amount_of(const struct pd_jfr_record *event, enum pd_jfr_role role) {
+    return fmax((double)(int64_t)event->values[role], 0);
+}
+
+static void set_time(const struct pd_jfr_header *header, const struct pd_jfr_record *event,
+                     struct pd_new_sample *sample) {
+    double ticks = (double)(int64_t)(event->values[PD_JFR_START] - header->start_ticks);
+    pd_new_sample_set_time(sample, ticks * header->ns_per_tick,
+                           amount_of(event, PD_JFR_DURATION) * header->ns_per_tick);
+    /* A double lacks the digits for nanoseconds since 1970. */
+    int64_t end_ns;
+    sample->has_time &= !__builtin_add_overflow(sample->time_ns, header->start_ns, &sample->time_ns) &&
+                        !__builtin_add_overflow(sample->time_ns, sample->length_ns, &end_ns);
+}
+
+static void add_sample(struct reader *reader, const struct event_kind *kind, const struct pd_jfr_record *event) {
+    struct pd_jfr_tally *tally = pd_jfr_use_metric(reader->metrics, kind->metric);
+    double cost = kind->cost == PD_JFR_UNUSED ? 1 : amount_of(event, kind->cost);
+    if (reader->profile->metrics.items[tally->id].unit == PD_UNIT_NANOSECONDS) {
+        cost = round(cost * reader->chunk->header.ns_per_tick);
+    }
+    struct pd_jfr_stack stack = pd_jfr_stack_of(&reader->constants, event);
+    struct pd_new_sample sample = {stack.id, pd_jfr_context_of(&reader->constants, event),
+                                   PD_VALUES({tally->id, cost})};
+    set_time(&reader->chunk->header, event, &sample);
+    pd_profile_add_sample(reader->profile, sample);
+    reader->events[kind->metric]++;
+    reader->metrics->damaged_events += stack.is_damaged;
+    tally->truncated_cost += stack.is_truncated ? cost : 0;
+}
+
+/* `10 ms` from the JDK, and bare nanoseconds or events from async-profiler. 0 for anything else. */
+static double period_of(struct pd_text text) {
+    static const struct {
+        const char *suffix;
+        double ns;
+    } UNITS[] = {{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}, {"", 1}};
+    size_t unit = 0;
+    while (!pd_text_drop_suffix(&text, UNITS[unit].suffix)) {
+        unit++;
+    }
+    uint64_t number;
+    return pd_parse_u64(pd_text_trim(text), &number) ? (double)number * UNITS[unit].ns : 0;
+}
+
+static void read_setting(struct reader *reader, const struct pd_jfr_record *event) {
+    struct pd_text name = pd_jfr_text(reader->chunk, event, PD_JFR_NAME, &reader->name);
+    struct pd_text value = pd_jfr_text(reader->chunk, event, PD_JFR_VALUE, &reader->value);
+    const struct event_kind *kind = kind_of(reader, pd_jfr_find_type(&reader->chunk->types, event->values[PD_JFR_ID]));
+    if (pd_text_is(name, "event")) {
+        pd_metadata_set(&reader->profile->metadata, PD_KEY_EVENT, value);
+    }
+    if (!kind || kind->use >= SETTING) {
+        return;
+    }
+    if (pd_text_is(name, "period") || pd_text_is(name, "interval")) {
+        reader->periods[kind->metric] = period_of(value);
+    } else if (pd_text_is(name, "wall")) {
+        reader->periods[PD_JFR_WALL_SAMPLES] = period_of(value);
+    } else if (pd_text_is(name, "enabled") && pd_text_is(value, "true") && kind->metric == PD_JFR_LOCK_TIME) {
+        /* A run in which no thread waited has the metric too, at 0. */
+        pd_jfr_use_metric(reader->metrics, kind->metric);
+    }
+}
+
+static void read_event(struct reader *reader, const struct event_kind *kind, const struct pd_jfr_record *event) {
+    if (kind->use == SETTING) {
+        read_setting(reader, event);
+    } else if (kind->use == JVM) {
+        pd_metadata_set(&reader->profile->metadata, PD_KEY_COMMAND,
+                        pd_jfr_text(reader->chunk, event, PD_JFR_ARGUMENTS, &reader->value));
+    } else if (kind->use == LOST_SAMPLES) {
+        reader->metrics->lost_samples += amount_of(event, PD_JFR_AMOUNT);
+    } else if (kind->use == LOST_BYTES) {
+        reader->metrics->lost_bytes += amount_of(event, PD_JFR_AMOUNT);
+    } else if (kind->use != PARK || parks_on_lock(reader, event)) {
+        add_sample(reader, kind, event);
+    }
+}
+
+/* So that the metrics' order does not depend on which event came first. */
+static void add_metrics(struct reader *reader) {
+    for (enum pd_jfr_metric metric = 0; metric < PD_JFR_METRIC_COUNT; metric++) {
+        for (pd_id type = 0; type < reader->chunk->types.all.count; type++) {
+            const struct event_kind *kind = kind_of(reader, type);
+            if (kind && kind->use < PARK && kind->metric == metric && reader->chunk->has_events[type]) {
+                pd_jfr_use_metric(reader->metrics, metric);
+            }
+        }
+    }
+}
+
+static void add_to_tallies(struct reader *reader) {
+    /* With `event=wall`, async-profiler files the interval under the execution samples. */
+    if (reader->events[PD_JFR_SAMPLES] == 0 && reader->periods[PD_JFR_WALL_SAMPLES] == 0) {
+        reader->periods[PD_JFR_WALL_SAMPLES] = reader->periods[PD_JFR_SAMPLES];
+    }
+    for (size_t metric = 0; metric < PD_JFR_METRIC_COUNT; metric++) {
+        struct pd_jfr_tally *tally = &reader->metrics->tallies[metric];
+        double period = reader->events[metric] > 0 ? reader->periods[metric] : 0;
+        tally->events += reader->events[metric];
+        tally->period = tally->period > 0 ? tally->period : period;
+        tally->other_period = period > 0 && period != tally->period ? period : tally->other_period;
+    }
+    reader->metrics->samples_without_cpu += reader->events[PD_JFR_CPU] > 0 ? 0 : reader->events[PD_JFR_SAMPLES];
+}
+
+bool pd_jfr_read_events(const struct pd_jfr_chunk *chunk, struct pd_jfr_metrics *metrics) {
+    struct pd_profile *profile = chunk->reading->profile;
+    struct reader reader = {chunk, metrics, profile, {chunk, profile}, choose_kinds(chunk)};
+    add_metrics(&reader);
+    struct pd_jfr_cursor rest = pd_jfr_cursor_at(chunk, chunk->body.data);
+    bool done = true;
+    for (struct pd_jfr_event event; done && pd_jfr_next_event(&rest, &event);) {
+        pd_id type = pd_jfr_find_type(&chunk->types, event.type_id);
+        const struct event_kind *kind = kind_of(&reader, type);
+        if (kind) {
+            struct pd_jfr_record record = {&chunk->types.all.items[type]};
+            pd_jfr_take_record(chunk, &event.fields, &record);
+            done = !event.fields.is_broken || pd_jfr_refuse(chunk, event.start, "an event whose fields fit its size");
+            if (done) {
+                read_event(&reader, kind, &record);
+            }
+        }
+    }
+    add_to_tallies(&reader);
+    pd_jfr_constants_release(&reader.constants);
+    free(reader.kinds);
+    PD_RELEASE(reader.name);
+    PD_RELEASE(reader.value);
+    return done;
+}
