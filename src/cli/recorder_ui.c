@@ -19,7 +19,8 @@ const struct pd_option pd_recording_options[] = {
     {"warmup", 'w', "N", "Unrecorded runs of each command before those (default: 1)",
      PD_COUNT(record.plan.warmups, 0, UINT_MAX)},
     {"profiler", 'p', "NAME",
-     "perf, callgrind, gperftools, py-spy, cprofile, yappi, node, xdebug, go, heaptrack, or a command with {output} in "
+     "perf, callgrind, gperftools, py-spy, cprofile, yappi, node, xdebug, jfr, go, heaptrack, or a command with "
+     "{output} in "
      "it "
      "(default: by the command and what is installed)",
      PD_TEXT(record.plan.settings.choice)},

@@ -15,6 +15,7 @@ library_sources += files(
   'profilers/gperftools.c',
   'profilers/heaptrack.c',
   'profilers/loader_log.c',
+  'profilers/jfr.c',
   'profilers/node.c',
   'profilers/node_clock.c',
   'profilers/node_samples.c',

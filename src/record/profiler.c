@@ -4,8 +4,9 @@
 
 /* Within a language, the preferred one comes first. */
 static const struct pd_profiler *const PROFILERS[] = {
-    &pd_profiler_perf,  &pd_profiler_callgrind, &pd_profiler_gperftools, &pd_profiler_py_spy,    &pd_profiler_cprofile,
-    &pd_profiler_yappi, &pd_profiler_node,      &pd_profiler_xdebug,     &pd_profiler_heaptrack, &pd_profiler_go,
+    &pd_profiler_perf,      &pd_profiler_callgrind, &pd_profiler_gperftools, &pd_profiler_py_spy,
+    &pd_profiler_cprofile,  &pd_profiler_yappi,     &pd_profiler_node,       &pd_profiler_xdebug,
+    &pd_profiler_heaptrack, &pd_profiler_go,        &pd_profiler_jfr,
 };
 
 static const char *const INTERPRETERS[] = {[PD_PYTHON] = "python", [PD_JAVASCRIPT] = "node", [PD_PHP] = "php"};
@@ -89,7 +90,7 @@ static bool prepare(const struct pd_profiler *profiler, const struct pd_profiler
     profilings->supervisor->blames_last_job = false;
     for (size_t i = 0; i < count; i++) {
         const struct pd_target *target = profilings[i].target;
-        if (profiler->language != PD_NATIVE && profiler->language != target->language) {
+        if (profiler->language != PD_NATIVE && !profiler->follows_children && profiler->language != target->language) {
             return pd_fail(error, "%s needs a simple command that starts with %s or with a script for it, not: %s",
                            profiler->name, INTERPRETERS[profiler->language], target->text);
         }

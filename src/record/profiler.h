@@ -43,6 +43,7 @@ struct pd_profiling {
 struct pd_profiler {
     const char *name;
     enum pd_language language; /* PD_NATIVE takes any command */
+    bool follows_children;     /* so it takes any command too, if it is named */
     enum pd_clock clock;       /* the default */
     bool has_both_clocks;
     unsigned rate_hz;           /* the default, or 0 if it takes no samples */
@@ -79,7 +80,7 @@ struct pd_profiler {
 
 extern const struct pd_profiler pd_profiler_perf, pd_profiler_callgrind, pd_profiler_gperftools, pd_profiler_py_spy,
     pd_profiler_cprofile, pd_profiler_yappi, pd_profiler_node, pd_profiler_xdebug, pd_profiler_heaptrack,
-    pd_profiler_go, pd_profiler_template;
+    pd_profiler_go, pd_profiler_jfr, pd_profiler_template;
 
 /* Whether the choice, which may be NULL, is a command line and not a name. */
 bool pd_is_template(const char *choice);

@@ -65,6 +65,9 @@ static enum pd_language language_of(struct pd_text interpreter) {
     if (pd_text_is(name, "node") || pd_text_is(name, "nodejs")) {
         return PD_JAVASCRIPT;
     }
+    if (pd_text_is(name, "java")) {
+        return PD_JAVA;
+    }
     return pd_text_is(name, "php") ? PD_PHP : PD_NATIVE;
 }
 

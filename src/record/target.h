@@ -4,7 +4,7 @@
 
 #include "record/supervisor.h"
 
-enum pd_language { PD_NATIVE, PD_PYTHON, PD_JAVASCRIPT, PD_PHP };
+enum pd_language { PD_NATIVE, PD_PYTHON, PD_JAVASCRIPT, PD_PHP, PD_JAVA };
 
 /* What to start. */
 struct pd_launch {
