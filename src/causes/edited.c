@@ -54,6 +54,14 @@ static bool may_be_behind(struct pd_selection selection, pd_id caller, pd_id cal
     return names_callee;
 }
 
+/* A library's function has no source, and nor has one that the compiler made up. The user cannot have edited either. */
+static bool lacks_source(struct pd_selection selection, pd_id row) {
+    pd_row_spans spans = pd_spans_of_row(selection, row);
+    bool lacks = !spans.count && selection.study->sources->sides[PD_HEAD].has_any;
+    PD_RELEASE(spans);
+    return lacks;
+}
+
 static void blame_caller(struct pd_node_groups *groups, pd_id id) {
     struct pd_selection selection = groups->charged->selection;
     pd_ids path = pd_path_to_blamed(groups, id);
@@ -63,7 +71,7 @@ static void blame_caller(struct pd_node_groups *groups, pd_id id) {
             groups->all.items[id].blamed = path.items[at - 1];
             groups->all.items[id].called_more = path.items[at];
         }
-        if (edit != PD_UNEDITED) {
+        if (edit != PD_UNEDITED && !lacks_source(selection, path.items[at - 1])) {
             break;
         }
     }
@@ -111,7 +119,8 @@ void pd_blame_edited(struct pd_node_groups *groups, pd_id group) {
     struct pd_selection selection = groups->charged->selection;
     pd_id blamed = groups->all.items[group].blamed;
     if (selection.study->sources && selection.study->query.grouping == PD_BY_FUNCTION &&
-        pd_frame_is_own(&groups->charged->sites, blamed) && pd_row_edit(selection, blamed) == PD_UNEDITED &&
+        pd_frame_is_own(&groups->charged->sites, blamed) &&
+        (pd_row_edit(selection, blamed) == PD_UNEDITED || lacks_source(selection, blamed)) &&
         !blame_callee(groups, group)) {
         blame_caller(groups, group);
     }

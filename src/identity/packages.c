@@ -149,6 +149,22 @@ static struct pd_text npm_package(struct pd_text file) {
                          path.data[0] == '@' ? size + 1 + first_component(pd_text_after(path, size + 1)).size : size);
 }
 
+/* `rack-test` of `gems/rack-test-2.1.0-java/lib/rack/test.rb`. Bundler names a checkout after its commit. */
+static struct pd_text ruby_gem(struct pd_text file) {
+    enum { COMMIT_DIGITS = 12 };
+    struct pd_text path;
+    if (!pd_text_ends(file, ".rb") || !pd_text_split_last(file, "/gems/", NULL, &path)) {
+        return pd_path_in_ruby_library(file) || pd_text_starts(file, "<internal:") ? pd_text_of("ruby") : NO_PACKAGE;
+    }
+    struct pd_text directory = first_component(path);
+    for (struct pd_text rest = directory; pd_text_split(rest, "-", NULL, &rest);) {
+        if ((rest.size && pd_is_digit(rest.data[0])) || (rest.size == COMMIT_DIGITS && pd_text_is_hex_digits(rest))) {
+            return pd_text_first(directory, directory.size - rest.size - 1);
+        }
+    }
+    return directory;
+}
+
 /* `com.shop` of `com/shop/Cart.add`, `com.shop.Cart.add(int)` or `Lcom/shop/Cart;::add`: the parts before the
  * class, which has a capital first or a dollar sign. Go's `net/http.Header.Get` changes its separator before the type.
  */
@@ -226,6 +242,7 @@ static bool is_rust(const struct pd_packages *packages, struct pd_function_text 
 struct pd_text pd_package_of(struct pd_packages *packages, struct pd_function_text function) {
     struct pd_text package = npm_package(function.file);
     package = package.size ? package : python_package(packages, function);
+    package = package.size ? package : ruby_gem(function.file);
     if (package.size || pd_path_is_script(function.file)) {
         return package;
     }

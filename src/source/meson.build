@@ -1,4 +1,5 @@
 library_sources += files(
+  'classes.c',
   'definitions.c',
   'diff.c',
   'endings.c',

@@ -2,6 +2,7 @@
 
 #include "base/url.h"
 #include "identity/origins.h"
+#include "source/classes.h"
 
 static void note_line(struct pd_side_sources *side, struct pd_text path, uint32_t line, bool is_own) {
     if (!path.size || !line) {
@@ -46,13 +47,19 @@ struct pd_source_file *pd_file_of_same_path(const struct pd_sources *sources, si
 static void choose_files(struct pd_sources *sources, size_t index) {
     struct pd_side_sources *side = &sources->sides[index];
     pd_match_endings(&side->tree, &side->named);
+    pd_ids wanted = {0};
+    pd_list_class_candidates(&side->tree, &side->named, &wanted);
     PD_EACH (named, side->named) {
         if (named->file != PD_NONE) {
-            struct pd_source_file *file = &side->tree.files.items[named->file];
-            struct pd_source_file *twin = pd_file_of_same_path(sources, index, file);
-            file->is_wanted = (twin ? twin : file)->is_wanted = true;
+            PD_PUSH(wanted, named->file);
         }
     }
+    PD_EACH (id, wanted) {
+        struct pd_source_file *file = &side->tree.files.items[*id];
+        struct pd_source_file *twin = pd_file_of_same_path(sources, index, file);
+        file->is_wanted = (twin ? twin : file)->is_wanted = true;
+    }
+    PD_RELEASE(wanted);
 }
 
 static void check_files(struct pd_side_sources *side) {
@@ -74,6 +81,7 @@ bool pd_sources_find(struct pd_sources *sources, const struct pd_profile *const 
     sources->side_count = side_count;
     for (size_t side = 0; side < side_count; side++) {
         list_named_files(&sources->sides[side], profiles[side]);
+        pd_name_class_files(&sources->sides[side].named, &names);
         PD_EACH (named, sources->sides[side].named) {
             pd_table_set(&names, pd_key_of_text(pd_text_basename(pd_text_of(named->path))), 0);
         }
@@ -87,6 +95,7 @@ bool pd_sources_find(struct pd_sources *sources, const struct pd_profile *const 
     }
     for (size_t side = 0; done && side < side_count; side++) {
         done = pd_source_tree_read(&sources->sides[side].tree, error);
+        pd_match_classes(&sources->sides[side].tree, &sources->sides[side].named);
         check_files(&sources->sides[side]);
     }
     pd_table_release(&names);

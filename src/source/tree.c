@@ -1,6 +1,7 @@
 #include "source/tree.h"
 
 #include <dirent.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 #include "base/git.h"
@@ -11,7 +12,13 @@
 enum { MOST_ENTRIES = 1000000 };
 
 static bool is_among(const struct pd_table *names, struct pd_text path) {
-    return pd_table_find(names, pd_key_of_text(pd_text_basename(path))) != PD_NONE;
+    struct pd_text name = pd_text_basename(path);
+    struct pd_text ending = {0};
+    pd_text_split_last(name, ".", NULL, &ending);
+    char pattern[16];
+    snprintf(pattern, sizeof pattern, "*.%.*s", PD_SHOW(ending));
+    return pd_table_find(names, pd_key_of_text(name)) != PD_NONE ||
+           pd_table_find(names, pd_key_of_text(pd_text_of(pattern))) != PD_NONE;
 }
 
 static void add_file(struct pd_source_tree *tree, struct pd_source_file file) {

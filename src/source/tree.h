@@ -23,7 +23,8 @@ struct pd_source_tree {
     pd_ids earlier_of_name;       /* by file, or PD_NONE */
 };
 
-/* Lists the files whose names are among `names`, which holds hashes of names without a directory. */
+/* Lists the files whose names are among `names`, which holds hashes of names without a directory, or of a star and an
+ * ending, as in `*.java`. */
 PD_MUST_CHECK bool pd_source_tree_list(struct pd_source_tree *tree, const struct pd_table *names,
                                        struct pd_error *error);
 
