@@ -142,6 +142,7 @@ def other_races(folder: Path, culprits: dict[str, str]) -> list[Race]:
     )
     decode = 'echo json_decode(file_get_contents($argv[1]), true)["main()"]["wt"] * 1000;'
     report: Command = ["perf", "report", "--children", "-g", "none", "--stdio", "-i"]
+    allocations = folder / "recorded.heaptrack.zst"
     first_number = number(r"(\d+)")
     return [
         Race(
@@ -168,6 +169,15 @@ def other_races(folder: Path, culprits: dict[str, str]) -> list[Race]:
             "PHP's json_decode alone",
             ["php", "-n", "-d", "memory_limit=-1", "-r", decode],
             first_number,
+        ),
+        Race(
+            "heaptrack",
+            "`top`, heaptrack",
+            ["top", "--metric", "allocations", allocations],
+            "heaptrack_print",
+            ["heaptrack_print", allocations],
+            total,
+            number(r"calls to allocation functions: (\d+) "),
         ),
         top(
             "perf.data",

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times profdiff beside whichever peers are on the PATH, checks that their answers agree, and prints the table.
 
-The inputs, about 2 GB, are made on the first run. Those from a real recording need perf and go.
+The inputs, about 2 GB, are made on the first run. Those from a real recording need perf, go and heaptrack.
 With --against, another build of profdiff takes the place of the peers.
 """
 
@@ -47,6 +47,14 @@ def record_gofmt(folder: Path) -> None:
         subprocess.run(["perf", "script", "-i", str(data)], check=True, stdout=script)
 
 
+def record_allocations(folder: Path) -> None:
+    program, output = folder / "allocating", folder / "recorded.heaptrack"
+    if output.with_suffix(".heaptrack.zst").exists() or not shutil.which("heaptrack"):
+        return
+    subprocess.run(["cc", "-g", str(BENCH / "allocating_workload.c"), "-o", str(program)], check=True)
+    subprocess.run(["heaptrack", "-o", str(output), str(program)], check=True, capture_output=True)
+
+
 def print_race(race: Race, profdiff: Path, least_runs: int) -> None:
     ours: Command = [profdiff, *race.ours]
     commands: dict[str, Command] = {"ours": ours}
@@ -85,6 +93,8 @@ def main() -> None:
     make_workloads(folder, options.scale)
     if options.scale >= 1:
         record_gofmt(folder)
+    if options.scale >= 1 or "heaptrack" in options.only:
+        record_allocations(folder)
     races = [race for race in all_races(folder) if race.name in (options.only or [race.name]) and race.has_inputs()]
     wants_growth = "growth" in (options.only or ["growth"])
     if wants_growth:

@@ -4,6 +4,7 @@ library_sources += files(
   'csv_rows.c',
   'demangling.c',
   'frame_text.c',
+  'heap_threads.c',
   'json_documents.c',
   'line_shares.c',
   'markers.c',

@@ -59,7 +59,8 @@ void pd_recorder_take_warnings(struct pd_recorder *recorder, pd_warnings *warnin
         pd_warnings_take(warnings, &summary->warnings);
         warn_of_broken_stacks(side, &recorder->profilings[i].settings, warnings);
         struct pd_mean_times means = pd_side_mean_times(side);
-        if (summary->kind == PD_KIND_TRACED && means.profiled.cpu_ns >= HIGH_OVERHEAD_FACTOR * means.plain.cpu_ns &&
+        if (summary->kind == PD_KIND_TRACED && summary->unit != PD_UNIT_BYTES &&
+            means.profiled.cpu_ns >= HIGH_OVERHEAD_FACTOR * means.plain.cpu_ns &&
             means.profiled.cpu_ns - means.plain.cpu_ns >= HIGH_OVERHEAD_NS) {
             pd_warn(warnings, PD_WARNING_HIGH_OVERHEAD, NULL, 0,
                     "tracing makes %s %.1f times as slow; costs are scaled back to its real time, but small functions "

@@ -37,6 +37,15 @@ def test_the_cause_is_the_caller_of_a_built_in(write, is_script_collected):
     assert [cause["name"] for cause in diff["causes"]] == ["load"]
 
 
+def test_a_source_map_gives_the_original_file(write):
+    write("shop.js", "\n\n\n\nfunction load() {}\n//# sourceMappingURL=shop.js.map\n")
+    write("shop.js.map", json.dumps({"version": 3, "sources": ["rows.ts"], "names": [], "mappings": ";;;;AASA"}))
+    path = write("shop.heapprofile", SMALL)
+    path.write_text(SMALL.replace("/srv", str(path.parent)))
+    load = row(ask("top", path), "load")
+    assert (load["file"].endswith("rows.ts"), load["line"], load["self"]) == (True, 10, 600)
+
+
 @pytest.mark.parametrize(
     "old, new, message",
     [

@@ -72,6 +72,13 @@ def test_only_a_release_right_after_its_allocation_is_temporary():
     assert selves(top(text, "--metric", "temporary")) == {"b": 1}
 
 
+@pytest.mark.parametrize("size, kind", [(1, "exact"), (5000, "traced")])
+def test_the_peak_is_not_exact_if_other_threads_allocate_much(size, kind):
+    text = heaptrack_text([("main;load", 100_000), ("clone3;start_thread;work", size)], ["+ 0", "+ 1", "- 1"])
+    kinds = {metric["name"]: metric["kind"] for metric in ask("info", "-", stdin=text.encode())["metrics"]}
+    assert kinds == {"allocated": "exact", "allocations": "exact", "leaked": "exact", "peak": kind, "temporary": kind}
+
+
 def test_sizes_are_labels():
     assert selves(top(SMALL, "--metric", "allocations", "--by", "label:bytes")) == {"100": 2, "30": 5, "8": 1}
     assert selves(top(SMALL, "--label", "bytes=30")) == {"render()": 30}
@@ -97,7 +104,7 @@ def test_nameless_addresses_of_a_module_are_one_function_in_every_run(write):
 
 
 def test_a_stripped_program_gets_a_warning():
-    text = SMALL.replace("1 3 4 1e\n", "1\n").replace("1 8 4 14\n", "1\n")
+    text = SMALL.replace("1 3 4 1e\n", "1\n").replace("1 8 4 14\n", "1\n").replace("1 6 4 5 5 4 c\n", "1\n")
     assert warning_codes(top(text)) == ["unresolved-addresses"]
 
 

@@ -76,6 +76,16 @@ def test_what_heaptrack_misses_gets_a_warning(tmp_path, body, message):
     assert message in errors and "[unseen-allocations]" in errors
 
 
+def test_one_run_of_a_program_with_threads_decides_on_counts_but_not_on_the_peak(tmp_path):
+    source = """#include <pthread.h>
+    #include <stdlib.h>
+    void *work(void *unused) { return malloc(50000); }
+    int main(void) { pthread_t thread; pthread_create(&thread, 0, work, 0); return pthread_join(thread, 0); }"""
+    program = compile_c(tmp_path / "app", "-pthread", source=source)
+    run("run", "--check", *ONCE, program, program, status=3)
+    run("run", "--check", *ONCE, "--metric", "allocations", program, program)
+
+
 def test_a_static_program_is_refused(tmp_path):
     assert "linked dynamically" in refusal(*record_c(tmp_path, "kept = malloc(9);", "-static"))
 

@@ -149,10 +149,13 @@ static bool record_sides(struct run_state *state, struct pd_error *error) {
 
 static void suggest_runs(const struct pd_comparison *comparison) {
     struct pd_run_advice advice = pd_advise_runs(comparison);
+    bool is_of_memory = comparison->study->metrics.items[comparison->metric].unit == PD_UNIT_BYTES;
     if (advice.runs) {
         pd_tell("these runs pin the overall change down only to within %.0f%%; --runs %zu should reach about %.0f%%%s",
                 100 * advice.margin, advice.runs, 100 * advice.later_margin,
-                advice.is_enough ? "" : ", and a quieter machine or exact counts (--profiler callgrind) do better");
+                advice.is_enough || is_of_memory
+                    ? ""
+                    : ", and a quieter machine or exact counts (--profiler callgrind) do better");
     }
 }
 

@@ -17,6 +17,7 @@
 #include "formats/heaptrack/heap.h"
 #include "formats/heaptrack/tables.h"
 #include "read/allocator_frames.h"
+#include "read/heap_threads.h"
 
 enum { NEWEST_VERSION = 3, FIRST_WITH_SIZED_STRINGS = 3 };
 
@@ -202,6 +203,7 @@ static void finish_run(struct run *run) {
     pd_heap_charge_changes(&run->heap, profile, run->clock_ms, run->clock_ms);
     pd_heap_charge_peak(&run->heap, profile);
     pd_drop_allocator_frames(profile);
+    pd_allow_for_threads(profile);
     pd_profile_cover(profile, 0);
     pd_profile_cover(profile, (double)run->clock_ms * 1e6);
     pd_heaptrack_warn_if_stripped(&run->tables);

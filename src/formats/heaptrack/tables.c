@@ -94,8 +94,8 @@ bool pd_heaptrack_add_address(struct pd_heaptrack_tables *tables, struct pd_text
     } while (fields.size);
     pd_ids_reverse(tables->addresses.frames.items + range.first, range.count);
     PD_PUSH(tables->addresses.ranges, range);
-    tables->program_addresses += module == PROGRAM_STRING;
-    tables->nameless_program_addresses += module == PROGRAM_STRING && !has_name;
+    tables->has_program_addresses |= module == PROGRAM_STRING;
+    tables->has_program_names |= module == PROGRAM_STRING && has_name;
     return true;
 }
 
@@ -114,10 +114,10 @@ bool pd_heaptrack_add_stack(struct pd_heaptrack_tables *tables, struct pd_text f
 }
 
 void pd_heaptrack_warn_if_stripped(const struct pd_heaptrack_tables *tables) {
-    if (tables->nameless_program_addresses > tables->program_addresses / 2) {
+    if (tables->has_program_addresses && !tables->has_program_names) {
         struct pd_text program = pd_profile_text(tables->reading->profile, tables->strings.items[PROGRAM_STRING]);
         pd_reading_warn(tables->reading, PD_WARNING_UNRESOLVED_ADDRESSES, 0,
-                        "heaptrack found no names for most of %.*s, which count as one function, [unknown]; record a "
+                        "heaptrack found no names in %.*s, which counts as one function, [unknown]; record a "
                         "build that is not stripped",
                         PD_SHOW(program));
     }

@@ -12,8 +12,8 @@ struct pd_heaptrack_tables {
     pd_ids strings;
     struct pd_frame_lists addresses;
     pd_ids stacks;
-    size_t program_addresses;
-    size_t nameless_program_addresses;
+    bool has_program_addresses;
+    bool has_program_names;
 };
 
 void pd_heaptrack_tables_init(struct pd_heaptrack_tables *tables, struct pd_reading *reading, bool has_sized_strings);

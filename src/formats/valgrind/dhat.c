@@ -9,6 +9,7 @@
 #include "formats/valgrind/frames.h"
 #include "input/json.h"
 #include "read/allocator_frames.h"
+#include "read/heap_threads.h"
 #include "read/reading.h"
 
 enum { FILE_VERSION = 2, DEFAULT_NUM_CALLERS = 12 };
@@ -146,6 +147,7 @@ static bool read_json(struct pd_reading *reading, const struct pd_json *document
     }
     if (done) {
         pd_drop_allocator_frames(reading->profile);
+        pd_allow_for_threads(reading->profile);
         warn_of_cut_stacks(&dhat);
     }
     PD_RELEASE(dhat.table);

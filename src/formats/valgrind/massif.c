@@ -13,6 +13,7 @@
 #include "base/number.h"
 #include "formats/valgrind/massif_tree.h"
 #include "read/allocator_frames.h"
+#include "read/heap_threads.h"
 
 /* By default massif marks a new peak only when it passes the last by 1%. */
 static const double DEFAULT_INACCURACY = 0.01;
@@ -184,6 +185,7 @@ static void finish_run(struct run *run) {
     }
     struct pd_massif_totals tree = pd_massif_tree_charge(&run->best.tree, reading->profile);
     pd_drop_allocator_frames(reading->profile);
+    pd_allow_for_threads(reading->profile);
     double unlisted = fmax(0, run->highest.heap_bytes - tree.bytes);
     state_errors(run, tree, unlisted);
     if (unlisted > 0) {
