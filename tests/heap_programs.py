@@ -42,7 +42,8 @@ def heaptrack_text(sites, events):
     for stack, size in sites:
         for depth, name in enumerate(stack.split(";")):
             strings, nodes = strings + 1, nodes + 1
-            lines += [f"s {len(name):x} {name}", f"i {nodes:x} 1 {strings:x}", f"t {nodes:x} {(nodes - 1) * (depth > 0):x}"]
+            parent = nodes - 1 if depth else 0
+            lines += [f"s {len(name):x} {name}", f"i {nodes:x} 1 {strings:x}", f"t {nodes:x} {parent:x}"]
         lines.append(f"a {size:x} {nodes:x}")
     return "\n".join([*lines, *events, f"# strings: {strings}", f"# ips: {nodes}", ""])
 

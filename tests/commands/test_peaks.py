@@ -53,7 +53,8 @@ def test_stored_runs_give_the_same_mean(runs, write, tmp_path, pools):
 def test_a_history_takes_each_versions_mean(write):
     for version, count in enumerate([1, 3, 2, 2]):
         for index in range(count):
-            last = write(f"v{version}/{index}", holding({"main;load": 1000 if version < 2 else 1500, "main;render": 500}))
+            sizes = {"main;load": 1000 if version < 2 else 1500, "main;render": 500}
+            last = write(f"v{version}/{index}", holding(sizes))
     text = run("history", *(last.parent.with_name(f"v{version}") for version in range(4))).out
     assert text.count("regressed") == 1 and "+500 B" in text and "improved" not in text
 

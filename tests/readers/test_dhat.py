@@ -54,7 +54,8 @@ def test_frames_of_rusts_crate():
         "0x2b: shop::load (src/main.rs:12:5)",
         "0x3c: main (???:0:0)",
     ]
-    top = ask("top", "-", stdin=changed(ftbl=table, bklt=False, bkacc=False, pps=[{"tb": 8, "tbk": 1, "fs": [1, 2, 3]}]))
+    points = [{"tb": 8, "tbk": 1, "fs": [1, 2, 3]}]
+    top = ask("top", "-", stdin=changed(ftbl=table, bklt=False, bkacc=False, pps=points))
     assert figures(top, "self", "file") == {"shop::load": (8, "src/main.rs"), "main": (0, None)}
 
 
@@ -85,5 +86,6 @@ def test_faults_are_named_with_their_place(old, new, message):
 @pytest.mark.needs("valgrind")
 def test_live(tmp_path):
     path = under_valgrind("dhat", build_heap_program(tmp_path / "app"))
-    for metric, name, cost in [("allocated", "scratch()", 3200), ("peak", "load()", 100_000), ("leaked", "forget()", 300)]:
+    expected = [("allocated", "scratch()", 3200), ("peak", "load()", 100_000), ("leaked", "forget()", 300)]
+    for metric, name, cost in expected:
         assert row(ask("top", "--metric", metric, path), name)["self"] == cost

@@ -22,7 +22,7 @@ def snapshot(kind, unlisted=0, **sizes):
 
 def test_the_tree_of_the_peak_is_turned_round():
     document = top(SMALL)
-    assert (document["metric"], document["kind"], document["total"], document["warnings"]) == ("peak", "exact", 1000, [])
+    assert (document["metric"], document["kind"], document["warnings"]) == ("peak", "exact", [])
     assert figures(document) == {
         "make_row": (600, 600),
         "load(int (*)(char))": (0, 600),
@@ -30,7 +30,8 @@ def test_the_tree_of_the_peak_is_turned_round():
         "[unknown]": (100, 100),
         "main": (0, 900),
     }
-    assert (row(document, "[unknown]")["module"], row(document, "main")["file"]) == ("/opt/shop (old)/libz.so.1", "shop.cpp")
+    assert row(document, "[unknown]")["module"] == "/opt/shop (old)/libz.so.1"
+    assert (row(document, "main")["file"], document["total"]) == ("shop.cpp", 1000)
 
 
 def test_bytes_below_the_threshold_stay_with_the_frames_that_are_named():

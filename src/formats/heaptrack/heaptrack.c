@@ -264,7 +264,7 @@ static bool probe_heaptrack(struct pd_text start) {
     for (int i = 0; i < MOST_TITLE_LINES && pd_text_take_line(&start, &line); i++) {
         if (is_line_of_two_numbers(line, "v", &version)) {
             struct pd_text letter = pd_text_take_word(&start);
-            return letter.size == 1 && memchr("XxIs", letter.data[0], 4);
+            return letter.size == 1 && letter.data[0] && strchr("XxIs", letter.data[0]);
         }
     }
     return false;

@@ -74,10 +74,9 @@ struct pd_massif_totals pd_massif_tree_charge(const struct pd_massif_tree *tree,
         struct pd_text label =
             pd_text_first(pd_text_after(pd_buffer_text(&tree->labels), nodes[id].label_start), nodes[id].label_size);
         double bytes = (double)nodes[id].own_bytes;
-        if (is_below_threshold(label, &totals.threshold)) {
+        /* What the root's children leave has no function either. */
+        if (!id || is_below_threshold(label, &totals.threshold)) {
             totals.bytes_below_threshold += bytes;
-        } else if (!id) {
-            totals.bytes_below_threshold += bytes; /* no function has them either */
         } else {
             PD_PUSH(path, pd_valgrind_frame_of(profile, label));
             PD_PUSH(path_nodes, id);
