@@ -152,6 +152,10 @@ static bool skip_title(struct parser *parser, struct pd_text stack, struct pd_te
     return guess == PD_TITLE;
 }
 
+static bool refuse_count(struct parser *parser, struct pd_text word) {
+    return pd_reading_fail(parser->reading, "expected a finite count below 2^64, found '%.*s'", PD_SHOW(word));
+}
+
 static bool read_line(struct parser *parser, struct pd_text line) {
     struct pd_text stack = line;
     if (pd_text_drop_prefix(&stack, "REALTIME:") && !pd_text_contains(stack, ";")) {
@@ -166,7 +170,7 @@ static bool read_line(struct parser *parser, struct pd_text line) {
             return true;
         }
         if (!pd_parse_number(word, &counts[i])) {
-            return pd_reading_fail(parser->reading, "expected a finite count below 2^64, found '%.*s'", PD_SHOW(word));
+            return refuse_count(parser, word);
         }
         if (parser->reading->options->detail.text) {
             stack = pd_text_between(line.data, word.data - 1); /* further blanks belong to the last frame */
@@ -194,17 +198,15 @@ static bool read_austin_line(struct parser *parser, struct pd_text line) {
     }
     struct pd_text stack = line;
     struct pd_text word = pd_text_take_last_word(&stack);
-    struct pd_text frames = stack;
     struct pd_value values[PD_AUSTIN_MOST_VALUES];
     /* Without -o, the program's own output comes in between. */
-    bool is_sample = pd_text_drop_prefix(&frames, "P") && frames.size && pd_is_digit(frames.data[0]) &&
-                     pd_text_contains(frames, ";T");
+    bool is_sample = pd_has_callers(stack);
     size_t value_count = is_sample ? pd_austin_read_values(&parser->austin, word, values) : 0;
     if (value_count) {
         add_stack(parser->columns, stack, values, value_count);
         parser->stack_lines++;
-    } else if (is_sample) {
-        pd_reading_skip_damaged(parser->reading);
+    } else if (is_sample && parser->austin.mode != PD_AUSTIN_FULL && pd_looks_like_number(word)) {
+        return refuse_count(parser, word);
     } else {
         skip_line(parser, line);
     }

@@ -22,14 +22,13 @@ static enum pd_austin_mode mode_in(struct pd_text line) {
 
 enum pd_austin_mode pd_austin_mode_of(struct pd_text start) {
     bool is_austin = false;
+    enum pd_austin_mode mode = PD_NOT_AUSTIN;
     struct pd_text line;
     for (int i = 0; i < PROBED_LINES && pd_text_take_line(&start, &line); i++) {
-        is_austin |= pd_text_starts(line, "# austin: ");
-        if (is_austin && mode_in(line)) {
-            return mode_in(line);
-        }
+        is_austin |= pd_text_starts(line, "# austin: ") || pd_text_starts(line, "# interval: ");
+        mode = mode ? mode : mode_in(line);
     }
-    return PD_NOT_AUSTIN;
+    return is_austin ? mode : PD_NOT_AUSTIN;
 }
 
 void pd_austin_add_metrics(const struct pd_austin *austin, struct pd_profile *profile) {

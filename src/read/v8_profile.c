@@ -203,7 +203,14 @@ static bool add_samples(struct pd_v8_profile *v8, struct pd_json samples, struct
         v8->clock_us = are_deltas ? v8->clock_us + time : time;
         PD_PUSH(v8->samples, (struct pd_v8_sample){node, v8->clock_us});
     }
-    return true;
+    /* One more may be the end. With several, samples are missing, and the last would be given their time. */
+    size_t spare = 0;
+    while (pd_json_next_item(&next_time, &item)) {
+        spare++;
+    }
+    return spare <= 1 || !v8->samples.count ||
+           pd_reading_fail_file(v8->reading, "%s: expected as many as there are samples (%zu), found %zu",
+                                are_deltas ? "timeDeltas" : "timestamps", v8->samples.count, v8->samples.count + spare);
 }
 
 bool pd_v8_add_chunk(struct pd_v8_profile *v8, struct pd_json chunk, struct pd_json time_deltas) {

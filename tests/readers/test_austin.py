@@ -65,3 +65,7 @@ def test_a_large_file_keeps_its_unit_throughout(write):
 
 def test_the_drop_ins_take_the_numbers_as_they_are():
     assert "app.py:save:12 210 210" in run("difffolded", WALL, WALL).out
+
+
+def test_an_impossible_time():
+    assert "line 5: expected a finite count below 2^64" in refusal("top", "-", stdin=austin("wall", ("work", 2**64)))

@@ -108,3 +108,9 @@ def test_nested_nodes_need_ids_only_for_samples(write):
     head = nested("(root)", nested("a", hitCount=2, id=7), nested("b", nested("c", hitCount=5), id=7))
     assert figures(ask("top", write("a.json", json.dumps({"head": head})))) == {"a": (2, 2), "b": (0, 5), "c": (5, 5)}
     assert "nodes[2]: expected an id" in refusal("top", write("b.json", json.dumps({"head": head, "samples": [7]})))
+
+
+def test_more_times_than_samples(write):
+    document = {"nodes": [node(1, "a")], "samples": [1, 1], "timeDeltas": [10] * 5, "startTime": 0, "endTime": 50}
+    message = refusal("top", write("a.json", json.dumps(document)))
+    assert "timeDeltas: expected as many as there are samples (2), found 5" in message

@@ -117,6 +117,7 @@ def test_serialized_strings_are_read_by_their_length_in_bytes(write):
     "text, message",
     [
         ('a:1:{s:5:"main()";N;}', "offset 15: expected a string to end where its length says"),
+        ('a:1:{s:6:"ma\0\0\0)";N;}', "expected a key without a block of zero bytes"),
         ('a:1:{s:99999999999:"main()', "but the file is cut short"),
         ('a:2:{s:6:"main()";a:1:{s:2:"wt";i:5;}}', "offset 37: expected an array's next key"),
         ('a:1:{s:6:"main()";a:1:{s:2:"wt";d:NAN;}}', "offset 34: expected a finite number"),

@@ -45,14 +45,17 @@ static bool shows_frame(struct pd_text line) {
            frame.symbol.size && !pd_is_digit(frame.symbol.data[0]);
 }
 
+static bool says_nothing(struct pd_text line) {
+    return !line.size || line.data[0] == '#' || pd_text_contains(line, PD_PERF_SIDE_RECORD) || pd_perf_is_listing(line);
+}
+
 /* Headers and source lines may be two of every three lines. */
 static bool has_many_frames(struct pd_text start) {
     size_t lines = 0;
     size_t frames = 0;
     struct pd_text line;
     while (lines < PROBED_LINES && pd_text_take_line(&start, &line)) {
-        if (line.size && line.data[0] != '#' && !pd_text_contains(line, PD_PERF_SIDE_RECORD) &&
-            !pd_perf_is_listing(line)) {
+        if (!says_nothing(line)) {
             lines++;
             frames += shows_frame(line);
         }
@@ -60,7 +63,37 @@ static bool has_many_frames(struct pd_text start) {
     return frames && frames * 3 >= lines;
 }
 
+/* A title may look like a header, so the first stack's end decides: two blank lines, and then a frame. */
+static bool has_blank_headers(struct pd_text start) {
+    size_t blanks = 0;
+    bool follows_frame = false;
+    bool has_other_lines = false;
+    struct pd_text line;
+    for (size_t lines = 0; lines < PROBED_LINES && pd_text_take_line(&start, &line);) {
+        if (says_nothing(line) || pd_perf_is_trailing_fields(line)) {
+            blanks++;
+            continue;
+        }
+        lines++;
+        bool is_frame = line.data[0] == '\t' && shows_frame(line);
+        struct pd_perf_header header;
+        if (pd_perf_parse_header(line, &header) && (follows_frame || header.time.size)) {
+            return false;
+        }
+        if (follows_frame && blanks >= 2) {
+            return is_frame;
+        }
+        follows_frame |= is_frame;
+        has_other_lines |= !is_frame;
+        blanks = 0;
+    }
+    return follows_frame && !has_other_lines;
+}
+
 enum pd_perf_layout pd_perf_layout_of(struct pd_text start) {
+    if (has_blank_headers(start)) {
+        return PD_PERF_NO_HEADERS;
+    }
     return has_full_headers(start)  ? PD_PERF_FULL_HEADERS
            : has_many_frames(start) ? PD_PERF_SPARSE_HEADERS
                                     : PD_NOT_PERF_SCRIPT;

@@ -8,6 +8,7 @@ enum pd_perf_layout {
     PD_NOT_PERF_SCRIPT,
     PD_PERF_FULL_HEADERS,
     PD_PERF_SPARSE_HEADERS, /* with too few fields to tell them from other lines, as under `-F comm,ip,sym` */
+    PD_PERF_NO_HEADERS,     /* stacks under `-F ip,sym`, whose headers are blank lines */
 };
 
 enum pd_perf_layout pd_perf_layout_of(struct pd_text start);

@@ -3,7 +3,6 @@
 #include "formats/perf_script/cuts.h"
 #include "formats/perf_script/fields.h"
 #include "formats/perf_script/labels.h"
-#include "formats/perf_script/layout.h"
 #include "formats/perf_script/modules.h"
 #include "formats/perf_script/records.h"
 #include "formats/perf_script/syntax.h"
@@ -145,11 +144,11 @@ static bool skip_line(struct parser *parser, struct pd_text line) {
 static pd_id learn_line(struct parser *parser, struct pd_text line, struct pd_key key) {
     bool is_tabbed = line.data[0] == '\t';
     if (!is_tabbed &&
-        (!parser->record.is_open ||
-         (parser->has_sparse_headers && pd_perf_from_first_column(pd_perf_without_trailing_fields(line)).size))) {
+        (!parser->record.is_open || (parser->layout == PD_PERF_SPARSE_HEADERS &&
+                                     pd_perf_from_first_column(pd_perf_without_trailing_fields(line)).size))) {
         return PD_NONE;
     }
-    pd_id meaning = is_tabbed || !parser->has_sparse_headers ? learn_frame(parser, line, key) : PD_NONE;
+    pd_id meaning = is_tabbed || parser->layout != PD_PERF_SPARSE_HEADERS ? learn_frame(parser, line, key) : PD_NONE;
     if (meaning != PD_NONE) {
         return meaning;
     }
@@ -160,10 +159,17 @@ static pd_id learn_line(struct parser *parser, struct pd_text line, struct pd_ke
     return meaning == PD_NONE ? learn_source_line(parser, line, key) : meaning;
 }
 
+static void see_blank(struct record *record) {
+    record->saw_two_blanks = record->saw_blank;
+    record->saw_blank = true;
+}
+
+/* A sparse header with only an address looks like a physical one. */
 static bool ends_stack(const struct parser *parser, struct pd_text line) {
     const struct record *record = &parser->record;
-    return record->is_open && !record->saw_blank && (record->frames.count || record->header_frame == PD_NONE) &&
-           pd_perf_is_trailing_fields(line);
+    bool is_after_stack = record->is_open && (record->frames.count || record->header_frame == PD_NONE) &&
+                          (!record->saw_blank || parser->layout != PD_PERF_SPARSE_HEADERS);
+    return (is_after_stack || parser->layout == PD_PERF_NO_HEADERS) && pd_perf_is_trailing_fields(line);
 }
 
 static bool read_new_line(struct parser *parser, struct pd_text line, struct pd_key key) {
@@ -175,11 +181,12 @@ static bool read_new_line(struct parser *parser, struct pd_text line, struct pd_
         return true;
     }
     struct pd_perf_header header;
-    if (pd_perf_parse_header(line, &header)) {
+    if (pd_perf_parse_header(line, &header) &&
+        (parser->layout != PD_PERF_NO_HEADERS || pd_text_starts(header.rest, PD_PERF_SIDE_RECORD))) {
         return read_header(parser, &header);
     }
     if (ends_stack(parser, line)) {
-        parser->record.saw_blank = true;
+        see_blank(&parser->record);
         return true;
     }
     pd_id meaning = learn_line(parser, line, key);
@@ -187,7 +194,7 @@ static bool read_new_line(struct parser *parser, struct pd_text line, struct pd_
         pd_perf_add_meaning(parser, meaning, line);
         return true;
     }
-    bool is_header = parser->has_sparse_headers && line.data[0] != '\t' && !pd_is_zeroed_line(line);
+    bool is_header = parser->layout == PD_PERF_SPARSE_HEADERS && line.data[0] != '\t' && !pd_is_zeroed_line(line);
     return is_header ? read_header(parser, &header) : skip_line(parser, line);
 }
 
@@ -209,7 +216,7 @@ static bool read_batch(struct parser *parser, struct pd_text first, const char *
     for (size_t i = 0; i < count; i++) {
         source->line_number = first_number + i;
         if (!lines[i].size) {
-            parser->record.saw_blank = true;
+            see_blank(&parser->record);
             continue;
         }
         pd_id meaning = pd_table_find(&parser->meanings, keys[i]);
@@ -254,8 +261,7 @@ static bool read_stack(struct parser *parser) {
 
 static bool read_perf_script(struct pd_reading *reading) {
     struct parser parser = {.reading = reading, .profile = reading->profile};
-    parser.has_sparse_headers =
-        !reading->is_later_part && pd_perf_layout_of(pd_source_peek(reading->source)) == PD_PERF_SPARSE_HEADERS;
+    parser.layout = reading->is_later_part ? PD_PERF_FULL_HEADERS : pd_perf_layout_of(pd_source_peek(reading->source));
     bool valid = true;
     struct pd_text line;
     while (valid && !pd_reading_is_abandoned(reading) && pd_source_line(reading->source, &line)) {

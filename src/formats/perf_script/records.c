@@ -121,7 +121,8 @@ static void resume_after_blank(struct parser *parser) {
     }
     bool was_complete = pd_stacks_find(stacks, PD_ROOT, PD_LAST(record->frames) & INDEX_MASK) != PD_NONE;
     /* In a double-spaced file a blank line stands after the header too. */
-    if (was_complete && parser->reading->source->line_number - record->line_number < 2 * record->frames.count + 2) {
+    if (was_complete && parser->layout != PD_PERF_NO_HEADERS &&
+        parser->reading->source->line_number - record->line_number < 2 * record->frames.count + 2) {
         pd_perf_close_record(parser);
     }
 }
@@ -163,10 +164,10 @@ static void compare_address(struct record *record, struct pd_text next_line) {
     }
 }
 
-/* A frame came where a header was due. With only the frames' fields chosen, headers are blank lines. */
+/* A frame came where a header was due. Where headers are blank, one blank line alone is double spacing. */
 static void go_on_without_header(struct parser *parser) {
     struct record *record = &parser->record;
-    if (parser->has_sparse_headers && !record->fields) {
+    if (parser->layout == PD_PERF_NO_HEADERS && (record->saw_two_blanks || !record->is_open)) {
         pd_perf_close_record(parser);
         pd_perf_open_record(parser);
     } else if (record->is_open) {

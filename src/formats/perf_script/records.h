@@ -3,6 +3,7 @@
 #define PD_PERF_SCRIPT_RECORDS_H
 
 #include "formats/perf_script/endings.h"
+#include "formats/perf_script/layout.h"
 #include "read/reading.h"
 
 /* What a remembered line means: a frame's id, perhaps marked as inlined, or an index into `source_lines`. In a
@@ -22,6 +23,7 @@ struct source_line {
 struct record {
     bool is_open;
     bool saw_blank; /* since its last line */
+    bool saw_two_blanks;
     bool is_cut;
     bool has_inlined;
     uint64_t inlined_address; /* of the last inlined frame */
@@ -55,7 +57,7 @@ struct parser {
     unsigned previous_fields;
     unsigned frame_parts;  /* of the last new frame line; private to cuts.c */
     bool may_end_in_frame; /* the last line is a frame with neither a module nor a line end */
-    bool has_sparse_headers;
+    enum pd_perf_layout layout;
     bool records_have_stacks;
 };
 

@@ -150,6 +150,10 @@ static bool convert_key(struct converter *converter, bool is_list) {
     } else if (!take_string(converter, "\";", &key)) {
         return false;
     }
+    /* PHP puts single ones in the names of anonymous classes and private members. */
+    if (memmem(key.data, key.size, "\0\0", 2)) {
+        return expect(converter, "a key without a block of zero bytes");
+    }
     if (!is_list) {
         add_string(converter, key);
         add(converter, ":");
