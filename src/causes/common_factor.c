@@ -11,11 +11,28 @@ static const double STEADY_CLOSENESS = 1.0 / 3;
 static const double LEAST_STEADY_SHARE = 0.1;
 static const double DOMINANT_SHARE = 0.5;
 
+/* From this share of a side, managing memory has enough functions to sway the first estimate of the speed. */
+static const double SWAYING_MEMORY_SHARE = 0.25;
+
+bool pd_memory_sways_speed(const struct pd_charged *charged) {
+    double in_memory[2] = {0};
+    double totals[2] = {0};
+    PD_EACH (piece, charged->pieces) {
+        in_memory[piece->side] += piece->allocates ? piece->cost : 0;
+        totals[piece->side] += piece->cost;
+    }
+    return fmax(in_memory[PD_BASE] / totals[PD_BASE], in_memory[PD_HEAD] / totals[PD_HEAD]) >= SWAYING_MEMORY_SHARE;
+}
+
 void pd_refit_common_factor(const struct pd_node_groups *groups, struct pd_speed *speed) {
     const struct pd_sites *sites = &groups->charged->sites;
     double(*costs)[2] = pd_allocate(pd_frame_count(sites), sizeof *costs);
+    bool skips_memory = pd_memory_sways_speed(groups->charged);
     PD_EACH (piece, groups->charged->pieces) {
         pd_id group = groups->of_node[piece->node];
+        if (skips_memory && piece->allocates) {
+            continue;
+        }
         if (group == PD_NONE || groups->all.items[group].test.verdict == PD_NO_EVIDENCE) {
             /* A library function is as good a witness as any other, but an own one may have been inlined. */
             costs[piece->library != PD_NONE ? piece->library : pd_node_frame(sites, piece->node)][piece->side] +=

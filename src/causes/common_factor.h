@@ -4,7 +4,12 @@
 
 #include "causes/groups.h"
 
-/* Takes it from the cost that is in no changed group, if that is enough to tell. */
+/* Whether allocation and garbage collection hold much of either side. Their many functions all follow the amount that
+ * is allocated, so together they look like the machine. */
+bool pd_memory_sways_speed(const struct pd_charged *charged);
+
+/* Takes it from the cost that is in no changed group, if that is enough to tell. Where memory sways the speed, that is
+ * left out too. */
 void pd_refit_common_factor(const struct pd_node_groups *groups, struct pd_speed *speed);
 
 /* When most of a program changes one way, the factor follows it, and the rest seems to move the other way though its

@@ -92,6 +92,9 @@ static void pick_all(struct search *search, struct pd_speed *speed) {
     struct pd_node_groups *groups = search->groups;
     pd_node_groups_clear(groups);
     memset(search->is_picked, 0, groups->sets->all.count * sizeof(bool));
+    if (speed && pd_memory_sways_speed(groups->charged)) {
+        pd_refit_common_factor(groups, speed);
+    }
     update_residuals(search);
     for (pd_id set = pick(search); set != PD_NONE && groups->all.count < MOST_PICKS; set = pick(search)) {
         search->is_picked[set] = true;

@@ -22,8 +22,8 @@ struct pd_speed pd_find_speed(const struct pd_study *whole, size_t metric, const
         return pd_speed_assume(NULL, runs);
     }
     struct pd_speed speed = follow_lengths(whole, metric, runs);
-    /* A slow machine does not make a program use more memory. */
-    if (whole->metrics.items[tested].unit != PD_UNIT_BYTES && costs->has_plain_totals) {
+    if (!pd_measures_memory(whole->metrics.items[tested].name, whole->metrics.items[tested].unit) &&
+        costs->has_plain_totals) {
         pd_speed_estimate(&speed, costs->matrices[PD_SELF], parameters);
     }
     return speed;

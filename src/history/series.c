@@ -89,7 +89,8 @@ static double *run_factors(const struct measuring *measuring, const struct pd_st
     const struct pd_run_costs *costs = pd_run_costs(whole, tested.metric);
     const struct pd_matrix *self = costs->matrices[PD_SELF];
     double *factors = pd_run_conversions(whole, whole->chosen);
-    if (!costs->has_plain_totals || measuring->parameters->is_exact || measuring->versions->unit == PD_UNIT_BYTES) {
+    if (!costs->has_plain_totals || measuring->parameters->is_exact ||
+        pd_measures_memory(measuring->versions->query.metric, measuring->versions->unit)) {
         return factors;
     }
     const struct pd_matrix sides[] = {*self, pd_matrix_new(0, self->feature_count)};

@@ -150,9 +150,8 @@ static bool has_negative_costs(const struct pd_series_table *table) {
 void pd_find_speeds(struct pd_versions *versions, const struct pd_series_table *table,
                     const struct pd_parameters *parameters) {
     bool is_exact = pd_versions_are_exact(versions);
-    /* A slow machine does not make a program use more memory. */
-    versions->has_speeds = !is_exact && versions->unit != PD_UNIT_BYTES && !has_negative_costs(table) &&
-                           track_speeds(versions, versions->scales, table, parameters);
+    versions->has_speeds = !is_exact && !pd_measures_memory(versions->query.metric, versions->unit) &&
+                           !has_negative_costs(table) && track_speeds(versions, versions->scales, table, parameters);
     for (size_t version = 0; version < versions->count && !versions->has_speeds; version++) {
         versions->scales[version] = is_exact ? worth_of_count(&versions->whole.all[version].study) : 1;
     }

@@ -52,6 +52,10 @@ void pd_metric_release(struct pd_metric *metric) {
     PD_RELEASE(metric->edge_costs);
 }
 
+bool pd_measures_memory(const char *metric, enum pd_unit unit) {
+    return unit == PD_UNIT_BYTES || (unit == PD_UNIT_COUNT && pd_text_ends(pd_text_of(metric), "objects"));
+}
+
 enum pd_kind pd_noisier_kind(enum pd_kind a, enum pd_kind b) {
     if (a == b) {
         return a;

@@ -103,6 +103,9 @@ void pd_metric_scale(struct pd_metric *into, const struct pd_metric *from, doubl
 
 void pd_metric_release(struct pd_metric *metric);
 
+/* Bytes, and pprof's counts of objects. A slow machine does not make a program use more memory. */
+bool pd_measures_memory(const char *metric, enum pd_unit unit);
+
 /* The kind of costs that are a mix of these two. */
 enum pd_kind pd_noisier_kind(enum pd_kind a, enum pd_kind b);
 

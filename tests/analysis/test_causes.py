@@ -162,6 +162,29 @@ def test_garbage_collection_alone_is_a_cause(write):
     assert (summary(cause), cause["allocator"]) == (("regressed", "runtime.gcBgMarkWorker", "garbage-collection"), None)
 
 
+def memory_bound(allocated):
+    """Nearly all of the cost follows what `build` allocates, in many functions of the runtime."""
+    helpers = [f"runtime.helper{n}" for n in range(15)]
+    stacks = {f"runtime.main;main.main;main.step{n}": 20 for n in range(12)}
+    for caller in "runtime.main;main.main;main.build;runtime.mallocgc", "runtime.gcBgMarkWorker":
+        stacks |= {f"{caller};{helper}": 200 * allocated for helper in helpers}
+    return stacks
+
+
+def test_more_allocation_does_not_pass_for_a_slower_machine(write):
+    document = ask("diff", write_runs(write, "base", memory_bound(1)), write_runs(write, "head", memory_bound(2)))
+    assert document["overall"]["common_factor"] == pytest.approx(1, abs=0.1)
+    assert causes(document) == [("regressed", "main.build")]
+    assert document["causes"][0]["estimate"] == pytest.approx(6000, rel=0.15)
+
+
+def test_a_slower_machine_does_not_pass_for_more_allocation(write):
+    base, head = write_runs(write, "base", memory_bound(1)), write_runs(write, "head", memory_bound(1), speed=2)
+    document = ask("diff", base, head)
+    assert document["overall"]["common_factor"] == pytest.approx(2, rel=0.1)
+    assert causes(document) == []
+
+
 @pytest.mark.parametrize("factor", [0.5, 1.5])
 def test_what_stayed_sets_the_common_factor_when_most_of_the_program_changed(write, factor):
     stayed = {"main;read": 3000}

@@ -116,7 +116,7 @@ static char *find_users_flags(const struct pd_profiling *profiling) {
     const char *program = profiling->target->launch.words.items[0];
     struct pd_launch question = {0};
     PD_ADD_STRINGS(&question.words, pd_text_is(pd_text_basename(pd_text_of(program)), "go") ? program : "go", "env",
-                   "GOFLAGS");
+                   "-json=false", "GOFLAGS");
     char *flags = pd_try_launch(profiling, "go env", &question, &(struct pd_error){""});
     return flags ? flags : pd_text_copy(pd_text_of(pd_target_variable(profiling->target, "GOFLAGS")));
 }
