@@ -180,6 +180,13 @@ def other_races(folder: Path, culprits: dict[str, str]) -> list[Race]:
             number(r"calls to allocation functions: (\d+) "),
         ),
         top(
+            "JFR",
+            folder / "recorded.jfr",
+            "jfr print --events ExecutionSample",
+            ["jfr", "print", "--events", "jdk.ExecutionSample"],
+            lambda output: output.count(b"jdk.ExecutionSample {"),
+        ),
+        top(
             "perf.data",
             folder / "recorded.perf.data",
             "perf report --children -g none",

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times profdiff beside whichever peers are on the PATH, checks that their answers agree, and prints the table.
 
-The inputs, about 2 GB, are made on the first run. Those from a real recording need perf, go and heaptrack.
+The inputs, about 2 GB, are made on the first run. Those from a real recording need perf, go, heaptrack and a JDK.
 With --against, another build of profdiff takes the place of the peers.
 """
 
@@ -13,6 +13,7 @@ from pathlib import Path
 
 from against import print_against
 from growth import growth_commands, print_growth
+from java_recording import record_java
 from many_runs import Size, write_many_runs
 from races import Race, all_races, check_agreement
 from timing import Command, median_seconds, print_row, run_once, show_seconds
@@ -95,6 +96,8 @@ def main() -> None:
         record_gofmt(folder)
     if options.scale >= 1 or "heaptrack" in options.only:
         record_allocations(folder)
+    if options.scale >= 1 or "JFR" in options.only:
+        record_java(folder)
     races = [race for race in all_races(folder) if race.name in (options.only or [race.name]) and race.has_inputs()]
     wants_growth = "growth" in (options.only or ["growth"])
     if wants_growth:

@@ -79,7 +79,8 @@ def test_each_jvm_of_a_script_is_recorded_with_the_users_options_and_nothing_els
     environment = {"TMPDIR": str(scratch), "JAVA_TOOL_OPTIONS": "-Drounds=30000", "SHOP_PASSWORD": "hunter2"}
     plain = subprocess.run([*JAVA.split(), "-Drounds=30000", "-jar", jars / "old.jar"], capture_output=True).stdout
     run("record", "-o", "kept", *ONCE, "--profiler", "jfr", "--rate", 500, "--", command, cwd=tmp_path, env=environment)
-    assert (tmp_path / "out").read_bytes() == plain * 2
+    # Debian's 17.0.15 also prints the recorder's options.
+    assert [line for line in (tmp_path / "out").read_bytes().splitlines(True) if b"settings=" not in line] == [plain] * 2
     (recorded,) = manifest_of(tmp_path / "kept")["runs"]
     profiles = [gzip.decompress((tmp_path / "kept" / name).read_bytes()) for name in recorded["profiles"]]
     assert [(b"2 ms" in data, b"hunter2" in data) for data in profiles] == [(True, False)] * 2
