@@ -3,6 +3,7 @@ library_sources += files(
   'allocator_frames.c',
   'csv_rows.c',
   'demangling.c',
+  'foreign_files.c',
   'frame_text.c',
   'heap_threads.c',
   'json_documents.c',
@@ -19,6 +20,5 @@ library_sources += files(
   'thread_frames.c',
   'titles.c',
   'units.c',
-  'unknown.c',
   'v8_profile.c',
 )

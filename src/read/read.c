@@ -8,10 +8,10 @@
 #include "model/check.h"
 #include "model/graph.h"
 #include "read/demangling.h"
+#include "read/foreign_files.h"
 #include "read/json_documents.h"
 #include "read/markers.h"
 #include "read/parts.h"
-#include "read/unknown.h"
 
 static const struct pd_format *detect_directory(const char *path) {
     for (size_t i = 0; pd_format_at(i); i++) {

@@ -1,4 +1,4 @@
-#include "read/unknown.h"
+#include "read/foreign_files.h"
 
 #include "base/memory.h"
 

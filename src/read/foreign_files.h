@@ -1,6 +1,6 @@
 /* Files that are no profile that we read, but that people take for one. */
-#ifndef PD_UNKNOWN_FILES_H
-#define PD_UNKNOWN_FILES_H
+#ifndef PD_FOREIGN_FILES_H
+#define PD_FOREIGN_FILES_H
 
 #include "base/text.h"
 
