@@ -8,6 +8,7 @@ library_sources += files(
   'measure.c',
   'profiler.c',
   'profilers/callgrind.c',
+  'profilers/go/benchmarks.c',
   'profilers/go/go.c',
   'profilers/go/operations.c',
   'profilers/go/results.c',
