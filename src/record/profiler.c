@@ -103,29 +103,25 @@ static bool prepare(const struct pd_profiler *profiler, const struct pd_profiler
     return !profiler->prepare_sides || profiler->prepare_sides(profilings, count, error);
 }
 
-/* The one that is named or made for these commands, or NULL. No other could stand in for it. */
-static const struct pd_profiler *find_only_choice(const struct pd_profiling *profilings, size_t count) {
-    if (profilings->settings.choice) {
-        return find_profiler(profilings->settings.choice);
-    }
-    struct pd_error unused;
-    for (size_t i = 0; i < PD_COUNT_OF(PROFILERS); i++) {
-        if (PROFILERS[i]->is_made_for && PROFILERS[i]->is_made_for(profilings) &&
-            PROFILERS[i]->is_made_for(&profilings[count - 1]) &&
-            takes_settings(PROFILERS[i], &profilings->settings, &unused)) {
-            return PROFILERS[i];
-        }
-    }
-    return NULL;
+static bool is_made_for_all(const struct pd_profiler *profiler, const struct pd_profiling *profilings, size_t count) {
+    return profiler->is_made_for && profiler->is_made_for(profilings) &&
+           profiler->is_made_for(&profilings[count - 1]) &&
+           takes_settings(profiler, &profilings->settings, &(struct pd_error){""});
 }
 
 const struct pd_profiler *pd_profiler_choose(struct pd_profiling *profilings, size_t count,
                                              struct pd_error *passed_over, struct pd_error *error) {
     passed_over->message[0] = 0;
     const struct pd_profiler_settings wanted = profilings->settings;
-    const struct pd_profiler *only_choice = find_only_choice(profilings, count);
-    if (only_choice) {
-        return prepare(only_choice, &wanted, profilings, count, error) ? only_choice : NULL;
+    if (wanted.choice) {
+        const struct pd_profiler *profiler = find_profiler(wanted.choice);
+        return prepare(profiler, &wanted, profilings, count, error) ? profiler : NULL;
+    }
+    /* No other could stand in for such a one. */
+    for (size_t i = 0; i < PD_COUNT_OF(PROFILERS); i++) {
+        if (is_made_for_all(PROFILERS[i], profilings, count)) {
+            return prepare(PROFILERS[i], &wanted, profilings, count, error) ? PROFILERS[i] : NULL;
+        }
     }
     enum pd_language language = profilings[0].target->language;
     if (language != profilings[count - 1].target->language || asks_for_dwarf(&wanted)) {

@@ -31,7 +31,7 @@ func BenchmarkStatic(b *testing.B) { for i := 0; i < b.N; i++ { if spin(5); BUFF
 func BenchmarkPaused(b *testing.B) {
     for i := 0; i < b.N; i++ { b.StopTimer(); parse(); b.StartTimer(); render() }
 }
-func BenchmarkClaim(b *testing.B) { spin(b.N); b.ReportMetric(1234.5, "ns/op") }
+func BenchmarkClaim(b *testing.B) { spin(b.N); b.ReportMetric(123456, "ns/op") }
 func BenchmarkPlace(b *testing.B) {
     if _, err := os.Stat("app_test.go"); err != nil || os.Getenv("WORD") != "two words" { b.Fatal("misplaced") }
     BenchmarkWork(b)
@@ -42,10 +42,10 @@ func TestNever(t *testing.T) { t.Fatal("a test ran") }
 BRIEFLY = "-benchtime=30000x"
 
 
-def make_package(folder, buffers=3, more=""):
+def make_package(folder, buffers=3):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "go.mod").write_text("module app\ngo 1.19\n")
-    (folder / "app_test.go").write_text(BENCHMARKS.replace("BUFFERS", str(buffers)) + more)
+    (folder / "app_test.go").write_text(BENCHMARKS.replace("BUFFERS", str(buffers)))
     return folder
 
 
@@ -83,7 +83,7 @@ def test_allocations_agree_with_go(tmp_path, package, bench, pattern):
 def test_the_time_is_the_one_that_go_prints(tmp_path, bench):
     bench("Claim", BRIEFLY)
     top = ask("top", tmp_path / "runs")
-    assert (top["metric"], top["per"], top["total"]) == ("time", "work", pytest.approx(1234, abs=0.5))
+    assert (top["metric"], top["per"], top["total"]) == ("time", "work", pytest.approx(123456))
     assert manifest(tmp_path / "runs")["profiler"] == "go"
 
 
@@ -105,11 +105,11 @@ def test_the_setup_is_left_out_of_the_shares(tmp_path, bench):
 
 
 def test_a_time_becomes_iterations_which_both_sides_and_later_runs_share(tmp_path, package):
-    command = "go test -bench Claim -benchtime 0m0.001s"
+    command = "go test -bench Claim -benchtime 0m0.1s"
     for _ in range(2):
         run("run", "-r1", "-w0", "--keep", tmp_path, command, command, cwd=package)
     runs = manifest(tmp_path / "base")["runs"] + manifest(tmp_path / "head")["runs"]
-    assert [each["plain"]["work"] for each in runs] == [810] * 4  # 1 ms over 1,234.5 ns
+    assert [each["plain"]["work"] for each in runs] == [810] * 4  # 0.1 s over 123,456 ns
 
 
 @pytest.fixture(scope="module")
@@ -138,11 +138,11 @@ def test_an_unchanged_pair_passes(versions, pattern):
     assert compare(versions, pattern, "old", "--metric", "alloc_space")["causes"] == []
 
 
-def test_the_benchmark_starts_as_under_go_test(tmp_path, package):
+def test_the_benchmark_starts_as_under_go_test(tmp_path, package, record):
     odd = tmp_path / "a b"
     odd.mkdir()
     line = f"cd app; WORD='two words' go test -v -count 9 ./... -bench Place {BRIEFLY} | cat"
-    done = run("record", "-o", tmp_path / "runs", "-r1", "-p", "go", "sh", "-c", line, cwd=package.parent, env={"TMPDIR": str(odd)})
+    done = record("-p", "go", "sh", "-c", line, cwd=package.parent, env={"TMPDIR": str(odd)})
     assert "Go's -count has no effect here" in done.err
     assert allocations(tmp_path / "runs")[0]["total"] == pytest.approx(3136, abs=1)
     assert list(odd.iterdir()) == []
@@ -150,7 +150,8 @@ def test_the_benchmark_starts_as_under_go_test(tmp_path, package):
 
 def test_saved_flags_of_the_go_command_still_apply(tmp_path, write, record):
     folder = make_package(tmp_path / "app")
-    write("app/tag_test.go", '//go:build extra\npackage app\nimport "testing"\nfunc BenchmarkTag(b *testing.B) { BenchmarkWork(b) }\n')
+    tagged = '//go:build extra\npackage app\nimport "testing"\nfunc BenchmarkTag(b *testing.B) { BenchmarkWork(b) }\n'
+    write("app/tag_test.go", tagged)
     settings = {"GOENV": str(write("settings", "GOFLAGS=-tags=extra -count=3 -json\n"))}
     record("--", "go", "test", "-bench=Tag", BRIEFLY, cwd=folder, env=settings)
     assert row(allocations(tmp_path / "runs")[0], "app.BenchmarkTag")["total"] == pytest.approx(3136, abs=1)
@@ -168,7 +169,8 @@ def test_work_while_the_timer_is_stopped_gets_a_warning(tmp_path, package, bench
 
 
 def test_a_benchmark_that_others_drown_gets_a_warning(bench):
-    assert re.search(r"BenchmarkStatic\S* takes only .*\[hidden-benchmark\]", bench("Work|Static", "-benchtime=20ms").err)
+    done = bench("Claim|Static", "-benchtime=1ms")
+    assert re.search(r"BenchmarkStatic\S* takes only .*\[hidden-benchmark\]", done.err)
 
 
 def test_an_edited_package_is_another_program(tmp_path, record):

@@ -62,10 +62,10 @@ int main(int count, char **words) {
 ROUNDS = 100_000
 PARTS = ("before", "child", "after")
 COMMON_WAYS = ["fork", "fork, _exit", "fork, exec", "fork twice", "vfork", "failed vfork", "failed posix_spawnp"]
-COMMON_WAYS += ["system", "failed exec", "execv"]
+COMMON_WAYS += ["system", "failed exec", "execv", "fexecve"]
 
 
-def record(tmp_path, profiler, *command, **options):
+def runs_under(tmp_path, profiler, *command, **options):
     run("record", "-o", tmp_path / "runs", "-r1", "-w0", "-p", profiler, "--", *command, **options)
     return tmp_path / "runs"
 
@@ -80,12 +80,11 @@ def counted(tmp_path_factory):
 
 @pytest.mark.needs("valgrind", "callgrind_annotate")
 @pytest.mark.parametrize(
-    "way",
-    [*COMMON_WAYS, "_Fork", "clone", "thread", "posix_spawn", "failed posix_spawn", "fexecve", "exec without variables"],
+    "way", [*COMMON_WAYS, "_Fork", "clone", "thread", "posix_spawn", "failed posix_spawn", "exec without variables"]
 )
 def test_callgrind_counts_each_part_once(tmp_path, counted, way):
     program, instructions = counted
-    top = ask("top", "--limit=0", record(tmp_path, "callgrind", program, way))
+    top = ask("top", "--limit=0", runs_under(tmp_path, "callgrind", program, way))
     assert top["warnings"] == []
     assert [(row(top, part)["self"], row(top, part)["calls"]) for part in PARTS] == [(instructions, 1)] * 3
 
@@ -96,14 +95,14 @@ def test_callgrind_keeps_every_program_that_one_process_becomes(tmp_path, counte
     odd = tmp_path / "100%p.of.it"
     odd.mkdir()
     wrapper = script(tmp_path / "wrapper", f"{program} child; exec env {program} execv")
-    top = ask("top", "--limit=0", record(tmp_path, "callgrind", wrapper, env={"TMPDIR": str(odd)}))
+    top = ask("top", "--limit=0", runs_under(tmp_path, "callgrind", wrapper, env={"TMPDIR": str(odd)}))
     assert [row(top, part)["self"] for part in PARTS] == [instructions, 2 * instructions, instructions]
 
 
 @pytest.mark.needs("valgrind", "callgrind_annotate")
-def test_callgrind_refuses_counts_that_were_overwritten(tmp_path, counted):
+def test_callgrind_refuses_counts_that_were_overwritten(tmp_path, record):
     wrapper = script(tmp_path / "wrapper", 'kill -STOP $PPID; exec sh -c "exec sh -c \'kill -CONT $PPID\'"')
-    assert "overwrote some of its counts" in run("record", "-o", tmp_path / "runs", "-r1", "-w0", "-p", "callgrind", wrapper, status=2).err
+    assert "overwrote some of its counts" in record("-p", "callgrind", wrapper, status=2).err
 
 
 @pytest.mark.needs("valgrind")
@@ -111,7 +110,7 @@ def test_probing_for_a_missing_tool_does_not_double_a_python_script(tmp_path):
     work = "import contextlib, subprocess, sys\nsum(range(1000000))\n"
     probe = "with contextlib.suppress(OSError): subprocess.run(['no-such-tool'])"
     alone, probing = (
-        ask("top", record(tmp_path / name, "callgrind", PYTHON, "-S", "-c", code))["total"]
+        ask("top", runs_under(tmp_path / name, "callgrind", PYTHON, "-S", "-c", code))["total"]
         for name, code in [("alone", work), ("probing", work + probe)]
     )
     assert alone < probing < 1.05 * alone
@@ -123,29 +122,29 @@ def sampled(tmp_path_factory):
 
 
 @pytest.mark.needs("google-pprof")
-@pytest.mark.parametrize("way", [*COMMON_WAYS, "fork, close all", "execvp", "execl", "execle", "fexecve"])
+@pytest.mark.parametrize("way", [*COMMON_WAYS, "fork, close all", "execvp", "execl", "execle"])
 def test_gperftools_samples_each_part_once(tmp_path, sampled, way):
-    directory = record(tmp_path, "gperftools", sampled, way)
+    directory = runs_under(tmp_path, "gperftools", sampled, way)
     top = ask("top", "--metric=raw-time", directory)
     assert top["warnings"] == []
     assert all(row(top, part)["self"] > 0 for part in PARTS)
-    # The kernel's own count of CPU time. A part that was lost or doubled would be a third of it.
-    assert top["total"] == pytest.approx(manifest(directory)["runs"][0]["profiled"]["cpu_ns"], rel=0.25)
+    # A part that was doubled would add a third to the kernel's own count, which also holds the profiler's starts.
+    assert 0.5 < top["total"] / manifest(directory)["runs"][0]["profiled"]["cpu_ns"] < 1.2
 
 
 @pytest.mark.needs("google-pprof")
 def test_a_child_that_gperftools_cannot_follow_leaves_the_parents_samples_whole(tmp_path, sampled):
-    assert {"before", "after"} <= set(figures(ask("top", record(tmp_path, "gperftools", sampled, "_Fork"))))
+    assert {"before", "after"} <= set(figures(ask("top", runs_under(tmp_path, "gperftools", sampled, "_Fork"))))
 
 
 @pytest.mark.needs("google-pprof")
-def test_gperftools_warns_of_a_killed_child(tmp_path, sampled):
-    done = run("record", "-o", tmp_path / "runs", "-r1", "-w0", "-p", "gperftools", sampled, "killed child")
+def test_gperftools_warns_of_a_killed_child(record, sampled):
+    done = record("-p", "gperftools", sampled, "killed child")
     assert "no samples of 1 of the processes" in done.err and "[lost-samples]" in done.err
 
 
 @pytest.mark.needs("google-pprof")
 def test_gperftools_writes_nothing_into_a_scripts_own_files(tmp_path, sampled):
     body = f'exec 3>>log 4>>log; echo "[$({sampled} child 2>&1)]" >&3; /bin/echo one >&4; echo two >&3'
-    record(tmp_path, "gperftools", script(tmp_path / "job", body), cwd=tmp_path)
+    runs_under(tmp_path, "gperftools", script(tmp_path / "job", body), cwd=tmp_path)
     assert (tmp_path / "log").read_text() == "[]\none\ntwo\n" * 2

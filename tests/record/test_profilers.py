@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from recordings import assert_calibrated, compile_c, instructions_by_valgrind, manifest, require_sampling
+from recordings import assert_calibrated, compile_c, instructions_by_valgrind, require_sampling
 from recordings import saved_profile, script
-from tool import PROFDIFF, ask, refusal, row, run
+from tool import PROFDIFF, ask, refusal, row
 
 NATIVE_ROUNDS = (180_000_000, 20_000_000)
 
