@@ -19,6 +19,10 @@ void pd_memory_prepare(void) {
     mallopt(M_TOP_PAD, 16 << 20);
 }
 
+void pd_memory_prefer_small(void) {
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+}
+
 void pd_prefer_huge_pages(void *block, size_t size) {
     enum { LARGE = 4 << 20 };
     if (size >= LARGE) {

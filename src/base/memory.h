@@ -20,6 +20,9 @@ void pd_prefer_huge_pages(void *block, size_t size);
 /* Sets the allocator up for a short process that goes through large arrays. Call it first. */
 void pd_memory_prepare(void);
 
+/* For work of many passes: from now on, large blocks go back to the system when they are freed, which takes longer. */
+void pd_memory_prefer_small(void);
+
 __attribute__((noreturn)) void pd_out_of_memory(void);
 
 #endif

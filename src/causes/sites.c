@@ -57,6 +57,20 @@ static void find_platform(void *context, size_t side) {
     casting->platforms[side] = pd_platform_of(casting->study->sides[side].sum);
 }
 
+bool *pd_find_own_rows(const struct pd_study *study, const struct pd_regex *own) {
+    struct casting casting = {study, .own = own};
+    bool *is_own = PD_NEW(bool, study->rows.count);
+    bool rows_are_code = study->query.grouping == PD_BY_FUNCTION || study->query.grouping == PD_BY_LINE;
+    pd_parallel_for(study->side_count, study->jobs, find_platform, NULL, &casting);
+    for (pd_id row = 0; row < study->rows.count; row++) {
+        is_own[row] = !rows_are_code || origin_of_row(&casting, row) == PD_OWN;
+    }
+    for (size_t side = 0; side < study->side_count; side++) {
+        pd_platform_free(casting.platforms[side]);
+    }
+    return is_own;
+}
+
 struct pd_sites pd_sites_new(struct pd_selection selection, const struct pd_regex *own, double least_cost) {
     const struct pd_study *study = selection.study;
     struct pd_sites sites = {.roles = PD_NEW(struct pd_role, study->rows.count), .row_count = study->rows.count};

@@ -47,6 +47,9 @@ struct pd_sites {
 /* By its name, its file or its module. */
 bool pd_matches_any_part(const struct pd_regex *regex, struct pd_function_text text);
 
+/* By row of one side or two: whether it is the user's code. `own` may be NULL. The caller frees the array. */
+bool *pd_find_own_rows(const struct pd_study *study, const struct pd_regex *own);
+
 /* `own` may be NULL. Functions whose total is below `least_cost` on both sides are too small. */
 struct pd_sites pd_sites_new(struct pd_selection selection, const struct pd_regex *own, double least_cost);
 void pd_sites_release(struct pd_sites *sites);

@@ -39,7 +39,7 @@ static bool turn_to_pair(struct pd_bisecting *state, const char *base, const cha
 
 enum pd_status pd_with_bisected_study(struct pd_bisecting *state, const char *base, const char *head,
                                       pd_study_action *action, struct pd_error *error) {
-    struct pd_reading_rules rules = {.wants_lines = state->settings.run.report != NULL,
+    struct pd_reading_rules rules = {.wants_page = state->settings.run.report != NULL,
                                      .earlier_warnings = &state->pairs->warnings};
     return turn_to_pair(state, base, head, error) ? with_study_of_pair(state, rules, action, error) : PD_FAILED;
 }

@@ -125,9 +125,9 @@ static bool plan_sides(const struct pd_settings *settings, const pd_operands *op
         return false;
     }
     struct pd_query query = pd_query_of(settings);
-    struct pd_detail detail = {.lines =
-                                   rules.wants_lines || query.grouping == PD_BY_LINE || query.grouping == PD_BY_FILE,
-                               .labels = rules.wants_labels || pd_query_needs_labels(&query)};
+    struct pd_detail detail = {.lines = rules.wants_lines || rules.wants_page || query.grouping == PD_BY_LINE ||
+                                        query.grouping == PD_BY_FILE,
+                               .labels = rules.wants_labels || rules.wants_page || pd_query_needs_labels(&query)};
     for (size_t side = 0; side < sides->count; side++) {
         const struct pd_side_settings *own = &settings->input.sides[side];
         const struct pd_side_settings *both = &settings->input.both;
@@ -146,7 +146,7 @@ static bool plan_sides(const struct pd_settings *settings, const pd_operands *op
         sides->sources[side].options =
             (struct pd_read_options){settings->input.format, detail, binaries->items, binaries->count};
         sides->sources[side].options.detail.times =
-            rules.wants_one_timed_run || pd_stretch_cuts(sides->sources[side].stretch);
+            rules.wants_one_timed_run || rules.wants_page || pd_stretch_cuts(sides->sources[side].stretch);
     }
     sides->sources[PD_BASE].options.detail.times |=
         sides->sharing != PD_OWN_FILES && sides->sources[PD_HEAD].options.detail.times;
@@ -183,18 +183,27 @@ static int by_length(const void *left, const void *right, void *inputs) {
     return order ? order : PD_ORDER(*(const pd_id *)left, *(const pd_id *)right);
 }
 
-static void keep_median_recorded_run(pd_inputs *inputs) {
+/* NULL unless they are a recording's runs. */
+static const struct pd_input *median_recorded_run(const pd_inputs *inputs) {
     if (inputs->count < 2 || !inputs->items->is_recorded) {
-        return;
+        return NULL;
     }
     pd_ids order = {0};
     for (pd_id input = 0; input < inputs->count; input++) {
         PD_PUSH(order, input);
     }
     pd_sort(order.items, order.count, sizeof *order.items, by_length, inputs->items);
-    pd_inputs_keep_one(inputs, order.items[order.count / 2]);
-    pd_tell("note: of %zu runs, this is the one of median length, %s", order.count, pd_input_name(inputs->items));
+    const struct pd_input *median = &inputs->items[order.items[order.count / 2]];
     PD_RELEASE(order);
+    return median;
+}
+
+static void keep_median_recorded_run(pd_inputs *inputs) {
+    const struct pd_input *median = median_recorded_run(inputs);
+    if (median) {
+        pd_tell("note: of %zu runs, this is the one of median length, %s", inputs->count, pd_input_name(median));
+        pd_inputs_keep_one(inputs, (size_t)(median - inputs->items));
+    }
 }
 
 uint64_t pd_planned_bytes(const struct pd_set_source *sources, size_t count) {
@@ -239,6 +248,13 @@ static bool load_study(const struct pd_settings *settings, struct sides *sides, 
     struct pd_load_plan load = pd_load_plan_of(settings, &query, sides->sources, sides->count);
     load.sharing = sides->sharing;
     load.wants_one_timed_run = rules.wants_one_timed_run;
+    load.keeps_timed_run = rules.wants_page;
+    if (rules.wants_page) {
+        pd_memory_prefer_small();
+    }
+    for (size_t side = 0; rules.wants_page && side < sides->count; side++) {
+        sides->sources[side].typical = median_recorded_run(&sides->sources[side].inputs);
+    }
     bool commands_may_differ = pd_inputs_are_paired(&sides->sources[PD_BASE].inputs, &sides->sources[PD_HEAD].inputs);
     struct pd_study_plan plan = {&sides->sets[PD_BASE],
                                  sides->count == 2 ? &sides->sets[PD_HEAD] : NULL,

@@ -20,6 +20,7 @@ struct pd_reading_rules {
     bool wants_lines;
     bool wants_labels;
     bool wants_one_timed_run;      /* of each side */
+    bool wants_page;               /* with all that it shows: lines, labels and a timed run */
     bool is_silent;                /* the warnings are left for a later reading to tell */
     pd_warnings *earlier_warnings; /* NULL, or some that the study takes over */
     enum pd_source_use source;

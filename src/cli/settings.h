@@ -76,6 +76,7 @@ struct pd_settings {
         enum pd_color color;
         bool is_dot;
         const char *title;
+        bool omits_source;
     } output;
 
     struct {
@@ -106,6 +107,8 @@ struct pd_settings {
         bool has_width;
         struct pd_typed_amount least_box_width; /* in pixels, or as a share of the width */
         bool is_inverted;
+        unsigned depth; /* 0 for all */
+        bool has_depth;
     } flame;
 
     struct {

@@ -77,8 +77,9 @@ bool pd_choose_source(const struct pd_settings *settings, enum pd_source_use use
                       size_t side_count, struct pd_source_choice *choice, struct pd_error *error) {
     enum pd_grouping grouping = settings->query.grouping.by;
     bool pairs_lines = grouping == PD_BY_LINE && side_count == 2;
-    bool names_causes = use == PD_OPTIONAL_SOURCE && grouping == PD_BY_FUNCTION && side_count == 2;
-    if (!pairs_lines && !names_causes && use != PD_SHOWN_SOURCE) {
+    bool quotes =
+        grouping == PD_BY_FUNCTION && (use == PD_QUOTED_SOURCE || (use == PD_OPTIONAL_SOURCE && side_count == 2));
+    if (!pairs_lines && !quotes && use != PD_SHOWN_SOURCE) {
         return !settings->input.source_range ||
                pd_fail(error, "--git gives source for comparing functions or lines, which is not asked for here");
     }

@@ -10,6 +10,7 @@
 enum pd_source_use {
     PD_NO_SOURCE,       /* but for --by line */
     PD_OPTIONAL_SOURCE, /* if the options or the recordings say where it is */
+    PD_QUOTED_SOURCE,   /* the same, and for one side too */
     PD_SHOWN_SOURCE,    /* and otherwise from the current directory */
 };
 

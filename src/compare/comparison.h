@@ -65,7 +65,7 @@ struct pd_comparison {
     pd_ids indicators;       /* rows of the whole study */
 };
 
-/* The selection has two sides, and all threads. Freeing NULL is harmless. */
+/* The selection has two sides. Freeing NULL is harmless. */
 struct pd_comparison *pd_compare(struct pd_selection selection, struct pd_comparison_options options);
 void pd_comparison_free(struct pd_comparison *comparison);
 

@@ -2,9 +2,6 @@
 
 const double PD_SHADE_SHARES[PD_STRONGEST_SHADE + 1] = {0, 0.001, 0.01, 0.03, 0.1};
 
-/* Left in, a faster or slower machine would fill the graph of changes. Below this, raw figures are the plainer ones. */
-static const double LEAST_DRIFT = 0.01;
-
 /* The cost of the stacks that end at the node. A reversed tree's self costs say something else. */
 static double ending_cost(const struct pd_flames *flames, pd_id at, size_t side) {
     const struct pd_tree_node *nodes = flames->tree.nodes.items;
@@ -41,9 +38,8 @@ static double larger_side(const struct pd_flames *flames, pd_id node) {
     return fmax(flames->extents[PD_EXTENT_BASE][node], flames->comparison ? flames->extents[PD_EXTENT_HEAD][node] : 0);
 }
 
-static double find_drift(const struct pd_comparison *comparison) {
-    bool matters = comparison && comparison->can_confirm && fabs(comparison->machine.common_factor - 1) >= LEAST_DRIFT;
-    return matters ? comparison->machine.common_factor : 1;
+double pd_drift_of(const struct pd_comparison *comparison) {
+    return comparison && comparison->can_confirm ? comparison->machine.common_factor : 1;
 }
 
 struct pd_flames pd_flames_build(struct pd_selection selection, const struct pd_comparison *comparison,
@@ -53,7 +49,7 @@ struct pd_flames pd_flames_build(struct pd_selection selection, const struct pd_
         .comparison = comparison,
         .tree = pd_tree_build(selection, (struct pd_tree_plan){is_reversed, PD_BY_NAME, least_share}),
         .is_reversed = is_reversed,
-        .drift = find_drift(comparison),
+        .drift = pd_drift_of(comparison),
         .extent_count = comparison ? PD_EXTENT_COUNT : 1};
     measure_extents(&flames);
     flames.run_size = larger_side(&flames, 0);
@@ -75,22 +71,64 @@ void pd_flames_release(struct pd_flames *flames) {
     free(flames->spenders);
 }
 
+/* The row of whose cost the node is a part. */
+static pd_id subject_of(const struct pd_flames *flames, pd_id node) {
+    return flames->is_reversed ? flames->spenders[node] : flames->tree.nodes.items[node].row;
+}
+
+static enum pd_scope scope_of(const struct pd_flames *flames) {
+    return flames->is_reversed ? PD_SELF : PD_TOTAL;
+}
+
 static struct pd_test finding_of(const struct pd_flames *flames, pd_id node) {
     const struct pd_comparison *comparison = flames->comparison;
-    if (node == 0) {
-        return comparison->kept.test;
+    return node ? comparison->findings[subject_of(flames, node)].results[scope_of(flames)] : comparison->kept.test;
+}
+
+/* Where a total shows nothing, the function may still be a cause. */
+static struct pd_test evidence_of(const struct pd_flames *flames, pd_id node) {
+    struct pd_test test = finding_of(flames, node);
+    PD_EACH (cause, flames->comparison->causes.all) {
+        if (test.verdict == PD_NO_EVIDENCE && node && !flames->is_reversed && cause->row == subject_of(flames, node)) {
+            return cause->test;
+        }
     }
-    return flames->is_reversed ? comparison->findings[flames->spenders[node]].results[PD_SELF]
-                               : comparison->findings[flames->tree.nodes.items[node].row].results[PD_TOTAL];
+    return test;
 }
 
 enum pd_verdict pd_flames_verdict(const struct pd_flames *flames, pd_id node) {
-    return finding_of(flames, node).verdict;
+    return evidence_of(flames, node).verdict;
 }
 
 double pd_flames_change(const struct pd_flames *flames, pd_id node) {
     const double *totals = flames->tree.nodes.items[node].total;
-    return pd_difference(totals[PD_BASE], totals[PD_HEAD] / (node ? flames->drift : 1));
+    double drift = node ? flames->drift : 1;
+    double change = pd_difference(totals[PD_BASE], totals[PD_HEAD] / drift);
+    if (!node || !flames->comparison->can_confirm) {
+        return change;
+    }
+    /* The estimate takes out each run's own speed. The boxes share what that adds, so that they add up to it. */
+    const struct pd_cost *sides = flames->comparison->figures[subject_of(flames, node)].sides;
+    double base = pd_cost_in(sides[PD_BASE], scope_of(flames));
+    double head = pd_cost_in(sides[PD_HEAD], scope_of(flames)) / drift;
+    double rest = pd_difference(pd_difference(base, head), finding_of(flames, node).estimate);
+    double share = rest * (fabs(totals[PD_BASE]) + fabs(totals[PD_HEAD]) / drift) / (fabs(base) + fabs(head));
+    return isfinite(share) ? change + share : change;
+}
+
+const char *pd_flames_tag(const struct pd_flames *flames, pd_id node) {
+    pd_id row = flames->tree.nodes.items[node].row;
+    if (!flames->comparison || !node) {
+        return "";
+    }
+    if (flames->study->rows.items[row].is_renamed) {
+        return "renamed";
+    }
+    if (flames->comparison->findings[row].results[PD_TOTAL].verdict == PD_MOVED) {
+        return "moved";
+    }
+    const pd_function_id *functions = flames->study->rows.items[row].functions;
+    return functions[PD_BASE] == PD_NONE ? "new" : functions[PD_HEAD] == PD_NONE ? "gone" : "";
 }
 
 static double shown_change(const struct pd_flames *flames, pd_id node, enum pd_extent extent) {
@@ -111,13 +149,13 @@ int pd_shade_of_change(double change, double run_size) {
 int pd_flames_shade(const struct pd_flames *flames, pd_id node, enum pd_extent extent) {
     enum pd_verdict verdict = pd_flames_verdict(flames, node);
     double change = shown_change(flames, node, extent);
-    if (verdict == PD_MOVED || !(fabs(change) > 0)) {
+    if (!(fabs(change) > 0)) {
         return 0;
     }
     int shade = pd_shade_of_change(fabs(change), flames->run_size);
     if (flames->comparison->can_confirm) {
         /* A function's rise is no evidence for a fall in one of its boxes. */
-        if (verdict == PD_NO_EVIDENCE || change * finding_of(flames, node).estimate < 0) {
+        if (verdict == PD_NO_EVIDENCE || change * evidence_of(flames, node).estimate < 0) {
             return 0;
         }
         shade = verdict == PD_SUSPECT || !shade ? 1 : shade;

@@ -20,7 +20,7 @@ struct pd_flames {
     struct pd_tree tree;
     bool is_reversed;
     bool has_negative_costs;
-    double drift; /* the common factor where changes are shown net of it, and else 1 */
+    double drift; /* see pd_drift_of */
     size_t extent_count;
     double *extents[PD_EXTENT_COUNT]; /* by node */
     double run_size;                  /* the longer side's width, against which changes are graded */
@@ -33,10 +33,18 @@ struct pd_flames pd_flames_build(struct pd_selection selection, const struct pd_
                                  bool is_reversed, double least_share);
 void pd_flames_release(struct pd_flames *flames);
 
-/* Of the node's total, net of the drift. The root's is raw, as the whole run is judged with its drift. */
+/* The common factor if there can be verdicts, and else 1. `comparison` may be NULL. */
+double pd_drift_of(const struct pd_comparison *comparison);
+
+/* Of the node's total: its part of the estimate on which its verdict rests. Without verdicts it is raw, and so is the
+ * root's, as the whole run is judged with its drift. web/report/graphs/changes.js has the same rules. */
 double pd_flames_change(const struct pd_flames *flames, pd_id node);
 
-/* That of the function's total cost; in a reversed tree, of the spender's self cost; for the root, the overall one. */
+/* "new", "gone", "renamed", "moved" or "". */
+const char *pd_flames_tag(const struct pd_flames *flames, pd_id node);
+
+/* That of the function's total cost, or else of the function as a cause; in a reversed tree, of the spender's self
+ * cost; for the root, the overall one. */
 enum pd_verdict pd_flames_verdict(const struct pd_flames *flames, pd_id node);
 
 enum { PD_STRONGEST_SHADE = 4 };
@@ -47,7 +55,8 @@ extern const double PD_SHADE_SHARES[PD_STRONGEST_SHADE + 1];
 /* From -PD_STRONGEST_SHADE for the largest falls to PD_STRONGEST_SHADE for the largest rises. */
 int pd_shade_of_change(double change, double run_size);
 
-/* Above 0 for a rise and below for a fall. It is 0 where verdicts are possible and do not bear the change out. */
+/* Above 0 for a rise and below for a fall. It is 0 where verdicts are possible and do not bear the change out.
+ * The node's verdict is not PD_MOVED. */
 int pd_flames_shade(const struct pd_flames *flames, pd_id node, enum pd_extent extent);
 
 /* The nodes that are wider than `least_width` on some side and no deeper than `deepest`, and the root. */

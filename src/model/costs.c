@@ -3,21 +3,16 @@
 #include "base/number.h"
 
 struct pd_slice pd_slice_new(const struct pd_profile *profile, pd_metric_id metric) {
-    return (struct pd_slice){profile, metric, NULL, pd_outermost_stacks(profile), PD_NEW(double *, 1), true};
+    return (struct pd_slice){profile, metric, pd_outermost_stacks(profile), PD_NEW(double *, 1), true};
 }
 
 void pd_slice_release(struct pd_slice *slice) {
-    free((bool *)slice->contexts);
     if (slice->owns_those) {
         free((pd_stack_id *)slice->outermost);
         free(*slice->stack_totals);
         free(slice->stack_totals);
     }
     *slice = (struct pd_slice){0};
-}
-
-static bool counts(struct pd_slice slice, pd_context_id context) {
-    return !slice.contexts || slice.contexts[context];
 }
 
 static pd_id calls_metric(const struct pd_profile *profile) {
@@ -34,7 +29,7 @@ double pd_overall_cost(struct pd_slice slice) {
     const pd_doubles *costs = &slice.profile->metrics.items[slice.metric].sample_costs;
     double sum = 0;
     for (size_t i = 0; i < costs->count; i++) {
-        sum += counts(slice, slice.profile->samples.items[i].context) ? costs->items[i] : 0;
+        sum += costs->items[i];
     }
     return pd_tidy(sum);
 }
@@ -44,9 +39,7 @@ double *pd_stack_costs(struct pd_slice slice) {
     const pd_doubles *sample_costs = &profile->metrics.items[slice.metric].sample_costs;
     double *costs = PD_NEW(double, profile->stacks.nodes.count);
     for (size_t i = 0; i < sample_costs->count; i++) {
-        if (counts(slice, profile->samples.items[i].context)) {
-            costs[profile->samples.items[i].stack] += sample_costs->items[i];
-        }
+        costs[profile->samples.items[i].stack] += sample_costs->items[i];
     }
     return costs;
 }
@@ -106,7 +99,7 @@ static void add_self_costs(struct pd_slice slice, struct pd_cost *costs, bool as
     const pd_doubles *sample_costs = &slice.profile->metrics.items[slice.metric].sample_costs;
     for (size_t i = 0; i < sample_costs->count; i++) {
         struct pd_sample sample = slice.profile->samples.items[i];
-        if (sample.stack != PD_ROOT && counts(slice, sample.context)) {
+        if (sample.stack != PD_ROOT) {
             struct pd_cost *cost = &costs[pd_profile_leaf_function(slice.profile, sample.stack)];
             *(as_calls ? &cost->calls : &cost->self) += sample_costs->items[i];
         }
@@ -134,10 +127,8 @@ static void add_vertices(struct pd_slice slice, struct pd_cost *costs) {
     const struct pd_metric *metric = &slice.profile->metrics.items[slice.metric];
     for (size_t i = 0; i < slice.profile->vertices.count; i++) {
         struct pd_vertex vertex = slice.profile->vertices.items[i];
-        if (counts(slice, vertex.context)) {
-            costs[vertex.function].total += pd_metric_vertex_total(metric, i);
-            costs[vertex.function].calls = add_known(costs[vertex.function].calls, vertex.calls);
-        }
+        costs[vertex.function].total += pd_metric_vertex_total(metric, i);
+        costs[vertex.function].calls = add_known(costs[vertex.function].calls, vertex.calls);
     }
 }
 
@@ -156,7 +147,7 @@ struct pd_cost *pd_function_costs(struct pd_slice slice) {
     add_self_costs(slice, costs, false);
     (is_graph ? add_vertices : add_stack_totals)(slice, costs);
     if (calls != PD_NONE) {
-        add_self_costs((struct pd_slice){profile, calls, slice.contexts}, costs, true);
+        add_self_costs((struct pd_slice){profile, calls}, costs, true);
     }
     return costs;
 }
@@ -175,9 +166,6 @@ static void add_edges(struct pd_slice slice, pd_function_edges *edges, struct pd
     for (size_t i = 0; i < profile->edges.count; i++) {
         struct pd_edge edge = profile->edges.items[i];
         struct pd_vertex caller = profile->vertices.items[edge.caller];
-        if (!counts(slice, caller.context)) {
-            continue;
-        }
         struct pd_edge_cost cost = metric->counts_calls ? (struct pd_edge_cost){edge.calls, PD_UNKNOWN, edge.calls}
                                                         : pd_metric_edge_cost(metric, i);
         pd_id id = find_edge(edges, index, caller.function, profile->vertices.items[edge.callee].function);
@@ -200,8 +188,7 @@ static void add_stack_edges(struct pd_slice slice, pd_function_edges *edges, str
         }
     }
     pd_id counter = calls_metric(profile);
-    double *call_counts =
-        counter == PD_NONE ? NULL : pd_stack_costs((struct pd_slice){profile, counter, slice.contexts});
+    double *call_counts = counter == PD_NONE ? NULL : pd_stack_costs((struct pd_slice){profile, counter});
     double *costs = pd_stack_costs(slice);
     for (pd_id stack = 1; stack < count; stack++) {
         if (edge_of[stack]) {

@@ -27,7 +27,6 @@ typedef PD_ARRAY(struct pd_function_edge) pd_function_edges;
 struct pd_slice {
     const struct pd_profile *profile;
     pd_id metric;
-    const bool *contexts; /* by context: whether it counts; NULL for all */
 
     /* Of stacks, for all but pd_overall_cost and pd_stack_costs. */
     const pd_stack_id *outermost; /* the profile's pd_outermost_stacks */
@@ -35,7 +34,7 @@ struct pd_slice {
     bool owns_those;
 };
 
-/* All contexts of a profile that belongs to no study. */
+/* Of a profile that belongs to no study. */
 struct pd_slice pd_slice_new(const struct pd_profile *profile, pd_metric_id metric);
 void pd_slice_release(struct pd_slice *slice);
 

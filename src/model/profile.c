@@ -213,6 +213,11 @@ uint64_t pd_profile_frames_in_samples(const struct pd_profile *profile) {
 
 #define BYTES_OF(array) ((array).count * sizeof *(array).items)
 
+void pd_profile_drop_indexes(struct pd_profile *profile) {
+    pd_table_release(&profile->indexes->frames);
+    pd_table_release(&profile->stacks.later_children);
+}
+
 size_t pd_profile_memory(const struct pd_profile *profile) {
     const struct pd_indexes *indexes = profile->indexes;
     size_t slots = profile->strings.index.capacity + profile->stacks.later_children.capacity +

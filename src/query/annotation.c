@@ -35,6 +35,7 @@ static struct pd_annotated_file *file_for(struct annotating *work, struct pd_fil
     const uintptr_t addresses[] = {(uintptr_t)pair.files[0], (uintptr_t)pair.files[1]};
     struct pd_key key =
         addresses[0] || addresses[1] ? pd_key_of_bytes(addresses, sizeof addresses) : pd_key_of_text(path);
+    key.high += work->plan->keeps_rows_apart ? row : 0;
     pd_id id = pd_table_intern(&work->index, key, work->files.count);
     if (id == work->files.count) {
         PD_PUSH(work->files, (struct pd_annotated_file){pair});
@@ -163,7 +164,8 @@ static void list_heads(struct annotating *work, pd_id row) {
     PD_EACH (span, spans) {
         struct pd_annotated_file *file = NULL;
         PD_EACH (each, work->files) {
-            file = memcmp(each->pair.files, span->pair.files, sizeof span->pair.files) == 0 ? each : file;
+            bool may_list = !work->plan->keeps_rows_apart || each->rows.items[0] == row;
+            file = may_list && memcmp(each->pair.files, span->pair.files, sizeof span->pair.files) == 0 ? each : file;
         }
         bool has_listed_line = false;
         for (uint32_t number = span->lines.first; file && number < span->lines.end; number++) {
@@ -176,32 +178,50 @@ static void list_heads(struct annotating *work, pd_id row) {
     PD_RELEASE(spans);
 }
 
-static struct pd_key place_key(const struct pd_source_file *source, struct pd_text path, uint32_t number) {
-    struct pd_key key = source ? pd_key_of_number((uintptr_t)source, 0) : pd_key_of_text(path);
-    key.high += number;
-    return key;
+static struct pd_key file_key(const struct pd_source_file *source, struct pd_text path) {
+    return source ? pd_key_of_number((uintptr_t)source, 0) : pd_key_of_text(path);
+}
+
+static struct pd_key place_key(struct pd_key file, uint32_t number) {
+    return (struct pd_key){file.low, file.high + number};
+}
+
+/* By line of the side: its listed place, or else one beyond them all. The caller frees the array. */
+static pd_id *find_places(const struct annotating *work, size_t side, const struct pd_table *places) {
+    const struct pd_side_lines *lines = pd_side_lines(work->plan->selection, side);
+    pd_id *sets = PD_NEW(pd_id, lines->all.count);
+    struct pd_key file = {0};
+    for (size_t i = 0; i < lines->all.count; i++) {
+        const struct pd_line_cost *line = &lines->all.items[i];
+        if (!i || line->row != line[-1].row || !pd_text_equal(line->file, line[-1].file)) {
+            struct pd_text path = pd_path_of_line(work->study, side, line->row, line->file);
+            file = file_key(pd_source_of(work->study->sources, side, path), path);
+        }
+        pd_id place = pd_table_find(places, place_key(file, number_of(work->study, side, line)));
+        sets[i] = place == PD_NONE ? (pd_id)places->count : place;
+    }
+    return sets;
+}
+
+static struct pd_key listed_key(const struct pd_annotated_file *file, size_t side, uint32_t number) {
+    return place_key(file_key(file->pair.files[side], file->paths[side]), number);
 }
 
 static void add_costs(struct annotating *work, size_t side) {
-    const struct pd_side_lines *lines = pd_side_lines(work->plan->selection, side);
     struct pd_table places = {0};
-    pd_id *sets = PD_NEW(pd_id, lines->all.count);
-    for (size_t i = 0; i < lines->all.count; i++) {
-        const struct pd_line_cost *line = &lines->all.items[i];
-        struct pd_text path = pd_path_of_line(work->study, side, line->row, line->file);
-        struct pd_key key =
-            place_key(pd_source_of(work->study->sources, side, path), path, number_of(work->study, side, line));
-        sets[i] = pd_table_intern(&places, key, places.count);
+    PD_EACH (file, work->files) {
+        PD_EACH (line, file->lines) {
+            pd_table_intern(&places, listed_key(file, side, line->numbers[side]), places.count);
+        }
     }
-    struct pd_cost *costs = pd_costs_of_line_sets(work->plan->selection, side, sets, places.count);
+    pd_id *sets = find_places(work, side, &places);
+    struct pd_cost *costs = pd_costs_of_line_sets(work->plan->selection, side, sets, places.count + 1);
     PD_EACH (file, work->files) {
         PD_EACH (line, file->lines) {
             uint32_t number = line->numbers[side];
-            pd_id set =
-                number ? pd_table_find(&places, place_key(file->pair.files[side], file->paths[side], number)) : PD_NONE;
-            line->figures.sides[side] = set != PD_NONE                 ? costs[set]
-                                        : !number && line->is_unpaired ? PD_UNKNOWN_COST
-                                                                       : (struct pd_cost){0};
+            line->figures.sides[side] = number ? costs[pd_table_find(&places, listed_key(file, side, number))]
+                                        : line->is_unpaired ? PD_UNKNOWN_COST
+                                                            : (struct pd_cost){0};
         }
     }
     free(costs);
@@ -248,7 +268,7 @@ pd_annotation pd_annotate(const struct pd_annotation_plan *plan) {
     PD_EACH (row, plan->rows) {
         list_heads(&work, *row);
     }
-    for (size_t side = 0; side < work.study->side_count; side++) {
+    for (size_t side = 0; work.files.count && side < work.study->side_count; side++) {
         add_costs(&work, side);
     }
     PD_EACH (file, work.files) {

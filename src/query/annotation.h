@@ -25,8 +25,9 @@ struct pd_annotated_file {
 struct pd_annotation_plan {
     struct pd_selection selection;
     pd_ids rows;
-    unsigned context;     /* lines above and below each that is listed for its own sake */
-    bool lists_all_costs; /* and not only those that matter */
+    unsigned context;      /* lines above and below each that is listed for its own sake */
+    bool lists_all_costs;  /* and not only those that matter */
+    bool keeps_rows_apart; /* each row gets its own listing of a file */
 };
 
 /* Files are in the order of their first rows. */

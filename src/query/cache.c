@@ -3,12 +3,12 @@
 struct pd_cached *pd_cached(struct pd_selection selection) {
     struct pd_cache *cache = selection.study->cache;
     PD_EACH (entry, cache->selections) {
-        if ((*entry)->metric == selection.metric && pd_text_equal((*entry)->thread, selection.thread)) {
+        if ((*entry)->metric == selection.metric) {
             return *entry;
         }
     }
     struct pd_cached *entry = PD_NEW(struct pd_cached, 1);
-    *entry = (struct pd_cached){selection.metric, selection.thread};
+    *entry = (struct pd_cached){selection.metric};
     PD_PUSH(cache->selections, entry);
     return entry;
 }
@@ -25,7 +25,7 @@ static void empty(struct pd_cached *entry) {
     pd_row_edges_free(entry->entries);
     free(entry->entries_around);
     pd_run_costs_free(entry->run_costs);
-    *entry = (struct pd_cached){entry->metric, entry->thread};
+    *entry = (struct pd_cached){entry->metric};
 }
 
 void pd_selection_forget(struct pd_selection selection) {

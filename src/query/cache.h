@@ -9,7 +9,6 @@
 /* Each pointer is NULL until it is first asked for. */
 struct pd_cached {
     size_t metric;
-    struct pd_text thread;
     double *overall[2];
     double *stack_totals[2];
     struct pd_cost *function_costs[2];

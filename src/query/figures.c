@@ -27,11 +27,7 @@ struct pd_cost pd_cost_of_sum(struct pd_selection selection, size_t side, struct
 }
 
 struct pd_slice pd_slice_of(struct pd_selection selection, size_t side, const struct pd_profile *profile) {
-    bool *contexts = selection.thread.size ? PD_NEW(bool, profile->contexts.count) : NULL;
-    for (pd_context_id context = 0; contexts && context < profile->contexts.count; context++) {
-        contexts[context] = pd_text_equal(pd_thread_label(profile, context), selection.thread);
-    }
-    struct pd_slice slice = {profile, pd_selected_metric(selection)->ids[side], contexts};
+    struct pd_slice slice = {profile, pd_selected_metric(selection)->ids[side]};
     const struct pd_side *own = &selection.study->sides[side];
     if (profile == own->sum) {
         slice.outermost = own->outermost;

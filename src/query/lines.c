@@ -2,44 +2,60 @@
 
 #include "query/cache.h"
 
-static struct pd_line_cost line_of_frame(const struct pd_side *side, pd_frame_id id) {
-    struct pd_frame frame = side->sum->frames.items[id];
-    return (struct pd_line_cost){side->row_of[frame.function], pd_profile_text(side->sum, frame.line ? frame.file : 0),
-                                 frame.line};
+/* A frame, with all that it is sorted by, so that sorting does not wander through the profile. */
+struct placed_frame {
+    pd_frame_id id;
+    pd_string_id file;
+    uint32_t line;
+};
+
+static int by_file_and_line(const void *left, const void *right, void *profile) {
+    const struct placed_frame *a = left;
+    const struct placed_frame *b = right;
+    return a->file == b->file ? PD_ORDER(a->line, b->line)
+                              : pd_text_compare(pd_profile_text(profile, a->file), pd_profile_text(profile, b->file));
 }
 
-static int compare_lines(struct pd_line_cost a, struct pd_line_cost b) {
-    int order = PD_ORDER(a.row, b.row);
-    order = order ? order : pd_text_compare(a.file, b.file);
-    return order ? order : PD_ORDER(a.line, b.line);
-}
-
-static int compare_frames(const void *left, const void *right, void *side) {
-    return compare_lines(line_of_frame(side, *(const pd_id *)left), line_of_frame(side, *(const pd_id *)right));
+/* Those of row r end at `ends[r]`, where the next row's start. The caller frees the array. */
+static struct placed_frame *frames_by_row(const struct pd_side *side, size_t row_count, pd_id *ends) {
+    PD_EACH (frame, side->sum->frames) {
+        if (side->row_of[frame->function] != PD_NONE) {
+            ends[side->row_of[frame->function] + 1]++;
+        }
+    }
+    for (size_t row = 0; row < row_count; row++) {
+        ends[row + 1] += ends[row];
+    }
+    struct placed_frame *placed = PD_NEW(struct placed_frame, ends[row_count]);
+    for (pd_frame_id id = 0; id < side->sum->frames.count; id++) {
+        struct pd_frame frame = side->sum->frames.items[id];
+        if (side->row_of[frame.function] != PD_NONE) {
+            placed[ends[side->row_of[frame.function]]++] =
+                (struct placed_frame){id, frame.line ? frame.file : 0, frame.line};
+        }
+    }
+    return placed;
 }
 
 static void list_lines(const struct pd_side *side, size_t row_count, struct pd_side_lines *lines) {
-    pd_ids frames = {0};
-    for (pd_frame_id id = 0; id < side->sum->frames.count; id++) {
-        if (line_of_frame(side, id).row != PD_NONE) {
-            PD_PUSH(frames, id);
-        }
-    }
-    pd_sort(frames.items, frames.count, sizeof *frames.items, compare_frames, side);
+    pd_id *ends = PD_NEW(pd_id, row_count + 1);
+    struct placed_frame *placed = frames_by_row(side, row_count, ends);
     lines->of_frame = pd_ids_new(side->sum->frames.count);
     lines->starts = PD_NEW(pd_id, row_count + 1);
-    PD_EACH (frame, frames) {
-        struct pd_line_cost line = line_of_frame(side, *frame);
-        if (!lines->all.count || compare_lines(PD_LAST(lines->all), line) != 0) {
-            PD_PUSH(lines->all, line);
-            lines->starts[line.row + 1]++;
+    PD_RESERVE(lines->all, ends[row_count]);
+    for (pd_id row = 0, first = 0; row < row_count; first = ends[row++]) {
+        pd_sort(placed + first, ends[row] - first, sizeof *placed, by_file_and_line, side->sum);
+        for (pd_id at = first; at < ends[row]; at++) {
+            if (at == first || by_file_and_line(&placed[at - 1], &placed[at], (void *)side->sum) != 0) {
+                PD_PUSH(lines->all,
+                        (struct pd_line_cost){row, placed[at].line, pd_profile_text(side->sum, placed[at].file)});
+            }
+            lines->of_frame[placed[at].id] = (pd_id)lines->all.count - 1;
         }
-        lines->of_frame[*frame] = (pd_id)lines->all.count - 1;
+        lines->starts[row + 1] = (pd_id)lines->all.count;
     }
-    for (size_t row = 0; row < row_count; row++) {
-        lines->starts[row + 1] += lines->starts[row];
-    }
-    PD_RELEASE(frames);
+    free(placed);
+    free(ends);
 }
 
 /* `sets` is by line, or NULL if each line is a set. The array has one more item, for frames of no row. */
@@ -77,8 +93,8 @@ static void add_graph_samples(struct pd_selection selection, size_t side, struct
     const struct pd_metric *metric = &profile->metrics.items[slice.metric];
     for (pd_sample_id id = 0; id < profile->samples.count; id++) {
         struct pd_sample sample = profile->samples.items[id];
-        bool counts = sample.stack != PD_ROOT && (!slice.contexts || slice.contexts[sample.context]);
-        pd_id line = counts ? lines->of_frame[profile->stacks.nodes.items[sample.stack].frame] : PD_NONE;
+        pd_id line =
+            sample.stack != PD_ROOT ? lines->of_frame[profile->stacks.nodes.items[sample.stack].frame] : PD_NONE;
         if (line != PD_NONE) {
             double self = profile->self_unknown ? PD_UNKNOWN : pd_metric_sample_cost(metric, id);
             lines->all.items[line].cost.self += self;

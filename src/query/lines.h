@@ -6,8 +6,8 @@
 
 struct pd_line_cost {
     pd_id row;
-    struct pd_text file; /* empty for the function's own */
     uint32_t line;       /* 0 for the cost that the profile puts on no line */
+    struct pd_text file; /* empty for the function's own */
     struct pd_cost cost; /* the total is with what the line calls, and counts recursion once */
 };
 

@@ -18,6 +18,7 @@ library_sources += files(
   'shifts.c',
   'source_checks.c',
   'study.c',
+  'subsets.c',
   'threads.c',
   'timeline.c',
   'tree.c',

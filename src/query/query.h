@@ -8,6 +8,13 @@
 #include "query/labels.h"
 #include "runs/divisors.h"
 
+/* The samples with exactly this value of a label. The key PD_LABEL_THREAD takes a pd_thread_label. A zeroed one is all
+ * samples. */
+struct pd_subset {
+    struct pd_text key;
+    struct pd_text value;
+};
+
 /* It borrows all that it points to, and each pointer may be NULL. */
 struct pd_query {
     const char *metric;
@@ -18,6 +25,7 @@ struct pd_query {
     const struct pd_regex *hide;   /* charge such functions to their callers */
     const pd_label_filters *labels;
     const pd_label_filters *side_labels[2]; /* they say what a side is, so even the whole runs have only that */
+    struct pd_subset subset;
     enum pd_grouping grouping;
     const char *label_key; /* for PD_BY_LABEL */
     enum pd_per per;       /* what the runs were divided by as they were loaded */
@@ -27,7 +35,7 @@ struct pd_query {
 
 /* Whether it may leave out cost. */
 static inline bool pd_query_filters(const struct pd_query *query) {
-    return query->thread || query->focus || query->ignore || query->labels;
+    return query->thread || query->focus || query->ignore || query->labels || query->subset.key.size;
 }
 
 /* Whether its rows are threads or a label's values, which call nothing. */

@@ -1,4 +1,4 @@
-/* A study's rows in each single run: the matrices on which the tests work. All threads count. */
+/* A study's rows in each single run: the matrices on which the tests work. */
 #ifndef PD_RUN_COSTS_H
 #define PD_RUN_COSTS_H
 

@@ -180,6 +180,7 @@ static bool apply_query(struct pd_study *study, const struct pd_study_plan *plan
     study->sides[PD_BASE] = (struct pd_side){plan->base, plan->base->runs.count};
     study->sides[PD_HEAD] = (struct pd_side){plan->head, plan->head ? plan->head->runs.count : 0};
     study->jobs = plan->jobs;
+    study->sides_share_runs = plan->sides_share_runs;
     study->whole = study->whole ? study->whole : study;
     study->cache = PD_NEW(struct pd_cache, 1);
     if (!pd_choose_metrics(study, error)) {
@@ -287,6 +288,24 @@ bool pd_study_init(struct pd_study *study, const struct pd_study_plan *plan, str
     return plan->is_one_of_many || check_filtered_sides(study, error);
 }
 
+void pd_study_subset(struct pd_study *narrowed, const struct pd_study *study, struct pd_subset subset) {
+    struct pd_study_plan plan = {study->sides[PD_BASE].set, study->sides[PD_HEAD].set, study->query,
+                                 .jobs = study->jobs, .sides_share_runs = study->sides_share_runs};
+    plan.query.subset = subset;
+    narrowed->whole = plan.head ? study->whole : NULL;
+    narrowed->sources = study->sources;
+    narrowed->is_narrowed = true;
+    apply_query(narrowed, &plan, &(struct pd_error){0}); /* only the choice of metrics fails, and that has passed */
+}
+
+bool pd_study_timed_run(struct pd_study *run, const struct pd_study *study, size_t side) {
+    struct pd_study_plan plan = {study->sides[side].set->timed_run, .query = study->query, .jobs = study->jobs};
+    plan.query.side_labels[PD_BASE] = study->query.side_labels[side];
+    plan.query.side_labels[PD_HEAD] = NULL;
+    plan.query.per = PD_PER_RUN;
+    return plan.base && pd_study_init(run, &plan, &(struct pd_error){0});
+}
+
 static void release_own(struct pd_study *study) {
     for (int side = 0; side < 2; side++) {
         pd_profile_free(study->sides[side].view);
@@ -301,11 +320,11 @@ static void release_own(struct pd_study *study) {
 }
 
 void pd_study_release(struct pd_study *study) {
-    if (study->whole && study->whole != study) {
+    if (study->whole && study->whole != study && !study->is_narrowed) {
         release_own(study->whole);
         free(study->whole);
     }
-    if (study->sources) {
+    if (study->sources && !study->is_narrowed) {
         pd_sources_release(study->sources);
         free(study->sources);
     }

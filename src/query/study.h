@@ -53,6 +53,8 @@ struct pd_study {
     struct pd_study *whole;
 
     struct pd_sources *sources; /* or NULL; `whole` borrows them */
+    bool sides_share_runs;      /* as in its plan */
+    bool is_narrowed;           /* it borrows `whole` and `sources` */
     struct pd_cache *cache;     /* see query/figures.h */
 };
 
@@ -86,11 +88,17 @@ struct pd_study_plan {
 PD_MUST_CHECK bool pd_study_init(struct pd_study *study, const struct pd_study_plan *plan, struct pd_error *error);
 void pd_study_release(struct pd_study *study);
 
+/* The same study of a subset of its samples, as --thread or --label would make it. `narrowed` is as for pd_study_init,
+ * and `study` must outlive it. */
+void pd_study_subset(struct pd_study *narrowed, const struct pd_study *study, struct pd_subset subset);
+
+/* The same for one side's timed run alone. False if it has none, or the query leaves nothing of it. */
+bool pd_study_timed_run(struct pd_study *run, const struct pd_study *study, size_t side);
+
 /* Which of a study's costs to look at. */
 struct pd_selection {
     const struct pd_study *study;
     size_t metric;
-    struct pd_text thread; /* a pd_thread_label; empty for all threads */
 };
 
 static inline struct pd_selection pd_study_chosen(const struct pd_study *study) {
@@ -101,7 +109,7 @@ static inline const struct pd_study_metric *pd_selected_metric(struct pd_selecti
     return &selection.study->metrics.items[selection.metric];
 }
 
-/* All threads, in the metric on which the verdicts for `metric` rest. */
+/* The metric on which the verdicts for `metric` rest. */
 static inline struct pd_selection pd_tested_in(const struct pd_study *study, size_t metric) {
     return (struct pd_selection){.study = study, .metric = study->metrics.items[metric].tested_on};
 }

@@ -24,6 +24,18 @@ struct pd_text pd_thread_label(const struct pd_profile *profile, pd_context_id c
     return thread.name.size ? thread.name : thread.id.size ? thread.id : pd_text_of("(unnamed)");
 }
 
+bool pd_subset_holds(struct pd_subset subset, const struct pd_profile *profile, pd_context_id context) {
+    if (pd_text_is(subset.key, PD_LABEL_THREAD)) {
+        return pd_text_equal(pd_thread_label(profile, context), subset.value);
+    }
+    bool holds = !subset.key.size;
+    for (size_t i = 0; !holds && i < profile->contexts.items[context].label_count; i++) {
+        struct pd_label_text label = pd_context_label_at(profile, context, i);
+        holds = pd_text_equal(label.key, subset.key) && pd_text_equal(label.value, subset.value);
+    }
+    return holds;
+}
+
 static bool thread_matches(const struct pd_regex *regex, const struct pd_profile *profile, pd_context_id context) {
     struct pd_text id = pd_context_thread(profile, context).id;
     struct pd_text own_id = id;
@@ -62,7 +74,8 @@ static bool *choose_samples(const struct view *view) {
     for (pd_context_id context = 0; context < sum->contexts.count; context++) {
         contexts[context] = (!view->query->thread || thread_matches(view->query->thread, sum, context)) &&
                             pd_labels_match(view->query->labels, sum, context) &&
-                            pd_labels_match(view->side_labels, sum, context);
+                            pd_labels_match(view->side_labels, sum, context) &&
+                            pd_subset_holds(view->query->subset, sum, context);
     }
     uint8_t *passed = PD_NEW(uint8_t, sum->stacks.nodes.count); /* the marks of all frames of a stack */
     for (pd_stack_id stack = 1; stack < sum->stacks.nodes.count; stack++) {

@@ -16,4 +16,6 @@ struct pd_profile *pd_view_of(const struct pd_run_set *set, const struct pd_quer
 /* The thread's name, else its id, else "(unnamed)". Threads of one label are one row, and are matched across runs. */
 struct pd_text pd_thread_label(const struct pd_profile *profile, pd_context_id context);
 
+bool pd_subset_holds(struct pd_subset subset, const struct pd_profile *profile, pd_context_id context);
+
 #endif

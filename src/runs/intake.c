@@ -25,7 +25,7 @@ static void prepare_run(struct pd_intake *intake, const struct pd_load_plan *pla
     }
     if (pd_stretch_cuts(source->stretch)) {
         double duration_ns = pd_profile_duration_ns(profile);
-        profile = pd_cut_to_stretch(profile, source->stretch, plan->wants_one_timed_run);
+        profile = pd_cut_to_stretch(profile, source->stretch, plan->wants_one_timed_run || plan->keeps_timed_run);
         if (!pd_profile_has_cost(profile)) {
             run.why_idle = pd_format("%s: it holds no cost in the stretch that was asked for; it lasts %.4g s",
                                      pd_input_name(intake->input), duration_ns / 1e9);

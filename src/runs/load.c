@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "model/contexts.h"
+#include "model/merge.h"
 #include "runs/intake.h"
 #include "source/mapping.h"
 
@@ -66,6 +67,25 @@ static double next_work(struct loading *loading, size_t set) {
     return pd_work_list_next(&loading->works[loading->works[set].counts.count ? set : loading->plan->set_count]);
 }
 
+/* Leaves the profile without times, which a sum of many runs could not hold. */
+static bool set_times_aside(const struct loading *loading, const struct pd_intake *task, struct pd_read_run *run) {
+    struct pd_run_set *set = &loading->sets[run->set];
+    const struct pd_input *typical = loading->plan->sources[task->set].typical;
+    const char *name = pd_input_name(task->input);
+    bool done = true;
+    if (!set->timed_run && (!typical || typical == task->input) &&
+        pd_expect_times(run->profile, name, "", &(struct pd_error){0})) {
+        set->timed_run = PD_NEW(struct pd_run_set, 1);
+        done = pd_run_set_add(set->timed_run, pd_profile_copy(run->profile), name, loading->error);
+    }
+    run->profile->detail.times = false;
+    PD_RELEASE(run->profile->occurrences);
+    PD_EACH (metric, run->profile->metrics) {
+        PD_RELEASE(metric->occurrence_costs);
+    }
+    return done;
+}
+
 /* Takes over the run's profile, unless it is left out. */
 static bool add_run(struct loading *loading, const struct pd_intake *task, struct pd_read_run *run) {
     const struct pd_load_plan *plan = loading->plan;
@@ -74,11 +94,15 @@ static bool add_run(struct loading *loading, const struct pd_intake *task, struc
     if (!run->profile || (plan->wants_one_timed_run && set->sum) || is_left_out_as_copy(loading, task, run)) {
         return true;
     }
+    run->profile = with_source_maps(loading, task->input, run->set, run->profile);
+    if (plan->keeps_timed_run && !set_times_aside(loading, task, run)) {
+        return false;
+    }
     double divisor = pd_divide_run(run->profile, task->input, plan->per, work, loading->error);
     if (divisor == 0) {
         return false;
     }
-    struct pd_profile *profile = with_source_maps(loading, task->input, run->set, run->profile);
+    struct pd_profile *profile = run->profile;
     run->profile = NULL;
     /* Every run has new thread ids. Kept apart, they would make the sum grow with the number of runs. */
     if (set->sum && !plan->keeps_thread_ids && profile->shape == PD_SHAPE_STACKS) {

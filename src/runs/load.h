@@ -16,6 +16,7 @@ struct pd_set_source {
     struct pd_work_list work; /* its own; if that is empty, the plan's serves */
     struct pd_read_options options;
     struct pd_source_directories directories;
+    const struct pd_input *typical; /* the input whose run is kept with its times; NULL for the first */
 };
 
 /* How the first source's files may fill two sets. */
@@ -32,6 +33,7 @@ struct pd_load_plan {
     enum pd_per per;
     struct pd_work_list work; /* for the runs of all sets that have no list, in order */
     bool wants_one_timed_run; /* a set gets only its first run, which must have times */
+    bool keeps_timed_run;     /* a set gets its `timed_run`, if its runs have times */
     size_t selected_run;      /* of each file, from 1; 0 for all */
     const char *metric;       /* the one that was asked for, or NULL */
     const enum pd_kind *kind; /* NULL, or how the runs were measured, whatever their files say */

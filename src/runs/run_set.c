@@ -174,6 +174,7 @@ struct finishing {
 static void finish_set(void *context, size_t index) {
     const struct finishing *finishing = context;
     struct pd_run_set *set = &finishing->sets[index];
+    pd_profile_drop_indexes(set->sum);
     choose_default_metric(set);
     settle_bases(set);
     struct pd_alias_plan plan = {set->functions_of_runs.items, set->runs.count, .renames = finishing->renames};
@@ -218,10 +219,17 @@ void pd_run_sets_finish(struct pd_run_set *sets, size_t count, const struct pd_r
     pd_parallel_for(count, jobs, finish_set, NULL, &(struct finishing){sets, count, renames});
     for (size_t i = 0; i < count; i++) {
         scale_to_periods(&sets[i], &sets[0]);
+        if (sets[i].timed_run) {
+            finish_set(&(struct finishing){sets[i].timed_run, 1, renames}, 0);
+        }
     }
 }
 
 void pd_run_set_release(struct pd_run_set *set) {
+    if (set->timed_run) {
+        pd_run_set_release(set->timed_run);
+        free(set->timed_run);
+    }
     PD_EACH (run, set->runs) {
         PD_EACH (metric, run->metrics) {
             free(metric->samples.bytes);

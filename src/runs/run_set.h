@@ -44,7 +44,8 @@ struct pd_run_set {
     struct pd_profile *sum; /* of every metric that any run has. Functions are one only if they are exactly equal */
     PD_ARRAY(struct pd_run) runs;
     PD_ARRAY(pd_bits) functions_of_runs;
-    struct pd_aliases aliases; /* the functions of the sum that are one under several descriptions */
+    struct pd_aliases aliases;    /* the functions of the sum that are one under several descriptions */
+    struct pd_run_set *timed_run; /* NULL, or one of the runs again, with its times and not divided */
 };
 
 /* Takes over the profile, even if it fails. Only an earlier run of another shape makes it fail. */

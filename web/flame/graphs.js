@@ -1,28 +1,52 @@
-// The boxes that src/output/svg/boxes.c wrote.
+// The graphs and boxes that src/output/svg/boxes.c wrote.
 import {readDrawnBox} from '../svg/elements.js';
 
 /**
  * @typedef {object} Nodes
  * @property {number} node its place in the tree's preorder, which is the same in all graphs
  * @property {number} end its descendants are the nodes before this one
+ * @property {number} depth
  *
  * @typedef {import('../svg/elements.js').DrawnBox & Nodes} Box
- * @typedef {{id: string, boxes: Box[]}} Graph
+ *
+ * @typedef {object} Graph
+ * @property {string} id
+ * @property {Box[]} boxes
+ * @property {number} rows
+ * @property {number} rootY
+ * @property {number} step from one row's y to the next
+ * @property {Element} cut marks the boxes whose callees are hidden
+ * @property {number} cutY
+ *
+ * @typedef {{graphs: Graph[], caption: Element | null, wholeCaption: string}} Band
  */
 
 /**
- * @param {Element} group
- * @returns {Box}
+ * @param {Element} element
+ * @param {string} name
  */
-function readBox(group) {
-  const [node, end] = String(group.getAttribute('data-nodes')).split(' ').map(Number);
-  return {...readDrawnBox(group), node, end};
+function numbersOf(element, name) {
+  return String(element.getAttribute(name)).split(' ').map(Number);
 }
 
-/** @returns {Graph[]} */
-export function readGraphs() {
-  return [...document.querySelectorAll('.graph')].map((graph) => ({
-    id: graph.id,
-    boxes: [...graph.children].map(readBox),
-  }));
+/**
+ * @param {Element} graph
+ * @returns {Graph}
+ */
+function readGraph(graph) {
+  const [rows, rootY, step, cutY] = numbersOf(graph, 'data-rows');
+  const boxes = [...graph.children].map((group) => {
+    const [node, end, depth] = numbersOf(group, 'data-nodes');
+    return {...readDrawnBox(group), node, end, depth};
+  });
+  return {id: graph.id, boxes, rows, rootY, step, cut: /** @type {Element} */ (graph.nextElementSibling), cutY};
+}
+
+/** @returns {Band[]} */
+export function readBands() {
+  return [...document.querySelectorAll('.band')].map((band) => {
+    const caption = band.querySelector('.caption tspan');
+    const graphs = [...band.querySelectorAll('.graph')].map(readGraph);
+    return {graphs, caption, wholeCaption: caption ? String(caption.textContent) : ''};
+  });
 }

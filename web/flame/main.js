@@ -1,25 +1,33 @@
 // Zoom, search and linked hovering for a flame graph.
 import {addControls, boxFinder, markHovered} from '../svg/controls.js';
 import {MARGIN} from '../svg/elements.js';
-import {readGraphs} from './graphs.js';
+import {readBands} from './graphs.js';
 import {search} from './search.js';
 import {zoom} from './zoom.js';
 
 const picture = document.documentElement;
-const [width, height] = ['width', 'height'].map((name) => Number(picture.getAttribute(name)));
-const graphs = readGraphs();
+const bands = readBands();
+const graphs = bands.flatMap((band) => band.graphs);
 const boxes = graphs.flatMap((graph) => graph.boxes);
 const boxAt = boxFinder(boxes);
-const controls = addControls(height - 36, {
+const controls = addControls(8, {
   search: (query) => search(graphs, query),
+  submit: zoomToWidestMatch,
   reset: () => zoomTo(0),
-  hint: 'Click a box to zoom.',
+  hint: 'Click a box to zoom. A dotted line marks where a zoom shows deeper levels.',
 });
 
 /** @param {number} node */
 function zoomTo(node) {
-  zoom(graphs, node, MARGIN, width - 2 * MARGIN);
+  zoom(bands, node, Number(picture.getAttribute('width')) - 2 * MARGIN);
   controls.showZoomed(node !== 0);
+}
+
+function zoomToWidestMatch() {
+  const matches = boxes.filter((box) => box.group.classList.contains('match'));
+  if (matches.length) {
+    zoomTo(matches.reduce((a, b) => (b.width > a.width ? b : a)).node);
+  }
 }
 
 picture.addEventListener('mouseover', (event) => {

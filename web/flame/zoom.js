@@ -1,42 +1,68 @@
 import {commonScale, DELTA_GAP} from '../shared/scale.js';
-import {place} from '../svg/elements.js';
-
-/** @typedef {import('./graphs.js').Box} Box */
+import {MARGIN, place} from '../svg/elements.js';
 
 /**
- * @param {Box[]} boxes
+ * @typedef {import('./graphs.js').Box} Box
+ * @typedef {import('./graphs.js').Graph} Graph
+ */
+
+/**
+ * @param {Graph} graph
  * @param {Box | undefined} focus missing where this graph lacks the node
  * @param {number} left
  * @param {number} scale
  */
-function zoomGraph(boxes, focus, left, scale) {
+function zoomGraph({boxes, rows, rootY, step, cut, cutY}, focus, left, scale) {
+  const related = new Set(boxes.filter((box) => focus && box.node < focus.end && focus.node < box.end));
+  // Outer callers give up their rows to callees that would not fit, but one stays to lead back.
+  const deepest = [...related].reduce((depth, box) => Math.max(depth, box.depth), 0);
+  const first = focus ? Math.max(0, Math.min(deepest + 1 - rows, focus.depth - (rows > 2 ? 1 : 0))) : 0;
+  let marks = '';
   for (const box of boxes) {
-    const isAncestor = !!focus && box.node < focus.node && focus.node < box.end;
-    const isInside = !!focus && focus.node <= box.node && box.node < focus.end;
-    box.group.classList.toggle('hidden', !isAncestor && !isInside);
-    box.group.classList.toggle('ancestor', isAncestor);
-    if (focus && isAncestor) {
-      place(box, left, focus.width * scale);
-    } else if (focus && isInside) {
-      place(box, left + (box.x - focus.x) * scale, box.width * scale);
+    const row = box.depth - first;
+    box.group.classList.toggle('hidden', !related.has(box) || row < 0 || row >= rows);
+    if (!focus || !related.has(box) || row < 0 || row > rows) {
+      continue;
+    }
+    const isAncestor = box.node < focus.node;
+    const x = isAncestor ? left : left + (box.x - focus.x) * scale;
+    const width = (isAncestor ? focus : box).width * scale;
+    if (row === rows) {
+      marks += `M${x} ${cutY}h${width}`;
+    } else {
+      box.group.classList.toggle('ancestor', isAncestor);
+      box.rect.setAttribute('y', String(rootY + row * step));
+      place(box, x, width);
     }
   }
+  cut.setAttribute('d', marks);
+}
+
+/** @param {(Box | undefined)[]} focuses in one band's graphs */
+function captionFor(focuses) {
+  const found = focuses.flatMap((focus) => focus || []);
+  const figure = found.map((focus) => focus.group.getAttribute('data-figure')).join('');
+  return found.length ? `${found[0].name} ${figure}` : focuses.length === 1 ? 'no cost here' : 'none here';
 }
 
 /**
  * Zooms all graphs to one node, and keeps them on one scale.
- * @param {import('./graphs.js').Graph[]} graphs
+ * @param {import('./graphs.js').Band[]} bands
  * @param {number} node
- * @param {number} margin
  * @param {number} room
  */
-export function zoom(graphs, node, margin, room) {
-  const focuses = graphs.map((graph) => graph.boxes.find((box) => box.node === node));
-  const widths = focuses.map((focus) => (focus ? focus.width : 0));
-  const bands = graphs.map((graph, i) => (graph.id === 'loss' ? [widths[i - 1], widths[i]] : [widths[i]]));
-  const scale = commonScale(bands, room);
-  graphs.forEach((graph, i) => {
-    const offset = graph.id === 'loss' && widths[i - 1] ? widths[i - 1] * scale + DELTA_GAP : 0;
-    zoomGraph(graph.boxes, focuses[i], margin + offset, scale);
+export function zoom(bands, node, room) {
+  const focuses = bands.map(({graphs}) => graphs.map(({boxes}) => boxes.find((box) => box.node === node)));
+  const widths = focuses.map((ofBand) => ofBand.map((focus) => (focus ? focus.width : 0)));
+  const scale = commonScale(widths, room);
+  bands.forEach(({graphs, caption, wholeCaption}, band) => {
+    let left = MARGIN;
+    graphs.forEach((graph, i) => {
+      zoomGraph(graph, focuses[band][i], left, scale);
+      left += widths[band][i] && widths[band][i] * scale + DELTA_GAP;
+    });
+    if (caption) {
+      caption.textContent = node ? captionFor(focuses[band]) : wholeCaption;
+    }
   });
 }

@@ -1,17 +1,15 @@
 // The columns of the table of functions.
-import {difference, figureAt, figuresAt} from './data.js';
 import {html} from './dom.js';
 import {badge, judgedChange} from './phrases.js';
 import {amount, change, share} from './quantity.js';
 
 /**
- * Items are places in the scene's `costs.rows`.
  * @typedef {object} Column
  * @property {string} key
  * @property {string} title
- * @property {boolean} [isMinor] it gives way on a narrow screen
- * @property {(item: number) => number | null} weight larger goes first, and null last
- * @property {(item: number) => import('./dom.js').Child} cell
+ * @property {'first' | 'second' | 'third'} priority the later ones give way in a narrow table
+ * @property {(id: number) => number | null} weight larger goes first, and null last
+ * @property {(id: number) => import('./dom.js').Child} cell
  *
  * @typedef {import('./scene.js').Scene} Scene
  */
@@ -19,47 +17,37 @@ import {amount, change, share} from './quantity.js';
 const SCOPES = /** @type {const} */ (['self', 'total', 'calls']);
 
 /**
- * Where everything moved together, raw changes can contradict the verdicts. Estimates cover all threads.
- * @param {Scene} scene
- */
-function showsNet({tree, view}) {
-  return tree.block.drift !== 1 && view.thread === '';
-}
-
-/**
  * @param {Scene} scene
  * @param {typeof SCOPES[number]} scope
  * @returns {Column[]}
  */
 function figureColumns(scene, scope) {
-  const {rows, totals} = scene.costs;
-  const {comparison} = scene.metric;
+  const {selection} = scene;
   const unit = scope === 'calls' ? 'count' : scene.unit;
-  const sides = (/** @type {number} */ item) => figuresAt(rows.sides, scope, item);
+  const priority = /** @type {const} */ ({self: 'first', total: 'second', calls: 'third'})[scope];
   /** @type {(side: number, key: string) => Column} */
   const sideColumn = (side, key) => ({
     key,
     title: key.replace('-', ' '),
-    weight: (item) => sides(item)[side],
-    cell: (item) => amount(sides(item)[side], unit),
+    priority: 'third',
+    weight: (id) => selection.figures(id, scope)[side],
+    cell: (id) => amount(selection.figures(id, scope)[side], unit),
   });
-  if (!comparison) {
+  if (!selection.comparison) {
     /** @type {Column} */
-    const shares = {...sideColumn(0, `${scope}-share`), title: `${scope} %`, isMinor: true};
-    shares.cell = (item) => html('span', {class: 'faint'}, share(sides(item)[0], totals[0]));
-    return scope === 'calls' ? [{...sideColumn(0, scope), isMinor: true}] : [sideColumn(0, scope), shares];
+    const shares = {...sideColumn(0, `${scope}-share`), title: `${scope} %`, priority: 'second'};
+    shares.cell = (id) => html('span', {class: 'faint'}, share(selection.figures(id, scope)[0], selection.totals[0]));
+    return [{...sideColumn(0, scope), priority}, ...(scope === 'calls' ? [] : [shares])];
   }
   /** @type {Column} */
   const changes = {
     key: `${scope}-change`,
     title: `${scope} change`,
-    isMinor: scope === 'calls' || (scope === 'self' && showsNet(scene)),
-    weight: (item) => difference(sides(item)),
-    cell: (item) =>
-      judgedChange(sides(item), unit, scope === 'calls' ? 'no-evidence' : comparison[scope].verdict[rows.row[item]]),
+    priority,
+    weight: (id) => selection.change(id, scope),
+    cell: (id) => (scope === 'calls' ? change(selection.change(id, scope), unit) : judgedChange(scene, id, scope)),
   };
-  const raw = ['base', 'head'].map((name, side) => ({...sideColumn(side, `${name}-${scope}`), isMinor: true}));
-  return scope === 'calls' ? [changes] : [...raw, changes];
+  return scope === 'calls' ? [changes] : [sideColumn(0, `base-${scope}`), sideColumn(1, `head-${scope}`), changes];
 }
 
 /**
@@ -68,27 +56,16 @@ function figureColumns(scene, scope) {
  * @returns {Column[]}
  */
 export function columnsFor(scene) {
-  const {rows} = scene.costs;
-  const {comparison, rank} = scene.metric;
-  const known = SCOPES.filter((scope) => rows.sides.some((side) => side[scope]));
+  const {selection} = scene;
+  const known = SCOPES.filter((scope) => selection.block.rows.sides.some((side) => side[scope]));
   const columns = known.flatMap((scope) => figureColumns(scene, scope));
-  if (comparison) {
-    const verdict = (/** @type {number} */ item) => comparison.self.verdict[rows.row[item]];
-    const estimate = (/** @type {number} */ item) => figureAt(comparison.self.estimate, rows.row[item]);
-    if (showsNet(scene)) {
-      columns.unshift({
-        key: 'net-change',
-        title: 'net change',
-        weight: estimate,
-        cell: (item) => html('span', {class: verdict(item)}, change(estimate(item), scene.unit)),
-      });
-    }
+  if (selection.comparison) {
     columns.unshift({
       key: 'verdict',
       title: 'self verdict',
-      isMinor: true,
-      weight: (item) => -rank[rows.row[item]],
-      cell: (item) => verdict(item) !== 'no-evidence' && badge(verdict(item)),
+      priority: 'first',
+      weight: (id) => -selection.rowOf(id),
+      cell: (id) => selection.verdict(id, 'self') !== 'no-evidence' && badge(selection.verdict(id, 'self')),
     });
   }
   return columns;

@@ -1,5 +1,5 @@
-// The blocks that src/output/page/ packs into the page. Functions are known by their row, and lists by side have the
-// base first. A figure that the format cannot tell is null, as is a column of such figures.
+// The blocks that src/output/page/ packs into the page. A function's id is its place in the block of functions, and
+// lists by side have the base first. A figure that the format cannot tell is null, as is a column of such figures.
 
 /**
  * @typedef {'count' | 'nanoseconds' | 'bytes'} Unit
@@ -7,22 +7,21 @@
  * @typedef {'self' | 'total'} Scope
  * @typedef {number | null} Figure
  * @typedef {Figure[] | null} Column
- * @typedef {{name: string, file: string, module: string, line: number, presence: string}} FunctionText
+ * @typedef {{name: string, file: string, module: string, line: number, is_own: boolean}} FunctionText
+ * @typedef {{name: string, unit: Unit, is_mean: boolean, per_phrase: string}} Metric
  *
  * @typedef {object} Index
  * @property {string} version
  * @property {string} noun what a row stands for
- * @property {boolean} per_run whether figures are means, not sums
- * @property {string} per_phrase what follows a metric's name, such as " per second"
  * @property {boolean} splits_evenly
  * @property {boolean} figures_are_estimated
+ * @property {boolean} omits_source
  * @property {number} chosen a metric
- * @property {{name: string, unit: Unit, totals: Figure[]}[]} metrics
- * @property {{format: string, runs: number}[]} sides
- * @property {string[]} threads
- * @property {number} threads_left_out
+ * @property {Metric[]} metrics
+ * @property {{format: string, runs: number, timeline: 'none' | 'too-long' | 'kept'}[]} sides
+ * @property {{key: string, value: string}[]} subsets threads and labels, which blocks count from 1
+ * @property {number} subsets_left_out
  * @property {{message: string, file: string | null}[]} warnings
- * @property {FunctionText[]} functions
  *
  * @typedef {object} CauseSource
  * @property {string} file
@@ -34,81 +33,100 @@
  */
 
 /**
- * @typedef {object} Cause as `diff --json` has it, with rows for ids
+ * @typedef {object} Cause as `diff --json` has it
  * @property {number} id
  * @property {CauseSource | null} source
  * @property {Verdict} verdict
  * @property {number} estimate
  * @property {number[] | null} interval
+ * @property {{base: number, head: number}} cost of the stacks that are put down to it
  * @property {string} summary where the cost went, in words
  * @property {{id: number}[]} path of own functions, ending in this one
  *
- * @typedef {object} Finding a function as `diff --json` has it, with rows for ids
+ * @typedef {object} Finding a function as `diff --json` has it
  * @property {number} id
  * @property {string} label its verdict, or a word for a raw change; may be empty
  * @property {Scope} scope the cost that it is about
  * @property {boolean} is_leading whether it is listed ahead of the raw changes
- * @property {Record<Scope | 'calls', Figure>} base
- * @property {Record<Scope | 'calls', Figure>} head
  * @property {{id: number, delta: number}[]} through
  * @property {boolean} is_spread
  * @property {{id: number}[]} path
  * @property {Figure} path_share
- * @property {number[]} own_callers the rows on the path that are the user's own code
+ * @property {number[]} own_callers the functions on the path that are the user's own code
  * @property {boolean} is_told_by_cause whether one cause holds most of its change
  * @property {boolean} is_excused whether it regressed, but outside the causes that did
  * @property {string | null} call_change in words
  * @property {{id: number}[]} moved_from
  * @property {{id: number}[]} moved_to
- * @property {string | null} former_name if it was renamed
  *
- * @typedef {{verdict: Verdict[], estimate: Column, margin: Column}} Judgements by row
+ * @typedef {{verdict: Verdict[], estimate: Column, margin: Column}} Tests by row
  *
  * @typedef {object} Comparison
  * @property {{delta: Figure, interval: number[] | null, common_factor: number, verdict: Verdict}} overall
  * @property {boolean} overall_is_tested
  * @property {boolean} can_confirm
  * @property {boolean} has_intervals
+ * @property {number} drift the common factor where changes are net of it, and else 1
  * @property {string[]} legend by colour
+ * @property {number[]} shade_shares by shade: the least change that gets it, as a share of the run
  * @property {Column} equal_speed_factors by run
  * @property {Cause[]} causes regressions by size, then improvements, then suspects
  * @property {number} call_overhead what calling functions that were split out adds
  * @property {string | null} the_rest a sentence on the change that no cause explains
  * @property {Finding[]} findings
  * @property {number} findings_left_out
- * @property {Judgements} self
- * @property {Judgements} total
- *
- * @typedef {object} MetricBlock what holds over all threads
- * @property {Comparison | null} comparison
- * @property {number[]} rank by row
- * @property {Figure[]} run_totals by run
- * @property {Column[]} self_runs by rank, as far as it goes, then by run
- * @property {Column[]} total_runs
- *
+ * @property {{from: number[], to: number[]}[]} moves of self cost, by inlining or splitting
+ * @property {Tests} self
+ * @property {Tests} total
+ */
+
+/**
  * @typedef {Record<Scope | 'calls', Column>[]} SideColumns
- * @typedef {[row: number, file: string | null, line: number, self: Figure, total: Figure]} Line
+ * @typedef {Record<Scope, Figure>} LineCost
  *
- * @typedef {object} CostsBlock
- * @property {Figure[]} totals by side
- * @property {{row: number[], sides: SideColumns}} rows
- * @property {{caller: number[], callee: number[], sides: SideColumns}} edges
- * @property {Line[][]} lines by side
+ * @typedef {object} ListedLine as `annotate --json` has it: the first three for one side, and the others for two
+ * @property {number} [line]
+ * @property {Figure} [self]
+ * @property {Figure} [total]
+ * @property {number | null} [base_line]
+ * @property {number | null} [head_line]
+ * @property {boolean | null} [edited]
+ * @property {LineCost} [base]
+ * @property {LineCost} [head]
+ * @property {string | null} text
  *
- * @typedef {object} BoxesBlock columns by node, in preorder
+ * @typedef {object} TreeBlock columns by node, in preorder
  * @property {boolean} estimated
- * @property {boolean} has_negative_costs
- * @property {number} drift the common factor where changes are shown net of it, and else 1
- * @property {number} run_size
  * @property {number} cut_at_depth or 0
  * @property {number} pruned_count
  * @property {number} pruned_width
- * @property {number[]} row -1 for the root
- * @property {number[]} depth
- * @property {Column[]} self by side
- * @property {number[][]} total by side
- * @property {(number[] | null)[]} width by extent; null where it is the side's total
- * @property {(number[] | null)[]} color by extent; null where it is the base's
+ * @property {number[]} id -1 for the root
+ * @property {number[]} [depth]
+ * @property {number[]} [parent] in place of the depth; then any order will do that has parents first
+ * @property {ArrayLike<number>[]} self by side
+ * @property {number[][]} pruned by side: the cost of callees that were left out. Empty if none were
+ *
+ * @typedef {object} SelectionBlock one metric, for all samples or a subset. Its rows are in the order of their rank
+ * @property {Figure[][]} totals by metric, then by side
+ * @property {{id: number[], presence: string[], former_name: string[], sides: SideColumns}} rows
+ * @property {{overall: Column} & Record<Scope, Column[]>} runs by row, as far as they go, then by run
+ * @property {{caller: number[], callee: number[], sides: SideColumns}} [edges] of a call graph
+ * @property {Comparison} [comparison]
+ * @property {{id: number, file: string, lines: ListedLine[]}[]} listings
+ * @property {number} listings_left_out
+ * @property {TreeBlock} tree
+ *
+ * @typedef {object} TimelineBlock one run. Times are nanoseconds from its start, and columns are by occurrence
+ * @property {string} name
+ * @property {number} start
+ * @property {number} end
+ * @property {{thread: string, thread_id: string, subsets: number[]}[]} contexts
+ * @property {{id: number[], parent: number[]}} stacks
+ * @property {number[]} stack
+ * @property {number[]} context
+ * @property {number[]} step the time since the occurrence before
+ * @property {number[]} length 0 for an instant
+ * @property {{name: string, cost: number[]}[]} metrics
  */
 
 /**

@@ -71,6 +71,14 @@ export function changeDetector() {
 }
 
 /**
+ * @param {Element} element
+ * @param {() => void} redraw
+ */
+export function onResize(element, redraw) {
+  new ResizeObserver(() => requestAnimationFrame(redraw)).observe(element);
+}
+
+/**
  * The first items, and a button that adds the others.
  * @template T
  * @param {HTMLElement} list
@@ -86,7 +94,11 @@ export function fillGradually(list, items, count, build) {
     button.textContent = `Show more (${left.toLocaleString('en')} left)`;
     button.hidden = left === 0;
   };
-  button.addEventListener('click', () => addUpTo(list.children.length + 200));
+  button.addEventListener('click', () => {
+    const first = list.children.length;
+    addUpTo(first + 200);
+    list.children[first].querySelector('button')?.focus({preventScroll: true});
+  });
   fill(list);
   addUpTo(count);
   return button;

@@ -1,54 +1,86 @@
-// Each run's value as a dot, one line to a side, so that the reader sees the noise.
+// Each run's value as a dot, one line to a side, so that the reader sees the noise. Opening a plot lists the values.
 import {html, svg} from './dom.js';
 import {SIDE_NAMES} from './phrases.js';
 import {amount} from './quantity.js';
 
-const LINE_HEIGHT = 16;
+/** @typedef {import('./scene.js').Scene} Scene */
+
+const LINE_HEIGHT = 14;
 
 /**
- * Null where a side has no second run, or values are unknown.
- * @param {import('./scene.js').Scene} scene
- * @param {import('./data.js').Column | undefined} runs base first
- * @param {string} caption
+ * @param {Scene} scene
+ * @param {number[]} runs base first
  */
-export function dotPlot({index, unit}, runs, caption) {
-  if (!runs || runs.length === index.sides.length || runs.includes(null)) {
-    return null;
-  }
-  const values = /** @type {number[]} */ (runs);
-  const low = values.reduce((a, b) => Math.min(a, b));
-  const high = values.reduce((a, b) => Math.max(a, b));
-  const plot = svg('svg', {height: index.sides.length * LINE_HEIGHT, role: 'img', 'aria-label': "Each run's value"});
-  const names = index.sides.map((_, side) => (index.sides.length === 1 ? 'Runs' : SIDE_NAMES[side]));
-  names.forEach((name, side) => {
-    const y = (side + 0.5) * LINE_HEIGHT;
-    const first = side ? index.sides[0].runs : 0;
-    plot.append(svg('line', {x1: 0, x2: '100%', y1: y, y2: y}));
-    values.slice(first, first + index.sides[side].runs).forEach((value, run) => {
-      const cx = `${high > low ? (100 * (value - low)) / (high - low) : 50}%`;
-      const title = svg('title', {}, `${name} ${run + 1}: ${amount(value, unit)}`);
-      plot.append(svg('circle', {class: name.toLowerCase(), cx, cy: y, r: 4}, title));
-    });
+function bySide({selection: {runCounts}}, runs) {
+  return runCounts.map((count, side) => {
+    const first = side ? runCounts[0] : 0;
+    return {name: runCounts.length === 1 ? 'Runs' : SIDE_NAMES[side], values: runs.slice(first, first + count)};
   });
-  const column = (/** @type {string} */ style, /** @type {string[]} */ texts) =>
-    html('div', {class: style}, ...texts.map((text) => html('span', {}, text)));
-  const axis = [amount(low, unit), caption, amount(high, unit)];
-  return html('div', {class: 'dots'}, column('sides', names), plot, column('axis', axis));
 }
 
 /**
- * The runs as measured and then, where verdicts take the machine's speed out, as they see them.
- * @param {import('./scene.js').Scene} scene
- * @param {number} row
+ * @param {Scene} scene
+ * @param {number[]} runs
+ * @param {string} caption
+ */
+function plot(scene, runs, caption) {
+  const low = runs.reduce((a, b) => Math.min(a, b));
+  const high = runs.reduce((a, b) => Math.max(a, b));
+  const sides = bySide(scene, runs);
+  const lines = sides.flatMap(({name, values}, side) => {
+    const y = (side + 0.5) * LINE_HEIGHT;
+    const dots = values.map((value) => svg('circle',
+      {class: name.toLowerCase(), cx: `${high > low ? (100 * (value - low)) / (high - low) : 50}%`, cy: y, r: 4}));
+    return [svg('line', {x1: 0, x2: '100%', y1: y, y2: y}), ...dots];
+  });
+  const column = (/** @type {string} */ style, /** @type {string[]} */ texts) =>
+    html('span', {class: style}, ...texts.map((text) => html('span', {}, text)));
+  return html('summary', {title: "List each run's value"},
+    column('sides', sides.map(({name}) => name)),
+    svg('svg', {height: sides.length * LINE_HEIGHT, 'aria-hidden': true}, ...lines),
+    column('axis', [amount(low, scene.unit), caption, amount(high, scene.unit)]));
+}
+
+/**
+ * Null where no side has a second run, exact counts repeat, or values are unknown.
+ * @param {Scene} scene
+ * @param {import('./data.js').Column} runs as measured
+ * @param {string} subject
+ * @param {import('./data.js').Column} [factors] that take the machine's speed out; the plot then shows the results
+ */
+export function dotPlot(scene, runs, subject, factors) {
+  if (!runs || runs.length === scene.selection.runCounts.length || runs.includes(null)) {
+    return null;
+  }
+  const measured = runs.map(Number);
+  const {comparison} = scene.selection;
+  const isNoiseless = bySide(scene, measured).every(({values}) => new Set(values).size === 1);
+  if (isNoiseless && comparison && !comparison.has_intervals) {
+    return null;
+  }
+  const versions = [{how: 'as measured', values: measured}];
+  if (factors) {
+    versions.push({how: 'at equal speed', values: measured.map((cost, run) => cost * Number(factors[run]))});
+  }
+  const lists = versions.flatMap(({how, values: all}) => bySide(scene, all).map(({name, values}) =>
+    html('p', {}, html('b', {}, `${name} ${how}: `), values.map((value) => amount(value, scene.unit)).join('; '))));
+  const {how, values} = versions[versions.length - 1];
+  return html('details', {class: 'dots'}, plot(scene, values, `${subject} ${how}`), ...lists);
+}
+
+/**
+ * Cost that only moved is plotted with all functions that had it or have it, since one alone would look changed.
+ * @param {Scene} scene
+ * @param {number} id
  * @param {import('./data.js').Scope} scope
  */
-export function rowDots(scene, row, scope) {
-  const {rank, comparison, self_runs: selves, total_runs: totals} = scene.metric;
-  const runs = (scope === 'self' ? selves : totals)[rank[row]];
-  const factors = comparison && comparison.equal_speed_factors;
-  const measured = dotPlot(scene, runs, 'as measured');
-  if (!runs || !factors || !measured) {
-    return [measured];
+export function functionDots(scene, id, scope) {
+  const {selection} = scene;
+  const ids = selection.movedTogether(id);
+  if (ids.length > 1 && scope === 'total' && selection.verdict(id, scope) === 'moved') {
+    return null;
   }
-  return [measured, dotPlot(scene, runs.map((cost, run) => Number(cost) * Number(factors[run])), 'at equal speed')];
+  const isJoint = ids.length > 1 && scope === 'self';
+  const runs = selection.runs(isJoint ? ids : [id], scope);
+  return dotPlot(scene, runs, isJoint ? `all ${ids.length}` : 'runs', selection.comparison?.equal_speed_factors);
 }

@@ -1,9 +1,8 @@
-// The functions whose self cost the summary lists, each with its explanation.
-import {difference, figureAt} from './data.js';
-import {fillGradually, html, joined} from './dom.js';
-import {rowDots} from './dots.js';
-import {badge, brief, functionLink, nameLine, pathLinks, shortened} from './phrases.js';
-import {amount, amounts, change, counted, interval, percentChange, share} from './quantity.js';
+// The functions whose self cost changed, each with its explanation; for one profile, the costliest.
+import {changeDetector, fill, fillGradually, html, joined} from './dom.js';
+import {functionDots} from './dots.js';
+import {badge, brief, choosable, functionLink, intervalTag, nameLine, pathLinks, shortened} from './phrases.js';
+import {amount, amounts, change, counted, percentChange, share} from './quantity.js';
 
 /**
  * @typedef {import('./scene.js').Scene} Scene
@@ -29,8 +28,10 @@ function explainCallers(scene, actions, finding) {
     const words = `${Math.round(100 * Number(pathShare))}% of it through `;
     return own.length ? [words, ...pathLinks(scene, actions, own)] : [];
   }
+  // These parts are raw, and beside a net change they would not add up to it.
+  const isRaw = scene.selection.comparison?.drift === 1;
   const callers = through.slice(0, MOST_NAMED).map(({id, delta}) =>
-    html('span', {}, functionLink(scene, actions, id, brief), ` ${change(delta, scene.unit)}`));
+    html('span', {}, functionLink(scene, actions, id, brief), isRaw && ` ${change(delta, scene.unit)}`));
   return isSpread ? ['spread over ', ...joined(callers, ', '), through.length > MOST_NAMED && ', …'] : [];
 }
 
@@ -43,9 +44,10 @@ function explainCallers(scene, actions, finding) {
 export function explain(scene, actions, finding) {
   const names = (/** @type {string} */ words, /** @type {{id: number}[]} */ rows) =>
     rows.length ? [words, ...joined(rows.map(({id}) => functionLink(scene, actions, id, brief)), ', ')] : [];
+  const formerName = scene.selection.formerName(finding.id);
   const lines = [names('the same cost was in ', finding.moved_from), names('the same cost is in ', finding.moved_to)];
   if (!finding.moved_from.length && !finding.moved_to.length) {
-    lines.push(finding.former_name ? [`was ${shortened(finding.former_name)}`] : []);
+    lines.push(formerName ? [`was ${shortened(formerName)}`] : []);
     lines.push(finding.label === 'moved' || finding.is_told_by_cause ? [] : explainCallers(scene, actions, finding));
   }
   if (finding.is_excused) {
@@ -58,40 +60,26 @@ export function explain(scene, actions, finding) {
 }
 
 /**
- * A row's change net of the common factor, with its 95% interval; null where the runs give none.
- * @param {import('./data.js').Judgements} judgements
- * @param {number} row
- * @param {import('./data.js').Unit} unit
- */
-export function estimateOf(judgements, row, unit) {
-  const estimate = figureAt(judgements.estimate, row);
-  const margin = figureAt(judgements.margin, row);
-  if (estimate === null || !margin) {
-    return null;
-  }
-  return {change: change(estimate, unit), interval: interval(estimate - margin, estimate + margin, unit)};
-}
-
-/**
  * @param {Scene} scene
- * @param {Comparison} comparison
  * @param {Actions} actions
  * @param {Finding} finding
  */
-function findingItem(scene, comparison, actions, finding) {
-  const row = finding.id;
-  const verdict = comparison.self.verdict[row];
+function findingItem(scene, actions, finding) {
+  const {selection, unit} = scene;
+  const {id} = finding;
+  const verdict = selection.verdict(id, 'self');
   const tone = finding.is_excused ? 'no-evidence' : verdict;
-  const sides = [finding.base.self, finding.head.self];
-  const estimate = estimateOf(comparison.self, row, scene.unit);
-  const size = estimate ? estimate.change : change(difference(sides), scene.unit);
-  return html('li', {},
-    badge(tone, finding.label || 'unconfirmed'),
-    html('div', {class: 'what'}, nameLine(scene, actions, row), ...explain(scene, actions, finding)),
-    html('div', {class: 'size'},
-      html('strong', {class: tone}, verdict === 'moved' ? amount(sides[1], scene.unit) : size),
-      verdict !== 'moved' && html('span', {}, estimate ? estimate.interval : percentChange(sides))),
-    rowDots(scene, row, 'self').pop() || html('div', {class: 'raw'}, amounts(sides, scene.unit)));
+  const sides = selection.figures(id, 'self');
+  const size = verdict === 'moved' ? amount(sides[1], unit) : change(selection.change(id, 'self'), unit);
+  const doubt = intervalTag(selection.interval(id, 'self'), unit) ||
+    (selection.comparison?.drift === 1 && html('span', {class: 'percent'}, percentChange(sides)));
+  return html('li', choosable(actions, id),
+    html('div', {class: 'what'},
+      nameLine(scene, actions, id),
+      html('p', {class: 'size'},
+        badge(tone, finding.label || 'unconfirmed'), html('strong', {class: tone}, size), verdict !== 'moved' && doubt),
+      ...explain(scene, actions, finding)),
+    functionDots(scene, id, 'self') || html('div', {class: 'raw'}, amounts(sides, unit)));
 }
 
 /**
@@ -101,13 +89,12 @@ function findingItem(scene, comparison, actions, finding) {
  */
 function captionFor({index: {noun}}, comparison, hasVerdicts) {
   if (comparison.findings.every(({scope}) => scope === 'total')) {
-    return `No ${noun}'s self cost differs.`;
+    return `No ${noun}'s self cost differs`;
   }
   if (!comparison.can_confirm) {
-    return 'The largest changes of self cost.';
+    return 'The largest changes of self cost';
   }
-  const what = hasVerdicts ? 'Changes of self cost' : `No ${noun}'s self cost stands out. The largest changes`;
-  return `${what}${comparison.has_intervals ? ', with 95% intervals' : ''}.`;
+  return hasVerdicts ? 'Changes of self cost' : `No ${noun}'s self cost stands out. The largest changes`;
 }
 
 /**
@@ -115,35 +102,49 @@ function captionFor({index: {noun}}, comparison, hasVerdicts) {
  * @param {Comparison} comparison
  * @param {Actions} actions
  */
-export function findingList(scene, comparison, actions) {
+function findingList(scene, comparison, actions) {
   // A move is told once, where the cost went.
   const told = comparison.findings.filter((finding) => !finding.moved_to.length && finding.scope === 'self');
   const judged = told.filter((finding) => finding.is_leading);
   const shown = comparison.can_confirm && judged.length ? judged : told;
   const list = html('ul', {id: 'findings'});
   const count = comparison.causes.length ? FIRST_SHOWN_BELOW_CAUSES : FIRST_SHOWN;
-  const more = fillGradually(list, shown, count, (finding) => findingItem(scene, comparison, actions, finding));
+  const more = fillGradually(list, shown, count, (finding) => findingItem(scene, actions, finding));
   const leftOut = comparison.findings_left_out;
-  const caption = captionFor(scene, comparison, judged.length > 0) +
-    (leftOut ? ` The table has ${counted(leftOut, `more ${scene.index.noun}`)} than this list can hold.` : '');
-  return [html('p', {class: 'caption'}, caption), list, more];
+  const caption = (comparison.has_intervals ? ' with 95% intervals' : '') +
+    (leftOut ? ` (the table has ${counted(leftOut, `more ${scene.index.noun}`)} than this list can hold)` : '');
+  const heading = captionFor(scene, comparison, judged.length > 0);
+  return [html('h2', {}, heading, html('span', {class: 'caption'}, caption)), list, more];
 }
 
 /**
- * For one profile.
  * @param {Scene} scene
  * @param {Actions} actions
  */
-export function costliestList(scene, actions) {
-  const {rows: {row: rows, sides: [side]}, totals: [overall]} = scene.costs;
-  const scope = side.self ? 'self' : 'total';
-  const costs = rows.map((row, i) => ({row, cost: figureAt(side[scope], i) || 0})).filter(({cost}) => cost > 0);
-  const items = costs.sort((a, b) => b.cost - a.cost).slice(0, FIRST_SHOWN).map(({row, cost}) =>
-    html('li', {},
-      html('div', {class: 'what'}, functionLink(scene, actions, row, shortened)),
-      html('div', {class: 'bar'}, html('div', {style: `width: ${(100 * cost) / costs[0].cost}%`})),
-      html('strong', {}, amount(cost, scene.unit)),
-      html('span', {class: 'faint'}, share(cost, overall))));
-  const caption = `The largest ${scope} costs${scene.view.thread && ` on the thread ${scene.view.thread}`}.`;
-  return [html('p', {class: 'caption'}, caption), html('ul', {id: 'costliest'}, ...items)];
+function costliestList(scene, actions) {
+  const {selection, unit} = scene;
+  const scope = selection.block.rows.sides[0].self ? 'self' : 'total';
+  const costs = selection.ids.map((id) => ({id, cost: Number(selection.figures(id, scope)[0])}));
+  const largest = costs.filter(({cost}) => cost > 0).sort((a, b) => b.cost - a.cost).slice(0, FIRST_SHOWN);
+  const items = largest.map(({id, cost}) =>
+    html('li', choosable(actions, id),
+      nameLine(scene, actions, id),
+      html('div', {class: 'bar'}, html('div', {style: `width: ${(100 * cost) / largest[0].cost}%`})),
+      html('strong', {}, amount(cost, unit)),
+      html('span', {class: 'faint'}, share(cost, selection.totals[0]))));
+  return [html('h2', {}, `The largest ${scope} costs`), html('ul', {id: 'costliest'}, ...items)];
+}
+
+/** @param {Actions} actions */
+export function findingsSection(actions) {
+  const element = html('section', {id: 'self-costs', class: 'card', 'aria-label': 'Self costs'});
+  const hasChanged = changeDetector();
+  /** @param {Scene} scene */
+  function show(scene) {
+    const {comparison} = scene.selection;
+    if (hasChanged(scene.selection)) {
+      fill(element, ...(comparison ? findingList(scene, comparison, actions) : costliestList(scene, actions)));
+    }
+  }
+  return {element, show};
 }

@@ -1,12 +1,11 @@
-import {unpack} from './data.js';
 import {html} from './dom.js';
 import {Page} from './page.js';
-import {loadScene} from './scene.js';
+import {loadReport, loadScene} from './scene.js';
 import {parseView} from './view.js';
 
 async function start() {
-  const index = await unpack('index');
-  return new Page(await loadScene(index, parseView(index, location.hash), null, false));
+  const report = await loadReport();
+  return new Page(await loadScene(report, parseView(report.index, location.hash), null));
 }
 
 start().catch((error) => {

@@ -1,10 +1,14 @@
 // The sections, and the one way in which they change: a new view, then its scene, then each section shows that.
-import {detailsSection} from './details.js';
+import {DetailsSection} from './details/section.js';
 import {html} from './dom.js';
+import {findingsSection} from './findings.js';
+import {spellPath, widestOf} from './graphs/nodes.js';
 import {GraphSection} from './graphs/section.js';
+import {addTooltip} from './graphs/tooltip.js';
 import {loadScene} from './scene.js';
 import {summarySection} from './summary.js';
 import {tableSection} from './table.js';
+import {TimelineSection} from './timeline/section.js';
 import {menu, toolbarSection} from './toolbar.js';
 import {CHOICES, parseView, spellView} from './view.js';
 
@@ -14,7 +18,7 @@ import {CHOICES, parseView, spellView} from './view.js';
  */
 
 const DARK_SYSTEM = matchMedia('(prefers-color-scheme: dark)');
-const KEYS = 'Keys: / searches, Esc steps back, arrows move in a graph or the table, Enter zooms or selects.';
+const KEYS = 'Keys: / searches, arrows move in a graph or the table, Enter zooms or chooses, Esc goes back one step.';
 
 export class Page {
   /** @param {Scene} scene */
@@ -23,80 +27,160 @@ export class Page {
     this.scene = scene;
     /** Changes wait for one another, since unpacking takes a while. */
     this.work = Promise.resolve();
-    this.graphs = new GraphSection(scene, this);
-    this.details = detailsSection(this);
+    /** @type {string[]} the zooms that led to the present one */
+    this.earlierZooms = [];
+    /** Whether the browser's present history entry was made by typing a search. */
+    this.entryIsSearch = false;
+    this.details = new DetailsSection(this);
+    this.timeline = new TimelineSection(scene, this);
+    this.graphs = new GraphSection(this);
+    this.marking = html('style', {});
     const theme = menu('theme', 'Theme', CHOICES.theme, this);
-    const [summary, toolbar, table] = [summarySection(this), toolbarSection(index, this), tableSection(this)];
-    this.sections = [theme, summary, toolbar, table, this.details, this.graphs];
+    const toolbar = toolbarSection(scene, this);
+    const parts = [summarySection(this), this.details, findingsSection(this), this.timeline, this.graphs,
+      tableSection(this)];
+    this.sections = [theme, toolbar, ...parts];
     const formats = [...new Set(index.sides.map(({format}) => format))].join(' and ');
-    document.body.append(
-      html('header', {}, html('h1', {}, document.title), theme.element),
-      html('main', {}, summary.element, toolbar.element, this.graphs.element,
-        html('div', {id: 'listing'}, table.element, this.details.element)),
-      html('footer', {}, html('p', {}, KEYS), html('p', {}, `Made by profdiff ${index.version} from ${formats}.`)));
-    addEventListener('hashchange', () => this.go(() => parseView(index, location.hash), false));
+    document.head.append(this.marking);
+    document.body.append(toolbar.element, html('main', {}, ...parts.map(({element}) => element)),
+      html('footer', {}, html('p', {}, KEYS), html('p', {}, `Made by profdiff ${index.version} from ${formats}.`),
+        theme.element));
+    addTooltip();
+    addEventListener('popstate', () => this.go(() => parseView(index, location.hash), null));
     addEventListener('keydown', (event) => this.pressKey(event));
     DARK_SYSTEM.addEventListener('change', () => this.change({}));
     this.show();
+    this.revealLink();
   }
 
   show() {
-    const {theme} = this.scene.view;
+    const {view: {theme}, chosen} = this.scene;
     document.documentElement.dataset.theme = theme === 'system' ? (DARK_SYSTEM.matches ? 'dark' : 'light') : theme;
+    const marking = `[data-id="${chosen}"] { background: var(--accent-wash); }`;
+    if (this.marking.textContent !== marking) {
+      this.marking.textContent = marking;
+    }
     this.sections.forEach((section) => section.show(this.scene));
+  }
+
+  /** A shared link opens at what its sender was looking at. */
+  revealLink() {
+    const {view, chosen} = this.scene;
+    const {zoom, search, graphs, direction, shape} = parseView(this.scene.index, '');
+    const isOfGraphs = Object.entries({zoom, search, graphs, direction, shape}).some(([key, value]) =>
+      view[/** @type {keyof View} */ (key)] !== value);
+    if (isOfGraphs || view.stretch) {
+      (view.zoom || !view.stretch ? this.graphs : this.timeline).element.scrollIntoView();
+    } else if (view.selected && chosen >= 0) {
+      this.details.reveal();
+    }
   }
 
   /**
    * @param {() => View} nextView
-   * @param {boolean} isNew whether the URL has yet to learn of it
+   * @param {(() => 'pushState' | 'replaceState') | null} entry how the browser's history learns of it, if it has to
+   * @param {() => number} [anchor]
    */
-  go(nextView, isNew) {
+  go(nextView, entry, anchor) {
     const step = async () => {
-      const before = this.scene;
-      this.scene = await loadScene(before.index, nextView(), before, isNew);
+      const scene = await loadScene(this.scene, nextView(), this.scene);
+      const before = anchor && anchor();
+      this.scene = scene;
       this.show();
-      const fragment = spellView(before.index, this.scene.view);
-      if (isNew && fragment !== (location.hash || '#')) {
-        // Back undoes a whole search, not one letter of it.
-        const isTyping = before.view.search !== '' && before.view.search !== this.scene.view.search;
-        history[isTyping ? 'replaceState' : 'pushState'](null, '', fragment);
+      if (anchor) {
+        scrollBy(0, anchor() - Number(before));
+      }
+      const fragment = spellView(scene.index, scene.view);
+      if (!entry) {
+        this.entryIsSearch = false;
+      } else if (fragment !== (location.hash || '#')) {
+        history[entry()](null, '', fragment);
       }
     };
     this.work = this.work.then(step, step);
     return this.work;
   }
 
-  /** @param {Partial<View>} changes */
-  change(changes) {
-    return this.go(() => ({...this.scene.view, ...changes}), true);
+  /**
+   * @param {Partial<View>} changes
+   * @param {() => number} [anchor]
+   */
+  change(changes, anchor) {
+    return this.go(() => ({...this.scene.view, ...changes}), () => {
+      this.entryIsSearch = false;
+      return 'pushState';
+    }, anchor);
   }
 
-  /** @param {number} row */
-  async inspect(row) {
-    await this.change({selected: row});
-    const {top} = this.details.element.getBoundingClientRect();
-    if (top < 0 || top > innerHeight * 0.7) {
-      this.details.element.scrollIntoView();
+  /**
+   * Back undoes a whole search, not one letter of it.
+   * @param {string} search
+   * @param {boolean} continues
+   */
+  search(search, continues) {
+    return this.go(() => ({...this.scene.view, search}), () => {
+      const replaces = continues && this.entryIsSearch;
+      this.entryIsSearch = true;
+      return replaces ? 'replaceState' : 'pushState';
+    });
+  }
+
+  /** @param {number} id */
+  async inspect(id) {
+    this.details.noteOrigin();
+    await this.change({selected: String(id)});
+    this.details.takeFocus();
+  }
+
+  async closeDetails() {
+    await this.change({selected: 'none'});
+    this.details.returnFocus();
+  }
+
+  /**
+   * @param {import('./graphs/nodes.js').Node} node
+   * @param {() => number} [anchor]
+   */
+  zoom(node, anchor) {
+    this.earlierZooms.push(this.scene.view.zoom);
+    return this.change({zoom: spellPath(node), ...(node.parent ? {selected: String(node.id)} : {})}, anchor);
+  }
+
+  /** @param {boolean[]} wanted */
+  async locate(wanted) {
+    const node = widestOf(this.scene.root, wanted);
+    if (node) {
+      const isOnlyInBase = this.scene.view.graphs === 'head' && this.scene.selection.comparison && !node.widths[1];
+      await this.zoom(node);
+      await this.change(isOnlyInBase ? {graphs: 'base'} : {});
     }
+    this.graphs.takeFocus();
   }
 
-  /** @param {number} row */
-  async locate(row) {
-    await this.change({zoom: this.scene.tree.mainBoxOf(row)});
-    this.graphs.element.scrollIntoView();
+  /** To the zoom that led here, or else one level. */
+  zoomBack() {
+    const {view: {zoom}, focus} = this.scene;
+    this.earlierZooms = this.earlierZooms.filter((earlier) => earlier === '' || zoom.startsWith(`${earlier}.`));
+    this.change({zoom: this.earlierZooms.pop() ?? spellPath(focus.parent || focus)});
   }
 
   /** @param {KeyboardEvent} event */
   pressKey(event) {
-    const {view} = this.scene;
-    if (event.target instanceof HTMLInputElement) {
+    const {view, chosen} = this.scene;
+    if (event.target instanceof HTMLInputElement && event.target.type !== 'checkbox') {
       return;
     }
     if (event.key === '/') {
       event.preventDefault();
       /** @type {HTMLElement} */ (document.getElementById('search')).focus();
-    } else if (event.key === 'Escape') {
-      this.change(view.zoom ? {zoom: 0} : view.search ? {search: ''} : {selected: -1});
+    } else if (event.key !== 'Escape') {
+      return;
+    } else if (this.details.element.contains(document.activeElement)) {
+      this.closeDetails();
+    } else if (view.zoom) {
+      this.zoomBack();
+    } else if (view.search || view.stretch || chosen >= 0) {
+      this.change(view.search ? {search: ''} : view.stretch ? {stretch: ''} : {selected: 'none'});
     }
   }
 }

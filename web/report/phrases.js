@@ -1,8 +1,8 @@
 // The small pieces that several sections show.
 import {unqualified} from '../shared/labels.js';
-import {difference} from './data.js';
 import {html, joined} from './dom.js';
-import {change} from './quantity.js';
+import {VERDICT_MEANINGS} from './glossary.js';
+import {change, interval} from './quantity.js';
 
 /**
  * @typedef {import('./data.js').Verdict} Verdict
@@ -12,7 +12,6 @@ import {change} from './quantity.js';
 export const SIDE_NAMES = ['Base', 'Head'];
 const LONGEST_BRIEF_NAME = 36;
 const LONGEST_NAME = 100;
-const LONGEST_PATH = 6;
 
 /** @param {Verdict} verdict */
 export function verdictWord(verdict) {
@@ -24,7 +23,7 @@ export function verdictWord(verdict) {
  * @param {string} [word]
  */
 export function badge(verdict, word = verdictWord(verdict)) {
-  return html('span', {class: `badge ${verdict}`}, word);
+  return html('span', {class: `badge ${verdict}`, title: VERDICT_MEANINGS[verdict]}, word);
 }
 
 /**
@@ -63,66 +62,84 @@ export function brief(name) {
 /**
  * @param {Scene} scene
  * @param {import('./scene.js').Actions} actions
- * @param {number} row
+ * @param {number} id
  * @param {(name: string) => string} [spell]
  */
-export function functionLink(scene, actions, row, spell = String) {
-  const text = scene.index.functions[row];
+export function functionLink(scene, actions, id, spell = shortened) {
+  const text = scene.functions[id];
   const title = `${text.name}\n${placeOf(text)}`.trim();
-  return html('button', {class: 'name', title, click: () => actions.inspect(row)}, spell(text.name) || '(unnamed)');
+  return html('button', {class: 'name', title, click: () => actions.inspect(id)}, spell(text.name) || '(unnamed)');
 }
 
 /**
  * @param {Scene} scene
  * @param {import('./scene.js').Actions} actions
- * @param {number[]} rows outermost first
+ * @param {number[]} ids outermost first
  */
-export function pathLinks(scene, actions, rows) {
-  /** @type {import('./dom.js').Child[]} */
-  const steps = rows.map((row) => functionLink(scene, actions, row, brief));
-  if (steps.length > LONGEST_PATH) {
-    steps.splice(1, steps.length - LONGEST_PATH + 1, '…');
-  }
-  return joined(steps, ' › ');
+export function pathLinks(scene, actions, ids) {
+  return joined(ids.map((id) => functionLink(scene, actions, id, brief)), ' › ');
 }
 
 /**
  * The file or module, which tells apart functions of one name.
  * @param {Scene} scene
- * @param {number} row
+ * @param {number} id
  */
-export function placeTag(scene, row) {
-  return html('span', {class: 'place'}, basename(placeOf(scene.index.functions[row])));
+export function placeTag(scene, id) {
+  return html('span', {class: 'place'}, basename(placeOf(scene.functions[id])));
 }
 
 /**
- * "new" or "gone", for a row that one side lacks.
+ * "new", "gone", "renamed" or "moved". The style writes the word, so that it is not copied along with a name.
  * @param {Scene} scene
- * @param {number} row
+ * @param {number} id
  */
-export function presenceTag(scene, row) {
-  const {presence} = scene.index.functions[row];
-  return presence !== 'both' && html('span', {class: 'tag'}, presence === 'added' ? 'new' : 'gone');
+export function changeTag(scene, id) {
+  const word = scene.selection.tag(id);
+  return word !== '' && html('span', {class: 'tag', 'data-word': word});
 }
 
 /**
- * The first line of an item in the summary.
+ * A function in a list.
  * @param {Scene} scene
  * @param {import('./scene.js').Actions} actions
- * @param {number} row
+ * @param {number} id
  */
-export function nameLine(scene, actions, row) {
-  return html('p', {}, functionLink(scene, actions, row, shortened), presenceTag(scene, row), placeTag(scene, row));
+export function nameLine(scene, actions, id) {
+  return html('p', {class: 'named'}, functionLink(scene, actions, id), changeTag(scene, id), placeTag(scene, id));
 }
 
 /**
- * A raw change. It has a colour only if the verdict bears it out.
- * @param {import('./data.js').Figure[]} sides
- * @param {import('./data.js').Unit} unit
- * @param {Verdict} verdict
+ * Makes a whole item of a list choose its function, unless the click was for something in it, or selected its text.
+ * @param {import('./scene.js').Actions} actions
+ * @param {number} id
  */
-export function judgedChange(sides, unit, verdict) {
-  const delta = difference(sides);
-  const isBorneOut = !!delta && verdict === (delta > 0 ? 'regressed' : 'improved');
-  return html('span', {class: isBorneOut && verdict}, change(delta, unit));
+export function choosable(actions, id) {
+  /** @param {MouseEvent} event */
+  function click({target, currentTarget}) {
+    if (!(/** @type {Element} */ (target).closest('button, details')) && !String(getSelection())) {
+      /** @type {Element} */ (currentTarget).querySelector('button')?.focus({preventScroll: true});
+      actions.inspect(id);
+    }
+  }
+  return {'data-id': id, click};
+}
+
+/**
+ * A function's change, in the colour of its verdict.
+ * @param {Scene} scene
+ * @param {number} id
+ * @param {import('./data.js').Scope} scope
+ */
+export function judgedChange({selection, unit}, id, scope) {
+  return html('span', {class: `change ${selection.verdict(id, scope)}`}, change(selection.change(id, scope), unit));
+}
+
+/**
+ * @param {number[] | null} ends
+ * @param {import('./data.js').Unit} unit
+ */
+export function intervalTag(ends, unit) {
+  return !!ends && ends[0] !== ends[1] &&
+    html('span', {class: 'interval', title: '95% interval'}, interval(ends[0], ends[1], unit));
 }

@@ -1,59 +1,120 @@
 // A view, together with the data that it shows.
-import {matcher} from '../shared/matching.js';
 import {unpack} from './data.js';
-import {Tree} from './tree.js';
+import {follow, spellPath} from './graphs/nodes.js';
+import {bottomUp, topDown} from './graphs/walks.js';
+import {findMatches} from './matches.js';
+import {Selection} from './selection.js';
+import {Run} from './timeline/run.js';
+import {stretchBlock} from './timeline/stretch.js';
+import {parseStretch, spellSubset} from './view.js';
 
 /**
  * @typedef {import('./view.js').View} View
+ * @typedef {import('./graphs/nodes.js').Node} Node
  *
- * @typedef {object} Scene
- * @property {View} view
+ * @typedef {object} Report what all views share
  * @property {import('./data.js').Index} index
+ * @property {import('./data.js').FunctionText[]} functions by id
+ * @property {(Run | null)[]} timedRuns by side
+ *
+ * @typedef {object} Shown
+ * @property {View} view
+ * @property {import('./data.js').Metric} metric
  * @property {import('./data.js').Unit} unit
- * @property {import('./data.js').MetricBlock} metric
- * @property {import('./data.js').CostsBlock} costs
- * @property {Tree} tree
- * @property {boolean[] | null} matches by row, during a search
+ * @property {number} subset counted from 1; 0 for all samples
+ * @property {import('./view.js').Stretch | null} stretch
+ * @property {Selection} selection
+ * @property {import('./graphs/nodes.js').Folds} folds
+ * @property {Node} root of the flame graphs
+ * @property {Node} focus the node that they are zoomed to
+ * @property {number} chosen the id of the function whose details show, or -1
+ * @property {boolean[] | null} matches by id, during a search
+ *
+ * @typedef {Report & Shown} Scene
  *
  * @typedef {object} Actions what a section can ask of the page
- * @property {(changes: Partial<View>) => Promise<void>} change
- * @property {(row: number) => void} inspect selects a row, and brings its details into sight
- * @property {(row: number) => void} locate zooms to a row's main box, and brings the graphs into sight
+ * @property {(changes: Partial<View>, anchor?: () => number) => Promise<void>} change `anchor` gives the place in the
+ *   window of what should stay where it is
+ * @property {(query: string, continues: boolean) => Promise<void>} search `continues` the search that was typed so far
+ * @property {(id: number) => void} inspect chooses a function, and moves the focus to its details
+ * @property {() => void} closeDetails
+ * @property {(node: Node, anchor?: () => number) => Promise<void>} zoom
+ * @property {(wanted: boolean[]) => void} locate zooms to the widest box of these functions, and brings it into sight
  */
 
-/**
- * Reuses what the previous scene has unpacked.
- * @param {import('./data.js').Index} index
- * @param {View} view
- * @param {Scene | null} previous
- * @param {boolean} carriesZoom whether the zoom is a node of the previous tree, to be found in the new one
- * @returns {Promise<Scene>}
- */
-export async function loadScene(index, view, previous, carriesZoom) {
-  const metricId = index.metrics.findIndex(({name}) => name === view.metric);
-  const selection = `${metricId}-${index.threads.indexOf(view.thread) + 1}`;
-  const same = (/** @type {(keyof View)[]} */ ...keys) =>
-    !!previous && keys.every((key) => previous.view[key] === view[key]);
-  const [metric, costs, tree] = await Promise.all([
-    previous && same('metric') ? previous.metric : unpack(`metric-${metricId}`),
-    previous && same('metric', 'thread') ? previous.costs : unpack(`costs-${selection}`),
-    previous && same('metric', 'thread', 'direction')
-      ? previous.tree
-      : unpack(`${view.direction}-${selection}`).then((block) => new Tree(block)),
-  ]);
-  let zoom = view.zoom < tree.size ? view.zoom : 0;
-  if (previous && carriesZoom && tree !== previous.tree) {
-    zoom = same('direction') ? tree.counterpartOf(previous.tree, previous.view.zoom) : 0;
-  }
-  const matches = previous && same('search') ? previous.matches : findMatches(index, view.search);
-  return {view: {...view, zoom}, index, unit: index.metrics[metricId].unit, metric, costs, tree, matches};
+/** @returns {Promise<Report>} */
+export async function loadReport() {
+  /** @type {[import('./data.js').Index, {functions: import('./data.js').FunctionText[]}]} */
+  const [index, {functions}] = await Promise.all([unpack('index'), unpack('functions')]);
+  const timedRuns = await Promise.all(index.sides.map(async ({timeline}, side) =>
+    (timeline === 'kept' ? new Run(await unpack(`timeline-${side}`)) : null)));
+  return {index, functions, timedRuns};
 }
 
 /**
- * @param {import('./data.js').Index} index
- * @param {string} query
+ * @param {Report} report
+ * @param {number} metric
+ * @param {number} subset
+ * @param {import('./view.js').Stretch | null} stretch
  */
-function findMatches(index, query) {
-  const matches = matcher(query);
-  return query === '' ? null : index.functions.map(({name}) => matches(name));
+async function loadSelection({index, timedRuns}, metric, subset, stretch) {
+  const run = stretch && timedRuns[stretch.side];
+  if (stretch && run) {
+    return new Selection(stretchBlock(run, index.metrics, metric, subset, stretch), metric, [1]);
+  }
+  return new Selection(await unpack(`selection-${metric}-${subset}`), metric, index.sides.map(({runs}) => runs));
+}
+
+/**
+ * @param {Report} report
+ * @param {View} view
+ */
+function stretchOf({timedRuns}, view) {
+  const stretch = parseStretch(view.stretch);
+  const run = stretch && timedRuns[stretch.side];
+  return run && run.costsIn(view.metric) ? stretch : null;
+}
+
+/**
+ * @param {Report} report
+ * @param {Selection} selection
+ * @param {string} selected
+ */
+function chosenIn({functions}, {comparison}, selected) {
+  if (/^\d+$/.test(selected) && Number(selected) < functions.length) {
+    return Number(selected);
+  }
+  return selected !== 'none' && comparison && comparison.causes.length ? comparison.causes[0].id : -1;
+}
+
+/**
+ * Reuses what the previous scene has unpacked and worked out.
+ * @param {Report} report
+ * @param {View} view
+ * @param {Scene | null} previous
+ * @returns {Promise<Scene>}
+ */
+export async function loadScene(report, view, previous) {
+  const {index, functions, timedRuns} = report;
+  const metricId = index.metrics.findIndex(({name}) => name === view.metric);
+  const subset = index.subsets.map(spellSubset).indexOf(view.subset) + 1;
+  const stretch = stretchOf(report, view);
+  const kept = (/** @type {(keyof View)[]} */ ...keys) =>
+    (previous && keys.every((key) => previous.view[key] === view[key]) ? previous : null);
+  const selection = kept('metric', 'subset', 'stretch')?.selection ??
+    await loadSelection(report, metricId, subset, stretch);
+  const folds = kept('libraries', 'recursion')?.folds ?? {
+    isLibrary: view.libraries === 'folded' ? functions.map(({is_own: isOwn}) => !isOwn) : null,
+    recursion: view.recursion === 'folded',
+  };
+  const root = kept('metric', 'subset', 'stretch', 'libraries', 'recursion', 'direction')?.root ??
+    (view.direction === 'bottom-up' ? bottomUp : topDown)(selection, folds);
+  const focus = follow(root, view.zoom ? view.zoom.split('.').map(Number) : []);
+  const metric = index.metrics[metricId];
+  return {
+    index, functions, timedRuns, metric, unit: metric.unit, subset, stretch, selection, folds, root, focus,
+    view: {...view, zoom: spellPath(focus), stretch: stretch ? view.stretch : ''},
+    chosen: chosenIn(report, selection, view.selected),
+    matches: kept('search')?.matches ?? findMatches(functions, view.search),
+  };
 }

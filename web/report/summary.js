@@ -1,21 +1,23 @@
-// The answer, at the top of the page: totals, the overall verdict, the causes and the changes of self cost.
+// The answer, at the top of the page: totals, the overall verdict and the causes.
 import {causeList} from './causes.js';
 import {changeDetector, fill, html} from './dom.js';
 import {dotPlot} from './dots.js';
-import {costliestList, findingList} from './findings.js';
+import {glossary} from './glossary.js';
 import {badge} from './phrases.js';
 import {amounts, change, counted, interval, percentChange} from './quantity.js';
+import {describeStretch} from './timeline/stretch.js';
 
 /**
  * @typedef {import('./scene.js').Scene} Scene
+ * @typedef {import('./scene.js').Actions} Actions
  * @typedef {import('./data.js').Comparison} Comparison
  */
 
-/** @param {import('./data.js').Index} index */
-function describeRuns({sides: [base, head], per_run: isMean}) {
-  const isSingle = base.runs === 1 && (!head || head.runs === 1);
-  const runs = `${isSingle ? '' : isMean ? 'mean of ' : 'sum of '}${counted(base.runs, 'run')}`;
-  return head ? `${runs} against ${head.runs}` : runs;
+/** @param {Scene} scene */
+function describeRuns({selection: {runCounts: [base, head]}, metric}) {
+  const isSingle = base === 1 && (!head || head === 1);
+  const runs = `${isSingle ? '' : metric.is_mean ? 'mean of ' : 'sum of '}${counted(base, 'run')}`;
+  return head ? `${runs} against ${head}` : runs;
 }
 
 /** @param {Comparison} comparison */
@@ -28,11 +30,9 @@ function overallBadge({overall: {verdict}, overall_is_tested: isTested}) {
 
 /** @param {Scene} scene */
 function headline(scene) {
-  const {index, unit, view, metric: {comparison, run_totals: runTotals}} = scene;
-  const [{totals}] = index.metrics.filter(({name}) => name === view.metric);
+  const {unit, metric, stretch, selection: {comparison, totals, block}} = scene;
   const figures = html('p', {class: 'figures'}, html('strong', {id: 'totals'}, amounts(totals, unit)));
-  figures.append(html('span', {class: 'faint'}, view.metric + index.per_phrase));
-  const facts = [describeRuns(index), ...(index.threads.length ? ['all threads'] : [])];
+  const facts = [metric.name + (stretch ? '' : metric.per_phrase), describeRuns(scene)];
   if (comparison) {
     const {delta, interval: ends, verdict} = comparison.overall;
     const percent = delta ? percentChange(totals) : '';
@@ -42,25 +42,38 @@ function headline(scene) {
       facts.push(`95% interval ${interval(ends[0], ends[1], unit)}`);
     }
   }
-  const words = html('div', {}, figures, html('p', {class: 'faint'}, facts.join(' · ')));
-  return html('div', {class: 'headline'}, words, dotPlot(scene, runTotals, 'whole runs'));
+  const words = html('div', {}, figures, html('p', {id: 'facts', class: 'faint'}, facts.join(' · ')));
+  return html('div', {class: 'headline'}, words, dotPlot(scene, block.runs.overall, 'runs'));
 }
 
 /**
  * @param {Scene} scene
- * @param {import('./scene.js').Actions} actions
+ * @param {Actions} actions
  */
-function otherMetrics({index, view}, actions) {
-  const buttons = index.metrics.filter(({name}) => name !== view.metric).map(({name, unit, totals}) => {
+function narrowing(scene, actions) {
+  const subset = scene.index.subsets[scene.subset - 1];
+  const parts = [subset && `the ${subset.key} ${subset.value}`, describeStretch(scene)].filter(Boolean);
+  return parts.length > 0 && html('p', {id: 'narrowing'}, `Every figure is for ${parts.join(', in ')}. `,
+    html('button', {class: 'more', click: () => actions.change({subset: '', stretch: ''})}, 'Show everything'));
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Actions} actions
+ */
+function otherMetrics({index, metric, selection}, actions) {
+  const buttons = index.metrics.flatMap(({name, unit}, i) => {
+    const totals = selection.block.totals[i];
     const figure = totals.length === 2 && percentChange(totals);
     const attributes = {title: amounts(totals, unit), click: () => actions.change({metric: name})};
-    return html('button', attributes, html('b', {}, name), ` ${figure || amounts(totals, unit)}`);
+    const isOther = name !== metric.name && !totals.includes(null);
+    return isOther ? [html('button', attributes, html('b', {}, name), ` ${figure || amounts(totals, unit)}`)] : [];
   });
   return buttons.length > 0 && html('p', {class: 'metrics'}, 'Other metrics', ...buttons);
 }
 
 /** @param {Scene} scene */
-function notes({index, metric: {comparison}}) {
+function cautions({index, selection: {comparison}}) {
   const texts = index.warnings.map(({message, file}) => `Warning: ${file ? `${file}: ` : ''}${message}`);
   if (index.figures_are_estimated) {
     texts.push('All figures are estimates: the filters were applied to stacks made up from a call graph.');
@@ -72,32 +85,29 @@ function notes({index, metric: {comparison}}) {
   return texts.map((text) => html('p', {class: 'caution'}, text));
 }
 
-/**
- * @param {Scene} scene
- * @param {Comparison} comparison
- * @param {import('./scene.js').Actions} actions
- */
-function changes(scene, comparison, actions) {
-  const drift = 100 * (comparison.overall.common_factor - 1);
-  const net = `Everything moved together by ${drift > 0 ? '+' : ''}${drift.toFixed(1)}% (the machine, or the whole ` +
-    'program); changes below are net of that.';
-  return [
-    comparison.has_intervals && Math.abs(drift) >= 0.05 && html('p', {id: 'drift', class: 'caption'}, net),
-    causeList(scene, comparison, actions),
-    ...findingList(scene, comparison, actions),
-  ];
+/** @param {Comparison} comparison */
+function driftNote({overall, has_intervals: hasIntervals}) {
+  const drift = 100 * (overall.common_factor - 1);
+  return hasIntervals && Math.abs(drift) >= 0.05 && html('p', {id: 'drift', class: 'caption'},
+    `Everything moved together by ${drift > 0 ? '+' : ''}${drift.toFixed(1)}% (the machine, or the whole program); ` +
+    'changes below are net of that.');
 }
 
-/** @param {import('./scene.js').Actions} actions */
+/** @param {Actions} actions */
 export function summarySection(actions) {
   const element = html('section', {id: 'summary', class: 'card', 'aria-label': 'Summary'});
   const hasChanged = changeDetector();
   /** @param {Scene} scene */
   function show(scene) {
-    const {comparison} = scene.metric;
-    if (hasChanged(scene.metric, comparison || scene.costs)) {
-      const list = comparison ? changes(scene, comparison, actions) : costliestList(scene, actions);
-      fill(element, headline(scene), otherMetrics(scene, actions), ...notes(scene), ...list);
+    const {comparison} = scene.selection;
+    if (hasChanged(scene.selection)) {
+      const hadFocus = element.contains(document.activeElement);
+      const title = html('h1', {tabindex: -1}, document.title);
+      fill(element, title, narrowing(scene, actions), headline(scene), otherMetrics(scene, actions), ...cautions(scene),
+        ...(comparison ? [driftNote(comparison), causeList(scene, comparison, actions), glossary()] : []));
+      if (hadFocus) {
+        title.focus({preventScroll: true});
+      }
     }
   }
   return {element, show};

@@ -1,7 +1,7 @@
 // The table of all functions.
 import {columnsFor} from './columns.js';
 import {changeDetector, fill, fillGradually, html} from './dom.js';
-import {functionLink, placeTag, presenceTag} from './phrases.js';
+import {choosable, nameLine} from './phrases.js';
 import {counted} from './quantity.js';
 
 /**
@@ -23,37 +23,51 @@ function orderOf({view}, columns) {
 }
 
 /**
- * The places in `costs.rows` that match the search, in order.
+ * The functions that match the search, in order.
  * @param {Scene} scene
  * @param {Column[]} columns
  */
-function sortedItems(scene, columns) {
-  const {index, matches, metric: {rank}, costs: {rows: {row: rows}}} = scene;
+function sortedIds(scene, columns) {
+  const {functions, matches, selection} = scene;
   const {key, sign} = orderOf(scene, columns);
-  const items = [...rows.keys()].filter((item) => !matches || matches[rows[item]]);
-  items.sort((a, b) => rank[rows[a]] - rank[rows[b]]);
+  const ids = selection.ids.filter((id) => !matches || matches[id]);
   const column = columns.find((each) => each.key === key);
   if (!column) {
     const {compare} = new Intl.Collator('en');
-    return items.sort((a, b) => sign * compare(index.functions[rows[a]].name, index.functions[rows[b]].name));
+    return ids.sort((a, b) => sign * compare(functions[a].name, functions[b].name));
   }
-  const weights = rows.map((_, item) => column.weight(item)).map((w) => (w === null ? -Number.MAX_VALUE : sign * w));
-  return items.sort((a, b) => weights[b] - weights[a]);
+  const weighed = ids.map((id) => ({id, weight: sign * (column.weight(id) ?? sign * -Number.MAX_VALUE)}));
+  return weighed.sort((a, b) => b.weight - a.weight).map(({id}) => id);
+}
+
+/**
+ * The sorted column never gives way. In the narrowest table it takes the place of the usual figure.
+ * @param {Scene} scene
+ * @param {Column[]} columns
+ * @returns {Column[]}
+ */
+function withSortedFirst(scene, columns) {
+  const {key} = orderOf(scene, columns);
+  const takesPlace = columns.some((column) => column.key === key && column.priority !== 'first');
+  return columns.map((column) => {
+    const givesWay = takesPlace && column.priority === 'first' && column.key !== 'verdict';
+    return {...column, priority: column.key === key ? 'first' : givesWay ? 'second' : column.priority};
+  });
 }
 
 /**
  * @param {Scene} scene
  * @param {Column[]} columns
- * @param {Actions} actions
+ * @param {(sort: string) => void} sortBy
  */
-function headRow(scene, columns, actions) {
+function headRow(scene, columns, sortBy) {
   const order = orderOf(scene, columns);
-  const all = [{key: 'name', title: scene.index.noun, isMinor: false}, ...columns];
-  return html('tr', {}, ...all.map(({key, title, isMinor}) => {
+  const all = [{key: 'name', title: scene.index.noun, priority: 'first'}, ...columns];
+  return html('tr', {}, ...all.map(({key, title, priority}) => {
     const isSorted = key === order.key;
     const direction = (key === 'name') === order.sign > 0 ? 'ascending' : 'descending';
-    const click = () => actions.change({sort: isSorted && order.sign > 0 ? `-${key}` : key});
-    const attributes = {class: isMinor ? `${key} minor` : key, scope: 'col', 'aria-sort': isSorted && direction};
+    const click = () => sortBy(isSorted && order.sign > 0 ? `-${key}` : key);
+    const attributes = {class: `${key} ${priority}`, scope: 'col', 'aria-sort': isSorted && direction};
     return html('th', attributes, html('button', {value: key, click}, title));
   }));
 }
@@ -62,15 +76,12 @@ function headRow(scene, columns, actions) {
  * @param {Scene} scene
  * @param {Column[]} columns
  * @param {Actions} actions
- * @param {number} item
+ * @param {number} id
  */
-function bodyRow(scene, columns, actions, item) {
-  const row = scene.costs.rows.row[item];
-  const place = placeTag(scene, row);
-  const click = (/** @type {Event} */ event) => event.target instanceof HTMLButtonElement || actions.inspect(row);
-  return html('tr', {'data-row': row, click},
-    html('td', {class: 'name'}, html('div', {}, functionLink(scene, actions, row), presenceTag(scene, row), place)),
-    ...columns.map(({key, isMinor, cell}) => html('td', {class: isMinor ? `${key} minor` : key}, cell(item))));
+function bodyRow(scene, columns, actions, id) {
+  return html('tr', choosable(actions, id),
+    html('td', {class: 'name'}, nameLine(scene, actions, id)),
+    ...columns.map(({key, priority, cell}) => html('td', {class: `${key} ${priority}`}, cell(id))));
 }
 
 /** @param {KeyboardEvent} event */
@@ -85,41 +96,38 @@ function moveFocus(event) {
 
 /** @param {Actions} actions */
 export function tableSection(actions) {
+  const sortBy = (/** @type {string} */ sort) => actions.change({sort});
   const head = html('thead', {});
   const body = html('tbody', {keydown: moveFocus});
   const heading = html('h2', {});
   const footer = html('div', {});
-  const scroller = html('div', {class: 'scroller'}, html('table', {}, head, body));
-  const element = html('section', {id: 'functions', class: 'card'}, heading, scroller, footer);
+  // Columns that gave way have no heading to click.
+  const sortMenu = html('select', {id: 'sort', change: (event) => sortBy(event.target.value)});
+  const element = html('section', {id: 'table', class: 'card', 'aria-label': 'All functions'},
+    html('div', {class: 'top'}, heading, html('label', {}, 'Sort by', sortMenu)),
+    html('table', {}, head, body), footer);
   const hasChanged = changeDetector();
-  let selected = -1;
-
-  /** @param {HTMLTableRowElement} line */
-  function mark(line) {
-    line.classList.toggle('selected', Number(line.dataset.row) === selected);
-    return line;
-  }
-
-  /** @param {Scene} scene */
-  function rebuild(scene) {
-    const columns = columnsFor(scene);
-    const items = sortedItems(scene, columns);
-    const hadFocus = head.contains(document.activeElement);
-    fill(heading, counted(items.length, scene.index.noun), scene.matches && ` matching “${scene.view.search}”`);
-    fill(head, headRow(scene, columns, actions));
-    fill(footer, fillGradually(body, items, FIRST_SHOWN, (item) => mark(bodyRow(scene, columns, actions, item))));
-    if (hadFocus) {
-      /** @type {HTMLElement} */ (head.querySelector('[aria-sort] button')).focus();
-    }
-  }
 
   /** @param {Scene} scene */
   function show(scene) {
-    selected = scene.view.selected;
-    if (hasChanged(scene.costs, scene.matches, scene.view.sort)) {
-      rebuild(scene);
+    if (!hasChanged(scene.selection, scene.matches, scene.view.sort)) {
+      return;
     }
-    [...body.rows].forEach(mark);
+    const columns = withSortedFirst(scene, columnsFor(scene));
+    const ids = sortedIds(scene, columns);
+    const hadFocus = head.contains(document.activeElement);
+    const isNet = (scene.selection.comparison?.drift ?? 1) !== 1;
+    // A page that shrank while the reader types would scroll.
+    element.style.minHeight = scene.matches ? `${element.offsetHeight}px` : '';
+    fill(heading, counted(ids.length, scene.index.noun), scene.matches && ` matching “${scene.view.search}”`,
+      isNet && html('span', {class: 'caption'}, ' with net changes'));
+    fill(sortMenu, ...[...columns, {key: 'name', title: 'name'}].map(({key, title}) =>
+      html('option', {value: key, selected: key === orderOf(scene, columns).key}, title)));
+    fill(head, headRow(scene, columns, sortBy));
+    fill(footer, fillGradually(body, ids, FIRST_SHOWN, (id) => bodyRow(scene, columns, actions, id)));
+    if (hadFocus) {
+      /** @type {HTMLElement} */ (head.querySelector('[aria-sort] button')).focus();
+    }
   }
   return {element, show};
 }

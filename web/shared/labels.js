@@ -1,8 +1,9 @@
-// Labels of boxes, in an 11px monospace font. src/output/svg/boxes.c follows the same rules.
+// Labels of boxes, in an 11px monospace font. src/output/svg/canvas.c follows the same rules.
 
 export const LABEL_INSET = 4;
 const COLUMN_WIDTH = 6.7;
 const FEWEST_COLUMNS = 3;
+const FEWEST_TAGGED_COLUMNS = 6;
 
 /** East Asian scripts and emoji take two columns. */
 const WIDE = /[\u1100-\u115f\u2e80-\ud7a3\uf900-\ufaff\uff00-\uff60\u{1f300}-\u{3ffff}]/u;
@@ -40,17 +41,19 @@ export function hasRoomForLabel(width) {
 }
 
 /**
- * As much of the name as fits, and the figure if that fits too.
- * @param {string} name
- * @param {string} figure
+ * As much of the name as fits beside the tag, and the figure if that fits too.
+ * @param {{name: string, tag: string, figure: string}} label
  * @param {number} width of a box that has room for a label
  */
-export function fitLabel(name, figure, width) {
-  const columns = Math.floor((width - 2 * LABEL_INSET) / COLUMN_WIDTH);
+export function fitLabel({name, tag, figure}, width) {
+  const room = Math.floor((width - 2 * LABEL_INSET) / COLUMN_WIDTH);
+  const isTagged = tag !== '' && room >= tag.length + 1 + FEWEST_TAGGED_COLUMNS;
+  const columns = room - (isTagged ? tag.length + 1 : 0);
   const shown = firstColumns(name, columns).left < 0 ? unqualified(name) : name;
   const {left} = firstColumns(shown, columns);
   return {
     name: left < 0 ? `${firstColumns(shown, columns - 1).text}…` : shown,
+    tag: isTagged ? tag : '',
     figure: figure.length < left ? figure : '',
   };
 }

@@ -5,7 +5,11 @@ const XHTML = 'http://www.w3.org/1999/xhtml';
 
 /**
  * @param {number} y
- * @param {{search: (query: string) => string, reset: () => void, hint: string}} actions `search` says what it found
+ * @param {object} actions
+ * @param {(query: string) => string} actions.search says what it found
+ * @param {() => void} [actions.submit] for Enter in the field
+ * @param {() => void} actions.reset
+ * @param {string} actions.hint
  */
 export function addControls(y, actions) {
   const picture = document.documentElement;
@@ -39,6 +43,8 @@ export function addControls(y, actions) {
       field.focus();
     } else if (event.key === 'Escape' && event.target !== field) {
       actions.reset();
+    } else if (event.key === 'Enter' && event.target === field && actions.submit) {
+      actions.submit();
     }
   });
   // Links to flamegraph.pl's pictures carry a search in the same way.

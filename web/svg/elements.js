@@ -55,9 +55,14 @@ export function place(box, x, width) {
     box.rect.nextSibling.remove();
   }
   if (hasRoomForLabel(width)) {
-    const label = fitLabel(box.name, String(box.group.getAttribute('data-figure')), width);
+    const [tag, figure] = ['data-tag', 'data-figure'].map((name) => box.group.getAttribute(name) || '');
+    const label = fitLabel({name: box.name, tag, figure}, width);
     const text = append(box.group, 'text', {x: x + LABEL_INSET, y: Number(box.rect.getAttribute('y')) + 12.5});
     text.textContent = label.name;
+    if (label.tag) {
+      text.append(' ');
+      append(text, 'tspan', {class: 'tag'}).textContent = label.tag;
+    }
     if (label.figure) {
       text.append(' ');
       append(text, 'tspan', {}).textContent = label.figure;

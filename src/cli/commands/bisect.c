@@ -193,7 +193,8 @@ const struct pd_command pd_command_bisect = {
     .examples = "profdiff bisect v1.0..HEAD --build make './bench input'\n"
                 "profdiff bisect v1.0..HEAD --build make --profiler callgrind --function parse './bench input'\n"
                 "profdiff bisect v1.0..HEAD --keep runs 'python3 bench.py'\n",
-    .options = {OPTIONS, pd_recording_options, pd_gate_options, pd_cause_options, pd_view_options, pd_work_options,
-                pd_style_options, pd_destination_options, pd_reading_options, pd_store_writing_options},
+    .options = {OPTIONS, pd_page_options, pd_recording_options, pd_gate_options, pd_cause_options, pd_view_options,
+                pd_work_options, pd_style_options, pd_destination_options, pd_reading_options,
+                pd_store_writing_options},
     .run = run,
 };

@@ -17,6 +17,8 @@ static const struct pd_option OPTIONS[] = {
      PD_CHOICE(flame.view)},
     {"minwidth", 0, "PIXELS", "Leave out narrower boxes; also a percentage of the width, such as 0.5% (default: 0.1)",
      PD_BIND(PIXELS_TYPE, flame.least_box_width, struct pd_typed_amount)},
+    {"depth", 0, "N", "Show N levels until a zoom leads deeper (default: what fits two screens); 0 for all",
+     PD_COUNT(flame.depth, 0, UINT_MAX), PD_GIVEN(flame.has_depth)},
     {"inverted", 0, NULL, "Put the root at the top, as in an icicle graph", PD_FLAG(flame.is_inverted)},
     {"reverse", 'r', NULL, "Start from the functions that have self cost, and go up through their callers",
      PD_FLAG(tree.is_reversed)},
@@ -39,6 +41,9 @@ static enum pd_status draw(const struct pd_settings *settings, const struct pd_s
                                      .width = settings->flame.width,
                                      .least_box_width = least.value * (least.is_share ? settings->flame.width : 1),
                                      .is_inverted = settings->flame.is_inverted};
+    if (settings->flame.has_depth) {
+        options.most_rows = settings->flame.depth ? settings->flame.depth + 1.0 : INFINITY;
+    }
     struct pd_comparison *comparison =
         study->side_count == 2 ? pd_compare(pd_study_chosen(study), pd_comparison_options_of(settings)) : NULL;
     struct pd_flames flames = pd_flames_build(pd_study_chosen(study), comparison, settings->tree.is_reversed,

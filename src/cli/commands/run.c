@@ -61,6 +61,9 @@ static bool check_dependent_options(const struct pd_settings *settings, struct p
     if (settings->run.build && !settings->run.range) {
         return pd_fail(error, "--build goes with --git");
     }
+    if (settings->output.omits_source && !settings->run.report) {
+        return pd_fail(error, "--no-source goes with --report");
+    }
     if (settings->run.is_uncommitted && !settings->run.range) {
         return pd_fail(error, "--uncommitted goes with --git; --git HEAD compares your edits with the last commit");
     }
@@ -179,7 +182,7 @@ static enum pd_status compare_sides(struct run_state *state, struct pd_error *er
                                    : pd_format("%s -> %s", command_of(state->commands, PD_BASE), head);
     titled.output.title = title;
     struct pd_reading_rules rules = {
-        .wants_lines = titled.run.report != NULL, .earlier_warnings = &state->warnings, .source = PD_OPTIONAL_SOURCE};
+        .wants_page = titled.run.report != NULL, .earlier_warnings = &state->warnings, .source = PD_OPTIONAL_SOURCE};
     enum pd_status status = pd_with_recorded_study(&titled, &state->recorder, rules, show, error);
     free(title);
     return status;
@@ -232,8 +235,8 @@ const struct pd_command pd_command_run = {
                 "profdiff run --git HEAD --uncommitted --build make './bench input'\n"
                 "profdiff run --runs auto --threshold 1% --max-time 5min ./old ./new\n"
                 "profdiff run --check --profiler callgrind --runs 1 --report diff.html ./old ./new\n",
-    .options = {OPTIONS, pd_recording_options, pd_gate_options, pd_row_options, pd_cause_options, pd_view_options,
-                pd_part_options, pd_work_options, pd_side_work_options, pd_style_options, pd_destination_options,
-                pd_recorded_source_options, pd_reading_options, pd_store_writing_options},
+    .options = {OPTIONS, pd_page_options, pd_recording_options, pd_gate_options, pd_row_options, pd_cause_options,
+                pd_view_options, pd_part_options, pd_work_options, pd_side_work_options, pd_style_options,
+                pd_destination_options, pd_recorded_source_options, pd_reading_options, pd_store_writing_options},
     .run = run,
 };

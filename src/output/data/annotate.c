@@ -24,27 +24,26 @@ static void write_line(struct pd_fields *fields, const struct pd_study *study, c
     pd_fields_close_row(fields);
 }
 
-static void write_file(struct pd_fields *fields, const struct pd_study *study, const struct pd_annotated_file *file) {
-    if (pd_fields_are_json(fields)) {
-        pd_fields_open_row(fields);
-        pd_fields_text(fields, "file", pd_annotated_name(file));
-        if (study->side_count == 2) {
-            pd_fields_optional_text(fields, "base_file", pd_annotated_path(file, PD_BASE));
-        }
-        pd_fields_open_list(fields, "functions");
-        PD_EACH (row, file->rows) {
-            pd_fields_text(fields, NULL, pd_row_text(study, *row).name);
-        }
-        pd_fields_close_list(fields);
-        pd_fields_open_list(fields, "lines");
-    }
+static void write_lines(struct pd_fields *fields, const struct pd_study *study, const struct pd_annotated_file *file) {
     PD_EACH (line, file->lines) {
         write_line(fields, study, file, line);
     }
-    if (pd_fields_are_json(fields)) {
-        pd_fields_close_list(fields);
-        pd_fields_close_row(fields);
+}
+
+void pd_document_annotated_file(struct pd_fields *fields, const struct pd_study *study,
+                                const struct pd_annotated_file *file) {
+    pd_fields_text(fields, "file", pd_annotated_name(file));
+    if (study->side_count == 2) {
+        pd_fields_optional_text(fields, "base_file", pd_annotated_path(file, PD_BASE));
     }
+    pd_fields_open_list(fields, "functions");
+    PD_EACH (row, file->rows) {
+        pd_fields_text(fields, NULL, pd_row_text(study, *row).name);
+    }
+    pd_fields_close_list(fields);
+    pd_fields_open_list(fields, "lines");
+    write_lines(fields, study, file);
+    pd_fields_close_list(fields);
 }
 
 void pd_write_annotation_data(const struct pd_listing *listing, const struct pd_listed_source *listed) {
@@ -54,7 +53,13 @@ void pd_write_annotation_data(const struct pd_listing *listing, const struct pd_
     }
     pd_document_start_rows(&fields, "files");
     PD_EACH (file, listed->files) {
-        write_file(&fields, listed->study, file);
+        if (pd_fields_are_json(&fields)) {
+            pd_fields_open_row(&fields);
+            pd_document_annotated_file(&fields, listed->study, file);
+            pd_fields_close_row(&fields);
+        } else {
+            write_lines(&fields, listed->study, file);
+        }
     }
     pd_document_finish(&fields);
 }

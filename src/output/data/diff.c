@@ -10,20 +10,24 @@ double pd_rounded(double value) {
     return value == floor(value) || !isnormal(unit) ? value : pd_tidy(round(value / unit) * unit);
 }
 
-void pd_document_interval(struct pd_fields *fields, struct pd_test test) {
+static void write_interval(struct pd_fields *fields, const char *name, struct pd_test test) {
     double low = test.margin == 0 ? test.estimate : pd_rounded(test.estimate - test.margin);
     double high = test.margin == 0 ? test.estimate : pd_rounded(test.estimate + test.margin);
     if (!pd_fields_are_json(fields)) {
         pd_fields_number(fields, "interval_low", low);
         pd_fields_number(fields, "interval_high", high);
     } else if (isnan(low)) {
-        pd_fields_string(fields, "interval", NULL);
+        pd_fields_string(fields, name, NULL);
     } else {
-        pd_fields_open_list(fields, "interval");
+        pd_fields_open_list(fields, name);
         pd_fields_number(fields, NULL, low);
         pd_fields_number(fields, NULL, high);
         pd_fields_close_list(fields);
     }
+}
+
+void pd_document_interval(struct pd_fields *fields, struct pd_test test) {
+    write_interval(fields, "interval", test);
 }
 
 void pd_document_overall(struct pd_fields *fields, const char *name, const struct pd_comparison *comparison,
@@ -133,6 +137,11 @@ static void write_record(struct pd_fields *fields, const struct pd_comparison *c
     pd_fields_string(fields, "total_verdict", pd_verdict_name(record->results[PD_TOTAL].verdict));
     pd_fields_number(fields, "estimate", self.margin == 0 ? self.estimate : pd_rounded(self.estimate));
     pd_document_interval(fields, self);
+    if (pd_fields_are_json(fields)) {
+        struct pd_test total = record->results[PD_TOTAL];
+        pd_fields_number(fields, "total_estimate", total.margin == 0 ? total.estimate : pd_rounded(total.estimate));
+        write_interval(fields, "total_interval", total);
+    }
     const struct pd_explanation *explanation = &record->explanation;
     write_through(fields, naming, explanation);
     write_references(fields, naming, "path", explanation->rows, PD_NONE, " > ");
@@ -276,7 +285,7 @@ void pd_document_cause(struct pd_fields *fields, const struct pd_comparison *com
     pd_grid_release(&words);
 }
 
-void pd_document_causes(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids) {
+static void write_causes(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids) {
     pd_fields_open_list(fields, "causes");
     PD_EACH (cause, findings->comparison->causes.all) {
         pd_fields_open_row(fields);
@@ -357,7 +366,7 @@ void pd_document_findings(struct pd_fields *fields, const struct pd_listing *lis
         if (findings->has_gate) {
             pd_document_gate(fields, findings, findings->ranking.ranks);
         }
-        pd_document_causes(fields, findings, findings->ranking.ranks);
+        write_causes(fields, findings, findings->ranking.ranks);
     } else {
         write_row(fields, findings->comparison, &naming, (struct record){.renamed = PD_NONE});
     }

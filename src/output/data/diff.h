@@ -24,9 +24,6 @@ void pd_document_cause(struct pd_fields *fields, const struct pd_comparison *com
 /* The object `gate`. */
 void pd_document_gate(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids);
 
-/* The list `causes`. `ids` is by row. */
-void pd_document_causes(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids);
-
 /* All of a comparison that follows pd_document_start. It finishes the document. */
 void pd_document_findings(struct pd_fields *fields, const struct pd_listing *listing,
                           const struct pd_findings *findings);

@@ -32,4 +32,8 @@ void pd_document_edit(struct pd_fields *fields, const char *name, enum pd_edit e
 void pd_document_figures(struct pd_fields *fields, const struct pd_study *study, const struct pd_figures *figures,
                          bool with_calls);
 
+/* In JSON: `file`, for two sides `base_file`, and the lists `functions` and `lines`. */
+void pd_document_annotated_file(struct pd_fields *fields, const struct pd_study *study,
+                                const struct pd_annotated_file *file);
+
 #endif

@@ -1,7 +1,10 @@
 #include "output/page/blocks.h"
 
 #include <isa-l/igzip_lib.h>
+#include <math.h>
 #include <stdarg.h>
+
+#include "base/escape.h"
 
 enum { CHUNK_BYTES = 1 << 20 };
 
@@ -94,4 +97,19 @@ void pd_block_column(struct pd_fields *fields, const char *name, const double *f
         pd_fields_number(fields, NULL, item_at(first, i, stride));
     }
     pd_fields_close_list(fields);
+}
+
+void pd_block_ids(struct pd_fields *fields, const char *name, pd_ids list, const pd_id *ids) {
+    pd_fields_open_list(fields, name);
+    PD_EACH (id, list) {
+        pd_fields_number(fields, NULL, *id == PD_NONE ? -1.0 : ids ? ids[*id] : *id);
+    }
+    pd_fields_close_list(fields);
+}
+
+void pd_block_text(struct pd_fields *fields, const char *name, struct pd_text text) {
+    pd_buffer spelled = {0};
+    pd_escape_for_terminal(&spelled, text);
+    pd_fields_text(fields, name, pd_buffer_text(&spelled));
+    PD_RELEASE(spelled);
 }

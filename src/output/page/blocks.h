@@ -1,12 +1,11 @@
 /* The page's data comes in blocks: JSON objects, gzipped and in base64, each in an element of its own, so that the page
- * unpacks only what it shows. Long lists are columns, and functions are known by their row.
+ * unpacks only what it shows. Long lists are columns.
  * web/report/data.js declares the fields. */
 #ifndef PD_BLOCKS_H
 #define PD_BLOCKS_H
 
+#include "base/array.h"
 #include "base/fields.h"
-#include "compare/findings.h"
-#include "compare/flames.h"
 
 struct pd_block {
     struct pd_fields fields;
@@ -21,14 +20,10 @@ PD_PRINTF(3) void pd_block_write(struct pd_block *block, FILE *out, const char *
 /* A list of `count` numbers, `stride` bytes apart; null if none of them is known. */
 void pd_block_column(struct pd_fields *fields, const char *name, const double *first, size_t count, size_t stride);
 
-/* What holds for a metric over all threads. `findings` is NULL for a lone side. */
-void pd_describe_metric(struct pd_fields *fields, struct pd_selection selection, const struct pd_findings *findings,
-                        const struct pd_ranking *ranking);
+/* The same for ids, each replaced by its entry in `ids` unless that is NULL. PD_NONE is -1. */
+void pd_block_ids(struct pd_fields *fields, const char *name, pd_ids list, const pd_id *ids);
 
-/* The figures of rows, edges and lines. */
-void pd_describe_costs(struct pd_fields *fields, struct pd_selection selection);
-
-/* No more than `budget` boxes. */
-void pd_describe_flames(struct pd_fields *fields, const struct pd_flames *flames, size_t budget);
+/* Text from a profile, with control characters spelled out as in a terminal. */
+void pd_block_text(struct pd_fields *fields, const char *name, struct pd_text text);
 
 #endif

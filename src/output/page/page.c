@@ -1,14 +1,25 @@
 #include "output/page/page.h"
 
-#include "base/escape.h"
 #include "output/data/document.h"
-#include "output/page/blocks.h"
 #include "output/page/frame.h"
+#include "output/page/functions.h"
+#include "output/page/selection.h"
+#include "output/page/timeline.h"
 #include "output/svg/palette.h"
 #include "output/text/phrases.h"
 
-/* The graph that the page opens with is all but never pruned. The others share a budget. */
-enum { FIRST_GRAPH_BOXES = 1000000, OTHER_GRAPHS_BOXES = 400000, FEWEST_BOXES = 20000, MOST_THREADS = 16 };
+/* The selection that the page opens with has this budget to itself. The others share as much again. */
+static const struct pd_page_budget WHOLE_BUDGET = {.boxes = 1000000, .run_values = 500000, .annotated_rows = 1500};
+enum { MOST_SHARES = 50, MOST_OCCURRENCES = 250000 };
+
+struct page {
+    FILE *out;
+    const struct pd_study *study;
+    const struct pd_page_options *options;
+    struct pd_subsets subsets;
+    struct pd_page_functions functions;
+    size_t occurrences[2]; /* of each side's timed run */
+};
 
 static void write_colors(FILE *out, bool is_dark) {
     fputs(is_dark ? ":root[data-theme=dark] {" : ":root {", out);
@@ -18,116 +29,142 @@ static void write_colors(FILE *out, bool is_dark) {
     fputs(" }\n", out);
 }
 
-static void write_opening(FILE *out, const char *title) {
-    pd_write_page_head(out, title, PD_REPORT_STYLE);
-    write_colors(out, false);
-    write_colors(out, true);
-    pd_write_page_opening(out, "'profdiff flame' draws a picture that does not.");
+static struct pd_page_budget budget_for(const struct page *page, size_t subset, size_t metric) {
+    size_t others = page->study->metrics.count * (page->subsets.offered.count + 1) - 1;
+    size_t shares = !subset && metric == page->study->chosen ? 1 : others < MOST_SHARES ? others : MOST_SHARES;
+    shares = shares ? shares : 1;
+    return (struct pd_page_budget){WHOLE_BUDGET.boxes / shares, WHOLE_BUDGET.run_values / shares,
+                                   WHOLE_BUDGET.annotated_rows / shares};
 }
 
-/* Control characters are spelled out, as in a terminal. */
-static void write_visibly(struct pd_fields *fields, const char *name, struct pd_text text) {
-    pd_buffer spelled = {0};
-    pd_escape_for_terminal(&spelled, text);
-    pd_fields_text(fields, name, pd_buffer_text(&spelled));
-    PD_RELEASE(spelled);
+static void write_selection(const struct page *page, const struct pd_shown_selection *shown, size_t subset) {
+    struct pd_block block;
+    struct pd_fields *fields = pd_block_start(&block);
+    pd_describe_figures(fields, shown);
+    if (shown->findings) {
+        pd_describe_comparison(fields, shown);
+    }
+    /* In this order, the tree is freed before the lines are listed. */
+    pd_describe_tree(fields, shown);
+    pd_describe_lines(fields, shown);
+    pd_block_write(&block, page->out, "selection-%zu-%zu", shown->selection.metric, subset);
 }
 
-static void write_functions(struct pd_fields *fields, const struct pd_study *study) {
-    pd_fields_open_list(fields, "functions");
-    for (pd_id row = 0; row < study->rows.count; row++) {
-        struct pd_function_text function = pd_row_text(study, row);
+static void add_selection(const struct page *page, struct pd_selection selection, size_t subset, const pd_id *ids) {
+    struct pd_shown_selection shown = {selection, .ids = ids, .budget = budget_for(page, subset, selection.metric),
+                                       .omits_source = page->options->omits_source};
+    if (selection.study->side_count == 2) {
+        struct pd_comparison_options options = page->options->comparing;
+        options.has_threshold &= options.is_share || selection.metric == page->study->chosen;
+        struct pd_comparison *comparison = pd_compare(selection, options);
+        struct pd_findings findings = pd_find(comparison, (struct pd_findings_plan){PD_FOR_PEOPLE, .ranks_all = true});
+        shown.findings = &findings;
+        shown.ranked = findings.ranking.rows;
+        write_selection(page, &shown, subset);
+        pd_findings_release(&findings);
+        pd_comparison_free(comparison);
+    } else {
+        struct pd_ranking ranking =
+            pd_rank_by_figures(selection.study, pd_row_figures(selection), PD_SORT_SELF, SIZE_MAX);
+        shown.ranked = ranking.rows;
+        write_selection(page, &shown, subset);
+        pd_ranking_release(&ranking);
+    }
+    pd_selection_forget(selection);
+}
+
+/* `subset` counts from 1; 0 is all samples. */
+static void add_metrics(struct page *page, const struct pd_study *study, size_t subset) {
+    pd_id *ids = pd_page_function_ids(&page->functions, study, PD_BASE, page->options->comparing.own);
+    for (size_t metric = 0; metric < study->metrics.count; metric++) {
+        add_selection(page, (struct pd_selection){study, metric}, subset, ids);
+    }
+    free(ids);
+}
+
+static void add_timeline(struct page *page, size_t side) {
+    struct pd_study run = {0};
+    page->occurrences[side] = pd_study_timed_run(&run, page->study, side) ? run.sides[0].sum->occurrences.count : 0;
+    if (page->occurrences[side] && page->occurrences[side] <= MOST_OCCURRENCES) {
+        pd_id *ids = pd_page_function_ids(&page->functions, &run, side, page->options->comparing.own);
+        struct pd_block block;
+        pd_describe_timed_run(pd_block_start(&block), &run, ids, &page->subsets);
+        pd_block_write(&block, page->out, "timeline-%zu", side);
+        free(ids);
+    }
+    pd_study_release(&run);
+}
+
+static void write_choices(struct pd_fields *fields, const struct page *page) {
+    pd_fields_number(fields, "chosen", (double)page->study->chosen);
+    pd_fields_open_list(fields, "metrics");
+    PD_EACH (metric, page->study->metrics) {
         pd_fields_open(fields, NULL);
-        write_visibly(fields, "name", function.name);
-        write_visibly(fields, "file", function.file);
-        write_visibly(fields, "module", function.module);
-        pd_fields_number(fields, "line", function.line);
-        pd_fields_string(fields, "presence", study->side_count == 2 ? pd_row_presence(study, row) : "both");
+        pd_block_text(fields, "name", pd_text_of(metric->name));
+        pd_fields_string(fields, "unit", pd_unit_name(metric->unit));
+        pd_fields_bool(fields, "is_mean", page->study->query.per_run || metric->is_peak);
+        pd_fields_string(fields, "per_phrase",
+                         pd_metric_per_phrase(page->study, (size_t)(metric - page->study->metrics.items)));
         pd_fields_close(fields);
     }
     pd_fields_close_list(fields);
+    pd_fields_open_list(fields, "subsets");
+    PD_EACH (subset, page->subsets.offered) {
+        pd_fields_open(fields, NULL);
+        pd_block_text(fields, "key", subset->key);
+        pd_block_text(fields, "value", subset->value);
+        pd_fields_close(fields);
+    }
+    pd_fields_close_list(fields);
+    pd_fields_number(fields, "subsets_left_out", (double)page->subsets.left_out);
 }
 
-static void write_index(const struct pd_page *page) {
+static void write_index(const struct page *page) {
     const struct pd_study *study = page->study;
     struct pd_block block;
     struct pd_fields *fields = pd_block_start(&block);
     pd_fields_string(fields, "version", PD_VERSION);
     pd_fields_string(fields, "noun", pd_row_noun(study));
-    pd_fields_bool(fields, "per_run", study->query.per_run);
-    pd_fields_string(fields, "per_phrase", pd_per_phrase(study));
     pd_fields_bool(fields, "splits_evenly", study->query.split == PD_SPLIT_EQUAL);
     pd_fields_bool(fields, "figures_are_estimated", pd_study_is_estimated(study));
-    pd_fields_number(fields, "chosen", (double)study->chosen);
-    pd_fields_open_list(fields, "metrics");
-    for (size_t metric = 0; metric < study->metrics.count; metric++) {
-        pd_fields_open(fields, NULL);
-        write_visibly(fields, "name", pd_text_of(study->metrics.items[metric].name));
-        pd_fields_string(fields, "unit", pd_unit_name(study->metrics.items[metric].unit));
-        pd_fields_open_list(fields, "totals");
-        for (size_t side = 0; side < study->side_count; side++) {
-            pd_fields_number(fields, NULL, pd_overall_figure((struct pd_selection){study, metric}, side));
-        }
-        pd_fields_close_list(fields);
-        pd_fields_close(fields);
-    }
-    pd_fields_close_list(fields);
+    pd_fields_bool(fields, "omits_source", page->options->omits_source);
+    write_choices(fields, page);
     pd_fields_open_list(fields, "sides");
     for (size_t side = 0; side < study->side_count; side++) {
+        size_t occurrences = page->occurrences[side];
         pd_fields_open(fields, NULL);
         pd_fields_string(fields, "format", study->sides[side].sum->format);
         pd_fields_number(fields, "runs", (double)study->sides[side].runs);
+        pd_fields_string(fields, "timeline",
+                         !occurrences                     ? "none"
+                         : occurrences > MOST_OCCURRENCES ? "too-long"
+                                                          : "kept");
         pd_fields_close(fields);
     }
     pd_fields_close_list(fields);
-    pd_fields_open_list(fields, "threads");
-    PD_EACH (thread, page->threads) {
-        write_visibly(fields, NULL, thread->label);
-    }
-    pd_fields_close_list(fields);
-    pd_fields_number(fields, "threads_left_out", (double)page->threads_left_out);
     pd_document_warnings(fields, &study->warnings);
-    write_functions(fields, study);
     pd_block_write(&block, page->out, "index");
 }
 
-struct pd_page pd_page_start(FILE *out, const struct pd_study *study, pd_thread_costs threads, const char *title) {
-    struct pd_page page = {out, study, threads, threads.count > MOST_THREADS ? threads.count - MOST_THREADS : 0};
-    page.threads.count = threads.count == 1 ? 0 : threads.count - page.threads_left_out;
-    write_opening(out, title);
+void pd_write_page(FILE *out, const struct pd_study *study, const struct pd_page_options *options) {
+    struct page page = {out, study, options, pd_study_subsets(study)};
+    pd_write_page_head(out, options->title, PD_REPORT_STYLE);
+    write_colors(out, false);
+    write_colors(out, true);
+    pd_write_page_opening(out, "'profdiff flame' draws a picture that does not.");
+    pd_page_functions_start(&page.functions);
+    add_metrics(&page, study, 0);
+    for (size_t i = 0; i < page.subsets.offered.count; i++) {
+        struct pd_study narrowed = {0};
+        pd_study_subset(&narrowed, study, page.subsets.offered.items[i]);
+        add_metrics(&page, &narrowed, i + 1);
+        pd_study_release(&narrowed);
+    }
+    for (size_t side = 0; side < study->side_count; side++) {
+        add_timeline(&page, side);
+    }
+    pd_page_functions_write(&page.functions, out);
     write_index(&page);
-    return page;
-}
-
-void pd_page_add_metric(const struct pd_page *page, size_t metric, const struct pd_findings *findings,
-                        const struct pd_ranking *ranking) {
-    struct pd_block block;
-    pd_describe_metric(pd_block_start(&block), pd_page_selection(page, metric, 0), findings, ranking);
-    pd_block_write(&block, page->out, "metric-%zu", metric);
-}
-
-struct pd_selection pd_page_selection(const struct pd_page *page, size_t metric, size_t thread) {
-    return (struct pd_selection){page->study, metric, thread ? page->threads.items[thread - 1].label : pd_text_of("")};
-}
-
-void pd_page_add_costs(const struct pd_page *page, size_t metric, size_t thread) {
-    struct pd_block block;
-    pd_describe_costs(pd_block_start(&block), pd_page_selection(page, metric, thread));
-    pd_block_write(&block, page->out, "costs-%zu-%zu", metric, thread);
-}
-
-void pd_page_add_graph(const struct pd_page *page, size_t metric, size_t thread, const struct pd_flames *flames) {
-    size_t share = OTHER_GRAPHS_BOXES / page->study->metrics.count / (page->threads.count + 1);
-    bool is_first = metric == page->study->chosen && !thread && !flames->is_reversed;
-    struct pd_block block;
-    pd_describe_flames(pd_block_start(&block), flames,
-                       is_first               ? FIRST_GRAPH_BOXES
-                       : share > FEWEST_BOXES ? share
-                                              : FEWEST_BOXES);
-    pd_block_write(&block, page->out, "%s-%zu-%zu", flames->is_reversed ? "bottom-up" : "top-down", metric, thread);
-}
-
-void pd_page_finish(struct pd_page *page) {
-    pd_write_page_ending(page->out, PD_REPORT_SCRIPT);
-    PD_RELEASE(page->threads);
+    pd_write_page_ending(out, PD_REPORT_SCRIPT);
+    PD_RELEASE(page.subsets.offered);
 }

@@ -11,7 +11,7 @@ static const double PLAIN_CHARACTER = 6.9;
 
 /* As in web/shared/labels.js, which labels the boxes anew after a zoom. */
 static const double COLUMN_WIDTH = 6.7;
-enum { LABEL_INSET = 4, FEWEST_COLUMNS = 3, FEWEST_PACKAGE_DOTS = 3 };
+enum { LABEL_INSET = 4, FEWEST_COLUMNS = 3, FEWEST_TAGGED_COLUMNS = 6, FEWEST_PACKAGE_DOTS = 3 };
 
 static void add(pd_buffer *into, const char *text) {
     pd_buffer_add(into, pd_text_of(text));
@@ -48,10 +48,11 @@ void pd_add_warnings(struct pd_canvas *canvas, const pd_warnings *warnings, stru
 }
 
 void pd_add_legend(struct pd_canvas *canvas, const struct pd_comparison *comparison) {
-    double swatch = fmin(SWATCH_WIDTH, (canvas->width - 2 * PD_SVG_MARGIN) / PD_SHADE_COLORS);
+    unsigned count = comparison ? PD_MOVED_COLOR + 1 : PD_MOVED_COLOR;
+    double swatch = fmin(SWATCH_WIDTH, (canvas->width - 2 * PD_SVG_MARGIN) / count);
     canvas->y += 12;
     pd_buffer_add(&canvas->markup, pd_text_of("<g class=\"legend\">\n"));
-    for (unsigned color = 0; color < PD_SHADE_COLORS; color++) {
+    for (unsigned color = 0; color < count; color++) {
         double x = PD_SVG_MARGIN + color * swatch;
         pd_buffer_format(&canvas->markup,
                          "<g class=\"c%u\"><rect x=\"%.1f\" y=\"%.0f\" width=\"%.1f\" height=\"17\" fill=\"%s\"/>"
@@ -97,7 +98,9 @@ static void add_label(struct pd_canvas *canvas, struct pd_box box) {
     if (room < FEWEST_COLUMNS) {
         return;
     }
-    size_t columns = (size_t)room;
+    size_t tag_columns = box.tag && *box.tag ? strlen(box.tag) + 1 : 0;
+    tag_columns = room >= (double)(tag_columns + FEWEST_TAGGED_COLUMNS) ? tag_columns : 0;
+    size_t columns = (size_t)room - tag_columns;
     pd_buffer spelled = {0};
     pd_escape_for_terminal(&spelled, box.name);
     struct pd_text name = pd_buffer_text(&spelled);
@@ -105,10 +108,14 @@ static void add_label(struct pd_canvas *canvas, struct pd_box box) {
     size_t needed = pd_display_width(name);
     pd_buffer_format(&canvas->markup, "<text x=\"%.1f\" y=\"%.1f\">", box.x + LABEL_INSET, box.y + 12.5);
     pd_escape_for_markup(&canvas->markup, needed > columns ? first_columns(name, columns - 1) : name);
-    if (needed + 1 + strlen(box.figure) <= columns) {
+    add(&canvas->markup, needed > columns ? "…" : "");
+    if (tag_columns) {
+        pd_buffer_format(&canvas->markup, " <tspan class=\"tag\">%s</tspan>", box.tag);
+    }
+    if (*box.figure && needed + 1 + strlen(box.figure) <= columns) {
         pd_buffer_format(&canvas->markup, " <tspan>%s</tspan>", box.figure);
     }
-    add(&canvas->markup, needed > columns ? "…</text>" : "</text>");
+    add(&canvas->markup, "</text>");
     PD_RELEASE(spelled);
 }
 

@@ -33,6 +33,7 @@ struct pd_box {
     unsigned color;
     struct pd_text name;
     const char *figure; /* follows the name where there is room */
+    const char *tag;    /* NULL, or a word that stands before the figure, and that a long name gives way to */
 };
 
 /* Adds the rectangle and its label to a group that has its tooltip, and closes the group. */

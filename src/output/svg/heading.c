@@ -42,7 +42,7 @@ static void add_findings(struct pd_drawing *drawing, struct pd_grid *words) {
     }
     if (!comparison->can_confirm) {
         pd_grid_say(words, "One run on a side cannot tell change from noise, so the colours show raw changes. ");
-    } else if (drawing->flames->drift != 1) {
+    } else if (fabs(drawing->flames->drift - 1) >= 0.0005) {
         pd_grid_say(words, "Everything moved together by %+.1f%%; colours and the graph of changes are net of that. ",
                     100 * (drawing->flames->drift - 1));
     }
@@ -68,7 +68,6 @@ static void add_notes(struct pd_drawing *drawing, struct pd_grid *words) {
 
 void pd_draw_heading(struct pd_drawing *drawing) {
     struct pd_grid words = {.listing = &(struct pd_listing){.style = PD_STYLE_TABLE}};
-    drawing->canvas.y = 8;
     pd_grid_name(&words, pd_text_of(drawing->options->title));
     pd_add_paragraph(&drawing->canvas, "title", &words);
     drawing->canvas.y += 4;

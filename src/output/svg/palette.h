@@ -6,8 +6,9 @@
 #include "compare/flames.h"
 #include "output/quantity.h"
 
-/* First the shades, from the strongest fall to the strongest rise, then colours that only tell neighbours apart. */
-enum { PD_SHADE_COLORS = 2 * PD_STRONGEST_SHADE + 1, PD_COLOR_COUNT = PD_SHADE_COLORS + 6 };
+/* First the shades, from the strongest fall to the strongest rise, then the colour of cost that moved, then
+ * colours that only tell neighbours apart. */
+enum { PD_MOVED_COLOR = 2 * PD_STRONGEST_SHADE + 1, PD_FIRST_NAME_COLOR, PD_COLOR_COUNT = PD_FIRST_NAME_COLOR + 6 };
 
 struct pd_color {
     const char *light;
@@ -20,7 +21,7 @@ extern const struct pd_color PD_COLORS[PD_COLOR_COUNT];
 unsigned pd_color_of_name(struct pd_text name);
 unsigned pd_box_color(const struct pd_flames *flames, pd_id node, enum pd_extent extent);
 
-/* A word or a percentage for one of the first PD_SHADE_COLORS. `comparison` is NULL for raw changes. */
+/* A word or a percentage for a colour up to PD_MOVED_COLOR. `comparison` is NULL for raw changes. */
 struct pd_label pd_legend_label(const struct pd_comparison *comparison, unsigned color);
 
 #endif

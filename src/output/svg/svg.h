@@ -13,6 +13,7 @@ struct pd_svg_options {
     enum pd_flame_view view; /* of two sides */
     double width;            /* in pixels, as is the next */
     double least_box_width;
+    double most_rows; /* of a graph, with its root; 0 for as many as fit two screens */
     bool is_inverted; /* the root is at the top */
 };
 

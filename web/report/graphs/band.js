@@ -1,18 +1,14 @@
-// One canvas with its caption: a side's graph, or gains and losses side by side.
-import {fill, html} from '../dom.js';
-import {SIDE_NAMES} from '../phrases.js';
-import {amount, change} from '../quantity.js';
-import {GAIN, LOSS} from '../tree.js';
-import {countLevels, layOut} from './layout.js';
-import {LEVEL_HEIGHT, paint} from './paint.js';
+// One canvas of boxes: a graph, or two side by side.
+import {html} from '../dom.js';
+import {countLevels} from './layout.js';
+import {heightOf, LEVEL_HEIGHT, paint, topOf} from './paint.js';
 
 /**
  * @typedef {import('./layout.js').Box} Box
  * @typedef {import('../scene.js').Scene} Scene
  */
 
-/** Until the reader asks for more, levels end at this number, or where only slivers are left. */
-const FIRST_LEVELS = 32;
+/** Until the reader asks for more, levels also end where only slivers are left. */
 const SLIVER_WIDTH = 24;
 const FEWEST_LEVELS = 5;
 const FEWEST_FOLDED_LEVELS = 4;
@@ -23,72 +19,48 @@ const MOST_LEVELS = 400;
 export class Band {
   /**
    * @param {string} name
-   * @param {number[]} extents
+   * @param {string} label what it shows and what Enter does, for a screen reader
+   * @param {number} firstLevels
+   * @param {() => void} rearrange
    */
-  constructor(name, extents) {
+  constructor(name, label, firstLevels, rearrange) {
     this.name = name;
-    this.extents = extents;
-    /** @type {Box[]} */
-    this.boxes = [];
-    this.levels = 0;
-    this.isFlame = false;
+    this.firstLevels = firstLevels;
     this.isUnfolded = false;
-    const label = `Flame graph of the ${name}. Arrow keys move, and Enter zooms.`;
-    this.canvas = html('canvas', {tabindex: 0, role: 'application', 'aria-label': label});
-    this.caption = html('h3', {});
-    this.foldButton = html('button', {class: 'more'});
-    this.cursors = extents.map(() => html('div', {class: 'cursor', hidden: true}));
-    const stage = html('div', {class: 'stage'}, this.canvas, ...this.cursors);
-    const top = html('div', {class: 'top'}, this.caption, this.foldButton);
-    this.element = html('div', {id: `graph-${name}`, class: 'band'}, top, stage);
-  }
-
-  /** @param {Box} box */
-  topOf(box) {
-    return (this.isFlame ? this.levels - 1 - box.level : box.level) * LEVEL_HEIGHT;
-  }
-
-  /** @param {MouseEvent} event */
-  boxAt(event) {
-    const {left, top} = this.canvas.getBoundingClientRect();
-    const x = event.clientX - left;
-    const y = Math.floor((event.clientY - top) / LEVEL_HEIGHT) * LEVEL_HEIGHT;
-    return this.boxes.find((box) => this.topOf(box) === y && box.x <= x && x < box.x + box.width);
-  }
-
-  /** @param {Scene} scene */
-  describe({tree, unit, view, index}) {
-    const [extent] = this.extents;
-    if (extent !== GAIN) {
-      const side = index.sides.length === 2 ? SIDE_NAMES[extent] : 'Profile';
-      return [side, this.boxes.length ? amount(tree.block.total[extent][view.zoom], unit) : 'no cost here'];
-    }
-    const gain = `${change(tree.widths[GAIN][view.zoom], unit)} where it grew`;
-    const loss = `${change(-tree.widths[LOSS][view.zoom], unit)} where it shrank`;
-    const title = tree.block.drift === 1 ? 'Change' : 'Net change';
-    return [title, this.boxes.length ? `${gain}, ${loss}` : 'none: every stack costs the same'];
+    /** @type {import('./paint.js').Picture} */
+    this.picture = {boxes: [], cut: [], levels: 0, isFlame: false, width: 0};
+    this.canvas = html('canvas', {tabindex: 0, role: 'application', 'aria-label': `${label} Arrow keys move.`});
+    this.foldButton = html('button', {class: 'more', click: () => {
+      this.isUnfolded = !this.isUnfolded;
+      rearrange();
+    }});
+    this.cursors = html('div', {});
+    this.element = html('div', {id: `graph-${name}`, class: 'stage'}, this.canvas, this.cursors);
   }
 
   /**
    * Finds the boxes, and takes the room for them.
-   * @param {Scene} scene
-   * @param {number} scale
+   * @param {(levels: number) => Box[]} layOut
+   * @param {{width: number, isFlame: boolean}} frame
+   * @param {boolean[] | null} [wanted] by id: functions of which one should show, however deep it lies
    */
-  arrange(scene, scale) {
-    const mostLevels = this.isUnfolded ? MOST_LEVELS : FIRST_LEVELS;
-    const {boxes, isCut} = layOut(scene.tree, scene.view.zoom, this.extents, scale, mostLevels);
+  arrange(layOut, frame, wanted) {
+    const most = this.isUnfolded ? MOST_LEVELS : this.firstLevels;
+    let boxes = layOut(most + 1);
     const all = countLevels(boxes, 0);
     const worthShowing = Math.max(countLevels(boxes, SLIVER_WIDTH) + 1, FEWEST_LEVELS);
-    const foldsSlivers = !this.isUnfolded && all - worthShowing >= FEWEST_FOLDED_LEVELS;
-    this.levels = foldsSlivers ? worthShowing : all;
-    this.isFlame = scene.view.shape === 'flame';
-    this.boxes = boxes.filter((box) => box.level < this.levels);
-    this.foldButton.hidden = !this.isUnfolded && !foldsSlivers && !isCut;
-    this.foldButton.textContent = this.isUnfolded ? 'Fewer levels' : 'Show deeper levels';
-    const [title, figures] = this.describe(scene);
-    const ending = isCut && this.isUnfolded ? '; zoom in for deeper levels' : '';
-    fill(this.caption, title, ' ', html('span', {}, figures + ending));
-    this.canvas.style.height = `${this.levels * LEVEL_HEIGHT}px`;
+    let levels = Math.min(most, !this.isUnfolded && all - worthShowing >= FEWEST_FOLDED_LEVELS ? worthShowing : all);
+    if (wanted && levels < all && !boxes.some(({node, level}) => level < levels && wanted[node.id])) {
+      boxes = layOut(MOST_LEVELS + 1);
+      const found = boxes.filter(({node, level}) => level < MOST_LEVELS && wanted[node.id]);
+      levels = found.length ? found.reduce((a, b) => (b.width > a.width ? b : a)).level + 1 : levels;
+    }
+    const cut = boxes.filter((box) => box.level === levels);
+    this.picture = {...frame, levels, cut, boxes: boxes.filter((box) => box.level < levels)};
+    this.foldButton.hidden = !this.isUnfolded && !cut.length;
+    this.foldButton.textContent = this.isUnfolded ? 'Fewer levels' : 'Deeper levels';
+    this.canvas.style.height = `${heightOf(this.picture)}px`;
+    this.canvas.hidden = !levels;
   }
 
   isInSight() {
@@ -96,25 +68,28 @@ export class Band {
     return bottom > 0 && top < innerHeight;
   }
 
-  /**
-   * @param {Scene} scene
-   * @param {number} width
-   */
-  draw(scene, width) {
-    const frame = {width, height: this.levels * LEVEL_HEIGHT, topOf: (/** @type {Box} */ box) => this.topOf(box)};
-    paint(this.canvas, scene, this.boxes, frame);
+  /** @param {Scene} scene */
+  draw(scene) {
+    paint(this.canvas, scene, this.picture);
   }
 
-  /** @param {number} node or -1 for none */
-  outline(node) {
-    this.cursors.forEach((cursor, i) => {
-      const box = this.boxes.find((each) => each.node === node && each.extent === this.extents[i]);
-      cursor.hidden = !box;
-      if (box) {
-        const place = `left: ${box.x}px; top: ${this.topOf(box)}px`;
-        cursor.style.cssText = `${place}; width: ${Math.max(2, box.width - 1)}px; height: ${LEVEL_HEIGHT - 1}px`;
-      }
+  /** @param {MouseEvent} event */
+  boxAt(event) {
+    const {left, top} = this.canvas.getBoundingClientRect();
+    const [x, y] = [event.clientX - left, event.clientY - top];
+    return this.picture.boxes.find((box) => {
+      const boxTop = topOf(this.picture, box.level);
+      return box.x <= x && x < box.x + box.width && boxTop <= y && y < boxTop + LEVEL_HEIGHT;
     });
+  }
+
+  /** @param {Box | undefined} pointed whose node is outlined wherever it shows; a span, only itself */
+  outline(pointed) {
+    const boxes = this.picture.boxes.filter((box) => (box.isSpan ? box === pointed : box.node === pointed?.node));
+    this.cursors.replaceChildren(...boxes.map(({x, width, level}) => {
+      const size = `width: ${Math.max(2, width - 1)}px; height: ${LEVEL_HEIGHT - 1}px`;
+      return html('div', {class: 'cursor', style: `left: ${x}px; top: ${topOf(this.picture, level)}px; ${size}`});
+    }));
   }
 
   /**
@@ -123,17 +98,14 @@ export class Band {
    * @param {string} key
    */
   neighbour(from, key) {
-    const at = this.boxes.indexOf(from);
-    const before = this.boxes.slice(0, at).reverse();
-    const after = this.boxes.slice(at + 1);
+    const inLevel = (/** @type {number} */ level) => this.picture.boxes.filter((box) => box.level === level);
     if (key === 'ArrowLeft' || key === 'ArrowRight') {
-      return (key === 'ArrowLeft' ? before : after).find((box) => box.level === from.level);
+      const row = inLevel(from.level);
+      return row[row.indexOf(from) + (key === 'ArrowLeft' ? -1 : 1)];
     }
-    if ((key === 'ArrowUp') !== this.isFlame) {
-      return before.find((box) => box.level === from.level - 1);
-    }
-    const end = after.findIndex((box) => box.level <= from.level);
-    const children = after.slice(0, end < 0 ? after.length : end).filter((box) => box.level === from.level + 1);
-    return children.sort((a, b) => b.width - a.width)[0];
+    const overlap = (/** @type {Box} */ box) =>
+      Math.min(box.x + box.width, from.x + from.width) - Math.max(box.x, from.x);
+    const next = inLevel(from.level + ((key === 'ArrowUp') === this.picture.isFlame ? 1 : -1));
+    return next.filter((box) => overlap(box) > 0.01).sort((a, b) => overlap(b) - overlap(a))[0];
   }
 }

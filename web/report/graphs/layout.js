@@ -1,58 +1,63 @@
-// Where the boxes of a zoomed tree go.
+// Where the boxes of a graph go.
 import {DELTA_GAP} from '../../shared/scale.js';
 
 /**
+ * @typedef {import('./nodes.js').Node} Node
+ *
  * @typedef {object} Box
- * @property {number} node
+ * @property {Node} node
  * @property {number} extent
  * @property {number} level 0 for the first one drawn
  * @property {number} x in CSS pixels, as is the width
  * @property {number} width
+ * @property {boolean} [isAncestor] it only leads back from a zoom
+ * @property {boolean} [isSpan] it is one stretch of time, and not all of its node
+ * @property {Node[]} [tooThin] those of its children that are left out
  */
 
 /** One pixel of the canvas. */
 const THINNEST = 1 / Math.min(Math.max(devicePixelRatio, 1), 2);
-const ANCESTORS_SHOWN = 1;
 
 /**
- * The boxes that are wide enough to see, in preorder. The work depends on their number, not on the tree's size.
- * @param {import('../tree.js').Tree} tree
- * @param {number} focus
- * @param {number[]} extents drawn side by side
- * @param {number} scale
- * @param {number} mostLevels
+ * The boxes that are wide enough to see, in preorder. The work depends on their number, not on the graph's size.
+ * @param {Node} focus
+ * @param {object} plan
+ * @param {number[]} plan.extents drawn side by side
+ * @param {number} plan.scale
+ * @param {number} plan.focusLevel 1 puts its parent before it, and -1 leaves it out
+ * @param {number} plan.levels
  */
-export function layOut(tree, focus, extents, scale, mostLevels) {
-  const {ends, block: {depth}} = tree;
-  const ancestors = tree.pathTo(focus).slice(-1 - ANCESTORS_SHOWN, -1);
-  const firstDepth = depth[focus] - ancestors.length;
-  const end = ends[focus];
+export function layOut(focus, {extents, scale, focusLevel, levels}) {
   /** @type {Box[]} */
   const boxes = [];
-  let isCut = false;
   let left = 0;
-  for (const extent of extents.filter((each) => tree.widths[each][focus] > 0)) {
-    const widths = tree.widths[extent];
-    const whole = Math.max(1, widths[focus] * scale);
-    boxes.push(...ancestors.map((node, level) => ({node, extent, level, x: left, width: whole})));
-    const nextX = new Float64Array(mostLevels + 1).fill(left);
-    for (let node = focus; node < end; ) {
-      const level = depth[node] - firstDepth;
-      const width = node === focus ? whole : widths[node] * scale;
-      const x = nextX[level];
-      nextX[level] += width;
-      if (width < THINNEST || level === mostLevels) {
-        isCut = isCut || width >= THINNEST;
-        node = ends[node];
-      } else {
-        boxes.push({node, extent, level, x, width});
-        nextX[level + 1] = x;
-        node++;
+  for (const extent of extents.filter((each) => focus.widths[each] > 0)) {
+    const whole = Math.max(1, focus.widths[extent] * scale);
+    if (focusLevel > 0 && focus.parent) {
+      boxes.push({node: focus.parent, extent, level: 0, x: left, width: whole, isAncestor: true});
+    }
+    /** @type {Box[]} */
+    const pending = [{node: focus, extent, level: focusLevel, x: left, width: whole}];
+    for (let box = pending.pop(); box; box = pending.pop()) {
+      const inside = [];
+      let {x} = box;
+      for (const node of box.level + 1 < levels ? box.node.children : []) {
+        const width = node.widths[extent] * scale;
+        if (width >= THINNEST) {
+          inside.push({node, extent, level: box.level + 1, x, width});
+        } else if (width > 0) {
+          (box.tooThin = box.tooThin || []).push(node);
+        }
+        x += width;
+      }
+      pending.push(...inside.reverse());
+      if (box.level >= 0) {
+        boxes.push(box);
       }
     }
     left += whole + DELTA_GAP;
   }
-  return {boxes, isCut};
+  return boxes;
 }
 
 /**

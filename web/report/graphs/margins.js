@@ -1,52 +1,82 @@
-// What stands around the graphs: the path to the zoomed box, the legend and the notes.
+// What stands around the flame graphs: the path to the zoomed box, captions, the legend and the notes.
 import {html, joined} from '../dom.js';
-import {brief} from '../phrases.js';
-import {amount, counted, percentChange} from '../quantity.js';
+import {brief, shortened, SIDE_NAMES} from '../phrases.js';
+import {amount, change, counted} from '../quantity.js';
+import {changeOf} from './changes.js';
 import {nameOf} from './paint.js';
+import {GAIN} from './tree.js';
 
 /** @typedef {import('../scene.js').Scene} Scene */
 
-const LONGEST_TRAIL = 7;
+/**
+ * Every step from the root to the zoomed box.
+ * @param {Scene} scene
+ * @param {(node: import('./nodes.js').Node) => void} zoom
+ * @param {import('../scene.js').Actions} actions
+ */
+export function trail(scene, zoom, actions) {
+  const {focus, root, matches} = scene;
+  const toMatch = matches && scene.selection.ids.some((id) => matches[id]) &&
+    html('button', {id: 'to-match', click: () => actions.locate(matches)}, 'Go to the widest match');
+  if (focus === root) {
+    return [html('p', {id: 'trail'}, 'Click a box to zoom.'), toMatch];
+  }
+  const steps = focus.path.map((node) => {
+    const name = nameOf(scene, node);
+    const click = () => (node === focus ? actions.inspect(node.id) : zoom(node));
+    return html('button', {class: 'name', title: name, click}, (node === focus ? shortened : brief)(name));
+  });
+  return [
+    html('button', {id: 'reset', click: () => zoom(root)}, 'Reset zoom'),
+    // The style scrolls a long path to its end.
+    html('div', {class: 'steps'}, html('p', {id: 'trail'}, ...joined(steps, ' › '))),
+    toMatch,
+  ];
+}
 
 /**
  * @param {Scene} scene
- * @param {import('../scene.js').Actions} actions
+ * @param {number} extent the band's first
+ * @param {import('./paint.js').Picture} picture
  */
-export function trail(scene, actions) {
-  const path = scene.tree.pathTo(scene.view.zoom);
-  if (path.length === 1) {
-    return html('p', {id: 'trail'}, 'Click a box to zoom.');
+export function caption(scene, extent, {boxes}) {
+  const {focus, unit, selection: {comparison, tree}} = scene;
+  const words = (/** @type {string} */ title, /** @type {string} */ text) => [title, ' ', html('span', {}, text)];
+  if (extent !== GAIN) {
+    const figure = boxes.length ? amount(focus.totals[extent], unit) : 'no cost here';
+    return words(comparison ? SIDE_NAMES[extent] : 'Profile', figure);
   }
-  const step = (/** @type {number} */ node) =>
-    html('button', {class: 'name', click: () => actions.change({zoom: node})}, brief(nameOf(scene, node)));
-  const isLong = path.length > LONGEST_TRAIL;
-  const steps = isLong ? [step(0), '…', ...path.slice(2 - LONGEST_TRAIL).map(step)] : path.map(step);
-  return html('p', {id: 'trail'}, ...joined(steps, ' › '));
+  const figure = focus.parent ? `${change(changeOf(scene, focus), unit)}; ` : '';
+  return words(tree.drift === 1 ? 'Change' : 'Net change',
+    boxes.length ? `${figure}rises on the left, falls on the right` : 'none: every stack costs the same');
 }
 
 /** @param {Scene} scene */
-export function legend({metric: {comparison}, tree, unit}) {
-  const caption = `change as a share of the run; 1% is ${amount(tree.block.run_size / 100, unit)}`;
+export function legend({selection: {comparison, tree}, unit}) {
   return comparison && html('div', {id: 'legend'},
-    html('span', {}, caption),
-    html('div', {}, ...comparison.legend.map((label, i) => html('span', {style: `background: var(--c${i})`}, label))));
+    html('div', {}, ...comparison.legend.map((label, i) => html('span', {style: `background: var(--c${i})`}, label))),
+    html('span', {}, `${tree.drift === 1 ? '' : 'net '}change as a share of the run; 1% is ` +
+      amount(tree.runSize / 100, unit)));
 }
 
-/** @param {Scene} scene */
-export function notes({tree: {block}, index, view, unit, metric}) {
+/**
+ * @param {Scene} scene
+ * @param {boolean} isCut whether some graph has more levels than it shows
+ */
+export function notes({selection: {tree}, index, view, unit, matches, folds}, isCut) {
+  const {block} = tree;
   const texts = [
+    isCut && 'A dotted line marks where a graph goes on. Zoom in, or ask for deeper levels.',
+    matches && 'Matches are purple. A purple bar marks one that is too deep or too thin to be drawn.',
     block.estimated && 'These trees are estimates: the profile has calls, not stacks. A shared callee is divided ' +
       `among its callers ${index.splits_evenly ? 'evenly' : 'by their cost'}, so some paths may never have run.`,
-    block.drift !== 1 && `Everything moved together by ${percentChange([1, block.drift])} (the machine, or the whole ` +
-      'program). Colours and the graph of changes are net of that.',
     view.direction === 'bottom-up' && 'Self cost comes first, then the callers that it came through.',
-    block.has_negative_costs && 'Some costs are negative; widths show their magnitude.',
+    folds.isLibrary && 'Library frames count as part of their callers. Stacks without your code stay in "all".',
+    folds.recursion && 'A function stands once in each stack, where it was first reached.',
+    tree.hasNegativeCosts && 'Some costs are negative; widths show their magnitude.',
     block.pruned_count > 0 && `Pruned: ${counted(block.pruned_count, 'node')} of at most ` +
       `${amount(block.pruned_width, unit)} each. Their cost stays in the boxes that lead to them.`,
     block.cut_at_depth > 0 && `Levels beyond ${amount(block.cut_at_depth, 'count')} are pruned.`,
-    view.thread && metric.comparison && 'Figures are for one thread; verdicts cover all threads together.',
-    index.threads_left_out > 0 &&
-      `The thread menu leaves out the ${counted(index.threads_left_out, 'cheapest thread')}; --thread picks any.`,
   ];
   return texts.map((text) => text && html('p', {class: 'note'}, text));
 }

@@ -1,44 +1,68 @@
-// Boxes and their labels, on a canvas.
+// Boxes, their labels and their marks, on a canvas.
 import {fitLabel, hasRoomForLabel, LABEL_INSET} from '../../shared/labels.js';
 import {amount, change} from '../quantity.js';
-import {GAIN} from '../tree.js';
+import {changeOf, colorOf, GREY, MOVED} from './changes.js';
+import {GAIN} from './tree.js';
 
 /**
  * @typedef {import('./layout.js').Box} Box
  * @typedef {import('../scene.js').Scene} Scene
- * @typedef {{width: number, height: number, topOf: (box: Box) => number}} Frame
+ *
+ * @typedef {object} Picture
+ * @property {Box[]} boxes
+ * @property {Box[]} cut those of the next level, which are only marked
+ * @property {number} levels
+ * @property {boolean} isFlame whether it grows upwards
+ * @property {number} width
  */
 
 export const LEVEL_HEIGHT = 19;
+
+/** The room beyond the last level, for the marks of a cut. */
+const CUT_HEIGHT = 7;
 
 /** Up to this width, a box has no gap after it. */
 const WIDEST_SLIVER = 3;
 
 const SPARE_ROWS = 500;
 
-/** The colour of no change, in src/output/svg/palette.c. */
-const GREY = 4;
+/** @param {Picture} picture */
+export function heightOf({levels, cut}) {
+  return levels * LEVEL_HEIGHT + (cut.length ? CUT_HEIGHT : 0);
+}
 
 /**
- * @param {Scene} scene
- * @param {number} node
+ * @param {Picture} picture
+ * @param {number} level
  */
-export function nameOf({index, tree}, node) {
-  return node ? index.functions[tree.block.row[node]].name : 'all';
+export function topOf(picture, level) {
+  return picture.isFlame ? heightOf(picture) - (level + 1) * LEVEL_HEIGHT : level * LEVEL_HEIGHT;
 }
 
 /**
  * @param {Scene} scene
+ * @param {import('./nodes.js').Node} node
+ */
+export function nameOf({functions}, {id}) {
+  return id < 0 ? 'all' : functions[id].name;
+}
+
+/**
+ * As add_figures in src/output/svg/boxes.c.
+ * @param {Scene} scene
  * @param {Box} box
  */
-function figureOf({tree, unit}, {node, extent}) {
+export function figureOf(scene, {node, extent}) {
+  const {selection: {comparison, tree}, unit} = scene;
+  const delta = comparison ? changeOf(scene, node) : 0;
+  const text = change(delta, unit) + (node.id >= 0 && tree.drift !== 1 ? ' net' : '');
   if (extent >= GAIN) {
-    return change((extent === GAIN ? 1 : -1) * tree.widths[extent][node], unit);
+    return (node.id >= 0 || tree.drift === 1) && (extent === GAIN ? delta > 0 : delta < 0) ? text : '';
   }
-  const {total, drift} = tree.block;
-  const hasChanged = total.length === 2 && tree.colors[extent][node] !== GREY;
-  const aside = hasChanged ? ` (${change(tree.changeOf(node), unit)}${node && drift !== 1 ? ' net' : ''})` : '';
-  return amount(total[extent][node], unit) + aside;
+  // A chosen function's own change stands beside the graph of its callers and callees.
+  const isChosen = !node.parent && node.id >= 0;
+  const hasChanged = comparison && !isChosen && ![GREY, MOVED].includes(colorOf(scene, node, extent));
+  return amount(node.totals[extent], unit) + (hasChanged ? ` (${text})` : '');
 }
 
 /**
@@ -48,11 +72,14 @@ function figureOf({tree, unit}, {node, extent}) {
  * @param {number} y
  */
 function paintLabel(pen, scene, box, y) {
-  const label = fitLabel(nameOf(scene, box.node), figureOf(scene, box), box.width);
-  pen.fillText(label.name, box.x + LABEL_INSET, y + 13);
-  if (label.figure) {
-    pen.globalAlpha *= 0.75;
-    pen.fillText(label.figure, box.x + LABEL_INSET + pen.measureText(`${label.name} `).width, y + 13);
+  const figure = box.isSpan ? '' : figureOf(scene, box);
+  const label = fitLabel({name: nameOf(scene, box.node), tag: scene.selection.tag(box.node.id), figure}, box.width);
+  const text = [label.name, label.tag, label.figure].filter(Boolean).join(' ');
+  pen.fillText(text, box.x + LABEL_INSET, y + 13);
+  if (label.tag) {
+    const [left, width] = [`${label.name} `, label.tag].map((part) => pen.measureText(part).width);
+    pen.lineWidth = 0.6;
+    pen.strokeRect(box.x + LABEL_INSET + left - 2.5, y + 2.5, width + 5, LEVEL_HEIGHT - 6);
   }
 }
 
@@ -61,7 +88,7 @@ function paintLabel(pen, scene, box, y) {
  * @param {number} width
  * @param {number} height
  */
-function freshPen(canvas, width, height) {
+export function freshPen(canvas, width, height) {
   const density = Math.min(devicePixelRatio, 2);
   const [columns, rows] = [width, height].map((size) => Math.round(size * density));
   // Setting a size allocates anew, so a canvas that is a little too tall stays, and its style crops it.
@@ -89,13 +116,12 @@ function pixelOf(color, alpha) {
  * Most boxes are slivers, and thousands of rectangles are slow to paint. So each level is set as one row of pixels,
  * which is then stretched to its height.
  * @param {CanvasRenderingContext2D} pen
- * @param {Box[]} boxes
- * @param {Frame} frame
+ * @param {Picture} picture
  * @param {(box: Box) => number} pixelFor
  */
-function paintBoxes(pen, boxes, {width, height, topOf}, pixelFor) {
+function paintBoxes(pen, picture, pixelFor) {
+  const {boxes, width, levels, isFlame} = picture;
   const columns = pen.canvas.width;
-  const levels = height / LEVEL_HEIGHT;
   if (!columns || !levels) {
     return;
   }
@@ -103,7 +129,7 @@ function paintBoxes(pen, boxes, {width, height, topOf}, pixelFor) {
   const pixels = new Uint32Array(image.data.buffer);
   const columnAt = (/** @type {number} */ x) => Math.min(columns, Math.round(x * columns / width));
   for (const box of boxes) {
-    const start = topOf(box) / LEVEL_HEIGHT * columns;
+    const start = (isFlame ? levels - 1 - box.level : box.level) * columns;
     const end = box.x + box.width - (box.width > WIDEST_SLIVER ? 1 : 0);
     pixels.fill(pixelFor(box), start + columnAt(box.x), start + columnAt(end));
   }
@@ -111,50 +137,82 @@ function paintBoxes(pen, boxes, {width, height, topOf}, pixelFor) {
   /** @type {CanvasRenderingContext2D} */ (rows.getContext('2d')).putImageData(image, 0, 0);
   pen.globalAlpha = 1;
   pen.imageSmoothingEnabled = false;
-  pen.drawImage(rows, 0, 0, width, height);
-  for (let level = 1; level <= levels; level++) {
-    pen.clearRect(0, level * LEVEL_HEIGHT - 1, width, 1);
+  pen.drawImage(rows, 0, topOf(picture, isFlame ? levels - 1 : 0), width, levels * LEVEL_HEIGHT);
+  for (let level = 0; level < levels; level++) {
+    pen.clearRect(0, topOf(picture, level) + LEVEL_HEIGHT - 1, width, 1);
   }
 }
 
 /**
+ * Dots where levels are cut off, and a bar in the colour of matches wherever one is too deep or too thin to be drawn.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Scene} scene
+ * @param {Picture} picture
+ * @param {(name: string) => string} color
+ */
+function paintHidden(pen, {matches}, picture, color) {
+  const holdsMatch = (/** @type {import('./nodes.js').Node} */ node) =>
+    !!matches && (matches[node.id] || node.walk.leadsTo(node, matches));
+  const y = picture.isFlame ? 1 : picture.levels * LEVEL_HEIGHT + 1;
+  pen.strokeStyle = color('faint');
+  pen.lineWidth = 3;
+  pen.setLineDash([2, 2]);
+  pen.beginPath();
+  for (const {x, width} of picture.cut) {
+    pen.moveTo(x, y + 2);
+    pen.lineTo(x + width, y + 2);
+  }
+  pen.stroke();
+  pen.setLineDash([]);
+  pen.fillStyle = color('accent');
+  for (const {x, width} of picture.cut.filter(({node}) => holdsMatch(node))) {
+    pen.fillRect(x, y, Math.max(2, width), 5);
+  }
+  for (const {x, width, level} of picture.boxes.filter(({tooThin}) => matches && tooThin?.some(holdsMatch))) {
+    pen.fillRect(x, topOf(picture, level) + (picture.isFlame ? 0 : LEVEL_HEIGHT - 4), Math.max(1, width - 1), 3);
+  }
+}
+
+/**
+ * A match is filled with the accent colour. The chosen function keeps its own, in a dark frame.
  * @param {HTMLCanvasElement} canvas
  * @param {Scene} scene
- * @param {Box[]} boxes
- * @param {Frame} frame
+ * @param {Picture} picture
  */
-export function paint(canvas, scene, boxes, frame) {
-  const {width, height, topOf} = frame;
-  const {tree, matches, view} = scene;
-  const rows = tree.block.row;
+export function paint(canvas, scene, picture) {
+  const {matches, chosen} = scene;
   const style = getComputedStyle(document.documentElement);
-  const isMarked = (/** @type {Box} */ {node}) =>
-    node > 0 && (rows[node] === view.selected || (!!matches && matches[rows[node]]));
-  const isFaded = (/** @type {Box} */ box) => (matches ? !isMarked(box) : box.node < view.zoom);
-  const pen = freshPen(canvas, width, height);
+  const color = (/** @type {string} */ name) => style.getPropertyValue(`--${name}`);
+  const isMatch = (/** @type {Box} */ {node}) => !!matches && !!matches[node.id];
+  const isFaded = (/** @type {Box} */ box) => (matches ? !isMatch(box) : !!box.isAncestor);
+  const pen = freshPen(canvas, picture.width, heightOf(picture));
 
   /** @type {number[]} */
   const pixels = [];
-  paintBoxes(pen, boxes, frame, (box) => {
-    const color = tree.colors[box.extent][box.node];
-    const look = 2 * color + Number(isFaded(box));
-    return (pixels[look] = pixels[look] || pixelOf(style.getPropertyValue(`--c${color}`), look % 2 ? 0.45 : 1));
+  const matchPixel = pixelOf(color('accent'), 1);
+  paintBoxes(pen, picture, (box) => {
+    const look = 2 * colorOf(scene, box.node, box.extent) + Number(isFaded(box));
+    pixels[look] = pixels[look] || pixelOf(color(`c${look >> 1}`), look % 2 ? 0.45 : 1);
+    return isMatch(box) ? matchPixel : pixels[look];
   });
+  paintHidden(pen, scene, picture, color);
 
+  const [ink, inkOnMatch] = [color('ink'), color('card')];
   pen.lineWidth = 2;
-  pen.fillStyle = pen.strokeStyle = style.getPropertyValue('--accent');
-  for (const box of boxes.filter(isMarked)) {
-    if (box.width < 5) {
-      pen.fillRect(box.x, topOf(box), Math.max(1, box.width - 1), LEVEL_HEIGHT - 1);
+  pen.fillStyle = pen.strokeStyle = ink;
+  for (const {x, width, level} of picture.boxes.filter(({node}) => node.id === chosen && chosen >= 0)) {
+    if (width < 5) {
+      pen.fillRect(x, topOf(picture, level), Math.max(1, width - 1), LEVEL_HEIGHT - 1);
     } else {
-      pen.strokeRect(box.x + 1, topOf(box) + 1, box.width - 3, LEVEL_HEIGHT - 3);
+      pen.strokeRect(x + 1, topOf(picture, level) + 1, width - 3, LEVEL_HEIGHT - 3);
     }
   }
 
   pen.font = `11px ${style.getPropertyValue('--monospace')}`;
-  pen.fillStyle = style.getPropertyValue('--ink');
-  for (const box of boxes.filter((each) => hasRoomForLabel(each.width))) {
-    pen.globalAlpha = isFaded(box) ? 0.6 : 1;
-    paintLabel(pen, scene, box, topOf(box));
+  for (const box of picture.boxes.filter((each) => hasRoomForLabel(each.width))) {
+    pen.fillStyle = pen.strokeStyle = isMatch(box) ? inkOnMatch : ink;
+    pen.globalAlpha = isFaded(box) ? 0.65 : 1;
+    paintLabel(pen, scene, box, topOf(picture, box.level));
   }
+  pen.globalAlpha = 1;
 }

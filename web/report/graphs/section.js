@@ -1,132 +1,114 @@
-// The graphs, linked: they share their zoom, their scale and the box under the pointer.
+// The flame graphs of the whole run, linked: they share their zoom, their scale and the box under the pointer.
 import {commonScale} from '../../shared/scale.js';
-import {changeDetector, fill, html} from '../dom.js';
-import {BASE, GAIN, HEAD, LOSS} from '../tree.js';
+import {changeDetector, fill, html, onResize} from '../dom.js';
+import {segments} from '../toolbar.js';
 import {Band} from './band.js';
-import {legend, notes, trail} from './margins.js';
-import {LEVEL_HEIGHT} from './paint.js';
-import {newTooltip} from './tooltip.js';
+import {layOut} from './layout.js';
+import {caption, legend, notes, trail} from './margins.js';
+import {Pointer} from './pointer.js';
+import {BASE, GAIN, HEAD, LOSS} from './tree.js';
 
-/**
- * @typedef {import('../scene.js').Scene} Scene
- * @typedef {import('./layout.js').Box} Box
- */
+/** @typedef {import('../scene.js').Scene} Scene */
 
+const FIRST_LEVELS = 24;
 const DRAWING_DELAY_MS = 60;
 
+/** A lone side's graph is the first. */
+const EXTENTS = {base: [BASE], head: [HEAD], delta: [GAIN, LOSS]};
+
 export class GraphSection {
-  /**
-   * @param {Scene} scene
-   * @param {import('../scene.js').Actions} actions
-   */
-  constructor(scene, actions) {
-    this.scene = scene;
+  /** @param {import('../scene.js').Actions} actions */
+  constructor(actions) {
     this.actions = actions;
-    this.bands = scene.index.sides.length === 1
-      ? [new Band('profile', [BASE])]
-      : [new Band('base', [BASE]), new Band('head', [HEAD]), new Band('delta', [GAIN, LOSS])];
-    /** @type {Box | undefined} */
-    this.pointed = undefined;
-    this.tooltip = newTooltip();
-    this.top = html('div', {class: 'top'});
-    this.notes = html('div', {id: 'notes'});
+    /** @type {Scene | null} */
+    this.scene = null;
     this.laterDrawing = 0;
     this.needsPaint = changeDetector();
-    this.element = html('section', {id: 'pictures', class: 'card', 'aria-label': 'Flame graphs'},
-      this.top, this.notes, ...this.bands.map((band) => band.element), this.tooltip.element);
-    this.bands.forEach((band) => this.listenTo(band));
-    new ResizeObserver(() => requestAnimationFrame(() => this.show(this.scene))).observe(this.notes);
-  }
-
-  /** @param {Band} band */
-  listenTo(band) {
-    const {canvas} = band;
-    canvas.addEventListener('mousemove', (event) => this.point(band.boxAt(event), event.clientX, event.clientY));
-    canvas.addEventListener('mouseleave', () => this.point(undefined, 0, 0));
-    canvas.addEventListener('blur', () => this.point(undefined, 0, 0));
-    canvas.addEventListener('click', (event) => this.zoomTo(band, band.boxAt(event)));
-    canvas.addEventListener('keydown', (event) => this.pressKey(band, event));
-    band.foldButton.addEventListener('click', () => {
-      band.isUnfolded = !band.isUnfolded;
-      this.show(this.scene);
+    this.graphs = Object.entries(EXTENTS).map(([name, extents]) => {
+      const band = new Band(name, `Flame graph: ${name}. Enter zooms.`, FIRST_LEVELS, () => this.rearrange());
+      const heading = html('h3', {});
+      const top = html('div', {class: 'top'}, heading, band.foldButton);
+      return {band, extents, heading, element: html('div', {id: `band-${name}`, class: 'band'}, top, band.element)};
     });
+    this.pointer = new Pointer(this.graphs.map(({band}) => band), 'zoom', (node, band) => this.zoomTo(node, band));
+    this.controls = [
+      segments('graphs', {base: 'Base', head: 'Head', delta: 'Change', all: 'All'}, (view) => actions.change(view)),
+      segments('direction', {'top-down': 'Top-down', 'bottom-up': 'Bottom-up'}, (view) =>
+        actions.change({...view, zoom: ''})),
+      segments('shape', {icicle: 'Icicle', flame: 'Flame'}, (view) => actions.change(view)),
+    ];
+    this.path = html('div', {id: 'path'});
+    this.notes = html('div', {id: 'notes'});
+    this.element = html('section', {id: 'pictures', class: 'card', 'aria-label': 'Flame graphs'},
+      html('div', {class: 'top'}, html('h2', {}, 'Flame graph'), ...this.controls.map(({element}) => element)),
+      this.path, ...this.graphs.map(({element}) => element), this.notes);
+    onResize(this.notes, () => this.rearrange());
   }
 
   /**
-   * @param {Box | undefined} box
-   * @param {number} x
-   * @param {number} y
+   * The graphs change their heights, so the root of the one in use is kept where it was, or brought into sight.
+   * @param {import('./nodes.js').Node} node
+   * @param {Band} band
    */
-  point(box, x, y) {
-    this.pointed = box;
-    this.bands.forEach((band) => band.outline(box ? box.node : -1));
-    this.tooltip.element.hidden = !box;
-    if (box) {
-      this.tooltip.show(this.scene, box.node, x, y);
+  async zoomTo(node, band) {
+    const rootEdge = () => band.element.getBoundingClientRect()[band.picture.isFlame ? 'bottom' : 'top'];
+    await this.actions.zoom(node, rootEdge);
+    const hidden = this.path.getBoundingClientRect().bottom - band.element.getBoundingClientRect().top;
+    if (!band.picture.isFlame && hidden > 0) {
+      band.element.scrollIntoView();
     }
   }
 
-  /**
-   * The graphs change their heights, so this scrolls to keep the root of the one in use where it was.
-   * @param {Band} band
-   * @param {Box | undefined} box
-   */
-  async zoomTo(band, box) {
-    if (box) {
-      const rootEdge = () => band.canvas.getBoundingClientRect()[band.isFlame ? 'bottom' : 'top'];
-      const before = Math.min(Math.max(rootEdge(), innerHeight / 5), innerHeight);
-      await this.actions.change({zoom: box.node, selected: this.scene.tree.block.row[box.node]});
-      scrollBy(0, rootEdge() - before);
-    }
+  takeFocus() {
+    this.element.scrollIntoView();
+    const drawn = this.graphs.find(({element, band}) => !element.hidden && !band.canvas.hidden);
+    drawn?.band.canvas.focus({preventScroll: true});
   }
 
-  /**
-   * @param {Band} band
-   * @param {KeyboardEvent} event
-   */
-  pressKey(band, event) {
-    const current = band.boxes.find((box) => box === this.pointed);
-    if (event.key === 'Enter') {
-      this.zoomTo(band, current);
-    } else if (event.key.startsWith('Arrow') && !event.altKey && band.boxes.length) {
-      event.preventDefault();
-      const start = band.boxes.find(({node}) => node === this.scene.view.zoom) || band.boxes[0];
-      const box = current ? band.neighbour(current, event.key) || current : start;
-      band.outline(box.node);
-      band.cursors[band.extents.indexOf(box.extent)].scrollIntoView({block: 'nearest'});
-      const {left, top} = band.canvas.getBoundingClientRect();
-      this.point(box, left + box.x, top + band.topOf(box) + LEVEL_HEIGHT / 2);
+  rearrange() {
+    if (this.scene) {
+      this.show(this.scene);
     }
   }
 
   /** @param {Scene} scene */
   show(scene) {
-    this.scene = scene;
+    const {view, focus, selection: {comparison}} = scene;
     const width = this.notes.clientWidth;
-    const {tree, view} = scene;
-    const unfolded = this.bands.map((band) => band.isUnfolded);
-    if (!this.needsPaint(scene, width, ...unfolded)) {
+    this.scene = scene;
+    if (!this.needsPaint(scene, width, ...this.graphs.map(({band}) => band.isUnfolded))) {
       return;
     }
-    const shown = this.bands.filter(({name}) => view.graphs === 'all' || view.graphs === name || name === 'profile');
-    const scale = commonScale(shown.map((band) => band.extents.map((extent) => tree.widths[extent][view.zoom])), width);
-    this.point(undefined, 0, 0);
-    fill(this.top, trail(scene, this.actions), legend(scene));
-    fill(this.notes, ...notes(scene));
-    this.bands.forEach((band) => (band.element.hidden = !shown.includes(band)));
-    shown.forEach((band) => band.arrange(scene, scale));
-    this.draw(shown, width);
+    const shown = this.graphs.filter(({band}, i) => (comparison ? [band.name, 'all'].includes(view.graphs) : i === 0));
+    const scale = commonScale(shown.map(({extents}) => extents.map((extent) => focus.widths[extent])), width);
+    this.pointer.reset(scene);
+    this.controls.forEach((control) => control.show(scene));
+    this.controls[0].element.hidden = !comparison;
+    const pathHadFocus = this.path.contains(document.activeElement);
+    fill(this.path, ...trail(scene, (node) => this.actions.zoom(node), this.actions));
+    this.graphs.forEach((graph) => (graph.element.hidden = !shown.includes(graph)));
+    for (const {band, extents, heading} of shown) {
+      const plan = {extents, scale, focusLevel: focus.parent ? 1 : 0};
+      const frame = {width, isFlame: view.shape === 'flame'};
+      band.arrange((levels) => layOut(focus, {...plan, levels}), frame, scene.matches);
+      fill(heading, ...caption(scene, extents[0], band.picture));
+    }
+    fill(this.notes, legend(scene), ...notes(scene, shown.some(({band}) => band.picture.cut.length > 0)));
+    this.draw(scene, shown.map(({band}) => band));
+    if (pathHadFocus) {
+      this.takeFocus();
+    }
   }
 
   /**
    * Bands out of sight wait until the others are on the screen.
+   * @param {Scene} scene
    * @param {Band[]} bands
-   * @param {number} width
    */
-  draw(bands, width) {
+  draw(scene, bands) {
     const waiting = bands.filter((band) => !band.isInSight());
-    bands.filter((band) => !waiting.includes(band)).forEach((band) => band.draw(this.scene, width));
+    bands.filter((band) => !waiting.includes(band)).forEach((band) => band.draw(scene));
     clearTimeout(this.laterDrawing);
-    this.laterDrawing = setTimeout(() => waiting.forEach((band) => band.draw(this.scene, width)), DRAWING_DELAY_MS);
+    this.laterDrawing = setTimeout(() => waiting.forEach((band) => band.draw(scene)), DRAWING_DELAY_MS);
   }
 }

@@ -1,0 +1,84 @@
+// A node's change and colour. src/compare/flames.c has the same rules for the SVG.
+import {difference} from '../data.js';
+import {GAIN} from './tree.js';
+
+/**
+ * @typedef {import('../scene.js').Scene} Scene
+ * @typedef {import('./nodes.js').Node} Node
+ */
+
+/** Places in PD_COLORS of src/output/svg/palette.c. */
+export const GREY = 4;
+export const MOVED = 9;
+const FIRST_NAME_COLOR = 10;
+const NAME_COLORS = 6;
+
+/**
+ * Its part of the estimate on which its verdict rests. Without verdicts it is raw, and so is the whole run's.
+ * @param {Scene} scene
+ * @param {Node} node
+ */
+export function changeOf({selection}, node) {
+  const [base, head] = node.totals;
+  const drift = node.id < 0 ? 1 : selection.tree.drift;
+  const change = Number(difference([base, head / drift]));
+  if (node.id < 0 || !selection.comparison?.can_confirm) {
+    return change;
+  }
+  const {id, scope} = node.walk.subjectOf(node);
+  const [wholeBase, wholeHead] = selection.figures(id, scope).map(Number);
+  const rest = Number(difference([difference([wholeBase, wholeHead / drift]), selection.change(id, scope)]));
+  const size = Math.abs(base) + Math.abs(head) / drift;
+  const share = (rest * size) / (Math.abs(wholeBase) + Math.abs(wholeHead) / drift);
+  return Number.isFinite(share) ? change + share : change;
+}
+
+/**
+ * That of the cost of which the node is a part. Where a total shows nothing, the function may still be a cause.
+ * @param {Scene} scene
+ * @param {import('../data.js').Comparison} comparison
+ * @param {Node} node
+ */
+export function testOf({selection}, {overall, causes}, node) {
+  if (node.id < 0) {
+    return {verdict: overall.verdict, estimate: overall.delta, isOfCause: false};
+  }
+  const {id, scope} = node.walk.subjectOf(node);
+  const verdict = selection.verdict(id, scope);
+  const cause = verdict === 'no-evidence' && scope === 'total' && causes.find((each) => each.id === id);
+  return cause
+    ? {verdict: cause.verdict, estimate: cause.estimate, isOfCause: true}
+    : {verdict, estimate: selection.change(id, scope), isOfCause: false};
+}
+
+/** @param {string} name */
+function colorOfName(name) {
+  let hash = 0;
+  for (let i = 0; i < name.length; i++) {
+    hash = (31 * hash + name.charCodeAt(i)) % 65521;
+  }
+  return FIRST_NAME_COLOR + (hash % NAME_COLORS);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Node} node
+ * @param {number} extent
+ */
+export function colorOf(scene, node, extent) {
+  const {comparison, tree} = scene.selection;
+  if (!comparison) {
+    return node.id < 0 ? GREY : colorOfName(scene.functions[node.id].name);
+  }
+  const {verdict, estimate} = testOf(scene, comparison, node);
+  if (verdict === 'moved' || (comparison.can_confirm && verdict === 'no-evidence')) {
+    return verdict === 'moved' ? MOVED : GREY;
+  }
+  const change = extent < GAIN ? changeOf(scene, node) : (extent === GAIN ? 1 : -1) * node.widths[extent];
+  const shade = comparison.shade_shares.filter((least) => Math.abs(change) >= least * tree.runSize).length - 1;
+  if (!comparison.can_confirm) {
+    return GREY + Math.sign(change) * shade;
+  }
+  // A function's rise is no evidence for a fall in one of its boxes.
+  return change * Number(estimate) < 0 ? GREY : GREY + Math.sign(change) * (verdict === 'suspect' ? 1 : shade || 1);
+}
