@@ -5,11 +5,10 @@ import json
 import select
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
-PATIENCE_SECONDS = 120
+from browser import PATIENCE_SECONDS, Browser
 
 # The pages are our own, and the sandbox does not start as root or in most containers.
 FLAGS = """--headless --remote-debugging-pipe --no-sandbox --disable-gpu --disable-dev-shm-usage --hide-scrollbars
@@ -17,11 +16,11 @@ FLAGS = """--headless --remote-debugging-pipe --no-sandbox --disable-gpu --disab
     --disable-default-apps --disable-breakpad --no-pings""".split() + ["--host-resolver-rules=MAP * ~NOTFOUND"]
 
 
-class Chromium:
-    """`problems` gathers the current page's exceptions and console output, and `requests` the URLs it asked for."""
+class Chromium(Browser):
+    """`requests` gathers the URLs that the current page asked for."""
 
     def __init__(self) -> None:
-        self.problems: list[str] = []
+        super().__init__()
         self.requests: list[str] = []
         self._profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         # Chromium reads commands from descriptor 3 and answers on 4.
@@ -78,13 +77,6 @@ class Chromium:
             raise RuntimeError(f"{expression}: {answer['result'].get('description')}")
         return answer["result"].get("value")
 
-    def wait_for(self, expression: str) -> None:
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not self.evaluate(f"Boolean({expression})"):
-            if self.problems or time.monotonic() > deadline:
-                raise RuntimeError(f"gave up on {expression}: {self.problems}")
-            time.sleep(0.02)
-
     def emulate(self, width: int = 1366, height: int = 900, scheme: str = "light", density: float = 1) -> None:
         self.call(
             "Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=density, mobile=False
@@ -102,16 +94,21 @@ class Chromium:
     def move(self, x: float, y: float) -> None:
         self.call("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
 
-    def click(self, x: float, y: float) -> None:
+    def drag(self, x: float, y: float, to_x: float) -> None:
         self.move(x, y)
-        for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+        for kind, at in (("mousePressed", x), ("mouseMoved", to_x), ("mouseReleased", to_x)):
+            self.call("Input.dispatchMouseEvent", type=kind, x=at, y=y, button="left", clickCount=1)
+
+    def tap(self, x: float, y: float) -> None:
+        self.call("Input.dispatchTouchEvent", type="touchStart", touchPoints=[{"x": x, "y": y}])
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
 
     def press(self, *keys: str) -> None:
         """Each key is a character, or a name such as Enter."""
         for key in keys:
             text = {"Enter": "\r"}.get(key, key if len(key) == 1 else "")
-            self.call("Input.dispatchKeyEvent", type="keyDown", key=key, text=text)
+            code = {"Tab": 9, "Backspace": 8}.get(key, 0)  # the browser itself acts only on codes
+            self.call("Input.dispatchKeyEvent", type="keyDown", key=key, text=text, windowsVirtualKeyCode=code)
             self.call("Input.dispatchKeyEvent", type="keyUp", key=key)
 
     def screenshot(self) -> bytes:

@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
-"""Measures the report for a pair of profiles: its size, the time to its first graph, and the time to redraw a zoom."""
+"""Measures the report for a pair of profiles: the cost of writing it, its size, and the times to open and to zoom."""
 
 import argparse
+import resource
 import statistics
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,14 +14,15 @@ from chromium import Chromium
 
 LOADS = 5
 
-# Shares of the canvas's width and levels from its top. Each zoom is undone by a click on the first step of the trail.
+# Shares of the canvas's width and levels from its top. Each zoom is undone by a click on Reset.
 CLICKS = [(share, level) for share in (0.1, 0.3, 0.5, 0.7, 0.9) for level in (1, 3, 5, 7)]
+CANVAS = "#pictures .band:not([hidden]) canvas"
 
 # A task queued from an animation frame's callback runs once that frame has been painted.
 WATCHER = """
 const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
 const firstGraph = new Promise((done) => new MutationObserver((_, observer) => {
-  if (document.querySelector('canvas')) {
+  if (document.querySelector('footer')) {
     observer.disconnect();
     done(painted());
   }
@@ -43,10 +46,18 @@ async function timeClick(selector, share, level) {
 
 
 class Timing(NamedTuple):
-    """Milliseconds. The main thread's CPU time says more than the clock on a busy machine."""
+    """Milliseconds. CPU time, in the browser the main thread's, says more than the clock on a busy machine."""
 
     clock: float
     cpu: float
+
+
+def time_writing(command: list[str]) -> Timing:
+    start, before = time.monotonic(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return Timing(1000 * (time.monotonic() - start), 1000 * cpu)
 
 
 def cpu_so_far(browser: Chromium) -> float:
@@ -66,10 +77,11 @@ def time_page(page: Path) -> tuple[Timing, list[Timing]]:
 
 
 def time_zooms(browser: Chromium) -> list[Timing]:
-    browser.evaluate("document.querySelector('canvas').scrollIntoView(), painted()")
+    browser.evaluate("document.querySelector('#pictures').scrollIntoView(), painted()")
+    time.sleep(1)  # as a reader looks before the first click
     timings = []
     for share, level in CLICKS:
-        for click in (f"timeClick('canvas', {share}, {level})", "timeClick('#trail button', 0, 0)"):
+        for click in (f"timeClick('{CANVAS}', {share}, {level})", "timeClick('#reset', 0, 0)"):
             before = cpu_so_far(browser)
             clock = browser.evaluate(click)
             if clock is not None:
@@ -79,7 +91,7 @@ def time_zooms(browser: Chromium) -> list[Timing]:
 
 def summarise(what: str, timings: list[Timing], aim: str) -> None:
     clock, cpu = (f"median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms" for times in zip(*timings))
-    print(f"{what} ({len(timings)} times; aim: {aim})\n  clock: {clock}\n  main thread's CPU: {cpu}")
+    print(f"{what} ({len(timings)} times; aim: {aim})\n  clock: {clock}\n  CPU: {cpu}")
 
 
 def main() -> None:
@@ -90,10 +102,13 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder) / "report.html"
-        subprocess.run([options.profdiff, "report", options.base, options.head, "-o", page], check=True)
+        command = [options.profdiff, "report", options.base, options.head, "-o", page]
+        summarise("writing", [time_writing(command) for _ in range(LOADS)], "3000 ms")
+        print(f"memory: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6:.0f} MB (aim: 400 MB)")
         print(f"size: {page.stat().st_size / 1e6:.1f} MB (aim: 10 MB)")
         loads = [time_page(page) for _ in range(LOADS)]
     summarise("first graph", [first for first, _ in loads], "2000 ms")
+    summarise("first zoom", [zooms[0] for _, zooms in loads], "50 ms")
     summarise("zoom in or out", [zoom for _, zooms in loads for zoom in zooms], "50 ms")
 
 

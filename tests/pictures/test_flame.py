@@ -26,7 +26,7 @@ def draw(*args):
 
 def boxes(picture, graph):
     found = []
-    for group in picture.find(f"{SVG}g[@id='{graph}']"):
+    for group in picture.findall(f".//{SVG}g[@id='{graph}']/{SVG}g"):
         rect, label, tooltip = group.find(f"{SVG}rect"), group.find(f"{SVG}text"), group[0].text.split("\n")
         place = [float(rect.get(name)) for name in ("x", "y", "width")]
         color = hue(bytes.fromhex(rect.get("fill")[1:]))
@@ -40,7 +40,9 @@ def by_name(picture, graph, field):
 
 
 def heading(picture):
-    return " ".join("".join(line.itertext()) for line in picture.findall(f"{SVG}text"))
+    """With the graphs' captions."""
+    lines = picture.findall(f"{SVG}text") + picture.findall(f".//{SVG}text[@class='caption']")
+    return " ".join("".join(line.itertext()) for line in lines)
 
 
 @pytest.fixture
@@ -81,7 +83,7 @@ def test_colour_follows_total_cost_so_the_guilty_caller_has_it(pair):
 @pytest.mark.parametrize("view, graphs", [("base", ["base"]), ("head", ["head"]), ("delta", ["gain", "loss"])])
 def test_one_view_fills_the_width(pair, view, graphs):
     picture = draw("--view", view, *pair)
-    assert [graph.get("id") for graph in picture.findall(f"{SVG}g[@class='graph']")] == graphs
+    assert [graph.get("id") for graph in picture.findall(f".//{SVG}g[@class='graph']")] == graphs
     last = boxes(picture, graphs[-1])[0]
     assert last.x + last.width == pytest.approx(1016)
 
@@ -137,6 +139,14 @@ def test_a_rise_elsewhere_does_not_colour_a_box_that_fell(write):
     base = write_runs(write, "base", {**STEADY, "main;a;hash": 1000, "main;b;hash": 1000})
     head = write_runs(write, "head", {**STEADY, "main;a;hash": 4000, "main;b;hash": 950})
     assert [box.hue for box in boxes(draw(base, head), "head") if box.name == "hash"] == ["orange", "grey"]
+
+
+def test_boxes_say_new_gone_and_renamed(write, runs):
+    sides = write("a", "main;legacy 900\nmain;idle 100\n"), write("b", "main;idle 100\nmain;idle;audit 900\n")
+    assert by_name(draw(*sides), "base", "label")["legacy"] == "legacy gone 900 (-900)"
+    assert by_name(draw(*sides), "head", "label")["audit"] == "audit new 900 (+900)"
+    (renamed,) = [box for box in boxes(draw(*runs), "head") if box.name == "renamed"]
+    assert (renamed.hue, renamed.tooltip[-2:]) == ("green", ["renamed", "verdict: moved"])
 
 
 def test_inverted_puts_the_root_on_top(pair):

@@ -1,8 +1,7 @@
 """The causes at the top of the page, and how the changes of self cost below relate to them."""
 
 import pytest
-from edited_programs import BASE, LICENCE, SELF, exact, number, trees
-from pages import click, each, find, show_all, text
+from pages import change, chosen, each, find, show_all, text, texts
 from profiles import STEADY, folded, write_runs
 from tool import ask, run
 
@@ -17,12 +16,8 @@ def show_exact(show, write):
     return open_report
 
 
-def texts(browser, selector):
-    return each(browser, selector, "e.textContent")
-
-
 def notes_by_name(browser):
-    show_all(browser, "#summary")
+    show_all(browser, "#self-costs")
     notes = "[...e.querySelectorAll('.why')].map((note) => note.textContent)"
     return dict(each(browser, "#findings li", f"[e.querySelector('.name').textContent, {notes}]"))
 
@@ -31,19 +26,26 @@ def test_a_cause_is_the_own_caller_of_a_library_and_comes_first(browser, show_ex
     """STEADY costs 10,800, so 3,000 is a quarter of the base."""
     stack = "main;qsort;order (shop.c:7);malloc"
     show_exact({stack: 1200}, {stack: 4200})
-    assert text(browser, "#summary li") == "regressed order shop.c in malloc main › order +3,000 25.0% of the run"
+    assert text(browser, "#summary li") == "order shop.c regressed +3,000 25.0% of the run in malloc main › order"
     assert notes_by_name(browser) == {"malloc": []}
     assert texts(browser, "#findings .badge.regressed") == ["regressed"]
 
 
 def test_a_cause_and_its_path_select_functions(browser, show_exact):
     show_exact({"main;order;malloc": 1000}, {"main;order;malloc": 4000})
-    click(browser, find("#causes .name"))
-    browser.wait_for(f"{find('#details h2')}?.textContent === 'order'")
-    assert text(browser, "#details .cause") == "cause +3,000 regressed in malloc main › order"
-    click(browser, find("#causes .path .name"))
-    browser.wait_for(f"{find('#details h2')}.textContent === 'main'")
-    assert texts(browser, "#details .cause") == []
+    change(browser, "#causes .path .name")
+    assert (chosen(browser), texts(browser, "#details .cause")) == ("main", [])
+    change(browser, "#causes .spent")
+    assert chosen(browser) == "order"
+    assert text(browser, "#details .cause") == "regressed +3,000 25.4% of the run As a cause: in malloc"
+
+
+def test_a_cause_that_is_not_its_function_s_total_says_so(browser, show_exact):
+    """`draw` allocates more, and so gets the collector's extra work too."""
+    show_exact(*[{"main;draw;runtime.mallocgc": 1000 * n, "runtime.gcBgMarkWorker": 500 * n} for n in (1, 3)])
+    assert (chosen(browser), text(browser, "#details .cause strong")) == ("draw", "+3,000")
+    assert text(browser, "#details .total .change") == "+2,000"
+    assert "(1,500 → 4,500), not for its total" in text(browser, "#details .cause")
 
 
 def test_intervals_the_common_factor_and_the_rest_read_as_in_the_terminal(browser, show, write):
@@ -51,7 +53,7 @@ def test_intervals_the_common_factor_and_the_rest_read_as_in_the_terminal(browse
     head = write_runs(write, "head", {**STEADY, "main;hash": 3000}, speed=1.2)
     show(base, head)
     lines = [" ".join(line.split()) for line in run("diff", base, head).out.splitlines()]
-    assert f"regressed hash {text(browser, '#causes .size').removesuffix(' of the run')}" in lines
+    assert text(browser, "#causes .size").removesuffix(" of the run").replace(" ", " hash ", 1) in lines
     assert " to " in text(browser, "#causes .interval")
     assert text(browser, "#drift").startswith("Everything moved together") and text(browser, "#drift") in lines
     assert text(browser, "#rest").startswith("No cause explains") and text(browser, "#rest") in lines
@@ -68,7 +70,7 @@ def test_a_rise_that_was_paid_for_says_so_beside_a_real_regression(browser, show
     base = {"main;lex;scan": 500, "main;lex;scan;malloc": 2000, "main;draw;paint": 1000}
     show_exact(base, {"main;lex;scan": 1000, "main;lex;scan;malloc": 500, "main;draw;paint": 3000})
     assert texts(browser, "#causes li .badge, #causes li p:first-child .name") == [
-        "regressed", "paint", "improved", "scan"
+        "paint", "regressed", "scan", "improved"
     ]
     notes = notes_by_name(browser)
     assert "paid for by a fall" in notes["scan"][-1]
@@ -103,13 +105,12 @@ def test_long_names_are_shortened_in_the_summary_and_whole_in_the_details(browse
     browser.emulate(360, 740)
     outer, caller, pattern = (f"{start}{'x' * 3400}end" for start in ("outer", "caller", "RegExp: "))
     show_exact({f"{outer};{caller};{pattern}": 1000}, {f"{outer};{caller};{pattern}": 3000})
-    names = texts(browser, "#summary .name")
+    names = texts(browser, "#summary .name, #findings .name")
     assert {name[:5] for name in names} == {"outer", "calle", "RegEx"}
     assert all(len(name) <= 100 and name.endswith("end") for name in names)
     assert len(text(browser, "#summary")) < 1000
     assert browser.evaluate("document.documentElement.scrollWidth") == 360
-    click(browser, find("#causes .name"))
-    browser.wait_for(f"{find('#details h2')}?.textContent.length > 3400")
+    assert len(chosen(browser)) > 3400
 
 
 def test_a_cause_s_words_stay_text(browser, show, write):
@@ -120,13 +121,3 @@ def test_a_cause_s_words_stay_text(browser, show, write):
     assert texts(browser, "#causes .name") == [cause, outer, cause]
     assert text(browser, "#causes .spent") == ask("diff", *args)["causes"][0]["summary"] == f"in {callee}"
     assert texts(browser, "#causes :is(b, i, img)") == []
-
-
-@pytest.mark.needs("git")
-def test_a_cause_quotes_its_edited_line_as_text(browser, show, write):
-    hot = "sum = sum * 31 + *key;"
-    head = LICENCE + BASE.replace(hot, f"{hot} /* </pre><b> */")
-    sides = write("base", exact(BASE, SELF)), write("head", exact(head, {**SELF, hot: 9000}))
-    show(*sides, *trees(write, BASE, head))
-    assert text(browser, ".quote p") == f"src/app.c:{number(head, hot)}, edited"
-    assert text(browser, ".quote .named") == f"+ {number(head, hot)} {hot} /* </pre><b> */"

@@ -52,7 +52,7 @@ def test_the_page_lists_the_terminal_s_findings(browser, show, write, case):
     if runs > 1 and labels[0] != "unconfirmed":  # beside verdicts, the page leaves the rest to its table
         functions = [finding for finding in functions if finding[0] != "unconfirmed"]
     show(*args)
-    show_all(browser, "#summary")
+    show_all(browser, "main")
     assert on_page(browser, "#findings") == functions
     assert [label for label, _, _ in functions[: len(labels)]] == labels
     # The terminal stops at eight causes of a verdict.
@@ -65,5 +65,5 @@ def test_the_page_s_table_is_in_order_beyond_its_findings(browser, show, write):
     base = write("base", folded({f"f{n}": 1000 for n in numbers}))
     head = write("head", folded({f"f{n}": 3000 - n for n in numbers}))
     show("--kind", "exact", base, head)
-    show_all(browser, "#functions")
+    show_all(browser, "#table")
     assert [cells[0] for cells in table(browser)] == [f"f{n}" for n in range(80)]

@@ -22,9 +22,10 @@ function bySide({selection: {runCounts}}, runs) {
  * @param {Scene} scene
  * @param {number[]} runs
  * @param {string} caption
+ * @param {boolean} fromZero
  */
-function plot(scene, runs, caption) {
-  const low = runs.reduce((a, b) => Math.min(a, b));
+function plot(scene, runs, caption, fromZero) {
+  const low = runs.reduce((a, b) => Math.min(a, b), fromZero ? 0 : Infinity);
   const high = runs.reduce((a, b) => Math.max(a, b));
   const sides = bySide(scene, runs);
   const lines = sides.flatMap(({name, values}, side) => {
@@ -45,10 +46,10 @@ function plot(scene, runs, caption) {
  * Null where no side has a second run, exact counts repeat, or values are unknown.
  * @param {Scene} scene
  * @param {import('./data.js').Column} runs as measured
- * @param {string} subject
- * @param {import('./data.js').Column} [factors] that take the machine's speed out; the plot then shows the results
+ * @param {{subject?: string, factors?: import('./data.js').Column, fromZero?: boolean}} options `factors` take the
+ *   machine's speed out, and the plot then shows the results
  */
-export function dotPlot(scene, runs, subject, factors) {
+export function dotPlot(scene, runs, {subject = '', factors = null, fromZero = false} = {}) {
   if (!runs || runs.length === scene.selection.runCounts.length || runs.includes(null)) {
     return null;
   }
@@ -65,11 +66,12 @@ export function dotPlot(scene, runs, subject, factors) {
   const lists = versions.flatMap(({how, values: all}) => bySide(scene, all).map(({name, values}) =>
     html('p', {}, html('b', {}, `${name} ${how}: `), values.map((value) => amount(value, scene.unit)).join('; '))));
   const {how, values} = versions[versions.length - 1];
-  return html('details', {class: 'dots'}, plot(scene, values, `${subject} ${how}`), ...lists);
+  return html('details', {class: 'dots'}, plot(scene, values, `${subject} ${how}`.trim(), fromZero), ...lists);
 }
 
 /**
- * Cost that only moved is plotted with all functions that had it or have it, since one alone would look changed.
+ * Cost that only moved is plotted with all functions that had it or have it, and from zero. One function alone, or
+ * a close view, would look like a change.
  * @param {Scene} scene
  * @param {number} id
  * @param {import('./data.js').Scope} scope
@@ -77,10 +79,12 @@ export function dotPlot(scene, runs, subject, factors) {
 export function functionDots(scene, id, scope) {
   const {selection} = scene;
   const ids = selection.movedTogether(id);
-  if (ids.length > 1 && scope === 'total' && selection.verdict(id, scope) === 'moved') {
+  const hasMoved = selection.verdict(id, scope) === 'moved';
+  if (ids.length > 1 && scope === 'total' && hasMoved) {
     return null;
   }
   const isJoint = ids.length > 1 && scope === 'self';
   const runs = selection.runs(isJoint ? ids : [id], scope);
-  return dotPlot(scene, runs, isJoint ? `all ${ids.length}` : 'runs', selection.comparison?.equal_speed_factors);
+  const subject = isJoint ? `all ${ids.length}` : 'runs';
+  return dotPlot(scene, runs, {subject, factors: selection.comparison?.equal_speed_factors, fromZero: hasMoved});
 }

@@ -36,13 +36,13 @@ export class Page {
     this.graphs = new GraphSection(this);
     this.marking = html('style', {});
     const theme = menu('theme', 'Theme', CHOICES.theme, this);
-    const toolbar = toolbarSection(scene, this);
+    this.toolbar = toolbarSection(scene, this);
     const parts = [summarySection(this), this.details, findingsSection(this), this.timeline, this.graphs,
       tableSection(this)];
-    this.sections = [theme, toolbar, ...parts];
+    this.sections = [theme, this.toolbar, ...parts];
     const formats = [...new Set(index.sides.map(({format}) => format))].join(' and ');
     document.head.append(this.marking);
-    document.body.append(toolbar.element, html('main', {}, ...parts.map(({element}) => element)),
+    document.body.append(this.toolbar.element, html('main', {}, ...parts.map(({element}) => element)),
       html('footer', {}, html('p', {}, KEYS), html('p', {}, `Made by profdiff ${index.version} from ${formats}.`),
         theme.element));
     addTooltip();
@@ -118,11 +118,15 @@ export class Page {
    * @param {boolean} continues
    */
   search(search, continues) {
+    // The graphs grow to show deep matches, which must not push away what the reader is looking at.
+    const {bottom} = this.toolbar.element.getBoundingClientRect();
+    const firstInSight = [...document.querySelectorAll('main > :not(#details), footer')]
+      .find((section) => section.getBoundingClientRect().bottom > Math.max(0, bottom));
     return this.go(() => ({...this.scene.view, search}), () => {
       const replaces = continues && this.entryIsSearch;
       this.entryIsSearch = true;
       return replaces ? 'replaceState' : 'pushState';
-    });
+    }, () => firstInSight?.getBoundingClientRect().top ?? 0);
   }
 
   /** @param {number} id */

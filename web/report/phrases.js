@@ -106,7 +106,8 @@ export function changeTag(scene, id) {
  * @param {number} id
  */
 export function nameLine(scene, actions, id) {
-  return html('p', {class: 'named'}, functionLink(scene, actions, id), changeTag(scene, id), placeTag(scene, id));
+  return html('p', {class: 'named'},
+    functionLink(scene, actions, id), changeTag(scene, id), ' ', placeTag(scene, id));
 }
 
 /**

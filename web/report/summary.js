@@ -43,7 +43,7 @@ function headline(scene) {
     }
   }
   const words = html('div', {}, figures, html('p', {id: 'facts', class: 'faint'}, facts.join(' · ')));
-  return html('div', {class: 'headline'}, words, dotPlot(scene, block.runs.overall, 'runs'));
+  return html('div', {class: 'headline'}, words, dotPlot(scene, block.runs.overall));
 }
 
 /**
@@ -73,10 +73,14 @@ function otherMetrics({index, metric, selection}, actions) {
 }
 
 /** @param {Scene} scene */
-function cautions({index, selection: {comparison}}) {
+function cautions({index, subset, selection: {comparison, totals}}) {
   const texts = index.warnings.map(({message, file}) => `Warning: ${file ? `${file}: ` : ''}${message}`);
   if (index.figures_are_estimated) {
     texts.push('All figures are estimates: the filters were applied to stacks made up from a call graph.');
+  }
+  if (comparison && subset && totals.filter(Boolean).length === 1) {
+    texts.push(`Only the ${totals[0] ? 'base' : 'head'} has this ${index.subsets[subset - 1].key}. If the other side ` +
+      'does its work under another name, the changes below are not real.');
   }
   if (comparison && !comparison.can_confirm) {
     texts.push('One run on a side cannot tell change from noise, so causes are only suspects, and colours and ' +

@@ -67,7 +67,8 @@ export function notes({selection: {tree}, index, view, unit, matches, folds}, is
   const {block} = tree;
   const texts = [
     isCut && 'A dotted line marks where a graph goes on. Zoom in, or ask for deeper levels.',
-    matches && 'Matches are purple. A purple bar marks one that is too deep or too thin to be drawn.',
+    matches && 'Matches are purple, and what does not lead to one is pale. A purple bar marks a match that is too ' +
+      'deep or too thin to be drawn.',
     block.estimated && 'These trees are estimates: the profile has calls, not stacks. A shared callee is divided ' +
       `among its callers ${index.splits_evenly ? 'evenly' : 'by their cost'}, so some paths may never have run.`,
     view.direction === 'bottom-up' && 'Self cost comes first, then the callers that it came through.',

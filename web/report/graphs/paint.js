@@ -144,6 +144,14 @@ function paintBoxes(pen, picture, pixelFor) {
 }
 
 /**
+ * @param {boolean[] | null} matches
+ * @param {import('./nodes.js').Node} node
+ */
+function holdsMatch(matches, node) {
+  return !!matches && (matches[node.id] || node.walk.leadsTo(node, matches));
+}
+
+/**
  * Dots where levels are cut off, and a bar in the colour of matches wherever one is too deep or too thin to be drawn.
  * @param {CanvasRenderingContext2D} pen
  * @param {Scene} scene
@@ -151,8 +159,6 @@ function paintBoxes(pen, picture, pixelFor) {
  * @param {(name: string) => string} color
  */
 function paintHidden(pen, {matches}, picture, color) {
-  const holdsMatch = (/** @type {import('./nodes.js').Node} */ node) =>
-    !!matches && (matches[node.id] || node.walk.leadsTo(node, matches));
   const y = picture.isFlame ? 1 : picture.levels * LEVEL_HEIGHT + 1;
   pen.strokeStyle = color('faint');
   pen.lineWidth = 3;
@@ -165,16 +171,18 @@ function paintHidden(pen, {matches}, picture, color) {
   pen.stroke();
   pen.setLineDash([]);
   pen.fillStyle = color('accent');
-  for (const {x, width} of picture.cut.filter(({node}) => holdsMatch(node))) {
+  for (const {x, width} of picture.cut.filter(({node}) => holdsMatch(matches, node))) {
     pen.fillRect(x, y, Math.max(2, width), 5);
   }
-  for (const {x, width, level} of picture.boxes.filter(({tooThin}) => matches && tooThin?.some(holdsMatch))) {
+  const overThinMatches = picture.boxes.filter(({tooThin}) => tooThin?.some((node) => holdsMatch(matches, node)));
+  for (const {x, width, level} of overThinMatches) {
     pen.fillRect(x, topOf(picture, level) + (picture.isFlame ? 0 : LEVEL_HEIGHT - 4), Math.max(1, width - 1), 3);
   }
 }
 
 /**
- * A match is filled with the accent colour. The chosen function keeps its own, in a dark frame.
+ * A match is filled with the accent colour, and boxes that do not lead to one fade. The chosen function keeps its own
+ * colour, in a dark frame.
  * @param {HTMLCanvasElement} canvas
  * @param {Scene} scene
  * @param {Picture} picture
@@ -184,7 +192,7 @@ export function paint(canvas, scene, picture) {
   const style = getComputedStyle(document.documentElement);
   const color = (/** @type {string} */ name) => style.getPropertyValue(`--${name}`);
   const isMatch = (/** @type {Box} */ {node}) => !!matches && !!matches[node.id];
-  const isFaded = (/** @type {Box} */ box) => (matches ? !isMatch(box) : !!box.isAncestor);
+  const isFaded = (/** @type {Box} */ box) => (matches ? !holdsMatch(matches, box.node) : !!box.isAncestor);
   const pen = freshPen(canvas, picture.width, heightOf(picture));
 
   /** @type {number[]} */
