@@ -37,6 +37,7 @@ static const struct {
     [PD_WARNING_MIXED_THREADS] = {"mixed-threads", false},
     [PD_WARNING_UNMARKED_PEAK] = {"unmarked-peak", false},
     [PD_WARNING_UNSEEN_ALLOCATIONS] = {"unseen-allocations", false},
+    [PD_WARNING_EARLIER_ALLOCATIONS] = {"earlier-allocations", false},
     [PD_WARNING_UNTIMED_WORK] = {"untimed-work", false},
     [PD_WARNING_HIDDEN_BENCHMARK] = {"hidden-benchmark", false},
 };

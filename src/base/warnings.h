@@ -39,6 +39,7 @@ enum pd_warning_code {
     PD_WARNING_MIXED_THREADS,        /* cProfile took the calls of several threads for those of one */
     PD_WARNING_UNMARKED_PEAK,        /* massif did not record the stacks of its highest snapshot */
     PD_WARNING_UNSEEN_ALLOCATIONS,   /* heaptrack missed a program that the command started, or one's end */
+    PD_WARNING_EARLIER_ALLOCATIONS,  /* JFR's first samples carry what was allocated before the recording */
     PD_WARNING_UNTIMED_WORK,         /* a benchmark's profile holds work that its timer leaves out */
     PD_WARNING_HIDDEN_BENCHMARK,     /* one is too quick to show in the sum of several */
 };

@@ -195,9 +195,31 @@ def test_an_event_without_a_stack_counts_in_the_overall_total_only():
 
 
 @pytest.mark.parametrize("trace", [77, {"frames": [{"method": 77}]}])
-def test_a_missing_constant_is_damage(trace):
-    document = top(Chunk().sample(MAIN).add("jdk.ExecutionSample", trace))
-    assert (document["total"], warning_codes(document)) == (2, ["damaged"])
+@pytest.mark.parametrize("whole, codes", [(1, ["broken-stacks", "damaged"]), (19, ["broken-stacks"]), (99, [])])
+def test_missing_constants_are_damage_if_they_are_many(trace, whole, codes):
+    document = top(Chunk().sample(MAIN, times=whole).add("jdk.ExecutionSample", trace))
+    assert (document["total"], warning_codes(document)) == (whole + 1, codes)
+
+
+def test_a_wait_that_began_in_an_earlier_chunk_is_no_damage():
+    chunk = Chunk().add("jdk.JavaMonitorEnter", WORK, duration=30).add("jdk.JavaMonitorEnter", 77, startTime=-5, duration=10)
+    document = top(chunk)
+    assert (document["total"], warning_codes(document)) == (40, ["broken-stacks"])
+    assert "25% of its 'lock_time'" in document["warnings"][0]["message"]
+
+
+@pytest.mark.parametrize("first_mb, first_s, later_samples, codes", [
+    (300, 0, 10, ["earlier-allocations"]), (20, 0, 10, []), (300, 0, 1000, []), (300, 1, 10, []),
+])
+def test_a_first_allocation_sample_that_outweighs_the_rest(first_mb, first_s, later_samples, codes):
+    def add(weight_mb, seconds, times=1):
+        chunk.add("jdk.ObjectAllocationSample", WORK, times, weight=weight_mb * 10**6, startTime=int(seconds * 1e9))
+
+    chunk = Chunk(length_s=3)
+    add(first_mb, first_s)
+    add(10, first_s + 0.5, later_samples)
+    document = top(chunk)
+    assert (document["total"], warning_codes(document)) == ((first_mb + 10 * later_samples) * 10**6, codes)
 
 
 @pytest.mark.parametrize("kind, values, codes", [

@@ -49,7 +49,8 @@ void pd_jfr_take_record(const struct pd_jfr_chunk *chunk, struct pd_jfr_cursor *
     }
     PD_EACH (field, record->type->fields) {
         if (field->encoding <= PD_JFR_BYTE && !field->is_array) {
-            record->values[field->role] = take_primitive(cursor, field->encoding);
+            record->values[field->role] =
+                field->encoding == PD_JFR_NUMBER ? pd_jfr_take_number(cursor) : pd_jfr_take_byte(cursor);
         } else {
             record->values[field->role] = (uint64_t)(cursor->at - chunk->body.data);
             skip_field(&chunk->types, cursor, field, 0);

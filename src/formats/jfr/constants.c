@@ -46,7 +46,7 @@ static struct pd_jfr_stack read_stack(struct pd_jfr_constants *constants, const 
     const struct pd_jfr_chunk *chunk = constants->chunk;
     const struct pd_jfr_field *frames = pd_jfr_field_of(trace, PD_JFR_FRAMES);
     if (!frames || !frames->is_array || frames->encoding != PD_JFR_FIELDS) {
-        return (struct pd_jfr_stack){PD_ROOT, .is_damaged = true};
+        return (struct pd_jfr_stack){PD_ROOT, .is_incomplete = true};
     }
     struct pd_jfr_stack stack = {.is_truncated = trace->values[PD_JFR_TRUNCATED]};
     struct pd_jfr_cursor cursor = pd_jfr_cursor_at(chunk, chunk->body.data + trace->values[PD_JFR_FRAMES]);
@@ -54,7 +54,7 @@ static struct pd_jfr_stack read_stack(struct pd_jfr_constants *constants, const 
     constants->frames.count = 0;
     for (size_t left = pd_jfr_take_count(&cursor); left; left--) {
         pd_jfr_take_record(chunk, &cursor, &frame);
-        stack.is_damaged |= !add_frame(constants, &frame);
+        stack.is_incomplete |= !add_frame(constants, &frame);
     }
     if (stack.is_truncated) {
         PD_PUSH(constants->frames, pd_profile_named_frame(constants->profile, pd_text_of("[truncated]")));
@@ -67,7 +67,7 @@ static struct pd_jfr_stack read_stack(struct pd_jfr_constants *constants, const 
 struct pd_jfr_stack pd_jfr_stack_of(struct pd_jfr_constants *constants, const struct pd_jfr_record *event) {
     struct pd_jfr_constant *constant = pd_jfr_constant_of(constants->chunk, event, PD_JFR_STACK);
     if (!constant) {
-        return (struct pd_jfr_stack){PD_ROOT, .is_damaged = event->values[PD_JFR_STACK] != 0};
+        return (struct pd_jfr_stack){PD_ROOT, .is_incomplete = event->values[PD_JFR_STACK] != 0};
     }
     struct pd_jfr_record trace;
     if (constant->role != PD_JFR_STACK && pd_jfr_follow(constants->chunk, event, PD_JFR_STACK, &trace)) {

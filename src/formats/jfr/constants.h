@@ -6,8 +6,8 @@
 
 struct pd_jfr_stack {
     pd_stack_id id;
-    bool is_truncated; /* its outer frames were not recorded */
-    bool is_damaged;   /* the chunk lacks it, or one of its methods */
+    bool is_truncated;  /* its outer frames were not recorded */
+    bool is_incomplete; /* the chunk lacks it, or one of its methods */
 };
 
 struct pd_jfr_known_method {

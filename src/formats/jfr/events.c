@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "formats/jfr/constants.h"
+#include "read/units.h"
 
 /* Those before PARK always have a cost, and those after it have none. */
 enum use { COST, SAMPLED_ALLOCATION, BUFFER_ALLOCATION, PARK, SETTING, JVM, LOST_SAMPLES, LOST_BYTES };
@@ -38,6 +39,7 @@ struct reader {
     pd_id *kinds;                        /* by type: its row in KINDS, or PD_NONE if it is not read */
     double events[PD_JFR_METRIC_COUNT];  /* in this chunk */
     double periods[PD_JFR_METRIC_COUNT]; /* by this chunk's settings, or 0 */
+    struct pd_table sampled_threads;     /* those whose allocations were sampled in the first second */
     pd_buffer name;
     pd_buffer value;
 };
@@ -80,15 +82,30 @@ static double amount_of(const struct pd_jfr_record *event, enum pd_jfr_role role
     return fmax((double)(int64_t)event->values[role], 0);
 }
 
+/* From the start of its chunk. Negative for a wait that began before it. */
+static double start_ns_of(const struct pd_jfr_header *header, const struct pd_jfr_record *event) {
+    return (double)(int64_t)(event->values[PD_JFR_START] - header->start_ticks) * header->ns_per_tick;
+}
+
 static void set_time(const struct pd_jfr_header *header, const struct pd_jfr_record *event,
                      struct pd_new_sample *sample) {
-    double ticks = (double)(int64_t)(event->values[PD_JFR_START] - header->start_ticks);
-    pd_new_sample_set_time(sample, ticks * header->ns_per_tick,
-                           amount_of(event, PD_JFR_DURATION) * header->ns_per_tick);
+    pd_new_sample_set_time(sample, start_ns_of(header, event), amount_of(event, PD_JFR_DURATION) * header->ns_per_tick);
     /* A double lacks the digits for nanoseconds since 1970. */
     int64_t end_ns;
     sample->has_time &= !__builtin_add_overflow(sample->time_ns, header->start_ns, &sample->time_ns) &&
                         !__builtin_add_overflow(sample->time_ns, sample->length_ns, &end_ns);
+}
+
+/* A sample weighs what its thread allocated since the one before, so the first has all since the thread began. A thread
+ * whose first comes later is likely to be new. */
+static bool may_weigh_earlier_allocations(struct reader *reader, const struct pd_jfr_record *event) {
+    struct pd_key thread = pd_key_of_number(event->values[PD_JFR_THREAD], 0);
+    if (reader->chunk->offset || start_ns_of(&reader->chunk->header, event) >= PD_JFR_OPENING_SECONDS * 1e9 ||
+        pd_table_find(&reader->sampled_threads, thread) != PD_NONE) {
+        return false;
+    }
+    pd_table_set(&reader->sampled_threads, thread, 0);
+    return true;
 }
 
 static void add_sample(struct reader *reader, const struct event_kind *kind, const struct pd_jfr_record *event) {
@@ -103,22 +120,19 @@ static void add_sample(struct reader *reader, const struct event_kind *kind, con
     set_time(&reader->chunk->header, event, &sample);
     pd_profile_add_sample(reader->profile, sample);
     reader->events[kind->metric]++;
-    reader->metrics->damaged_events += stack.is_damaged;
+    /* The JVM takes a wait's stack when it begins, and so writes it to the chunk of that time. */
+    reader->metrics->incomplete_events += stack.is_incomplete && start_ns_of(&reader->chunk->header, event) >= 0;
+    tally->incomplete_cost += stack.is_incomplete ? cost : 0;
     tally->truncated_cost += stack.is_truncated ? cost : 0;
+    if (kind->use == SAMPLED_ALLOCATION && may_weigh_earlier_allocations(reader, event)) {
+        reader->metrics->first_sample_bytes += cost;
+    }
 }
 
 /* `10 ms` from the JDK, and bare nanoseconds or events from async-profiler. 0 for anything else. */
 static double period_of(struct pd_text text) {
-    static const struct {
-        const char *suffix;
-        double ns;
-    } UNITS[] = {{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}, {"", 1}};
-    size_t unit = 0;
-    while (!pd_text_drop_suffix(&text, UNITS[unit].suffix)) {
-        unit++;
-    }
     uint64_t number;
-    return pd_parse_u64(pd_text_trim(text), &number) ? (double)number * UNITS[unit].ns : 0;
+    return pd_parse_u64(pd_text_take_word(&text), &number) ? (double)number * pd_unit_spelled(text).scale : 0;
 }
 
 static void read_setting(struct reader *reader, const struct pd_jfr_record *event) {
@@ -204,6 +218,7 @@ bool pd_jfr_read_events(const struct pd_jfr_chunk *chunk, struct pd_jfr_metrics 
     add_to_tallies(&reader);
     pd_jfr_constants_release(&reader.constants);
     free(reader.kinds);
+    pd_table_release(&reader.sampled_threads);
     PD_RELEASE(reader.name);
     PD_RELEASE(reader.value);
     return done;

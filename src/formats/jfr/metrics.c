@@ -1,8 +1,15 @@
 #include "formats/jfr/metrics.h"
 
 /* Of a metric's cost. Sound recordings have a few deep stacks while classes load, and lose a sample now and then. */
-static const double LEAST_TRUNCATED_SHARE = 0.02;
+static const double LEAST_BROKEN_SHARE = 0.02;
 static const double LEAST_LOST_SHARE = 0.01;
+
+/* Of all events. The JVM loses the constants of a few whenever it starts a new chunk. */
+static const double LEAST_DAMAGED_SHARE = 0.1;
+
+/* Starting the recorder allocates about 20 MB itself. */
+static const double LEAST_EARLIER_BYTES = 100e6;
+static const double LEAST_EARLIER_SHARE = 0.1;
 
 static const struct {
     const char *name;
@@ -42,12 +49,32 @@ static void finish_metric(struct pd_reading *reading, const struct pd_jfr_tally 
         metric->period = tally->period;
         metric->counts_periods = tally->period > 0;
     }
-    if (total > 0 && tally->truncated_cost >= LEAST_TRUNCATED_SHARE * total) {
+    if (total > 0 && tally->truncated_cost >= LEAST_BROKEN_SHARE * total) {
         pd_reading_warn(
             reading, PD_WARNING_BROKEN_STACKS, 0,
             "%.0f%% of its '%s' is on stacks that lost their outer frames, so those callers' totals are too "
             "low; record with -XX:FlightRecorderOptions:stackdepth=2048",
             100 * tally->truncated_cost / total, metric->name);
+    }
+    if (total > 0 && tally->incomplete_cost >= LEAST_BROKEN_SHARE * total) {
+        pd_reading_warn(reading, PD_WARNING_BROKEN_STACKS, 0,
+                        "%.0f%% of its '%s' lacks its stack or a method, as when a wait began in an earlier chunk, so "
+                        "those functions' costs are too low",
+                        100 * tally->incomplete_cost / total, metric->name);
+    }
+}
+
+static void warn_of_earlier_allocations(const struct pd_jfr_metrics *metrics) {
+    if (metrics->first_sample_bytes < LEAST_EARLIER_BYTES) {
+        return;
+    }
+    const struct pd_metric *all = metrics->reading->profile->metrics.items;
+    double share = metrics->first_sample_bytes / pd_metric_total(&all[metrics->tallies[PD_JFR_ALLOC_SPACE].id]);
+    if (share >= LEAST_EARLIER_SHARE) {
+        pd_reading_warn(metrics->reading, PD_WARNING_EARLIER_ALLOCATIONS, 0,
+                        "%.0f%% of its 'alloc_space' is in its threads' first samples, which carry what was allocated "
+                        "before the recording to an arbitrary function; --from %ds leaves them out",
+                        100 * share, PD_JFR_OPENING_SECONDS);
     }
 }
 
@@ -65,15 +92,17 @@ static pd_metric_id default_metric(const struct pd_jfr_metrics *metrics) {
 void pd_jfr_finish_metrics(const struct pd_jfr_metrics *metrics) {
     struct pd_reading *reading = metrics->reading;
     reading->profile->default_metric = default_metric(metrics);
+    double events = 0;
     for (size_t i = 0; i < PD_JFR_METRIC_COUNT; i++) {
+        events += metrics->tallies[i].events;
         if (metrics->tallies[i].is_in_profile) {
             finish_metric(reading, &metrics->tallies[i]);
         }
     }
-    if (metrics->damaged_events) {
-        pd_reading_warn(reading, PD_WARNING_DAMAGED, 0,
-                        "the stack or a method of %llu event%s is missing from its chunk",
-                        (unsigned long long)metrics->damaged_events, metrics->damaged_events == 1 ? "" : "s");
+    warn_of_earlier_allocations(metrics);
+    if (metrics->incomplete_events > LEAST_DAMAGED_SHARE * events) {
+        pd_reading_warn(reading, PD_WARNING_DAMAGED, 0, "the stack or a method of %.0f of its %.0f events is missing",
+                        metrics->incomplete_events, events);
     }
     if (metrics->lost_bytes > 0) {
         pd_reading_warn(

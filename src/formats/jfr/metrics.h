@@ -17,12 +17,15 @@ enum pd_jfr_metric {
     PD_JFR_METRIC_COUNT,
 };
 
+enum { PD_JFR_OPENING_SECONDS = 1 };
+
 struct pd_jfr_tally {
     bool is_in_profile;
     pd_metric_id id;
     double events;
     double truncated_cost;
-    double period; /* that of its first chunk with events, or 0 if no setting tells */
+    double incomplete_cost; /* of events whose stack, or a method in it, is missing */
+    double period;          /* that of its first chunk with events, or 0 if no setting tells */
     double other_period;
 };
 
@@ -31,7 +34,8 @@ struct pd_jfr_metrics {
     struct pd_reading *reading;
     struct pd_jfr_tally tallies[PD_JFR_METRIC_COUNT];
     double samples_without_cpu; /* in chunks that have no `cpu` */
-    uint64_t damaged_events;
+    double incomplete_events;   /* that began in their own chunk */
+    double first_sample_bytes;  /* of each thread's first allocation sample, if in the opening seconds */
     double lost_samples;
     double lost_bytes;
 };
