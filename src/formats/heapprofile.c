@@ -7,6 +7,10 @@
  */
 #include "read/v8_profile.h"
 
+/* The inspector has V8 keep this many of the innermost frames, and V8 may add `(deopt)`. Nothing marks the cut. */
+enum { DEFAULT_DEPTH = 128 };
+static const double LEAST_CUT_SHARE = 0.02;
+
 struct open_node {
     struct pd_json_cursor children;
     pd_stack_id stack;
@@ -17,6 +21,8 @@ struct tree {
     PD_ARRAY(struct open_node) open;
     size_t nodes_read;
     double least_size; /* above 0 */
+    double cut_size;   /* on stacks of the default depth or more */
+    size_t greatest_depth;
 };
 
 static bool refuse_node(const struct tree *tree, struct pd_json node, const char *expected) {
@@ -60,10 +66,21 @@ static bool open_node(struct tree *tree, struct pd_json node) {
     if (size > 0) {
         pd_profile_add_sample(profile, (struct pd_new_sample){stack, PD_EMPTY_CONTEXT, PD_VALUES({0, size})});
         tree->least_size = fmin(tree->least_size, size);
+        tree->cut_size += tree->open.count >= DEFAULT_DEPTH ? size : 0;
+        tree->greatest_depth = tree->open.count > tree->greatest_depth ? tree->open.count : tree->greatest_depth;
     }
     PD_PUSH(tree->open, (struct open_node){pd_json_items(children), stack});
     tree->nodes_read++;
     return true;
+}
+
+static void warn_of_cut_stacks(const struct tree *tree, double total) {
+    if (tree->greatest_depth <= DEFAULT_DEPTH + 1 && tree->cut_size > LEAST_CUT_SHARE * total) {
+        pd_reading_warn(
+            tree->v8.reading, PD_WARNING_BROKEN_STACKS, 0,
+            "%.0f%% of its bytes are on stacks that V8 cut to %d frames, so their outer callers' totals are too low",
+            100 * tree->cut_size / total, DEFAULT_DEPTH);
+    }
 }
 
 static bool read_json(struct pd_reading *reading, const struct pd_json *document) {
@@ -80,13 +97,10 @@ static bool read_json(struct pd_reading *reading, const struct pd_json *document
         }
     }
     struct pd_metric *metric = &reading->profile->metrics.items[bytes];
-    struct pd_json sample;
-    for (struct pd_json_cursor items = pd_json_items(pd_json_get(profile, "samples"));
-         pd_json_next_item(&items, &sample);) {
-        metric->sample_count++;
-    }
+    metric->sample_count = (double)pd_json_length(pd_json_get(profile, "samples"));
     /* Older profiles list no samples. Their smallest node is likely to hold one. */
     metric->sample_cost = metric->sample_count == 0 && isfinite(tree.least_size) ? tree.least_size : 0;
+    warn_of_cut_stacks(&tree, pd_metric_total(metric));
     PD_RELEASE(tree.open);
     pd_v8_release(&tree.v8);
     return done;

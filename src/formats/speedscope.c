@@ -93,18 +93,9 @@ static void charge(struct reader *reader, pd_id stack, double at, double cost, p
     pd_profile_add_sample(reader->profile, sample);
 }
 
-static size_t length_of(struct pd_json list) {
-    size_t length = 0;
-    struct pd_json item;
-    for (struct pd_json_cursor items = pd_json_items(list); pd_json_next_item(&items, &item);) {
-        length++;
-    }
-    return length;
-}
-
 static bool refuse_lengths(struct reader *reader, struct pd_json samples, struct pd_json weights) {
     return pd_reading_fail_file(reader->reading, "profiles[%zu]: expected as many weights as samples (%zu), found %zu",
-                                reader->index, length_of(samples), length_of(weights));
+                                reader->index, pd_json_length(samples), pd_json_length(weights));
 }
 
 static bool read_samples(struct reader *reader, struct pd_json samples, struct pd_json weights) {

@@ -69,6 +69,15 @@ struct pd_json_cursor {
 struct pd_json_cursor pd_json_items(struct pd_json array);
 bool pd_json_next_item(struct pd_json_cursor *items, struct pd_json *item);
 
+static inline size_t pd_json_length(struct pd_json array) {
+    size_t length = 0;
+    struct pd_json item;
+    for (struct pd_json_cursor items = pd_json_items(array); pd_json_next_item(&items, &item);) {
+        length++;
+    }
+    return length;
+}
+
 struct pd_json_cursor pd_json_members(struct pd_json object);
 bool pd_json_next_member(struct pd_json_cursor *members, struct pd_text *key, struct pd_json *value);
 

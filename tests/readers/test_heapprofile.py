@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from tool import FIXTURES, ask, figures, refusal, row
+from tool import FIXTURES, ask, figures, refusal, row, run, warning_codes
 
 SMALL = (FIXTURES / "heapprofile" / "small.heapprofile").read_text()
 FIGURES = {"(anonymous)": (100, 1000), "load": (600, 900), "push": (300, 300)}
@@ -37,6 +37,12 @@ def test_the_cause_is_the_caller_of_a_built_in(write, is_script_collected):
     assert [cause["name"] for cause in diff["causes"]] == ["load"]
 
 
+def test_causes_come_with_a_caution_about_inlining(write):
+    base, head = write("base", SMALL), write("head", SMALL.replace('"selfSize": 300', '"selfSize": 3000'))
+    assert b"--no-turbo-inlining" in run("diff", "--kind", "exact", base, head).stdout
+    assert b"--no-turbo-inlining" not in run("diff", "--kind", "exact", base, base).stdout
+
+
 def test_a_source_map_gives_the_original_file(write):
     write("shop.js", "\n\n\n\nfunction load() {}\n//# sourceMappingURL=shop.js.map\n")
     write("shop.js.map", json.dumps({"version": 3, "sources": ["rows.ts"], "names": [], "mappings": ";;;;AASA"}))
@@ -58,6 +64,16 @@ def test_a_source_map_gives_the_original_file(write):
 )
 def test_faults_are_named_with_their_place(old, new, message):
     assert message in refusal("top", "-", stdin=SMALL.replace(old, new).encode())
+
+
+@pytest.mark.needs("node")
+@pytest.mark.parametrize("depth, codes", [(100, []), (300, ["broken-stacks"])])
+def test_stacks_that_v8_cut_get_a_warning(write, tmp_path, depth, codes):
+    source = f"""globalThis.kept = [];
+    function descend(n) {{ return n ? descend(n - 1) + 1 : kept.push(new Array(5000).fill(n)); }}
+    for (let i = 0; i < 300; i++) descend({depth});"""
+    subprocess.run(["node", "--heap-prof", "--heap-prof-name=deep", write("app.js", source)], cwd=tmp_path, check=True)
+    assert warning_codes(ask("top", tmp_path / "deep")) == codes
 
 
 @pytest.mark.needs("node")

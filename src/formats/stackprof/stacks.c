@@ -19,14 +19,6 @@ struct reader {
     size_t timed; /* the samples that have got theirs */
 };
 
-static size_t length_of(struct pd_json list) {
-    size_t length = 0;
-    for (struct pd_json_cursor items = pd_json_items(list); pd_json_next_item(&items, &list);) {
-        length++;
-    }
-    return length;
-}
-
 /* Older releases give only the time since the sample before. They are of no use unless each sample has one. */
 static void read_times(struct reader *reader, struct pd_json document) {
     struct pd_json list = pd_json_get(document, "raw_sample_timestamps");
@@ -122,8 +114,8 @@ bool pd_stackprof_read_stacks(struct pd_stackprof *stackprof, struct pd_json doc
     struct pd_profile *profile = stackprof->reading->profile;
     struct pd_json raw = pd_json_get(document, "raw");
     struct pd_json raw_lines = profile->detail.lines ? pd_json_get(document, "raw_lines") : (struct pd_json){0};
-    size_t length = length_of(raw);
-    bool has_lines = length_of(raw_lines) == length;
+    size_t length = pd_json_length(raw);
+    bool has_lines = pd_json_length(raw_lines) == length;
     struct reader reader = {stackprof, profile, pd_json_items(raw),
                             pd_json_items(has_lines ? raw_lines : (struct pd_json){0})};
     list_frames(&reader, profile->detail.lines && !has_lines);

@@ -264,6 +264,11 @@ bool pd_write_causes(struct pd_grid *grid, const struct pd_findings *findings) {
                 .text);
         pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
     }
+    if (findings->causes.count && strcmp(comparison->study->sides[PD_HEAD].sum->format, "heapprofile") == 0) {
+        pd_grid_say(grid, "V8 gives an inlined function's bytes to its callers, which then pass for causes, unless "
+                          "node ran with --no-turbo-inlining.");
+        pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
+    }
     /* A pass without causes would say the same twice. */
     bool is_told_by_gate = findings->has_gate && findings->gate.status == PD_GATE_PASS && !findings->causes.count;
     if (!is_told_by_gate && pd_say_the_rest(grid, comparison)) {
