@@ -1,4 +1,8 @@
-"""A large JFR file, from a real JVM. Its threads walk a made-up call graph, so that most samples have a stack of their own."""
+"""A large JFR file of walks through a made-up call graph.
+
+The JVM's sampler would take many minutes to write so much. So the program takes its own stacks, as events that are then
+renamed to execution samples.
+"""
 
 import random
 import shutil
@@ -10,23 +14,25 @@ METHODS = 25
 
 MAIN = """
 public class Service {
-    static long spin(long seed) {
-        for (int i = 0; i < 20000; i++) seed = seed * 31 + (seed >>> 17);
-        return seed;
+    @jdk.jfr.Name("app.ExecutionSample")
+    static class Sample extends jdk.jfr.Event {}
+
+    static long leaf(long path) {
+        new Sample().commit();
+        return path;
     }
 
     public static void main(String[] args) throws Exception {
         var recording = new jdk.jfr.Recording();
-        recording.enable("jdk.ExecutionSample").withPeriod(java.time.Duration.ofMillis(1));
         recording.start();
-        for (int i = 0; i < 5; i++) {
-            new Thread(() -> {
-                for (var random = new java.util.Random(); ;) Part0.step0(random.nextLong(), 10 + random.nextInt(70));
-            }).start();
+        var random = new java.util.Random(1);
+        for (int i = 1; recording.getSize() < Long.parseLong(args[1]); i++) {
+            // Half of the samples come from a hundred hot stacks.
+            var path = new java.util.Random(random.nextBoolean() ? random.nextInt(100) : random.nextLong());
+            Part0.step0(path.nextLong(), 10 + path.nextInt(70));
+            if (i % 40_000 == 0) try (var other = new jdk.jfr.Recording()) { other.start(); } // ends the chunk
         }
-        while (recording.getSize() < Long.parseLong(args[1])) Thread.sleep(100);
         recording.dump(java.nio.file.Path.of(args[0]));
-        System.exit(0);
     }
 }
 """
@@ -41,14 +47,14 @@ def program() -> str:
     def method(index: int) -> str:
         return (
             f"static long step{index}(long path, int depth) {{\n"
-            "if (depth == 0) return Service.spin(path);\n"
+            "if (depth == 0) return Service.leaf(path);\n"
             f"if ((path & 7) == 0) return {call()};\nreturn {call()};\n}}\n"
         )
 
     return MAIN + "".join(f"class Part{part} {{\n{''.join(map(method, range(METHODS)))}}}\n" for part in range(CLASSES))
 
 
-def record_java(folder: Path, size: int = 49_000_000) -> None:
+def record_java(folder: Path, size: int = 48_000_000) -> None:
     """It ends with the chunk that passes `size`."""
     recording, classes = folder / "recorded.jfr", folder / "java"
     if recording.exists() or not shutil.which("javac"):
@@ -56,5 +62,7 @@ def record_java(folder: Path, size: int = 49_000_000) -> None:
     classes.mkdir(exist_ok=True)
     (classes / "Service.java").write_text(program())
     subprocess.run(["javac", "Service.java"], cwd=classes, check=True)
-    options = "-XX:FlightRecorderOptions:stackdepth=2048,maxchunksize=10M"
+    options = "-XX:FlightRecorderOptions:stackdepth=2048"
     subprocess.run(["java", options, "-cp", str(classes), "Service", str(recording), str(size)], check=True)
+    data = recording.read_bytes().replace(b"jdk.ExecutionSample", b"old.ExecutionSample")
+    recording.write_bytes(data.replace(b"app.ExecutionSample", b"jdk.ExecutionSample"))
