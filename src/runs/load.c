@@ -144,12 +144,8 @@ static bool check_has_runs(const struct loading *loading, size_t set) {
             }
         }
     }
-    char *formats = pd_format_names();
-    pd_error_set(loading->error, "%s: neither it nor a file beside it is a profile; profdiff reads %s",
-                 PD_LAST(loading->plan->sources[loading->plan->sharing == PD_OWN_FILES ? set : 0].inputs).path,
-                 formats);
-    free(formats);
-    return false;
+    return pd_fail(loading->error, "%s: neither it nor a file beside it is a profile; " PD_FORMATS_HINT,
+                   PD_LAST(loading->plan->sources[loading->plan->sharing == PD_OWN_FILES ? set : 0].inputs).path);
 }
 
 /* Only once it is known that their sides have other runs. */

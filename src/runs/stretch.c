@@ -18,8 +18,7 @@ bool pd_expect_times(const struct pd_profile *run, const char *name, const char 
             error,
             "%s: this %s profile does not say when its costs arose, which %s. Times come with perf.data, perf script's "
             "time field, cpuprofile, trace events, speedscope in a unit of time, Firefox, JFR, stackprof's raw "
-            "samples, heaptrack and Mantid's "
-            "timing file",
+            "samples, heaptrack and Mantid's timing file",
             name, run->format, need);
     }
     PD_EACH (metric, run->metrics) {

@@ -67,6 +67,15 @@ def test_the_peak_is_the_first_moment_of_the_maximum(seed):
     assert selves(top(heaptrack_text(sites, events))) == peak
 
 
+def test_sites_with_numbers_of_every_length_and_digit():
+    """Each site's size is its number."""
+    numbers = [0x9, 0xA, 0xF, 0x10, 0xAF, 0x9B0, 0xCDEF, 0x12345, 0x1678A]
+    sites = [f"a {number:x} 1" for number in range(1, max(numbers) + 1)]
+    events = [f"+ {number:x}" for number in numbers] + ["+ 000000a", "+ 00000000a", "+ A"]
+    document = top(heaptrack_text([("main", 0)], sites + events), "--by", "label:bytes", "--metric", "allocations")
+    assert selves(document) == {**dict.fromkeys(map(str, numbers), 1), "10": 4}
+
+
 def test_only_a_release_right_after_its_allocation_is_temporary():
     text = heaptrack_text([("a", 1), ("b", 1)], ["+ 0", "+ 0", "+ 1", "- 0", "- 0", "- 1", "+ 1", "c 1", "- 1"])
     assert selves(top(text, "--metric", "temporary")) == {"b": 1}

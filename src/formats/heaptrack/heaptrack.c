@@ -3,9 +3,9 @@
  *     v 10400 3                       the versions of heaptrack and of the file
  *     X ./app input                   the command
  *     s 4 main                        a string
- *     i 55e7b37d 1 14 15 40           an address: its module, and function, file and line from the innermost inlined
- * one t 8 7                           a stack: an address and the stack that called it a 200 a a site, numbered from 0:
- * a size and a stack
+ *     i 55e7b37d 1 14 15 40           an address: its module, then function, file and line, innermost first
+ *     t 8 7                           a stack: an address and the stack that called it
+ *     a 200 a                         a site, numbered from 0: a size and a stack
  *     + 1                             an allocation at a site; `-` releases one
  *     c 188d                          the clock, in milliseconds
  *     # strings: 30                   these two counts, in decimal, end a whole file
