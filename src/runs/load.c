@@ -224,6 +224,9 @@ bool pd_load_run_sets(struct pd_run_set *sets, const struct pd_load_plan *plan, 
     pd_mapping_warn(mapping, warnings);
     pd_mapping_free(mapping);
     if (done) {
+        for (size_t set = 0; set < plan->set_count; set++) {
+            pd_profile_drop_indexes(sets[set].sum);
+        }
         pd_run_sets_finish(sets, plan->set_count, plan->renames, plan->jobs);
     }
     if (done && plan->renames && !sets[0].aliases.was_renamed && !sets[plan->set_count - 1].aliases.was_renamed) {

@@ -174,7 +174,6 @@ struct finishing {
 static void finish_set(void *context, size_t index) {
     const struct finishing *finishing = context;
     struct pd_run_set *set = &finishing->sets[index];
-    pd_profile_drop_indexes(set->sum);
     choose_default_metric(set);
     settle_bases(set);
     struct pd_alias_plan plan = {set->functions_of_runs.items, set->runs.count, .renames = finishing->renames};
@@ -225,11 +224,7 @@ void pd_run_sets_finish(struct pd_run_set *sets, size_t count, const struct pd_r
     }
 }
 
-void pd_run_set_release(struct pd_run_set *set) {
-    if (set->timed_run) {
-        pd_run_set_release(set->timed_run);
-        free(set->timed_run);
-    }
+static void release_runs(struct pd_run_set *set) {
     PD_EACH (run, set->runs) {
         PD_EACH (metric, run->metrics) {
             free(metric->samples.bytes);
@@ -248,4 +243,13 @@ void pd_run_set_release(struct pd_run_set *set) {
     pd_aliases_release(&set->aliases);
     pd_profile_free(set->sum);
     set->sum = NULL;
+}
+
+void pd_run_set_release(struct pd_run_set *set) {
+    if (set->timed_run) {
+        release_runs(set->timed_run);
+        free(set->timed_run);
+        set->timed_run = NULL;
+    }
+    release_runs(set);
 }

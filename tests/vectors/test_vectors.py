@@ -10,7 +10,7 @@ import pytest
 from tool import run
 
 HERE = Path(__file__).parent
-LABELS = tomllib.loads((HERE / "labels.toml").read_text(encoding="utf-8"))["labels"]
+LABELS, NEW_LABELS = tomllib.loads((HERE / "labels.toml").read_text(encoding="utf-8")).values()
 
 
 def printed_by(script):
@@ -31,15 +31,17 @@ def test_figures_in_javascript():
 def test_labels_in_javascript():
     labels = printed_by(f"""
         import {{fitLabel, hasRoomForLabel}} from '../../web/shared/labels.js';
-        const fit = ([name, width]) => hasRoomForLabel(width) ? fitLabel(name, String(width), width) : {{}};
-        console.log(JSON.stringify({json.dumps(LABELS)}.map(fit)));
+        const fit = (tag) => ([name, width]) =>
+            hasRoomForLabel(width) ? fitLabel({{name, tag, figure: tag ? '' : String(width)}}, width) : {{}};
+        const [plain, fresh] = {json.dumps([LABELS, NEW_LABELS])};
+        console.log(JSON.stringify([...plain.map(fit('')), ...fresh.map(fit('new'))]));
     """)
-    assert [" ".join(label.values()).strip() for label in labels] == [expected for _, _, expected in LABELS]
+    assert [" ".join(filter(None, label.values())) for label in labels] == [text for _, _, text in LABELS + NEW_LABELS]
 
 
-def boxes(stacks):
+def boxes(stacks, *options):
     """{name: (width, label)} in the flame graph."""
-    picture = ElementTree.fromstring(run("flame", "-", stdin=stacks.encode()).stdout)
+    picture = ElementTree.fromstring(run("flame", *options, "-", stdin=stacks.encode()).stdout)
     return {
         box.findtext("{*}title").split("\n")[0]: (
             float(box.find("{*}rect").get("width")),
@@ -53,3 +55,11 @@ def boxes(stacks):
 def test_labels_in_the_svg(name, width, expected):
     whole, _ = boxes("main 1\n")["all"]
     assert boxes(f"main;{name} {width}\nmain;rest {whole - width}\n")[name] == (width, expected)
+
+
+@pytest.mark.parametrize("name, width, expected", NEW_LABELS)
+def test_labels_of_new_functions_in_the_svg(write, name, width, expected):
+    whole, _ = boxes("main 1\n")["all"]
+    rest = f"main;rest {whole - width}\n"
+    found = boxes(f"main;{name} {width}\n{rest}", "--view", "head", write("base", rest))
+    assert found[name] == (width, expected)
