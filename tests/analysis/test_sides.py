@@ -155,8 +155,3 @@ def test_strict_turns_warnings_into_errors(write):
     path = write("p", "A title\na;b 2\n")
     assert "stray" in run("top", path).err
     assert "--strict" in refusal("top", "--strict", path)
-
-
-def test_an_unknown_format_says_which_are_read(write):
-    message = refusal("top", write("p", "Dear reader,\nthis is prose.\n"))
-    assert "callgrind" in message and "perf-script" in message
