@@ -19,8 +19,15 @@ void pd_tell(const char *format, ...) {
 
 bool pd_tell_warnings(const struct pd_settings *settings, const pd_warnings *warnings, struct pd_error *error) {
     PD_EACH (warning, *warnings) {
-        pd_tell("warning: %s%s%s [%s]", warning->file ? warning->file : "", warning->file ? ": " : "", warning->message,
-                pd_warning_name(warning->code));
+        pd_buffer place = {0};
+        if (warning->file) {
+            pd_buffer_format(&place, "%s: ", warning->file);
+        }
+        if (warning->line && !strstr(warning->message, " at line ")) {
+            pd_buffer_format(&place, "line %llu: ", (unsigned long long)warning->line);
+        }
+        pd_tell("warning: %s%s [%s]", pd_buffer_string(&place), warning->message, pd_warning_name(warning->code));
+        PD_RELEASE(place);
     }
     return !warnings->count || !settings->is_strict ||
            pd_fail(error, "--strict makes the warning%s above an error", warnings->count == 1 ? "" : "s");

@@ -31,7 +31,7 @@ def test_a_block_warns_and_fails_the_gate(text, write):
         (warning,) = ask("top", damaged)["warnings"]
         assert (warning["code"], warning["line"]) == ("damaged", text[:start].count("\n") + 1)
         assert "zero bytes" in warning["message"]
-    assert "zero bytes" in run("check", whole, damaged, status=2).err
+    assert f"{damaged}: line {warning['line']}: zero bytes" in run("check", whole, damaged, status=2).err
 
 
 @each(TEXTS)
