@@ -102,8 +102,14 @@ static bool is_bare_library_file(struct pd_text path) {
     return is_known;
 }
 
+/* Valgrind leaves out the directory of the compilation, `/rustc/COMMIT/`. */
+static bool is_in_rust_library(struct pd_text path) {
+    return pd_text_starts(path, "/rustc/") || pd_text_starts(path, "library/alloc/src/") ||
+           pd_text_starts(path, "library/core/src/") || pd_text_starts(path, "library/std/src/");
+}
+
 bool pd_path_in_compiler_library(struct pd_text path) {
-    return is_bare_library_file(path) || pd_text_starts(path, "/rustc/") ||
+    return is_bare_library_file(path) || is_in_rust_library(path) ||
            CONTAINS_ANY(path, "/include/c++/", "/libstdc++-v3/", "/lib/gcc/", "/lib/clang/", "/usr/include/bits/",
                         "-linux-gnu/bits/", "/sysdeps/", "/rustlib/src/", "/rust/deps/");
 }

@@ -77,6 +77,17 @@ def test_heaptrack_prints_file_has_no_mark_and_may_have_its_heading_last():
         assert (document["total"], row(document, "a")["module"], document["warnings"]) == (20, "/lib/libz.so", [])
 
 
+def test_rusts_inlined_library_is_not_the_cause(write):
+    def profile(size):
+        frames = ["alloc (library/alloc/src/alloc.rs:95)", "fold<u64> (library/core/src/iter/traits/iterator.rs:2647)",
+                  "app::rows (app.rs:3)"]
+        tree = "".join(f"{' ' * depth}n{int(depth < 3)}: {size} 0x11D41F: {name}\n" for depth, name in enumerate(frames, 1))
+        fields = f"snapshot=0\ntime=0\nmem_heap_B={size}\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=peak\n"
+        return write(str(size), f"{HEADING}{fields}n1: {size} (heap allocation functions)\n{tree}")
+
+    assert [cause["name"] for cause in ask("diff", profile(1000), profile(5000))["causes"]] == ["app::rows"]
+
+
 def test_joined_files_are_runs():
     document = top(HEADING + snapshot("peak", a=10) + HEADING + snapshot("peak", a=30))
     assert (document["runs"], document["total"]) == (2, 20)
