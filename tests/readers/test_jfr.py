@@ -115,7 +115,8 @@ def test_glue_is_left_out_and_its_cost_goes_to_the_caller(owner, hidden):
 
 
 def test_overloads_that_differ_only_in_packages_stay_apart():
-    chunk = Chunk().sample(frame("a/B", "f", "(Ljava/util/Date;)V"), times=2).sample(frame("a/B", "f", "(Ljava/sql/Date;)V"))
+    chunk = Chunk().sample(frame("a/B", "f", "(Ljava/util/Date;)V"), times=2)
+    chunk.sample(frame("a/B", "f", "(Ljava/sql/Date;)V"))
     assert [(f["name"], f["self"]) for f in top(chunk)["functions"]] == [("a.B.f(Date)", 2), ("a.B.f(Date)", 1)]
 
 
@@ -202,7 +203,8 @@ def test_missing_constants_are_damage_if_they_are_many(trace, whole, codes):
 
 
 def test_a_wait_that_began_in_an_earlier_chunk_is_no_damage():
-    chunk = Chunk().add("jdk.JavaMonitorEnter", WORK, duration=30).add("jdk.JavaMonitorEnter", 77, startTime=-5, duration=10)
+    chunk = Chunk().add("jdk.JavaMonitorEnter", WORK, duration=30)
+    chunk.add("jdk.JavaMonitorEnter", 77, startTime=-5, duration=10)
     document = top(chunk)
     assert (document["total"], warning_codes(document)) == (40, ["broken-stacks"])
     assert "25% of its 'lock_time'" in document["warnings"][0]["message"]
@@ -228,7 +230,8 @@ def test_a_first_allocation_sample_that_outweighs_the_rest(first_mb, first_s, la
     ("jdk.DataLoss", {"amount": 512}, ["lost-samples"]),
 ])
 def test_losses(kind, values, codes):
-    assert warning_codes(top(Chunk().add("jdk.CPUTimeSample", WORK, samplingPeriod=1, times=200).add(kind, **values))) == codes
+    chunk = Chunk().add("jdk.CPUTimeSample", WORK, samplingPeriod=1, times=200)
+    assert warning_codes(top(chunk.add(kind, **values))) == codes
 
 
 WHOLE = bytes(Chunk().sample(MAIN, times=3))

@@ -81,7 +81,7 @@ def test_rusts_inlined_library_is_not_the_cause(write):
     def profile(size):
         frames = ["alloc (library/alloc/src/alloc.rs:95)", "fold<u64> (library/core/src/iter/traits/iterator.rs:2647)",
                   "app::rows (app.rs:3)"]
-        tree = "".join(f"{' ' * depth}n{int(depth < 3)}: {size} 0x11D41F: {name}\n" for depth, name in enumerate(frames, 1))
+        tree = "".join(f"{' ' * at}n{int(at < 3)}: {size} 0x11D41F: {name}\n" for at, name in enumerate(frames, 1))
         fields = f"snapshot=0\ntime=0\nmem_heap_B={size}\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=peak\n"
         return write(str(size), f"{HEADING}{fields}n1: {size} (heap allocation functions)\n{tree}")
 
