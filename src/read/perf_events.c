@@ -114,7 +114,8 @@ static bool name_events(struct pd_reading *reading, pd_ids *events) {
             PD_PUSH(*events, first);
         } else if (!is_named[first]) {
             spellings.count = 0;
-            for (pd_id other = first; other < count; other++) {
+            PD_PUSH(spellings, first);
+            for (pd_id other = first + 1; other < count; other++) {
                 if (!is_named[other] && pd_text_equal(parts_of(profile, other).name, name)) {
                     PD_PUSH(spellings, other);
                     is_named[other] = true;

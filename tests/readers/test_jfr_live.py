@@ -65,7 +65,8 @@ def recording(tmp_path_factory):
     folder = tmp_path_factory.mktemp("jfr")
     (folder / "Contention.java").write_text(PROGRAM)
     subprocess.run(["javac", "Contention.java"], cwd=folder, check=True)
-    options = ["-XX:StartFlightRecording:filename=app.jfr,settings=profile", "-XX:FlightRecorderOptions:stackdepth=2048"]
+    options = ["-XX:StartFlightRecording:filename=app.jfr,settings=profile",
+               "-XX:FlightRecorderOptions:stackdepth=2048"]
     subprocess.run(["java", *options, "Contention"], cwd=folder, check=True, capture_output=True)
     return folder / "app.jfr"
 
@@ -87,8 +88,8 @@ def test_contention_leaves_out_idle_threads(recording):
         return sum(float(wait[1]) * {"ms": 1e6, "s": 1e9}[wait[2]] for wait in waits)
 
     totals = figures(ask("top", "--limit", 0, "--metric", "lock_time", "--function", "Contention", recording), "total")
-    assert 0 < totals["Contention.byMonitor()"] == pytest.approx(waited_ns("jdk.JavaMonitorEnter", "byMonitor"), rel=0.01)
-    assert 0 < totals["Contention.byLock()"] == pytest.approx(waited_ns("jdk.ThreadPark", "byLock"), rel=0.01)
+    for event, method in [("jdk.JavaMonitorEnter", "byMonitor"), ("jdk.ThreadPark", "byLock")]:
+        assert 0 < totals[f"Contention.{method}()"] == pytest.approx(waited_ns(event, method), rel=0.01)
     assert waited_ns("jdk.ThreadPark", "FutureTask.get") > 0
     classes = figures(ask("top", "--metric", "lock_time", "--by", "label:class", recording), "self")
     assert not classes.get("java.util.concurrent.FutureTask")
@@ -98,6 +99,7 @@ def test_contention_leaves_out_idle_threads(recording):
 def test_fixtures(write, name):
     data = (FIXTURES / "jfr" / name).read_bytes()
     path = write("plain.jfr", gzip.decompress(data) if name.endswith(".gz") else data)
-    expected = {name: costs for name, costs in printed_figures(path).items() if re.match(r"shop\.(?!.*\$\$Lambda)", name)}
+    expected = {name: costs for name, costs in printed_figures(path).items()
+                if re.match(r"shop\.(?!.*\$\$Lambda)", name)}
     assert len(expected) > 1
     assert {name: costs for name, costs in our_figures(path).items() if name.startswith("shop.")} == expected

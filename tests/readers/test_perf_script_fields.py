@@ -26,7 +26,8 @@ TRAILING = {
     "brstacksym": "hot+0x15(/opt/app)/main+0x9(/opt/app)/PN/X/A/3/RET/- ",
     "disasm": "\t\tadd $0x1, %rax",
     "ipc": " \t IPC: 0.52 (120/230) ",
-    "brstackinsn": "\n\thot+21:\n\t0000562a73fda14e\tinsn: 48 39 c3 \t# PRED 3 cycles [3]\n\t... not reaching sample ...",
+    "brstackinsn": "\n\thot+21:\n\t0000562a73fda14e\tinsn: 48 39 c3 \t# PRED 3 cycles [3]\n"
+    "\t... not reaching sample ...",
     "metric": "\napp  3430 [000]  1108.092394: \tmetric:    0.52  insn per cycle",
 }
 
@@ -80,13 +81,15 @@ RECORDED = "-k monotonic -d -W --sample-cpu --data-page-size --code-page-size --
 
 
 @pytest.mark.needs("perf")
-@pytest.mark.parametrize("options", ["-e cpu-clock", "-e cpu-clock -g", "-e page-faults -c 3", "-e page-faults -c 3 -g"])
+@pytest.mark.parametrize(
+    "options", ["-e cpu-clock", "-e cpu-clock -g", "-e page-faults -c 3", "-e page-faults -c 3 -g"])
 def test_any_choice_of_fields_agrees_with_perf_report(options, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("DEBUGINFOD_URLS", "")
     # `a` is also a hexadecimal number, and is padded like an address.
     program, data = native.build(tmp_path / "a", "-g"), tmp_path / "perf.data"
-    command = ["perf", "record", "--no-bpf-event", "-B", *f"{RECORDED} {options}".split(), "-o", data, program, "3000000"]
+    command = ["perf", "record", "--no-bpf-event", "-B", *f"{RECORDED} {options}".split(),
+               "-o", data, program, "3000000"]
     if subprocess.run(command, capture_output=True).returncode:
         pytest.skip("perf may not record this here")
     expected = Counter()
@@ -104,7 +107,8 @@ def test_any_choice_of_fields_agrees_with_perf_report(options, tmp_path, monkeyp
         assert (found, document["warnings"]) == (expected, []), fields
 
 
-@pytest.mark.parametrize("header, metric, total", [("", "samples", 2), ("app ", "samples", 2), ("      1000 ", "period", 2000)])
+@pytest.mark.parametrize(
+    "header, metric, total", [("", "samples", 2), ("app ", "samples", 2), ("      1000 ", "period", 2000)])
 def test_headers_with_few_fields_or_none(header, metric, total):
     document = ask("top", "-", stdin=(header + STACK + "\n").encode() * 2)
     assert (document["metric"], document["warnings"]) == (metric, [])

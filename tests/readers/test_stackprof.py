@@ -24,7 +24,8 @@ COSTS = {"Cart#main": (1, 5), "Cart#sum": (4, 4)}
 
 
 def profile(**changes):
-    return json.dumps({"version": 1.2, "mode": "cpu", "interval": 1000, "samples": 5, "frames": FRAMES, **changes}).encode()
+    usual = {"version": 1.2, "mode": "cpu", "interval": 1000, "samples": 5, "frames": FRAMES}
+    return json.dumps(usual | changes).encode()
 
 
 def top(data, *options):
@@ -61,7 +62,8 @@ def test_each_sample_has_a_time(times):
 
 
 def test_times_that_do_not_fit_the_samples_are_not_used():
-    assert "does not say when" in refusal("top", "--to", "1ms", "-", stdin=profile(raw=RAW, raw_timestamp_deltas=[1, 1]))
+    too_few_times = profile(raw=RAW, raw_timestamp_deltas=[1, 1])
+    assert "does not say when" in refusal("top", "--to", "1ms", "-", stdin=too_few_times)
 
 
 def test_a_huge_count_is_shared_among_lines_without_counting_up_to_it():
@@ -136,7 +138,7 @@ def ruby(*arguments):
 @pytest.mark.parametrize("name", ["stacks.dump", "objects.dump"])
 def test_fixtures_agree_with_stackprof(name):
     path = FIXTURES / "stackprof" / name
-    text = subprocess.run(["stackprof", "--text", "--limit", "999", path], capture_output=True, check=True).stdout.decode()
+    text = subprocess.check_output(["stackprof", "--text", "--limit", "999", path]).decode()
     rows = re.findall(r"^ +(\d+) +\S+%\) +(\d+) +\S+%\) +(.*)$", text, re.M)
     document = top(path.read_bytes())
     assert len(rows) > 10 and document["total"] == int(re.search(r"Samples: (\d+)", text)[1])
@@ -153,8 +155,10 @@ def test_any_object_in_the_metadata_leaves_later_links_right():
         class Tagged < String; end
         class Plain; def initialize; @a = 1.5; @b = 'b'; end; end
         now, file = Time.now, 'käse.rb'
-        metadata = {a: [now, now, 2**70, -2**40, -300, 70_000, 1..2, 3r, /a/i, Set[1], Point.new('x'), Plain.new, Plain],
-                    b: [Tagged.new('t'), [].extend(Comparable), Hash.new('d'), Kernel, Float::NAN, 'é'.encode('ISO-8859-1')],
+        metadata = {a: [now, now, 2**70, -2**40, -300, 70_000, 1..2, 3r, /a/i, Set[1],
+                        Point.new('x'), Plain.new, Plain],
+                    b: [Tagged.new('t'), [].extend(Comparable), Hash.new('d'), Kernel, Float::NAN,
+                        'é'.encode('ISO-8859-1')],
                     [1] => :é, nil => true, 2.5 => false}
         frames = (1..3).to_h { |n| [2**46 + n, {name: "f#{n}", file: file, total_samples: n, samples: n}] }
         $stdout.binmode.write Marshal.dump({mode: :cpu, interval: 1, samples: 6, metadata: metadata, frames: frames})

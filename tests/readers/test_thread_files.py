@@ -28,7 +28,8 @@ def runs_and_mean(*operands):
 
 
 @pytest.mark.needs("valgrind")
-@pytest.mark.parametrize("options", ["--separate-threads=yes", "--dump-after=step", "--separate-threads=yes --dump-after=step"])
+@pytest.mark.parametrize(
+    "options", ["--separate-threads=yes", "--dump-after=step", "--separate-threads=yes --dump-after=step"])
 def test_callgrind_s_files_add_up_to_their_totals(options, tmp_path):
     app, folder = native.build(tmp_path / "app", "-pthread", source=THREADS), tmp_path / "out"
     folder.mkdir()
@@ -44,7 +45,8 @@ def test_a_thread_s_regression_fails_the_gate(write):
         write(f"{side}/callgrind.out.900-01", dump(1000))
         folder = write(f"{side}/callgrind.out.900-02", dump(cost, thread=2)).parent
     check = ask("check", folder.with_name("base"), folder, status=1)
-    assert (check["head"]["runs"], check["head"]["total"], figures(check, "verdict")["work_2"]) == (1, 3000, "regressed")
+    assert (check["head"]["runs"], check["head"]["total"]) == (1, 3000)
+    assert figures(check, "verdict")["work_2"] == "regressed"
 
 
 @pytest.mark.parametrize("pids", [(900, 901), (1, 1)], ids=["on a host", "in containers"])

@@ -39,7 +39,8 @@ def test_the_message_is_one_short_line_with_a_hint(data, hint):
 
 
 @pytest.mark.parametrize("arguments, hint", [
-    (["flame"], "a picture"), (["report", FIXTURES / "jfr" / "small.jfr"], "a web page"), (["top", "--json"], "a result")])
+    (["flame"], "a picture"), (["report", FIXTURES / "jfr" / "small.jfr"], "a web page"),
+    (["top", "--json"], "a result")])
 def test_our_own_output(tmp_path, arguments, hint):
     run(*arguments, FIXTURES / "jfr" / "small.jfr", "-o", tmp_path / "out")
     assert hint in refusal("top", tmp_path / "out")

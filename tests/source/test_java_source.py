@@ -109,7 +109,8 @@ def test_a_class_of_the_same_project_without_source_is_missed(write):
 def test_renumbered_lambdas_are_paired(write):
     def lambdas(first):
         def body(number, callee):
-            return [MAIN, frame("com/shop/Cart", f"lambda$main${number}", "(Lcom/shop/Item;)V"), frame("com/shop/Item", callee)]
+            return [MAIN, frame("com/shop/Cart", f"lambda$main${number}", "(Lcom/shop/Item;)V"),
+                    frame("com/shop/Item", callee)]
 
         return [(body(first, "price"), 200), (body(first, "price")[:2], 100),
                 (body(first + 1, "weigh"), 800), (body(first + 1, "weigh")[:2], 500)]
