@@ -4,19 +4,14 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "parts.h"
-#include "read/format.h"
 
 enum value_kind { NO_VALUE, FREE_TEXT, CHOICE, FILE_NAME, DIRECTORY_NAME };
-
-static bool names_format(const struct pd_option *option) {
-    return option->type == &pd_format_type;
-}
 
 static enum value_kind kind_of(const struct pd_option *option) {
     if (!option->value) {
         return NO_VALUE;
     }
-    if (option->type == &pd_choice_type || names_format(option)) {
+    if (option->type == &pd_choice_type || option->type->name_at) {
         return CHOICE;
     }
     if (strcmp(option->value, "FILE") == 0 || strcmp(option->value, "PATH") == 0) {
@@ -27,10 +22,11 @@ static enum value_kind kind_of(const struct pd_option *option) {
 
 /* With spaces between them. */
 static void write_choices(const struct pd_option *option) {
-    for (size_t i = 0; names_format(option) && pd_format_at(i); i++) {
-        printf("%s%s", i ? " " : "", pd_format_at(i)->name);
+    const char *(*name_at)(size_t) = option->type->name_at;
+    for (size_t i = 0; name_at && name_at(i); i++) {
+        printf("%s%s", i ? " " : "", name_at(i));
     }
-    for (const char *at = option->value; !names_format(option) && *at; at++) {
+    for (const char *at = option->value; !name_at && *at; at++) {
         putchar(*at == '|' ? ' ' : *at);
     }
 }

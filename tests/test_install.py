@@ -99,6 +99,7 @@ KEYSTROKES = {
     "convert --to=spe": "convert --to=speedscope",
     "convert x -t spe": "convert x -t speedscope",
     "top --input-format cpup": "top --input-format cpuprofile",
+    "run --profiler heapt": "run --profiler heaptrack",
     "top --json zeb": "top --json zebra one.folded",
     "top -o zeb": "top -o zebra one.folded",
     "top --limit zeb": "top --limit zeb",

@@ -54,6 +54,15 @@ void pd_warn(pd_warnings *warnings, enum pd_warning_code code, const char *file,
     PD_PUSH(*warnings, warning);
 }
 
+bool pd_has_warning(const pd_warnings *warnings, enum pd_warning_code code) {
+    PD_EACH (warning, *warnings) {
+        if (warning->code == code) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void pd_warnings_take(pd_warnings *into, pd_warnings *from) {
     PD_EACH (warning, *from) {
         PD_PUSH(*into, *warning);

@@ -59,6 +59,8 @@ PD_PRINTF(5)
 void pd_warn(pd_warnings *warnings, enum pd_warning_code code, const char *file, uint64_t line, const char *format,
              ...);
 
+bool pd_has_warning(const pd_warnings *warnings, enum pd_warning_code code);
+
 /* Moves all of `from` to the end of `into`. */
 void pd_warnings_take(pd_warnings *into, pd_warnings *from);
 void pd_warnings_release(pd_warnings *warnings);

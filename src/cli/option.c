@@ -110,6 +110,10 @@ static bool parse_format(const struct pd_option *option, const char *text, void 
     return format != NULL;
 }
 
+static const char *format_name_at(size_t index) {
+    return pd_format_at(index) ? pd_format_at(index)->name : NULL;
+}
+
 const struct pd_option_type pd_flag_type = {parse_flag};
 const struct pd_option_type pd_mode_type = {parse_mode};
 const struct pd_option_type pd_text_type = {parse_text};
@@ -122,4 +126,5 @@ const struct pd_option_type pd_amount_type = {parse_amount};
 const struct pd_option_type pd_choice_type = {parse_choice};
 const struct pd_option_type pd_regex_type = {parse_regex, release_regex, .collects = true};
 const struct pd_option_type pd_replacement_type = {parse_replacement, release_replacements, .collects = true};
-const struct pd_option_type pd_format_type = {parse_format};
+const struct pd_option_type pd_format_type = {parse_format, .name_at = format_name_at};
+const struct pd_option_type pd_profiler_type = {parse_text, .name_at = pd_profiler_name_at};

@@ -25,13 +25,14 @@ struct pd_option {
 
 struct pd_option_type {
     bool (*parse)(const struct pd_option *option, const char *text, void *field, struct pd_error *error);
-    void (*release)(void *field); /* may be NULL */
-    bool collects;                /* every value counts, not only the last */
+    void (*release)(void *field);         /* may be NULL */
+    bool collects;                        /* every value counts, not only the last */
+    const char *(*name_at)(size_t index); /* for completion: the names that it takes, then NULL. May be NULL */
 };
 
 extern const struct pd_option_type pd_flag_type, pd_mode_type, pd_text_type, pd_texts_type, pd_count_type, pd_runs_type,
     pd_duration_type, pd_moment_type, pd_amount_type, pd_choice_type, pd_regex_type, pd_replacement_type,
-    pd_format_type;
+    pd_format_type, pd_profiler_type;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): types and members cannot be put in parentheses.
 #define PD_OFFSET(member, c_type)                                                                                      \
@@ -50,6 +51,7 @@ extern const struct pd_option_type pd_flag_type, pd_mode_type, pd_text_type, pd_
 #define PD_REGEX(member) PD_BIND(pd_regex_type, member, struct pd_regex *)
 #define PD_REPLACEMENTS(member) PD_BIND(pd_replacement_type, member, struct pd_replacements *)
 #define PD_FORMAT(member) PD_BIND(pd_format_type, member, const struct pd_format *)
+#define PD_PROFILER(member) PD_BIND(pd_profiler_type, member, const char *)
 
 /* The field is an enum, in the order of the choices. */
 #define PD_CHOICE(member) PD_BIND(pd_choice_type, member, unsigned)

@@ -20,10 +20,8 @@ const struct pd_option pd_recording_options[] = {
      PD_COUNT(record.plan.warmups, 0, UINT_MAX)},
     {"profiler", 'p', "NAME",
      "perf, callgrind, gperftools, py-spy, cprofile, yappi, node, xdebug, jfr, go, heaptrack, or a command with "
-     "{output} in "
-     "it "
-     "(default: by the command and what is installed)",
-     PD_TEXT(record.plan.settings.choice)},
+     "{output} in it (default: by the command and what is installed)",
+     PD_PROFILER(record.plan.settings.choice)},
     {"rate", 0, "HZ", "Samples a second, for a sampling profiler",
      PD_COUNT(record.plan.settings.rate_hz, 1, MOST_RATE_HZ)},
     {"call-graph", 0, "fp|dwarf",

@@ -65,10 +65,8 @@ void pd_reading_warn_of_zeros(struct pd_reading *reading) {
 }
 
 void pd_reading_warn(struct pd_reading *reading, enum pd_warning_code code, uint64_t line, const char *format, ...) {
-    PD_EACH (warning, reading->warnings) {
-        if (warning->code == code) {
-            return;
-        }
+    if (pd_has_warning(&reading->warnings, code)) {
+        return;
     }
     struct pd_error said;
     va_list arguments;

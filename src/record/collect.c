@@ -14,6 +14,7 @@
 struct saving {
     struct pd_profile_summary *summary;
     const struct pd_profiler *profiler;
+    const struct pd_profiling *profiling;
     const struct pd_recording *recording;
     struct pd_recorded_run *run;
     struct pd_mapping *mapping; /* NULL if source maps are ignored */
@@ -61,6 +62,15 @@ static bool is_whole(const struct saving *saving, const pd_warnings *warnings) {
     return true;
 }
 
+static bool has_module(const struct pd_profile *profile, const char *name) {
+    PD_EACH (frame, profile->frames) {
+        if (pd_text_is(pd_text_basename(pd_profile_function_text(profile, frame->function).module), name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_to_summary(const struct saving *saving, const struct pd_profile *profile, const pd_warnings *warnings) {
     struct pd_profile_summary *summary = saving->summary;
     const struct pd_metric *metric = &profile->metrics.items[pd_profile_default_metric(profile)];
@@ -71,8 +81,12 @@ static void add_to_summary(const struct saving *saving, const struct pd_profile 
         summary->unrooted_cost += pd_unrooted_cost(profile, metric);
         summary->callerless_cost += pd_callerless_cost(profile, metric);
     }
-    if (needs_binaries(profile->format) && !summary->warnings.count) {
-        PD_EACH (warning, *warnings) {
+    if (metric->combination == PD_COMBINE_PEAK) {
+        summary->peak_bytes = fmax(summary->peak_bytes, pd_metric_total(metric));
+    }
+    summary->has_jvm |= has_module(profile, "libjvm.so");
+    PD_EACH (warning, *warnings) {
+        if (needs_binaries(profile->format) && !pd_has_warning(&summary->warnings, warning->code)) {
             pd_warn(&summary->warnings, warning->code, NULL, 0, "%s", warning->message);
         }
     }
@@ -91,7 +105,8 @@ static bool collect_file(const struct saving *saving, const char *path) {
     if (stat(path, &status) != 0 || status.st_size == 0) {
         return true;
     }
-    struct pd_read_options options = {.detail.lines = true, .jobs = 1};
+    struct pd_read_options options = {
+        .detail.lines = true, .binaries = &saving->profiling->scratch, .binary_count = 1, .jobs = 1};
     pd_profiles profiles = {0};
     pd_warnings warnings = {0};
     enum pd_read_outcome outcome = pd_read(path, &options, &profiles, &warnings, saving->error);
@@ -115,7 +130,7 @@ bool pd_collect_profiles(struct pd_profile_summary *summary, const struct pd_pro
                          struct pd_recorded_run *run, struct pd_error *error) {
     /* Each run reads the maps anew, since the command itself may build them. */
     struct pd_mapping *mapping = profiling->settings.ignores_source_maps ? NULL : pd_mapping_new();
-    struct saving saving = {summary, profiler, recording, run, mapping, error};
+    struct saving saving = {summary, profiler, profiling, recording, run, mapping, error};
     pd_string_list names = pd_list_directory(profiling->folder);
     bool done = true;
     for (size_t i = 0; done && i < names.count; i++) {

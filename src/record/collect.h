@@ -14,6 +14,8 @@ struct pd_profile_summary {
     double cost;            /* these three only for a profiler that unwinds native stacks */
     double unrooted_cost;   /* on stacks that do not reach the start of their thread */
     double callerless_cost; /* on stacks of one frame */
+    double peak_bytes;      /* the highest of any process and run; 0 unless the default metric is a peak */
+    bool has_jvm;           /* in native frames */
     pd_warnings warnings;   /* about what the saved profiles can no longer tell */
 };
 

@@ -52,7 +52,7 @@ void pd_remove_tree(const char *path) {
 }
 
 char *pd_offer_code(struct pd_text code, struct pd_error *error) {
-    int fd = memfd_create("profdiff", MFD_CLOEXEC);
+    int fd = memfd_create(PD_OFFERED_CODE_NAME, MFD_CLOEXEC);
     if (fd < 0 || write(fd, code.data, code.size) != (ssize_t)code.size) {
         pd_error_set(error, "cannot make a file in memory: %s", strerror(errno));
         return NULL;

@@ -10,6 +10,8 @@ char *pd_scratch_new(struct pd_error *error);
 /* Follows no links. NULL is harmless. */
 void pd_remove_tree(const char *path);
 
+#define PD_OFFERED_CODE_NAME "profdiff"
+
 /* A path at which children can run or load these bytes while we live, which the caller frees; else NULL. Unlike one
  * under $TMPDIR, it has no space in it and is on no file system that forbids code. */
 char *pd_offer_code(struct pd_text code, struct pd_error *error);

@@ -15,6 +15,10 @@ bool pd_is_template(const char *choice) {
     return pd_text_contains(pd_text_of(choice), "{output}") || pd_text_contains(pd_text_of(choice), "PROFDIFF_OUTPUT");
 }
 
+const char *pd_profiler_name_at(size_t index) {
+    return index < PD_COUNT_OF(PROFILERS) ? PROFILERS[index]->name : NULL;
+}
+
 const struct pd_profiler *pd_profiler_named(const char *name) {
     for (size_t i = 0; name && i < PD_COUNT_OF(PROFILERS); i++) {
         if (strcasecmp(PROFILERS[i]->name, name) == 0) {
@@ -128,7 +132,7 @@ const struct pd_profiler *pd_profiler_choose(struct pd_profiling *profilings, si
         language = PD_NATIVE;
     }
     for (size_t i = 0; i < PD_COUNT_OF(PROFILERS) && !profilings->supervisor->stop_signal; i++) {
-        if (PROFILERS[i]->language != language || PROFILERS[i]->is_made_for) {
+        if (PROFILERS[i]->language != language || PROFILERS[i]->never_stands_in) {
             continue;
         }
         if (prepare(PROFILERS[i], &wanted, profilings, count, error)) {

@@ -31,6 +31,7 @@ struct pd_profiling {
     struct pd_supervisor *supervisor;
     struct pd_target *target;
     struct pd_profiler_settings settings;
+    const char *scratch;   /* a temporary directory, in which binaries are looked for too */
     const char *folder;    /* empty before each run; the files in it afterwards are the run's profiles */
     const char *output;    /* a path in it, which the command also finds in $PROFDIFF_OUTPUT */
     double timeout_ns;     /* for any execution of the command; 0 for none */
@@ -44,6 +45,7 @@ struct pd_profiler {
     const char *name;
     enum pd_language language; /* PD_NATIVE takes any command */
     bool follows_children;     /* so it takes any command too, if it is named */
+    bool never_stands_in;      /* for another of its language that does not work here */
     enum pd_clock clock;       /* the default */
     bool has_both_clocks;
     unsigned rate_hz;           /* the default, or 0 if it takes no samples */
@@ -52,7 +54,7 @@ struct pd_profiler {
     bool adds_lines;            /* to what the profiler itself gives, unless the settings omit them */
     const char *plain_variable; /* NAME=VALUE for runs without the profiler, or NULL */
 
-    /* If it is not NULL, the profiler is the default for just these commands, whatever their language. */
+    /* Whether it is the default for this command, whatever its language. May be NULL. */
     bool (*is_made_for)(const struct pd_profiling *profiling);
 
     /* In place of `prepare`, for all sides at once. It may replace the targets' commands, and leaves no state if it
@@ -72,8 +74,8 @@ struct pd_profiler {
     bool (*finish)(const struct pd_profiling *profiling, struct pd_error *error);
 
     /* Takes the work, and the time that it took, from the file of an execution's standard output. May be NULL. */
-    bool (*read_report)(const struct pd_profiling *profiling, const char *path, bool is_plain, struct pd_times *times,
-                        struct pd_error *error);
+    bool (*read_report)(const struct pd_profiling *profiling, const char *path, bool is_plain,
+                        struct pd_job_result *result, struct pd_error *error);
 
     void (*release)(void *state); /* may be NULL */
 };
@@ -84,6 +86,9 @@ extern const struct pd_profiler pd_profiler_perf, pd_profiler_callgrind, pd_prof
 
 /* Whether the choice, which may be NULL, is a command line and not a name. */
 bool pd_is_template(const char *choice);
+
+/* NULL past the last. */
+const char *pd_profiler_name_at(size_t index);
 
 /* NULL for any other name, which may be NULL too. */
 const struct pd_profiler *pd_profiler_named(const char *name);

@@ -127,6 +127,7 @@ static bool choose_profiler(struct pd_recorder *recorder, struct pd_error *error
             (struct pd_profiling){.supervisor = &recorder->supervisor,
                                   .target = &side->target,
                                   .settings = recorder->plan.settings,
+                                  .scratch = recorder->scratch,
                                   .folder = recorder->folder,
                                   .output = recorder->output,
                                   .timeout_ns = recorder->plan.timeout_ns,
@@ -180,15 +181,15 @@ static bool execute(struct pd_recorder *recorder, const struct pd_recorded_side 
 
 /* Of the last execution. */
 static bool count_work(const struct pd_recorder *recorder, const struct pd_recorded_side *side, const char *name,
-                       bool is_plain, struct pd_times *times, struct pd_error *error) {
+                       bool is_plain, struct pd_job_result *result, struct pd_error *error) {
     if (recorder->profiler->read_report) {
         const struct pd_profiling *profiling = &recorder->profilings[side - recorder->sides];
-        return recorder->profiler->read_report(profiling, recorder->printed, is_plain, times, error) ||
+        return recorder->profiler->read_report(profiling, recorder->printed, is_plain, result, error) ||
                pd_fail(error, "%s: %s", name, error->message);
     }
     const char *pattern = side->recording.manifest.work_pattern;
     return !pattern || pd_read_work(pattern, recorder->printed, pd_buffer_text(&recorder->supervisor.error_output),
-                                    name, &times->work, error);
+                                    name, &result->times.work, error);
 }
 
 static bool run_plainly(struct pd_recorder *recorder, const struct pd_recorded_side *side, struct pd_job_result *result,
@@ -204,7 +205,7 @@ static bool run_plainly(struct pd_recorder *recorder, const struct pd_recorded_s
         pd_blame_job(&recorder->supervisor, name, result, error);
         done = pd_fail(error, "%s; --ignore-failure records it anyway", error->message);
     }
-    done = done && count_work(recorder, side, name, true, &result->times, error);
+    done = done && count_work(recorder, side, name, true, result, error);
     free(name);
     return done;
 }
@@ -246,13 +247,13 @@ static bool run_profiled(struct pd_recorder *recorder, size_t index, struct pd_r
         !has_room(recorder, error)) {
         return false;
     }
-    run->profiled = result.times;
     /* A profile of a run that ended otherwise is not of the work that was timed. Some profilers always exit with 0. */
     bool ended_alike = result.status == run->exit_status || result.status == 0 || profiler->hides_exit_status;
-    if (ended_alike && !(count_work(recorder, side, name, false, &run->profiled, error) &&
-                         save_profiles(recorder, index, run, error))) {
+    if (ended_alike &&
+        !(count_work(recorder, side, name, false, &result, error) && save_profiles(recorder, index, run, error))) {
         return false;
     }
+    run->profiled = result.times;
     if (run->profiles.count || (recorder->plan.ignores_failure && (run->exit_status || result.status))) {
         return true;
     }
@@ -317,6 +318,7 @@ static bool record_run(struct pd_recorder *recorder, size_t index, struct pd_err
         run.plain = plain.times;
         run.blocked_ns = plain.blocked_ns;
         run.exit_status = plain.status;
+        side->resident_bytes = fmax(side->resident_bytes, plain.resident_bytes);
         done = run_profiled(recorder, index, &run, error) &&
                (!pd_needs_frame_pointers(recorder, index) || repeat_with_frame_pointers(recorder, index, &run, error));
     }

@@ -37,9 +37,10 @@ struct pd_recorded_side {
     struct pd_recording recording;
     struct pd_profile_summary summary;
     size_t attempted_runs;
-    size_t added_runs;  /* the last so many of the recording */
-    size_t failed_runs; /* added although the command failed */
-    double spent_ns;    /* on the attempted runs */
+    size_t added_runs;     /* the last so many of the recording */
+    size_t failed_runs;    /* added although the command failed */
+    double resident_bytes; /* the most of any plain execution */
+    double spent_ns;       /* on the attempted runs */
 };
 
 struct pd_recorder {

@@ -1,11 +1,17 @@
 #include "record/review.h"
 
+#include "output/quantity.h"
+
 /* A tracer that slows a program by less than either distorts little, or has only spent the time on starting. */
 static const double HIGH_OVERHEAD_FACTOR = 1.5;
 static const double HIGH_OVERHEAD_NS = 1e8;
 
 /* Less is mostly the start of a process, where stacks are always short. */
 static const double LEAST_UNROOTED_NS = 2e7;
+
+/* Beside its heap a process holds its code, and malloc's own bytes, which can outweigh the smallest objects. */
+static const double MOST_RESIDENT_PER_HEAP_BYTE = 4;
+static const double MOST_RESIDENT_CODE_BYTES = 16 << 20;
 
 struct pd_mean_times pd_side_mean_times(const struct pd_recorded_side *side) {
     struct pd_mean_times means = {{0}, {0}};
@@ -52,12 +58,29 @@ static void warn_of_broken_stacks(const struct pd_recorded_side *side, const str
             100 * summary->unrooted_cost / summary->cost, side->name, remedy);
 }
 
+static void warn_of_unseen_memory(const struct pd_recorded_side *side, pd_warnings *warnings) {
+    double peak = side->summary.peak_bytes;
+    if (peak > 0 && side->resident_bytes > MOST_RESIDENT_PER_HEAP_BYTE * peak + MOST_RESIDENT_CODE_BYTES) {
+        pd_warn(warnings, PD_WARNING_UNSEEN_ALLOCATIONS, NULL, 0,
+                "%s holds %s in memory, but its profile has a peak of only %s. Growth in the rest will not show: that "
+                "may be mapped files, an allocator other than malloc, or another process",
+                side->name, pd_amount(side->resident_bytes, PD_UNIT_BYTES).text, pd_amount(peak, PD_UNIT_BYTES).text);
+    }
+}
+
 void pd_recorder_take_warnings(struct pd_recorder *recorder, pd_warnings *warnings) {
     for (size_t i = 0; i < recorder->side_count; i++) {
         struct pd_recorded_side *side = &recorder->sides[i];
         struct pd_profile_summary *summary = &side->summary;
         pd_warnings_take(warnings, &summary->warnings);
-        warn_of_broken_stacks(side, &recorder->profilings[i].settings, warnings);
+        if (summary->has_jvm && recorder->profiler != &pd_profiler_jfr && !recorder->plan.settings.choice) {
+            pd_warn(warnings, PD_WARNING_UNRESOLVED_ADDRESSES, NULL, 0,
+                    "%s starts a JVM, whose Java methods %s cannot name; use --profiler jfr", side->name,
+                    recorder->profiler->name);
+        } else {
+            warn_of_broken_stacks(side, &recorder->profilings[i].settings, warnings);
+        }
+        warn_of_unseen_memory(side, warnings);
         struct pd_mean_times means = pd_side_mean_times(side);
         if (summary->kind == PD_KIND_TRACED && summary->unit != PD_UNIT_BYTES &&
             means.profiled.cpu_ns >= HIGH_OVERHEAD_FACTOR * means.plain.cpu_ns &&

@@ -90,6 +90,28 @@ bool pd_shell_split(const char *line, const char *directory, pd_string_list *wor
     return done;
 }
 
+static bool command_starts(struct pd_text command, const char *program) {
+    struct pd_text word = pd_text_take_word(&command);
+    while (pd_text_is(word, "exec") || pd_text_is(word, "env") || pd_text_contains(word, "=")) {
+        word = pd_text_take_word(&command);
+    }
+    pd_text_drop_suffix(&word, "\"");
+    return pd_text_is(pd_text_basename(word), program);
+}
+
+bool pd_shell_starts(const char *line, const char *program) {
+    const char *start = line;
+    for (struct scan scan = {line}; *scan.next; advance(&scan)) {
+        if (!scan.quote && strchr("|&;(\n", *scan.next)) {
+            if (command_starts(pd_text_between(start, scan.next), program)) {
+                return true;
+            }
+            start = scan.next + 1;
+        }
+    }
+    return command_starts(pd_text_of(start), program);
+}
+
 static bool needs_quotes(const char *word) {
     for (const char *c = word; *c; c++) {
         if (isascii(*c) && !isalnum(*c) && !strchr("%+,-./:=@_", *c)) {

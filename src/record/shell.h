@@ -11,6 +11,9 @@ PD_MUST_CHECK bool pd_shell_check(const char *line, struct pd_error *error);
  * line. False, adding nothing, for a line that needs a shell: a pipeline, a list, a substitution. */
 bool pd_shell_split(const char *line, const char *directory, pd_string_list *words, const char **redirections);
 
+/* Whether any command of a pipeline or list starts the program of this name, from whichever directory. */
+bool pd_shell_starts(const char *line, const char *program);
+
 /* A line that a shell would split into these words. The caller frees it. */
 char *pd_shell_join(const pd_string_list *words);
 

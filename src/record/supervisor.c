@@ -106,6 +106,13 @@ static double nanoseconds(struct timeval time) {
     return (double)time.tv_sec * 1e9 + (double)time.tv_usec * 1e3;
 }
 
+/* The kernel starts a child's figure at its parent's, so only a higher one is the child's own. */
+static double resident_bytes(const struct rusage *childs) {
+    struct rusage ours;
+    getrusage(RUSAGE_SELF, &ours);
+    return childs->ru_maxrss > ours.ru_maxrss ? 1024 * (double)childs->ru_maxrss : 0;
+}
+
 static void reap(struct watch *watch) {
     int status;
     struct rusage usage;
@@ -118,6 +125,7 @@ static void reap(struct watch *watch) {
             continue;
         }
         watch->result.times.cpu_ns += nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime);
+        watch->result.resident_bytes = fmax(watch->result.resident_bytes, resident_bytes(&usage));
         if (child == watch->child) {
             watch->has_ended = true;
             watch->result.times.wall_ns = pd_monotonic_ns() - watch->start_ns;

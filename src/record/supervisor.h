@@ -43,7 +43,8 @@ struct pd_job_result {
     int status; /* the exit status, or 128 plus the signal that ended it */
     int signal_number;
     struct pd_times times;
-    double blocked_ns; /* unknown unless blocking.h measured it */
+    double resident_bytes; /* the most of any one process; 0 if it is too little to tell */
+    double blocked_ns;     /* unknown unless blocking.h measured it */
 };
 
 /* Release the supervisor even after a failure. */

@@ -1,9 +1,11 @@
 """Programs to record, and ways to look at what a recording leaves behind."""
 
 import contextlib
+import functools
 import json
 import os
 import re
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -109,7 +111,9 @@ def require_sampling(tmp_path):
 @contextlib.contextmanager
 def started(*args, **options):
     """A profdiff that runs in the background."""
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    # A shell's background job, which pytest may be, ignores SIGINT and passes that on.
+    heed_interrupts = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "preexec_fn": heed_interrupts, **options}
     with subprocess.Popen([PROFDIFF, *map(str, args)], env={**os.environ, **SANITIZER_OPTIONS}, **options) as process:
         try:
             yield process

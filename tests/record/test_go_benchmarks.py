@@ -13,7 +13,7 @@ pytestmark = pytest.mark.needs("go")
 
 # Sizes are those of Go's size classes. An operation of Work allocates 3 * 1024 + 64 bytes in 4 objects.
 BENCHMARKS = """package app
-import ("os"; "testing")
+import ("os"; "testing"; "time")
 var sink int
 var kept []byte
 var tiny *int32
@@ -31,6 +31,10 @@ func BenchmarkStatic(b *testing.B) { for i := 0; i < b.N; i++ { if spin(5); BUFF
 func BenchmarkPaused(b *testing.B) {
     for i := 0; i < b.N; i++ { b.StopTimer(); parse(); b.StartTimer(); render() }
 }
+func BenchmarkNap(b *testing.B) {
+    for i := 0; i < b.N; i++ { if spin(2e5); BUFFERS > 3 { time.Sleep(20 * time.Millisecond) } }
+}
+func BenchmarkRested(b *testing.B) { time.Sleep(200 * time.Millisecond); b.ResetTimer(); BenchmarkWork(b) }
 func BenchmarkClaim(b *testing.B) { spin(b.N); b.ReportMetric(123456, "ns/op") }
 func BenchmarkPlace(b *testing.B) {
     if _, err := os.Stat("app_test.go"); err != nil || os.Getenv("WORD") != "two words" { b.Fatal("misplaced") }
@@ -104,6 +108,13 @@ def test_the_setup_is_left_out_of_the_shares(tmp_path, bench):
     assert totals["app.parse"] > totals.get("app.render", 0)
 
 
+def test_a_wait_in_the_setup_is_no_part_of_the_time(tmp_path, bench):
+    bench("Rested", BRIEFLY)
+    top = ask("top", "--limit=0", tmp_path / "runs")
+    # Its 0.4 s would be most of the execution.
+    assert figures(top, "self").get("[waiting]", 0) < 0.25 * top["total"]
+
+
 def test_a_time_becomes_iterations_which_both_sides_and_later_runs_share(tmp_path, package):
     command = "go test -bench Claim -benchtime 0m0.1s"
     for _ in range(2):
@@ -131,6 +142,12 @@ def compare(versions, pattern, head, *options, **keywords):
 def test_one_more_allocation_fails_the_check(versions, pattern, metric, cause, change):
     found = compare(versions, pattern, "new", "--metric", metric, status=1)["causes"]
     assert [(each["name"], each["estimate"]) for each in found] == [(cause, pytest.approx(change, rel=0.01))]
+
+
+def test_a_new_wait_is_not_put_on_the_function_that_works(versions):
+    commands = [f"cd {side} && go test -bench Nap -benchtime 15x" for side in ("old", "new")]
+    found = ask("run", "--check", "-r4", "-w0", *commands, cwd=versions, status=1)["causes"]
+    assert (found[0]["name"], found[0]["estimate"]) == ("[waiting]", pytest.approx(20e6, rel=0.3))
 
 
 @pytest.mark.parametrize("pattern", ["Work", "Static"])

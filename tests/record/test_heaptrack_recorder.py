@@ -23,7 +23,8 @@ def line(program):
 
 
 def record_c(tmp_path, body, *flags):
-    source = f"#include <stdlib.h>\n#include <unistd.h>\nvoid *volatile kept;\nint main(void) {{ {body} }}"
+    headers = "".join(f"#include <{name}.h>\n" for name in ("stdlib", "string", "sys/mman", "sys/wait", "unistd"))
+    source = f"{headers}void *volatile kept;\nint main(void) {{ {body} }}"
     return ("record", *ONCE, "-o", tmp_path / "runs", "--", compile_c(tmp_path / "app", *flags, source=source))
 
 
@@ -69,11 +70,18 @@ def test_a_wrapper_is_refused_and_not_taken_for_the_program(programs, tmp_path, 
     [
         ('kept = malloc(9); return system("true");', "does not see the programs that the command starts"),
         ("for (int i = 0; i < 1000; i++) kept = malloc(9); _exit(0);", "ends by _exit or a signal"),
+        ("for (int i = 0; i < 9000; i++) kept = malloc(9); closefrom(3);", "closes heaptrack's file"),
+        ("kept = malloc(9); if (fork()) wait(0); else kept = malloc(9);", "does not see the processes that"),
+        ("memset(mmap(0, 1 << 28, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, 1 << 28);", "MiB in memory, but"),
     ],
 )
 def test_what_heaptrack_misses_gets_a_warning(tmp_path, body, message):
     errors = run(*record_c(tmp_path, body)).err
     assert message in errors and "[unseen-allocations]" in errors
+
+
+def test_the_smallest_objects_do_not_pass_for_unseen_memory(tmp_path):
+    assert "warning" not in run(*record_c(tmp_path, "for (int i = 0; i < 1000000; i++) kept = malloc(8);")).err
 
 
 def test_one_run_of_a_program_with_threads_decides_on_counts_but_not_on_the_peak(tmp_path):

@@ -1,12 +1,11 @@
 """`run` and `record` on Java, with the JDK's own Flight Recorder."""
 
 import gzip
-import json
 import os
 import subprocess
 
 import pytest
-from recordings import script
+from recordings import manifest, require_sampling, script
 from tool import ask, figures, refusal, run
 
 live = pytest.mark.needs("java", "javac", "jar")
@@ -51,10 +50,6 @@ def jars(tmp_path_factory):
     return folder
 
 
-def manifest_of(directory):
-    return json.loads((directory / "profdiff.json").read_text())
-
-
 @live
 def test_run_chooses_jfr_and_names_the_edited_line(jars, tmp_path):
     options = ["--runs", 4, "--warmup", 0, "--base-source", "old", "--head-source", "new", "--keep", tmp_path / "kept"]
@@ -62,7 +57,7 @@ def test_run_chooses_jfr_and_names_the_edited_line(jars, tmp_path):
     cause = document["causes"][0]
     assert (document["metric"], cause["name"], cause["verdict"]) == ("time", PRICE, "regressed")
     assert (cause["source"]["file"], cause["source"]["line"], cause["source"]["edited"]) == ("Cart.java", 5, True)
-    base, head = (manifest_of(tmp_path / "kept" / side) for side in ("base", "head"))
+    base, head = (manifest(tmp_path / "kept" / side) for side in ("base", "head"))
     assert (base["profiler"], base["settings"], base["calibration"]) == ("jfr", "1000 Hz", "cpu")
     assert base["program_hash"] != head["program_hash"]
 
@@ -80,12 +75,35 @@ def test_each_jvm_of_a_script_is_recorded_with_the_users_options_and_nothing_els
     plain = subprocess.run([*JAVA.split(), "-Drounds=30000", "-jar", jars / "old.jar"], capture_output=True).stdout
     run("record", "-o", "kept", *ONCE, "--profiler", "jfr", "--rate", 500, "--", command, cwd=tmp_path, env=environment)
     # Debian's 17.0.15 also prints the recorder's options.
-    assert [line for line in (tmp_path / "out").read_bytes().splitlines(True) if b"settings=" not in line] == [plain] * 2
-    (recorded,) = manifest_of(tmp_path / "kept")["runs"]
+    printed = (tmp_path / "out").read_bytes().splitlines(True)
+    assert [line for line in printed if b"settings=" not in line] == [plain] * 2
+    (recorded,) = manifest(tmp_path / "kept")["runs"]
     profiles = [gzip.decompress((tmp_path / "kept" / name).read_bytes()) for name in recorded["profiles"]]
     assert [(b"2 ms" in data, b"hunter2" in data) for data in profiles] == [(True, False)] * 2
     assert ask("top", "--mean", tmp_path / "kept")["total"] == pytest.approx(recorded["plain"]["cpu_ns"])
     assert list(scratch.iterdir()) == []
+
+
+@pytest.mark.needs("google-pprof")
+@pytest.mark.parametrize("line, is_java", [
+    ("cd . && java -jar app.jar | cat", True),
+    ("true; A=b exec ./bin/java -jar app.jar", True),
+    ("(java -jar app.jar)", True),
+    ("ls bin/java | cat", False),
+    ("echo 'a; java' && true", False),
+])
+def test_a_shell_line_that_starts_java_gets_jfr(tmp_path, line, is_java):
+    # The rate is too high for JFR alone. Any other profiler gets as far as the command, which fails.
+    message = refusal("run", "--rate", 2000, f"exit 7; {line}", f"exit 7; {line}", cwd=tmp_path)
+    assert ("jfr takes a --rate" if is_java else "exit status 7") in message
+
+
+@live
+@pytest.mark.needs("perf")
+def test_a_jvm_behind_another_program_gets_a_pointer_to_jfr(jars, tmp_path, record):
+    require_sampling(tmp_path)
+    done = record("--", "nice", *JAVA.split(), "-Drounds=1", "-jar", jars / "old.jar")
+    assert "use --profiler jfr [unresolved-addresses]" in done.err
 
 
 def test_a_jvm_without_the_recorder_is_refused_before_any_run(tmp_path):

@@ -16,6 +16,7 @@ STARTER = r"""
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 volatile long sink;
@@ -39,6 +40,7 @@ int main(int count, char **words) {
     WAY("fork, close all") if (!fork()) { child(); closefrom(3); execl("/bin/true", "true", NULL); }
     WAY("killed child") if (!fork()) { child(); raise(SIGKILL); }
     WAY("_Fork") if (!_Fork()) { child(); exit(0); }
+    WAY("own fork") if (!syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0)) exit(0);
     WAY("clone") clone(cloned, stack + sizeof stack, SIGCHLD, 0);
     WAY("thread") { pthread_create(&thread, 0, threaded, 0); pthread_join(thread, 0); }
     WAY("vfork") if (!vfork()) execv(again[0], again);
@@ -55,6 +57,9 @@ int main(int count, char **words) {
     WAY("execl") execl(again[0], again[0], "child", NULL);
     WAY("execle") execle(again[0], again[0], "child", NULL, environ);
     WAY("fexecve") fexecve(open(again[0], O_RDONLY), again, environ);
+    WAY("execveat") execveat(AT_FDCWD, again[0], again, environ, 0);
+    WAY("own exec") syscall(SYS_execve, again[0], again, environ);
+    WAY("quick_exit") { child(); quick_exit(0); }
     WAY("exec without variables") execve(again[0], again, again + 2);
     return 0;
 }
@@ -62,7 +67,7 @@ int main(int count, char **words) {
 ROUNDS = 100_000
 PARTS = ("before", "child", "after")
 COMMON_WAYS = ["fork", "fork, _exit", "fork, exec", "fork twice", "vfork", "failed vfork", "failed posix_spawnp"]
-COMMON_WAYS += ["system", "failed exec", "execv", "fexecve"]
+COMMON_WAYS += ["system", "failed exec", "execv", "fexecve", "execveat"]
 
 
 def runs_under(tmp_path, profiler, *command, **options):
@@ -105,6 +110,12 @@ def test_callgrind_refuses_counts_that_were_overwritten(tmp_path, record):
     assert "overwrote some of its counts" in record("-p", "callgrind", wrapper, status=2).err
 
 
+@pytest.mark.needs("valgrind", "callgrind_annotate")
+@pytest.mark.parametrize("way, warns", [("own fork", True), ("own exec", True), ("alone", False), ("fork", False)])
+def test_callgrind_warns_of_system_calls_that_bypass_the_c_library(record, counted, way, warns):
+    assert ("may be counted twice or not at all" in record("-p", "callgrind", counted[0], way).err) == warns
+
+
 @pytest.mark.needs("valgrind")
 def test_probing_for_a_missing_tool_does_not_double_a_python_script(tmp_path):
     work = "import contextlib, subprocess, sys\nsum(range(1000000))\n"
@@ -122,7 +133,7 @@ def sampled(tmp_path_factory):
 
 
 @pytest.mark.needs("google-pprof")
-@pytest.mark.parametrize("way", [*COMMON_WAYS, "fork, close all", "execvp", "execl", "execle"])
+@pytest.mark.parametrize("way", [*COMMON_WAYS, "fork, close all", "execvp", "execl", "execle", "quick_exit"])
 def test_gperftools_samples_each_part_once(tmp_path, sampled, way):
     directory = runs_under(tmp_path, "gperftools", sampled, way)
     top = ask("top", "--metric=raw-time", directory)
@@ -141,6 +152,18 @@ def test_a_child_that_gperftools_cannot_follow_leaves_the_parents_samples_whole(
 def test_gperftools_warns_of_a_killed_child(record, sampled):
     done = record("-p", "gperftools", sampled, "killed child")
     assert "no samples of 1 of the processes" in done.err and "[lost-samples]" in done.err
+
+
+@pytest.mark.needs("google-pprof")
+def test_samples_inside_the_preloaded_library_have_names(tmp_path, record):
+    # The library's _exit calls getpid while it is still sampled.
+    source = """#include <sys/syscall.h>
+    #include <unistd.h>
+    volatile long rounds;
+    pid_t getpid(void) { while (rounds > 0) rounds--; return syscall(SYS_getpid); }
+    int main(void) { rounds = 100000000; _exit(0); }"""
+    assert "warning" not in record("-p", "gperftools", compile_c(tmp_path / "app", "-rdynamic", source=source)).err
+    assert row(ask("top", tmp_path / "runs"), "_exit")["total"] > 0
 
 
 @pytest.mark.needs("google-pprof")

@@ -49,6 +49,7 @@ struct dumps {
     const char *folder;
     int events_fd;
     size_t moved;
+    size_t other_writes; /* to profile.PID: one as a program starts, and one as its process ends */
     bool has_lost_one;
 };
 
@@ -70,11 +71,22 @@ static double move_dumps(void *context) {
             dumps->has_lost_one |= (event->mask & IN_Q_OVERFLOW) != 0;
             if ((event->mask & IN_CLOSE_WRITE) && strchr(event->name, '.') != strrchr(event->name, '.')) {
                 move_dump(dumps, event->name);
+            } else if (event->mask & IN_CLOSE_WRITE) {
+                dumps->other_writes++;
             }
             at += sizeof *event + event->len;
         }
     }
     return LOOK_INTERVAL_NS;
+}
+
+static void warn_of_unseen_starts(const struct pd_profiling *profiling, const struct dumps *dumps) {
+    if (!dumps->moved && dumps->other_writes > 2 && !pd_has_warning(profiling->warnings, PD_WARNING_LOST_SAMPLES)) {
+        pd_warn(profiling->warnings, PD_WARNING_LOST_SAMPLES, NULL, 0,
+                "%.200s forks or execs without the C library's functions, or is static and stripped, so its earlier "
+                "work may be counted twice or not at all; keep its symbols, or use --profiler perf",
+                profiling->target->text);
+    }
 }
 
 static bool supervise(const struct pd_profiling *profiling, const struct pd_job *job, struct pd_job_result *result,
@@ -90,6 +102,7 @@ static bool supervise(const struct pd_profiling *profiling, const struct pd_job 
     if (dumps.events_fd >= 0) {
         move_dumps(&dumps);
         close(dumps.events_fd);
+        warn_of_unseen_starts(profiling, &dumps);
     }
     return done &&
            (!dumps.has_lost_one ||

@@ -1,6 +1,8 @@
 /* The CPU profiler of gperftools, preloaded into a dynamically linked program. gperftools_preload.c starts and stops
  * it. */
+#include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "record/files.h"
 #include "record/profiler.h"
@@ -33,11 +35,20 @@ static size_t count_profiles(const char *folder, bool finished) {
     return count;
 }
 
-/* The loader only warns of a library that it cannot find, so the proof is a profile. */
-static bool prepare(const struct pd_profiling *profiling, struct pd_error *error) {
+/* Now and then a sample falls in our library. Its names are looked for under the name that the kernel gave it. */
+static bool offer_preload(const struct pd_profiling *profiling, struct pd_error *error) {
     struct pd_text library = {(const char *)pd_gperftools_preload, pd_gperftools_preload_len};
     preload_path = preload_path ? preload_path : pd_offer_code(library, error);
-    if (!preload_path) {
+    char *link = pd_path_in(profiling->scratch, "memfd:" PD_OFFERED_CODE_NAME);
+    bool done = preload_path && (symlink(preload_path, link) == 0 || errno == EEXIST ||
+                                 pd_fail(error, "cannot write to %s: %s", link, strerror(errno)));
+    free(link);
+    return done;
+}
+
+/* The loader only warns of a library that it cannot find, so the proof is a profile. */
+static bool prepare(const struct pd_profiling *profiling, struct pd_error *error) {
+    if (!offer_preload(profiling, error)) {
         return false;
     }
     struct pd_launch trial = {0};
@@ -58,7 +69,7 @@ static void launch(const struct pd_profiling *profiling, struct pd_launch *launc
 static bool finish(const struct pd_profiling *profiling, struct pd_error *error) {
     (void)error;
     size_t lost = count_profiles(profiling->folder, false);
-    if (lost && !profiling->warnings->count) {
+    if (lost && !pd_has_warning(profiling->warnings, PD_WARNING_LOST_SAMPLES)) {
         pd_warn(profiling->warnings, PD_WARNING_LOST_SAMPLES, NULL, 0,
                 "gperftools has no samples of %zu of the processes of %.200s, which were killed or left running; "
                 "their time is spread over the others' functions. perf sees them",

@@ -99,22 +99,23 @@ static void resume_in_child(void) {
     start();
 }
 
-__attribute__((constructor)) static void begin(void) {
-    const char *wanted = getenv("PROFDIFF_OUTPUT");
-    if (wanted && ProfilerStart) {
-        snprintf(output, sizeof output, "%s", wanted);
-        silence = fopencookie(NULL, "w", (cookie_io_functions_t){0});
-        pthread_atfork(pause_sampling, resume_sampling, resume_in_child);
-        start();
-    }
-}
-
 /* A child of _Fork or clone has passed no fork handler, and still holds its parent's samples. */
 __attribute__((destructor)) static void end(void) {
     pause_sampling();
     stop("/dev/null");
     if (sampled_process == getpid()) {
         pthread_mutex_unlock(&pause_lock);
+    }
+}
+
+__attribute__((constructor)) static void begin(void) {
+    const char *wanted = getenv("PROFDIFF_OUTPUT");
+    if (wanted && ProfilerStart) {
+        snprintf(output, sizeof output, "%s", wanted);
+        silence = fopencookie(NULL, "w", (cookie_io_functions_t){0});
+        pthread_atfork(pause_sampling, resume_sampling, resume_in_child);
+        at_quick_exit(end);
+        start();
     }
 }
 
@@ -149,6 +150,10 @@ int execvpe(const char *program, char *const words[], char *const variables[]) {
 
 int fexecve(int fd, char *const words[], char *const variables[]) {
     WHILE_PAUSED(fexecve, fd, words, variables);
+}
+
+int execveat(int fd, const char *program, char *const words[], char *const variables[], int flags) {
+    WHILE_PAUSED(execveat, fd, program, words, variables, flags);
 }
 
 int execv(const char *program, char *const words[]) {

@@ -84,6 +84,7 @@ static void launch(const struct pd_profiling *profiling, struct pd_launch *launc
 struct coverage {
     char *unseen;
     char *ended_abruptly;
+    char *forked;
 };
 
 static void note_first(char **name, const pd_string_list *programs) {
@@ -125,6 +126,9 @@ static bool finish_process(const struct pd_profiling *profiling, const char *pid
         if (!log.ran_exit_handlers) {
             note_first(&coverage->ended_abruptly, &log.programs);
         }
+        if (log.has_forked_child) {
+            note_first(&coverage->forked, &log.programs);
+        }
         done = !status.st_size || interpret(profiling, raw, pid, error);
     }
     unlink(raw);
@@ -135,22 +139,13 @@ static bool finish_process(const struct pd_profiling *profiling, const char *pid
     return done;
 }
 
-static bool has_warning(const pd_warnings *warnings, enum pd_warning_code code) {
-    PD_EACH (warning, *warnings) {
-        if (warning->code == code) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* A shell script does both, and would pass any gate with the shell's own few allocations. */
 static bool judge_coverage(const struct pd_profiling *profiling, struct coverage coverage, struct pd_error *error) {
     if (coverage.unseen && coverage.ended_abruptly) {
         return pd_fail(error, "heaptrack sees %s, but not %s, which that starts; record that program itself",
                        coverage.ended_abruptly, coverage.unseen);
     }
-    if (has_warning(profiling->warnings, PD_WARNING_UNSEEN_ALLOCATIONS)) {
+    if (pd_has_warning(profiling->warnings, PD_WARNING_UNSEEN_ALLOCATIONS)) {
         return true;
     }
     if (coverage.unseen) {
@@ -158,9 +153,14 @@ static bool judge_coverage(const struct pd_profiling *profiling, struct coverage
                 "heaptrack does not see the programs that the command starts, such as %s; if they do the work, record "
                 "them themselves",
                 coverage.unseen);
+    } else if (coverage.forked) {
+        pd_warn(profiling->warnings, PD_WARNING_UNSEEN_ALLOCATIONS, NULL, 0,
+                "heaptrack does not see the processes that %s forks; if they do the work, run it as one process",
+                coverage.forked);
     } else if (coverage.ended_abruptly) {
         pd_warn(profiling->warnings, PD_WARNING_UNSEEN_ALLOCATIONS, NULL, 0,
-                "%s ends by _exit or a signal, so heaptrack loses up to a few hundred of its last allocations",
+                "%s ends by _exit or a signal, so heaptrack loses up to a few hundred of its last allocations; or it "
+                "closes heaptrack's file, which loses all from then on",
                 coverage.ended_abruptly);
     }
     return true;
@@ -182,20 +182,15 @@ static bool finish(const struct pd_profiling *profiling, struct pd_error *error)
     done = done && judge_coverage(profiling, coverage, error);
     free(coverage.unseen);
     free(coverage.ended_abruptly);
+    free(coverage.forked);
     pd_string_list_release(&names);
     return done;
 }
 
-/* It measures no time, so it never stands in for a profiler that does. */
-static bool is_made_for(const struct pd_profiling *profiling) {
-    (void)profiling;
-    return false;
-}
-
 const struct pd_profiler pd_profiler_heaptrack = {
     .name = "heaptrack",
+    .never_stands_in = true, /* it measures no time */
     .clock = PD_CLOCK_NONE,
-    .is_made_for = is_made_for,
     .prepare = prepare,
     .launch = launch,
     .finish = finish,

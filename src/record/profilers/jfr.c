@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "record/profiler.h"
+#include "record/shell.h"
 
 enum { HIGHEST_RATE_HZ = 1000 };
 
@@ -48,6 +49,11 @@ static char *tool_options(const struct pd_profiling *profiling) {
                      users ? users : "", folder, folder, folder);
 }
 
+/* A native profiler has no names for the code that a JVM compiles, so JFR takes pipelines and lists too. */
+static bool is_made_for(const struct pd_profiling *profiling) {
+    return profiling->target->language == PD_JAVA || pd_shell_starts(profiling->target->text, "java");
+}
+
 static bool prepare(const struct pd_profiling *profiling, struct pd_error *error) {
     if (profiling->settings.rate_hz > HIGHEST_RATE_HZ) {
         return pd_fail(error, "jfr takes a --rate of %d at most", HIGHEST_RATE_HZ);
@@ -86,6 +92,7 @@ const struct pd_profiler pd_profiler_jfr = {
     .follows_children = true,
     .clock = PD_CLOCK_CPU,
     .rate_hz = 1000,
+    .is_made_for = is_made_for,
     .prepare = prepare,
     .launch = launch,
 };

@@ -11,8 +11,8 @@ struct pd_go_benchmarks {
     struct pd_go_binary binary;
     double iterations;
     struct pd_go_results results; /* of the trial, and then of the last plain execution */
-    double plain_wall_ns;         /* of the whole of that */
-    bool has_warned_of_untimed_work;
+    double untimed_ns;            /* of that execution, outside the benchmarks' timers */
+    double waiting_share;         /* of the timers' time, in which no thread was ready to run */
 };
 
 /* Builds and tries each side's, and makes their binary the target's command. */

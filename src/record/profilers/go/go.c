@@ -23,8 +23,8 @@ static void launch(const struct pd_profiling *profiling, struct pd_launch *launc
                                   pd_format("-test.cpuprofile=%s", profiling->output)));
 }
 
-static bool read_report(const struct pd_profiling *profiling, const char *path, bool is_plain, struct pd_times *times,
-                        struct pd_error *error) {
+static bool read_report(const struct pd_profiling *profiling, const char *path, bool is_plain,
+                        struct pd_job_result *result, struct pd_error *error) {
     struct pd_go_benchmarks *benchmarks = profiling->state;
     pd_buffer output = {0};
     double asked = benchmarks->iterations + (is_plain ? 0 : BRIEF_ITERATIONS);
@@ -38,23 +38,25 @@ static bool read_report(const struct pd_profiling *profiling, const char *path, 
         return pd_fail(error, "a benchmark did not do the %.0f iterations that were asked for; it must not set b.N",
                        asked);
     }
+    double timed_ns = results.time_ns * benchmarks->iterations;
     if (is_plain) {
         benchmarks->results = results;
-        benchmarks->plain_wall_ns = times->wall_ns;
+        benchmarks->untimed_ns = result->times.wall_ns - timed_ns;
+        /* All the time outside the timers may have been waiting too. */
+        benchmarks->waiting_share = fmin(1, fmax(0, (result->blocked_ns - benchmarks->untimed_ns) / timed_ns));
     }
-    times->work = benchmarks->iterations;
-    times->wall_ns = results.time_ns * benchmarks->iterations;
+    result->times.work = benchmarks->iterations;
+    result->times.wall_ns = timed_ns;
     return true;
 }
 
 /* Work between StopTimer and StartTimer grows with the iterations, so nothing tells it from the operations. */
 static void warn_of_untimed_work(const struct pd_profiling *profiling, double brief_ns, double untimed_bytes_share) {
-    struct pd_go_benchmarks *benchmarks = profiling->state;
+    const struct pd_go_benchmarks *benchmarks = profiling->state;
     double timed_ns = benchmarks->results.time_ns * benchmarks->iterations;
     /* The time for starting counts twice, to allow for its noise. */
-    bool takes_time = benchmarks->plain_wall_ns - timed_ns - 2 * brief_ns > timed_ns / 4;
-    if ((takes_time || untimed_bytes_share > 0.25) && !benchmarks->has_warned_of_untimed_work) {
-        benchmarks->has_warned_of_untimed_work = true;
+    bool takes_time = benchmarks->untimed_ns - 2 * brief_ns > timed_ns / 4;
+    if ((takes_time || untimed_bytes_share > 0.25) && !pd_has_warning(profiling->warnings, PD_WARNING_UNTIMED_WORK)) {
         pd_warn(profiling->warnings, PD_WARNING_UNTIMED_WORK, NULL, 0,
                 "%.200s seems to %s for each iteration while its timer is stopped. The totals are Go's, but the "
                 "functions' shares include that work",
@@ -79,6 +81,7 @@ static bool finish(const struct pd_profiling *profiling, struct pd_error *error)
     double affordable = pd_go_round_count(fmax(1, MOST_PROFILED_ALLOCATIONS / (benchmarks->results.allocations + 1)));
     struct pd_go_pair cpu = {profiling->output, brief_cpu, benchmarks->iterations};
     struct pd_go_pair memory = {longer_memory, brief_memory, fmin(benchmarks->iterations, affordable)};
+    struct pd_go_totals totals = {&benchmarks->results, profiling->settings.clock, benchmarks->waiting_share};
     double brief_ns;
     double untimed_share;
     bool done =
@@ -87,7 +90,7 @@ static bool finish(const struct pd_profiling *profiling, struct pd_error *error)
                       &(struct pd_go_results){0}, &brief_ns, error) &&
         profile_memory(profiling, BRIEF_ITERATIONS + memory.operations, longer_memory, error) &&
         profile_memory(profiling, BRIEF_ITERATIONS, brief_memory, error) &&
-        pd_go_write_operations(profiling->output, cpu, memory, &benchmarks->results, &untimed_share, error);
+        pd_go_write_operations(profiling->output, cpu, memory, totals, &untimed_share, error);
     if (done) {
         warn_of_untimed_work(profiling, brief_ns, untimed_share);
     }
@@ -99,6 +102,7 @@ static bool finish(const struct pd_profiling *profiling, struct pd_error *error)
 
 const struct pd_profiler pd_profiler_go = {
     .name = "go",
+    .never_stands_in = true,
     .clock = PD_CLOCK_WALL,
     .has_both_clocks = true,
     .is_made_for = is_made_for,

@@ -102,6 +102,7 @@ static void drop_runtimes_allocations(struct pd_profile *memory) {
     }
 }
 
+/* A name in parentheses counts as anonymous, and is then no cause where only one side has it. */
 static void add_lone_frame(struct pd_profile *profile, const char *name, pd_metric_id metric, double cost) {
     pd_stack_id stack = pd_stacks_push(&profile->stacks, PD_ROOT, pd_profile_named_frame(profile, pd_text_of(name)));
     pd_profile_add_cost(profile, pd_profile_sample(profile, stack, PD_EMPTY_CONTEXT), metric, cost);
@@ -114,7 +115,8 @@ static double fit_to_printed(struct pd_profile *memory, pd_metric_id id, double 
     struct pd_metric *metric = &memory->metrics.items[id];
     double total = pd_metric_total(metric);
     if (total < printed) {
-        add_lone_frame(memory, "(not in Go's profile)", id, printed - total);
+        add_lone_frame(memory, id == OBJECTS ? "[tiny objects, not in Go's profile]" : "[not in Go's profile]", id,
+                       printed - total);
     } else if (total >= printed + rounding) {
         pd_metric_scale(metric, metric, printed / total);
         return 1 - (printed + rounding) / total;
@@ -135,6 +137,19 @@ static double fit_allocations(struct pd_profile *memory, double operations, cons
     return untimed_share;
 }
 
+/* Go samples only work on the CPU. Scaled to the wall time, that would put a new wait on the busiest functions. */
+static pd_metric_id add_wall_time(struct pd_profile *samples, double wall_ns, double waiting_share) {
+    pd_metric_id wall = pd_profile_metric(samples, pd_text_of("time"), PD_UNIT_NANOSECONDS, PD_KIND_SAMPLED);
+    const struct pd_metric *cpu = &samples->metrics.items[CPU_TIME];
+    double waiting_ns = waiting_share * wall_ns;
+    pd_metric_scale(&samples->metrics.items[wall], cpu, (wall_ns - waiting_ns) / pd_metric_total(cpu));
+    if (waiting_ns > 0) {
+        add_lone_frame(samples, "[waiting]", wall, waiting_ns);
+        add_lone_frame(samples, "[waiting]", SAMPLES, waiting_ns / GO_SAMPLING_PERIOD_NS);
+    }
+    return wall;
+}
+
 static bool write_file(const char *path, const struct pd_profile *profile, struct pd_error *error) {
     FILE *out = fopen(path, "wbe");
     bool written = out && pd_write_pprof(out, profile, error);
@@ -142,7 +157,7 @@ static bool write_file(const char *path, const struct pd_profile *profile, struc
 }
 
 bool pd_go_write_operations(const char *path, struct pd_go_pair cpu, struct pd_go_pair memory,
-                            const struct pd_go_results *printed, double *untimed_share, struct pd_error *error) {
+                            struct pd_go_totals totals, double *untimed_share, struct pd_error *error) {
     /* Labels are the user's in a CPU profile, but only sizes in the other. */
     struct pd_profile *samples = pd_profile_new((struct pd_detail){.lines = true, .labels = true});
     struct pd_profile *allocations = pd_profile_new((struct pd_detail){.lines = true});
@@ -152,14 +167,16 @@ bool pd_go_write_operations(const char *path, struct pd_go_pair cpu, struct pd_g
     }
     bool done = read_growth(samples, cpu, error) && read_growth(allocations, memory, error);
     if (done) {
+        double timed_ns = totals.printed->time_ns * cpu.operations;
         if (pd_metric_total(&samples->metrics.items[SAMPLES]) < 1) {
             add_lone_frame(samples, "(too brief to sample)", SAMPLES, 1);
-            add_lone_frame(samples, "(too brief to sample)", CPU_TIME, fmax(1, printed->time_ns * cpu.operations));
+            add_lone_frame(samples, "(too brief to sample)", CPU_TIME, fmax(1, timed_ns));
         }
-        *untimed_share = fit_allocations(allocations, memory.operations, printed);
+        samples->default_metric =
+            totals.clock == PD_CLOCK_WALL ? add_wall_time(samples, timed_ns, totals.waiting_share) : CPU_TIME;
+        *untimed_share = fit_allocations(allocations, memory.operations, totals.printed);
         pd_profile_divide(allocations, 1 / cpu.operations, 1 / cpu.operations);
         pd_profile_merge(samples, allocations, NULL);
-        samples->default_metric = CPU_TIME;
         samples->metrics.items[CPU_TIME].period = GO_SAMPLING_PERIOD_NS;
         done = write_file(path, samples, error);
     }

@@ -6,6 +6,7 @@
 #define PD_GO_OPERATIONS_H
 
 #include "record/profilers/go/results.h"
+#include "recording/manifest.h"
 
 /* The paths of two profiles, of which the first has so many more operations. */
 struct pd_go_pair {
@@ -14,10 +15,16 @@ struct pd_go_pair {
     double operations;
 };
 
+/* What the plain execution showed. */
+struct pd_go_totals {
+    const struct pd_go_results *printed;
+    enum pd_clock clock;
+    double waiting_share; /* of the wall time */
+};
+
 /* Writes one pprof file, with the CPU samples and the allocations of `cpu.operations` operations. The allocations add
  * up to what Go printed. `untimed_share` gets the part of the profiled bytes that Go did not count. */
 PD_MUST_CHECK bool pd_go_write_operations(const char *path, struct pd_go_pair cpu, struct pd_go_pair memory,
-                                          const struct pd_go_results *printed, double *untimed_share,
-                                          struct pd_error *error);
+                                          struct pd_go_totals totals, double *untimed_share, struct pd_error *error);
 
 #endif
