@@ -1,11 +1,9 @@
 #include "record/recorder.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "record/blocking.h"
 #include "record/files.h"
@@ -160,20 +158,15 @@ static bool execute(struct pd_recorder *recorder, const struct pd_recorded_side 
     struct pd_job job = pd_target_job(&side->target, name, launch);
     job.timeout_ns = recorder->plan.timeout_ns;
     if (side->recording.manifest.work_pattern || recorder->profiler->read_report) {
-        job.output_fd = open(recorder->printed, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+        job.output_path = recorder->printed;
     }
     bool done;
-    if (job.output_fd < 0) {
-        done = pd_fail(error, "cannot write to %s: %s", recorder->printed, strerror(errno));
-    } else if (!profiling) {
+    if (!profiling) {
         done = pd_supervise_with_blocking(&recorder->supervisor, &job, result, error);
     } else if (recorder->profiler->supervise) {
         done = recorder->profiler->supervise(profiling, &job, result, error);
     } else {
         done = pd_supervise(&recorder->supervisor, &job, result, error);
-    }
-    if (job.output_fd > 0) {
-        close(job.output_fd);
     }
     pd_launch_release(launch);
     return done;

@@ -187,13 +187,8 @@ static bool watch_job(struct watch *watch, const struct pd_job *job, struct pd_e
                                    pd_amount(job->timeout_ns, PD_UNIT_NANOSECONDS).text);
 }
 
-bool pd_supervise(struct pd_supervisor *supervisor, const struct pd_job *job, struct pd_job_result *result,
-                  struct pd_error *error) {
-    supervisor->error_output.count = 0;
-    supervisor->blames_last_job = false;
-    if (pd_supervisor_is_stopped(supervisor)) {
-        return pd_fail(error, "interrupted");
-    }
+static bool run_job(struct pd_supervisor *supervisor, const struct pd_job *job, int output_fd,
+                    struct pd_job_result *result, struct pd_error *error) {
     int error_pipe[2];
     if (pipe2(error_pipe, O_CLOEXEC) != 0) {
         return pd_fail(error, "cannot run %s: %s", job->name, strerror(errno));
@@ -202,7 +197,7 @@ bool pd_supervise(struct pd_supervisor *supervisor, const struct pd_job *job, st
     struct pd_process_plan plan = {.arguments = job->arguments,
                                    .environment = job->environment,
                                    .directory = job->directory,
-                                   .output_fd = job->mixes_output ? error_pipe[1] : job->output_fd,
+                                   .output_fd = job->mixes_output ? error_pipe[1] : output_fd,
                                    .error_fd = error_pipe[1],
                                    .own_group = true};
     struct watch watch = {supervisor, .error_fd = error_pipe[0], .start_ns = pd_monotonic_ns()};
@@ -215,6 +210,25 @@ bool pd_supervise(struct pd_supervisor *supervisor, const struct pd_job *job, st
     *result = watch.result;
     result->blocked_ns = PD_UNKNOWN;
     result->times.cpu_ns = fmax(1, result->times.cpu_ns); /* 0 would stand for unknown */
+    return done;
+}
+
+bool pd_supervise(struct pd_supervisor *supervisor, const struct pd_job *job, struct pd_job_result *result,
+                  struct pd_error *error) {
+    supervisor->error_output.count = 0;
+    supervisor->blames_last_job = false;
+    if (pd_supervisor_is_stopped(supervisor)) {
+        return pd_fail(error, "interrupted");
+    }
+    if (!job->output_path) {
+        return run_job(supervisor, job, job->output_fd, result, error);
+    }
+    int output_fd = open(job->output_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (output_fd < 0) {
+        return pd_fail(error, "cannot write to %s: %s", job->output_path, strerror(errno));
+    }
+    bool done = run_job(supervisor, job, output_fd, result, error);
+    close(output_fd);
     return done;
 }
 

@@ -33,9 +33,10 @@ struct pd_job {
     const char *const *arguments; /* these three as in pd_process_plan */
     const char *const *environment;
     const char *directory;
-    int output_fd;     /* 0 discards standard output */
-    bool mixes_output; /* standard output goes with the error output */
-    double timeout_ns; /* 0 for none */
+    int output_fd;           /* 0 discards standard output */
+    const char *output_path; /* a file for standard output, in place of that; or NULL */
+    bool mixes_output;       /* standard output goes with the error output */
+    double timeout_ns;       /* 0 for none */
     struct pd_observer observer;
 };
 

@@ -2,8 +2,6 @@
  *
  * This uses heaptrack's library and interpreter without its script, which waits for ever on a static program, prints
  * among the program's output and opens its GUI at the end. */
-#include <errno.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -99,12 +97,8 @@ static bool interpret(const struct pd_profiling *profiling, const char *raw, con
         .arguments = (const char *[]){"sh", "-c", "exec \"$0\" <\"$1\"", interpreter ? interpreter : "", raw, NULL},
         .environment = (const char *[]){"DEBUGINFOD_URLS", NULL},
         .directory = profiling->target->directory,
-        .output_fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600)};
-    bool done = job.output_fd < 0 ? pd_fail(error, "cannot write to %s: %s", path, strerror(errno))
-                                  : pd_supervise_to_success(profiling->supervisor, &job, error);
-    if (job.output_fd >= 0) {
-        close(job.output_fd);
-    }
+        .output_path = path};
+    bool done = pd_supervise_to_success(profiling->supervisor, &job, error);
     free(path);
     free(interpreter);
     return done;

@@ -1,6 +1,4 @@
 /* Linux perf, saved as the text of `perf script`, which has its symbols in it. */
-#include <errno.h>
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -88,12 +86,8 @@ static bool print_samples(const struct pd_profiling *profiling, const char *text
     struct pd_job job = {.name = "perf script",
                          .arguments = pd_string_list_terminated(&words),
                          .environment = (const char *const[]){PD_PERF_DEFAULTS, NULL},
-                         .output_fd = open(text_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600)};
-    bool done = job.output_fd >= 0 || pd_fail(error, "cannot write to %s: %s", text_path, strerror(errno));
-    if (done) {
-        done = pd_supervise_to_success(profiling->supervisor, &job, error);
-        close(job.output_fd);
-    }
+                         .output_path = text_path};
+    bool done = pd_supervise_to_success(profiling->supervisor, &job, error);
     pd_string_list_release(&words);
     return done;
 }

@@ -1,9 +1,6 @@
 #include "record/profilers/go/benchmarks.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
-#include <unistd.h>
 
 #include "record/files.h"
 
@@ -48,13 +45,9 @@ bool pd_go_execute(const struct pd_profiling *profiling, const struct pd_go_bina
     char *path = pd_path_in(benchmarks->scratch, "printed");
     struct pd_job job = pd_target_job(&target, name, &launch);
     job.timeout_ns = profiling->timeout_ns;
-    job.output_fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    job.output_path = path;
     struct pd_job_result result = {0};
-    bool done = job.output_fd >= 0 || pd_fail(error, "cannot write to %s: %s", path, strerror(errno));
-    if (done) {
-        done = pd_supervise(profiling->supervisor, &job, &result, error);
-        close(job.output_fd);
-    }
+    bool done = pd_supervise(profiling->supervisor, &job, &result, error);
     pd_buffer output = {0};
     *results = pd_go_parse_results(pd_read_small_file(path, &output), benchmarks->iterations);
     *wall_ns = result.times.wall_ns;
