@@ -105,6 +105,8 @@ def test_a_cut_is_marked_and_a_search_leads_below_it(browser, open_flame, write)
     assert list(widths(browser, "profile"))[-1] == "f9"
     assert browser.evaluate(f"{find('.cut')}.getBBox().width") > 1000
     browser.move(1, 1)
-    browser.press("/", *"f35", "Enter")
+    browser.press("/", *"f35")
+    assert browser.evaluate(f"{find('.match-cut')}.getBBox().width") > 1000
+    browser.press("Enter")
     assert list(widths(browser, "profile")) == [f"f{depth}" for depth in range(29, 40)]
     assert browser.evaluate(f"{find('.cut')}.getBBox().width") == 0

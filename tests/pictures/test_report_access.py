@@ -46,6 +46,19 @@ def test_the_focus_follows_a_choice_and_returns_on_closing(browser, show, pair):
     assert browser.evaluate(f"document.activeElement === {named('legacy')}")
 
 
+def test_the_focus_stays_in_its_section_when_what_had_it_goes(browser, show, write):
+    show(write("a", perf_script(PHASES)), fragment="#stretch=0_0_1000000_60000000")
+    focus(browser, find("#graph-spans canvas"))
+    press(browser, "Escape")
+    assert has_focus(browser, "#timeline")
+    for name in ("parse", "work"):
+        select(browser, name)
+    focus(browser, find("#callers .name button"))
+    browser.evaluate("history.back()")
+    browser.wait_for(f"{find('#details h2')}.textContent === 'parse'")
+    assert has_focus(browser, "#details")
+
+
 def test_the_keyboard_reaches_each_run_s_value(browser, show, runs):
     show(*runs)
     focus(browser, find("#unselect"))

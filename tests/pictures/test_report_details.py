@@ -7,11 +7,11 @@ import re
 import pytest
 from edited_programs import BASE, LICENCE, SELF, exact, lines_of, number, trees
 from pages import (
-    GO_PARSER, boxes, change, chosen, click, click_box, each, find, in_both_browsers, is_in_sight, levels, printed,
-    select, show_all, table, text, texts,
+    GO_PARSER, boxes, change, choose, chosen, click, click_box, each, find, in_both_browsers, is_in_sight, levels,
+    printed, select, show_all, table, text, texts,
 )
 from profiles import STEADY, callgrind, folded, write_runs, write_side
-from tool import ROOT, ask, run
+from tool import FIXTURES, ROOT, ask, row, run
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -93,14 +93,44 @@ def test_lines_count_recursion_once(browser, show, write):
     assert [[cost, line] for cost, line, _ in table(browser, ".listing")] == [["40", "5"], ["30", "7"]]
 
 
+def test_lines_that_cannot_be_paired_are_not_marked_as_the_change(browser, show, write):
+    sides = [{"walk (a.py:5)": 300, f"walk (a.py:{line})": cost} for line, cost in ((7, 500), (9, 600))]
+    show(write("base", folded(sides[0])), write("head", folded(sides[1])))
+    select(browser, "walk")
+    assert [cells[2] for cells in table(browser, ".listing")] == ["– → 5", "5 → –", "7 → –", "– → 9"]
+    assert texts(browser, ".listing .main") == []
+
+
 def test_a_call_graph_has_exact_neighbours_and_says_what_is_estimated(browser, show, write):
     main, f = "a.c:main:3", "a.c:f:9"
     show(*[write(f"{n}", callgrind({main: 10, f: 50 * n}, {(main, f): (n, 50 * n)})) for n in (2, 6)])
     assert "These trees are estimates" in text(browser, "#notes")
-    assert "more calls: 2 → 6 calls, at 50 → 50 each" in text(browser, "#findings")
+    assert "more calls: 2 → 6 calls, at 50 → 50 of self cost each" in text(browser, "#findings")
     select(browser, "f")
     assert text(browser, "#callers tbody") == "main calls: 2 → 6 100 300 +200"
     assert "levels beyond the first are estimates" in text(browser, "#sandwich")
+
+
+def test_a_file_whose_total_is_unknown_still_has_its_callers_and_callees(browser, show, write):
+    """Calls go from b.c to c.c and back."""
+    main, down, through, up = "a.c:main:1", "b.c:down:1", "c.c:through:1", "b.c:up:9"
+    calls = {(main, down): (1, 90), (down, through): (1, 70), (through, up): (1, 40)}
+    args = "--by", "file", write("a", callgrind({main: 10, down: 20, through: 30, up: 40}, calls))
+    show(*args)
+    select(browser, "b.c")
+    edges = row(ask("calls", *args), "b.c")
+    assert edges["total"] is None and "total is unknown" in text(browser, "#sandwich")
+    assert table(browser, "#callers") == [["a.c", "90"], ["c.c", "40"]]
+    assert table(browser, "#callees") == [["c.c", "70"]]
+
+
+def test_the_chosen_function_may_cost_nothing_in_another_metric(browser, show):
+    show(FIXTURES / "heaptrack" / "catalog.heaptrack.gz")
+    choose(browser, "metric", "temporary")
+    show_all(browser, "#table")
+    name = next(cells[0] for cells in table(browser) if cells[3] == "0")
+    select(browser, name)
+    assert (chosen(browser), text(browser, "#details .total .measured")) == (name, "0")
 
 
 def listed_runs(browser):

@@ -226,6 +226,17 @@ def test_a_thread_or_label_has_its_own_figures_and_verdicts(browser, show, two_w
     check_page(browser, compared(*two_workers))
 
 
+def test_a_filtered_report_says_so_and_gives_the_whole_run_too(browser, show):
+    args = "--focus", "load_index", *EXAMPLES
+    show(*args)
+    document = ask("diff", *args)
+    note = text(browser, "#filters")
+    assert "--focus 'load_index'" in note
+    assert printed(note)[:3] == [*both(ask("diff", *EXAMPLES), "total"), document["overall"]["delta"]]
+    check_summary(browser, {**document, "overall": document["filtered"]})
+    assert text(browser, "#causes .percent").endswith("of what is shown")
+
+
 def test_one_profile_equals_top(browser, show):
     show("--mean", GO_PARSER[0])
     document = ask("top", "--mean", GO_PARSER[0])

@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import pytest
 from pages import (
     LEVEL_HEIGHT, box_named, boxes, change, changing, chosen, click, click_box, each, fill_of, find, hue,
-    in_both_browsers, is_in_sight, levels, pixel, press, spot, text, texts,
+    in_both_browsers, is_in_sight, levels, pixel, press, select, spot, text, texts,
 )
-from profiles import STEADY, folded, write_runs
+from profiles import STEADY, callgrind, folded, write_runs
 from tool import ROOT, run
 
 pytestmark = pytest.mark.needs("chromium")
@@ -104,6 +104,21 @@ def test_library_frames_fold_into_their_callers(browser, show, write):
     assert {box.name: box.lines[0] for box in boxes(browser, "base") if box.level == 1} == {
         "compare": "cost by this path 70 (70.0%)", "main": "cost by this path 30 (30.0%)"
     }
+
+
+def test_folded_self_cost_does_not_borrow_the_verdict_of_a_callee(browser, show, write):
+    sides = [write_runs(write, f"{n}", {**STEADY, "main;scan": 2000, "main;scan;name;malloc": n}) for n in (900, 4000)]
+    show(*sides, fragment="#libraries=folded&direction=bottom-up&selected=none")
+    roots = {box.name: box.lines[-1] for box in boxes(browser, "head") if box.level == 1}
+    assert roots["name"].startswith("regressed for this function as a cause")
+    assert roots["scan"].startswith("no evidence for the self cost of this function")
+
+
+def test_boxes_of_a_call_graph_are_called_estimates(browser, show, write):
+    show(write("a", callgrind({"main": 10, "f": 90}, {("main", "f"): (1, 90)})))
+    select(browser, "main")
+    assert box_named(browser, "base", "f").lines[0] == "estimated total 90 (90.0%)"
+    assert box_named(browser, "callees", "f").lines[0] == "total 90 (90.0%)"
 
 
 def test_recursion_folds_whether_direct_or_not(browser, show, write):

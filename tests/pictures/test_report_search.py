@@ -5,7 +5,7 @@ from pages import (
     LEVEL_HEIGHT, box_named, change, changing, chosen, click, fill_of, find, has_focus, hue, in_both_browsers,
     is_in_sight, levels, pixel, press, select, table, text, texts,
 )
-from profiles import folded
+from profiles import callgrind, folded
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -72,6 +72,21 @@ def test_matches_in_thin_boxes_are_counted_and_marked(browser, show, write):
     assert hue(pixel(browser, "base", box.x + box.width / 2, (box.level + 1) * LEVEL_HEIGHT - 3)) == "purple"
     change(browser, "#to-match")
     assert levels(browser, "base")[-1] == "lock"
+
+
+def test_a_match_in_a_folded_library_is_unfolded_on_the_way_to_it(browser, show, write):
+    show(write("a", folded({"main;load;malloc": 30, "main;draw": 70})), fragment="#libraries=folded&search=malloc")
+    change(browser, "#to-match")
+    browser.wait_for(find("#reset"))
+    assert text(browser, "#trail") == "all › main › load › malloc"
+
+
+def test_a_share_of_several_matches_in_a_call_graph_is_called_an_estimate(browser, show, write):
+    calls = {("main", "load"): (1, 60), ("main", "lock"): (1, 10), ("load", "lock"): (1, 20)}
+    show(write("a", callgrind({"main": 30, "load": 40, "lock": 30}, calls)), fragment="#search=load")
+    assert text(browser, "#matched") == "1 function, 60.0%"
+    show(fragment="#search=lo")
+    assert text(browser, "#matched") == "2 functions, about 70.0%"
 
 
 @in_both_browsers

@@ -1,5 +1,5 @@
 // The graphs and boxes that src/output/svg/boxes.c wrote.
-import {readDrawnBox} from '../svg/elements.js';
+import {append, readDrawnBox} from '../svg/elements.js';
 
 /**
  * @typedef {object} Nodes
@@ -16,6 +16,7 @@ import {readDrawnBox} from '../svg/elements.js';
  * @property {number} rootY
  * @property {number} step from one row's y to the next
  * @property {Element} cut marks the boxes whose callees are hidden
+ * @property {Element} matchCut marks those of them under which a search has matches
  * @property {number} cutY
  *
  * @typedef {{graphs: Graph[], caption: Element | null, wholeCaption: string}} Band
@@ -39,7 +40,9 @@ function readGraph(graph) {
     const [node, end, depth] = numbersOf(group, 'data-nodes');
     return {...readDrawnBox(group), node, end, depth};
   });
-  return {id: graph.id, boxes, rows, rootY, step, cut: /** @type {Element} */ (graph.nextElementSibling), cutY};
+  const cut = /** @type {Element} */ (graph.nextElementSibling);
+  const matchCut = append(/** @type {Element} */ (graph.parentElement), 'path', {class: 'match-cut'});
+  return {id: graph.id, boxes, rows, rootY, step, cut, matchCut, cutY};
 }
 
 /** @returns {Band[]} */

@@ -6,12 +6,21 @@ import {search} from './search.js';
 import {zoom} from './zoom.js';
 
 const picture = document.documentElement;
+const room = Number(picture.getAttribute('width')) - 2 * MARGIN;
 const bands = readBands();
 const graphs = bands.flatMap((band) => band.graphs);
 const boxes = graphs.flatMap((graph) => graph.boxes);
 const boxAt = boxFinder(boxes);
+let zoomedNode = 0;
 const controls = addControls(8, {
-  search: (query) => search(graphs, query),
+  search(query) {
+    const result = search(graphs, query);
+    // The marks at the cuts are drawn with the boxes.
+    if (query || document.querySelector('.match-cut[d]')) {
+      zoom(bands, zoomedNode, room);
+    }
+    return result;
+  },
   submit: zoomToWidestMatch,
   reset: () => zoomTo(0),
   hint: 'Click a box to zoom. A dotted line marks where a zoom shows deeper levels.',
@@ -19,7 +28,8 @@ const controls = addControls(8, {
 
 /** @param {number} node */
 function zoomTo(node) {
-  zoom(bands, node, Number(picture.getAttribute('width')) - 2 * MARGIN);
+  zoomedNode = node;
+  zoom(bands, node, room);
   controls.showZoomed(node !== 0);
 }
 

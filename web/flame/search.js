@@ -8,7 +8,7 @@ const FUNCTIONS = String(LIST && LIST.textContent).split('\n').slice(1, -1).map(
 });
 
 /**
- * Marks the boxes that match, and gives the share of the graph that they cover.
+ * Marks the boxes that match and those that lead to them, and gives the share of the graph that the matches cover.
  * @param {import('./graphs.js').Graph} graph
  * @param {(name: string) => boolean} matches
  */
@@ -22,6 +22,11 @@ function mark({boxes}, matches) {
       covered += box.width / boxes[0].width;
       coveredUntil = box.end;
     }
+  }
+  let nextMatch = Infinity;
+  for (const box of [...boxes].reverse()) {
+    box.group.classList.toggle('to-match', nextMatch < box.end);
+    nextMatch = box.group.classList.contains('match') ? box.node : nextMatch;
   }
   return covered;
 }

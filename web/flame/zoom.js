@@ -12,12 +12,13 @@ import {MARGIN, place} from '../svg/elements.js';
  * @param {number} left
  * @param {number} scale
  */
-function zoomGraph({boxes, rows, rootY, step, cut, cutY}, focus, left, scale) {
+function zoomGraph({boxes, rows, rootY, step, cut, matchCut, cutY}, focus, left, scale) {
   const related = new Set(boxes.filter((box) => focus && box.node < focus.end && focus.node < box.end));
   // Outer callers give up their rows to callees that would not fit, but one stays to lead back.
   const deepest = [...related].reduce((depth, box) => Math.max(depth, box.depth), 0);
   const first = focus ? Math.max(0, Math.min(deepest + 1 - rows, focus.depth - (rows > 2 ? 1 : 0))) : 0;
   let marks = '';
+  let matchMarks = '';
   for (const box of boxes) {
     const row = box.depth - first;
     box.group.classList.toggle('hidden', !related.has(box) || row < 0 || row >= rows);
@@ -29,6 +30,7 @@ function zoomGraph({boxes, rows, rootY, step, cut, cutY}, focus, left, scale) {
     const width = (isAncestor ? focus : box).width * scale;
     if (row === rows) {
       marks += `M${x} ${cutY}h${width}`;
+      matchMarks += box.group.matches('.match, .to-match') ? `M${x} ${cutY}h${Math.max(2, width)}` : '';
     } else {
       box.group.classList.toggle('ancestor', isAncestor);
       box.rect.setAttribute('y', String(rootY + row * step));
@@ -36,6 +38,7 @@ function zoomGraph({boxes, rows, rootY, step, cut, cutY}, focus, left, scale) {
     }
   }
   cut.setAttribute('d', marks);
+  matchCut.setAttribute('d', matchMarks);
 }
 
 /** @param {(Box | undefined)[]} focuses in one band's graphs */

@@ -17,14 +17,14 @@ const FIRST_SHOWN = 3;
  * @param {Scene} scene
  * @param {Cause} cause
  */
-export function causeSize({selection, unit, subset}, {verdict, estimate, interval}) {
+export function causeSize({selection, unit, subset, index}, {verdict, estimate, interval}) {
   const [whole] = selection.totals;
   return html('p', {class: 'size'},
     badge(verdict),
     html('strong', {class: verdict}, change(estimate, unit)),
     !!selection.comparison?.has_intervals && intervalTag(interval, unit),
     !!whole && html('span', {class: 'percent'},
-      `${share(Math.abs(estimate), Math.abs(whole))} of ${subset ? 'what is shown' : 'the run'}`));
+      `${share(Math.abs(estimate), Math.abs(whole))} of ${subset || index.filters ? 'what is shown' : 'the run'}`));
 }
 
 /**

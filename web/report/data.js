@@ -16,6 +16,7 @@
  * @property {boolean} splits_evenly
  * @property {boolean} figures_are_estimated
  * @property {boolean} omits_source
+ * @property {string} filters the options that leave out cost, if any
  * @property {number} chosen a metric
  * @property {Metric[]} metrics
  * @property {{format: string, runs: number, timeline: 'none' | 'too-long' | 'kept'}[]} sides
@@ -73,6 +74,7 @@
  * @property {Cause[]} causes regressions by size, then improvements, then suspects
  * @property {number} call_overhead what calling functions that were split out adds
  * @property {string | null} the_rest a sentence on the change that no cause explains
+ * @property {string | null} whole_run a sentence on the change without any filter
  * @property {Finding[]} findings
  * @property {number} findings_left_out
  * @property {{from: number[], to: number[]}[]} moves of self cost, by inlining or splitting

@@ -85,6 +85,6 @@ export function functionDots(scene, id, scope) {
   }
   const isJoint = ids.length > 1 && scope === 'self';
   const runs = selection.runs(isJoint ? ids : [id], scope);
-  const subject = isJoint ? `all ${ids.length}` : 'runs';
+  const subject = isJoint ? `all ${ids.length}` : '';
   return dotPlot(scene, runs, {subject, factors: selection.comparison?.equal_speed_factors, fromZero: hasMoved});
 }

@@ -54,7 +54,7 @@ export function explain(scene, actions, finding) {
     lines.push(['no regressed cause holds this rise in self cost: it was paid for by a fall, or is too uncertain']);
   }
   if (finding.call_change) {
-    lines.push([finding.call_change.replace(/ -> /g, ' → ')]);
+    lines.push([finding.call_change.replace(/ -> /g, ' → ').replace(/ each$/, ` of ${finding.scope} cost each`)]);
   }
   return lines.filter((line) => line.length).map((line) => html('p', {class: 'why'}, ...line));
 }

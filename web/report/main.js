@@ -8,8 +8,9 @@ async function start() {
   return new Page(await loadScene(report, parseView(report.index, location.hash), null));
 }
 
-start().catch((error) => {
+// A page that is half redrawn would mix the figures of two views, so none of it stays.
+addEventListener('unhandledrejection', ({reason}) => {
   const advice = 'It needs a browser from 2023 or later, and all of the file.';
-  document.body.append(html('p', {class: 'caution'}, `This report cannot be shown (${error}). ${advice}`));
-  throw error;
+  document.body.replaceChildren(html('p', {class: 'caution'}, `This report cannot be shown (${reason}). ${advice}`));
 });
+start();

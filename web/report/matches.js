@@ -40,17 +40,21 @@ export function matchingFiles({selection, functions, view: {search}}) {
 }
 
 /**
- * By side: the share of the cost that lies in stacks through any of these functions.
+ * By side: the share of the cost that lies in stacks through any of these functions, and a word if that is not exact.
  * @param {Scene} scene
  * @param {number[]} ids
  */
 export function sharesThrough({selection, matches}, ids) {
   const {tree} = selection;
-  // A lone function's total is exact even where the tree is pruned or estimated.
-  const totals = ids.length === 1 ? selection.figures(ids[0], 'total') : [null];
-  const outermost = totals.includes(null) && matches ? tree.outermost((id) => matches[id]) : null;
-  return selection.totals.map((_, side) => {
-    const width = outermost ? outermost.reduce((sum, at) => sum + tree.widths[side][at], 0) : Number(totals[side]);
-    return {part: Math.abs(width), whole: tree.widths[side][0]};
+  // A function's total is exact even where the tree is pruned or estimated.
+  const totals = ids.map((id) => selection.figures(id, 'total'));
+  const needsTree = ids.length > 1 || totals.flat().includes(null);
+  const outermost = needsTree && matches ? tree.outermost((id) => matches[id]) : [];
+  const sides = selection.totals.map((_, side) => {
+    const inTree = outermost.reduce((sum, at) => sum + tree.widths[side][at], 0);
+    const part = totals.reduce((most, total) => Math.max(most, Math.abs(Number(total[side]))), inTree);
+    return {part, whole: tree.widths[side][0]};
   });
+  const doubt = tree.block.estimated ? 'about ' : tree.block.pruned.length ? 'at least ' : '';
+  return {sides, doubt: needsTree ? doubt : ''};
 }

@@ -40,6 +40,7 @@ export class Page {
     const parts = [summarySection(this), this.details, findingsSection(this), this.timeline, this.graphs,
       tableSection(this)];
     this.sections = [theme, this.toolbar, ...parts];
+    parts.forEach(({element}) => (element.tabIndex = -1));
     const formats = [...new Set(index.sides.map(({format}) => format))].join(' and ');
     document.head.append(this.marking);
     document.body.append(this.toolbar.element, html('main', {}, ...parts.map(({element}) => element)),
@@ -60,7 +61,14 @@ export class Page {
     if (this.marking.textContent !== marking) {
       this.marking.textContent = marking;
     }
+    const focused = /** @type {HTMLElement | null} */ (document.activeElement);
+    const around = /** @type {HTMLElement | null} */ (focused && focused.closest('main > *'));
     this.sections.forEach((section) => section.show(this.scene));
+    // If what had the focus is gone or hidden, the focus stays in its section.
+    if (around && !(/** @type {HTMLElement} */ (document.activeElement).offsetParent)) {
+      (around.hidden ? /** @type {HTMLElement} */ (document.getElementById('summary')) : around)
+        .focus({preventScroll: true});
+    }
   }
 
   /** A shared link opens at what its sender was looking at. */
@@ -152,6 +160,9 @@ export class Page {
 
   /** @param {boolean[]} wanted */
   async locate(wanted) {
+    if (this.scene.folds.isLibrary && !widestOf(this.scene.root, wanted)) {
+      await this.change({libraries: 'shown'});
+    }
     const node = widestOf(this.scene.root, wanted);
     if (node) {
       const isOnlyInBase = this.scene.view.graphs === 'head' && this.scene.selection.comparison && !node.widths[1];

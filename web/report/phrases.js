@@ -13,16 +13,11 @@ export const SIDE_NAMES = ['Base', 'Head'];
 const LONGEST_BRIEF_NAME = 36;
 const LONGEST_NAME = 100;
 
-/** @param {Verdict} verdict */
-export function verdictWord(verdict) {
-  return verdict.replace('-', ' ');
-}
-
 /**
  * @param {Verdict} verdict
  * @param {string} [word]
  */
-export function badge(verdict, word = verdictWord(verdict)) {
+export function badge(verdict, word = verdict.replace('-', ' ')) {
   return html('span', {class: `badge ${verdict}`, title: VERDICT_MEANINGS[verdict]}, word);
 }
 
@@ -35,7 +30,7 @@ export function placeOf({file, module, line}) {
 }
 
 /** @param {string} path */
-export function basename(path) {
+function basename(path) {
   return path.replace(/^.*[/\\]/, '');
 }
 

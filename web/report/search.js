@@ -36,8 +36,9 @@ function suggest(scene, actions, ids) {
  * @param {number[]} ids
  */
 function describeMatches(scene, ids) {
-  const shares = sharesThrough(scene, ids).map(({part, whole}) => share(part, whole));
-  return ids.length ? `${counted(ids.length, scene.index.noun)}, ${shares.join(' → ')}` : 'no name matches';
+  const {sides, doubt} = sharesThrough(scene, ids);
+  const shares = sides.map(({part, whole}) => share(part, whole));
+  return ids.length ? `${counted(ids.length, scene.index.noun)}, ${doubt}${shares.join(' → ')}` : 'no name matches';
 }
 
 export class SearchField {

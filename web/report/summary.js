@@ -57,6 +57,13 @@ function narrowing(scene, actions) {
     html('button', {class: 'more', click: () => actions.change({subset: '', stretch: ''})}, 'Show everything'));
 }
 
+/** @param {Scene} scene */
+function filterNote({index: {filters}, subset, selection: {comparison}}) {
+  const wholeRun = !subset && comparison?.whole_run;
+  return filters !== '' && html('p', {id: 'filters', class: 'caution'},
+    `Figures are for what is left by ${filters}.`, !!wholeRun && ` ${wholeRun.replace(' -> ', ' → ')}.`);
+}
+
 /**
  * @param {Scene} scene
  * @param {Actions} actions
@@ -105,13 +112,9 @@ export function summarySection(actions) {
   function show(scene) {
     const {comparison} = scene.selection;
     if (hasChanged(scene.selection)) {
-      const hadFocus = element.contains(document.activeElement);
-      const title = html('h1', {tabindex: -1}, document.title);
-      fill(element, title, narrowing(scene, actions), headline(scene), otherMetrics(scene, actions), ...cautions(scene),
+      fill(element, html('h1', {}, document.title), narrowing(scene, actions), headline(scene), filterNote(scene),
+        otherMetrics(scene, actions), ...cautions(scene),
         ...(comparison ? [driftNote(comparison), causeList(scene, comparison, actions), glossary()] : []));
-      if (hadFocus) {
-        title.focus({preventScroll: true});
-      }
     }
   }
   return {element, show};

@@ -7,7 +7,7 @@ export const DELTA_GAP = 12;
  * @param {number} room
  */
 export function commonScale(bands, room) {
-  const scales = bands.map((widths) => (room - (widths.length - 1) * DELTA_GAP) / widths.reduce((a, b) => a + b));
+  const scales = bands.map((widths) => (room - (widths.length - 1) * DELTA_GAP) / widths.reduce((a, b) => a + b, 0));
   const scale = Math.min(...scales);
   return Number.isFinite(scale) ? scale : 0;
 }

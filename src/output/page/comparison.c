@@ -3,6 +3,7 @@
 #include "output/page/selection.h"
 #include "output/svg/palette.h"
 #include "output/text/causes.h"
+#include "output/text/phrases.h"
 #include "output/text/wording.h"
 
 /* Regressed causes that hold less than this share of a row's rise do not account for it. */
@@ -46,6 +47,9 @@ static void write_causes(struct pd_fields *fields, const struct pd_shown_selecti
     struct pd_grid words = {.listing = &(struct pd_listing){.style = PD_STYLE_TABLE}};
     pd_say_the_rest(&words, comparison);
     pd_fields_optional_text(fields, "the_rest", pd_buffer_text(&words.text));
+    words.text.count = 0;
+    pd_say_whole_run(&words, comparison);
+    pd_fields_optional_text(fields, "whole_run", pd_buffer_text(&words.text));
     pd_grid_release(&words);
 }
 

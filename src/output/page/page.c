@@ -119,6 +119,26 @@ static void write_choices(struct pd_fields *fields, const struct page *page) {
     pd_fields_number(fields, "subsets_left_out", (double)page->subsets.left_out);
 }
 
+static void write_filters(struct pd_fields *fields, const struct pd_query *query) {
+    const struct {
+        const char *option;
+        const struct pd_regex *regex;
+    } filters[] = {{"thread", query->thread}, {"focus", query->focus}, {"ignore", query->ignore}};
+    pd_buffer words = {0};
+    for (size_t i = 0; i < PD_COUNT_OF(filters); i++) {
+        if (filters[i].regex) {
+            pd_buffer_format(&words, " --%s %s", filters[i].option, pd_regex_quoted(filters[i].regex));
+        }
+    }
+    for (size_t i = 0; query->labels && i < query->labels->count; i++) {
+        const struct pd_label_filter *filter = &query->labels->items[i];
+        pd_buffer_format(&words, " --label '%.*s=%.*s'", (int)filter->key.size, filter->key.data,
+                         (int)filter->pattern.size, filter->pattern.data);
+    }
+    pd_block_text(fields, "filters", pd_text_trim(pd_buffer_text(&words)));
+    PD_RELEASE(words);
+}
+
 static void write_index(const struct page *page) {
     const struct pd_study *study = page->study;
     struct pd_block block;
@@ -129,6 +149,7 @@ static void write_index(const struct page *page) {
     pd_fields_bool(fields, "figures_are_estimated", pd_study_is_estimated(study));
     pd_fields_bool(fields, "omits_source", page->options->omits_source);
     write_choices(fields, page);
+    write_filters(fields, &study->query);
     pd_fields_open_list(fields, "sides");
     for (size_t side = 0; side < study->side_count; side++) {
         size_t occurrences = page->occurrences[side];

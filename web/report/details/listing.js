@@ -35,6 +35,10 @@ function mainLine({selection, chosen}, file, lines) {
   if (source) {
     return lines.find(({numbers}) => source.file === file && numbers[Number(source.side === 'head')] === source.line);
   }
+  // Without source, a line that only moved may stand once for each side, and would look like the largest change.
+  if (lines.some(({numbers, text}) => text === null && numbers.includes(null))) {
+    return undefined;
+  }
   const size = (/** @type {Line} */ {costs: [base, head = 0]}) => Math.abs(Number(head) - Number(base));
   return lines.filter(size).sort((a, b) => size(b) - size(a))[0];
 }

@@ -3,7 +3,7 @@
 import {commonScale} from '../../shared/scale.js';
 import {fill, html} from '../dom.js';
 import {Band} from '../graphs/band.js';
-import {aroundInGraph} from '../graphs/edge_walks.js';
+import {aroundInGraph, costThrough} from '../graphs/edge_walks.js';
 import {layOut} from '../graphs/layout.js';
 import {Pointer} from '../graphs/pointer.js';
 import {aroundInStacks} from '../graphs/walks.js';
@@ -28,7 +28,8 @@ export function rootsAround({selection, folds, chosen}) {
   const roots = edges ? aroundInGraph(selection, edges, folds, chosen) : aroundInStacks(selection, folds, chosen);
   // The table knows the whole of its costs, also where the tree is pruned.
   const selves = selection.figures(chosen, 'self');
-  selection.figures(chosen, 'total').forEach((total, side) => {
+  const totals = edges ? costThrough(selection, edges, chosen) : selection.figures(chosen, 'total');
+  totals.forEach((total, side) => {
     const width = Math.max(Math.abs(Number(total ?? selves[side])), roots.callees.widths[side]);
     for (const root of [roots.callers, roots.callees]) {
       root.totals[side] = Number(total ?? selves[side]);
@@ -62,7 +63,8 @@ export class Sandwich {
    * @param {Roots} roots
    */
   show(scene, {callers, callees}) {
-    const {selection, unit} = scene;
+    const {selection, unit, chosen} = scene;
+    const totals = selection.figures(chosen, 'total');
     const width = this.element.clientWidth;
     const extents = [...selection.totals.keys()];
     const scale = commonScale([extents.map((side) => callees.widths[side]).filter((each) => each > 0)], width);
@@ -75,8 +77,9 @@ export class Sandwich {
     const headLeft = this.callees.picture.boxes.find(({extent}) => extent === 1)?.x ?? width;
     fill(this.sides, ...(extents.length === 1 ? [] : SIDE_NAMES.map((name, side) =>
       html('span', {style: side === 0 && `flex-basis: ${headLeft}px`},
-        html('b', {}, name), ` ${amount(callees.totals[side], unit)}`))));
+        html('b', {}, name), ` ${amount(totals[side], unit)}`))));
     fill(this.note,
-      !!selection.block.edges && 'The profile has calls, not stacks: levels beyond the first are estimates.');
+      !!selection.block.edges && 'The profile has calls, not stacks: levels beyond the first are estimates.',
+      totals.includes(null) && " The function's total is unknown, so its own box is an estimate too.");
   }
 }

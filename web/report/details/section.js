@@ -36,18 +36,15 @@ function causeBox(scene, cause) {
 function heading(scene, actions) {
   const {functions, chosen, selection} = scene;
   const causes = selection.comparison?.causes ?? [];
-  const finding = selection.comparison?.findings.find(({id}) => id === chosen);
   const locate = () => actions.locate(functions.map((_, id) => id === chosen));
-  const hasBox = selection.has(chosen) && !scene.folds.isLibrary?.[chosen];
   return [
     html('div', {class: 'top'},
       html('h2', {}, html('code', {}, functions[chosen].name || '(unnamed)'), changeTag(scene, chosen)),
       html('p', {class: 'buttons'},
-        hasBox && html('button', {id: 'locate', click: locate}, 'Find in graph'),
+        selection.has(chosen) && html('button', {id: 'locate', click: locate}, 'Find in graph'),
         html('button', {id: 'unselect', click: () => actions.closeDetails()}, 'Close'))),
     html('p', {class: 'place'}, placeOf(functions[chosen])),
     ...causes.filter(({id}) => id === chosen).map((cause) => causeBox(scene, cause)),
-    ...(finding ? explain(scene, actions, finding) : []),
     !selection.has(chosen) && html('p', {id: 'absent', class: 'caution'}, 'It costs nothing in what is shown.'),
   ];
 }
@@ -61,10 +58,13 @@ function figures(scene, actions, {callers, callees}) {
   const {selection, chosen} = scene;
   const lacksRuns = selection.runCounts.some((count) => count > 1) &&
     selection.rowOf(chosen) >= selection.block.runs.self.length;
+  const finding = selection.comparison?.findings.find(({id}) => id === chosen);
+  const explained = (/** @type {import('../data.js').Scope} */ scope) =>
+    [figureBlock(scene, scope), ...(finding?.scope === scope ? explain(scene, actions, finding) : [])];
   return [
     ...sourceListings(scene),
-    figureBlock(scene, 'total'),
-    figureBlock(scene, 'self'),
+    ...explained('total'),
+    ...explained('self'),
     figureBlock(scene, 'calls'),
     lacksRuns && html('p', {class: 'why'}, "With so many runs, only the leading functions keep each run's value."),
     neighbourTable(scene, actions, callers, 'caller'),
@@ -86,7 +86,7 @@ export class DetailsSection {
     this.sandwich = new Sandwich(actions, () => this.draw());
     this.above = html('div', {});
     this.below = html('div', {});
-    this.element = html('section', {id: 'details', class: 'card', tabindex: -1, 'aria-label': 'The chosen function'},
+    this.element = html('section', {id: 'details', class: 'card', 'aria-label': 'The chosen function'},
       this.above, this.sandwich.element, this.below);
     onResize(this.above, () => this.draw());
   }
@@ -137,7 +137,8 @@ export class DetailsSection {
   /** To what chose the function, or else to the first cause. */
   returnFocus() {
     const isThere = this.origin instanceof HTMLElement && this.origin !== document.body && this.origin.isConnected;
-    const target = isThere ? this.origin : document.querySelector('#causes .name') || document.querySelector('h1');
+    const summary = document.getElementById('summary');
+    const target = isThere ? this.origin : document.querySelector('#causes .name') || summary;
     /** @type {HTMLElement} */ (target).focus();
   }
 }

@@ -16,6 +16,9 @@ const FEWEST_FOLDED_LEVELS = 4;
 /** A canvas cannot be much taller. Zooming leads further. */
 const MOST_LEVELS = 400;
 
+/** What is out of sight is painted this much later, so that it does not hold up a zoom. */
+export const DRAWING_DELAY_MS = 60;
+
 export class Band {
   /**
    * @param {string} name

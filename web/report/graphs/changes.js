@@ -35,20 +35,24 @@ export function changeOf({selection}, node) {
 
 /**
  * That of the cost of which the node is a part. Where a total shows nothing, the function may still be a cause.
+ * Self cost with libraries folded in has no test of its own: a cause is nearest to it, and else the self cost.
  * @param {Scene} scene
  * @param {import('../data.js').Comparison} comparison
  * @param {Node} node
+ * @returns {{verdict: import('../data.js').Verdict, estimate: number | null, of: 'run' | 'cause' | 'self' | 'total'}}
  */
 export function testOf({selection}, {overall, causes}, node) {
   if (node.id < 0) {
-    return {verdict: overall.verdict, estimate: overall.delta, isOfCause: false};
+    return {verdict: overall.verdict, estimate: overall.delta, of: 'run'};
   }
-  const {id, scope} = node.walk.subjectOf(node);
-  const verdict = selection.verdict(id, scope);
-  const cause = verdict === 'no-evidence' && scope === 'total' && causes.find((each) => each.id === id);
+  const {id, scope, isFoldedSelf} = node.walk.subjectOf(node);
+  const of = isFoldedSelf ? 'self' : scope;
+  const verdict = selection.verdict(id, of);
+  const mayBeCause = isFoldedSelf || (verdict === 'no-evidence' && scope === 'total');
+  const cause = mayBeCause && causes.find((each) => each.id === id);
   return cause
-    ? {verdict: cause.verdict, estimate: cause.estimate, isOfCause: true}
-    : {verdict, estimate: selection.change(id, scope), isOfCause: false};
+    ? {verdict: cause.verdict, estimate: cause.estimate, of: 'cause'}
+    : {verdict, estimate: selection.change(id, of), of};
 }
 
 /** @param {string} name */

@@ -32,6 +32,20 @@ export function edgesOf(edges, id, relation) {
 }
 
 /**
+ * By side: a function's total, or where a cycle leaves that unknown, the cost of its calls.
+ * @param {Selection} selection
+ * @param {Edges} edges
+ * @param {number} id
+ */
+export function costThrough(selection, edges, id) {
+  const selves = selection.figures(id, 'self');
+  const sum = (/** @type {Relation} */ relation, /** @type {number} */ side) =>
+    edgesOf(edges, id, relation).reduce((cost, edge) => cost + Number(figuresAt(edges.sides, 'total', edge)[side]), 0);
+  return selection.figures(id, 'total').map((total, side) =>
+    total ?? Math.max(sum('caller', side), Number(selves[side]) + sum('callee', side)));
+}
+
+/**
  * @param {Selection} selection
  * @param {Edges} edges
  * @param {Relation} relation
@@ -39,7 +53,7 @@ export function edgesOf(edges, id, relation) {
  */
 function neighbours(selection, edges, relation, node) {
   const isEarlier = foldedAfter(node, {isLibrary: null, recursion: true});
-  const shares = selection.figures(node.id, 'total').map((whole, side) => (whole ? node.totals[side] / whole : 0));
+  const shares = costThrough(selection, edges, node.id).map((whole, side) => (whole ? node.totals[side] / whole : 0));
   const found = edgesOf(edges, node.id, relation).filter((edge) => !isEarlier(edges[relation][edge])).map((edge) => {
     const next = new Node(edges[relation][edge], node, node.walk);
     figuresAt(edges.sides, 'total', edge).forEach((total, side) => (next.totals[side] = Number(total) * shares[side]));

@@ -68,9 +68,10 @@ export function notes({selection: {tree}, index, view, unit, matches, folds}, is
   const texts = [
     isCut && 'A dotted line marks where a graph goes on. Zoom in, or ask for deeper levels.',
     matches && 'Matches are purple, and what does not lead to one is pale. A purple bar marks a match that is too ' +
-      'deep or too thin to be drawn.',
+      `deep or too thin to be drawn${folds.isLibrary ? ', or is folded' : ''}.`,
     block.estimated && 'These trees are estimates: the profile has calls, not stacks. A shared callee is divided ' +
-      `among its callers ${index.splits_evenly ? 'evenly' : 'by their cost'}, so some paths may never have run.`,
+      `among its callers ${index.splits_evenly ? 'evenly' : 'by their cost'}, so some paths may never have run, ` +
+      'and a function in a cycle may get far less than its total.',
     view.direction === 'bottom-up' && 'Self cost comes first, then the callers that it came through.',
     folds.isLibrary && 'Library frames count as part of their callers. Stacks without your code stay in "all".',
     folds.recursion && 'A function stands once in each stack, where it was first reached.',

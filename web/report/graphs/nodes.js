@@ -11,7 +11,10 @@ import {BASE, HEAD} from './tree.js';
  * @property {(node: Node, wanted: boolean[]) => boolean} leadsTo whether a wanted function may lie beyond the node
  * @property {(node: Node) => Subject} subjectOf
  *
- * @typedef {{id: number, scope: import('../data.js').Scope}} Subject the cost of which a node shows a part
+ * @typedef {object} Subject the cost of which a node shows a part
+ * @property {number} id
+ * @property {import('../data.js').Scope} scope
+ * @property {boolean} [isFoldedSelf] the node has that function's self cost together with its libraries'
  */
 
 export class Node {

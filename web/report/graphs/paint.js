@@ -52,7 +52,7 @@ export function nameOf({functions}, {id}) {
  * @param {Scene} scene
  * @param {Box} box
  */
-export function figureOf(scene, {node, extent}) {
+function figureOf(scene, {node, extent}) {
   const {selection: {comparison, tree}, unit} = scene;
   const delta = comparison ? changeOf(scene, node) : 0;
   const text = change(delta, unit) + (node.id >= 0 && tree.drift !== 1 ? ' net' : '');

@@ -2,7 +2,7 @@
 import {commonScale} from '../../shared/scale.js';
 import {changeDetector, fill, html, onResize} from '../dom.js';
 import {segments} from '../toolbar.js';
-import {Band} from './band.js';
+import {Band, DRAWING_DELAY_MS} from './band.js';
 import {layOut} from './layout.js';
 import {caption, legend, notes, trail} from './margins.js';
 import {Pointer} from './pointer.js';
@@ -11,7 +11,6 @@ import {BASE, GAIN, HEAD, LOSS} from './tree.js';
 /** @typedef {import('../scene.js').Scene} Scene */
 
 const FIRST_LEVELS = 24;
-const DRAWING_DELAY_MS = 60;
 
 /** A lone side's graph is the first. */
 const EXTENTS = {base: [BASE], head: [HEAD], delta: [GAIN, LOSS]};

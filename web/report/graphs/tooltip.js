@@ -14,43 +14,62 @@ const OFFSET = 14;
 const TOOLTIP = html('div', {id: 'tooltip', role: 'status', hidden: true});
 
 /**
- * The cost of which the node shows a part, in words.
+ * What the box's first figure is.
  * @param {Scene} scene
+ * @param {import('./layout.js').Box} box
+ */
+function titleOf({selection}, {node, isSpan}) {
+  if (isSpan || !node.parent) {
+    return isSpan ? 'all spans of this stack' : 'total';
+  }
+  const isMeasured = !selection.tree.block.estimated || (node.depth === 1 && node.parent.id >= 0);
+  return (isMeasured ? '' : 'estimated ') + (node.walk.subjectOf(node).id === node.id && !node.origins.length
+    ? 'total'
+    : 'cost by this path');
+}
+
+/**
+ * The verdict, and what it is about, which is often more than this one box.
+ * @param {Scene} scene
+ * @param {import('../data.js').Comparison} comparison
  * @param {Node} node
  */
-function subjectOf(scene, node) {
-  if (node.id < 0) {
-    return {isOwn: true, owner: '', words: 'all that is shown'};
-  }
-  const {id, scope} = node.walk.subjectOf(node);
-  const isOwn = id === node.id && scope === 'total' && !node.origins.length;
+function verdictLine(scene, comparison, node) {
+  const {verdict, estimate, of} = testOf(scene, comparison, node);
+  const {id} = of === 'run' ? node : node.walk.subjectOf(node);
   const owner = id === node.id ? `this ${scene.index.noun}` : brief(scene.functions[id].name);
-  return {isOwn, owner, words: `the ${scope === 'self' ? 'self cost' : 'total'} of ${owner}`};
+  const subject = {
+    run: 'all that is shown',
+    cause: `${owner} as a cause`,
+    self: `the self cost of ${owner}`,
+    total: `the whole total of ${owner}`,
+  };
+  const size = change(estimate, scene.unit);
+  const isOfMore = estimate !== null && size !== change(changeOf(scene, node), scene.unit);
+  return (comparison.can_confirm || verdict !== 'no-evidence') &&
+    html('p', {}, badge(verdict), ` for ${subject[of]}`, isOfMore && ` (${size})`);
 }
 
 /**
  * @param {Scene} scene
  * @param {import('./layout.js').Box} box
  */
-function describe(scene, {node, isSpan}) {
+function describe(scene, box) {
   const {selection: {comparison, tree}, unit} = scene;
-  const sides = (/** @type {number[]} */ costs) => costs.slice(0, tree.totals.length);
+  const {node} = box;
+  const sides = (/** @type {number[]} */ costs) => amounts(costs.slice(0, tree.totals.length), unit);
   const line = (/** @type {string} */ title, /** @type {string} */ text) =>
     html('p', {}, html('span', {class: 'faint'}, title), ` ${text}`);
-  const subject = subjectOf(scene, node);
   const isNet = node.id >= 0 && tree.drift !== 1;
   const percent = !isNet && changeOf(scene, node) ? percentChange(node.totals) : '';
-  const test = comparison && testOf(scene, comparison, node);
-  const title = isSpan ? 'all spans of this stack' : subject.isOwn || !node.parent ? 'total' : 'cost by this path';
   return [
     html('p', {}, html('code', {}, nameOf(scene, node)), changeTag(scene, node.id)),
     node.id >= 0 && html('p', {class: 'place'}, placeOf(scene.functions[node.id])),
-    line(title, amounts(sides(node.totals), unit) + (comparison ? '' : ` (${share(node.widths[0], tree.runSize)})`)),
-    node.selves.some(Boolean) && line('self', amounts(sides(node.selves), unit)),
+    line(titleOf(scene, box), sides(node.totals) + (comparison ? '' : ` (${share(node.widths[0], tree.runSize)})`)),
+    node.selves.some(Boolean) && line('self', sides(node.selves)),
     comparison &&
       line(isNet ? 'net change' : 'change', change(changeOf(scene, node), unit) + (percent && ` (${percent})`)),
-    test && (comparison.can_confirm || test.verdict !== 'no-evidence') &&
-      html('p', {}, badge(test.verdict), ` for ${test.isOfCause ? `${subject.owner} as a cause` : subject.words}`),
+    comparison && verdictLine(scene, comparison, node),
   ];
 }
 

@@ -175,10 +175,10 @@ export function bottomUp(selection, folds) {
     const isPartial = !node.parent && !folds.isLibrary && tree.block.pruned.length > 0;
     return isPartial ? withWholeSelfCosts(selection, node, found) : found;
   }
-  // With the libraries that it calls, a function's self cost is no longer the one that was tested.
-  const scope = folds.isLibrary ? 'total' : 'self';
-  const root = new Node(-1, null,
-    {expand, leadsTo: leadsToCallers(tree), subjectOf: ({first}) => ({id: first.id, scope})});
+  /** @type {Walk['subjectOf']} */
+  const subjectOf = ({first: {id}}) =>
+    (folds.isLibrary ? {id, scope: 'total', isFoldedSelf: true} : {id, scope: 'self'});
+  const root = new Node(-1, null, {expand, leadsTo: leadsToCallers(tree), subjectOf});
   root.origins = [...tree.ids.keys()].filter((stack) => tree.selves.some((costs) => costs[stack] !== 0));
   addTotal(root, tree, 0);
   return root;

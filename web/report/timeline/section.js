@@ -1,6 +1,6 @@
 // The timeline of one run of each side. A stretch of either narrows the whole page to that part of that run.
 import {changeDetector, fill, html, onResize} from '../dom.js';
-import {Band} from '../graphs/band.js';
+import {Band, DRAWING_DELAY_MS} from '../graphs/band.js';
 import {Pointer} from '../graphs/pointer.js';
 import {topDown} from '../graphs/walks.js';
 import {brief, SIDE_NAMES} from '../phrases.js';
@@ -12,7 +12,6 @@ import {Track} from './track.js';
 /** @typedef {import('../scene.js').Scene} Scene */
 
 const FIRST_LEVELS = 12;
-const DRAWING_DELAY_MS = 60;
 
 /** @param {Scene} scene */
 function hintFor(scene) {
@@ -57,8 +56,7 @@ export class TimelineSection {
       () => this.show(this.scene));
     this.pointer = new Pointer([this.band], 'choose it', (node) => actions.inspect(node.id));
     this.hint = html('p', {class: 'caption'});
-    this.clear = html('button', {id: 'whole', click: () => choose(null).then(() => this.tracks[0].fields[0].focus())},
-      'Clear the stretch');
+    this.clear = html('button', {id: 'whole', click: () => choose(null)}, 'Clear the stretch');
     this.spansHeading = html('h3', {});
     this.spans = html('div', {class: 'band'},
       html('div', {class: 'top'}, this.spansHeading, this.band.foldButton), this.band.element);
