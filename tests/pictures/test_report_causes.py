@@ -1,5 +1,7 @@
 """The causes at the top of the page, and how the changes of self cost below relate to them."""
 
+import json
+
 import pytest
 from pages import change, chosen, each, find, show_all, text, texts
 from profiles import STEADY, folded, write_runs
@@ -57,6 +59,15 @@ def test_intervals_the_common_factor_and_the_rest_read_as_in_the_terminal(browse
     assert " to " in text(browser, "#causes .interval")
     assert text(browser, "#drift").startswith("Everything moved together") and text(browser, "#drift") in lines
     assert text(browser, "#rest").startswith("No cause explains") and text(browser, "#rest") in lines
+
+
+def test_a_caveat_on_the_causes_is_on_the_page_too(browser, show, write):
+    def heap(size):
+        child = {"callFrame": {"functionName": "grow", "url": "app.js"}, "selfSize": size, "children": []}
+        return json.dumps({"head": {"callFrame": {"functionName": "(root)"}, "selfSize": 0, "children": [child]}})
+
+    show("--kind", "exact", write("base", heap(10_000)), write("head", heap(90_000)))
+    assert "--no-turbo-inlining" in text(browser, "#caveats")
 
 
 def test_one_noisy_run_gives_a_suspect_without_an_interval(browser, show, write):

@@ -1,7 +1,7 @@
 // The few functions of the user's own code that explain the change, as src/output/text/causes.c lists them.
 import {fillGradually, html} from './dom.js';
 import {badge, choosable, intervalTag, nameLine, pathLinks} from './phrases.js';
-import {amount, change, share} from './quantity.js';
+import {change, share} from './quantity.js';
 import {quoteSource} from './quote.js';
 
 /**
@@ -48,7 +48,7 @@ function causeItem(scene, actions, cause) {
  * @param {Actions} actions
  */
 export function causeList(scene, comparison, actions) {
-  const {causes, call_overhead: overhead, the_rest: rest} = comparison;
+  const {causes, caveats, the_rest: rest} = comparison;
   const lists = [...new Set(causes.map(({verdict}) => verdict))].flatMap((verdict) => {
     const list = html('ul', {});
     const alike = causes.filter((cause) => cause.verdict === verdict);
@@ -58,7 +58,6 @@ export function causeList(scene, comparison, actions) {
   return html('div', {id: 'causes'},
     causes.length ? html('h2', {}, 'Causes', intervals) : html('h2', {}, 'No cause found'),
     ...lists,
-    overhead > 0 && html('p', {class: 'closing'},
-      `Calling functions that were split out adds ${amount(overhead, scene.unit)}, which counts as no regression.`),
+    caveats && html('p', {id: 'caveats', class: 'closing'}, caveats),
     rest && html('p', {id: 'rest', class: 'closing'}, rest));
 }

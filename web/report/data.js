@@ -72,7 +72,7 @@
  * @property {number[]} shade_shares by shade: the least change that gets it, as a share of the run
  * @property {Column} equal_speed_factors by run
  * @property {Cause[]} causes regressions by size, then improvements, then suspects
- * @property {number} call_overhead what calling functions that were split out adds
+ * @property {string | null} caveats sentences that go with the causes
  * @property {string | null} the_rest a sentence on the change that no cause explains
  * @property {string | null} whole_run a sentence on the change without any filter
  * @property {Finding[]} findings

@@ -43,13 +43,20 @@ static void write_causes(struct pd_fields *fields, const struct pd_shown_selecti
         pd_fields_close(fields);
     }
     pd_fields_close_list(fields);
-    pd_fields_number(fields, "call_overhead", comparison->causes.call_overhead);
+}
+
+/* In the terminal's words; null where it has none. */
+static void write_sentences(struct pd_fields *fields, const struct pd_comparison *comparison) {
+    static const struct {
+        const char *name;
+        bool (*say)(struct pd_grid *, const struct pd_comparison *);
+    } SENTENCES[] = {{"caveats", pd_say_caveats}, {"the_rest", pd_say_the_rest}, {"whole_run", pd_say_whole_run}};
     struct pd_grid words = {.listing = &(struct pd_listing){.style = PD_STYLE_TABLE}};
-    pd_say_the_rest(&words, comparison);
-    pd_fields_optional_text(fields, "the_rest", pd_buffer_text(&words.text));
-    words.text.count = 0;
-    pd_say_whole_run(&words, comparison);
-    pd_fields_optional_text(fields, "whole_run", pd_buffer_text(&words.text));
+    for (size_t i = 0; i < PD_COUNT_OF(SENTENCES); i++) {
+        words.text.count = 0;
+        SENTENCES[i].say(&words, comparison);
+        pd_fields_optional_text(fields, SENTENCES[i].name, pd_buffer_text(&words.text));
+    }
     pd_grid_release(&words);
 }
 
@@ -132,6 +139,7 @@ void pd_describe_comparison(struct pd_fields *fields, const struct pd_shown_sele
     pd_block_column(fields, "equal_speed_factors", factors, factors ? runs : 0, sizeof *factors);
     free(factors);
     write_causes(fields, shown);
+    write_sentences(fields, comparison);
     write_findings(fields, shown);
     write_moves(fields, shown);
     write_tests(fields, shown, PD_SELF);

@@ -178,6 +178,22 @@ bool pd_say_the_rest(struct pd_grid *grid, const struct pd_comparison *compariso
     return true;
 }
 
+bool pd_say_caveats(struct pd_grid *grid, const struct pd_comparison *comparison) {
+    const struct pd_study *study = comparison->study;
+    bool has_overhead = comparison->causes.call_overhead > 0;
+    bool may_be_inlined = comparison->causes.all.count && strcmp(study->sides[PD_HEAD].sum->format, "heapprofile") == 0;
+    if (has_overhead) {
+        pd_grid_say(grid, "Calling functions that were split out adds %s, which counts as no regression.%s",
+                    pd_amount(comparison->causes.call_overhead, study->metrics.items[comparison->metric].unit).text,
+                    may_be_inlined ? " " : "");
+    }
+    if (may_be_inlined) {
+        pd_grid_say(grid, "V8 gives an inlined function's bytes to its callers, which then pass for causes, unless "
+                          "node ran with --no-turbo-inlining.");
+    }
+    return has_overhead || may_be_inlined;
+}
+
 /* An improvement needs no mending. */
 static bool is_quoted(const struct pd_cause *cause) {
     return cause->test.estimate > 0;
@@ -257,16 +273,7 @@ bool pd_write_causes(struct pd_grid *grid, const struct pd_findings *findings) {
         pd_grid_say(grid, "%zu more cause%s; --limit 0 lists them.", left_out, pd_plural(left_out));
         pd_grid_end_paragraph(grid, PD_TONE_FAINT);
     }
-    if (comparison->causes.call_overhead > 0) {
-        pd_grid_say(
-            grid, "Calling functions that were split out adds %s, which counts as no regression.",
-            pd_amount(comparison->causes.call_overhead, comparison->study->metrics.items[comparison->metric].unit)
-                .text);
-        pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
-    }
-    if (findings->causes.count && strcmp(comparison->study->sides[PD_HEAD].sum->format, "heapprofile") == 0) {
-        pd_grid_say(grid, "V8 gives an inlined function's bytes to its callers, which then pass for causes, unless "
-                          "node ran with --no-turbo-inlining.");
+    if (pd_say_caveats(grid, comparison)) {
         pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
     }
     /* A pass without causes would say the same twice. */

@@ -17,6 +17,9 @@ void pd_say_what_could_hide(struct pd_grid *grid, const struct pd_comparison *co
  * and is false. */
 bool pd_say_the_rest(struct pd_grid *grid, const struct pd_comparison *comparison);
 
+/* What a reader of these causes must also know. False if there is nothing. */
+bool pd_say_caveats(struct pd_grid *grid, const struct pd_comparison *comparison);
+
 /* The pieces of a table of causes: a change with its interval and its share of `whole`; a cause's row with its notes;
  * and the source that Markdown quotes after the table. */
 void pd_add_change_columns(struct pd_grid *grid, bool has_intervals);
