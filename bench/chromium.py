@@ -107,7 +107,7 @@ class Chromium(Browser):
         """Each key is a character, or a name such as Enter."""
         for key in keys:
             text = {"Enter": "\r"}.get(key, key if len(key) == 1 else "")
-            code = {"Tab": 9, "Backspace": 8}.get(key, 0)  # the browser itself acts only on codes
+            code = 9 if key == "Tab" else 0  # the browser moves the focus only for the code
             self.call("Input.dispatchKeyEvent", type="keyDown", key=key, text=text, windowsVirtualKeyCode=code)
             self.call("Input.dispatchKeyEvent", type="keyUp", key=key)
 

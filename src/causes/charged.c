@@ -41,7 +41,6 @@ static pd_stack_id *charge_side(struct pd_charged *charged, int side) {
     }
     free(sites);
     free(costs);
-    pd_slice_release(&slice);
     return nodes;
 }
 

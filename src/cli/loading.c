@@ -251,9 +251,9 @@ static bool load_study(const struct pd_settings *settings, struct sides *sides, 
     load.keeps_timed_run = rules.wants_page;
     if (rules.wants_page) {
         pd_memory_prefer_small();
-    }
-    for (size_t side = 0; rules.wants_page && side < sides->count; side++) {
-        sides->sources[side].typical = median_recorded_run(&sides->sources[side].inputs);
+        for (size_t side = 0; side < sides->count; side++) {
+            sides->sources[side].typical = median_recorded_run(&sides->sources[side].inputs);
+        }
     }
     bool commands_may_differ = pd_inputs_are_paired(&sides->sources[PD_BASE].inputs, &sides->sources[PD_HEAD].inputs);
     struct pd_study_plan plan = {&sides->sets[PD_BASE],

@@ -137,7 +137,6 @@ static void find_starts(void *context, size_t side) {
         }
     }
     free(selves);
-    pd_slice_release(&slice);
 }
 
 static void find_stack_paths(const struct pd_comparison *comparison, const bool *wanted,

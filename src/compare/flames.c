@@ -88,8 +88,11 @@ static struct pd_test finding_of(const struct pd_flames *flames, pd_id node) {
 /* Where a total shows nothing, the function may still be a cause. */
 static struct pd_test evidence_of(const struct pd_flames *flames, pd_id node) {
     struct pd_test test = finding_of(flames, node);
+    if (test.verdict != PD_NO_EVIDENCE || !node || flames->is_reversed) {
+        return test;
+    }
     PD_EACH (cause, flames->comparison->causes.all) {
-        if (test.verdict == PD_NO_EVIDENCE && node && !flames->is_reversed && cause->row == subject_of(flames, node)) {
+        if (cause->row == subject_of(flames, node)) {
             return cause->test;
         }
     }

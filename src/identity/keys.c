@@ -62,7 +62,6 @@ size_t pd_assign_keys(struct pd_version *versions, size_t count, enum pd_groupin
 }
 
 void pd_version_release(struct pd_version *version) {
-    pd_slice_release(&version->build.slice);
     free((bool *)version->build.is_present);
     free(version->is_renamed);
 }

@@ -3,15 +3,13 @@
 #include "base/number.h"
 
 struct pd_slice pd_slice_new(const struct pd_profile *profile, pd_metric_id metric) {
-    return (struct pd_slice){profile, metric, pd_outermost_stacks(profile), PD_NEW(double *, 1), true};
+    return (struct pd_slice){profile, metric, pd_outermost_stacks(profile), PD_NEW(double *, 1)};
 }
 
 void pd_slice_release(struct pd_slice *slice) {
-    if (slice->owns_those) {
-        free((pd_stack_id *)slice->outermost);
-        free(*slice->stack_totals);
-        free(slice->stack_totals);
-    }
+    free((pd_stack_id *)slice->outermost);
+    free(*slice->stack_totals);
+    free(slice->stack_totals);
     *slice = (struct pd_slice){0};
 }
 

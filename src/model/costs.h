@@ -31,10 +31,9 @@ struct pd_slice {
     /* Of stacks, for all but pd_overall_cost and pd_stack_costs. */
     const pd_stack_id *outermost; /* the profile's pd_outermost_stacks */
     double **stack_totals;        /* where pd_stack_totals keeps its result; NULL there at first */
-    bool owns_those;
 };
 
-/* Of a profile that belongs to no study. */
+/* Of a profile that belongs to no study. Only such a slice is released. */
 struct pd_slice pd_slice_new(const struct pd_profile *profile, pd_metric_id metric);
 void pd_slice_release(struct pd_slice *slice);
 

@@ -35,7 +35,6 @@ static void search_side(void *context, size_t side) {
     }
     search->found[side] = around ? pd_edge_entries(slice, around) : pd_edge_costs(slice);
     free(around);
-    pd_slice_release(&slice);
 }
 
 static void add_side(struct pd_selection selection, size_t side, pd_function_edges found, struct pd_row_edges *edges,

@@ -43,7 +43,6 @@ double pd_overall_figure(struct pd_selection selection, size_t side) {
         bool is_known = !slice.profile->self_unknown || slice.profile->metrics.items[slice.metric].counts_calls;
         *overall = PD_NEW(double, 1);
         **overall = is_known ? pd_figure_of_sum(selection, side, pd_overall_cost(slice)) : PD_UNKNOWN;
-        pd_slice_release(&slice);
     }
     return **overall;
 }
@@ -64,7 +63,6 @@ const struct pd_cost *pd_side_costs(struct pd_selection selection, size_t side) 
     if (!*costs) {
         struct pd_slice slice = pd_slice_of(selection, side, selection.study->sides[side].sum);
         *costs = pd_function_costs(slice);
-        pd_slice_release(&slice);
     }
     return *costs;
 }

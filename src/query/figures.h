@@ -36,7 +36,7 @@ void pd_selection_forget(struct pd_selection selection);
 double pd_figure_of_sum(struct pd_selection selection, size_t side, double sum);
 struct pd_cost pd_cost_of_sum(struct pd_selection selection, size_t side, struct pd_cost sum);
 
-/* The selected costs of `profile`, which is the side's sum or has the same metrics. Release it when done. */
+/* The selected costs of `profile`, which is the side's sum or has the same metrics. It borrows from the study. */
 struct pd_slice pd_slice_of(struct pd_selection selection, size_t side, const struct pd_profile *profile);
 
 /* For matching its functions with those of other versions; see identity/keys.h. */

@@ -83,7 +83,6 @@ static struct pd_cost *costs_in_stacks(struct pd_selection selection, size_t sid
     free(outermost);
     free(set_of_stack);
     free(selves);
-    pd_slice_release(&slice);
     return costs;
 }
 
@@ -105,7 +104,6 @@ static void add_graph_samples(struct pd_selection selection, size_t side, struct
     PD_EACH (line, lines->all) {
         line->cost = pd_cost_of_sum(selection, side, line->cost);
     }
-    pd_slice_release(&slice);
 }
 
 /* Recursion counts twice in a graph's calls, so no line may pass its function. What no line has is on line 0. */

@@ -221,7 +221,6 @@ struct pd_tree pd_tree_build(struct pd_selection selection, struct pd_tree_plan 
         struct pd_slice slice = pd_slice_of(selection, side, estimate ? estimate : sum);
         tree.is_estimated |= slice.profile->is_estimated;
         add_side(&draft, slice, side);
-        pd_slice_release(&slice);
         pd_profile_free(estimate);
     }
     if (plan.is_reversed) {

@@ -14,7 +14,7 @@ PREFERENCES = {"marionette.port": 0, "network.dns.disabled": True}
 
 # WebDriver's characters for the keys that have none.
 KEYS = dict(
-    Backspace="\ue003", Tab="\ue004", Enter="\ue006", Escape="\ue00c",
+    Tab="\ue004", Enter="\ue006", Escape="\ue00c",
     ArrowLeft="\ue012", ArrowUp="\ue013", ArrowRight="\ue014", ArrowDown="\ue015",
 )
 

@@ -1,7 +1,9 @@
 // The functions whose self cost changed, each with its explanation; for one profile, the costliest.
-import {changeDetector, fill, fillGradually, html, joined} from './dom.js';
+import {fillGradually, html, joined} from './dom.js';
 import {functionDots} from './dots.js';
-import {badge, brief, choosable, functionLink, intervalTag, nameLine, pathLinks, shortened} from './phrases.js';
+import {
+  badge, brief, choosable, functionLink, intervalTag, nameLine, pathLinks, selectionSection, shortened,
+} from './phrases.js';
 import {amount, amounts, change, counted, percentChange, share} from './quantity.js';
 
 /**
@@ -137,14 +139,8 @@ function costliestList(scene, actions) {
 
 /** @param {Actions} actions */
 export function findingsSection(actions) {
-  const element = html('section', {id: 'self-costs', class: 'card', 'aria-label': 'Self costs'});
-  const hasChanged = changeDetector();
-  /** @param {Scene} scene */
-  function show(scene) {
+  return selectionSection('self-costs', 'Self costs', (scene) => {
     const {comparison} = scene.selection;
-    if (hasChanged(scene.selection)) {
-      fill(element, ...(comparison ? findingList(scene, comparison, actions) : costliestList(scene, actions)));
-    }
-  }
-  return {element, show};
+    return comparison ? findingList(scene, comparison, actions) : costliestList(scene, actions);
+  });
 }

@@ -18,6 +18,8 @@ import {CHOICES, parseView, spellView} from './view.js';
  */
 
 const DARK_SYSTEM = matchMedia('(prefers-color-scheme: dark)');
+/** @type {(keyof View)[]} */
+const GRAPH_CHOICES = ['zoom', 'search', 'graphs', 'direction', 'shape'];
 const KEYS = 'Keys: / searches, arrows move in a graph or the table, Enter zooms or chooses, Esc goes back one step.';
 
 export class Page {
@@ -74,9 +76,8 @@ export class Page {
   /** A shared link opens at what its sender was looking at. */
   revealLink() {
     const {view, chosen} = this.scene;
-    const {zoom, search, graphs, direction, shape} = parseView(this.scene.index, '');
-    const isOfGraphs = Object.entries({zoom, search, graphs, direction, shape}).some(([key, value]) =>
-      view[/** @type {keyof View} */ (key)] !== value);
+    const defaults = parseView(this.scene.index, '');
+    const isOfGraphs = GRAPH_CHOICES.some((key) => view[key] !== defaults[key]);
     if (isOfGraphs || view.stretch) {
       (view.zoom || !view.stretch ? this.graphs : this.timeline).element.scrollIntoView();
     } else if (view.selected && chosen >= 0) {
@@ -167,7 +168,9 @@ export class Page {
     if (node) {
       const isOnlyInBase = this.scene.view.graphs === 'head' && this.scene.selection.comparison && !node.widths[1];
       await this.zoom(node);
-      await this.change(isOnlyInBase ? {graphs: 'base'} : {});
+      if (isOnlyInBase) {
+        await this.change({graphs: 'base'});
+      }
     }
     this.graphs.takeFocus();
   }

@@ -1,6 +1,6 @@
 // The small pieces that several sections show.
 import {unqualified} from '../shared/labels.js';
-import {html, joined} from './dom.js';
+import {changeDetector, fill, html, joined} from './dom.js';
 import {VERDICT_MEANINGS} from './glossary.js';
 import {change, interval} from './quantity.js';
 
@@ -138,4 +138,22 @@ export function judgedChange({selection, unit}, id, scope) {
 export function intervalTag(ends, unit) {
   return !!ends && ends[0] !== ends[1] &&
     html('span', {class: 'interval', title: '95% interval'}, interval(ends[0], ends[1], unit));
+}
+
+/**
+ * A section whose contents depend on the selection alone.
+ * @param {string} id
+ * @param {string} label
+ * @param {(scene: Scene) => import('./dom.js').Child[]} contentsOf
+ */
+export function selectionSection(id, label, contentsOf) {
+  const element = html('section', {id, class: 'card', 'aria-label': label});
+  const hasChanged = changeDetector();
+  /** @param {Scene} scene */
+  function show(scene) {
+    if (hasChanged(scene.selection)) {
+      fill(element, ...contentsOf(scene));
+    }
+  }
+  return {element, show};
 }

@@ -106,7 +106,7 @@ export class Selection {
    * @param {Scope} scope
    */
   runs(ids, scope) {
-    const columns = ids.flatMap((id) => [this.block.runs[scope][this.rowOf(id)] || []]);
+    const columns = ids.map((id) => this.block.runs[scope][this.rowOf(id)] || []);
     const isKnown = columns.every((column) => column.length > 0 && !column.includes(null));
     return isKnown ? columns[0].map((_, run) => columns.reduce((sum, column) => sum + Number(column[run]), 0)) : null;
   }

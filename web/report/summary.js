@@ -1,9 +1,9 @@
 // The answer, at the top of the page: totals, the overall verdict and the causes.
 import {causeList} from './causes.js';
-import {changeDetector, fill, html} from './dom.js';
+import {html} from './dom.js';
 import {dotPlot} from './dots.js';
 import {glossary} from './glossary.js';
-import {badge} from './phrases.js';
+import {badge, selectionSection} from './phrases.js';
 import {amounts, change, counted, interval, percentChange} from './quantity.js';
 import {describeStretch} from './timeline/stretch.js';
 
@@ -106,16 +106,10 @@ function driftNote({overall, has_intervals: hasIntervals}) {
 
 /** @param {Actions} actions */
 export function summarySection(actions) {
-  const element = html('section', {id: 'summary', class: 'card', 'aria-label': 'Summary'});
-  const hasChanged = changeDetector();
-  /** @param {Scene} scene */
-  function show(scene) {
+  return selectionSection('summary', 'Summary', (scene) => {
     const {comparison} = scene.selection;
-    if (hasChanged(scene.selection)) {
-      fill(element, html('h1', {}, document.title), narrowing(scene, actions), headline(scene), filterNote(scene),
-        otherMetrics(scene, actions), ...cautions(scene),
-        ...(comparison ? [driftNote(comparison), causeList(scene, comparison, actions), glossary()] : []));
-    }
-  }
-  return {element, show};
+    return [html('h1', {}, document.title), narrowing(scene, actions), headline(scene), filterNote(scene),
+      otherMetrics(scene, actions), ...cautions(scene),
+      ...(comparison ? [driftNote(comparison), causeList(scene, comparison, actions), glossary()] : [])];
+  });
 }

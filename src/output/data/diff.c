@@ -10,9 +10,14 @@ double pd_rounded(double value) {
     return value == floor(value) || !isnormal(unit) ? value : pd_tidy(round(value / unit) * unit);
 }
 
+/* An exact figure keeps all of its digits. */
+static double estimate_plus(struct pd_test test, double offset) {
+    return test.margin == 0 ? test.estimate : pd_rounded(test.estimate + offset);
+}
+
 static void write_interval(struct pd_fields *fields, const char *name, struct pd_test test) {
-    double low = test.margin == 0 ? test.estimate : pd_rounded(test.estimate - test.margin);
-    double high = test.margin == 0 ? test.estimate : pd_rounded(test.estimate + test.margin);
+    double low = estimate_plus(test, -test.margin);
+    double high = estimate_plus(test, test.margin);
     if (!pd_fields_are_json(fields)) {
         pd_fields_number(fields, "interval_low", low);
         pd_fields_number(fields, "interval_high", high);
@@ -135,11 +140,11 @@ static void write_record(struct pd_fields *fields, const struct pd_comparison *c
     struct pd_test self = record->results[PD_SELF];
     pd_fields_string(fields, "verdict", pd_verdict_name(self.verdict));
     pd_fields_string(fields, "total_verdict", pd_verdict_name(record->results[PD_TOTAL].verdict));
-    pd_fields_number(fields, "estimate", self.margin == 0 ? self.estimate : pd_rounded(self.estimate));
+    pd_fields_number(fields, "estimate", estimate_plus(self, 0));
     pd_document_interval(fields, self);
     if (pd_fields_are_json(fields)) {
         struct pd_test total = record->results[PD_TOTAL];
-        pd_fields_number(fields, "total_estimate", total.margin == 0 ? total.estimate : pd_rounded(total.estimate));
+        pd_fields_number(fields, "total_estimate", estimate_plus(total, 0));
         write_interval(fields, "total_interval", total);
     }
     const struct pd_explanation *explanation = &record->explanation;

@@ -32,7 +32,6 @@ static void write_colors(FILE *out, bool is_dark) {
 static struct pd_page_budget budget_for(const struct page *page, size_t subset, size_t metric) {
     size_t others = page->study->metrics.count * (page->subsets.offered.count + 1) - 1;
     size_t shares = !subset && metric == page->study->chosen ? 1 : others < MOST_SHARES ? others : MOST_SHARES;
-    shares = shares ? shares : 1;
     return (struct pd_page_budget){WHOLE_BUDGET.boxes / shares, WHOLE_BUDGET.run_values / shares,
                                    WHOLE_BUDGET.annotated_rows / shares};
 }

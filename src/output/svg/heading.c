@@ -42,7 +42,7 @@ static void add_findings(struct pd_drawing *drawing, struct pd_grid *words) {
     }
     if (!comparison->can_confirm) {
         pd_grid_say(words, "One run on a side cannot tell change from noise, so the colours show raw changes. ");
-    } else if (fabs(drawing->flames->drift - 1) >= 0.0005) {
+    } else if (pd_is_drift_worth_telling(drawing->flames->drift)) {
         pd_grid_say(words, "Everything moved together by %+.1f%%; colours and the graph of changes are net of that. ",
                     100 * (drawing->flames->drift - 1));
     }

@@ -25,7 +25,7 @@ static void write_heading(struct table *table) {
     }
     pd_write_other_metrics(grid, table->study);
     if ((comparison->has_intervals || table->findings->causes.count) &&
-        fabs(comparison->machine.common_factor - 1) >= 0.0005) {
+        pd_is_drift_worth_telling(comparison->machine.common_factor)) {
         pd_grid_say(
             grid, "Everything moved together by %+.1f%% (the machine, or the whole program); %s below are net of that.",
             100 * (comparison->machine.common_factor - 1), comparison->has_intervals ? "changes" : "the causes");

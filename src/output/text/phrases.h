@@ -17,6 +17,11 @@ void pd_say_overall_verdict(struct pd_grid *grid, const struct pd_comparison *co
 /* Where filters apply, the same of the whole runs. Else it says nothing, and is false. */
 bool pd_say_whole_run(struct pd_grid *grid, const struct pd_comparison *comparison);
 
+/* Whether a common factor would print as anything but 0.0%. */
+static inline bool pd_is_drift_worth_telling(double common_factor) {
+    return fabs(common_factor - 1) >= 0.0005;
+}
+
 /* A paragraph with the totals of the other metrics, if there are any. */
 void pd_write_other_metrics(struct pd_grid *grid, const struct pd_study *study);
 

@@ -78,8 +78,8 @@ function table(scene, {file, lines: listed}) {
  * @param {Scene} scene
  * @param {{lines: ListedLine[]}[]} listings
  */
-function absence({index, selection, stretch}, listings) {
-  if (stretch || !listings.length) {
+function absence({index, selection}, listings) {
+  if (!listings.length) {
     const isLeftOut = selection.block.listings_left_out > 0;
     return isLeftOut && "The page holds the lines of the leading functions only; 'profdiff annotate' shows any.";
   }

@@ -30,9 +30,10 @@ export function rootsAround({selection, folds, chosen}) {
   const selves = selection.figures(chosen, 'self');
   const totals = edges ? costThrough(selection, edges, chosen) : selection.figures(chosen, 'total');
   totals.forEach((total, side) => {
-    const width = Math.max(Math.abs(Number(total ?? selves[side])), roots.callees.widths[side]);
+    const cost = Number(total ?? selves[side]);
+    const width = Math.max(Math.abs(cost), roots.callees.widths[side]);
     for (const root of [roots.callers, roots.callees]) {
-      root.totals[side] = Number(total ?? selves[side]);
+      root.totals[side] = cost;
       root.selves[side] = Number(selves[side]);
       root.widths[side] = width;
     }

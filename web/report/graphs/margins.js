@@ -11,10 +11,9 @@ import {GAIN} from './tree.js';
 /**
  * Every step from the root to the zoomed box.
  * @param {Scene} scene
- * @param {(node: import('./nodes.js').Node) => void} zoom
  * @param {import('../scene.js').Actions} actions
  */
-export function trail(scene, zoom, actions) {
+export function trail(scene, actions) {
   const {focus, root, matches} = scene;
   const toMatch = matches && scene.selection.ids.some((id) => matches[id]) &&
     html('button', {id: 'to-match', click: () => actions.locate(matches)}, 'Go to the widest match');
@@ -23,11 +22,11 @@ export function trail(scene, zoom, actions) {
   }
   const steps = focus.path.map((node) => {
     const name = nameOf(scene, node);
-    const click = () => (node === focus ? actions.inspect(node.id) : zoom(node));
+    const click = () => (node === focus ? actions.inspect(node.id) : actions.zoom(node));
     return html('button', {class: 'name', title: name, click}, (node === focus ? shortened : brief)(name));
   });
   return [
-    html('button', {id: 'reset', click: () => zoom(root)}, 'Reset zoom'),
+    html('button', {id: 'reset', click: () => actions.zoom(root)}, 'Reset zoom'),
     // The style scrolls a long path to its end.
     html('div', {class: 'steps'}, html('p', {id: 'trail'}, ...joined(steps, ' › '))),
     toMatch,

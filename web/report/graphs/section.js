@@ -84,7 +84,7 @@ export class GraphSection {
     this.controls.forEach((control) => control.show(scene));
     this.controls[0].element.hidden = !comparison;
     const pathHadFocus = this.path.contains(document.activeElement);
-    fill(this.path, ...trail(scene, (node) => this.actions.zoom(node), this.actions));
+    fill(this.path, ...trail(scene, this.actions));
     this.graphs.forEach((graph) => (graph.element.hidden = !shown.includes(graph)));
     for (const {band, extents, heading} of shown) {
       const plan = {extents, scale, focusLevel: focus.parent ? 1 : 0};
