@@ -42,12 +42,13 @@ int main(int, char **paths) {
 """
 
 GO_PROGRAM = """package main
-import ("os"; "runtime"; "runtime/pprof")
+import ("os"; "runtime"; "runtime/debug"; "runtime/pprof")
 var kept [][]byte
 //go:noinline
 func grow() { kept = make([][]byte, 64); for i := range kept { kept[i] = make([]byte, 1<<16) } }
 func main() {
     runtime.MemProfileRate = 1
+    debug.SetGCPercent(-1) // a collection that starts inside grow allocates there too
     grow()
     runtime.GC()
     runtime.GC()
