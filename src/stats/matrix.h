@@ -17,19 +17,19 @@ struct pd_cell {
     float cost; /* single precision, so that many runs fit */
 };
 
-/* One feature's cells, in the order of the runs. */
+/* One feature's costs that are not 0, in the order of the runs. */
 struct pd_series {
     struct pd_cell *cells;
     uint32_t count;
     uint32_t capacity;
-    double magnitude; /* of the costs, added up */
+    double magnitude; /* the sum of the costs' absolute values */
 };
 
 struct pd_matrix {
     size_t run_count;
     size_t feature_count;
     struct pd_series *features;
-    double *totals;     /* by run: the size of the whole run, against which a feature's share is taken */
+    double *totals;     /* by run: the cost of the whole run, from which a feature's share is computed */
     double sample_cost; /* of one sample, or 0 where costs are not sampled */
 };
 

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "stats/student.h"
 
-/* However many false alarms are allowed, a change whose interval holds 0 is none. */
+/* A change whose 95% confidence interval includes 0 is never significant, whatever false alarm rate is allowed. */
 static const double INTERVAL_RATE = 0.05;
 
 static bool has_samples(const struct pd_noise *noise, const struct pd_summary *summary) {
@@ -21,7 +21,7 @@ static bool is_tested(const struct pd_noise *noise, const struct pd_summary *sum
     return summary->size >= noise->parameters->least_share * noise->mean_total && has_samples(noise, summary);
 }
 
-/* No feature whose raw costs add up to less can be tested. Most are that small, and are passed over at once. */
+/* A feature whose raw costs add up to less than this is too small to test. Most are, so this saves summarising them. */
 static double least_magnitude(const struct pd_noise *noise) {
     double least_scale = INFINITY;
     for (size_t run = 0; run < noise->sides[PD_BASE].run_count + noise->sides[PD_HEAD].run_count; run++) {
@@ -41,7 +41,8 @@ static void fit_dispersion(struct pd_noise *noise) {
         }
         struct pd_summary summary = pd_summarise_feature(noise->sides, feature, noise->speed->scales);
         if (is_tested(noise, &summary)) {
-            /* Two lone runs have only their difference to show, and most features did not change. */
+            /* With one run on each side, their difference stands in for the noise, since most features did not
+             * change. */
             double degrees = pd_summary_degrees(&summary);
             double variance = degrees > 0 ? pd_summary_variance(&summary) : pow(summary.change, 2) / 2;
             PD_PUSH(dispersions, variance / summary.size / pd_median_of_variance(fmax(degrees, 1)));
@@ -86,8 +87,8 @@ static double moderated_variance(const struct pd_noise *noise, const struct pd_s
                 parameters->least_sample_share * poisson);
 }
 
-/* The test asks how two unchanged sides could differ. The size of a real change is less certain: a side's variance
- * follows its own mean. */
+/* Half the width of the confidence interval. The test assumes that both sides have the same variance. After a real
+ * change they do not, so here each side's variance is scaled by its own mean. */
 static double margin_of(const struct pd_noise *noise, const struct pd_summary *summary, double variance) {
     if (!(summary->size > 0)) {
         return 0;
@@ -109,9 +110,9 @@ static bool is_significant(const struct pd_noise *noise, const struct pd_summary
            pd_student_p(score, noise->degrees) < fmin(noise->false_alarm_rate * share, INTERVAL_RATE);
 }
 
-/* A significant change is a suspect so far. */
+/* Gives a significant change the verdict PD_SUSPECT, which `confirm` may then replace. */
 static struct pd_test test_summary(const struct pd_noise *noise, struct pd_summary summary) {
-    /* What dividing by the scales leaves of no change. */
+    /* Dividing by the scales can turn no change into a rounding error. */
     summary.change = fabs(summary.change) <= 1e-9 * summary.size ? 0 : summary.change;
     double variance = moderated_variance(noise, &summary);
     struct pd_test test = {
@@ -124,7 +125,8 @@ static struct pd_test test_summary(const struct pd_noise *noise, struct pd_summa
     return test;
 }
 
-/* After a broad change, untouched features seem to move against the common factor. Their raw costs do not. */
+/* Checks a suspect change against the raw costs. When many features change, the estimate of the machine's speed follows
+ * them, and unchanged features seem to move the other way. Their raw costs do not move. */
 static struct pd_test confirm(const struct pd_noise *noise, struct pd_test test, struct pd_summary raw) {
     raw.change = raw.means[PD_HEAD] - raw.means[PD_BASE] * noise->speed->rate;
     double raw_share = raw.change / noise->speed->rate / test.estimate;
@@ -158,7 +160,7 @@ struct pd_test pd_test_winsorised(const struct pd_noise *noise, const double *co
 
 bool pd_may_have_changed(const struct pd_noise *noise, const double *costs) {
     double means[2] = {0, 0};
-    double slack = 0; /* by which winsorising could move a mean */
+    double slack = 0; /* how far winsorising could move the means */
     for (size_t side = 0, first = 0; side < 2; first += noise->sides[side++].run_count) {
         size_t count = noise->sides[side].run_count;
         double highest = -INFINITY;

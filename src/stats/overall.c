@@ -5,11 +5,11 @@
 #include "base/memory.h"
 #include "stats/student.h"
 
-/* With fewer, pairing costs more degrees of freedom than it gains. */
+/* With fewer pairs, the loss of degrees of freedom outweighs the benefit of pairing. */
 enum { LEAST_PAIRS = 8 };
 
-/* A machine that has two speeds makes false outliers, more so among few runs. So a test without one must pass a rate
- * that is this many times stricter. */
+/* A machine that switches between two speeds produces false outliers, especially among few runs. So a test that drops
+ * an outlier must reach a p-value that is OUTLIER_PENALTY times smaller. */
 enum { OUTLIER_PENALTY = 10, LEAST_RUNS_FOR_OUTLIERS = 8 };
 
 static double degrees_of(const struct pd_summary *summary) {
@@ -31,7 +31,7 @@ static bool has_pairs(const size_t runs[2], const struct pd_parameters *paramete
     return parameters->is_paired && runs[PD_BASE] == runs[PD_HEAD] && runs[PD_BASE] >= LEAST_PAIRS;
 }
 
-/* Leaves the summary the spread of the pairs' differences, without what both runs of a pair share. */
+/* Replaces the summary's spread by that of the differences within pairs. This removes noise that both runs share. */
 static void keep_spread_within_pairs(struct pd_summary *summary, const double *values, size_t pairs) {
     double squares = 0;
     for (size_t run = 0; run < pairs; run++) {
@@ -40,12 +40,12 @@ static void keep_spread_within_pairs(struct pd_summary *summary, const double *v
     summary->squares[PD_BASE] = summary->squares[PD_HEAD] = squares / 2;
 }
 
-/* The change of the totals: head over base, in standard errors, and how likely that is by chance. */
+/* The change of the totals: as a ratio of head to base, in standard errors, and as a p-value. */
 struct shift {
     double ratio;
     double score;
     double p;
-    double strict_p; /* for a verdict */
+    double strict_p; /* the p-value that decides whether the change is confirmed */
 };
 
 static struct shift shift_of_logs(const struct pd_summary *logs, double least_variance, double degrees, double drift) {
@@ -54,8 +54,8 @@ static struct shift shift_of_logs(const struct pd_summary *logs, double least_va
     return (struct shift){exp(logs->change), score, pd_student_p(score, degrees)};
 }
 
-/* A machine slows a run by a factor, so the noise of totals is even in their logarithms. `shift` starts as the test of
- * the plain means, and stays so if the totals have no logarithms. */
+/* A slow machine multiplies the total, so the logarithms of totals have a constant variance. On entry, `shift` holds
+ * the test of the plain means. It is left as it is if some total is not positive. */
 static void test_logs(struct pd_overall_data data, double mean, double degrees, const struct pd_parameters *parameters,
                       struct shift *shift) {
     size_t count = data.runs[PD_BASE] + data.runs[PD_HEAD];
@@ -144,7 +144,7 @@ size_t pd_overall_runs_to_confirm(struct pd_test test, const size_t runs[2], siz
         struct pd_summary later = {.runs = {(double)count, (double)count}};
         double score =
             test.score * pd_summary_error(&now, 1, parameters->drift) / pd_summary_error(&later, 1, parameters->drift);
-        /* Of a tenth of the rate, which leaves room for indicators and for a spread that was underrated. */
+        /* Aim at a tenth of the rate, to allow for the correction for indicators and for an underestimated spread. */
         if (pd_student_p(score, degrees_of(&later)) < parameters->overall_false_alarm_rate / 10) {
             return count;
         }

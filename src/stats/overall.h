@@ -1,4 +1,5 @@
-/* The test of the runs' raw totals, whose change the tests of features cancel as the machine's. */
+/* Tests whether the whole run changed, from the raw totals. The tests of features cannot see a uniform change, because
+ * they attribute it to the machine's speed. */
 #ifndef PD_OVERALL_H
 #define PD_OVERALL_H
 
@@ -11,21 +12,22 @@ struct pd_overall_data {
     size_t runs[2];
     double sample_cost; /* or 0 */
 
-    /* Features without a change of their own. Steady ones show a uniform slowdown long before the total does. */
+    /* Features that did not change relative to the rest. A steady one shows a uniform slowdown with far fewer runs than
+     * the total needs. */
     const struct pd_summary *indicators;
     size_t indicator_count;
 };
 
-/* The total must have moved far enough, and it or an indicator significantly so. It must be so in
- * the totals and in their logarithms, or else far more so without a lone slow run. A large rise that is not
- * confirmed is suspect. The margin is unknown (NaN) with one noisy run on a side. */
+/* A change is confirmed if the total moved far enough, and either the total or an indicator moved significantly. The
+ * total must be significant both as it is and in logarithms, or else pass a stricter test with a single slow run
+ * winsorised. A large rise that is not confirmed is suspect. The margin is NaN if a side has only one noisy run. */
 struct pd_test pd_test_overall(struct pd_overall_data data, const struct pd_parameters *parameters);
 
-/* How many runs a side would confirm the change if it held up, or 0 if `most` would not. */
+/* How many runs on each side would confirm the change if it stayed the same size. 0 if `most` runs are not enough. */
 size_t pd_overall_runs_to_confirm(struct pd_test test, const size_t runs[2], size_t most,
                                   const struct pd_parameters *parameters);
 
-/* The margin that totals with this `margin` would have with `later_runs` runs on each side. */
+/* Predicts what `margin`, measured with `runs`, would become with `later_runs` runs on each side. */
 double pd_overall_margin_with(double margin, const size_t runs[2], size_t later_runs,
                               const struct pd_parameters *parameters);
 

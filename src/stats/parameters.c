@@ -58,7 +58,7 @@ void pd_lower_floors(struct pd_parameters *parameters, double share) {
     for (size_t i = 0; i < sizeof floors / sizeof *floors; i++) {
         *floors[i] = fmin(*floors[i], share);
     }
-    /* By default, the least spread is to the least change of the run as 2 is to 5. */
+    /* Keep the default ratio of least_spread to overall_least_change, which is 2 to 5. */
     parameters->least_spread = fmin(parameters->least_spread, 0.4 * share);
 }
 

@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 struct pd_parameters {
-    bool is_exact; /* the same on every run, so that one run a side can confirm a change */
+    bool is_exact; /* costs are the same in every run, so one run on each side can confirm a change */
 
     /* See pd_known_noise. */
     bool is_noise_known;
@@ -15,64 +15,70 @@ struct pd_parameters {
     double known_dispersion;
 
     /* The moderated t-test of one feature. */
-    double least_share;        /* of the run: what a feature must hold to be tested, and its change to count */
-    double least_samples;      /* in all runs together, for a test */
-    double least_change;       /* of the feature's own base */
-    double false_alarm_rate;   /* of all features together, shared out by cost (weighted Bonferroni) */
-    double prior_degrees;      /* how many runs the typical variance counts for */
-    double prior_sample_share; /* the prior's floor, as a share of Poisson's variance */
+    /* The share of the run that a feature needs to be tested, and that its change needs to count. */
+    double least_share;
+    double least_samples;      /* the samples that a feature needs to be tested, over all runs */
+    double least_change;       /* the smallest change that counts, relative to the feature's base cost */
+    double false_alarm_rate;   /* for all features together; divided among them by cost (weighted Bonferroni) */
+    double prior_degrees;      /* the weight of the typical variance, in degrees of freedom */
+    double prior_sample_share; /* the lower limit of the prior variance, as a share of the Poisson variance */
     double
-        least_sample_share;   /* the same for the moderated variance: a periodic timer counts more evenly than chance */
-    double least_spread;      /* no cost is believed to be steadier than this, relatively */
-    double drift;             /* the variance, in runs' worth, that more runs do not average away */
-    double pair_prior_factor; /* for one run against one, which show no variance of their own */
+        /* The same limit for the moderated variance. It is below 1 because a periodic timer gives steadier counts than
+         * a Poisson process. */
+        least_sample_share;
+    double least_spread;      /* the lower limit of a cost's relative standard deviation */
+    double drift;             /* the variance that more runs do not average away, as a multiple of one run's */
+    double pair_prior_factor; /* multiplies the prior with one run on each side, where no variance can be measured */
     double pair_degrees;
 
-    /* The sets of stacks among which causes are sought. Each kind shares its rate out by cost. */
+    /* The search for causes tests two kinds of sets of stacks. Each kind divides its rate among its sets by cost. */
     double self_set_false_alarm_rate;
     double subtree_false_alarm_rate;
-    double most_call_overhead; /* of the run: what the calls of all functions that were split out may add */
+    double most_call_overhead; /* the share of the run that the calls to all newly split-out functions may add */
     double
         outlier_spreads; /* a run this many standard deviations above its side's others counts as the highest of them */
 
     /* The machine's speed. */
-    size_t least_references; /* features; none weighs more than the last of this many */
-    double possible_shift;   /* Welch's t from which the sides' speeds may differ by more than the runs' */
-    double clear_shift;      /* and from which they do */
+    /* The fewest reference features needed. Weights are capped at that of the nth largest, where n is this number. */
+    size_t least_references;
+    double possible_shift; /* from this Welch's t on, the sides' speeds may differ by more than noise */
+    double clear_shift;    /* from this one on, they clearly differ */
 
     /* The run as a whole. */
-    bool is_paired; /* the sides' runs took turns, so the nth of each met the same machine */
+    bool is_paired; /* base and head runs alternated, so the nth run of each had the same conditions */
     double overall_least_change;
     double overall_false_alarm_rate;
-    double much_slower; /* the ratio from which an unconfirmed rise is suspect, if its interval lies above 0 */
-    double far_slower;  /* and from which it is in any case */
-    double least_indicator_share; /* of the run, for a feature that may confirm a change of the total */
+    double much_slower;           /* an unconfirmed rise by this ratio is suspect if its interval lies above 0 */
+    double far_slower;            /* an unconfirmed rise by this ratio is always suspect */
+    double least_indicator_share; /* the share of the run that a feature needs to confirm a change of the total */
 };
 
 extern const struct pd_parameters PD_NOISY_PARAMETERS;
 extern const struct pd_parameters PD_EXACT_PARAMETERS;
 
-/* Lowers the floors that would hide a change of `share` of the run. */
+/* Lowers the thresholds that would hide a change of `share` of the run. */
 void pd_lower_floors(struct pd_parameters *parameters, double share);
 
-/* For runs that each stand for a version of a longer history, and are at one speed. That history has shown their noise,
- * and will decide which features changed, so their own tests pass whatever has an interval without 0. */
+/* For comparisons within a history, where each run is one version's mean, already corrected for the machine's speed.
+ * The history supplies the noise and decides which features changed. So the tests here accept any change whose
+ * confidence interval excludes 0. */
 struct pd_known_noise {
     double dispersion;
     double spread;
     double overall_spread;
     bool can_confirm;
-    bool doubts_speed; /* it is estimated as usual, to see whether the history got it right */
+    bool doubts_speed; /* estimate the machine's speed again, to check the history's estimate */
 };
 
 void pd_adopt_known_noise(struct pd_parameters *parameters, struct pd_known_noise noise);
 
-/* Whether so many runs can tell change from noise. */
+/* Whether there are enough runs to tell a change from noise. */
 static inline bool pd_can_confirm(const struct pd_parameters *parameters, size_t base_runs, size_t head_runs) {
     return parameters->is_exact || parameters->trusts_lone_runs || (base_runs > 1 && head_runs > 1);
 }
 
-/* For one of several looks at growing data, which together must keep the rates of one. */
+/* Multiplies the false alarm rates by `share`. Use it when data is tested several times as it grows, so that all those
+ * tests together keep the rates of a single test. */
 void pd_spend_false_alarms(struct pd_parameters *parameters, double share);
 
 #endif

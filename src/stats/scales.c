@@ -44,7 +44,7 @@ pd_references pd_find_references(const struct pd_matrix sides[2], const struct p
             well_sampled += cost >= parameters->least_samples * sides->sample_cost;
         }
     }
-    /* In a short run a stray sample reaches the share, and tells nothing of the speed. */
+    /* In a short run, a single sample is enough to reach least_share, but says nothing about the speed. */
     references.count = well_sampled < parameters->least_references ? 0 : references.count;
     return pd_weigh_references(references, parameters);
 }

@@ -3,16 +3,17 @@
 #include <math.h>
 #include <string.h>
 
-/* The search follows only so many starts of the last segment: the recent ones, and the best of the others. */
+/* To stay linear, the search keeps a limited number of candidates for the start of the last segment: the most recent
+ * ones, and the best of the older ones. */
 enum { RECENT_STARTS = 16, MOST_STARTS = 40 };
 
-/* A line through fewer values would swallow a step. */
+/* With fewer values, a slope would also fit what is really a step. */
 enum { SHORTEST_SLOPE = 6 };
 
 /* The 95% point of the likelihood ratio for the place of a break. */
 static const double PLAUSIBLE_LOSS = 7.35;
 
-/* Over the values before some position; x is a position, y a value and w its weight. */
+/* Sums over all values before some position. x is a position, y a value and w its weight. */
 struct sums {
     double count, w, wx, wxx, wy, wxy;
 };
@@ -76,7 +77,7 @@ static void drop_worst_old_start(struct start *starts, size_t *count) {
     memmove(starts + worst, starts + worst + 1, (--*count - worst) * sizeof *starts);
 }
 
-/* Optimal partitioning. Gives the segments' starts, and then the sequence's end. */
+/* The optimal partitioning algorithm. Returns the start of each segment, followed by the end of the sequence. */
 static pd_ids find_breaks(const struct fitting *fitting) {
     size_t length = fitting->sequence.count;
     pd_id *last_starts = PD_NEW(pd_id, length + 1);
@@ -113,7 +114,8 @@ static double gain_of_split(const struct fitting *fitting, size_t first, size_t 
                                                  : -INFINITY;
 }
 
-/* The search may have dropped the best place for a weak break. `around` is the break with its two neighbours. */
+/* Moves a break to its best position, which find_breaks may have discarded if the break is weak, and sets its
+ * confidence interval. `around` holds the previous break, this one and the next. */
 static void settle_break(const struct fitting *fitting, pd_id around[3], size_t range[2]) {
     double best = -INFINITY;
     for (pd_id at = around[0] + 1; at < around[2]; at++) {

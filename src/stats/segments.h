@@ -1,11 +1,11 @@
-/* Divides a noisy sequence into level stretches and straight slopes, by least squares with a penalty for each break and
- * each slope. Time grows linearly with its length. */
+/* Splits a noisy sequence into flat and sloping segments, by least squares with a penalty for each break and each
+ * slope. It takes time linear in the length of the sequence. */
 #ifndef PD_SEGMENTS_H
 #define PD_SEGMENTS_H
 
 #include "base/array.h"
 
-/* Penalties are in squared standard errors: what a break or a slope must explain. */
+/* A penalty is the reduction in weighted squared error that a break or a slope must achieve. */
 struct pd_sequence {
     const double *values;
     const double *weights;   /* one over each value's variance; 0 leaves it out */
@@ -17,17 +17,17 @@ struct pd_sequence {
 struct pd_fitted_segment {
     size_t first;
     size_t end;
-    size_t range[2]; /* where else it could well start: a 95% interval for `first` */
+    size_t range[2]; /* a 95% confidence interval for `first` */
     double mean;
-    double centre; /* the position at which the line has that value */
+    double centre; /* the position at which the line equals `mean` */
     double slope;
     double weight; /* one over the variance of the mean */
-    double moment; /* one over the variance of the slope; 0 for a level stretch */
+    double moment; /* one over the variance of the slope; 0 for a flat segment */
 };
 
 typedef PD_ARRAY(struct pd_fitted_segment) pd_fitted_segments;
 
-/* They cover the sequence, in order. Some value must have weight. */
+/* Returns segments that cover the sequence, in order. At least one weight must be above 0. */
 pd_fitted_segments pd_fit_segments(struct pd_sequence sequence);
 
 static inline double pd_segment_value(const struct pd_fitted_segment *segment, double position) {

@@ -15,7 +15,7 @@ void pd_speed_estimate(struct pd_speed *speed, const struct pd_matrix sides[2],
     const size_t runs[] = {sides[PD_BASE].run_count, sides[PD_HEAD].run_count};
     pd_references references = pd_find_references(sides, parameters);
     if (references.count) {
-        /* Counts per second also vary with the load, which says nothing of the sampling rate. */
+        /* Counts per second also vary with the load. Only a clear difference means that the sampling rates differ. */
         speed->rate = shift_of(speed->scales, 1, runs) >= parameters->clear_shift ? speed->rate : 1;
         free(speed->scales);
         speed->scales = pd_estimate_scales(sides, &references);

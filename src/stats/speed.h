@@ -4,14 +4,15 @@
 
 #include "stats/moderated_t.h"
 
-/* Scales in proportion to `values`, which is by run: the counts that a unit of real cost gives. All 1 for NULL. */
+/* Makes scales proportional to `values`, which gives for each run the counts per unit of real cost. If `values` is
+ * NULL, all scales are 1. */
 struct pd_speed pd_speed_assume(const double *values, const size_t runs[2]);
 
-/* Replaces an assumed speed by the one that self costs show, unless too few features tell it. The runs' totals must all
- * be above 0. */
+/* Replaces an assumed speed by an estimate from the self costs, unless there are too few reference features. The runs'
+ * totals must all be above 0. */
 void pd_speed_estimate(struct pd_speed *speed, const struct pd_matrix sides[2], const struct pd_parameters *parameters);
 
-/* Scales all of the head's runs alike. */
+/* Multiplies all of the head's scales by one number, so that their mean becomes `factor`. */
 void pd_speed_set_factor(struct pd_speed *speed, double factor, const size_t runs[2]);
 
 #endif

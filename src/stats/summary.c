@@ -4,15 +4,16 @@
 
 #include "base/memory.h"
 
-/* Welford's update, which leaves equal values with no deviation at all. `seen` counts this value. */
+/* Welford's update, which gives exactly 0 deviation for equal values. `seen` includes this value. */
 static void add_value(struct pd_summary *summary, int side, double value, size_t seen) {
     double deviation = value - summary->means[side];
-    summary->means[side] += deviation * (1 / (double)seen); /* so that no step waits for a division */
+    /* Faster: this division need not wait for the previous mean. */
+    summary->means[side] += deviation * (1 / (double)seen);
     summary->squares[side] += deviation * (value - summary->means[side]);
     summary->sizes[side] += fabs(value);
 }
 
-/* Takes the runs that were not seen as zeros. */
+/* Counts the runs that had no value as zeros. */
 static void finish_side(struct pd_summary *summary, int side, size_t seen, size_t runs) {
     double share = (double)seen / (double)runs;
     summary->runs[side] = (double)runs;

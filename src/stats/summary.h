@@ -6,13 +6,13 @@
 #include "base/array.h"
 #include "stats/matrix.h"
 
-enum { PD_BASE, PD_HEAD }; /* a lone side has index 0 */
+enum { PD_BASE, PD_HEAD }; /* where there is only one side, it has index 0 */
 
 struct pd_summary {
     double runs[2];
     double means[2];
     double squares[2]; /* squared deviations from the side's own mean, summed */
-    double sizes[2];   /* mean magnitudes */
+    double sizes[2];   /* the mean of the absolute values */
     double size;       /* the same over all runs */
     double change;     /* head minus base */
 };
@@ -23,11 +23,11 @@ struct pd_summary pd_summarise(const double *values, const double *scales, const
 /* The same, but on a side of three runs or more, the highest counts as the second highest. */
 struct pd_summary pd_summarise_winsorised(const double *values, const double *scales, const size_t runs[2]);
 
-/* Takes a side from `winsorised` if its highest run lay more than `gap` above the next. As in Yuen's test, the side
- * then counts one run fewer, or its spread would be underrated. */
+/* Copies a side from `winsorised` if its highest run was more than `gap` above the next. As in Yuen's test, that side
+ * then counts as one run fewer. Otherwise its spread would be underestimated. */
 void pd_drop_outliers(struct pd_summary *summary, const struct pd_summary *winsorised, double gap);
 
-/* The same as pd_summarise for a feature, in time that follows the runs in which it has cost. */
+/* Like pd_summarise, for one feature. It visits only the runs in which the feature has a cost. */
 struct pd_summary pd_summarise_feature(const struct pd_matrix sides[2], size_t feature, const double *scales);
 
 /* The same for the runs' totals. */
@@ -50,13 +50,13 @@ double pd_summary_variance(const struct pd_summary *summary);
 /* The standard error of the change, if one run has this variance. */
 double pd_summary_error(const struct pd_summary *summary, double variance, double drift);
 
-/* Welch's t for the change. Infinite if it is free of noise. */
+/* Welch's t for the change. Infinite if there is a change and neither side varies. */
 double pd_summary_welch(const struct pd_summary *summary);
 
-/* Sorts them. 0 for none. */
+/* Sorts `values`. Returns 0 if there are none. */
 double pd_median(pd_doubles *values);
 
-/* The median of an estimated variance, over the true one (Wilson and Hilferty). */
+/* The median of a sample variance, as a share of the true variance (Wilson and Hilferty's approximation). */
 double pd_median_of_variance(double degrees);
 
 /* `change / error`, but 0 for no change. */

@@ -1,10 +1,11 @@
-/* What a test gives. */
+/* The result of a statistical test. */
 #ifndef PD_VERDICT_H
 #define PD_VERDICT_H
 
 #include <stdbool.h>
 
-/* No test gives PD_MOVED; only a finding can have it. Causes are listed from PD_REGRESSED down. */
+/* No test gives PD_MOVED; only a finding can have it. The order matters: causes are listed in descending order of
+ * verdict, starting at PD_REGRESSED. */
 enum pd_verdict { PD_NO_EVIDENCE, PD_SUSPECT, PD_IMPROVED, PD_REGRESSED, PD_MOVED };
 
 static inline const char *pd_verdict_name(enum pd_verdict verdict) {
@@ -24,7 +25,7 @@ static inline enum pd_verdict pd_verdict_of_change(double change) {
     return change > 0 ? PD_REGRESSED : PD_IMPROVED;
 }
 
-/* Whether `value` reaches `least`, but for rounding. False for NaN. */
+/* Whether `value` is at least `least`, allowing for rounding errors. False for NaN. */
 static inline bool pd_reaches(double value, double least) {
     return value >= least * (1 - 1e-9);
 }
@@ -32,13 +33,13 @@ static inline bool pd_reaches(double value, double least) {
 struct pd_test {
     enum pd_verdict verdict;
     bool is_tested;   /* there was enough data for a verdict */
-    bool has_samples; /* enough of them, however small the feature's share */
+    bool has_samples; /* there were enough samples, whatever the feature's share of the run */
     double estimate;  /* of the change */
     double margin;    /* half the width of its 95% interval */
     double score;     /* the change in standard errors */
 };
 
-/* The largest rise that the interval leaves possible. NaN without one. */
+/* The largest rise within the confidence interval. NaN if there is no interval. */
 static inline double pd_could_hide(struct pd_test test) {
     return test.estimate + test.margin < 0 ? 0 : test.estimate + test.margin;
 }
