@@ -2,7 +2,7 @@
 
 #include "history/pool.h"
 
-/* With so many runs in all, the others show how far a lone run may stray. */
+/* With this many runs in the whole history, the noise is known well enough to judge a side that has a single run. */
 enum { RUNS_THAT_SHOW_NOISE = 10 };
 
 static const double LEAST_SPEED_ERROR = 0.025;
@@ -28,7 +28,8 @@ static struct pd_known_noise known_noise(const struct pd_contrast_plan *plan, co
                                        fmin(runs[PD_BASE], runs[PD_HEAD]) > 1 || all_runs >= RUNS_THAT_SHOW_NOISE};
 }
 
-/* Functions by their whole descriptions, and by their names where a study has left out a detail that one side lacks. */
+/* Indexes a function by its full description and also by its name alone, because a study leaves out details that one
+ * side lacks. */
 static void index_function(struct pd_table *index, struct pd_function_text function, pd_id id) {
     pd_table_intern(index, pd_function_key(function), id);
     pd_table_intern(index, pd_key_of_text(function.name), id);
@@ -123,8 +124,8 @@ double pd_contrast_speed_error(const struct pd_contrast *contrast, const struct 
     PD_EACH (cause, contrast->comparison->causes.all) {
         largest = fabs(cause->test.estimate) > fabs(largest) ? cause->test.estimate : largest;
     }
-    /* If the largest cause is gone, the second comparison may have taken it for the machine. It is believed only if
-     * that leaves the machines more alike. */
+    /* If the largest cause has shrunk or gone, the second comparison may have mistaken it for a change of machine. In
+     * that case, accept the factor only if it brings the two sides' speeds closer together. */
     double left = 0;
     PD_EACH (cause, second->causes.all) {
         left += cause->test.estimate * largest > 0 ? cause->test.estimate / largest : 0;
@@ -137,7 +138,7 @@ double pd_contrast_speed_error(const struct pd_contrast *contrast, const struct 
     return is_believed && fabs(log(factor)) >= LEAST_SPEED_ERROR ? factor : 1;
 }
 
-/* By row of one study: the row of another, or PD_NONE. The caller frees the array. */
+/* For each row of `from`, the matching row of `to`, or PD_NONE. The caller frees the array. */
 static pd_id *map_rows(const struct pd_study *from, const struct pd_study *to) {
     struct pd_table index = {0};
     for (pd_id row = 0; row < to->rows.count; row++) {
@@ -161,7 +162,7 @@ static pd_parts map_parts(pd_parts parts, const pd_id *rows, double scale) {
     return mapped;
 }
 
-/* The cause in another study's rows, with costs `scale` times as large. Release it. */
+/* Copies a cause into another study's rows, with its costs multiplied by `scale`. The caller releases the copy. */
 static struct pd_cause map_cause(const struct pd_cause *cause, const pd_id *rows, double scale) {
     struct pd_cause mapped = {rows[cause->row],
                               cause->kind,

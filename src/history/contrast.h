@@ -1,4 +1,5 @@
-/* A comparison of some versions with some later ones, which names the causes of what the series found. */
+/* A contrast compares a group of versions with a later group. The series show when costs changed, and the contrast
+ * finds the causes. */
 #ifndef PD_CONTRAST_H
 #define PD_CONTRAST_H
 
@@ -10,9 +11,9 @@ struct pd_contrast {
     struct pd_run_set pools[2];
     struct pd_study study;
     struct pd_comparison *comparison;
-    pd_id *keys; /* by row: among the queried versions, or PD_NONE */
+    pd_id *keys; /* by row: the function's key in `versions->queried`, or PD_NONE */
 
-    struct pd_study neighbours; /* the two nearest versions with their source, if that is not `study` itself */
+    struct pd_study neighbours; /* the two nearest versions with their source code. Unused for exact counts */
 };
 
 struct pd_contrast_plan {
@@ -23,22 +24,24 @@ struct pd_contrast_plan {
     pd_ids changed; /* series that are known to differ between the sides */
 };
 
-/* Takes over `versions`. Exact counts are compared as they are, one version with one. Otherwise each version's mean run
- * stands as one run, at the usual speed, and the caller must keep only the verdicts that the series confirm. NULL on
- * failure. */
+/* Takes ownership of `versions`. Exact counts are compared directly, one version against one. For noisy costs, each
+ * version becomes one run: its mean, corrected for the machine's speed. The caller must then drop the verdicts that the
+ * series do not confirm. Returns NULL on failure. */
 struct pd_contrast *pd_contrast_new(const struct pd_contrast_plan *plan, pd_ids versions[2],
                                     const struct pd_source_plan *source, struct pd_error *error);
 void pd_contrast_free(struct pd_contrast *contrast);
 
-/* The same sides, compared without trust in the versions' scales. The caller frees it. */
+/* Compares the same sides again, with a new estimate of the machine's speed on top of the versions' scales. The caller
+ * frees the result. */
 struct pd_comparison *pd_contrast_with_own_speed(const struct pd_contrast *contrast,
                                                  const struct pd_contrast_plan *plan);
 
-/* A change in many functions at once pulls the versions' scales along. The search for causes tells by how much, as it
- * takes the speed from the cost that they leave. This gives what the head's scales should be multiplied by, or 1. */
+/* A change in many functions at once biases the versions' scales. The search for causes can measure the bias, because
+ * it estimates the speed from the cost outside the causes. Returns the factor that corrects the head's scales, or 1. */
 double pd_contrast_speed_error(const struct pd_contrast *contrast, const struct pd_contrast_plan *plan);
 
-/* For noisy versions: finds the causes' lines in the two nearest versions, since lines do not add up over several. */
+/* For noisy versions: finds the causes' source lines. It uses only the two nearest versions, since line numbers differ
+ * from version to version. */
 PD_MUST_CHECK bool pd_contrast_add_source(struct pd_contrast *contrast, const struct pd_versions *versions,
                                           const struct pd_source_plan *source, struct pd_error *error);
 

@@ -3,7 +3,8 @@
 #include "history/levels.h"
 #include "stats/student.h"
 
-/* An error in the machines' speeds grows slowly too, so a noisy drift must be this many times the least jump. */
+/* An error in the estimated speeds can also grow slowly. So a drift in noisy costs must be this many times the smallest
+ * jump that counts. */
 static const double NOISY_MARGIN = 5.0 / 3;
 static const double LEAST_SCORE = 4;
 static const double NEGLIGIBLE_SHARE = 1e-3;
@@ -66,18 +67,19 @@ static struct pd_drift measure_drift(const struct pd_history *history, const str
         pd_least_change(&history->parameters, drift.base, pd_overall_series(&history->table)->levels[drift.from]);
     bool counts = drift.estimate >= LEAST_SCORE * sqrt(variance) && drift.estimate > 0 &&
                   pd_reaches(drift.estimate, least * (history->parameters.is_exact ? 1 : NOISY_MARGIN));
-    /* A rise within one pair of versions was too small for a step, and did not creep. */
+    /* A rise between just two neighbouring versions is not gradual. It is only too small to be a step. */
     return counts && drift.to > drift.from + 1 ? drift : (struct pd_drift){0};
 }
 
 struct naming {
     const struct pd_series_table *table;
     const struct pd_contrast *contrast;
-    struct pd_drift *drifts; /* by series; without an estimate where there is none */
-    bool *is_told;           /* by series */
+    struct pd_drift *drifts; /* by series; `estimate` is 0 for a series without a drift */
+    bool *is_told;           /* by series: whether to report its drift */
 };
 
-/* Versions from before all drifts, and from after them. False if there are none. */
+/* Chooses versions from the start and from the end of the period that the drifts cover. False if there are no
+ * drifts. */
 static bool choose_versions(const struct pd_history *history, const struct pd_drift *drifts, pd_ids sides[2]) {
     size_t from = SIZE_MAX;
     size_t to = 0;
@@ -99,8 +101,9 @@ static struct pd_drift *drift_of(const struct naming *naming, enum pd_scope scop
     return drift && series->scope == scope && drift->estimate > 0 ? drift : NULL;
 }
 
-/* A cause gives its name to the drifts that it holds, if they are in libraries or make it up. If they are only a part,
- * and its total drifted too, that stands for them all. */
+/* Attributes drifts to a cause. A drift in one of the cause's functions is reported under the cause's name if that
+ * function is library code, or if such drifts make up most of the cause. If they are only a part of it and the cause's
+ * total cost drifted too, the drift of the total is reported instead. */
 static void blame_cause(const struct naming *naming, const struct pd_cause *cause) {
     double change = cause->test.estimate;
     double drifting = 0;

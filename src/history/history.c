@@ -7,19 +7,19 @@
 #include "history/speeds.h"
 #include "history/steps.h"
 
-/* A jump in a total cost only proposes a step, which the usual test of causes must then confirm. So it needs less
- * evidence, and little where a step is expected anyway. */
+/* A jump in a total cost only proposes a step, which the test of causes must then confirm. So its false alarm rate can
+ * be higher, and higher still at versions where a step is already expected. */
 static const double TOTALS_FALSE_ALARM_RATE = 0.05;
 static const double EXPECTED_TOTAL_RATE = 0.01;
 
 static const double SPEED_FALSE_ALARM_RATE = 0.01;
 static const double LEAST_SPEED_CHANGE = 0.05;
-static const double SLOWEST_MACHINE = 4; /* against the others */
+static const double SLOWEST_MACHINE = 4; /* how many times slower than the others a machine can plausibly be */
 
 struct fitting {
     struct pd_level_plan plan;
     struct pd_cost_series *series;
-    double rate_per_share; /* of false alarms, which the series divide by their costs */
+    double rate_per_share; /* the false alarm rate is divided among the series by their shares of the run */
 };
 
 static void fit_one(void *context, size_t index) {
@@ -42,7 +42,8 @@ static struct pd_level_plan plan_levels(const struct pd_history *history, const 
                                   is_expected,          .judges_newest = history->judges_newest};
 }
 
-/* The builds' spread stays as the first fit found it, in the whole runs and with most functions level. */
+/* Later calls keep the spread between builds that the first call found. That call sees the unfiltered runs, in which
+ * most functions do not change. */
 static void fit_self_costs(struct pd_history *history, const bool *is_expected) {
     struct pd_series_table *table = &history->table;
     if (!history->parameters.is_exact) {
@@ -53,7 +54,7 @@ static void fit_self_costs(struct pd_history *history, const bool *is_expected) 
               history->parameters.self_set_false_alarm_rate);
 }
 
-/* The machines' speeds belong to the whole runs, whatever the query. */
+/* The machines' speeds are estimated from the unfiltered runs, whatever the query. */
 static void take_speeds_out(struct pd_history *history, struct pd_comparison_options options, const bool *is_expected) {
     struct pd_versions *versions = &history->versions;
     history->table = pd_measure_series(versions, versions->whole, &history->parameters);
@@ -95,7 +96,8 @@ static void fit_speed(struct pd_history *history) {
                    SPEED_FALSE_ALARM_RATE);
 }
 
-/* Self costs come first, since they place a step best. Total costs add the steps that are spread over many callees. */
+/* Self costs come first, since they locate a step most precisely. Total costs add the steps that are spread over many
+ * callees. */
 static pd_steps gather_steps(struct pd_history *history, const struct pd_history_plan *plan) {
     struct pd_series_table *table = &history->table;
     bool *is_expected = PD_NEW(bool, plan->count);
@@ -159,7 +161,8 @@ static double *sum_findings(const struct pd_history *history) {
     return sums;
 }
 
-/* A step or a drift may be too small to stand out in the whole run, whose level should show it all the same. */
+/* A step or a drift may be too small to detect in the overall cost, but the overall level should still show it. So this
+ * subtracts them, fits the rest, and adds them back. */
 static void refit_overall(struct pd_history *history) {
     size_t count = history->versions.count;
     struct pd_cost_series *overall = pd_overall_series(&history->table);

@@ -4,7 +4,7 @@
 #include "stats/student.h"
 #include "stats/verdict.h"
 
-/* A change counts as taken back if no more than this share of it is left. */
+/* A change counts as reverted if no more than this share of it is left. */
 static const double MOST_LEFT = 1.0 / 3;
 
 /* Steps are far more common than slopes, so where both fit about as well, it is a step. */
@@ -19,8 +19,8 @@ static bool counts(const struct pd_level_plan *plan, size_t at, double before, d
            pd_reaches(fabs(after - before), pd_least_change(plan->parameters, before, plan->overalls[at - 1]));
 }
 
-/* For a gate, a speed-up that has lasted for two versions is the level, and the newest must not give it up unnoticed.
- */
+/* For a gate, a speed-up that lasted two versions is the new level. If the newest version loses it, that is a
+ * regression and not a revert. */
 static bool may_revert(const struct pd_level_plan *plan, size_t at, size_t until, double size) {
     return !(plan->judges_newest && until + 1 == plan->versions->count && until > at + 1 && size < 0);
 }
@@ -63,11 +63,11 @@ static double cost_at(const struct fitting *fitting, const struct pd_fitted_segm
     return pd_from_even_scale(fitting->scale, pd_segment_value(segment, (double)version));
 }
 
-/* From the end of one segment to the start of a later one. */
+/* The jump from the end of segment `a` to the start of the later segment `b`. */
 static struct pd_jump jump_between(const struct fitting *fitting, const struct pd_fitted_segment *a,
                                    const struct pd_fitted_segment *b) {
     double middle = (double)(a->end + b->first - 1) / 2;
-    /* Machines change their ways slowly too, which no number of versions averages away. */
+    /* Machines also change slowly over time. More versions do not average that away. */
     double variance = pd_segment_variance(a, middle) + pd_segment_variance(b, middle) +
                       fitting->plan->parameters->drift * fitting->series->noise.factor;
     double score = fabs(pd_segment_value(b, middle) - pd_segment_value(a, middle)) / sqrt(variance);
@@ -82,7 +82,8 @@ static bool is_jump(const struct fitting *fitting, const struct pd_fitted_segmen
            counts(fitting->plan, jump.at, level, level + jump.size);
 }
 
-/* Notes each short stretch after which the level is as before, and leaves its versions out. */
+/* Finds changes after which the cost soon returns to its earlier level. Records them as reverted jumps, and gives their
+ * versions a weight of 0. Returns whether there were any. */
 static bool leave_out_reverted(const struct fitting *fitting, pd_fitted_segments segments) {
     bool any = false;
     for (size_t i = 0; i + 2 < segments.count; i++) {

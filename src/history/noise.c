@@ -1,6 +1,6 @@
 #include "history/noise.h"
 
-/* How many differences between versions the expected variance counts for, and how many runs the typical one does. */
+/* The weights of the priors, in degrees of freedom: for the variance between versions, and for that between runs. */
 static const double PRIOR_DEGREES = 16;
 static const double PRIOR_RUN_DEGREES = 4;
 
@@ -12,7 +12,7 @@ static const double UPPER_QUARTILE_SQUARE = 1.32;
 static const double FARTHEST_SQUARE = 9;
 static const double LEAST_FACTOR = 0.25;
 
-/* Runs that disagree this many times more than usual, in variance, make their version count for less. */
+/* A version gets less weight if the variance of its runs is more than this many times the usual one. */
 static const double BURST = 4;
 
 enum { LEADING_SERIES = 10, FEWEST_DIFFERENCES = 10, FEWEST_SUSPECTED_JUMPS = 4 };
@@ -49,7 +49,7 @@ void pd_even_out(const struct pd_versions *versions, const struct pd_history_noi
     }
 }
 
-/* Adds the squared differences between neighbours, each over its variance. */
+/* Appends the squared difference between each two neighbouring versions, divided by its variance. */
 static void add_differences(const struct pd_versions *versions, const struct pd_history_noise *noise,
                             const struct pd_cost_series *series, pd_doubles *squares) {
     double *values = PD_NEW(double, versions->count);
@@ -64,8 +64,9 @@ static void add_differences(const struct pd_versions *versions, const struct pd_
     free(weights);
 }
 
-/* Real changes are among the largest differences. So this starts from a quantile below them, and takes in all that
- * noise of that size could give. A function that flips between two speeds from build to build gets a wide spread. */
+/* Real changes are among the largest differences, and must not count as noise. So this first estimates the noise from a
+ * quantile below them, and then includes every difference that such noise could produce. A function that flips between
+ * two speeds from build to build gets a wide spread. */
 void pd_fit_series_noise(const struct pd_versions *versions, const struct pd_history_noise *noise,
                          struct pd_cost_series *series) {
     pd_doubles squares = {0};
@@ -85,7 +86,7 @@ void pd_fit_series_noise(const struct pd_versions *versions, const struct pd_his
         moderated = (PRIOR_DEGREES + DEGREES_PER_DIFFERENCE * sum) /
                     (PRIOR_DEGREES + DEGREES_PER_DIFFERENCE * (double)(taken + 1));
     }
-    /* The prior must not talk down a function that is plainly noisier than the others. */
+    /* Ignore the prior for a function that is clearly noisier than the others. */
     double own = taken >= 2 * FEWEST_SUSPECTED_JUMPS ? sum / (double)taken : 0;
     series->noise.factor = fmax(LEAST_FACTOR, own > 2 ? own : moderated);
     series->noise.degrees = PRIOR_DEGREES + DEGREES_PER_DIFFERENCE * (double)taken;
@@ -94,7 +95,7 @@ void pd_fit_series_noise(const struct pd_versions *versions, const struct pd_his
 
 struct run_noise {
     double degrees;
-    double dispersion; /* on average over those */
+    double dispersion; /* this and `size` are means, weighted by each version's degrees of freedom */
     double size;
 };
 
@@ -140,11 +141,11 @@ static void set_run_noise(const struct pd_versions *versions, const struct pd_hi
         (struct pd_series_noise){dispersion - excess, excess > 0 ? sqrt(excess / own.size) : 0, .factor = 1};
 }
 
-/* The least spread with which the largest functions differ between versions no more than expected. */
+/* Raises `spread` until it accounts for the median difference between versions in the largest functions. */
 static double find_build_spread(const struct pd_versions *versions, struct pd_series_table *table,
                                 const struct pd_history_noise *noise, double spread) {
     pd_doubles squares = {0};
-    /* Among a few versions, a change of most functions would pass for noise, unless the speeds have taken it out. */
+    /* With few versions, a change in most functions would look like noise, unless the scales have removed it. */
     bool can_tell = versions->has_speeds || versions->count > FEWEST_SUSPECTED_JUMPS;
     while (can_tell && spread < 1) {
         squares.count = 0;

@@ -7,7 +7,7 @@ bool pd_series_matches(const struct pd_regex *regex, const struct pd_cost_series
            (pd_regex_matches(regex, series->names[0].name) || pd_regex_matches(regex, series->names[1].name));
 }
 
-/* By row: the causes that match, or whose cost shows in a function that does. The caller frees the array. */
+/* By row: whether its cause matches, or has its cost in a function that matches. The caller frees the array. */
 static bool *wanted_causes(const struct pd_history *history, const struct pd_contrast *contrast,
                            const struct pd_regex *regex) {
     bool *matches = pd_matching_rows(regex, &contrast->study);

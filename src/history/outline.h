@@ -1,4 +1,5 @@
-/* What a history has to tell: which steps, drifts and series an audience gets. Every medium renders this value. */
+/* Selects the steps, drifts and series of a history to show to an audience. Every output format renders this
+ * outline. */
 #ifndef PD_HISTORY_OUTLINE_H
 #define PD_HISTORY_OUTLINE_H
 
@@ -14,24 +15,24 @@ typedef PD_ARRAY(struct pd_listed_step) pd_listed_steps;
 
 struct pd_history_outline {
     const struct pd_history *history;
-    pd_listed_steps steps; /* in order, as are the next */
+    pd_listed_steps steps; /* in order of version, as is `reverted` */
     pd_listed_steps reverted;
     PD_ARRAY(const struct pd_drift *) drifts;
     PD_ARRAY(const struct pd_cost_series *) leading; /* those behind the largest changes, then the costliest */
-    size_t left_out;                                 /* by the limit */
+    size_t left_out;                                 /* entries that the limit cut off */
     const struct pd_findings *gate;                  /* of the newest version, or NULL */
 };
 
 struct pd_history_outline_plan {
     enum pd_audience audience;
-    size_t limit;                  /* for each list, which keeps its largest entries; SIZE_MAX for all */
-    const struct pd_regex *wanted; /* or NULL: only changes in these functions */
+    size_t limit;                  /* each list keeps this many of its largest entries; SIZE_MAX for all */
+    const struct pd_regex *wanted; /* if not NULL, list only changes in matching functions */
 };
 
 struct pd_history_outline pd_outline_history(const struct pd_history *history, struct pd_history_outline_plan plan);
 void pd_history_outline_release(struct pd_history_outline *outline);
 
-/* By its first name or its last. */
+/* Matches the function's name in the first or in the last version that has it. */
 bool pd_series_matches(const struct pd_regex *regex, const struct pd_cost_series *series);
 
 #endif

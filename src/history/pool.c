@@ -64,7 +64,7 @@ void pd_pool_versions(const struct pd_versions *versions, const pd_ids sides[2],
             struct pd_error unused;
             bool fits = pd_run_set_add(&pools[side], mean_run(versions, *version, texts),
                                        versions->sets[*version].runs.items->name, &unused);
-            (void)fits; /* all versions have one shape */
+            (void)fits; /* cannot fail: all versions have the same shape */
         }
     }
     pd_run_sets_finish(pools, 2, NULL, 1);

@@ -2,7 +2,7 @@
 
 enum { FEWEST_VERSIONS = 8, WIDEST_WINDOW = 16 };
 
-/* Of the run. */
+/* Shares of the run: how much must have changed, and how much must remain unchanged. */
 static const double LEAST_CHANGED = 0.15;
 static const double LEAST_LEFT = 0.3;
 

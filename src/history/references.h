@@ -1,12 +1,13 @@
-/* When much of a program creeps, too slowly to stand out from one version to the next, the scales follow it and the
- * rest seems to change. The first versions against the last show which part that is. */
+/* References are the functions from which the machines' speeds are estimated. If much of a program drifts too slowly to
+ * notice between neighbouring versions, the scales follow the drift, and the rest of the program seems to change.
+ * Comparing the first versions with the last shows which part really changed. */
 #ifndef PD_HISTORY_REFERENCES_H
 #define PD_HISTORY_REFERENCES_H
 
 #include "history/history.h"
 
-/* Marks the series of that part as no references, if it is large and yet leaves enough. Returns whether it did. The
- * history's table is of the whole runs, and has its noise. */
+/* Stops using the changed series as references, if they are a large share of the run and enough others remain. Returns
+ * whether it did. `history->table` must hold the unfiltered runs, with their noise fitted. */
 bool pd_drop_changed_references(struct pd_history *history, struct pd_comparison_options options);
 
 #endif

@@ -83,7 +83,8 @@ struct measuring {
     struct pd_series_table *table;
 };
 
-/* By run: what turns its tested costs into shown ones, at the version's mean speed if the functions tell that. */
+/* By run: the factor that converts costs from the tested metric to the shown one. If there are enough reference
+ * functions, it also corrects each run to the version's mean speed. */
 static double *run_factors(const struct measuring *measuring, const struct pd_study *whole) {
     struct pd_selection tested = pd_tested_in(whole, whole->chosen);
     const struct pd_run_costs *costs = pd_run_costs(whole, tested.metric);

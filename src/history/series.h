@@ -1,4 +1,5 @@
-/* The costs of the larger functions in each version, and what is found in them. */
+/* A series is one function's cost in each version, with the levels and jumps fitted to it. Only the larger functions
+ * get one. */
 #ifndef PD_HISTORY_SERIES_H
 #define PD_HISTORY_SERIES_H
 
@@ -8,11 +9,11 @@
 /* A change of level between the versions `at - 1` and `at`. */
 struct pd_jump {
     size_t at;
-    size_t until;    /* the version that took it back soon after, or 0 if it lasted */
-    size_t range[2]; /* where else it could well be */
+    size_t until;    /* the version that reverted it soon after, or 0 if it lasted */
+    size_t range[2]; /* a 95% confidence interval for `at` */
     double size;
     double score; /* in standard errors; infinite for exact counts */
-    pd_id step;   /* that it belongs to, or PD_NONE */
+    pd_id step;   /* the step that it belongs to, or PD_NONE */
 };
 
 /* The variance of a version's cost c is `factor` times (dispersion c + (run_spread c)^2) / runs + (build_spread c)^2.
@@ -33,25 +34,28 @@ struct pd_cost_series {
 
     /* By version. */
     double *costs;        /* in a mean run */
-    float *run_variances; /* of a single run's cost, without the changes of speed between runs; 0 for a lone run */
-    float *call_shares; /* its calls, over their mean in the versions that have any; NULL if unknown, and for totals */
-    double *levels;     /* the costs without noise, and without what was taken back */
+    float *run_variances; /* between runs, corrected for the speed of each run; 0 for a single run */
+    /* The call count divided by its mean over the versions that have calls. NULL if unknown, and for total costs. */
+    float *call_shares;
+    double *levels; /* the fitted costs, without noise and without reverted changes */
 
     bool is_no_reference; /* it changed over the history, so it cannot show the machines' speeds */
     struct pd_series_noise noise;
     PD_ARRAY(struct pd_jump) jumps; /* in order */
-    double drift_variance;          /* of the change of level that is in no jump */
+    double drift_variance;          /* the variance of the change in level outside the jumps */
 };
 
 struct pd_series_table {
     size_t version_count;
     PD_ARRAY(struct pd_cost_series) all; /* the overall cost; then self costs, largest first; then total costs */
     size_t self_end;
-    pd_id *ids[2];        /* by scope, then by key; or PD_NONE. A function without callees has one for both */
+    /* By scope, then by key; or PD_NONE. A function without callees has one series for both scopes. */
+    pd_id *ids[2];
     double *sample_costs; /* by version */
 };
 
-/* For each function that some version has enough of. The costs are as measured. */
+/* Makes a series for each function that is large enough in at least one version. The costs are not yet corrected for
+ * the machines' speeds. */
 struct pd_series_table pd_measure_series(const struct pd_versions *versions, struct pd_views views,
                                          const struct pd_parameters *parameters);
 void pd_series_table_release(struct pd_series_table *table);
@@ -60,7 +64,7 @@ void pd_cost_series_release(struct pd_cost_series *series);
 /* Divides each version's figures by its entry in `divisors`. */
 void pd_divide_series(struct pd_series_table *table, const double *divisors);
 
-/* NULL for PD_NONE, and for a function that has none. */
+/* Returns NULL if `key` is PD_NONE or the function has no series. */
 static inline struct pd_cost_series *pd_series_of(const struct pd_series_table *table, enum pd_scope scope, pd_id key) {
     return key == PD_NONE || table->ids[scope][key] == PD_NONE ? NULL : &table->all.items[table->ids[scope][key]];
 }
@@ -69,7 +73,7 @@ static inline struct pd_cost_series *pd_overall_series(const struct pd_series_ta
     return table->all.items;
 }
 
-/* Whether the series has a change at this version that was taken back. */
+/* Whether this version lies within a change that was soon reverted. */
 bool pd_is_off_level(const struct pd_cost_series *series, size_t version);
 
 #endif

@@ -2,7 +2,8 @@
 
 #include "stats/scales.h"
 
-/* Of a function between two builds, and of a machine between two versions, until the data say more. */
+/* The assumed relative standard deviation of a function's cost between builds, and of a machine's speed between
+ * versions. */
 static const double USUAL_SPREAD = 0.03;
 static const double FARTHEST_SCORE = 3;
 
@@ -15,7 +16,7 @@ enum { WINDOW = 16 };
 struct usual_cost {
     double mean;
     double count;
-    bool was_off; /* in the version before */
+    bool was_off; /* the previous version's cost was far from the mean */
 };
 
 struct tracking {
@@ -26,14 +27,15 @@ struct tracking {
     bool is_per_call;
 };
 
-/* No machine changes how often a function is called, so where calls are known, speed shows in the cost of a call. */
+/* A machine's speed does not affect call counts. So where they are known, the speed is judged by the cost per call. */
 static double cost_of(const struct tracking *tracking, size_t id, size_t version) {
     const struct pd_cost_series *series = &tracking->series[id];
     bool has_calls = tracking->is_per_call && series->call_shares && series->call_shares[version] > 0;
     return series->costs[version] / (has_calls ? series->call_shares[version] : 1);
 }
 
-/* How far a cost lies from the usual one, in standard deviations. `sample_cost` is that of a version's mean. */
+/* How far a cost lies from the usual one, in standard deviations. `sample_cost` is what one sample adds to a version's
+ * mean. */
 static double score_of(struct usual_cost usual, double cost, double sample_cost) {
     double size = fmax(usual.mean, cost);
     double variance = (sample_cost * size + pow(USUAL_SPREAD * size, 2)) * (1 + 1 / usual.count);
@@ -55,8 +57,8 @@ static pd_references find_references(const struct tracking *tracking) {
     return pd_weigh_references(references, tracking->parameters);
 }
 
-/* The mean ratio to the usual costs, among the functions that lie near the median ratio; or 0. `limit` becomes the
- * score up to which they count. */
+/* Returns the mean ratio of this version's costs to the usual costs, over the functions near the median ratio; or 0 if
+ * there are too few references. Sets `limit` to the highest score that counts as near. */
 static double estimate_scale(const struct tracking *tracking, size_t version, double sample_cost, double *limit) {
     pd_references references = find_references(tracking);
     struct pd_weighted_value *ratios = PD_NEW(struct pd_weighted_value, references.count);
@@ -86,7 +88,8 @@ static double estimate_scale(const struct tracking *tracking, size_t version, do
     return sum.weight > 0 ? sum.value / sum.weight : 0;
 }
 
-/* A function that is off twice in a row has changed, and starts anew. */
+/* Updates the usual costs. A function that is far from its usual cost twice in a row has changed, so its mean
+ * restarts. */
 static void learn(const struct tracking *tracking, size_t version, double scale, double sample_cost, double limit) {
     for (size_t i = 0; i < tracking->count; i++) {
         struct usual_cost *usual = &tracking->usuals[i];
@@ -101,7 +104,8 @@ static void learn(const struct tracking *tracking, size_t version, double scale,
     }
 }
 
-/* False unless most versions have enough functions to tell. The others keep the scale of the version before. */
+/* A version with too few references keeps the scale of the previous one. Returns false if that is so for most
+ * versions. */
 static bool track_speeds(const struct pd_versions *versions, double *scales, const struct pd_series_table *table,
                          const struct pd_parameters *parameters) {
     size_t count = table->self_end - 1;
@@ -119,7 +123,8 @@ static bool track_speeds(const struct pd_versions *versions, double *scales, con
     return 2 * told >= versions->count;
 }
 
-/* Of the shown metric for one of the tested, which for exact counts is the machine's part. */
+/* How much of the shown metric one unit of the tested metric is worth. For exact counts, only this depends on the
+ * machine. */
 static double worth_of_count(const struct pd_study *study) {
     struct pd_selection tested = pd_tested_in(study, study->chosen);
     return tested.metric == study->chosen ? 1
@@ -205,7 +210,7 @@ double pd_typical_speed_spread(const struct pd_versions *versions) {
     return fmax(spread, USUAL_SPREAD);
 }
 
-/* Of one version's log scale, from its neighbours' and without the difference at `skipped`. */
+/* The variance of a version's log scale, from the differences between neighbours except the one at `skipped`. */
 static double scale_variance(const struct pd_versions *versions, size_t skipped) {
     double squares = 2 * USUAL_SPREAD * USUAL_SPREAD;
     for (size_t at = 1; at < versions->count; at++) {
@@ -233,8 +238,9 @@ static struct shift shift_at(const struct pd_versions *versions, const struct pd
                           pd_summary_error(&summary, scale_variance(versions, jump->at), parameters->drift)};
 }
 
-/* By how much the functions whose raw costs stayed level at this jump seem to have changed; or 1. A lone function may
- * have changed just as the machine did, so it needs steady machines. Several would not by chance. */
+/* Finds the functions whose raw costs did not change at this jump, and returns the ratio by which they seem to have
+ * changed; or 1 if the evidence is weak. A single such function may really have changed by the same ratio as the
+ * machine, so it counts only if the machines are steady. Several are unlikely to do so by chance. */
 static double ratio_of_steady_series(const struct pd_series_table *table, const struct pd_jump *at,
                                      struct shift shift) {
     double steady[2] = {0};

@@ -2,16 +2,17 @@
 
 #include "history/support.h"
 
-/* Of the versions on each side that are compared. */
+/* The most versions that are compared on each side of a step. */
 enum { WIDEST_WINDOW = 16 };
 
-/* Within them, a function that also drifts may do so by this share of its jump. */
+/* The window ends where the step's largest function has drifted by this share of its jump. */
 static const double MOST_DRIFT_IN_WINDOW = 0.1;
 
-/* A later cause takes an earlier one back if their sizes agree to this share, or within their intervals. */
+/* A later cause undoes an earlier one if their sizes cancel to within this share, or within their confidence
+ * intervals. */
 static const double UNDOING_CLOSENESS = 0.25;
 
-/* Of the run: how much of a step must lie outside its largest function for it to have moved the scales. */
+/* A step can have biased the scales only if this share of the run changed outside its largest function. */
 static const double LEAST_BROAD_SHARE = 0.02;
 
 struct found_jump {
@@ -100,7 +101,7 @@ struct explaining {
     struct pd_history *history;
     const struct pd_history_plan *plan;
     bool *is_boundary; /* by version: a lasting step of self costs comes just before it */
-    pd_ids *series;    /* by step: those with a jump in it */
+    pd_ids *series;    /* by step: the series that have a jump in it */
 };
 
 static bool is_typical(const struct explaining *explaining, const pd_ids *ids, size_t version) {
@@ -113,7 +114,7 @@ static bool is_typical(const struct explaining *explaining, const pd_ids *ids, s
     return true;
 }
 
-/* The largest function of the step tells. */
+/* Judged by the step's largest function. */
 static bool has_drifted(const struct explaining *explaining, const pd_ids *ids, size_t at, size_t version) {
     const double *levels = ids->count ? explaining->history->table.all.items[ids->items[0]].levels : NULL;
     return levels && levels[at] != levels[at - 1] &&
@@ -172,7 +173,7 @@ static bool compare(const struct explaining *explaining, struct pd_step *step, p
     return step->contrast != NULL;
 }
 
-/* Source takes a while to find, so only real steps get it. */
+/* Looking up source code is slow, so it is done only for steps that prove real. */
 static bool explain(const struct explaining *explaining, struct pd_step *step, pd_id id, bool *is_real,
                     struct pd_error *error) {
     struct pd_history *history = explaining->history;
@@ -207,7 +208,7 @@ struct open_cause {
     struct pd_test test;
 };
 
-/* Pairs each cause with the next one of the same function, if that is its opposite. */
+/* Marks a cause as undone if the next cause in the same function is its opposite. */
 static void find_undone(struct pd_history *history) {
     struct open_cause *latest = PD_NEW(struct open_cause, history->versions.queried.key_count);
     PD_EACH (step, history->steps) {
@@ -287,7 +288,7 @@ double *pd_find_speed_errors(const pd_steps *steps, struct pd_history *history, 
     bool any = false;
     for (pd_id id = 0; id < steps->count; id++) {
         struct pd_step step = steps->items[id];
-        struct pd_error unused; /* it will come again */
+        struct pd_error unused; /* pd_explain_steps meets the same error and reports it */
         bool is_real = false;
         /* Total costs may give one change as several steps near each other. */
         bool is_new = step.is_from_self || !is_near_correction(factors, plan->count, step.at);

@@ -3,14 +3,15 @@
 static const double LEAST_SUPPORT = 0.5;
 static const double LEAST_EXPLAINED = 0.25;
 
-/* An exact change of the run that has no cause is a step from this size on. Smaller ones add up to drifts. */
+/* A change in an exact overall cost with no cause is a step if it is at least this share of the run. Smaller ones add
+ * up to drifts. */
 static const double LEAST_CAUSELESS_SHARE = 0.01;
 
 struct evidence {
     const struct pd_step *step;
     pd_id id;
     const struct pd_series_table *table;
-    bool is_of_reverts; /* the jumps that count are not the step's, but those that leave a level here or return to it */
+    bool is_of_reverts; /* look for reverted jumps that start or end at this version, not for the step's own */
 };
 
 static const struct pd_jump *find_jump(const struct evidence *evidence, const struct pd_cost_series *series,
@@ -36,7 +37,8 @@ static void narrow(size_t range[2], const struct pd_jump *jump) {
     range[1] = jump->range[1] < range[1] ? jump->range[1] : range[1];
 }
 
-/* Either the functions in which its cost shows jumped, or its own total did. Its series is NULL if neither. */
+/* A cause is supported if the functions that hold its cost jumped, or if its own total cost did. Otherwise the result's
+ * `series` is NULL. */
 static struct pd_step_cause find_support(const struct evidence *evidence, const struct pd_cause *cause) {
     double change = cause->test.estimate;
     struct pd_step_cause support = {.range = {0, SIZE_MAX}};
@@ -56,7 +58,7 @@ static struct pd_step_cause find_support(const struct evidence *evidence, const 
     bool fits =
         jump && fabs(change) >= LEAST_SUPPORT * fabs(jump->size) && fabs(jump->size) >= LEAST_SUPPORT * fabs(change);
     if (shown >= LEAST_SUPPORT * fabs(change)) {
-        /* A reader knows the cause's own function better than a callee. */
+        /* Prefer the series of the cause's own function, which the user knows better than a callee. */
         support.series = fits && support.series && support.series->key != total->key ? total : support.series;
         return support;
     }
@@ -70,7 +72,7 @@ static struct pd_step_cause as_exact(const struct evidence *evidence, const stru
                                   {evidence->step->at, evidence->step->at}};
 }
 
-/* Returns the change of the causes that were dropped for being taken back, or for taking another back. */
+/* Returns the summed change of the causes that were dropped because they start or end a reverted change. */
 static double keep_causes(struct pd_step *step, const struct evidence *evidence, bool needs_support) {
     struct evidence of_reverts = *evidence;
     of_reverts.is_of_reverts = true;
@@ -128,7 +130,7 @@ bool pd_keep_supported(struct pd_step *step, pd_id id, const struct pd_history *
     bool has_moved =
         pd_reaches(overall->estimate * copysign(1, before), comparison->overall_parameters.overall_least_change * base);
     bool is_supported = !needs_support || find_jump(&evidence, pd_overall_series(&history->table), before);
-    /* With the speed taken out, what is left of a change of everything is an error in that speed. */
+    /* The speed has been divided out, so an overall change that the causes do not explain is an error in the speed. */
     bool can_stand = explained / before >= LEAST_EXPLAINED || !history->versions.has_speeds ||
                      pd_query_filters(&history->versions.query);
     if (!has_moved || !is_supported || !can_stand) {

@@ -1,12 +1,12 @@
-/* Which of a comparison's findings belong to a step. The versions that it compares also hold noise, drifts, and changes
- * that were taken back. */
+/* Decides which of a comparison's findings belong to a step. The compared versions also differ by noise, drifts and
+ * reverted changes. */
 #ifndef PD_SUPPORT_H
 #define PD_SUPPORT_H
 
 #include "history/history.h"
 
-/* Drops the causes and verdicts that the step's jumps do not bear out, and fills in `causes`. `id` is what those jumps
- * call the step. Returns whether anything is left to tell. */
+/* Drops the causes and verdicts that the step's jumps do not support, and fills in `step->causes`. `id` is the value of
+ * `step` in those jumps. Returns whether anything is left to report. */
 bool pd_keep_supported(struct pd_step *step, pd_id id, const struct pd_history *history);
 
 #endif

@@ -26,7 +26,8 @@ static bool any_has_cost(const struct pd_versions *versions, const struct pd_met
     return false;
 }
 
-/* The newest version's own, if it has cost anywhere. Exact counts are better than the times that were made of them. */
+/* The newest version's default metric, unless no version has any cost in it. If that metric was derived from exact
+ * counts, the counts are used instead. */
 static const char *default_metric(const struct pd_versions *versions) {
     const struct pd_profile *newest = versions->sets[versions->count - 1].sum;
     const struct pd_metric *usual = &newest->metrics.items[newest->default_metric];
@@ -81,7 +82,7 @@ static int by_description(const void *left, const void *right, void *unused) {
     return order ? order : PD_ORDER(a->key, b->key);
 }
 
-/* Keys are shown, and must not depend on the order of the files. */
+/* Keys appear in the output, so they must not depend on the order of the files. */
 static void number_by_description(struct pd_views views, size_t count) {
     struct described_key *described = PD_NEW(struct described_key, views.key_count);
     for (const struct pd_version_view *view = views.all; view < views.all + count; view++) {

@@ -7,7 +7,7 @@
 /* One version, as a query sees it. */
 struct pd_version_view {
     struct pd_study study; /* of one side */
-    pd_id *keys;           /* by function of that side's sum: the same in every version; or PD_NONE */
+    pd_id *keys;           /* by function of the summed profile: an id that is the same in all versions, or PD_NONE */
 };
 
 /* All versions under one query. */
@@ -19,20 +19,22 @@ struct pd_views {
 struct pd_versions {
     const struct pd_run_set *sets;
     size_t count;
-    struct pd_query query; /* with the metric settled */
+    struct pd_query query; /* with the default metric filled in */
     unsigned jobs;
     enum pd_unit unit;
     enum pd_kind kind; /* of the metric that is tested */
 
-    struct pd_views whole;   /* under the plain query */
-    struct pd_views queried; /* the same, if the query is plain */
+    struct pd_views whole;   /* without the query's filters and grouping */
+    struct pd_views queried; /* with them. The same views as `whole` if the query has none */
 
     /* By version: how slow its machine was. Costs are divided by it. The geometric mean is 1. */
     double *scales;
-    bool has_speeds; /* the functions told them; else they only follow a calibration, or are 1 */
+    /* The scales were estimated from the functions. Otherwise they come from a calibration, or are 1. */
+    bool has_speeds;
 };
 
-/* Set the first four fields, and zero the rest. `names` is by version. Release them even after a failure. */
+/* The caller sets the first four fields of `versions` and zeroes the rest. `names` is by version. Release `versions`
+ * even after a failure. */
 PD_MUST_CHECK bool pd_versions_init(struct pd_versions *versions, const char *const *names, pd_warnings *warnings,
                                     struct pd_error *error);
 void pd_versions_release(struct pd_versions *versions);
