@@ -15,17 +15,15 @@ struct pd_parameters {
     double known_dispersion;
 
     /* The moderated t-test of one feature. */
-    /* The share of the run that a feature needs to be tested, and that its change needs to count. */
-    double least_share;
+    double least_share;        /* the share of the run that a feature, and its change, must reach */
     double least_samples;      /* the samples that a feature needs to be tested, over all runs */
     double least_change;       /* the smallest change that counts, relative to the feature's base cost */
     double false_alarm_rate;   /* for all features together; divided among them by cost (weighted Bonferroni) */
     double prior_degrees;      /* the weight of the typical variance, in degrees of freedom */
     double prior_sample_share; /* the lower limit of the prior variance, as a share of the Poisson variance */
-    double
-        /* The same limit for the moderated variance. It is below 1 because a periodic timer gives steadier counts than
-         * a Poisson process. */
-        least_sample_share;
+    /* The same limit for the moderated variance. It is below 1 because a periodic timer gives steadier counts than a
+     * Poisson process. */
+    double least_sample_share;
     double least_spread;      /* the lower limit of a cost's relative standard deviation */
     double drift;             /* the variance that more runs do not average away, as a multiple of one run's */
     double pair_prior_factor; /* multiplies the prior with one run on each side, where no variance can be measured */
@@ -35,14 +33,13 @@ struct pd_parameters {
     double self_set_false_alarm_rate;
     double subtree_false_alarm_rate;
     double most_call_overhead; /* the share of the run that the calls to all newly split-out functions may add */
-    double
-        outlier_spreads; /* a run this many standard deviations above its side's others counts as the highest of them */
+    /* A run this many standard deviations above the others of its side counts as the highest of those others. */
+    double outlier_spreads;
 
     /* The machine's speed. */
-    /* The fewest reference features needed. Weights are capped at that of the nth largest, where n is this number. */
-    size_t least_references;
-    double possible_shift; /* from this Welch's t on, the sides' speeds may differ by more than noise */
-    double clear_shift;    /* from this one on, they clearly differ */
+    size_t least_references; /* at least this many are needed; the largest this many all get the same weight */
+    double possible_shift;   /* from this Welch's t on, the sides' speeds may differ by more than noise */
+    double clear_shift;      /* from this one on, they clearly differ */
 
     /* The run as a whole. */
     bool is_paired; /* base and head runs alternated, so the nth run of each had the same conditions */
