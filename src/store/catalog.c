@@ -61,7 +61,7 @@ static int by_version_and_time(const void *left, const void *right, void *unused
     const struct pd_entry *b = right;
     int order = compare_versions(a, b);
     order = order ? order : by_time(a, b);
-    /* As a directory's files are read. */
+    /* The same order in which a directory's files are read. */
     order = order ? order : strverscmp(a->name.data, b->name.data);
     return order ? order : PD_ORDER(a->id, b->id);
 }

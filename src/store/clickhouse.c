@@ -1,7 +1,8 @@
-/* A store in two tables of a ClickHouse database. It has no transactions, so a run's rows go in before its entry and
- * out after it, and each attempt to add a run gives its parts new numbers.
+/* A store in two tables of a ClickHouse database. ClickHouse has no transactions, so a run's rows are inserted before
+ * its entry and deleted after it. Each attempt to add a run uses new part numbers, so that it cannot pick up the rows
+ * of a failed attempt.
  *
- * The SQL is what both 18.16 and current servers take. The tables' names carry the schema's version. */
+ * The SQL works on both 18.16 and current servers. The tables' names include the schema's version. */
 #include <inttypes.h>
 #include <sys/random.h>
 #include <time.h>
@@ -26,8 +27,8 @@ static const char *const SCHEMA[] = {
 #define ENTRY_PARTS "arrayJoin([costs_part, times_part, line_costs_part, line_times_part])"
 
 enum {
-    MOST_LISTED = 5000, /* two lists of as many numbers fit in the 256 KiB that a server allows a query */
-    RANDOM_BITS = 48,   /* of a part's number; above them is the day on which it was written */
+    MOST_LISTED = 5000, /* two lists of this many numbers fit in the server's limit of 256 KiB for a query */
+    RANDOM_BITS = 48,   /* the low bits of a part's number; the high bits hold the day it was written */
     POLL_MICROSECONDS = 20000,
 };
 
@@ -120,7 +121,7 @@ static void put_entry(pd_buffer *entries, pd_buffer *rows, struct pd_new_entry *
     }
 }
 
-/* Two writers that add one run at once leave two entries, which readers take as one. */
+/* If two writers add the same run at once, there are two entries. Readers treat them as one. */
 static bool add(struct pd_store *store, struct pd_new_entry *entries, size_t count, struct pd_error *error) {
     numbers ids = {0};
     numbers found = {0};
@@ -239,7 +240,8 @@ static bool take_sum(void *context, struct pd_wire *wire, struct pd_error *error
     return visitor->of_row(visitor->context, row, error);
 }
 
-/* In the run where a row stands earliest, those that it names stand before it. So they come first here too. */
+/* A row must come after the rows that it refers to. That holds within each run, so it also holds when the sums are
+ * sorted by their lowest position in any run. */
 static bool add_up(struct pd_store *store, const struct pd_part_address *parts, size_t count, pd_row_visitor *visit,
                    void *context, struct pd_error *error) {
     struct visitor visitor = {.of_row = visit, .context = context};
@@ -290,7 +292,7 @@ static bool delete_listed(struct pd_store *store, const char *table, const char 
 }
 
 static bool remove_entries(struct pd_store *store, const uint64_t *ids, size_t count, struct pd_error *error) {
-    /* Rows that have had no entry for a day are those of a writer that was killed. */
+    /* Also delete rows that are over a day old and have no entry. They were left by a writer that was killed. */
     char *orphans = pd_format("SELECT part AS found FROM " ROWS " WHERE position = 0 AND part < %" PRIu64
                               " AND part NOT IN (SELECT " ENTRY_PARTS " FROM " RUNS ")",
                               first_part_number(1));
@@ -339,7 +341,7 @@ static void close_server(struct pd_store *store) {
     free(store);
 }
 
-/* One who may make tables need not have the right to make a database, even one that exists. */
+/* Checks for the database first: a user who may create tables may still be refused CREATE DATABASE IF NOT EXISTS. */
 static bool create_schema(struct server_store *server, struct pd_error *error) {
     struct pd_clickhouse *client = &server->client;
     char *search = pd_format("SELECT toUInt64(1) AS found FROM system.databases WHERE name = '%s'", client->database);

@@ -8,8 +8,8 @@
 static const double DEFAULT_TIMEOUT_NS = 300e9;
 static const char NOT_CLICKHOUSE[] = "the answer is not ClickHouse's";
 
-/* A user's profile on the server may say to return what there is when a limit is reached. These are the defaults, which
- * even a user who may change no setting can ask for. */
+/* A user's settings on the server may allow partial results when a limit is reached. These settings forbid that. They
+ * are the server's defaults, so even a user who may not change settings can ask for them. */
 #define NO_PARTIAL_RESULTS                                                                                             \
     "read_overflow_mode=throw&timeout_overflow_mode=throw&group_by_overflow_mode=throw&sort_overflow_mode=throw&"      \
     "set_overflow_mode=throw&join_overflow_mode=throw&distinct_overflow_mode=throw&result_overflow_mode=throw"
@@ -58,7 +58,7 @@ void pd_clickhouse_release(struct pd_clickhouse *client) {
     free(client->user);
 }
 
-/* `request` has its body and its receiver. */
+/* The caller has set the request's body and receiver. This sets the rest. */
 static bool send(const struct pd_clickhouse *client, const char *parameters, struct pd_http_request request,
                  struct pd_error *error) {
     char *url = pd_format("%s?%s%s%s", client->url, parameters, client->uses_database ? "&database=" : "",
@@ -80,7 +80,8 @@ static bool send(const struct pd_clickhouse *client, const char *parameters, str
                         pd_fail(error, "the server answers with status %ld: %s", answer.status, answer.excerpt));
 }
 
-/* Once a server has begun to answer, it can only put its error after what it has sent. */
+/* A server that fails in the middle of an answer appends its error to the data. Reports that error if there is one, or
+ * else `otherwise`. */
 static bool fail_with_text(struct pd_text answer, const char *otherwise, struct pd_error *error) {
     struct pd_text message;
     if (!pd_text_split(answer, "Code: ", NULL, &message) || !pd_text_contains(message, "Exception")) {
@@ -122,13 +123,14 @@ bool pd_clickhouse_insert(const struct pd_clickhouse *client, const char *table,
     return done;
 }
 
-/* RowBinary has no end of its own, so each row starts with a mark, and one more row is sorted after all others. */
+/* RowBinary has no end marker, so a truncated answer could pass as complete. To detect that, each row starts with
+ * ROW_MARK, and an extra row with END_MARK is sorted last. */
 enum { ROW_MARK = 1, END_MARK = 2, TAIL_SIZE = 4096 };
 
 struct selection {
     struct pd_clickhouse_select select;
     pd_buffer pending; /* the bytes that are not yet a whole row */
-    pd_buffer tail;    /* the last that came, in which an error's text may start inside a row */
+    pd_buffer tail;    /* the last bytes received, kept because an error message may start inside a row */
 };
 
 static void drop_start(pd_buffer *buffer, size_t kept) {
@@ -138,7 +140,7 @@ static void drop_start(pd_buffer *buffer, size_t kept) {
     }
 }
 
-/* The bytes of the row that starts the wire, after its mark. */
+/* Takes one row's bytes off the wire. Its mark has already been taken. */
 static struct pd_text take_columns(struct pd_wire *wire, const char *types) {
     const char *start = wire->rest.data;
     for (; *types; types++) {

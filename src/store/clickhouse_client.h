@@ -7,7 +7,7 @@
 struct pd_clickhouse {
     char *url; /* of the server */
     char *database;
-    char *user; /* either may be NULL */
+    char *user; /* this and `password` may be NULL */
     const char *password;
     double timeout_ns;
     bool uses_database; /* set it once the database is known to exist */
@@ -28,16 +28,16 @@ PD_MUST_CHECK bool pd_clickhouse_insert(const struct pd_clickhouse *client, cons
                                         struct pd_error *error);
 
 struct pd_clickhouse_select {
-    const char *columns; /* names of the query's */
+    const char *columns; /* the columns to take from `query`, separated by commas */
     const char *types;   /* a letter for each: u for UInt64, f for Float64, s for String, a for Array(Float64) */
     const char *query;
-    const char *order; /* columns, or NULL */
+    const char *order; /* the columns to sort by, or NULL */
 
     bool (*take_row)(void *context, struct pd_wire *row, struct pd_error *error);
     void *context;
 };
 
-/* Succeeds only if all rows came. */
+/* Succeeds only if all rows were received. */
 PD_MUST_CHECK bool pd_clickhouse_select(const struct pd_clickhouse *client, struct pd_clickhouse_select select,
                                         struct pd_error *error);
 

@@ -13,14 +13,14 @@ struct pd_decoder {
     size_t runs;
     size_t parts;
     struct pd_table ids; /* by the hash of a row's key and its kind */
-    pd_doubles header;   /* its figures */
+    pd_doubles header;   /* the figures of the HEADER row */
     bool has_clock;
     double rows_seen;
     double rows_announced;
     double parts_ended;
     PD_ARRAY(struct pd_label_text) labels;
 
-    /* The row at hand. */
+    /* The row that is being decoded. */
     struct pd_wire key;
     struct pd_text figures;
     bool is_faulty;
@@ -52,7 +52,7 @@ static uint32_t take_small(struct pd_decoder *decoder, uint32_t most) {
     return number > most ? 0 : (uint32_t)number;
 }
 
-/* The id of the earlier row that the key names next. */
+/* Reads a reference to an earlier row from the key, and returns that row's id. */
 static pd_id take_id(struct pd_decoder *decoder, enum pd_row_kind kind) {
     pd_id id = pd_table_find(&decoder->ids, pd_key_of_number(pd_wire_u64(&decoder->key), kind));
     decoder->is_faulty |= id == PD_NONE;
@@ -94,7 +94,7 @@ static pd_id read_header(struct pd_decoder *decoder) {
     return PD_NONE;
 }
 
-/* Of several runs, the first one's value stands. */
+/* If the runs have different values for a key, the first is kept. */
 static pd_id read_metadata(struct pd_decoder *decoder) {
     char *key = pd_text_copy(pd_wire_text(&decoder->key));
     if (!pd_metadata_get(&decoder->profile->metadata, key).size) {
@@ -105,7 +105,7 @@ static pd_id read_metadata(struct pd_decoder *decoder) {
 }
 
 static pd_id read_warning(struct pd_decoder *decoder) {
-    /* One of a later release may mean lost cost, so it must stop the gate. */
+    /* An unknown code from a later release may mean that cost was lost, so it must stop the gate. */
     enum pd_warning_code code = PD_WARNING_DAMAGED;
     pd_warning_named(pd_wire_text(&decoder->key), &code);
     PD_EACH (earlier, decoder->warnings) {
@@ -155,7 +155,8 @@ static pd_id read_context(struct pd_decoder *decoder) {
         label.unit = pd_wire_text(&decoder->key);
         bool is_name = pd_text_is(label.key, PD_LABEL_THREAD);
         has_name |= is_name;
-        /* Every run has new thread ids, which would make a sum grow with its runs. The name sorts before the id. */
+        /* Thread ids differ in every run, so keeping them would make the sum grow with the number of runs. A thread's
+         * name sorts before its id, so `has_name` is known in time. */
         bool keeps_id = decoder->runs == 1 || !has_name;
         if (keeps_all || is_name || (keeps_id && pd_text_is(label.key, PD_LABEL_THREAD_ID))) {
             PD_PUSH(decoder->labels, label);
@@ -250,8 +251,8 @@ static pd_id read_end(struct pd_decoder *decoder) {
 }
 
 static const struct {
-    pd_id (*read)(struct pd_decoder *decoder); /* gives the id by which later rows know this one, or PD_NONE */
-    bool is_read_once;                         /* it has no figures */
+    pd_id (*read)(struct pd_decoder *decoder); /* returns the id that references to this row resolve to, or PD_NONE */
+    bool is_read_once;                         /* it has no figures to add, so repeats can be skipped */
 } KINDS[] = {
     [PD_ROW_HEADER] = {read_header},
     [PD_ROW_METADATA] = {read_metadata},

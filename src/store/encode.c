@@ -29,7 +29,7 @@ static void add_figure(struct encoder *encoder, double figure) {
     PD_PUSH(encoder->figures, figure);
 }
 
-/* Gives the hash of its key. */
+/* Returns the hash of the row's key. */
 static uint64_t end_row(struct encoder *encoder) {
     while (encoder->figures.count && PD_LAST(encoder->figures) == 0) {
         encoder->figures.count--;
@@ -55,7 +55,8 @@ static void put_string(struct encoder *encoder, pd_string_id string) {
     pd_wire_put_text(&encoder->key, pd_profile_text(encoder->profile, string));
 }
 
-/* Counts of samples add up only if they have one period. Other periods are often measured, and differ a little. */
+/* Counts of samples can be added up only if their periods are equal. In other metrics the period is often measured and
+ * varies a little, so it is rounded. */
 static double period_class(const struct pd_metric *metric) {
     return metric->counts_periods || !(metric->period > 0) ? metric->period : round(log2(metric->period) * 8);
 }
@@ -95,7 +96,7 @@ static uint64_t write_header(struct encoder *encoder) {
     PD_EACH (metric, profile->metrics) {
         put_metric(encoder, metric);
     }
-    /* These only keep runs apart that have no meaningful mean. */
+    /* The decoder ignores these fields. They give different classes to runs that must not be averaged. */
     pd_wire_put_text(key, pd_metadata_get(&profile->metadata, PD_KEY_EVENT));
     pd_wire_put_count(key, profile->length_ns > 0);
     pd_wire_put_count(key, duration_ns > 0);
@@ -169,7 +170,7 @@ static void write_samples(struct encoder *encoder) {
     }
 }
 
-/* A sum of calls leaves unknown terms out, which a sum of NaNs would not. */
+/* A sum of calls must skip unknown terms, but one NaN would make it NaN. So store a flag and 0 instead. */
 static void add_calls(struct encoder *encoder, double calls) {
     add_figure(encoder, !isnan(calls));
     add_figure(encoder, isnan(calls) ? 0 : calls);

@@ -33,7 +33,7 @@ static bool find_value(struct pd_text conditions, struct pd_text wanted, struct 
     return false;
 }
 
-/* A condition that the query ignored would make both sides the same. */
+/* The query must use every condition. If it ignored one, base and head could get the same runs. */
 static bool check_all_are_used(const char *query, struct pd_text conditions, struct pd_error *error) {
     bool valid = true;
     while (valid && conditions.size) {

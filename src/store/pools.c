@@ -8,7 +8,7 @@ static int by_class_host_and_time(const void *left, const void *right, void *ent
     return order ? order : PD_ORDER(*(const pd_id *)left, *(const pd_id *)right);
 }
 
-/* Where each stretch of sorted entries ends that agree in class, and perhaps in host. */
+/* Returns the end of each group of sorted entries with the same class and, if `by_host`, the same host. */
 static pd_ids find_ends(const struct pd_catalog *catalog, const pd_ids *sorted, bool by_host) {
     pd_ids ends = {0};
     for (pd_id next = 1; next < sorted->count; next++) {
@@ -22,8 +22,8 @@ static pd_ids find_ends(const struct pd_catalog *catalog, const pd_ids *sorted, 
     return ends;
 }
 
-/* Each group gets one pool, and its share of the others. Its pools are of equal size, so that they are equally noisy.
- */
+/* Each group gets one pool, plus a share of the remaining pools by its size. A group's pools are of equal size, so that
+ * they are equally noisy. */
 static void divide_groups(struct pd_pools *pools, const pd_ids *groups, size_t most) {
     size_t spare_pools = most > groups->count ? most - groups->count : 0;
     size_t spare_runs = pools->entries.count - groups->count;

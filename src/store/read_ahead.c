@@ -4,15 +4,15 @@
 
 #include "store/backend.h"
 
-/* A batch doubles while the reading goes on in order and the parts are small. */
+/* The batch size doubles as long as parts are read in order and are small. */
 enum { MOST_PARTS = 128, MOST_BYTES = 2 << 20 };
 
 struct pd_read_ahead {
     pthread_mutex_t lock;
     PD_ARRAY(struct pd_part_address) addresses;
-    PD_ARRAY(pd_buffer) rows; /* of those that were fetched and not yet taken */
-    size_t next;              /* the place after the last batch */
-    size_t batch;             /* the size of the next */
+    PD_ARRAY(pd_buffer) rows; /* by part; empty unless it was fetched and not yet taken */
+    size_t next;              /* the index after the last batch */
+    size_t batch;             /* the size of the next batch */
 };
 
 struct pd_read_ahead *pd_read_ahead_new(void) {

@@ -1,8 +1,10 @@
-/* A run as rows that add up. A row is a key, which says what it is about, and a list of figures. Adding the figures of
- * equal keys over many runs gives the rows of their sum, and a database can do that without knowing what they mean.
+/* How a run is stored: as rows that can be added up. A row has a key, which says what it describes, and a list of
+ * figures. Adding the figures of equal keys over many runs gives the rows of the runs' sum. A database can do that
+ * without knowing what the rows mean.
  *
- * A key starts with its kind. It names other rows by the hashes of their keys, which are the same in every run, and
- * comes after them. The empty stack is 0. Figures that are left off the end are 0. Below, M is "for each metric".
+ * A key starts with its kind. It refers to other rows by the hashes of their keys, which are the same in every run. A
+ * row comes after the rows that it refers to. The empty stack has the hash 0. Trailing figures that are 0 are left out.
+ * Below, M means "for each metric".
  *
  *     kind        the rest of the key                          figures
  *     HEADER      format, shape, event and metrics             1, length, duration; M: those of pd_metric_figure
@@ -19,7 +21,8 @@
  *     OCCURRENCE  index, time, length, sample, ongoing stack   M: cost
  *     END                                                      1, the number of rows before it
  *
- * Users keep these rows, so their meaning never changes. A change gets a new kind, or a new PD_ROWS_VERSION. */
+ * Users have these rows in their stores, so their meaning must never change. A change needs a new kind, or a new
+ * PD_ROWS_VERSION. */
 #ifndef PD_STORE_ROWS_H
 #define PD_STORE_ROWS_H
 
@@ -56,7 +59,7 @@ enum pd_metric_figure {
 struct pd_stored_row {
     struct pd_text key;
     struct pd_text figures; /* doubles */
-    uint64_t count;         /* of the rows that were added up to this one */
+    uint64_t count;         /* how many rows were added up to make this one */
 };
 
 static inline struct pd_stored_row pd_wire_row(struct pd_wire *wire) {

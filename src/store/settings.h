@@ -1,4 +1,4 @@
-/* What the options say about the store, and about addresses. Texts are borrowed, and NULL if not given. */
+/* What the options say about the store, and about downloads. Texts are borrowed, and NULL if not given. */
 #ifndef PD_STORE_SETTINGS_H
 #define PD_STORE_SETTINGS_H
 
@@ -9,8 +9,8 @@ enum { PD_DEFAULT_STORED_RUNS = 100 };
 
 struct pd_store_settings {
     const char *place;
-    const char *query;  /* the user's own SQL, in place of our tables */
-    unsigned most_runs; /* that one selector gives; 0 if not given */
+    const char *query;  /* the user's SQL, which reads their tables instead of profdiff's */
+    unsigned most_runs; /* the most runs that one selector gives; 0 if not given */
     struct pd_download_limits limits;
 
     /* For adding and pruning. */

@@ -1,4 +1,5 @@
-/* A store in one SQLite file. Its journal is the default one, which leaves no second file to copy along. */
+/* A store in one SQLite file. It uses the default rollback journal, so between writes the store is a single file that
+ * can be copied. */
 #include <errno.h>
 #include <pthread.h>
 #include <sqlite3.h>
@@ -18,7 +19,7 @@ static const char SCHEMA[] =
     " facts BLOB NOT NULL);"
     "CREATE INDEX runs_by_commit ON runs (commit_id);"
     "CREATE INDEX runs_by_batch ON runs (batch);"
-    /* A number is never used again, so that a slow reader cannot get another run's rows. */
+    /* AUTOINCREMENT never reuses an id, so a slow reader cannot get another run's rows. */
     "CREATE TABLE parts (id INTEGER PRIMARY KEY AUTOINCREMENT, zstd_rows BLOB NOT NULL);";
 
 // clang-format off
@@ -215,7 +216,7 @@ static bool remove_entries(struct pd_store *store, const uint64_t *ids, size_t c
 
 static bool query(struct pd_store *store, const char *own, pd_stack_visitor *visit, void *context,
                   struct pd_error *error) {
-    /* SQLite would take any text for 0. */
+    /* Check the value's type, because SQLite would silently count text as 0. */
     char *sql = pd_format("SELECT run, stack, total(value), min(typeof(value) IN ('integer', 'real') AND run NOT NULL"
                           " AND stack NOT NULL) FROM (\n%s\n) GROUP BY run, stack ORDER BY run, stack",
                           own);
@@ -256,7 +257,7 @@ static bool check_schema(struct file_store *file, struct pd_error *error) {
                    (long long)version, SCHEMA_VERSION);
 }
 
-/* Another writer may be doing the same. */
+/* Another writer may be creating the schema at the same time, so this checks again inside the transaction. */
 static bool create_schema(struct file_store *file, struct pd_error *error) {
     char *sql =
         pd_format("%sPRAGMA application_id = %d; PRAGMA user_version = %d", SCHEMA, APPLICATION_ID, SCHEMA_VERSION);
@@ -272,10 +273,11 @@ static bool open_file(struct file_store *file, const char *path, enum pd_store_u
     if (use != PD_STORE_TO_ADD && stat(path, &status) != 0 && errno == ENOENT) {
         return pd_fail(error, "there is no such store; 'profdiff store add' makes one, and --store names another");
     }
-    /* A reader may have to undo what a killed writer left. Without the right to write, this opens it for reading. */
+    /* Even a reader opens the file for writing, since it may have to roll back a killed writer's transaction. Without
+     * write permission, SQLite falls back to read-only. */
     int flags = use == PD_STORE_TO_QUERY ? SQLITE_OPEN_READONLY
                                          : SQLITE_OPEN_READWRITE | (use == PD_STORE_TO_ADD ? SQLITE_OPEN_CREATE : 0);
-    /* Names such as :memory: are files too. */
+    /* The ./ makes SQLite treat special names such as :memory: as files. */
     char *plain_path = pd_format("%s%s", path[0] == '/' ? "" : "./", path);
     bool done = sqlite.open_v2(plain_path, &file->database, flags, NULL) == SQLITE_OK || explain(file->database, error);
     free(plain_path);

@@ -6,7 +6,8 @@
 #include "base/memory.h"
 #include "base/number.h"
 
-/* Smaller numbers are more likely years, or dates without dashes. Larger ones are milliseconds. */
+/* The range of a plain number of seconds. A smaller number is probably a year or a date without dashes, and a larger
+ * one milliseconds. */
 static const int64_t LEAST_SECONDS = 100000000;
 static const int64_t MOST_SECONDS = UINT32_MAX;
 

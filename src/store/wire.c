@@ -86,7 +86,7 @@ void pd_wire_compress(pd_buffer *into, struct pd_text bytes) {
 }
 
 bool pd_wire_decompress(pd_buffer *into, struct pd_text packed) {
-    /* No block of zstd grows more than this, so a damaged size cannot ask for all memory. */
+    /* No zstd block expands by more than this, so a damaged size cannot exhaust the memory. */
     enum { MOST_EXPANSION = 1 << 15 };
     unsigned long long size = ZSTD_getFrameContentSize(packed.data, packed.size);
     into->count = 0;

@@ -1,5 +1,5 @@
-/* The bytes of stored data. They are those of ClickHouse's RowBinary, so its answers need no conversion: whole numbers
- * and doubles are little-endian, and a text or a list follows its length, which is in LEB128. */
+/* The binary encoding of stored data. It is ClickHouse's RowBinary, so the server's answers need no conversion.
+ * Integers and doubles are little-endian. A text or a list is preceded by its length in LEB128. */
 #ifndef PD_STORE_WIRE_H
 #define PD_STORE_WIRE_H
 
@@ -24,7 +24,7 @@ uint64_t pd_wire_u64(struct pd_wire *wire);
 double pd_wire_double(struct pd_wire *wire);
 struct pd_text pd_wire_text(struct pd_wire *wire);
 
-/* XXH3's 64 bits. Stored data depends on it. */
+/* The 64-bit XXH3 hash. It must not change, since stored data contains it. */
 uint64_t pd_wire_hash(struct pd_text bytes);
 
 /* Compression with zstd. Both replace the buffer's content; the second fails on damaged bytes. */
