@@ -1,4 +1,5 @@
-/* Inlined frames as binutils names them, since the output of stackcollapse-perf --inline must match the script's. */
+/* Finds inlined frames by running binutils' addr2line, because profdiff's `stackcollapse-perf --inline` must give the
+ * same output as the original script. */
 #ifndef PD_ADDR2LINE_H
 #define PD_ADDR2LINE_H
 
@@ -7,7 +8,7 @@
 struct pd_code_place {
     struct pd_text module;
     struct pd_text address; /* hexadecimal */
-    struct pd_text symbol;  /* `name+0x1c`, used if the address means nothing in the file */
+    struct pd_text symbol;  /* `name+0x1c`, used if addr2line does not know the address */
 };
 
 /* Replaces the content of `frames` with the functions at the place, outermost first and joined by `;`, each with its

@@ -1,5 +1,6 @@
-/* The addresses that a profile mentions. They are gathered first and named together afterwards, because all of them
- * bear on whether a binary is the right one, and because each binary is then read once. A zeroed set is empty. */
+/* The addresses that a profile mentions. They are collected first and resolved together afterwards. That way each
+ * binary is read once, and all of its addresses can be used to check that it is the right one. A zeroed set is
+ * empty. */
 #ifndef PD_ADDRESSES_H
 #define PD_ADDRESSES_H
 
@@ -14,7 +15,8 @@ struct pd_addresses {
     struct pd_table index;
 };
 
-/* Finds or adds the module, with these two in place of its own strings. An id that is not hexadecimal is left out. */
+/* Finds or adds a module. `path` and `build_id` replace those fields of `module`. A build id that is not hexadecimal is
+ * ignored. */
 pd_id pd_addresses_module(struct pd_addresses *addresses, struct pd_text path, struct pd_text build_id,
                           struct pd_module module);
 

@@ -54,7 +54,8 @@ static void start_libelf(void) {
     elf_version(EV_CURRENT);
 }
 
-/* Takes over `mapping`, which is writable because libelf unpacks compressed sections by changing their headers. */
+/* Takes ownership of `mapping`. It must be writable, because libelf unpacks compressed sections by changing their
+ * headers. */
 static struct pd_binary *binary_of_mapping(const char *path, char *mapping, size_t size) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_libelf);

@@ -16,7 +16,7 @@ struct pd_binary {
     Elf *elf;
     unsigned machine;
     PD_ARRAY(GElf_Phdr) code_segments;
-    PD_ARRAY(struct pd_source *) unpacked_sections; /* hold the data that `elf` gives for them */
+    PD_ARRAY(struct pd_source *) unpacked_sections; /* own the decompressed data that `elf` points to */
     struct pd_binary *debug;                        /* the separate debug file, which this binary owns; or NULL */
 };
 
@@ -25,10 +25,11 @@ struct pd_binary *pd_binary_open(const char *path);
 struct pd_binary *pd_binary_of_bytes(const char *path, struct pd_text bytes, int64_t modified);
 void pd_binary_free(struct pd_binary *binary);
 
-/* The address, as symbols count it, of the code at an offset in the file. False if there is no code. */
+/* Converts a file offset to the virtual address that symbols use. False if the offset is not in a code segment. */
 bool pd_binary_address_of_offset(const struct pd_binary *binary, uint64_t offset, uint64_t *address);
 
-/* Whether the address is in code. `before` gets the code that precedes it; none in a debug file. */
+/* Whether the address is in a code segment. `before` gets the segment's bytes up to the address, which are empty in a
+ * debug file. */
 bool pd_binary_code_before(const struct pd_binary *binary, uint64_t address, struct pd_text *before);
 
 /* The first section of that name, or NULL. */

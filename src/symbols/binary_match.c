@@ -4,7 +4,7 @@
 #include "symbols/elf_symbols.h"
 
 enum {
-    /* Signal handlers and code without frame pointers leave a few callers that are none, even in the right binary. */
+    /* Signal handlers and code without frame pointers give a few false return addresses, even in the right binary. */
     CALLERS_PER_TOLERATED_MISFIT = 10,
     CONFIRMING_CALLERS = 3,
     FUNCTION_ALIGNMENT = 16, /* in optimised code; it marks likely function starts where symbols are stripped */
@@ -35,8 +35,9 @@ bool pd_changed_since_recording(const struct pd_binary *binary, const struct pd_
         (module->generation && binary->generation && module->generation != binary->generation)) {
         return true;
     }
-    /* The status time also shows `mv` and `cp -p`, but perf's cache advances it as it makes and drops hard links. An
-     * upgraded package shows by its inode. */
+    /* ctime also reveals `mv` and `cp -p`, so it is preferred to mtime. But perf's cache changes ctime whenever it adds
+     * or removes a hard link. So use mtime for linked files, and for packaged files, whose upgrades show in the
+     * inode. */
     struct pd_text path = pd_text_of(module->path);
     bool is_packaged = module->inode && pd_text_starts(path, "/usr/") && !pd_text_starts(path, "/usr/local/");
     struct timespec changed = status->st_nlink > 1 || is_packaged ? status->st_mtim : status->st_ctim;
@@ -44,7 +45,8 @@ bool pd_changed_since_recording(const struct pd_binary *binary, const struct pd_
            (changed.tv_sec != recorded.tv_sec ? changed.tv_sec > recorded.tv_sec : changed.tv_nsec > recorded.tv_nsec);
 }
 
-/* A signal trampoline or a function pointer can stand where a return address would. Both are a function's start. */
+/* A signal trampoline or a function pointer can appear in place of a return address. Both point to the start of a
+ * function. */
 static size_t count_function_starts(const struct pd_binary *binary, const uint64_t *addresses, size_t count) {
     struct pd_symbol_table table = {0};
     pd_list_elf_symbols(binary, &table);
@@ -70,7 +72,7 @@ enum pd_fit pd_fit_of_addresses(const struct pd_binary *binary, const struct pd_
         if (!pd_address_in_binary(binary, module, item->offset, &address)) {
             outside++;
         } else if (item->is_return) {
-            /* Some producers have already taken 1 from return addresses. */
+            /* Some producers have already subtracted 1 from return addresses. */
             if (pd_follows_call(binary, address) || pd_follows_call(binary, address + 1)) {
                 fits++;
             } else if (address % FUNCTION_ALIGNMENT) {

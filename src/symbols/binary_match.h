@@ -1,11 +1,11 @@
-/* Whether a binary is the one that a profile ran. */
+/* Checks whether a binary is the one that was profiled. */
 #ifndef PD_BINARY_MATCH_H
 #define PD_BINARY_MATCH_H
 
 #include "symbols/binary.h"
 #include "symbols/module.h"
 
-/* The address in the binary of an offset in the module. False if that is no code. */
+/* Converts an offset in the module to an address in the binary. False if it is not in the code. */
 bool pd_address_in_binary(const struct pd_binary *binary, const struct pd_module *module, uint64_t offset,
                           uint64_t *address);
 
@@ -15,10 +15,10 @@ bool pd_changed_since_recording(const struct pd_binary *binary, const struct pd_
 
 /* From worst to best. */
 enum pd_fit {
-    PD_FIT_CONTRADICTED, /* most addresses are outside the code, or return to where no call is */
-    PD_FIT_DOUBTFUL,     /* more than a few do */
+    PD_FIT_CONTRADICTED, /* most addresses are outside the code, or are return addresses that follow no call */
+    PD_FIT_DOUBTFUL,     /* more than a few are */
     PD_FIT_POSSIBLE,
-    PD_FIT_CONFIRMED, /* enough of them return to calls to rule out chance */
+    PD_FIT_CONFIRMED, /* enough return addresses follow calls to rule out chance */
 };
 
 enum pd_fit pd_fit_of_addresses(const struct pd_binary *binary, const struct pd_module *module,

@@ -7,11 +7,11 @@
 
 #include "symbols/binary_match.h"
 
-/* How a candidate came up, which decides what it must prove where the profile has no build id. */
+/* Where a candidate came from. If the profile has no build id, this decides how much evidence the candidate needs. */
 enum origin {
     ARCHIVED,
-    NAMED,           /* the user offers it for this module */
-    OTHERWISE_NAMED, /* the user offers it, but perhaps for another module */
+    NAMED,           /* the user named it, and its file name is the module's */
+    OTHERWISE_NAMED, /* the user named it, but it may be meant for another module */
     FOUND,
     IN_PLACE, /* found, and it is the file at the recorded path */
 };
@@ -86,7 +86,7 @@ static void offer_debug_file(struct pd_binary *binary, struct pd_binary *debug, 
     }
 }
 
-/* The places where GDB looks, in the archive too, and perf's cache. */
+/* Looks in perf's cache, and in the places where GDB looks, both on disk and in the archive. */
 static void attach_debug_file(const struct hunt *hunt, struct pd_binary *binary) {
     GElf_Shdr header;
     if (pd_binary_section(binary, ".debug_info", &header)) {
@@ -124,7 +124,7 @@ static bool is_at_recorded_path(const struct hunt *hunt, const struct pd_binary 
     return is_same;
 }
 
-/* `app.old` may stand for `app`, but not for the shell that started it. */
+/* `app.old` may be a copy of `app`, but not of the shell that started `app`. */
 static bool could_be_renamed_copy(const struct hunt *hunt, const struct pd_binary *binary) {
     char *name = pd_text_copy(pd_text_basename(hunt->path));
     struct pd_text own_name = pd_text_basename(pd_text_of(binary->path));
@@ -159,7 +159,7 @@ static const char *objection_without_build_id(const struct hunt *hunt, const str
                : "does not fit the recorded addresses";
 }
 
-/* NULL if the binary is the one that ran. */
+/* Returns why this is not the binary that ran, or NULL if it is. */
 static const char *objection_to(const struct hunt *hunt, struct pd_binary *binary, enum origin origin) {
     const char *build_id = hunt->module->build_id;
     if (build_id[0] && !pd_build_id_matches(build_id, binary->build_id)) {
@@ -169,7 +169,7 @@ static const char *objection_to(const struct hunt *hunt, struct pd_binary *binar
     return build_id[0] ? NULL : objection_without_build_id(hunt, binary, origin);
 }
 
-/* Takes over `binary`, which may be NULL, and says whether the hunt is over. */
+/* Takes ownership of `binary`, which may be NULL. Returns true if it is accepted, which ends the search. */
 static bool consider(struct hunt *hunt, struct pd_binary *binary, enum origin origin) {
     const char *objection = binary ? objection_to(hunt, binary, origin) : NULL;
     if (!objection) {
@@ -207,7 +207,7 @@ static bool consider_named(struct hunt *hunt) {
     return false;
 }
 
-/* The vDSO is no file, but the kernel gives this process the same one. */
+/* The vDSO is not a file, but the same kernel maps the same one into this process. */
 static bool consider_own_vdso(struct hunt *hunt) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): getauxval returns an address as a number.
     const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)getauxval(AT_SYSINFO_EHDR);

@@ -1,4 +1,5 @@
-/* Whether an address can be a return address. Stacks that return to other places were not recorded on this binary. */
+/* Checks whether an address can be a return address. If a profile's return addresses do not follow calls, it was
+ * recorded on another binary. */
 #ifndef PD_CALL_SITES_H
 #define PD_CALL_SITES_H
 

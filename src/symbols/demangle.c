@@ -3,7 +3,7 @@
 #include <libiberty/demangle.h>
 
 enum {
-    LONGEST_MANGLED_NAME = 16 << 10, /* libiberty takes stack space in proportion */
+    LONGEST_MANGLED_NAME = 16 << 10, /* libiberty's stack use grows with the length of the name */
     LONGEST_DEMANGLED_NAME = 1 << 20,
     RUST_HASH_DIGITS = 16,
 };
@@ -33,7 +33,8 @@ static bool demangle_cplus(const char *mangled, int options, pd_buffer *into) {
     return cplus_demangle_v3_callback(mangled, options, collect, into);
 }
 
-/* The same for a function's clones, and for the several symbols of one constructor. Short, since exports show it. */
+/* The hash is the same for a function's clones, and for all symbols of one constructor. It is short because exported
+ * profiles show it. */
 static uint32_t signature_hash(const char *mangled, pd_buffer *scratch) {
     if (!demangle_cplus(mangled, DMGL_PARAMS | DMGL_ANSI, scratch)) {
         return 0;
@@ -76,7 +77,8 @@ struct pd_function_text pd_demangle(struct pd_function_text function, bool with_
     return function;
 }
 
-/* Mangles the path again, so that the library undoes the escapes. It asks for a hash, and does not print it. */
+/* Mangles the name again, so that libiberty decodes the escapes. libiberty requires a hash at the end, but does not
+ * print it. */
 void pd_unescape_rust(struct pd_text name, pd_buffer *into) {
     pd_buffer symbol = {0};
     pd_buffer_add(&symbol, pd_text_of("_ZN"));

@@ -20,7 +20,7 @@ static uint64_t rank_of(const GElf_Sym *symbol, const char *name, int index) {
 
 static bool names_code(const GElf_Sym *symbol, const char *name) {
     unsigned type = GELF_ST_TYPE(symbol->st_info);
-    /* Assemblers leave untyped marks: local labels, and Arm's `$x` and `$d`. */
+    /* Assemblers leave symbols without a type that are not functions: local labels, and Arm's `$x` and `$d`. */
     bool is_label = type == STT_NOTYPE && name[0] != '$' && strncmp(name, ".L", 2) != 0;
     return name[0] && (type == STT_FUNC || type == STT_GNU_IFUNC || is_label);
 }

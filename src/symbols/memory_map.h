@@ -7,7 +7,7 @@
 struct pd_mapping {
     uint64_t start;
     uint64_t end;
-    uint64_t offset; /* in the module, of `start` */
+    uint64_t offset; /* the offset in the module that `start` maps to */
     pd_id module;
 };
 

@@ -8,12 +8,12 @@
 
 enum pd_module_kind {
     PD_MODULE_FILE,     /* offsets count from the start of the file */
-    PD_MODULE_LINKED,   /* they are the addresses at which the file was linked */
-    PD_MODULE_TEXT,     /* they count from the file's .text section, as in OProfile's kernel samples */
-    PD_MODULE_KERNEL,   /* they count from the kernel symbol `anchor` */
-    PD_MODULE_JIT,      /* they are addresses, which perf-PID.map names */
+    PD_MODULE_LINKED,   /* offsets are the addresses at which the file was linked */
+    PD_MODULE_TEXT,     /* offsets count from the .text section, as in OProfile's kernel samples */
+    PD_MODULE_KERNEL,   /* offsets count from the kernel symbol `anchor` */
+    PD_MODULE_JIT,      /* offsets are addresses, to be looked up in perf-PID.map */
     PD_MODULE_NAMELESS, /* no file describes the code */
-    PD_MODULE_UNKNOWN,  /* stands for all that is in no module, as the one function `[unknown]` */
+    PD_MODULE_UNKNOWN,  /* all addresses outside any module; they become the function `[unknown]` */
 };
 
 /* The strings are never NULL once the module is added. What the profile does not say is empty or 0. */
@@ -37,26 +37,26 @@ static inline bool pd_module_is_binary(const struct pd_module *module) {
     return module->kind == PD_MODULE_FILE || module->kind == PD_MODULE_LINKED || module->kind == PD_MODULE_TEXT;
 }
 
-/* Any field may be empty. */
+/* Where to look for binaries, and what is known about the recording. Any field may be empty. */
 struct pd_symbol_search {
     const char *profile_path;
-    struct timespec recorded;    /* no earlier than the program's start */
+    struct timespec recorded;    /* when it was recorded: any time from the program's start on */
     const char *const *binaries; /* the files and directories that the user named */
     size_t binary_count;
     bool has_stray_callers;  /* the stacks come from frame pointers, which not all code keeps */
-    bool ran_on_this_kernel; /* judging by its release */
+    bool ran_on_this_kernel; /* the recorded kernel release is that of the running kernel */
 
     /* An archive holds a copy of each binary under its recorded path. */
     const char *archive_root;  /* a directory, or a prefix of the members' paths */
     const pd_members *members; /* NULL for a directory */
-    bool archive_keeps_times;  /* so that a copy with another time than the recorded one is a later build */
+    bool archive_keeps_times;  /* if so, a copy whose time differs from the recorded one is a later build */
 };
 
 /* A position in a module. */
 struct pd_address {
     uint64_t offset;
     pd_id module;
-    bool is_return; /* of a frame that called another */
+    bool is_return; /* it is a return address */
 };
 
 typedef PD_ARRAY(struct pd_address) pd_address_list;

@@ -7,7 +7,7 @@ static struct pd_text content_of(const struct pd_binary *binary, const GElf_Shdr
     return pd_text_first(pd_text_after(binary->bytes, header->sh_offset), header->sh_size);
 }
 
-/* The source owns `plain`. NULL unless all of it unpacks. */
+/* The returned source owns `plain`. NULL unless all of the data decompresses. */
 static struct pd_source *unpack(struct pd_text packed, struct pd_text *plain) {
     struct pd_source *source = pd_source_of_packed_bytes(packed);
     *plain = pd_source_take_rest(source);

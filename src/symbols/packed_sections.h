@@ -8,7 +8,7 @@
  * NULL if there is none. The caller frees it. */
 struct pd_binary *pd_mini_debug_info(const struct pd_binary *binary);
 
-/* Lets libelf and libdw see the sections that zstd compressed as plain ones. False if one is damaged or too large. */
+/* Decompresses the zstd sections, so that libelf and libdw can read them. False if one is damaged or too large. */
 bool pd_unpack_zstd_sections(struct pd_binary *binary);
 
 #endif

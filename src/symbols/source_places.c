@@ -140,7 +140,7 @@ bool pd_source_places_read(struct pd_source_places *places, struct pd_binary *bi
         }
     }
     PD_RELEASE(found);
-    /* libdw passes over a section that it cannot unpack, which then stays marked. */
+    /* libdw silently skips a section that it cannot decompress, which then keeps its SHF_COMPRESSED flag. */
     GElf_Shdr header;
     bool has_dwarf = pd_binary_section(binary, ".debug_info", &header);
     return is_unpacked && (!has_dwarf || (places->dwarf && !(header.sh_flags & SHF_COMPRESSED)));

@@ -1,4 +1,5 @@
-/* Source files, lines and inlined functions, from DWARF. It uses libdw without libdwfl, which could ask debuginfod. */
+/* Source files, lines and inlined functions, from DWARF. It uses libdw without libdwfl, because libdwfl could contact a
+ * debuginfod server. */
 #ifndef PD_SOURCE_PLACES_H
 #define PD_SOURCE_PLACES_H
 
@@ -21,7 +22,7 @@ struct pd_source_place {
     pd_id scope; /* the innermost, or PD_NONE */
     const char *file;
     uint32_t line;
-    const char *directory; /* in which it was compiled, and from which relative paths count; or NULL */
+    const char *directory; /* the compilation directory, the base of relative paths; or NULL */
 };
 
 struct pd_source_places {
@@ -31,7 +32,7 @@ struct pd_source_places {
 };
 
 /* Start from a zeroed value, add every address, and then read: each compilation unit is walked at most once.
- * Reading is false if the binary has DWARF that cannot be opened. */
+ * pd_source_places_read returns false if the binary has DWARF that cannot be opened. */
 void pd_source_places_add(struct pd_source_places *places, uint64_t address);
 bool pd_source_places_read(struct pd_source_places *places, struct pd_binary *binary);
 

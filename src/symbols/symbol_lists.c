@@ -57,7 +57,7 @@ static bool is_since_boot(struct timespec moment) {
     return moment.tv_sec >= time(NULL) - uptime.tv_sec;
 }
 
-/* Whether all addresses lie in the kernel proper, and none in a module or a BPF program. */
+/* Whether all addresses are in the kernel image itself, and none in a module or a BPF program. */
 static bool are_built_in(const pd_address_list *addresses, const struct pd_symbol_table *table, uint64_t anchor) {
     uint64_t last = 0;
     PD_EACH (symbol, table->symbols) {
@@ -73,7 +73,7 @@ static bool are_built_in(const pd_address_list *addresses, const struct pd_symbo
 
 const char *pd_list_kernel_symbols(const struct pd_symbol_search *search, const struct pd_module *module,
                                    const pd_address_list *addresses, struct pd_symbol_table *table) {
-    /* perf's copy may date from an earlier boot, but the running kernel is slow to list its symbols. */
+    /* Try perf's cached copy first, because /proc/kallsyms is slow to read. The copy may be from an earlier boot. */
     char *cached = pd_perf_cache_path(module->build_id, "kallsyms");
     uint64_t anchor = module->build_id[0] ? parse_kallsyms(load(cached, table), module->anchor, table) : 0;
     free(cached);
@@ -86,7 +86,7 @@ const char *pd_list_kernel_symbols(const struct pd_symbol_search *search, const 
         if (live_anchor) {
             *table = live;
             anchor = live_anchor;
-            /* Each boot moves the kernel as a whole, but puts its modules anywhere. */
+            /* Each boot shifts the kernel image as a whole, but loads each module at an unrelated address. */
             is_same_boot = anchor == module->anchor_address && is_since_boot(search->recorded);
         }
     }

@@ -8,7 +8,7 @@
 struct pd_symbol {
     uint64_t start;
     uint64_t end;
-    struct pd_text name;  /* empty for a mark that only ends the symbol before it */
+    struct pd_text name;  /* empty for an entry that only ends the previous symbol */
     struct pd_text owner; /* a static function's source file, or a kernel symbol's module */
     uint64_t rank;        /* of several symbols at one address, the highest is kept */
 };
@@ -18,7 +18,7 @@ struct pd_symbol_table {
     PD_ARRAY(char *) storage; /* blocks that the names point into, freed with the table */
 };
 
-/* Call once, between the last symbol and the first search. Where symbols overlap, the later start wins. */
+/* Call once, after adding all symbols and before searching. Where symbols overlap, the later start wins. */
 void pd_symbol_table_sort(struct pd_symbol_table *table);
 
 /* NULL if no named symbol holds the address. */

@@ -20,7 +20,7 @@ struct naming {
     pd_buffer scratch;
 };
 
-/* What names one module's addresses. */
+/* The data for resolving one module's addresses. */
 struct module_symbols {
     const struct pd_module *module;
     struct pd_binary *binary;
@@ -38,7 +38,8 @@ struct shortfall {
 
 typedef PD_ARRAY(struct shortfall) shortfalls;
 
-/* The address to look up. A call may be its function's last instruction, so a return address stands for the call. */
+/* Finds the address to look up. A return address is moved back into its call instruction, because the call may be the
+ * last instruction of its function. */
 static bool locate(const struct module_symbols *symbols, struct pd_address item, uint64_t *address) {
     *address = item.offset;
     if (!symbols->binary) {

@@ -1,11 +1,12 @@
-/* Addresses to a profile's frames. What has no symbol becomes a function named by module and offset: `app+0x1139`. */
+/* Resolves addresses to a profile's frames. An address without a symbol becomes a function named by module and offset,
+ * such as `app+0x1139`. */
 #ifndef PD_SYMBOLISE_H
 #define PD_SYMBOLISE_H
 
 #include "model/profile.h"
 #include "symbols/addresses.h"
 
-/* Each format follows the tools that come with it, so that the figures can be held side by side. */
+/* Each format names frames as its own tools do, so that users can compare the figures. */
 enum pd_naming {
     PD_NAME_SYMBOLS,         /* as perf does: one frame for each address */
     PD_NAME_WITH_PARAMETERS, /* as opreport does: the same, with the parameters of C++ functions */
@@ -21,14 +22,14 @@ struct pd_frame_range {
 struct pd_frame_lists {
     PD_ARRAY(struct pd_frame_range) ranges;
     pd_ids frames;
-    char *unreadable_dwarf; /* the path of a binary whose lines were lost to that, or NULL */
+    char *unreadable_dwarf; /* the path of a binary whose DWARF could not be read, or NULL */
 };
 
 /* Fills `named`, by address id. Returns a sentence about what stayed unresolved, which the caller frees, or NULL. */
 char *pd_symbolise(const struct pd_addresses *addresses, const struct pd_symbol_search *search, enum pd_naming style,
                    struct pd_profile *profile, struct pd_frame_lists *named);
 
-/* The stack in which `caller` calls the frames of one place. */
+/* Pushes the frames of one place onto the stack `caller`, and returns the new stack. */
 static inline pd_id pd_frame_lists_push(const struct pd_frame_lists *lists, pd_id place, struct pd_stacks *stacks,
                                         pd_id caller) {
     struct pd_frame_range range = lists->ranges.items[place];
@@ -38,7 +39,7 @@ static inline pd_id pd_frame_lists_push(const struct pd_frame_lists *lists, pd_i
     return caller;
 }
 
-/* Starts loading what pd_frame_lists_push will need a little later. */
+/* Prefetches the memory that pd_frame_lists_push will need a little later. */
 static inline void pd_frame_lists_prefetch(const struct pd_frame_lists *lists, pd_id place,
                                            const struct pd_stacks *stacks, pd_id caller) {
     pd_stacks_prefetch(stacks, caller, lists->frames.items[lists->ranges.items[place].first]);
