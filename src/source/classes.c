@@ -24,7 +24,7 @@ void pd_name_class_files(const pd_named_files *named, struct pd_table *names) {
     }
 }
 
-/* Its name without the ending; empty if it is in no language of the JVM. */
+/* The file's name without its extension; empty unless it is in a JVM language. */
 static struct pd_text stem_of(const struct pd_source_file *file) {
     struct pd_text name = pd_text_basename(pd_text_of(file->path));
     for (size_t i = 0; i < PD_COUNT_OF(PATTERNS); i++) {
@@ -80,7 +80,7 @@ static bool is_package_of(struct pd_text package, struct class class) {
     return is_same;
 }
 
-/* A class that is not nested starts its line. */
+/* Only a line without indentation can declare a top-level class. */
 static bool declares(struct pd_text line, struct class class) {
     static const char *const KINDS[] = {"class ", "interface ", "enum ", "record ", "object ", "trait "};
     if (!line.size || pd_is_space(line.data[0]) || line.data[0] == '/') {
@@ -107,7 +107,7 @@ static bool holds(const struct pd_source_file *file, struct class class) {
     return file->is_text && is_in_package && is_declared;
 }
 
-/* A wrong file is worse than none, so two that hold the class give none. */
+/* Returns PD_NONE if two files declare the class, since a wrong file is worse than none. */
 static pd_id find_holder(const struct pd_source_tree *tree, struct class class) {
     pd_id holder = PD_NONE;
     for (pd_id id = 0; id < tree->files.count; id++) {
@@ -122,7 +122,7 @@ static pd_id find_holder(const struct pd_source_tree *tree, struct class class) 
     return holder;
 }
 
-/* The first two parts of its package, as `com/shop/`. */
+/* A class's project is the first two parts of its package, such as `com/shop/`. */
 static struct pd_key project_of(struct class class) {
     struct pd_text rest = class.directory;
     pd_text_split(rest, "/", NULL, &rest);

@@ -32,7 +32,7 @@ static bool starts_with_any(struct pd_text text, const char *const *prefixes) {
     return false;
 }
 
-/* Nothing for a line inside a string. */
+/* The line without its indentation. Empty for a line inside a string. */
 static struct pd_text bare(const struct pd_source_file *file, uint32_t line) {
     return pd_bits_has(&file->in_strings, line) ? pd_text_of("") : pd_text_trim_start(pd_line_text(file, line));
 }
@@ -65,7 +65,7 @@ static bool closes_block(struct pd_text text) {
     return STARTS_WITH_ANY(text, "}", ")", "]") || pd_text_is(text, "end");
 }
 
-/* It goes on with what an earlier line of the same indentation began. */
+/* Whether the line continues a statement that began on an earlier line with the same indentation. */
 static bool continues(struct pd_text text) {
     return closes_block(text) ||
            STARTS_WITH_ANY(text, "{", ":", "where", "else", "elif", "except", "finally", "rescue");
@@ -117,7 +117,7 @@ static struct pd_line_span block_at(const struct pd_source_file *file, uint32_t 
 struct pd_line_span pd_definition_around(const struct pd_source_file *file, uint32_t line, uint32_t start,
                                          struct pd_text word) {
     if (pd_has_line(file, start) && line >= start) {
-        /* Python starts a function at its decorator, and a compiler may at its name or at its brace. */
+        /* Python reports a function's start at its decorator. A compiler may report its name or its opening brace. */
         uint32_t head = continues(bare(file, start)) ? statement_above(file, start, SIZE_MAX) : start;
         struct pd_line_span span = block_at(file, head ? head : start);
         if (line < span.end) {
@@ -165,7 +165,8 @@ static bool has_same_text(const struct pd_source_diff *diff, size_t side, struct
     return true;
 }
 
-/* A diff may pair a brace with another function's, so the text itself is compared, wherever any of its lines leads. */
+/* A diff may pair a brace with that of another function. So this compares the text itself, at each position that the
+ * counterpart of one of the span's lines suggests. */
 bool pd_span_is_edited(const struct pd_source_diff *diff, size_t side, struct pd_line_span span) {
     uint32_t tried = 0;
     for (uint32_t line = span.first; line < span.end; line++) {

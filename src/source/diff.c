@@ -45,7 +45,7 @@ static bool run_git(const struct pd_source_file *const files[2], pd_buffer *outp
     return status == 0 || status == 1;
 }
 
-/* `-12,3` or `+12`. Without lines, the number is that of the line before. */
+/* Parses a hunk's range, such as `-12,3` or `+12`. For an empty range, git gives the number of the line before it. */
 static struct pd_line_span parse_range(struct pd_text range) {
     struct pd_text count_text = pd_text_of("1");
     uint32_t first = 0;

@@ -1,4 +1,4 @@
-/* Which line of one file is which of another, by git's diff. */
+/* Pairs the lines of two versions of a file, using git diff. */
 #ifndef PD_SOURCE_DIFF_H
 #define PD_SOURCE_DIFF_H
 
@@ -9,8 +9,8 @@ struct pd_source_diff {
     const struct pd_source_file *files[2]; /* NULL on a side that lacks the file */
 
     /* By line, from 1: a line of the other side, or 0. */
-    uint32_t *partners[2];     /* the same text but for blanks, in place or in a block that moved */
-    uint32_t *counterparts[2]; /* that, or the line that it was rewritten from or into */
+    uint32_t *partners[2];     /* the same text apart from white space, in place or in a moved block */
+    uint32_t *counterparts[2]; /* the partner, or else the line's edited version */
 };
 
 /* NULL if git cannot be run. */
@@ -25,10 +25,10 @@ static inline uint32_t pd_counterpart_line(const struct pd_source_diff *diff, si
     return pd_has_line(diff->files[side], line) ? diff->counterparts[side][line] : 0;
 }
 
-/* Whether it was added, removed or indented anew. */
+/* Whether the line was added, removed, changed or re-indented. */
 bool pd_line_is_edited(const struct pd_source_diff *diff, size_t side, uint32_t line);
 
-/* The head's line at or after which a line stands in a listing of both sides. */
+/* Where a line belongs in a listing of both sides: the number of the head's line that it is at or comes after. */
 uint32_t pd_head_position(const struct pd_source_diff *diff, size_t side, uint32_t line);
 
 #endif

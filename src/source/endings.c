@@ -5,7 +5,7 @@
 struct ending {
     size_t components;
     struct pd_text unmatched; /* the start of the profile's path */
-    bool is_whole_file;       /* the file's path has no more than the ending */
+    bool is_whole_file;       /* the ending is the file's whole path */
 };
 
 static struct pd_text take_last_component(struct pd_text *path) {
@@ -27,7 +27,7 @@ static struct ending shared_ending(const char *named, const char *file) {
     return ending;
 }
 
-/* For a file of an installed package: how many components reach back to the package's own directory. Else 0. */
+/* For a file of an installed package: the number of path components from the package's directory on. Otherwise 0. */
 static size_t components_in_package(struct pd_text path) {
     static const struct {
         const char *directory;
@@ -54,14 +54,16 @@ bool pd_is_foreign_file(const struct pd_named_file *named) {
     return !named->has_own_code || pd_path_in_compiler_library(path) || components_in_package(path);
 }
 
-/* The C library's `malloc.c` is not the user's, nor is a crate's `src/lib.rs`. */
+/* A library's file must match by more than its name. Otherwise the C library's `malloc.c`, or a crate's `src/lib.rs`,
+ * would match a file of the user's. */
 static size_t least_components(const struct pd_named_file *named) {
     size_t in_package = components_in_package(pd_text_of(named->path));
     return pd_is_foreign_file(named) && in_package < 2 ? 2 : in_package;
 }
 
-/* A relative path starts at a root of the source, so all its directories count: `requests/encoder.py` is not
- * `app/encoder.py`. A dot marks those that start elsewhere, as `../src` and Go's `example.com/app` do. */
+/* A relative path starts at a source root, so all its directories must match: `requests/encoder.py` is not
+ * `app/encoder.py`. Paths with a dot in the unmatched part start elsewhere and are exempt, such as `../src` and Go's
+ * `example.com/app`. */
 static bool directories_conflict(const char *named, struct ending ending) {
     return named[0] != '/' && !ending.is_whole_file && ending.unmatched.size &&
            !pd_text_contains(ending.unmatched, ".") && !pd_text_contains(ending.unmatched, ":");
@@ -94,10 +96,10 @@ static pd_id best_file(const struct pd_source_tree *tree, const struct pd_named_
     return is_tie ? PD_NONE : best;
 }
 
-/* One path's hold on a file. */
+/* How strongly a path matches its file. */
 struct claim {
     struct ending ending;
-    size_t neighbours; /* paths that were found with the same start cut off */
+    size_t neighbours; /* how many matched paths have the same unmatched prefix */
 };
 
 static struct claim *find_claims(const struct pd_source_tree *tree, const pd_named_files *named) {
@@ -125,7 +127,7 @@ static int compare_claims(struct claim a, struct claim b) {
     return order ? order : PD_ORDER(a.neighbours, b.neighbours);
 }
 
-/* As `../src/a.h` and `/build/src/a.h` may. */
+/* Whether two paths may name the same file, as `../src/a.h` and `/build/src/a.h` may. */
 static bool may_be_one_file(const char *a, const char *b) {
     struct pd_text paths[] = {pd_text_of(a), pd_text_of(b)};
     while (pd_text_drop_prefix(&paths[0], "../") || pd_text_drop_prefix(&paths[1], "../")) {

@@ -1,5 +1,6 @@
-/* Which file of a tree a profile's path stands for. The profile may come from another machine, so the two are matched
- * by the longest ending that they share. A wrong file is worse than none, so a doubtful path gets none. */
+/* Matches a profile's paths to the files of a source tree. The profile may come from another machine, so a path matches
+ * the file with which it shares the most trailing components (its ending). A wrong file is worse than none, so an
+ * ambiguous path is left unmatched. */
 #ifndef PD_SOURCE_ENDINGS_H
 #define PD_SOURCE_ENDINGS_H
 
@@ -8,8 +9,8 @@
 /* A path of a profile. */
 struct pd_named_file {
     char *path;         /* as pd_url_path gives it */
-    bool has_own_code;  /* not only the platform's */
-    uint32_t last_line; /* that the profile mentions */
+    bool has_own_code;  /* some function in it is the user's own code */
+    uint32_t last_line; /* the highest line that the profile mentions */
     pd_id file;         /* the result: one of the tree's, or PD_NONE */
 };
 

@@ -45,7 +45,7 @@ static void find_long_strings(struct pd_source_file *file) {
         open =
             quote_open_after(pd_line_text(file, line), open, long_quote, pd_text_ends(pd_text_of(file->path), ".py"));
     }
-    /* A string that never ends was none. */
+    /* If a string never ends, the scan went wrong, so discard its result. */
     file->in_strings.count = open ? 0 : file->in_strings.count;
 }
 

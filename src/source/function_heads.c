@@ -197,6 +197,6 @@ struct pd_function_head pd_function_head_around(struct pd_text text, const char 
     if (!head.exists && pd_text_drop_suffix(&before, "(")) {
         head = head_of_parameters(text, pd_text_end(before));
     }
-    /* Methods may have these names too, but far more often `if (x) {` is no function. */
+    /* Methods may have these names too, but `if (x) {` is far more often a statement. */
     return IS_AMONG(head.name, STATEMENTS) ? (struct pd_function_head){0} : head;
 }

@@ -1,5 +1,5 @@
-/* Just enough of the syntax of JavaScript and TypeScript to recognise the head of a function, and to find its name.
- * Results point into `text`, as `at` must. */
+/* Just enough of the syntax of JavaScript and TypeScript to recognise the head of a function (the part before its
+ * body), and to find its name. `at` must point into `text`, and so do the results. */
 #ifndef PD_FUNCTION_HEADS_H
 #define PD_FUNCTION_HEADS_H
 
@@ -33,10 +33,10 @@ struct pd_text pd_word_at(struct pd_text text, const char *at);
 /* The last word of `name`, as in `get size` or `Shape.draw`; empty if it ends otherwise. */
 struct pd_text pd_last_word(struct pd_text name);
 
-/* The word with the `a.b.` before it. */
+/* Extends the word backwards over any `a.b.` before it. */
 struct pd_text pd_word_with_owners(struct pd_text text, struct pd_text word);
 
-/* Whether it is one of those that stand in or near a head. */
+/* Whether the word is a keyword that can appear in or near a function's head. */
 bool pd_is_keyword(struct pd_text word);
 
 #endif

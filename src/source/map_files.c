@@ -6,7 +6,7 @@
 
 struct regular_file {
     struct pd_key key;
-    bool is_empty; /* never opened: the kernel's files claim to be empty, and reading one may block */
+    bool is_empty; /* not opened: files in /proc have size 0, and reading one may block */
 };
 
 static bool find_regular_file(const char *path, struct regular_file *file) {

@@ -1,4 +1,4 @@
-/* The bundles and maps on disk. Each is read and parsed once, by however many paths and runs it is asked for. */
+/* The bundles and maps on disk. Each is read and parsed once, however many paths and runs refer to it. */
 #ifndef PD_MAP_FILES_H
 #define PD_MAP_FILES_H
 
@@ -12,7 +12,7 @@ struct pd_script_file {
 
 struct pd_map_file {
     char *path;  /* for an inline map, that of its bundle */
-    char *fault; /* why it is no source map, or NULL */
+    char *fault; /* why it is not a valid source map, or NULL */
     struct pd_source_map map;
 };
 

@@ -2,14 +2,15 @@
 
 enum {
     NEARBY_SEGMENTS = 16,
-    /* One function in so many may miss. A map's positions are exact, but compilers make functions of other things. */
+    /* One function in this many may fail to match. A map's positions are exact, but compilers also generate functions
+     * from other constructs. */
     FUNCTIONS_PER_MISS_WITH_SCRIPT = 10,
     FUNCTIONS_PER_MISS_WITHOUT_SCRIPT = 4,
 };
 
 enum evidence { SILENT, FITS, MISSES };
 
-/* The top level, and the engine's own such as `<static_initializer>`, have no head. */
+/* Top-level code has no function head, nor have the engine's synthetic functions such as `<static_initializer>`. */
 static bool has_head(struct pd_generated_function function) {
     return !pd_is_top_level(function) && !pd_text_starts(function.name, "<");
 }
@@ -59,7 +60,8 @@ static enum evidence weigh_without_script(struct pd_bundle bundle, struct pd_gen
     if (!function.name.size) {
         return SILENT;
     }
-    /* Either its name has a segment, or a keyword or a longer name takes up the room before it. */
+    /* The function fits if its name has a segment, or if the previous segment leaves room for a keyword or a long
+     * name. */
     size_t next = pd_segment_index(map, function.position);
     struct pd_position previous = next ? map->segments.items[next - 1].generated : (struct pd_position){0};
     bool has_room = previous.line != function.position.line || !next ||

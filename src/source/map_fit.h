@@ -1,4 +1,4 @@
-/* Telling whether a bundle and a map are of the build that was profiled. */
+/* Checks whether a bundle and a source map belong to the build that was profiled. */
 #ifndef PD_MAP_FIT_H
 #define PD_MAP_FIT_H
 
@@ -6,7 +6,8 @@
 
 typedef PD_ARRAY(struct pd_generated_function) pd_generated_functions;
 
-/* Each gives a function that shows the file to be of another build, or NULL if the file fits. */
+/* Each returns a profiled function that does not match the file, as evidence of another build; or NULL if the file
+ * fits. */
 const struct pd_generated_function *pd_script_misfit(struct pd_script *script, const pd_generated_functions *functions);
 const struct pd_generated_function *pd_map_misfit(struct pd_bundle bundle, const pd_generated_functions *functions);
 

@@ -64,7 +64,8 @@ static struct pd_map_file *linked_map(struct pd_map_files *files, const struct p
     return map;
 }
 
-/* Supposes that the script is, or was, at `relative` below `root`. With a NULL root, that is a path of its own. */
+/* Looks for the map of a script that is, or was, at `relative` below `root`. If `root` is NULL, `relative` is the whole
+ * path. */
 static void look_at(struct finding *finding, const char *root, const char *relative) {
     struct pd_map_files *files = &finding->search->files;
     char *path = path_below(root, relative);
@@ -81,7 +82,7 @@ static void look_at(struct finding *finding, const char *root, const char *relat
     free(path);
 }
 
-/* Every package has an index.js, so the ending of a package's file must say which package. */
+/* Every package has an index.js, so for a file in node_modules the ending must include the package's name. */
 static bool is_telling(struct pd_text path, struct pd_text ending) {
     return !pd_text_contains(path, "node_modules/") || pd_text_contains(ending, "node_modules/");
 }

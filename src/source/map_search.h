@@ -1,4 +1,4 @@
-/* Where the map of a script may be. Nothing is ever fetched. */
+/* Finds the candidates for a script's source map on disk. Nothing is downloaded. */
 #ifndef PD_MAP_SEARCH_H
 #define PD_MAP_SEARCH_H
 
@@ -9,14 +9,14 @@
 struct pd_source_directories {
     const char *const *paths;
     size_t count;
-    size_t own_count; /* so many come first that are for this side alone */
+    size_t own_count; /* the first this many were given for this side only */
 };
 
 struct pd_map_candidate {
     struct pd_map_file *map;
-    struct pd_script_file *script; /* the bundle that lies with the map, or NULL */
-    struct pd_text link;           /* leads from the script to the map; empty if they share their directory */
-    bool may_be_original;          /* the script's path is more like a source's than like the bundle's */
+    struct pd_script_file *script; /* the bundle that was found with the map, or NULL */
+    struct pd_text link;           /* the script's URL of the map; empty if they are in the same directory */
+    bool may_be_original;          /* the script's path resembles one of the map's sources more than the bundle */
 };
 
 typedef PD_ARRAY(struct pd_map_candidate) pd_map_candidates;
@@ -24,12 +24,12 @@ typedef PD_ARRAY(struct pd_map_candidate) pd_map_candidates;
 /* A zeroed one is ready for use. */
 struct pd_map_search {
     struct pd_map_files files;
-    struct pd_table walked;              /* by directory: its index in the next */
+    struct pd_table walked;              /* by directory: its index in `maps_below` */
     PD_ARRAY(pd_string_list) maps_below; /* paths, in order */
 };
 
-/* The likeliest first: under the side's own directories, beside the profile, under the other directories, and at the
- * script's own path. `profile_directory` may be NULL. The caller releases the array. */
+/* Returns the candidates, the likeliest first: under this side's own directories, beside the profile, under the other
+ * directories, and at the script's own path. `profile_directory` may be NULL. The caller releases the array. */
 pd_map_candidates pd_find_maps(struct pd_map_search *search, struct pd_text url,
                                struct pd_source_directories directories, const char *profile_directory);
 

@@ -7,7 +7,7 @@
 
 struct pd_mapping {
     struct pd_map_search search;
-    struct pd_table searched; /* by side, profile's directory and URL: the index in the next */
+    struct pd_table searched; /* by side, profile's directory and URL: the index in `candidates` */
     PD_ARRAY(pd_map_candidates) candidates;
     struct pd_map_outcomes outcomes;
 };
@@ -41,13 +41,13 @@ static bool is_format(const struct run *run, const char *name) {
     return strcmp(run->profile->format, name) == 0;
 }
 
-/* A perf map has the place in the name: `JS:*parse /srv/app.js:1:480`. */
+/* In a perf map, the position is part of the name: `JS:*parse /srv/app.js:1:480`. */
 static bool may_hold_place(struct pd_text name) {
     return name.size && pd_is_digit(name.data[name.size - 1]) && pd_text_contains(name, "js:");
 }
 
 static void gather_scripts(struct run *run) {
-    /* Other formats get their columns from profdiff's conversions, which are mapped already. */
+    /* Other formats have columns only if profdiff converted them, and then they are already mapped. */
     bool has_columns = is_format(run, "cpuprofile") || is_format(run, "heapprofile") || is_format(run, "trace-event") ||
                        is_format(run, "firefox") || is_format(run, "speedscope");
     for (pd_function_id id = 0; id < run->profile->functions.count; id++) {
@@ -95,7 +95,7 @@ static char *try_candidate(struct run *run, struct pd_run_script *script, const 
     if (candidate->map->fault) {
         return pd_format("%s", candidate->map->fault);
     }
-    /* A map that was saved alone may well be older than what is now at the script's own path. */
+    /* A map without its bundle may be older than the file now at the script's path, so that file need not fit. */
     struct pd_script_file *file =
         candidate->script ? candidate->script : pd_find_script(&run->mapping->search, script->url);
     const struct pd_generated_function *misfit = file ? pd_script_misfit(&file->script, &script->functions) : NULL;
@@ -146,7 +146,7 @@ static void choose_map(struct run *run, struct pd_run_script *script) {
     }
 }
 
-/* A map that was found by a short ending may just be that of a namesake. */
+/* A map that was found by file name alone may belong to another script of the same name. */
 static bool is_chosen_by_any(const struct run *run, const struct pd_map_file *map) {
     PD_EACH (script, run->scripts) {
         if (script->chosen && script->chosen->map == map) {

@@ -1,4 +1,4 @@
-/* Rewriting JavaScript profiles in their original names, files and lines. For one thread at a time. */
+/* Applies source maps to JavaScript profiles, to restore the original names, files and lines. Not thread-safe. */
 #ifndef PD_MAPPING_H
 #define PD_MAPPING_H
 
@@ -6,7 +6,7 @@
 #include "model/profile.h"
 #include "source/map_search.h"
 
-/* What is shared by all runs of a study: the files, and what became of each script. */
+/* The state that all runs of a study share: the files that were read, and whether each script was mapped. */
 struct pd_mapping;
 
 __attribute__((returns_nonnull)) struct pd_mapping *pd_mapping_new(void);
@@ -19,18 +19,18 @@ struct pd_run_origin {
     struct pd_source_directories directories;
 };
 
-/* A new profile; or NULL if no map applies. */
+/* Returns a new, mapped profile; or NULL if no map applies. */
 struct pd_profile *pd_map_profile(struct pd_mapping *mapping, const struct pd_profile *profile,
                                   struct pd_run_origin origin);
 
-/* For a script that was mapped when the run was recorded. */
+/* Notes a script that was already mapped when the run was recorded. */
 void pd_mapping_add_recorded(struct pd_mapping *mapping, const char *url, struct pd_run_origin origin);
 
 /* Adds the URLs of the scripts that were mapped. */
 void pd_mapping_list_scripts(const struct pd_mapping *mapping, pd_string_list *urls);
 
-/* Whether a script was mapped in some runs but had a stale or broken map in others, so that its functions would not
- * pair. If so, it is from now on mapped in none, and the caller reads all runs again. */
+/* Returns true if a script was mapped in some runs but had a stale or broken map in others, so that its functions would
+ * not match across runs. Such a script is no longer mapped in any run, and the caller must read all runs again. */
 bool pd_mapping_retract(struct pd_mapping *mapping);
 
 /* Adds the warnings about all runs, one for each script. */

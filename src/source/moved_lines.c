@@ -2,7 +2,7 @@
 
 #define SEVERAL (PD_NONE - 1)
 
-/* A statement or two that moved, as out of a loop, are an edit. */
+/* Moving only a statement or two, for example out of a loop, counts as an edit and not as a moved block. */
 enum { LEAST_MOVED_LINES = 3, LEAST_TELLING_SIZE = 4, MOST_RIVALS = 50 };
 
 static struct pd_text bare_text(const struct pd_source_diff *diff, size_t side, uint32_t line) {
@@ -50,8 +50,8 @@ static void pair_block_around(struct pd_source_diff *diff, uint32_t base, uint32
     }
 }
 
-/* A diff pairs any brace with any other. One that does not follow its own statement is freed for a block that moved.
- * Returns the former partners, by the base's line. */
+/* A diff may pair any brace with any other. This unpairs such short lines unless the lines before them are paired too,
+ * so that they can join a moved block. Returns the former partners, by the base's line. */
 static uint32_t *free_stray_lines(struct pd_source_diff *diff) {
     uint32_t *former = PD_NEW(uint32_t, (size_t)pd_line_count(diff->files[0]) + 1);
     for (uint32_t base = 2; pd_has_line(diff->files[0], base); base++) {

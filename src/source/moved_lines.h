@@ -1,11 +1,11 @@
-/* A diff gives lines that moved or were rewritten as removed and added. These are paired here, so that their costs can
- * be compared. Private to source/diff.c. */
+/* A diff shows moved or edited lines as removed and added. This pairs them again, so that their costs can be compared.
+ * Private to source/diff.c. */
 #ifndef PD_MOVED_LINES_H
 #define PD_MOVED_LINES_H
 
 #include "source/diff.h"
 
-/* The lines that the base loses at one place, and those that the head gains there. */
+/* The lines removed from the base at one place, and those added to the head there. */
 struct pd_hunk {
     struct pd_line_span sides[2];
 };

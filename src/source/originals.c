@@ -45,8 +45,8 @@ static bool fills_gap(const struct pd_source_map *map, const struct pd_segment *
     return name + 1 == end || !keywords || segment_before(map, position, keywords);
 }
 
-/* The word before a function may also be an operand, as in `a=b?c:function(`. Only the original text can tell. Without
- * it, a word right after another name is in doubt. */
+/* Whether the word before a function is its name. It may instead be an operand, like `c` in `a=b?c:function(`. Only the
+ * original text can tell. Without that text, a word that directly follows another name is rejected. */
 static bool may_name_function(struct pd_source_map *map, const struct pd_segment *segment, struct pd_text name,
                               struct pd_text gap) {
     struct pd_text content;
@@ -150,7 +150,7 @@ static struct pd_text name_at_position(struct pd_bundle bundle, struct pd_genera
         struct pd_text after = at ? pd_text_between(at, pd_text_end(bundle.script->text)) : (struct pd_text){0};
         is_certain = pd_text_starts(after, "(") || pd_text_starts(after, "function");
     } else {
-        /* An arrow that has a name is assigned, so the segment of a variable or key comes shortly before it. */
+        /* An arrow function gets its name by assignment, so the segment of a variable or key comes just before it. */
         const struct pd_segment *previous = segment && segment > bundle.map->segments.items ? segment - 1 : NULL;
         size_t distance = previous && previous->generated.line == function.position.line
                               ? function.position.column - previous->generated.column
@@ -168,7 +168,7 @@ static struct pd_text name_at_position(struct pd_bundle bundle, struct pd_genera
     return name_of(bundle.map, is_certain ? segment : NULL);
 }
 
-/* As V8 names `Shape.prototype.draw = function`: `Shape.draw`. */
+/* Follows V8, which names `Shape.prototype.draw = function` as `Shape.draw`. */
 static void add_owners(pd_buffer *into, struct pd_text owners) {
     for (struct pd_text owner; pd_text_split(owners, ".", &owner, &owners);) {
         if (!pd_text_is(owner, "prototype") && !pd_text_is(owner, "this")) {

@@ -4,7 +4,7 @@
 
 struct pd_script_outcome {
     struct pd_text url;
-    struct pd_key stem;       /* of the file's name, the same for two builds in two directories */
+    struct pd_key stem;       /* of the file's name only, so two builds in different directories share it */
     const char *mapped_by[2]; /* by side: the path of a map that was used, or of a run that was saved mapped; or NULL */
     const struct pd_map_file *map; /* one of those maps, or NULL */
     bool is_recorded;              /* some run was saved mapped, which cannot be undone */
@@ -87,8 +87,8 @@ static bool has_source_like(const struct pd_map_file *map, const struct pd_scrip
     return false;
 }
 
-/* The other side's build of a script that is mapped on `side`, if that build is not mapped; else NULL. A script that
- * may be one of the originals does not count. */
+/* For a script that is mapped on `side`, returns the other side's build of it if that is not mapped; otherwise NULL. A
+ * script that may be one of the map's original sources does not count. */
 static const struct pd_script_outcome *unmapped_twin(const struct pd_map_outcomes *outcomes,
                                                      const struct pd_script_outcome *script, size_t side) {
     const struct pd_script_outcome *twin = NULL;

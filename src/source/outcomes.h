@@ -1,4 +1,4 @@
-/* What became of each script over all runs, and the warnings that follow from it. */
+/* Tracks whether each script was mapped in each run, and gives the warnings about that. */
 #ifndef PD_OUTCOMES_H
 #define PD_OUTCOMES_H
 
@@ -12,7 +12,7 @@ struct pd_map_outcomes {
     PD_ARRAY(struct pd_script_outcome) scripts;
 };
 
-/* Each is for one run. Maps and paths must outlive the outcomes. */
+/* Each of these notes what happened to a script in one run. Maps and paths must outlive the outcomes. */
 void pd_note_mapped(struct pd_map_outcomes *outcomes, struct pd_text url, size_t side, const struct pd_map_file *map);
 void pd_note_refused(struct pd_map_outcomes *outcomes, struct pd_text url, size_t side, const struct pd_map_file *map,
                      const char *reason);

@@ -43,7 +43,7 @@ static pd_function_id map_function(const struct pd_profile *profile, struct pd_p
     return pd_profile_function_of_ids(mapped, original);
 }
 
-/* A running line has no column, so it stays only where its whole line has one origin. */
+/* A sample's line has no column. So it can be mapped only if the whole generated line comes from one original line. */
 static void map_running_line(struct pd_profile *mapped, struct pd_run_script *script, struct pd_frame *frame) {
     const struct pd_segment *segment = frame->line ? pd_segment_of_line(script->bundle.map, frame->line - 1) : NULL;
     pd_string_id file = segment ? original_file(mapped, script, segment->source) : 0;

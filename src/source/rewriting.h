@@ -1,4 +1,4 @@
-/* Copying a profile with the functions of its scripts in their original names, files and lines. */
+/* Copies a profile, giving the functions of mapped scripts their original names, files and lines. */
 #ifndef PD_REWRITING_H
 #define PD_REWRITING_H
 
@@ -15,7 +15,7 @@ struct pd_run_script {
     pd_ids ids;                            /* of the same functions */
     const struct pd_map_candidate *chosen; /* or NULL */
     struct pd_bundle bundle;
-    struct pd_map_candidate refused; /* the first that is broken or does not fit, and why */
+    struct pd_map_candidate refused; /* the first candidate that is broken or does not fit; see `reason` */
     char *reason;
     pd_ids files; /* by source of the map: its path in the new profile, or 0 until it is needed */
 };

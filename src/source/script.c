@@ -2,7 +2,7 @@
 
 enum { BYTES_BETWEEN_MARKS = 128 };
 
-/* A character's first byte stands for all of it. */
+/* Counts all of a character's UTF-16 units at its first UTF-8 byte. */
 static uint32_t utf16_units(char byte) {
     unsigned value = (unsigned char)byte;
     return value >= 0xf0 ? 2 : (value & 0xc0) != 0x80;
@@ -29,7 +29,7 @@ static size_t line_end_size(struct pd_text rest) {
     }
 }
 
-/* Passes one character or line end. */
+/* Moves past one character or line end. */
 static void advance(struct pd_text text, struct pd_script_mark *mark) {
     size_t line_end = line_end_size(pd_text_after(text, mark->offset));
     if (line_end) {

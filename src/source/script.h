@@ -23,7 +23,7 @@ struct pd_script_mark {
 /* Set `text`, which is borrowed, and zero the rest. */
 struct pd_script {
     struct pd_text text;
-    PD_ARRAY(struct pd_script_mark) marks; /* made at the first look-up, as one line may hold megabytes */
+    PD_ARRAY(struct pd_script_mark) marks; /* an index, built at the first look-up, since one line may hold megabytes */
 };
 
 /* The byte at that position, or NULL if the text has no such position. It may be the end of the text. */

@@ -21,7 +21,7 @@ struct decoding {
     int64_t fields[FIELD_COUNT];
 };
 
-/* -1 if it is none. */
+/* -1 if `c` is not a base64 digit. */
 static int base64_digit(char c) {
     if (c >= 'A' && c <= 'Z') {
         return c - 'A';
@@ -35,8 +35,9 @@ static int base64_digit(char c) {
     return c == '+' ? 62 : c == '/' ? 63 : -1;
 }
 
-/* Five bits a digit, the lowest first; a sixth says that more follow. The lowest bit of all is the sign.
- * This and the next give NULL, or what they expected. */
+/* Reads a base64 VLQ. Each digit has five bits of the number, the lowest first, and a sixth bit that says whether more
+ * digits follow. The number's lowest bit is the sign. This and take_segment return NULL on success, or else a
+ * description of what they expected. */
 static const char *take_number(struct pd_text *rest, int64_t *number) {
     uint64_t bits = 0;
     for (uint64_t shift = 0;; shift += 5) {
@@ -188,7 +189,7 @@ static int information(const struct pd_segment *segment) {
     return segment->source == PD_NONE ? 0 : segment->name ? 2 : 1;
 }
 
-/* Leaves one segment for each position: the one that says most. */
+/* Leaves one segment for each position: the one with the most information. */
 static void order_segments(struct pd_source_map *map) {
     struct pd_segment *segments = map->segments.items;
     for (size_t i = 1; i < map->segments.count; i++) {

@@ -6,7 +6,7 @@
 #include "base/string_set.h"
 #include "source/script.h"
 
-/* It covers the generated code from its position to the next segment or the end of the line. */
+/* A segment covers the generated code from its position to the next segment or the end of the line. */
 struct pd_segment {
     struct pd_position generated;
     pd_id source; /* PD_NONE for code that has no original */
@@ -15,7 +15,7 @@ struct pd_segment {
 };
 
 struct pd_map_source {
-    struct pd_text url;       /* after `sourceRoot`, and still relative to the map; empty if unknown */
+    struct pd_text url;       /* with `sourceRoot` in front, and relative to the map; empty if unknown */
     struct pd_script content; /* empty without `sourcesContent` */
 };
 
@@ -25,8 +25,8 @@ struct pd_source_map {
     struct pd_strings strings;
 };
 
-/* `map` starts zeroed, must be released even after a failure, and keeps no pointer into `text`. That needs the padding
- * of pd_json_parse. An error names the place in the map, but quotes none of it. */
+/* `map` starts zeroed, must be released even after a failure, and keeps no pointer into `text`. `text` needs the
+ * padding that pd_json_parse requires. An error names the place in the map, but quotes none of it. */
 PD_MUST_CHECK bool pd_source_map_parse(struct pd_source_map *map, struct pd_text text, struct pd_error *error);
 
 /* The same for a map inside a `data:` URL. */
@@ -41,8 +41,8 @@ size_t pd_segment_index(const struct pd_source_map *map, struct pd_position posi
 const struct pd_segment *pd_segment_at(const struct pd_source_map *map, struct pd_position position);
 const struct pd_segment *pd_segment_covering(const struct pd_source_map *map, struct pd_position position);
 
-/* Where the segment leads in its source's content, which is put in `content`. NULL if that is unknown, or for a NULL
- * segment. */
+/* Returns the segment's original position as a pointer into its source's text, and sets `content` to that text. NULL if
+ * the text is unknown or `segment` is NULL. */
 const char *pd_segment_original(struct pd_source_map *map, const struct pd_segment *segment, struct pd_text *content);
 
 /* A segment of the generated line, if all of that line comes from one original line; else NULL. */

@@ -18,7 +18,7 @@ struct pd_sources {
     struct pd_side_sources sides[2];
     struct pd_table diff_index;
     PD_ARRAY(struct pd_source_diff *) diffs;
-    char *diff_fault; /* why one could not be made, or NULL */
+    char *diff_fault; /* why a diff could not be made, or NULL */
 };
 
 /* `sources` starts zeroed. Release it even after a failure. */
@@ -36,7 +36,7 @@ struct pd_source_file *pd_source_of(const struct pd_sources *sources, size_t sid
 struct pd_source_file *pd_file_of_same_path(const struct pd_sources *sources, size_t side,
                                             const struct pd_source_file *file);
 
-/* Made once for each pair, of which one may be NULL. The result is NULL if git cannot be run. */
+/* The diff of two files, either of which may be NULL. It is cached. Returns NULL if git cannot be run. */
 const struct pd_source_diff *pd_diff_of(struct pd_sources *sources, const struct pd_source_file *const files[2]);
 
 #endif

@@ -8,7 +8,7 @@
 #include "base/number.h"
 #include "base/process.h"
 
-/* The current directory may be a home, or the root. */
+/* Limits the listing, since the current directory may be a home directory or the root. */
 enum { MOST_ENTRIES = 1000000 };
 
 static bool is_among(const struct pd_table *names, struct pd_text path) {
@@ -28,7 +28,8 @@ static void add_file(struct pd_source_tree *tree, struct pd_source_file file) {
     PD_PUSH(tree->files, file);
 }
 
-/* `root` is a real path with a final slash. Empty files are left out: the kernel's claim to be, and may block. */
+/* `root` is a real path with a final slash. Empty files are left out, because files in /proc have size 0 and reading
+ * one may block. */
 static void add_disk_file(struct pd_source_tree *tree, size_t directory, const char *root, const char *path) {
     char *real = realpath(path, NULL);
     struct pd_text below = pd_text_of(real);

@@ -1,17 +1,18 @@
 /* The source files of one side, from directories or from a commit.
  *
- * Files are found by listing what the user named, and a profile's paths only choose among them. So no path in a
- * profile can lead anywhere else. Hidden files and directories are not listed, nor are links that lead outside. */
+ * Files are found by listing the directories that the user named. A profile's paths only choose among those files, so
+ * they cannot make profdiff read anything else. Hidden files and directories are not listed, nor are links that lead
+ * outside. */
 #ifndef PD_SOURCE_TREE_H
 #define PD_SOURCE_TREE_H
 
 #include "source/file.h"
 #include "source/map_search.h"
 
-/* Where one side's source is. A zeroed one is nowhere. */
+/* Where one side's source is. If it is zeroed, the side has no source. */
 struct pd_source_place {
     struct pd_source_directories directories;
-    const char *commit; /* in place of those */
+    const char *commit; /* if set, it is used instead of the directories */
     bool is_below_here; /* of the commit, only the files below the current directory */
     time_t recorded;    /* when the side's first run was saved, or 0 */
 };
@@ -23,8 +24,8 @@ struct pd_source_tree {
     pd_ids earlier_of_name;       /* by file, or PD_NONE */
 };
 
-/* Lists the files whose names are among `names`, which holds hashes of names without a directory, or of a star and an
- * ending, as in `*.java`. */
+/* Lists the files whose names are among `names`, which holds the hashes of file names without a directory, and of
+ * patterns such as `*.java`. */
 PD_MUST_CHECK bool pd_source_tree_list(struct pd_source_tree *tree, const struct pd_table *names,
                                        struct pd_error *error);
 
@@ -33,7 +34,7 @@ PD_MUST_CHECK bool pd_source_tree_read(struct pd_source_tree *tree, struct pd_er
 
 void pd_source_tree_release(struct pd_source_tree *tree);
 
-/* Loops with `id` as each file that has the last component of `path`. */
+/* Loops over the files that have the same file name as `path`, with `id` as the index of each. */
 // NOLINTBEGIN(bugprone-macro-parentheses): a declared name cannot be put in parentheses.
 #define PD_EACH_NAMESAKE_FILE(id, tree, path)                                                                          \
     for (pd_id id = pd_table_find(&(tree)->last_of_name, pd_key_of_text(pd_text_basename(path))); id != PD_NONE;       \
