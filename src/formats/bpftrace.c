@@ -20,7 +20,7 @@ struct maps {
     pd_buffer label;
     pd_buffer process;
     pd_ids frames;
-    size_t last_stack_start; /* in `frames`: of the last stack that has any */
+    size_t last_stack_start; /* where the last non-empty stack starts in `frames` */
     size_t next_stack_start;
     bool has_empty_key;
 };
@@ -113,7 +113,7 @@ static bool is_kernel_entry(const struct pd_profile *profile, pd_id frame) {
     return found;
 }
 
-/* The kernel's frames go inside the program's, also for `@[ustack, kstack]`. */
+/* Kernel frames become callees of the program's frames, even if the keys are `@[ustack, kstack]`. */
 static pd_id find_stack(struct maps *maps) {
     struct pd_profile *profile = maps->reading->profile;
     size_t count = maps->frames.count;

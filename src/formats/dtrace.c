@@ -23,7 +23,7 @@ struct aggregation {
     struct pd_table frame_by_text;
     size_t count_width; /* of the line with the latest count */
 
-    pd_ids frames; /* the record so far */
+    pd_ids frames; /* of the record that is being read */
     pd_buffer label;
     pd_buffer process;
 };

@@ -3,11 +3,11 @@
  *     {"head": {"callFrame": {"functionName": "(root)"}, "selfSize": 0, "id": 1, "children": [...]},
  *      "samples": [{"size": 16416, "nodeId": 7, "ordinal": 2}, ...]}
  *
- * Sizes are scaled up from the samples already. Those in `samples` are rounded one by one, so only their number counts.
- */
+ * `selfSize` is already scaled up from the samples. The sizes in `samples` are rounded one by one, so this reader uses
+ * only the number of samples. */
 #include "read/v8_profile.h"
 
-/* The inspector has V8 keep this many of the innermost frames, and V8 may add `(deopt)`. Nothing marks the cut. */
+/* By default V8 keeps this many of the innermost frames, and may add `(deopt)`. Nothing marks a truncated stack. */
 enum { DEFAULT_DEPTH = 128 };
 static const double LEAST_CUT_SHARE = 0.02;
 
@@ -34,8 +34,9 @@ static bool refuse_node(const struct tree *tree, struct pd_json node, const char
                                       expected);
 }
 
-/* A script that was collected before the profile was written leaves its functions without a place, like built-ins. Only
- * the script's id tells that they are the program's. A column stands for that, since no built-in has one. */
+/* If a script was garbage-collected before the profile was written, its functions have no file or line and look like
+ * built-ins. Only the script id shows that they are the program's. They are marked with a column (`variant`) of 1,
+ * since no built-in has a column. */
 static pd_frame_id mark_if_of_lost_script(struct pd_profile *profile, struct pd_json node, pd_frame_id frame) {
     struct pd_function function = profile->functions.items[profile->frames.items[frame].function];
     if (function.file || function.line) {
@@ -98,7 +99,7 @@ static bool read_json(struct pd_reading *reading, const struct pd_json *document
     }
     struct pd_metric *metric = &reading->profile->metrics.items[bytes];
     metric->sample_count = (double)pd_json_length(pd_json_get(profile, "samples"));
-    /* Older profiles list no samples. Their smallest node is likely to hold one. */
+    /* Older profiles list no samples. Their smallest node probably holds exactly one sample. */
     metric->sample_cost = metric->sample_count == 0 && isfinite(tree.least_size) ? tree.least_size : 0;
     warn_of_cut_stacks(&tree, pd_metric_total(metric));
     PD_RELEASE(tree.open);

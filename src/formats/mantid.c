@@ -53,7 +53,7 @@ static bool probe(struct pd_text start) {
     return pd_text_contains(start, TIMER_START) || is_timing_file(start);
 }
 
-/* Times become Unix time, which the readings of mantid-profiler have too. 0 if the header gives no number. */
+/* Returns the start in Unix time, to match mantid-profiler's readings; or 0 if the header has no number. */
 static int64_t read_start(struct pd_profile *profile, struct pd_text header) {
     struct pd_text rest = pd_text_after(header, strlen(HEADER_START));
     int64_t start_ns;
@@ -109,7 +109,7 @@ static bool read_timing_file(struct pd_reading *reading) {
     for (struct pd_text line; done && pd_source_line(reading->source, &line);) {
         line = pd_text_trim_start(line);
         if (is_header(line)) {
-            /* Times count from the header, so those under another cannot be nested with them. */
+            /* Times are relative to their header, so each header starts a new run. */
             done = finish_run(reading, &spans);
             start_ns = read_start(reading->profile, line);
         } else if (!pd_text_starts(line, RECORD_START)) {
@@ -146,7 +146,7 @@ static bool read_timer(struct pd_profile *profile, struct pd_text text, timers_b
     struct timer *timer = &timers->items[vertex];
     struct timer_figures ended = printed;
     if (accumulates) {
-        /* Figures that fall, or another time for as many entrances, come from a new accumulator of that name. */
+        /* If a figure falls, or the time changes without new entrances, a new accumulator has reused the name. */
         struct timer_figures before = timer->accumulator;
         bool continues = printed.calls > before.calls
                              ? printed.time_ns >= before.time_ns
@@ -159,7 +159,7 @@ static bool read_timer(struct pd_profile *profile, struct pd_text text, timers_b
     return true;
 }
 
-/* Other lines are the log in which timers normally stand, so they get no warning. */
+/* Timers are normally printed among other log lines, so those get no warning. */
 static bool read_timer_log(struct pd_reading *reading) {
     struct pd_profile *profile = reading->profile;
     timers_by_vertex timers = {0};

@@ -16,7 +16,7 @@ typedef PD_ARRAY(struct pd_usage_reading) pd_usage_readings;
 
 enum pd_readings_kind { PD_NO_READINGS, PD_USAGE_READINGS, PD_DISK_READINGS };
 
-/* By its heading. Only a regular file is looked into. */
+/* Tells the kind of file from its heading. Only a regular file is opened. */
 enum pd_readings_kind pd_probe_readings(const char *path);
 
 PD_MUST_CHECK bool pd_read_usage(const char *path, pd_usage_readings *readings, pd_warnings *warnings,

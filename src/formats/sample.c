@@ -57,7 +57,8 @@ static void read_period(struct report *report, struct pd_text line) {
     }
 }
 
-/* `text` follows `Thread_`. A thread without a name goes by its queue, which is the same in every run. */
+/* `text` follows `Thread_`. A thread without a name is named after its dispatch queue, which is the same in every
+ * run. */
 static pd_id parse_thread(struct pd_profile *profile, struct pd_text text) {
     struct pd_text queue = {0};
     if (pd_text_split(text, " DispatchQueue_", &text, &queue) && !pd_text_split(queue, ": ", NULL, &queue)) {
@@ -157,7 +158,7 @@ static bool read_line(struct report *report, struct pd_text line) {
     } else if (report->section == IN_CALL_GRAPH) {
         return read_tree_line(report, line);
     } else if (report->section == ABOVE_REPORT && !pd_text_starts(line, "Sampl")) {
-        pd_reading_skip_stray(report->reading, line); /* the tool's own progress lines start with those letters */
+        pd_reading_skip_stray(report->reading, line); /* `sample`'s own progress lines start with "Sampl" */
     }
     close_levels(report, 0);
     return true;

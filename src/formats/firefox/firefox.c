@@ -1,6 +1,7 @@
 /* The Firefox Profiler's raw and processed formats, which samply writes too (docs-developer/CHANGELOG-formats.md in
  * firefox-devtools/profiler). Each of `threads` has `samples`, which name rows of `stackTable`, which name a frame and
- * a parent row. From processed version 60 those tables stand once, in `shared`. Raw files nest further `processes`. */
+ * a parent row. From processed version 60 those tables appear only once, in `shared`. Raw files nest further
+ * `processes`. */
 #include "base/number.h"
 #include "formats/firefox/frames.h"
 #include "read/stack_table.h"
@@ -22,11 +23,11 @@ struct process {
     struct pd_firefox_shared shared;
     struct pd_stack_table shared_stacks;
     double interval_ms;
-    double start_ms; /* after the outermost process's, from which its times count */
+    double start_ms; /* the origin of its times, relative to the outermost process's start */
     pd_buffer place; /* of the tables being read, for errors */
 };
 
-/* Firefox's developer tools saved it inside a recording of their own. */
+/* Firefox's developer tools used to wrap the profile in an object of their own. */
 static struct pd_json unwrapped(struct pd_json document) {
     return pd_json_is_set(pd_json_get(document, "threads")) ? document : pd_json_get(document, "profile");
 }
@@ -201,7 +202,7 @@ static bool read_process(struct pd_reading *reading, struct pd_json object, size
     return done;
 }
 
-/* A few addresses remain in any profile, but not as most of its functions. */
+/* Any profile has a few unresolved addresses, so warn only if they are most of its functions. */
 static void warn_of_addresses(struct pd_reading *reading) {
     size_t count = 0;
     PD_EACH (function, reading->profile->functions) {

@@ -1,5 +1,5 @@
 /* The tables of a Firefox Profiler file. A raw (Gecko) table is {"schema": {NAME: POSITION}, "data": [ROW, ...]}, whose
- * rows may stop short; a processed one is {NAME: COLUMN}. */
+ * rows may omit their last cells; a processed one is {NAME: COLUMN}. */
 #ifndef PD_FIREFOX_TABLES_H
 #define PD_FIREFOX_TABLES_H
 
@@ -11,7 +11,7 @@ typedef PD_ARRAY(struct pd_json) pd_json_column;
 /* Empty if there is no such column. The caller releases it. */
 pd_json_column pd_firefox_column(struct pd_json table, const char *name);
 
-/* Missing past the column's end. */
+/* Returns an unset value for a row past the column's end. */
 static inline struct pd_json pd_firefox_cell(const pd_json_column *column, size_t row) {
     return row < column->count ? column->items[row] : (struct pd_json){0};
 }

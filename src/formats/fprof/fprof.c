@@ -57,7 +57,7 @@ static bool is_word(const struct parser *parser, const char *word) {
     return parser->terms.kind == PD_TERM_WORD && pd_text_is(parser->terms.text, word);
 }
 
-/* Goes past the bracket that closes the one we are in. */
+/* Skips past the bracket that closes the current tuple or list. */
 static bool skip_to_close(struct parser *parser) {
     for (size_t depth = 1; depth; pd_terms_advance(&parser->terms)) {
         char kind = parser->terms.kind;
@@ -137,7 +137,7 @@ static void add_time_metric(struct pd_profile *profile) {
     pd_profile_metric(profile, pd_text_of("time"), PD_UNIT_NANOSECONDS, PD_KIND_TRACED);
 }
 
-/* ACC is charged to outermost activations only, on edges too, so it is both an edge's total and its entry. */
+/* ACC counts only the outermost call of a recursion, on edges too. So it is both an edge's `total` and its `entry`. */
 static void add_function(struct parser *parser, struct row row) {
     struct pd_profile *profile = parser->reading->profile;
     struct analysis *analysis = &parser->analysis;
@@ -166,7 +166,7 @@ static void add_function(struct parser *parser, struct row row) {
     }
 }
 
-/* A paragraph, from after its `{`. The callees repeat what their own paragraphs say. */
+/* Reads one function's term, from after its `{`. The callees are skipped, since their own terms repeat those edges. */
 static bool read_function(struct parser *parser) {
     struct row row;
     parser->callers.count = 0;
@@ -184,7 +184,7 @@ static bool read_function(struct parser *parser) {
     return !has_callers || (expect(parser, ',') && expect(parser, '[') && skip_to_close(parser) && expect(parser, '}'));
 }
 
-/* The first that is not a general way to start a process. */
+/* Finds the first initial call that is not a generic wrapper, such as erlang:apply or proc_lib. */
 static bool read_initial_calls(struct parser *parser, struct pd_text *first) {
     struct pd_profile *profile = parser->reading->profile;
     if (!accept(parser, PD_TERM_WORD) || !expect(parser, ',') || !expect(parser, '[')) {
@@ -213,7 +213,7 @@ static void drop_sum_of_processes(struct parser *parser) {
     }
 }
 
-/* From its id on. Ids differ between runs, so a process is named after the function that it was started for. */
+/* Reads a process's term, from its id on. Ids differ between runs, so a process is named after its initial call. */
 static bool read_process(struct parser *parser) {
     drop_sum_of_processes(parser);
     struct pd_profile *profile = parser->reading->profile;
@@ -258,7 +258,7 @@ static bool read_totals(struct parser *parser) {
     return parser->analysis.has_totals;
 }
 
-/* Ends on the full stop. */
+/* Reads one term, and leaves its full stop as the current token. */
 static bool read_term(struct parser *parser) {
     bool done;
     pd_terms_advance(&parser->terms);

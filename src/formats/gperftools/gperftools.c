@@ -1,4 +1,5 @@
-/* gperftools' CPU profiles (its docs/cpuprofile-fileformat.html), in the words of the machine that wrote them:
+/* gperftools' CPU profiles (its docs/cpuprofile-fileformat.html), in the word size and byte order of the machine that
+ * wrote them:
  *   0 3 0 PERIOD 0                 in microseconds; a third word of 1 marks Java
  *   COUNT DEPTH ADDRESS...         leaf first
  *   0 1 0                          then the memory map, as text

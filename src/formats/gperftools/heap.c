@@ -19,9 +19,9 @@ struct heap {
     double rate; /* the mean number of bytes between samples, or 0 if every allocation is there */
     double totals[FIGURES];
     struct pd_addresses recorded;
-    bool has_go_frames;  /* then comments give the stacks, and no binary is needed */
-    bool has_statistics; /* which end Go's text, in place of a memory map */
-    bool has_record;     /* which is yet to be added, with the fields below */
+    bool has_go_frames;  /* Go's comments give the stacks, so no binary is needed */
+    bool has_statistics; /* Go's text ends with statistics instead of a memory map */
+    bool has_record;     /* the fields below hold a record that has not been added yet */
     double figures[FIGURES];
     bool has_addresses;
     pd_ids places; /* leaf first; with Go's comments, frames */
@@ -155,7 +155,7 @@ bool pd_gperftools_read_heap(struct pd_reading *reading) {
         if (line.data[0] == '#') {
             read_comment(&heap, line);
         } else if (pd_text_contains(line, "] @")) {
-            add_record(&heap); /* so that it does not take the comments of the unreadable one */
+            add_record(&heap); /* so that the previous record does not get this one's comments */
             pd_reading_skip_damaged(reading);
         } else {
             pd_reading_skip_stray(reading, line);

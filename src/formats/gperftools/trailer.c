@@ -83,7 +83,7 @@ void pd_gperftools_name_by_memory_map(struct pd_reading *reading, const struct p
     while (pd_source_line(reading->source, &line)) {
         read_map_line(reading, &reader, pd_text_trim_start(line));
     }
-    /* Without a map, the addresses can still be those of a program that is linked to a fixed place. */
+    /* Without a map, the addresses can still be those of a program that is not position-independent. */
     struct pd_module elsewhere = {.kind = reader.map.count ? PD_MODULE_NAMELESS : PD_MODULE_LINKED, .is_program = true};
     pd_id unmapped = pd_addresses_module(&reader.addresses, pd_text_of(""), pd_text_of(""), elsewhere);
     pd_id *ids = pd_ids_new(recorded->list.count);

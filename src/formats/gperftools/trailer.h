@@ -4,8 +4,8 @@
 
 #include "read/address_stacks.h"
 
-/* Both take the rest of the source. The profile's stacks hold ids of `recorded`, whose offsets are the addresses as
- * written, and hold frames afterwards. */
+/* Both read the rest of the source. Before the call, the profile's stacks hold ids in `recorded`, whose offsets are the
+ * raw addresses. Afterwards they hold frames. */
 void pd_gperftools_name_by_memory_map(struct pd_reading *reading, const struct pd_addresses *recorded);
 void pd_gperftools_name_by_java_methods(struct pd_reading *reading, const struct pd_addresses *recorded);
 

@@ -33,7 +33,7 @@ static struct pd_text without_page_break(struct pd_text line) {
     return pd_text_trim(line);
 }
 
-/* Headings may be translated, so an entry of the call graph is proof too. */
+/* Headings may be translated, so an entry of the call graph also identifies the format. */
 static bool probe(struct pd_text start) {
     struct pd_text line;
     while (pd_text_take_line(&start, &line)) {

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "model/metric.h"
 
-/* Whole numbers are calls. */
+/* Takes a number only if it has a decimal point. Whole numbers are call counts. */
 static bool take_decimal(struct pd_text *rest, double *value) {
     struct pd_text after = *rest;
     struct pd_text word = pd_text_take_word(&after);
@@ -50,7 +50,7 @@ static bool set_name(struct pd_text name, struct pd_gprof_row *row) {
     row->is_in_cycle = pd_text_split_last(name, " <cycle ", &stem, &number) && pd_text_drop_suffix(&number, ">") &&
                        pd_text_is_digits(number);
     row->name = pd_text_trim(row->is_in_cycle ? stem : name);
-    /* A number here is one that could not be read. */
+    /* If the name starts with a number, that is a figure which could not be parsed. */
     return row->name.size && !pd_looks_like_number(pd_text_take_word(&name));
 }
 

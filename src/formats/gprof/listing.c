@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "model/graph.h"
 
-enum { RULE_WIDTH = 1 << 30 }; /* a line of dashes parts entries more clearly than any number of blank lines */
+enum { RULE_WIDTH = 1 << 30 }; /* a line of dashes outweighs any number of blank lines as a separator */
 
 struct arc {
     struct pd_gprof_row row; /* without its name */
@@ -19,7 +19,8 @@ struct flat_row {
     double calls;
 };
 
-/* By label. gprof tells static functions of one name apart by their index alone, and that differs between runs. */
+/* By label: how many functions have had that name. gprof tells static functions of one name apart only by their index,
+ * which differs between runs. */
 struct namesakes {
     uint32_t in_graph;
     uint32_t in_flat;
@@ -35,9 +36,9 @@ struct pd_gprof_listing {
     double flat_percent;
     bool is_by_line; /* gprof -l, whose call graph has entries only for the first line of each function */
 
-    struct pd_table entries;  /* index to vertex + 1, or to 0 for what is no function */
+    struct pd_table entries;  /* from an index to its vertex + 1, or to 0 if the entry is not a function */
     uint32_t last_index;      /* of the latest entry */
-    size_t space;             /* since the latest row */
+    size_t space;             /* the width of the separator since the latest row */
     PD_ARRAY(struct arc) gap; /* the arcs since the latest entry */
     PD_ARRAY(struct arc) callees;
     struct pd_table callers; /* pairs of indices */
@@ -82,8 +83,9 @@ static pd_id add_function(struct pd_gprof_listing *listing, pd_id label, uint32_
     return vertex;
 }
 
-/* The arcs between two entries part at the widest space. Where several are as wide, an arc between them may belong to
- * either entry, and the edge's other listing decides. */
+/* Splits the arcs between two entries into the first one's callees and the second one's callers, at the widest
+ * separator. If several are equally wide, an arc between them may belong to either entry, and the edge's other listing
+ * decides. */
 static void divide_gap(struct pd_gprof_listing *listing, uint32_t next_index) {
     size_t count = listing->gap.count;
     size_t widest = 0;
@@ -205,7 +207,8 @@ static void add_edges(struct pd_gprof_listing *listing) {
     }
 }
 
-/* The graph's rows come first, since the flat profile leaves recursive calls out. */
+/* Adds only the functions that the call graph lacks. Its rows are preferred, since the flat profile leaves recursive
+ * calls out. */
 static void add_flat_rows(struct pd_gprof_listing *listing) {
     PD_EACH (row, listing->flat_rows) {
         struct namesakes *namesakes = &listing->namesakes.items[row->label];

@@ -8,11 +8,11 @@
 struct pd_allocation_site {
     uint64_t size;
     uint64_t live;
-    /* Copying every site at each new peak would take quadratic time. So a site saves its count when it first changes
-     * after one, and until then `live` stands for it. */
+    /* Copying every site's count at each new peak would take quadratic time. Instead, a site saves its count when it
+     * first changes after a peak. Until then, `live` is still its count at the peak. */
     uint64_t live_at_peak;
     uint64_t peaks_seen;
-    /* These three count what the profile has not been given yet. */
+    /* These three count the events that have not been added to the profile yet. */
     uint64_t allocations;
     uint64_t releases;
     uint64_t temporaries;
@@ -23,7 +23,7 @@ struct pd_allocation_site {
 /* Zeroed, it is empty. */
 struct pd_heap {
     PD_ARRAY(struct pd_allocation_site) sites;
-    pd_ids changed; /* the sites that have such counts */
+    pd_ids changed; /* the sites with events that are not in the profile yet */
     uint64_t bytes;
     uint64_t peak_bytes;
     uint64_t peaks;           /* how often the peak has risen */
@@ -59,7 +59,7 @@ static inline bool pd_heap_allocate(struct pd_heap *heap, pd_id id) {
     return true;
 }
 
-/* False if the site holds nothing. */
+/* False if the site has no live allocation. */
 static inline bool pd_heap_free(struct pd_heap *heap, pd_id id) {
     if (!heap->sites.items[id].live) {
         return false;
@@ -75,11 +75,11 @@ static inline bool pd_heap_free(struct pd_heap *heap, pd_id id) {
 
 void pd_heap_add_metrics(struct pd_reading *reading);
 
-/* Gives the profile what happened since the last call, between two readings of the clock. The sites share that time
- * by their numbers of events, in the order of their first. */
+/* Adds the events since the last call to the profile. They happened between `start_ms` and `end_ms`. That time is
+ * divided among the sites by their numbers of events, in the order of each site's first event. */
 void pd_heap_charge_changes(struct pd_heap *heap, struct pd_profile *profile, uint64_t start_ms, uint64_t end_ms);
 
-/* Once, at the end. */
+/* Adds what each site held at the peak. Call it once, at the end. */
 void pd_heap_charge_peak(const struct pd_heap *heap, struct pd_profile *profile);
 
 void pd_heap_release(struct pd_heap *heap);

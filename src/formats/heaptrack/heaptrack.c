@@ -24,7 +24,7 @@ enum { NEWEST_VERSION = 3, FIRST_WITH_SIZED_STRINGS = 3 };
 /* Later times do not fit in nanoseconds. */
 static const uint64_t LATEST_MS = INT64_MAX / 2000000;
 
-/* One run. Files that were joined hold several. */
+/* One run. Concatenated files hold several. */
 struct run {
     struct pd_reading *reading;
     struct pd_heaptrack_tables tables;
@@ -39,7 +39,7 @@ static bool is_line_of_two_numbers(struct pd_text line, const char *letter, uint
            pd_heaptrack_take_number(&line, second) && !line.size;
 }
 
-/* Arguments are written as they are, so a command goes on up to the `I` line that always follows it. */
+/* Arguments are not escaped and may contain newlines, so the command extends to the `I` line that always follows it. */
 static void read_command(struct run *run, struct pd_text first_line) {
     struct pd_source *source = run->reading->source;
     pd_buffer command = {0};
@@ -100,8 +100,8 @@ static bool read_event(struct run *run, char sign, struct pd_text fields) {
     return true;
 }
 
-/* Nearly all lines are `+ SITE` or `- SITE`. This takes those that are buffered and sound, and leaves the first other
- * line to read_line. */
+/* Nearly all lines are `+ SITE` or `- SITE`. This fast path reads them straight from the buffer, and leaves the first
+ * other or invalid line to read_line. */
 static void read_plain_events(struct run *run) {
     enum { LONGEST_EVENT = sizeof "+ 12345678\r\n" - 1, MOST_DIGITS = 8 };
     struct pd_source *source = run->reading->source;
@@ -140,7 +140,7 @@ static bool read_clock(struct run *run, struct pd_text fields) {
     return true;
 }
 
-/* One line more or less would shift all later numbers, and with them the names. */
+/* Checks the closing counts. A missing or extra line would shift all later numbers, and so give wrong names. */
 static bool read_comment(struct run *run, struct pd_text comment) {
     bool is_of_addresses = pd_text_drop_prefix(&comment, "ips:");
     uint64_t stated;
@@ -162,7 +162,7 @@ static bool read_line(struct run *run, struct pd_text line) {
     if (pd_text_is(letter, "#") && !pd_holds_control_bytes(line)) {
         return read_comment(run, fields);
     }
-    /* A last line without its end may lack digits too. */
+    /* A last line without a newline may have lost digits too. */
     bool is_record = letter.size == 1 && !run->has_ended && !reading->source->line_is_open;
     switch (is_record && !pd_holds_control_bytes(line) ? letter.data[0] : 0) {
     case '+':

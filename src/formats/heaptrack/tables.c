@@ -5,7 +5,7 @@
 /* The program is the first module that is listed. */
 enum { PROGRAM_STRING = 1 };
 
-/* Frames with equal text share their stacks, but each address still costs a step for each of its frames. */
+/* Bounds the work: each `t` line takes one step for each frame of its address. */
 enum { MOST_INLINED_FRAMES = 1000 };
 
 void pd_heaptrack_tables_init(struct pd_heaptrack_tables *tables, struct pd_reading *reading, bool has_sized_strings) {
@@ -50,7 +50,8 @@ static bool take_string(struct pd_heaptrack_tables *tables, struct pd_text *fiel
     return pd_heaptrack_take_entry(tables->reading, fields, tables->strings.count, "string", string);
 }
 
-/* `[FUNCTION [FILE LINE]]`. Nameless addresses move with each run, so those of one module are one function. */
+/* `[FUNCTION [FILE LINE]]`. Unnamed addresses differ in each run, so those of one module are merged into one
+ * function. */
 static bool take_frame(struct pd_heaptrack_tables *tables, struct pd_text *fields, pd_id module, bool *has_name) {
     struct pd_profile *profile = tables->reading->profile;
     pd_id name = 0;

@@ -27,7 +27,8 @@ bool pd_heaptrack_add_string(struct pd_heaptrack_tables *tables, struct pd_text 
 bool pd_heaptrack_add_address(struct pd_heaptrack_tables *tables, struct pd_text fields);
 bool pd_heaptrack_add_stack(struct pd_heaptrack_tables *tables, struct pd_text fields);
 
-/* Takes the number of an entry off the fields, from a table that has `count` so far. `what` is for the message. */
+/* Takes a reference to an entry off the fields, and checks it against the table's `count` so far. `what` names the
+ * table in the error. */
 bool pd_heaptrack_take_entry(struct pd_reading *reading, struct pd_text *fields, size_t count, const char *what,
                              pd_id *entry);
 

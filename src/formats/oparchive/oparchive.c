@@ -17,7 +17,7 @@ static int compare_paths(const void *a, const void *b, void *unused) {
     return strcmp(((const struct pd_member *)a)->path, ((const struct pd_member *)b)->path);
 }
 
-/* `current` if there is one, else the only one. */
+/* Chooses the session named `current` if there is one, or else the only session. */
 static bool choose_session(struct pd_reading *reading, const pd_members *members, struct pd_text *session) {
     struct pd_text rival = {0};
     *session = rival;
@@ -74,7 +74,7 @@ static bool read_members(struct pd_reading *reading, pd_members *members) {
     struct pd_symbol_search search = pd_reading_symbol_search(reading);
     struct pd_text root;
     char *archive_root = NULL;
-    /* Under the real root directory lie a live session and today's binaries. */
+    /* A session under the real root directory is not an archive: the binaries there may have changed since. */
     if (pd_text_split_last(session, ARCHIVED_SAMPLES, &root, NULL) && (is_tar || root.size > 1)) {
         search.archive_root = archive_root = pd_text_copy(root);
         search.members = is_tar ? members : NULL;
@@ -127,7 +127,7 @@ static char *find_samples(const char *directory) {
         }
         free(folder);
     }
-    /* Sessions under other names are a directory of runs. */
+    /* A directory of sessions with other names is read as a directory of runs. */
     return is_session(directory, "") || is_session(directory, "/current") ? pd_format("%s", directory) : NULL;
 }
 

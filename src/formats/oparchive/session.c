@@ -93,7 +93,8 @@ static bool read_sample_file(struct session *session, const struct pd_member *me
     return true;
 }
 
-/* An arc ends where the callee was running or where it made the next call. Only the other arcs tell which. */
+/* An arc's target is either the sampled address or a return address. It is taken as a return address if it is also the
+ * source of some arc. */
 static void add_places(struct session *session) {
     PD_EACH (tally, session->tallies) {
         struct pd_address as_caller = {tally->place.offset, tally->place.module, true};
@@ -105,8 +106,9 @@ static void add_places(struct session *session) {
     }
 }
 
-/* oparchive copies what is at each path when it runs, which may be a later build. The recorded time shows that, unless
- * a copy of the archive lost all times; one binary with the right time proves that it did not. */
+/* oparchive copies whatever is at each path when it runs, which may be a later build. The recorded modification time
+ * reveals that, unless the archive was copied without its times. One binary with the right time proves that the times
+ * were kept. */
 static void check_times(const struct session *session, struct pd_symbol_search *search) {
     const char *mismatch = NULL;
     PD_EACH (module, session->addresses.modules) {

@@ -35,7 +35,7 @@ void pd_opreport_add_arc(struct pd_opreport_listing *listing, struct pd_profile 
     listing->arcs.items[arc].samples[side] += samples;
 }
 
-/* A function below the threshold lacks its self cost and its callees, so their sum is not its total. */
+/* A function below the threshold has no self cost or callees listed, so its total is unknown. */
 static void forget_totals_of_unlisted(const struct pd_opreport_listing *listing, struct pd_profile *profile) {
     for (pd_id vertex = 0; vertex < profile->vertices.count; vertex++) {
         pd_id function = profile->vertices.items[vertex].function;

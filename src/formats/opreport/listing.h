@@ -20,7 +20,8 @@ struct pd_opreport_listing {
     PD_ARRAY(bool) is_listed; /* by function: it has a row of its own, and is not just the end of an arc */
 };
 
-/* A new metric that holds samples, each of which stands for `period` events (0 if unknown). PD_NONE with an error. */
+/* A new metric that holds samples, each of which stands for `period` events (0 if unknown). On failure, sets the error
+ * and returns PD_NONE. */
 pd_id pd_opreport_add_event(struct pd_reading *reading, struct pd_text name, double period);
 
 void pd_opreport_mark_listed(struct pd_opreport_listing *listing, pd_id function);

@@ -75,8 +75,8 @@ static bool take_place(struct pd_text *line, struct pd_function_text *function) 
     return false;
 }
 
-/* Padding shows where a short name ends, blanks and all. A name that fills its cell is followed by a single blank, and
- * is taken to be one word, apart from the notes in `anon (tgid:1 range:0x1-0x2)` and `libc.so (deleted)`. */
+/* A short name ends at its padding, so it may contain spaces. A name that fills its cell is followed by a single space,
+ * and is assumed to be one word, apart from the notes in `anon (tgid:1 range:0x1-0x2)` and `libc.so (deleted)`. */
 static struct pd_text take_image(struct pd_text *line) {
     struct pd_text image;
     if (!pd_text_split(pd_text_first(*line, IMAGE_WIDTH), "  ", &image, NULL)) {

@@ -2,8 +2,8 @@
  *
  *     [vma] (samples [cum. samples] % [cum. %] [diff %])... [linenr info] [image name] [app name] symbol name
  *
- * The group in brackets stands once per class: an event, a thread or a CPU. Without -l, the titles are `samples| %|`
- * and the rows name images. */
+ * The group in parentheses appears once per class: an event, a thread or a CPU. Without -l, the titles are
+ * `samples| %|` and the rows name images. */
 #ifndef PD_OPREPORT_ROWS_H
 #define PD_OPREPORT_ROWS_H
 

@@ -5,7 +5,7 @@
  *     samples  %        symbol name
  *     929      34.1795  tokenize
  *
- * With --callgraph, lines of dashes part the functions, and each has its callers indented above it and its callees
+ * With --callgraph, lines of dashes separate the functions, and each has its callers indented above it and its callees
  * below. Other indented rows divide up the row above them. */
 #include "base/number.h"
 #include "formats/opreport/listing.h"
@@ -55,7 +55,8 @@ static void release_report(struct parser *parser) {
     free(parser->counts);
 }
 
-/* Percentages stay relative to all samples when `head` or a threshold drops rows. The largest row tells best. */
+/* Percentages are relative to all samples, even if `head` or a threshold dropped rows. So they reveal the total, most
+ * precisely in the largest row. */
 static void add_unlisted_samples(struct parser *parser, const struct sample_class *class) {
     struct pd_profile *profile = parser->reading->profile;
     struct pd_opreport_count row = class->largest;
@@ -116,7 +117,7 @@ static size_t column_after(struct pd_text text) {
     return column;
 }
 
-/* Counts of images are aligned at their end, and other rows at their start. */
+/* Counts are right-aligned in a list of images, and left-aligned in other rows. */
 static size_t margin_of(const struct parser *parser, struct pd_text line) {
     struct pd_text rest = line;
     struct pd_text cell = pd_text_take_word(&rest);

@@ -6,7 +6,7 @@
  *         <symbol idref> <callers> <symbol idref> <count>... </callers> <callees>... <count class>929</count>
  *       <symboltable> <symboldata id name file line/>... </symboltable>
  *
- * Names come last, so counts wait for them. Counts outside symbols are subtotals. */
+ * The symbol table comes last, so counts are kept until it has been read. Counts outside symbols are subtotals. */
 #include <expat.h>
 
 #include "base/bounds.h"

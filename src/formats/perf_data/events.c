@@ -10,7 +10,8 @@ static size_t count_fields(const struct pd_perf_event *event, uint64_t fields) {
     return count;
 }
 
-/* A sample has these fields at its start, and any other record at its end. Each takes one word. */
+/* Reads a 64-bit field such as the time or the id. A sample has such fields at its start, and any other record at its
+ * end. The two masks list the fields that lie between that start or end and the wanted field. */
 static uint64_t word_among(const struct pd_perf_event *event, const struct pd_perf_record *record,
                            uint64_t before_in_sample, uint64_t after_in_others) {
     size_t at = record->type == PERF_RECORD_SAMPLE ? 8 * count_fields(event, before_in_sample)
@@ -32,7 +33,7 @@ struct pd_perf_event *pd_perf_event_of(const struct pd_perf_recording *recording
         id = word_among(first, record, PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR,
                         PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU);
     }
-    /* The records that perf makes up have id 0. */
+    /* The records that perf synthesises have id 0. */
     pd_id index = id ? pd_table_find(&recording->events_by_id, pd_key_of_number(id, 0)) : 0;
     return index == PD_NONE ? NULL : first + index;
 }
@@ -48,7 +49,8 @@ uint64_t pd_perf_time_of(const struct pd_perf_recording *recording, const struct
 }
 
 char *pd_perf_event_spelling(const struct pd_perf_recording *recording, const struct pd_perf_event *event) {
-    /* For a file that lost its end, and with it the names. In the order of perf_hw_id and perf_sw_ids. */
+    /* Fallback names for a truncated file, whose event names were at its end. In the order of perf_hw_id and
+     * perf_sw_ids. */
     static const char *const HARDWARE[] = {"cycles",       "instructions", "cache-references",
                                            "cache-misses", "branches",     "branch-misses"};
     static const char *const SOFTWARE[] = {"cpu-clock",      "task-clock",   "page-faults", "context-switches",

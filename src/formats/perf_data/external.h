@@ -6,8 +6,8 @@
 
 struct pd_perf_script_plan {
     const char *input;
-    const char *reason; /* what the recording holds that calls for perf */
-    const char *root;   /* of the binaries, or NULL for the real one */
+    const char *reason; /* what the recording holds that only perf can read */
+    const char *root;   /* the directory for --symfs, or NULL */
     bool ran_on_this_kernel;
 };
 

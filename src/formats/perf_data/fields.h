@@ -1,4 +1,5 @@
-/* Taking little-endian fields off a record. Running past the end gives zeros and is checked once, afterwards. */
+/* Reads little-endian fields from a record. Reading past the end gives zeros and sets `is_short`, so one check
+ * afterwards is enough. */
 #ifndef PD_PERF_DATA_FIELDS_H
 #define PD_PERF_DATA_FIELDS_H
 

@@ -23,7 +23,7 @@ void pd_perf_machine_release(struct pd_perf_machine *machine) {
     pd_addresses_release(&machine->addresses);
 }
 
-/* Tasks are kept after they exit, because their last samples follow the record of that. */
+/* Tasks are kept after they exit, because their last samples can follow the exit record. */
 static struct pd_perf_task *task_of(struct pd_perf_machine *machine, uint32_t tid) {
     pd_id index = pd_table_intern(&machine->task_index, pd_key_of_number(tid, 0), machine->tasks.count);
     if (index == machine->tasks.count) {
@@ -60,8 +60,8 @@ static void rename_task(struct pd_perf_task *task, pd_id name) {
 static void read_name(struct pd_perf_machine *machine, struct pd_fields *fields) {
     pd_fields_u32(fields);
     struct pd_perf_task *task = task_of(machine, pd_fields_u32(fields));
-    /* After an exec the old mappings stay until new ones replace them: its samples still return into the old program.
-     */
+    /* After an exec, keep the old mappings until new ones replace them: samples taken during the exec still have return
+     * addresses in the old program. */
     rename_task(task, pd_profile_string(machine->recording->reading->profile, pd_fields_last_string(fields)));
 }
 
@@ -75,7 +75,7 @@ static void read_fork(struct pd_perf_machine *machine, struct pd_fields *fields,
         return;
     }
     pd_memory_map copy = {0};
-    /* For a process that was already running, perf makes up a fork and then lists the real mappings. */
+    /* For a process that was already running, perf synthesises a fork and then lists the real mappings. */
     if (!(misc & PERF_RECORD_MISC_FORK_EXEC)) {
         const pd_memory_map *inherited = pd_perf_machine_map(machine, parent_pid);
         PD_EACH (mapping, *inherited) {

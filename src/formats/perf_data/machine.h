@@ -1,5 +1,5 @@
-/* The recorded machine as the records change it: its threads, their names, and the code that each process has mapped.
- */
+/* The state of the recorded machine, updated record by record: its threads, their names, and the code that each process
+ * has mapped. */
 #ifndef PD_PERF_DATA_MACHINE_H
 #define PD_PERF_DATA_MACHINE_H
 
@@ -7,7 +7,7 @@
 #include "symbols/addresses.h"
 #include "symbols/memory_map.h"
 
-/* A thread. The one whose id is the process's own also holds the process's map. */
+/* A thread. The main thread, whose id is the process id, also holds the process's memory map. */
 struct pd_perf_task {
     pd_id name;   /* a string of the profile, or 0 */
     pd_id thread; /* of the profile, or PD_NONE until a sample needs it */

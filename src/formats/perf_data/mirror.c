@@ -7,7 +7,7 @@
 #include "base/files.h"
 #include "symbols/binary_search.h"
 
-/* Links made so far lead to files only, so nothing can be made outside the root through one. */
+/* Earlier links lead only to files, so no path can pass through one and create something outside the root. */
 static void add_link(struct pd_perf_mirror *mirror, const char *path, const char *target) {
     if (path[0] != '/' || strstr(path, "/..")) {
         return;

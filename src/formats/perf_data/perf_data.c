@@ -11,12 +11,12 @@
 #include "read/address_stacks.h"
 #include "read/perf_events.h"
 
-/* A path by which this process and perf can open one of our files, though it may have no name. The caller frees it. */
+/* A path by which this process and perf can open `fd`, even if the file has no name. The caller frees it. */
 static char *path_of_descriptor(int fd) {
     return pd_format("/proc/%d/fd/%d", (int)getpid(), fd);
 }
 
-/* The first pass has listed the binaries. perf must not take its names from others. */
+/* The first pass has listed the binaries. The mirror keeps perf from taking symbols from other builds. */
 static bool read_with_perf(struct pd_perf_machine *machine, const struct pd_symbol_search *search) {
     const struct pd_perf_recording *recording = machine->recording;
     struct pd_perf_mirror mirror = {0};
@@ -50,7 +50,8 @@ static bool finish_profile(struct pd_perf_machine *machine) {
     return pd_perf_events_finish(reading);
 }
 
-/* One after another, the files' records are out of order. That still tells which binaries ran. */
+/* Reads the data.N files of a directory one after another. That puts the records out of order, but is enough to list
+ * the binaries for perf. */
 static bool survey_other_files(struct pd_perf_machine *machine) {
     struct pd_perf_recording *recording = machine->recording;
     if (recording->reading->source) {
@@ -109,7 +110,8 @@ static bool copy_input(struct pd_reading *reading, FILE *copy) {
            pd_reading_fail_file(reading, "cannot make a temporary copy: %s", strerror(errno));
 }
 
-/* The file's end describes its start, and perf may have to read it again, so a stream is first put in a file. */
+/* The file's header sections come after the records, and perf may have to read it again. So a stream is first copied to
+ * a temporary file. */
 static bool read_perf_data(struct pd_reading *reading) {
     if (reading->source->is_plain_file) {
         return read_plain_file(reading, reading->source);

@@ -1,4 +1,4 @@
-/* What a perf.data file says about its recording: the events, the machine and the build ids. In a file this stands
+/* What a perf.data file says about its recording: the events, the machine and the build ids. In a file this is stored
  * before and after the records; in a pipe it comes as records. See tools/perf/Documentation/perf.data-file-format.txt
  * in Linux, and perf_event_open(2). */
 #ifndef PD_PERF_DATA_RECORDING_H
@@ -32,7 +32,7 @@ struct pd_perf_record {
     uint32_t type;
     uint16_t misc;
     struct pd_text body;
-    uint64_t offset; /* in the file, of the record or of the compressed one that ends it */
+    uint64_t offset; /* in the file; for a compressed record, of the block in which it ends */
 };
 
 struct pd_perf_event {
@@ -62,10 +62,10 @@ struct pd_perf_recording {
     struct pd_strings strings;
     bool ran_on_this_kernel;
     bool is_directory;      /* the records are in files beside this one */
-    const char *needs_perf; /* what only `perf script` can read, as in "holds ..."; or NULL */
+    const char *needs_perf; /* why `perf script` is needed, worded to follow "holds"; or NULL */
 };
 
-/* Reads all but the records. Release the recording either way. */
+/* Reads all but the records. Release the recording even after a failure. */
 PD_MUST_CHECK bool pd_perf_recording_open(struct pd_perf_recording *recording);
 void pd_perf_recording_release(struct pd_perf_recording *recording);
 

@@ -19,8 +19,9 @@ struct held_record {
     uint64_t offset;
 };
 
-/* perf copies one processor's buffer after another and marks the end of each round. A record can be older than some
- * from the round before, but not than any from the one before that. */
+/* perf copies the processors' buffers one after another, and marks the end of each round. A record can be older than
+ * records of the previous round, but not older than those of any earlier round. So records are held back for one round
+ * and then sorted. */
 struct record_reader {
     struct pd_perf_recording *recording;
     pd_perf_consumer *consume;
@@ -35,7 +36,7 @@ struct record_reader {
     bool has_stopped;
 };
 
-/* The body is not yet there; only its size is. */
+/* The body's size is set, but its bytes may not have been read yet. */
 static struct pd_perf_record parse_header(const char *header, uint64_t offset) {
     size_t size = pd_load_little(header + 6, 2);
     return (struct pd_perf_record){(uint32_t)pd_load_little(header, 4),

@@ -20,7 +20,7 @@ struct step {
 
 typedef PD_ARRAY(struct step) step_list; /* leaf first */
 
-/* A thread's next sample mostly has the same outer frames, which then need no looking up. */
+/* A cache: a thread's next sample usually has the same outer frames, which then need not be looked up again. */
 struct last_sample {
     uint32_t pid;
     uint64_t map_version;
@@ -99,12 +99,14 @@ static struct pd_address locate(const struct pd_perf_machine *machine, const pd_
                    : (struct pd_address){0, machine->unknown};
 }
 
-/* The chain has a marker before its kernel part and before its user part. Each part starts where the processor was. */
+/* The chain has a marker before its kernel part and before its user part. The first entry of each part is an
+ * instruction pointer, not a return address. */
 static void collect_steps(const struct sample *sample, uint16_t misc, step_list *steps) {
     unsigned mode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
     enum space own_space = mode == PERF_RECORD_MISC_KERNEL ? KERNEL : mode == PERF_RECORD_MISC_USER ? USER : ELSEWHERE;
     PD_RESERVE(*steps, sample->chain.size / 8 + 1);
-    /* The sample's own address stands for the chain's first, which a precise event takes a little later. */
+    /* Use the sample's own address instead of the chain's first entry. For a precise event, that entry is taken a
+     * little later. */
     struct step *next = steps->items;
     *next++ = (struct step){.ip = sample->ip, .space = own_space};
     bool is_first = true;
@@ -126,7 +128,7 @@ static void collect_steps(const struct sample *sample, uint16_t misc, step_list 
     steps->count = (size_t)(next - steps->items);
 }
 
-/* Gives the outer steps that `last` has too their stacks, and returns how many steps remain. */
+/* Copies the stacks of the outer steps that match `last`, and returns how many steps remain. */
 static size_t reuse_outer_steps(step_list *steps, const step_list *last) {
     size_t remaining = steps->count;
     for (size_t i = last->count; i && remaining; i--, remaining--) {
@@ -155,8 +157,8 @@ static pd_id stack_of(struct sample_reader *reader, const struct sample *sample,
         remaining < steps.count && locate(machine, map, steps.items[remaining]).module != machine->unknown;
     for (size_t i = remaining; i-- > 0;) {
         addresses[i] = locate(machine, map, steps.items[i]);
-        /* Where code has no frame pointers, the walk picks up stray values until one is no address at all. Only a
-         * caller that has a caller itself is likely to be a return address. */
+        /* In code without frame pointers, the unwinder picks up stray values until one is not a mapped address. So only
+         * an entry whose own caller is mapped is trusted as a return address. */
         addresses[i].is_return &= has_caller;
         has_caller = addresses[i].module != machine->unknown;
         pd_table_prefetch(&machine->addresses.index, pd_key_of_address(addresses[i]));

@@ -22,14 +22,14 @@ struct pd_marshal {
     size_t at;
     unsigned revisits;               /* open objects that were reached by a reference */
     pd_marshal_shared_list flagged;  /* what Python 3's `r` refers to */
-    pd_marshal_shared_list interned; /* what Python 2's `R` does */
+    pd_marshal_shared_list interned; /* what Python 2's `R` refers to */
 };
 
 struct pd_marshal_object {
     enum pd_marshal_type type;
     char code; /* the type as written */
     size_t offset;
-    size_t resume;                /* where a reference to it ended, or 0 if it stands in place */
+    size_t resume;                /* the offset after the reference that led here, or 0 if there was none */
     pd_marshal_shared_list *list; /* the one that holds it, or NULL */
     size_t index;                 /* in that list */
     double number;                /* may be NaN or infinite */
@@ -37,7 +37,8 @@ struct pd_marshal_object {
     size_t count;                 /* of a tuple's items */
 };
 
-/* If the next object is a reference to one of that type that has a meaning, takes it and returns that. Else PD_NONE. */
+/* If the next object is a reference to an object of this type that has a `meaning`, takes it and returns that meaning.
+ * Otherwise returns PD_NONE. */
 pd_id pd_marshal_recall(struct pd_marshal *marshal, enum pd_marshal_type type);
 
 /* The fast path for most of a profile: takes the next object if it is a float, a 32-bit integer or a reference to one.

@@ -11,7 +11,7 @@
 
 enum { TIME = 0 }; /* the one metric */
 
-/* Typical file sizes, by which the tables are made large enough at once. */
+/* Typical sizes in the file, used to reserve the tables in advance. */
 enum { BYTES_PER_FUNCTION = 256, BYTES_PER_EDGE = 80 };
 
 #define EXPECTED_KEY "a function as (file, line, name)"
@@ -92,7 +92,8 @@ static bool read_sampled_mark(struct parser *parser, const struct pd_marshal_obj
     return value.code == 'T' || refuse(parser, &value, "True");
 }
 
-/* Where `may_be_mark`, the mark of a sampled profile is taken with its value, and gives PD_NONE. */
+/* If `may_be_mark` is set and the key marks a sampled profile, this also takes its value, and sets `vertex` to
+ * PD_NONE. */
 static bool read_key(struct parser *parser, bool may_be_mark, pd_id *vertex) {
     *vertex = pd_marshal_recall(&parser->marshal, PD_MARSHAL_TUPLE);
     if (*vertex != PD_NONE) {
@@ -172,7 +173,8 @@ static bool read_callers(struct parser *parser, pd_id callee) {
         return refuse(parser, &callers, "a dictionary of callers");
     }
     while (!pd_marshal_take_end(&parser->marshal)) {
-        /* No profiler shares these, and a small file could ask for any amount of work by doing so. */
+        /* No profiler writes a shared dictionary of callers, and with one a small file could cause any amount of
+         * work. */
         if (parser->marshal.revisits) {
             return refuse(parser, &callers, "callers that belong to one function only");
         }
@@ -213,15 +215,16 @@ static bool read_entry(struct parser *parser) {
     return true;
 }
 
-/* What is left of a vertex's total and calls without those from outside its cycle. */
+/* A vertex's total without the calls from outside its cycle, and its calls that no edge accounts for. */
 struct inside {
     double total;
     double unexplained_calls; /* from code that was not profiled */
     size_t callers;           /* in its cycle, apart from itself */
 };
 
-/* Within a cycle, an edge's total includes calls made while the callee was already running. What entered there is the
- * rest of the callee's total, if no other edge could have brought it. */
+/* Within a cycle, an edge's total includes calls made while the callee was already running, so it overstates the edge's
+ * `entry`. If the callee has only one caller inside the cycle and no unexplained calls, that edge's entry is the rest
+ * of the callee's total. Otherwise it is unknown. */
 static void correct_entries_in_cycles(struct pd_profile *profile) {
     struct pd_metric *time = &profile->metrics.items[TIME];
     struct pd_cycles cycles = pd_cycles_find(profile);
@@ -276,8 +279,8 @@ static bool read_entries(struct parser *parser) {
     return true;
 }
 
-/* Recent versions of cProfile hear of every thread's calls, and keep one stack for them all. A function that two
- * threads run at once then passes for recursive, and its total loses time that its self cost keeps. */
+/* Recent versions of cProfile see the calls of all threads, but keep one stack for them all. A function that two
+ * threads run at once then looks recursive, and its total comes out below its self cost. */
 static void warn_of_mixed_threads(const struct parser *parser) {
     const double most_rounding = 0.001; /* of the overall total */
     const struct pd_profile *profile = parser->reading->profile;

@@ -4,7 +4,7 @@
 
 enum { TIME, SAMPLES };
 
-/* Where an entry went. */
+/* Where an entry is in the new profile. */
 struct place {
     pd_vertex_id vertex;
     pd_sample_id line;
@@ -33,7 +33,7 @@ static struct place add_entry(struct pd_profile *profile, const struct pd_profil
     return place;
 }
 
-/* An edge counts each time that it stands in a stack. */
+/* An edge is counted each time that it appears in a stack. */
 static void add_edges(struct pd_profile *profile, const struct pd_profile *entries, const struct place *places,
                       double interval_ns) {
     PD_EACH (old, entries->edges) {
@@ -45,7 +45,8 @@ static void add_edges(struct pd_profile *profile, const struct pd_profile *entri
     }
 }
 
-/* A line's total counts each sample once. So it is that of a function with no other line, even in a recursion. */
+/* A line's total counts each sample once. So for a function with only one line, it is the function's total, even under
+ * recursion. */
 static void add_totals(struct pd_profile *profile, const struct pd_profile *entries, const struct place *places) {
     pd_graph_derive_totals(profile);
     profile->totals_unknown = false;

@@ -8,7 +8,7 @@
 /* The only item of the key that marks such a file. */
 #define PD_PSTATS_SAMPLED_MARK "__sampled__"
 
-/* Takes over `entries`, which was read as if from cProfile, and gives what it means. */
+/* Converts `entries`, which was read as if it came from cProfile, into a sampled profile. Frees `entries`. */
 struct pd_profile *pd_pstats_as_sampled(struct pd_profile *entries);
 
 #endif

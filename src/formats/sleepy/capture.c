@@ -18,8 +18,8 @@ struct capture {
     struct pd_reading *reading;
     struct pd_profile *profile;
     pd_id metric;
-    struct pd_text texts[MEMBER_COUNT]; /* what is left of each */
-    enum member member;                 /* the place of the line taken last */
+    struct pd_text texts[MEMBER_COUNT]; /* the unread part of each */
+    enum member member;                 /* the member from which the last line was taken */
     uint64_t line_numbers[MEMBER_COUNT];
     struct pd_table frame_by_id;
     struct pd_table thread_by_id;
@@ -41,7 +41,8 @@ static bool is_wanted(struct pd_text path) {
     return member_of(path) != MEMBER_COUNT;
 }
 
-/* Names stand in the clear before each member. The first may be too large to see past, and letter case varies. */
+/* A zip has each member's name, uncompressed, before its data. The first member may hide the others from the probe, so
+ * any known name counts. Some signs omit their first letter, whose case varies. */
 bool pd_sleepy_is_capture(struct pd_text start) {
     static const char *const SIGNS[] = {"ymbols.txt", "allstacks.txt", "Stats.txt", "ounts.txt", "minidump.dmp"};
     bool found = false;
@@ -73,7 +74,7 @@ static bool fail_expecting(struct capture *capture, const char *expected, struct
                                 (unsigned long long)capture->line_numbers[capture->member], expected, PD_SHOW(found));
 }
 
-/* The buffer has room, so earlier results stay where they are. */
+/* The caller has reserved room in the buffer, so earlier results do not move. */
 static struct pd_text unescape(pd_buffer *buffer, struct pd_text text) {
     size_t start = buffer->count;
     for (size_t i = 0; i < text.size; i++) {

@@ -32,7 +32,8 @@ static bool is_figure(struct pd_text cell) {
     return pd_csv_looks_like_number(pd_text_trim_end(cell));
 }
 
-/* In a row without titles, the first of the four figures, or 0. From the right, as templates hold numbers too. */
+/* For a table without titles: the column of the first of the four figures, or 0. It searches from the right, because
+ * C++ template names can hold numbers too. */
 static size_t find_figures(const struct pd_csv *csv) {
     size_t run = 0;
     size_t width = pd_csv_filled_width(csv);
@@ -60,7 +61,7 @@ static bool split_untitled(struct pd_csv *csv, struct pd_text line) {
     return false;
 }
 
-/* Whether the table starts with this line, which is left split. */
+/* Whether the table starts with this line. If so, `table->csv` holds its cells. */
 static bool starts_table(struct table *table, struct pd_text line) {
     if (line.size > LONGEST_FIRST_LINE) {
         return false;

@@ -10,7 +10,7 @@ PD_MUST_CHECK bool pd_sleepy_read_capture(struct pd_reading *reading);
 bool pd_sleepy_is_export(struct pd_text start);
 PD_MUST_CHECK bool pd_sleepy_read_export(struct pd_reading *reading);
 
-/* `[unknown]` is no file. */
+/* Finds or adds a function. A file of `[unknown]` counts as none. */
 pd_id pd_sleepy_function(struct pd_profile *profile, struct pd_text name, struct pd_text module, struct pd_text file);
 
 #endif

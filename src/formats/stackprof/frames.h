@@ -10,8 +10,8 @@ struct pd_stackprof_frame {
     pd_function_id function;
     double self;
     double total;         /* counts a recursive frame once */
-    struct pd_json edges; /* the callee's id to a count, of every level */
-    struct pd_json lines; /* a line to [total, self], where the total counts every level too */
+    struct pd_json edges; /* from a callee's id to a count, which includes every level of a recursion */
+    struct pd_json lines; /* from a line to [total, self]; this total includes every level too */
 };
 
 /* Ready for use once the first two fields are set and the rest zeroed. */
@@ -39,7 +39,7 @@ struct pd_stackprof_line {
     double self;
 };
 
-/* Takes the next sound member of a frame's `lines`. */
+/* Takes the next valid member of a frame's `lines`. */
 bool pd_stackprof_next_line(struct pd_json_cursor *lines, struct pd_stackprof_line *line);
 
 /* Both also add `frameless` samples, which were counted but not stored. */

@@ -41,7 +41,7 @@ static bool add_edges(const struct pd_stackprof *stackprof, const struct pd_stac
 }
 
 /* Several frames can be one function. Their totals add up unless one can run inside another, as a block does inside its
- * method; then the largest stands for all. */
+ * method; in that case the largest is used. */
 static void set_totals(const struct pd_stackprof *stackprof) {
     struct pd_profile *profile = stackprof->reading->profile;
     struct pd_cycles cycles = pd_cycles_find(profile);
@@ -79,7 +79,7 @@ bool pd_stackprof_read_graph(struct pd_stackprof *stackprof, double frameless) {
         pd_profile_add_cost(profile, pd_profile_sample(profile, PD_ROOT, PD_EMPTY_CONTEXT), stackprof->metric,
                             frameless);
     }
-    pd_graph_derive_totals(profile); /* for those of the edges */
+    pd_graph_derive_totals(profile); /* for the edges' totals; set_totals replaces the functions' */
     set_totals(stackprof);
     return true;
 }

@@ -7,7 +7,7 @@
 #include "base/escape.h"
 #include "base/number.h"
 
-/* Of the JSON's size to the dump's, which only links to long strings could pass. */
+/* The JSON may be this many times the size of the dump. Only many links to long strings could exceed that. */
 enum { MOST_GROWTH = 64 };
 
 /* What remains to be done for a value that has begun. */
@@ -18,7 +18,7 @@ enum task_kind {
     DISCARD,    /* take the values, and leave nothing in the JSON */
     ATTRIBUTES, /* take a counted list of names and values, such as a string's encoding */
     OWN_DATA,   /* take the bytes that a class's `_dump` wrote */
-    NUMBERING,  /* such an object gets its number after its attributes have got theirs */
+    NUMBERING,  /* number a `_dump` object, which comes after its attributes in the numbering */
 };
 
 struct task {
@@ -65,7 +65,8 @@ static char take_byte(struct translation *translation) {
     return byte.size ? byte.data[0] : '\0';
 }
 
-/* A small number is its first byte, less 5. From -4 to 4, that byte is the sign and the count of those that follow. */
+/* A small number is stored in one byte, with 5 added to its magnitude. A first byte from -4 to 4 instead gives the sign
+ * and the number of bytes that follow. */
 static int64_t take_integer(struct translation *translation) {
     int64_t first = (uint8_t)take_byte(translation);
     first -= first > INT8_MAX ? 256 : 0;

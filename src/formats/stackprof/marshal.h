@@ -7,7 +7,8 @@
 #define PD_RUBY_MARSHAL_VERSION "\x04\x08"
 
 /* Takes one dump off `rest` and adds it to `json`. Symbols become strings, and objects that JSON has no form for become
- * null, as does a link to an array or a hash. Returns NULL, or what was expected where `rest` then starts. */
+ * null, as does a link to an array or a hash. Returns NULL on success. Otherwise it returns what was expected, and
+ * `rest` starts at the error. */
 const char *pd_ruby_marshal_to_json(struct pd_text *rest, pd_buffer *json);
 
 #endif

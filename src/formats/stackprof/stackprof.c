@@ -13,7 +13,7 @@ static bool probe_json(const struct pd_json *document) {
            pd_json_is_set(pd_json_get(*document, "samples"));
 }
 
-/* Samples are no true time: the kernel's tick can be longer than the interval, and signals merge. */
+/* Samples are not converted to time: the kernel's tick can be longer than the interval, and signals can merge. */
 static pd_metric_id add_metric(struct pd_profile *profile, struct pd_json document) {
     struct pd_text mode = pd_json_text(pd_json_get(document, "mode"));
     bool counts_objects = pd_text_is(mode, "object");

@@ -4,7 +4,8 @@
 #include "formats/stackprof/frames.h"
 #include "read/line_shares.h"
 
-/* A count can be of any size, so the work for one is bounded. */
+/* A stack's samples are dealt out to lines one by one, up to this many. After that the batches double, so that a huge
+ * count takes little work. */
 enum { MOST_DEALT_SINGLY = 16 };
 
 struct reader {
@@ -16,10 +17,10 @@ struct reader {
     pd_ids plain_frames;
     struct pd_line_shares shares; /* without `raw_lines` */
     pd_doubles times_us;
-    size_t timed; /* the samples that have got theirs */
+    size_t timed; /* how many samples have been given their time */
 };
 
-/* Older releases give only the time since the sample before. They are of no use unless each sample has one. */
+/* Older releases give only the time since the sample before. The times are dropped unless each sample has one. */
 static void read_times(struct reader *reader, struct pd_json document) {
     struct pd_json list = pd_json_get(document, "raw_sample_timestamps");
     bool are_deltas = !pd_json_is_set(list);
@@ -46,7 +47,7 @@ static void list_frames(struct reader *reader, bool shares_lines) {
     }
 }
 
-/* False at the end of the list, and for an item that is no whole number from 0 up. */
+/* False at the end of the list, and for an item that is not a non-negative integer. */
 static bool take_number(struct reader *reader, int64_t *number, int64_t *line) {
     struct pd_json item;
     reader->position++;

@@ -26,7 +26,8 @@ pd_id pd_trace_thread(struct pd_trace_threads *threads, struct pd_json pid, stru
     return thread;
 }
 
-/* Whole microseconds and their fraction are scaled apart: a double cannot hold Unix time in nanoseconds. */
+/* Whole microseconds and their fraction are scaled separately, because a double cannot hold Unix time in
+ * nanoseconds. */
 bool pd_read_trace_time(struct pd_json value, int64_t *time_ns) {
     double time_us;
     if (!(pd_json_number(value, &time_us) || pd_parse_number(pd_json_text(value), &time_us)) ||

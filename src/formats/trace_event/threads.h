@@ -19,7 +19,7 @@ struct pd_trace_thread {
 struct pd_trace_threads {
     PD_ARRAY(struct pd_trace_thread) all;
     struct pd_table index;
-    struct pd_table processes; /* by id, to an index into the next */
+    struct pd_table processes; /* from a process id to an index into `process_names` */
     PD_ARRAY(struct pd_text) process_names;
 };
 

@@ -80,7 +80,7 @@ static bool read_span_event(struct reader *reader, int64_t index, char phase, co
     } else if (!pd_json_is_set(length)) {
         reader->lengthless_count++;
     } else if (length_ns < 0) {
-        PD_PUSH(reader->unended, span); /* Perfetto's way to say so */
+        PD_PUSH(reader->unended, span); /* Perfetto marks an unfinished span with a negative length */
     } else {
         PD_PUSH(reader->spans, span);
     }
@@ -176,7 +176,8 @@ static bool read_trace(struct reader *reader, struct pd_json events) {
         }
     }
     pair_boundaries(reader);
-    /* A browser's recording always starts and stops in the middle of some task, and its samples lose nothing by it. */
+    /* A browser's recording always starts and stops in the middle of some task. That does not affect its samples, so
+     * there is no warning. */
     if (!reader->v8_events.count) {
         warn_of_unpaired_events(reader);
     }

@@ -77,7 +77,7 @@ static int compare_events(const void *a, const void *b, void *unused) {
 
 bool pd_read_v8_events(struct pd_reading *reading, const pd_v8_events *events, struct pd_trace_threads *threads,
                        const char *time_metric) {
-    /* Each thread's events are flushed on their own, so chunks may stand before their profile's start. */
+    /* Each thread's events are flushed on their own, so chunks may come before their profile's start. */
     struct timed_event *by_time = PD_NEW(struct timed_event, events->count);
     for (size_t i = 0; i < events->count; i++) {
         by_time[i].index = i;

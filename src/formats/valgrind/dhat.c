@@ -15,14 +15,14 @@
 enum { FILE_VERSION = 2, DEFAULT_NUM_CALLERS = 12 };
 
 struct cost_field {
-    const char *mode; /* the end of its name, which also covers `rust-heap` and `rust-ad-hoc` */
+    const char *mode; /* a suffix of the mode's name, so that `rust-heap` and `rust-ad-hoc` match too */
     const char *flag; /* the member that says whether the field was recorded, or NULL */
     const char *key;
     const char *metric;
     enum pd_unit unit;
 };
 
-/* `mb` is each stack's own maximum, which is no part of any whole. */
+/* `mb` is left out. It is each stack's own maximum, and those do not add up to anything. */
 static const struct cost_field COST_FIELDS[] = {
     {"heap", NULL, "tb", "allocated", PD_UNIT_BYTES},      {"heap", NULL, "tbk", "allocations", PD_UNIT_COUNT},
     {"heap", "bklt", "gb", PD_PEAK_METRIC, PD_UNIT_BYTES}, {"heap", "bklt", "eb", "leaked", PD_UNIT_BYTES},
@@ -91,7 +91,7 @@ static bool read_stack(struct dhat *dhat, struct pd_json numbers, size_t index) 
     return is_sound || pd_reading_fail_file(dhat->reading, "pps[%zu].fs: expected a list of places in ftbl", index);
 }
 
-/* Nothing marks where --num-callers ended a stack. */
+/* This is a guess, because DHAT does not mark the stacks that --num-callers truncated. */
 static bool seems_cut(const struct dhat *dhat) {
     static const char *const STARTS[] = {"main",   "(below main)", "_start",   "clone",
                                          "clone3", "start_thread", "[unknown]"};

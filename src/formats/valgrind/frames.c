@@ -43,7 +43,7 @@ struct pd_valgrind_frame pd_valgrind_frame_of(struct pd_profile *profile, struct
     struct pd_function_text function = function_of(text);
     parsed.frame.line = function.line;
     function.line = function.variant = 0;
-    /* Nameless addresses move with each build, so those of one module are one function. */
+    /* Unnamed addresses differ in each build, so those of one module are merged into one function. */
     function.name = function.name.size && !pd_text_is(function.name, "???") ? function.name : pd_text_of("[unknown]");
     function.file.size = pd_text_is(function.file, "???") ? 0 : function.file.size;
     function.module.size = pd_text_is(function.module, "???") ? 0 : function.module.size;
@@ -57,7 +57,8 @@ pd_stack_id pd_valgrind_stack(struct pd_profile *profile, const pd_valgrind_fram
     for (size_t i = frames->count; i-- > 0;) {
         const struct pd_valgrind_frame *next = &frames->items[i];
         struct pd_frame frame = next->frame;
-        /* An inlined function has its caller's address. So has a recursive call, which repeats the frame too. */
+        /* An inlined function has the same address as its caller. So does a recursive call, but that also has the same
+         * function and line. */
         frame.inlined = real && next->address && next->address == real->address &&
                         (frame.function != real->frame.function || frame.line != real->frame.line);
         real = frame.inlined ? real : next;

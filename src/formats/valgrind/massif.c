@@ -7,7 +7,7 @@
  *                                   mem_stacks_B=0
  *                                   heap_tree=peak         or `detailed` or `empty`
  *
- * Snapshots are levels, so the profile is one of them: the peak. */
+ * Snapshots cannot be added up, so the profile is just one of them: the peak. */
 #include <inttypes.h>
 
 #include "base/number.h"
@@ -18,7 +18,8 @@
 /* By default massif marks a new peak only when it passes the last by 1%. */
 static const double DEFAULT_INACCURACY = 0.01;
 
-/* The threshold applies to each call site. So many of one function are taken to cross it together, at most. */
+/* massif's threshold applies to each call site. Assume that at most this many sites of one function cross it at
+ * once. */
 enum { MOST_CROSSING_SITES = 3 };
 
 enum field { SNAPSHOT, TIME, HEAP, PADDING, STACKS, TREE, FIELD_COUNT };
@@ -33,16 +34,16 @@ struct snapshot {
     struct pd_massif_tree tree;
 };
 
-/* One run. Files that were joined hold several. */
+/* One run. Concatenated files hold several. */
 struct run {
     struct pd_reading *reading;
     enum field expected; /* FIELD_COUNT inside a tree */
     double inaccuracy;
-    bool has_heading; /* which heaptrack_print 1.4 writes last */
+    bool has_heading; /* heaptrack_print 1.4 writes the heading last */
     bool has_snapshots;
-    bool is_heaptracks; /* which marks no peak */
+    bool is_heaptracks; /* written by heaptrack_print, which marks no peak */
     struct snapshot current;
-    struct snapshot best;    /* of those with a tree */
+    struct snapshot best;    /* the peak among the snapshots that have a tree */
     struct snapshot highest; /* since the marked one, with or without a tree */
     bool has_fallen;
     bool has_mark;
@@ -130,7 +131,8 @@ static bool read_line(struct run *run, struct pd_text line) {
     while (field < FIELD_COUNT && !pd_text_drop_prefix(&value, KEYS[field])) {
         field++;
     }
-    /* An editor may have taken the last line end. What follows a node's bytes is then whole if its bracket closes. */
+    /* An editor may have removed the last newline. A node's line still counts as complete if it ends as a label
+     * does. */
     bool is_cut = reading->source->line_is_open && !pd_text_is(line, "heap_tree=empty") &&
                   !(pd_is_massif_node(line) &&
                     (pd_text_ends(line, ")") || pd_text_ends(line, "etc.") || pd_text_ends(line, "???")));
@@ -155,7 +157,8 @@ static void state_error(struct pd_profile *profile, const char *key, double byte
     free(text);
 }
 
-/* Without these bounds, a function that only crosses the threshold would count as added or removed. */
+/* Records how far the figures may be off. Otherwise a function that merely crosses massif's threshold would count as
+ * added or removed. */
 static void state_errors(const struct run *run, struct pd_massif_totals tree, double stackless_bytes) {
     double missed = run->inaccuracy * tree.bytes;
     double hidden = fmin(tree.bytes_below_threshold, MOST_CROSSING_SITES * tree.threshold * tree.bytes);

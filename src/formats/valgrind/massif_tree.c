@@ -5,7 +5,8 @@
 #include "base/number.h"
 #include "formats/valgrind/frames.h"
 
-/* Each node takes a walk to the root. massif's own --depth ends at 200, before inlining. */
+/* Bounds the work, since each node needs a walk to the root. massif's --depth is at most 200, not counting inlined
+ * frames. */
 enum { MOST_DEPTH = 10000 };
 
 bool pd_is_massif_node(struct pd_text line) {
@@ -74,7 +75,7 @@ struct pd_massif_totals pd_massif_tree_charge(const struct pd_massif_tree *tree,
         struct pd_text label =
             pd_text_first(pd_text_after(pd_buffer_text(&tree->labels), nodes[id].label_start), nodes[id].label_size);
         double bytes = (double)nodes[id].own_bytes;
-        /* What the root's children leave has no function either. */
+        /* Bytes of the root that are in none of its children have no function either. */
         if (!id || is_below_threshold(label, &totals.threshold)) {
             totals.bytes_below_threshold += bytes;
         } else {

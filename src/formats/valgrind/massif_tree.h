@@ -12,12 +12,12 @@
 struct pd_massif_node {
     pd_id parent; /* PD_NONE for the root */
     uint64_t children_to_come;
-    uint64_t own_bytes; /* less its children's */
+    uint64_t own_bytes; /* its bytes minus those of its children */
     size_t label_start;
     size_t label_size;
 };
 
-/* Most trees are not the peak's, so their frames stay text. Zeroed, it is empty. */
+/* Labels are kept as text, since only the peak's tree needs them parsed. A zeroed tree is empty. */
 struct pd_massif_tree {
     PD_ARRAY(struct pd_massif_node) nodes;
     pd_buffer labels;

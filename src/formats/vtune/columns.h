@@ -18,10 +18,12 @@ struct pd_vtune_columns {
     pd_id module;
     pd_id file;
     PD_ARRAY(struct pd_vtune_column) selves;
-    struct pd_vtune_column total; /* that of the first of `selves`, else the first; its position may be PD_NONE */
+    /* The Total column that goes with the first of `selves`, or the first one if `selves` is empty. Its position may be
+     * PD_NONE. */
+    struct pd_vtune_column total;
 };
 
-/* False for a title that names no such figures. */
+/* False unless the title is that of such a column. */
 bool pd_vtune_column_of(struct pd_text title, struct pd_vtune_column *column);
 
 /* Sets `column->metric`. */

@@ -98,7 +98,7 @@ bool pd_vtune_table_open(struct pd_vtune_table *table, struct pd_text text) {
     return false;
 }
 
-/* Two blanks part cells. That holds even where a name is not as many bytes long as it is wide. */
+/* Cells are separated by two spaces. Unlike column positions, that also works for names with multi-byte characters. */
 static bool split_at_blanks(struct pd_vtune_table *table, struct pd_text line) {
     table->csv.cells.count = 0;
     for (bool more = true; more;) {

@@ -27,7 +27,7 @@ static bool is_share(const struct tree *tree) {
     return tree->root_total == (tree->columns->total.unit == PD_UNIT_NANOSECONDS ? 100e9 : 100);
 }
 
-/* Without a Self column, a row's self cost is what its children leave of its total. */
+/* Without a Self column, a row's self cost is its total minus its children's totals. */
 static bool add_total_only(struct tree *tree, pd_id stack, double total) {
     struct pd_profile *profile = tree->reading->profile;
     struct pd_vtune_column *column = &tree->columns->total;
@@ -63,7 +63,7 @@ static bool finish_total_only(struct tree *tree) {
     return true;
 }
 
-/* -limit drops the last rows. The self costs under the rows before them then stray from those rows' totals. */
+/* -limit drops the last rows. The totals of their ancestors then disagree with the self costs below them. */
 static void check_completeness(const struct tree *tree) {
     double rounding = tree->columns->total.unit == PD_UNIT_NANOSECONDS ? 1e6 : 0;
     PD_EACH (row, tree->path) {
