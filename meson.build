@@ -2,7 +2,7 @@ project(
   'profdiff',
   'c',
   'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>=1.0',
   default_options: ['c_std=c17', 'cpp_std=c++17', 'warning_level=2', 'buildtype=release'],
