@@ -30,7 +30,7 @@ static bool refuse_node(const struct tree *tree, struct pd_json node, const char
     return pd_json_integer(pd_json_get(node, "id"), &id)
                ? pd_reading_fail_file(tree->v8.reading, "the node with the id %lld: expected %s", (long long)id,
                                       expected)
-               : pd_reading_fail_file(tree->v8.reading, "node %zu from the head: expected %s", tree->nodes_read,
+               : pd_reading_fail_file(tree->v8.reading, "node %zu, counting from 'head': expected %s", tree->nodes_read,
                                       expected);
 }
 

@@ -48,7 +48,7 @@ bool pd_read_usage(const char *path, pd_usage_readings *readings, pd_warnings *w
     }
     if (first_unreadable) {
         pd_warn(warnings, PD_WARNING_STRAY_LINES, path, first_unreadable,
-                "skipped lines that are no readings; expected a time, a percentage and two sizes");
+                "skipped lines that are not CPU and memory readings; expected a time, a percentage and two sizes");
     }
     bool done = !source->failed || pd_fail(error, "%s: %s", path, source->error.message);
     pd_source_free(source);

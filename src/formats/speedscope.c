@@ -170,7 +170,7 @@ static bool read_events(struct reader *reader, struct pd_json events) {
     }
     if (stack != PD_ROOT) {
         pd_reading_warn(reader->reading, PD_WARNING_CUT_SHORT, 0,
-                        "profiles[%zu] ends with open frames, which count up to its last event", reader->index);
+                        "profiles[%zu] ends with open frames, which were closed at its last event", reader->index);
     }
     return true;
 }

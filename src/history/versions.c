@@ -144,7 +144,8 @@ static bool check_alike(struct pd_versions *versions, const char *const *names, 
                            pd_unit_name(metric->unit), names[0], pd_unit_name(versions->unit));
         }
         if (study->sides->sum->shape != first->sides->sum->shape) {
-            return pd_fail(error, "%s: its format, %s, cannot be followed from %s: one has stacks, the other calls",
+            return pd_fail(error,
+                           "%s: its format, %s, cannot share a history with %s: one has stacks, the other does not",
                            names[version], study->sides->sum->format, first->sides->sum->format);
         }
         if (study->sides->sum->self_unknown) {

@@ -108,7 +108,7 @@ static char *try_candidate(struct run *run, struct pd_run_script *script, const 
     if (!misfit) {
         return NULL;
     }
-    return pd_format("it is of another build, as %s the profile's %.*s at line %u, column %u", fault,
+    return pd_format("it is from another build, since %s the profile's %.*s at line %u, column %u", fault,
                      PD_SHOW(misfit->name.size ? misfit->name : pd_text_of(PD_ANONYMOUS)), misfit->position.line + 1,
                      misfit->position.column + 1);
 }

@@ -115,8 +115,8 @@ static void warn_if_uneven(const struct pd_map_outcomes *outcomes, const struct 
         script->is_unmapped[!side] && !script->mapped_by[!side] ? script : unmapped_twin(outcomes, script, side);
     if (twin) {
         pd_warn(warnings, PD_WARNING_UNEVEN_SOURCE_MAPS, map, 0,
-                "the %s is read through a source map, but the %s's %.*s through none, so their functions may not "
-                "pair; use --%s-source or --no-source-maps",
+                "the %s is read through a source map, but none was used for the %s's %.*s, so their functions may not "
+                "match; use --%s-source or --no-source-maps",
                 SIDES[side], SIDES[!side], PD_SHOW(twin->url), SIDES[!side]);
     } else if (script->is_unmapped[side]) {
         pd_warn(warnings, PD_WARNING_UNEVEN_SOURCE_MAPS, map, 0,
@@ -133,7 +133,7 @@ void pd_warn_of_outcomes(const struct pd_map_outcomes *outcomes, pd_warnings *wa
             pd_warn(warnings, is_broken ? PD_WARNING_BROKEN_SOURCE_MAP : PD_WARNING_STALE_SOURCE_MAP,
                     script->refused->path, 0, "the source map is not used: %s; %.*s keeps its generated names%s",
                     script->reason, PD_SHOW(script->url),
-                    script->is_retracted ? " in all runs, also in those that have a fitting map" : "");
+                    script->is_retracted ? " in all runs, even those whose map is correct" : "");
         }
         for (size_t side = 0; side < 2; side++) {
             if (script->mapped_by[side]) {

@@ -99,8 +99,8 @@ bool pd_catalog_select(struct pd_catalog *catalog, struct pd_store *store, struc
     }
     find_versions(catalog);
     if (selector->is_commit_short && catalog->versions.count > 1) {
-        return pd_fail(error, "commit=%s: %zu stored commits start so; give more of the id", selector->commit,
-                       catalog->versions.count);
+        return pd_fail(error, "commit=%s: %zu stored commits start with these digits; give more of the id",
+                       selector->commit, catalog->versions.count);
     }
     if (selector->last && selector->last < catalog->versions.count) {
         pd_order_versions_by_git(catalog);

@@ -207,7 +207,7 @@ static bool take_row_of_part(void *context, struct pd_wire *wire, struct pd_erro
     if (place != PD_NONE) {
         pd_buffer_add(&fetching->rows[place], wire->rest);
     }
-    return place != PD_NONE || pd_fail(error, "the answer holds a row that was not asked for");
+    return place != PD_NONE || pd_fail(error, "the server's answer holds a row that was not asked for");
 }
 
 static bool fetch(struct pd_store *store, const struct pd_part_address *parts, size_t count, pd_buffer *rows,
@@ -270,7 +270,8 @@ static bool wait_for_deletions(struct pd_store *store, const char *table, struct
         usleep(POLL_MICROSECONDS);
         pending.count = 0;
         done = ((double)polls * POLL_MICROSECONDS * 1e3 < client_of(store)->timeout_ns ||
-                pd_fail(error, "the server is still deleting, and goes on with it; --fetch-timeout waits longer")) &&
+                pd_fail(error, "the server is still deleting, and will continue in the background; to wait longer, "
+                               "raise --fetch-timeout")) &&
                select_numbers(store, query, &pending, error);
     }
     PD_RELEASE(pending);
@@ -366,7 +367,8 @@ static bool find_schema(struct server_store *server, enum pd_store_use use, stru
     numbers are_ours = {0};
     bool done = select_numbers(&server->store, search, &are_ours, error);
     PD_EACH (is_ours, are_ours) {
-        done = done && (*is_ours || pd_fail(error, "its schema is of a newer profdiff; use that one"));
+        done = done &&
+               (*is_ours || pd_fail(error, "the store was created by a newer profdiff; upgrade profdiff to use it"));
     }
     if (done && !are_ours.count) {
         done = use == PD_STORE_TO_ADD ? create_schema(server, error)

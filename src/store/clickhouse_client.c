@@ -6,7 +6,7 @@
 #include "input/http.h"
 
 static const double DEFAULT_TIMEOUT_NS = 300e9;
-static const char NOT_CLICKHOUSE[] = "the answer is not ClickHouse's";
+static const char NOT_CLICKHOUSE[] = "the answer does not come from ClickHouse; check the host and port";
 
 /* A user's settings on the server may allow partial results when a limit is reached. These settings forbid that. They
  * are the server's defaults, so even a user who may not change settings can ask for them. */
@@ -197,10 +197,10 @@ bool pd_clickhouse_select(const struct pd_clickhouse *client, struct pd_clickhou
                      select.order ? select.order : "");
     struct selection selection = {select};
     struct pd_http_request request = {.body = pd_buffer_text(&sql), .receive = take_rows, .context = &selection};
-    bool done =
-        send(client, NO_PARTIAL_RESULTS, request, error) &&
-        (is_end(pd_buffer_text(&selection.pending), select.types) ||
-         fail_with_text(pd_buffer_text(&selection.tail), "the answer is cut short, or is not ClickHouse's", error));
+    bool done = send(client, NO_PARTIAL_RESULTS, request, error) &&
+                (is_end(pd_buffer_text(&selection.pending), select.types) ||
+                 fail_with_text(pd_buffer_text(&selection.tail),
+                                "the answer is cut short, or does not come from ClickHouse", error));
     PD_RELEASE(selection.pending);
     PD_RELEASE(selection.tail);
     PD_RELEASE(sql);

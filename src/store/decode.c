@@ -115,7 +115,7 @@ static pd_id read_warning(struct pd_decoder *decoder) {
     }
     uint64_t line = pd_wire_count(&decoder->key);
     char *message = pd_text_copy(pd_wire_text(&decoder->key));
-    pd_warn(&decoder->warnings, code, NULL, line, "%s%s", decoder->runs > 1 ? "in at least one of them, " : "",
+    pd_warn(&decoder->warnings, code, NULL, line, "%s%s", decoder->runs > 1 ? "in at least one of these runs, " : "",
             message);
     free(message);
     return PD_NONE;
@@ -310,7 +310,9 @@ struct pd_profile *pd_decoder_finish(struct pd_decoder *decoder, const char *nam
                                      struct pd_error *error) {
     if (decoder->parts_ended != (double)decoder->parts || decoder->rows_seen != decoder->rows_announced ||
         pd_column_at(&decoder->header, PD_FIGURE_RUNS) != (double)decoder->runs) {
-        pd_error_set(error, "not all of its rows came: the answer is cut short, or runs were removed meanwhile");
+        pd_error_set(
+            error,
+            "some stored rows are missing: the answer is cut short, or runs were removed while they were being read");
         return NULL;
     }
     const char *fault = pd_profile_check(decoder->profile);

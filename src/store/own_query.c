@@ -44,7 +44,7 @@ static bool check_all_are_used(const char *query, struct pd_text conditions, str
         char *name = pd_format("{%.*s}", (int)key.size, key.data);
         valid = pd_check_condition(condition, error) &&
                 (strstr(query, name) || pd_fail(error, "--store-query has no %s to take its value", name)) &&
-                (!find_value(conditions, key, &other) || pd_fail(error, "it gives %s two values", name));
+                (!find_value(conditions, key, &other) || pd_fail(error, "the selector gives %s two values", name));
         free(name);
     }
     return valid;
@@ -68,7 +68,7 @@ static bool fill_in(pd_buffer *sql, const struct pd_store *store, const char *qu
                 return false;
             }
         } else if (is_name && !pd_is_digit(key.data[0])) {
-            return pd_fail(error, "it has no value for {%.*s} in --store-query", PD_SHOW(key));
+            return pd_fail(error, "the selector has no value for {%.*s} in --store-query", PD_SHOW(key));
         } else {
             PD_PUSH(*sql, '{'); /* as in a regular expression */
         }
@@ -97,7 +97,8 @@ static bool add_stack(void *context, struct pd_text run, struct pd_text stack, d
         end_run(gathering);
         if (gathering->runs->count == gathering->most_runs) {
             return pd_fail(error,
-                           "it gives more than %zu runs; let each be a host in a longer window, or raise --store-runs",
+                           "the query gives more than %zu runs; group the rows into fewer runs, such as one for each "
+                           "host and hour, or raise --store-runs",
                            gathering->most_runs);
         }
         PD_PUSH(*gathering->runs, (struct pd_queried_run){pd_text_copy(run)});

@@ -69,7 +69,8 @@ static bool add_condition(struct pd_selector *selector, struct pd_text condition
     if (pd_text_drop_prefix(&value, "commit=") || pd_text_drop_prefix(&value, "host=")) {
         char **field = pd_text_starts(condition, "host=") ? &selector->host : &selector->commit;
         if (*field) {
-            return pd_fail(error, "a run has one commit and one host; for those of several, put selectors in braces");
+            return pd_fail(error, "commit= and host= can each be given only once; for several, put one selector for "
+                                  "each in braces: { store:host=a store:host=b }");
         }
         *field = pd_text_copy(value);
     } else if (pd_text_drop_prefix(&value, "since=") || pd_text_drop_prefix(&value, "until=")) {

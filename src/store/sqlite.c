@@ -183,7 +183,7 @@ static bool fetch_part(struct file_store *file, uint64_t part, pd_buffer *packed
     if (exists) {
         pd_buffer_add(packed, column_text(&select, 0));
     }
-    bool done = finish(&select, error) && (exists || pd_fail(error, "the run was removed meanwhile"));
+    bool done = finish(&select, error) && (exists || pd_fail(error, "the run was removed while it was being read"));
     pthread_mutex_unlock(&file->lock);
     return done;
 }
@@ -226,7 +226,7 @@ static bool query(struct pd_store *store, const char *own, pd_stack_visitor *vis
         struct pd_text stack = column_text(&select, 1);
         done = sqlite.column_int64(select.handle, 3)
                    ? visit(context, column_text(&select, 0), stack, sqlite.column_double(select.handle, 2), error)
-                   : pd_fail(error, "a row with the stack '%.*s' holds a NULL, or a value that is no number",
+                   : pd_fail(error, "a row with the stack '%.*s' holds a NULL, or a value that is not a number",
                              PD_SHOW(stack));
     }
     free(sql);
@@ -250,7 +250,7 @@ static bool check_schema(struct file_store *file, struct pd_error *error) {
         return false;
     }
     if (!file->is_blank && application != APPLICATION_ID) {
-        return pd_fail(error, "this database is not a store of profdiff; --store-query reads tables of your own");
+        return pd_fail(error, "this database is not a profdiff store; to read your own tables, use --store-query");
     }
     return version <= SCHEMA_VERSION ||
            pd_fail(error, "its schema has version %lld, and this profdiff knows only up to %d; use a newer one",
@@ -295,7 +295,7 @@ struct pd_store *pd_sqlite_open(const char *path, enum pd_store_use use, struct 
     static const struct pd_backend BACKEND = {add,   list,       fetch,     NULL,         remove_entries,
                                               query, close_file, "CAST(x'", "' AS TEXT)", "instr"};
     if (!path[0]) {
-        pd_error_set(error, "--store names no place");
+        pd_error_set(error, "--store is empty; give a file or a clickhouse:// address");
         return NULL;
     }
     if (!pd_library_load("libsqlite3.so.0", "libsqlite3-0", WANTED, PD_COUNT_OF(WANTED), error)) {

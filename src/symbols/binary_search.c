@@ -163,7 +163,7 @@ static const char *objection_without_build_id(const struct hunt *hunt, const str
 static const char *objection_to(const struct hunt *hunt, struct pd_binary *binary, enum origin origin) {
     const char *build_id = hunt->module->build_id;
     if (build_id[0] && !pd_build_id_matches(build_id, binary->build_id)) {
-        return "has another build id";
+        return "has a different build id";
     }
     attach_debug_file(hunt, binary);
     return build_id[0] ? NULL : objection_without_build_id(hunt, binary, origin);

@@ -61,7 +61,7 @@ static const char *load_symbols(struct naming *naming, const struct pd_symbol_se
         return NULL;
     }
     if (module->kind == PD_MODULE_NAMELESS) {
-        return "has no file of symbols";
+        return "has no symbol file";
     }
     if (module->kind == PD_MODULE_KERNEL) {
         return pd_list_kernel_symbols(search, module, addresses, &symbols->table);

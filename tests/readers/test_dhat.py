@@ -71,7 +71,7 @@ def test_stacks_that_end_at_the_limit_of_callers(outermost, codes):
     [
         ('"dhatFileVersion":2', '"dhatFileVersion":3', "dhatFileVersion: expected 2"),
         ('"mode":"heap"', '"mode":"stack"', "mode: expected heap, copy or ad-hoc, found 'stack'"),
-        ("[5,6,7,4]", "[5,6,8,4]", "pps[1].fs: expected a list of places in ftbl"),
+        ("[5,6,7,4]", "[5,6,8,4]", "pps[1].fs: expected a list of indices into ftbl"),
         ('"gb":600,', "", "pps[0].gb: expected a count"),
         ('"tb":64', '"tb":-64', "pps[1].tb: expected a count"),
         ('"[root]"', "0", "ftbl[0]: expected a string"),

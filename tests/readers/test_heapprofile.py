@@ -56,7 +56,7 @@ def test_a_source_map_gives_the_original_file(write):
     "old, new, message",
     [
         ('"selfSize": 600', '"selfSize": -1', "the node with the id 3: expected a selfSize"),
-        ('"selfSize": 600, "id": 3,', "", "node 2 from the head: expected a selfSize"),
+        ('"selfSize": 600, "id": 3,', "", "node 2, counting from 'head': expected a selfSize"),
         ('"functionName": "push"', '"name": "push"', "the node with the id 4: expected a functionName"),
         ('"children": []', '"children": 3', "the node with the id 4: expected a list of children"),
         ('"ordinal": 4}]}', "", "line 10"),

@@ -154,7 +154,7 @@ def test_no_lost_definition_passes():
         ("+ 2", "+ 3", "line 37: expected the number of an earlier 'a' line, found '3'"),
         ("+ 2", "+ 2 1", "line 37: expected one number"),
         ("a 64 3", "a ffffffffffffffff 3", "line 17: expected 'a SIZE STACK'"),
-        ("a 1e 4", "a 7fffffffffffffff 4", "line 30: the heap passes 2^64 bytes"),
+        ("a 1e 4", "a 7fffffffffffffff 4", "line 30: the heap exceeds 2^64 bytes"),
         ("c 14", "c soon", "line 38: expected 'c MILLISECONDS'"),
     ],
 )

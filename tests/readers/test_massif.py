@@ -112,7 +112,7 @@ def test_no_lost_line_changes_the_figures_in_silence():
         ("mem_heap_B=1000", "mem_heap_B=many", "line 16: expected a number of bytes, found 'many'"),
         ("n3: 1000", "n3: 1001", "line 20: expected the 1000 bytes of mem_heap_B, found 1001"),
         ("   n0: 600", "   n0: 601", "line 23: expected at most the 600 bytes that its parent has left"),
-        (" n2: 300", " n1: 300", "line 27: this node does not fit"),
+        (" n2: 300", " n1: 300", "line 27: this node's indentation does not match"),
         ("heap_tree=peak", "heap_tree=tall", "line 19: expected empty, detailed or peak"),
     ],
 )

@@ -190,12 +190,12 @@ def test_the_build_id_cache_keeps_the_old_binary(tmp_path, options):
 @pytest.mark.parametrize(
     "options, flag, reason",
     [
-        ("-g --no-buildid-cache", "-O0", "has another build id"),
+        ("-g --no-buildid-cache", "-O0", "has a different build id"),
         ("-g", "-Wl,--build-id=none", "has changed since the recording"),
         ("-g pipe", "-O0", "has changed since the recording"),
         ("-g --threads", "-Wl,--build-id=none", "has changed since the recording"),
         ("-g -z", "-O0", "has changed since the recording"),
-        ("--call-graph dwarf -F 500 --no-buildid-cache", "-O0", "has another build id"),
+        ("--call-graph dwarf -F 500 --no-buildid-cache", "-O0", "has a different build id"),
         ("--call-graph dwarf -F 500", "-Wl,--build-id=none", "has changed since the recording"),
     ],
 )

@@ -157,7 +157,7 @@ def test_a_file_without_symbols_is_symbolised(tmp_path):
     assert top["warnings"] == []
 
 
-@pytest.mark.parametrize("with_id, reason", [(True, "another build id"), (False, "changed since the recording")])
+@pytest.mark.parametrize("with_id, reason", [(True, "a different build id"), (False, "changed since the recording")])
 def test_a_rebuilt_binary_lends_no_names(tmp_path, with_id, reason):
     app = native.build(tmp_path / "app")
     old_leaf = native.stacks(app)[0][0]
@@ -185,4 +185,4 @@ def test_the_recorded_time_outlasts_copying_the_profile(tmp_path):
 def test_even_a_named_binary_needs_the_build_id(tmp_path):
     app = native.build(tmp_path / "app")
     base = without_symbols(app, tmp_path / "base")
-    assert "another build id" in unresolved(ask("top", "--binary", native.rebuild(app), base))
+    assert "a different build id" in unresolved(ask("top", "--binary", native.rebuild(app), base))

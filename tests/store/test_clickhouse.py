@@ -69,7 +69,7 @@ def test_no_cut_answer_passes_for_a_smaller_profile(server, filled, marker, opti
         (lambda request, answer: request.reply(answer + LATE_ERROR), "Memory limit exceeded"),
         (lambda request, answer: request.reply(answer[:-1], Content_Length=len(answer)), "cut short"),
         (lambda request, answer: request.reply(LATE_ERROR, 500), "status 500: Code: 241"),
-        (lambda request, answer: request.reply(b"<html>Please log in</html>"), "not ClickHouse's"),
+        (lambda request, answer: request.reply(b"<html>Please log in</html>"), "does not come from ClickHouse"),
         (lambda request, answer: request.reply(b"", 302, Location="/elsewhere"), "status 302"),
     ],
     ids=["first", "middle", "last", "length", "status", "page", "redirect"],
@@ -120,7 +120,7 @@ def test_lost_rows_are_an_error(server, filled):
     last_sample = server.sql(f"SELECT max(position) - 1 FROM {rows}_all")
     server.sql(f"INSERT INTO {rows} SELECT * FROM {rows}_all WHERE position != {last_sample}")
     for options in ([], ["--store-runs", "2"]):
-        assert "not all of its rows came" in filled.refusal("top", "store:", *options)
+        assert "some stored rows are missing" in filled.refusal("top", "store:", *options)
 
 
 def test_an_add_that_fails_half_way_shows_nothing_and_can_be_repeated(server, filled):

@@ -77,7 +77,7 @@ def test_commits_outside_a_repository(store):
     store.add_cost(2, "--commit", "ABCD2" + "0" * 35)
     store.add_cost(4, "--commit", "0123abc")
     assert [store.total(f"store:commit={commit}") for commit in ("abcd1", "abcd2" + "0" * 35, "0123abc")] == [1, 2, 4]
-    assert "2 stored commits start so" in store.refusal("top", "store:commit=abcd")
+    assert "2 stored commits start with these digits" in store.refusal("top", "store:commit=abcd")
 
 
 def test_adding_twice_is_harmless(store, write):
@@ -234,7 +234,7 @@ def test_a_file_of_that_name_wins(write):
         ("top store:since=monday", "expected a time"),
         ("top store:until=2026-02-30", "expected a time"),
         ("top store:last=0", "last= takes"),
-        ("top store:commit=a,commit=b", "one commit"),
+        ("top store:commit=a,commit=b", "can each be given only once"),
         ("top store: --store mysql://host/db", "not mysql://"),
         ("store", "expected add, list or prune"),
         ("store add", "no profile"),

@@ -109,7 +109,7 @@ def test_no_result_replaces_the_store(sqlite):
 def test_other_files_are_left_alone(sqlite, write):
     sql(sqlite, "CREATE TABLE orders (id)")
     profile = write("profile", "main;work 1\n" * 100)
-    for store, message in ((sqlite, "not a store of profdiff"), (Store(str(profile)), "not a database")):
+    for store, message in ((sqlite, "not a profdiff store"), (Store(str(profile)), "not a database")):
         before = Path(store.place).read_bytes()
         assert message in store.refusal("store", "add", profile)
         assert Path(store.place).read_bytes() == before

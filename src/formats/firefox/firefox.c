@@ -116,9 +116,10 @@ static bool read_samples(struct process *process, struct pd_json thread, struct 
     struct pd_json table = pd_json_get(thread, "samples");
     const struct weight_type *type = weight_type_of(table);
     if (!type || !(pd_json_is_set(pd_json_get(table, "stack")) || pd_json_is_set(pd_json_get(table, "data")))) {
-        return pd_reading_fail_file(process->reading,
-                                    "%s.samples: expected a table of stacks, weighed in samples, tracing-ms or bytes",
-                                    pd_buffer_string(&process->place));
+        return pd_reading_fail_file(
+            process->reading,
+            "%s.samples: expected a table of stacks, with a weightType of samples, tracing-ms or bytes",
+            pd_buffer_string(&process->place));
     }
     pd_json_column rows = pd_firefox_column(table, "stack");
     pd_json_column weights = pd_firefox_column(table, "weight");

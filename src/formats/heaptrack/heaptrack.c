@@ -91,7 +91,7 @@ static bool read_event(struct run *run, char sign, struct pd_text fields) {
         return pd_reading_fail(run->reading, "expected one number after '%c', found '%.*s' too", sign, PD_SHOW(fields));
     }
     if (sign == '+') {
-        return pd_heap_allocate(&run->heap, site) || pd_reading_fail(run->reading, "the heap passes 2^64 bytes");
+        return pd_heap_allocate(&run->heap, site) || pd_reading_fail(run->reading, "the heap exceeds 2^64 bytes");
     }
     if (!pd_heap_free(&run->heap, site)) {
         pd_reading_warn(run->reading, PD_WARNING_DAMAGED, run->reading->source->line_number,
@@ -209,7 +209,8 @@ static void finish_run(struct run *run) {
     pd_heaptrack_warn_if_stripped(&run->tables);
     if (!run->has_ended) {
         pd_reading_warn(run->reading, PD_WARNING_CUT_SHORT, 0,
-                        "the file lacks heaptrack's closing lines; all that was live at the cut counts as leaked");
+                        "the file lacks heaptrack's closing lines; all memory that is still allocated where it ends "
+                        "counts as leaked");
     }
 }
 

@@ -40,8 +40,9 @@ static bool choose_session(struct pd_reading *reading, const pd_members *members
     if (!session->data) {
         return pd_reading_fail_file(reading, "holds no OProfile sample files; expected what oparchive or operf writes");
     }
-    return !rival.data || pd_reading_fail_file(reading, "holds the sessions %.*s and %.*s; name the directory of one",
-                                               PD_SHOW(*session), PD_SHOW(rival));
+    return !rival.data ||
+           pd_reading_fail_file(reading, "holds the sessions %.*s and %.*s; give the directory of one of them",
+                                PD_SHOW(*session), PD_SHOW(rival));
 }
 
 static bool load_file(struct pd_reading *reading, struct pd_member *member) {

@@ -68,7 +68,7 @@ static void add_unlisted_samples(struct parser *parser, const struct sample_clas
     double total = rint(row.samples * 100 / row.percent);
     if (class->listed_samples > most) {
         pd_reading_warn(parser->reading, PD_WARNING_DAMAGED, 0,
-                        "the rows add up to %.0f samples, but the %% column puts the whole at %.0f",
+                        "the rows add up to %.0f samples, but the %% column implies a total of %.0f",
                         class->listed_samples, total);
     } else if (class->listed_samples < least && total > class->listed_samples) {
         pd_profile_add_sample(
@@ -129,8 +129,10 @@ static bool start_table(struct parser *parser, struct pd_opreport_columns column
     size_t event_count = parser->threads.count ? 1 : columns.class_count;
     size_t named = parser->threads.count ? parser->threads.count : reading->profile->metrics.count;
     if ((named && named != columns.class_count) || reading->profile->metrics.count > event_count) {
-        return pd_reading_fail(reading, "expected a 'samples' column for each of the %zu in the heading, found %zu",
-                               named, columns.class_count);
+        return pd_reading_fail(
+            reading,
+            "expected a 'samples' column for each of the %zu events, threads or CPUs in the heading, found %zu", named,
+            columns.class_count);
     }
     while (reading->profile->metrics.count < event_count) {
         if (pd_opreport_add_event(reading, pd_text_of("samples"), 0) == PD_NONE) {

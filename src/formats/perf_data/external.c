@@ -64,7 +64,7 @@ bool pd_perf_read_through_script(struct pd_reading *reading, struct pd_perf_scri
     bool is_started = start_perf(plan, ends[1], error_fd, &child, &cause);
     close(ends[1]);
     bool done = is_started ? read_output(reading, ends[0])
-                           : pd_reading_fail_file(reading, "holds %s, which takes perf script to read; %s", plan.reason,
+                           : pd_reading_fail_file(reading, "holds %s, which only perf script can read; %s", plan.reason,
                                                   cause.message);
     close(ends[0]);
     int status = is_started ? pd_process_wait(child) : 0;

@@ -56,7 +56,8 @@ static bool survey_other_files(struct pd_perf_machine *machine) {
     struct pd_perf_recording *recording = machine->recording;
     if (recording->reading->source) {
         return !recording->is_directory ||
-               pd_reading_fail_file(recording->reading, "is one part of a recording; name its directory");
+               pd_reading_fail_file(recording->reading,
+                                    "is one part of a recording; give the directory that holds it instead");
     }
     recording->needs_perf = "a recording in several files";
     bool done = true;

@@ -264,7 +264,7 @@ bool pd_marshal_open(struct pd_marshal *marshal, struct pd_marshal_object *objec
     }
     if (object->code == 'r' || object->code == 'R') {
         return pd_reading_fail_at_offset(marshal->reading, object->offset,
-                                         "expected a reference to an earlier object, found one to none");
+                                         "expected a reference to an earlier object, but no such object exists");
     }
     return object->type != PD_MARSHAL_OTHER || object->resume || skip_contents(marshal, *object);
 }

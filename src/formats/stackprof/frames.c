@@ -20,9 +20,9 @@ static bool read_frame(struct pd_stackprof *stackprof, struct pd_text id, struct
     struct pd_stackprof_frame frame = {id, .edges = fields[EDGES], .lines = fields[LINES]};
     if (!pd_json_number(fields[SELF], &frame.self) || !pd_json_number(fields[TOTAL], &frame.total) || frame.self < 0 ||
         frame.total < frame.self) {
-        return pd_reading_fail_file(stackprof->reading,
-                                    "frames.%.*s: expected a count in 'samples', and no less in 'total_samples'",
-                                    PD_SHOW(id));
+        return pd_reading_fail_file(
+            stackprof->reading,
+            "frames.%.*s: expected a count in 'samples', and one at least as large in 'total_samples'", PD_SHOW(id));
     }
     struct pd_function_text function = {pd_json_text(fields[NAME]), pd_json_text(fields[PATH])};
     function.name = function.name.size ? function.name : pd_text_of("(unknown)");

@@ -289,9 +289,9 @@ const char *pd_ruby_marshal_to_json(struct pd_text *rest, pd_buffer *json) {
     while (translation.tasks.count && !translation.expected) {
         take_step(&translation);
         if (translation.tasks.count > PD_MAX_NESTING) {
-            refuse(&translation, "values that are not nested past the limit");
+            refuse(&translation, "less deeply nested values");
         } else if (json->count > most_bytes) {
-            refuse(&translation, "data that its links do not make 64 times as long");
+            refuse(&translation, "data that grows at most 64 times when its links are expanded");
         }
     }
     PD_RELEASE(translation.tasks);

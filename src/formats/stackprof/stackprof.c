@@ -37,8 +37,9 @@ static bool read_json(struct pd_reading *reading, const struct pd_json *document
     struct pd_stackprof stackprof = {reading, add_metric(reading->profile, *document)};
     bool done = pd_stackprof_read_frames(&stackprof, pd_json_get(*document, "frames"));
     if (done && stackprof.stored > counted) {
-        pd_reading_warn(reading, PD_WARNING_DAMAGED, 0, "its frames hold %.0f samples, but it counts only %.0f",
-                        stackprof.stored, counted);
+        pd_reading_warn(reading, PD_WARNING_DAMAGED, 0,
+                        "its frames hold %.0f samples, but its 'samples' field says only %.0f", stackprof.stored,
+                        counted);
     }
     double frameless = counted - stackprof.stored;
     bool has_stacks = pd_json_type(pd_json_get(*document, "raw")) == PD_JSON_ARRAY;

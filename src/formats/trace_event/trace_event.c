@@ -157,7 +157,7 @@ static bool charge_spans(struct reader *reader) {
 static void warn_of_unpaired_events(struct reader *reader) {
     if (reader->unended.count) {
         pd_reading_warn(reader->reading, PD_WARNING_CUT_SHORT, 0,
-                        "spans that never end count up to their thread's last event: %zu, such as traceEvents[%lld]",
+                        "spans that never end were closed at their thread's last event: %zu, such as traceEvents[%lld]",
                         reader->unended.count, (long long)reader->unended.items[0].rank);
     }
     if (reader->lengthless_count) {

@@ -88,7 +88,7 @@ static bool read_stack(struct dhat *dhat, struct pd_json numbers, size_t index) 
             PD_PUSH(dhat->stack, dhat->table.items[frame]);
         }
     }
-    return is_sound || pd_reading_fail_file(dhat->reading, "pps[%zu].fs: expected a list of places in ftbl", index);
+    return is_sound || pd_reading_fail_file(dhat->reading, "pps[%zu].fs: expected a list of indices into ftbl", index);
 }
 
 /* This is a guess, because DHAT does not mark the stacks that --num-callers truncated. */
@@ -111,8 +111,8 @@ static void warn_of_cut_stacks(const struct dhat *dhat) {
     double total = pd_metric_total(dhat->reading->profile->metrics.items);
     if (dhat->cut_cost > total / 2) {
         pd_reading_warn(dhat->reading, PD_WARNING_BROKEN_STACKS, 0,
-                        "%.0f%% of the cost lacks its outer callers, so totals and paths are wrong while self costs "
-                        "hold; record with a higher --num-callers, such as 100",
+                        "%.0f%% of the cost lacks its outer callers, so total costs and call paths are wrong, though "
+                        "self costs are right; record with a higher --num-callers, such as 100",
                         100 * dhat->cut_cost / total);
     }
 }

@@ -183,7 +183,7 @@ static void finish_run(struct run *run) {
         /* After a release there would be a mark. */
         pd_reading_warn(reading, run->has_fallen ? PD_WARNING_CUT_SHORT : PD_WARNING_UNMARKED_PEAK, 0,
                         run->has_fallen ? "the file ends before the snapshot of the peak"
-                                        : "no snapshot is marked as the peak, so the highest stands for it; either the "
+                                        : "no snapshot is marked as the peak, so the highest one is used; either the "
                                           "program released nothing, or the file is cut short");
     }
     struct pd_massif_totals tree = pd_massif_tree_charge(&run->best.tree, reading->profile);

@@ -24,7 +24,8 @@ bool pd_massif_tree_add(struct pd_massif_tree *tree, struct pd_reading *reading,
         return pd_reading_fail(reading, "expected 'nCHILDREN: BYTES FRAME', found '%.*s'", PD_SHOW(line));
     }
     if (pd_massif_tree_is_whole(tree) || depth != tree->open.count) {
-        return pd_reading_fail(reading, "this node does not fit the numbers of children that the lines above give");
+        return pd_reading_fail(
+            reading, "this node's indentation does not match the counts of children (nN:) in the lines above");
     }
     if (depth > MOST_DEPTH) {
         return pd_reading_fail(reading, "expected a tree of at most %d levels", MOST_DEPTH);

@@ -40,7 +40,7 @@ bool pd_vtune_read_gprof_cc(struct pd_reading *reading, struct pd_vtune_table *t
     struct pd_vtune_column self;
     if (table->titles.count != WIDTH || !pd_vtune_column_of(pd_text_of(table->titles.items[SELF]), &self) ||
         self.unit != PD_UNIT_NANOSECONDS) {
-        return pd_reading_fail(reading, "expected a gprof-cc report of one time, in six columns");
+        return pd_reading_fail(reading, "expected a gprof-cc report with six columns and one time metric");
     }
     if (!pd_vtune_add_metric(reading, &self)) {
         return false;

@@ -69,8 +69,9 @@ static void check_completeness(const struct tree *tree) {
     PD_EACH (row, tree->path) {
         double expected = row->total / tree->root_total * tree->sum;
         if (fabs(tree->sum - row->sum_above - expected) > 0.01 * tree->sum + rounding) {
-            pd_reading_warn(tree->reading, PD_WARNING_PARTIAL_LISTING, 0,
-                            "the totals speak of rows that the report lacks; it was cut short or made with -limit");
+            pd_reading_warn(
+                tree->reading, PD_WARNING_PARTIAL_LISTING, 0,
+                "the totals include rows that are missing from the report; it was cut short or made with -limit");
         }
     }
 }
