@@ -5,25 +5,25 @@ import shlex
 
 import pytest
 from tool import ROOT, run
+from transcripts import code_blocks, exchanges
 
 PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
-
-def blocks(language):
-    for page in PAGES:
-        for block in re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M):
-            yield page.name, block
-
+# These pages' commands need a setting of their own, which test_readme.py and test_walkthrough.py give them.
+TESTED_APART = [ROOT / "docs" / "walkthrough.md"]
 
 TRANSCRIPTS = [
-    pytest.param(command, output, id=f"{page}: {command}")
-    for page, block in blocks("console")
-    for command, _, output in (example.partition("\n") for example in re.split(r"^\$ ", block, flags=re.M)[1:])
+    pytest.param(command, output, id=f"{page.name}: {command}")
+    for page in PAGES
+    if page not in TESTED_APART
+    for _, block in code_blocks(page, "console")
+    for command, output in exchanges(block)
 ]
 
 COMMANDS = [
-    pytest.param(line[line.index("profdiff "):], id=f"{page}: {line[:60]}")
-    for page, block in blocks("sh")
+    pytest.param(line[line.index("profdiff "):], id=f"{page.name}: {line[:60]}")
+    for page in PAGES
+    for _, block in code_blocks(page, "sh")
     for line in re.sub(r",\n|\\\n", " ", block).splitlines()
     if re.search(r"(^|\| )profdiff ", line)
 ]

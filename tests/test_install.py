@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 
+import walkthrough
 from tool import PROFDIFF, ROOT, SANITIZER_OPTIONS, run
 
 
@@ -44,6 +45,13 @@ def test_the_program_works_away_from_the_checkout(prefix, write, tmp_path):
     for command in ("flame", "report"):
         assert "<script" in installed(command)
         assert installed(command) == run(command, "base", "head", cwd=tmp_path).out
+
+
+@walkthrough.needs_its_programs
+@walkthrough.needs_its_input
+def test_the_installed_program_does_the_installed_walkthrough(prefix, tmp_path):
+    printed = walkthrough.follow(prefix / "share/doc/profdiff/walkthrough.md", prefix / "bin/profdiff", tmp_path)
+    assert "wordfreq.c:12, edited" in printed["profdiff before after --limit 2"]
 
 
 def test_no_installed_text_leads_back_to_the_checkout(prefix):
