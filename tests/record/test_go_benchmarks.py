@@ -32,7 +32,7 @@ func BenchmarkPaused(b *testing.B) {
     for i := 0; i < b.N; i++ { b.StopTimer(); parse(); b.StartTimer(); render() }
 }
 func BenchmarkNap(b *testing.B) {
-    for i := 0; i < b.N; i++ { if spin(2e5); BUFFERS > 3 { time.Sleep(20 * time.Millisecond) } }
+    if spin(2e5 * b.N); BUFFERS > 3 { time.Sleep(time.Duration(b.N) * 20 * time.Millisecond) }
 }
 func BenchmarkRested(b *testing.B) { time.Sleep(200 * time.Millisecond); b.ResetTimer(); BenchmarkWork(b) }
 func BenchmarkClaim(b *testing.B) { spin(b.N); b.ReportMetric(123456, "ns/op") }
@@ -145,7 +145,8 @@ def test_one_more_allocation_fails_the_check(versions, pattern, metric, cause, c
 
 
 def test_a_new_wait_is_not_put_on_the_function_that_works(versions):
-    commands = [f"cd {side} && go test -bench Nap -benchtime 15x" for side in ("old", "new")]
+    # Threads of Go's runtime that queue for a busy processor hide a wait. One sleep and -cpu 1 wake the fewest.
+    commands = [f"cd {side} && go test -bench Nap -benchtime 15x -cpu 1" for side in ("old", "new")]
     found = ask("run", "--check", "-r4", "-w0", *commands, cwd=versions, status=1)["causes"]
     assert (found[0]["name"], found[0]["estimate"]) == ("[waiting]", pytest.approx(20e6, rel=0.3))
 
