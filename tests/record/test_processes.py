@@ -2,7 +2,7 @@
 
 import pytest
 
-from recordings import PYTHON, compile_c, instructions_by_valgrind, manifest, script
+from recordings import PYTHON, compile_c, instructions_by_valgrind, script
 from tool import ask, figures, row, run
 
 # It works in `before`, starts a process in the way that is named, and works in `after`. A child works in `child`.
@@ -17,10 +17,21 @@ STARTER = r"""
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 volatile long sink;
-#define SPIN(name) void name(void) { for (long i = 0; i < FACTOR; i++) sink += i; }
+#ifdef PART_US
+void start_timer(void) {
+    signal(SIGVTALRM, SIG_IGN);
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_usec = PART_US}, 0);
+}
+int timer_runs(void) { struct itimerval left; getitimer(ITIMER_VIRTUAL, &left); return left.it_value.tv_usec; }
+#define REPEAT for (start_timer(); timer_runs();)
+#else
+#define REPEAT
+#endif
+#define SPIN(name) void name(void) { REPEAT for (long i = 0; i < FACTOR; i++) sink += i; }
 SPIN(before) SPIN(child) SPIN(after)
 int cloned(void *unused) { child(); return 0; }
 void *threaded(void *unused) { child(); return 0; }
@@ -65,6 +76,7 @@ int main(int count, char **words) {
 }
 """
 ROUNDS = 100_000
+PART_US = 80_000
 PARTS = ("before", "child", "after")
 COMMON_WAYS = ["fork", "fork, _exit", "fork, exec", "fork twice", "vfork", "failed vfork", "failed posix_spawnp"]
 COMMON_WAYS += ["system", "failed exec", "execv", "fexecve", "execveat"]
@@ -129,18 +141,18 @@ def test_probing_for_a_missing_tool_does_not_double_a_python_script(tmp_path):
 
 @pytest.fixture(scope="module")
 def sampled(tmp_path_factory):
-    return compile_c(tmp_path_factory.mktemp("sampled") / "app", source=STARTER, factor=80_000_000)
+    """Each part lasts PART_US by the kernel's ticks, which also drive gperftools. So load changes no count."""
+    path = tmp_path_factory.mktemp("sampled") / "app"
+    return compile_c(path, f"-DPART_US={PART_US}", source=STARTER, factor=ROUNDS)
 
 
 @pytest.mark.needs("google-pprof")
 @pytest.mark.parametrize("way", [*COMMON_WAYS, "fork, close all", "execvp", "execl", "execle", "quick_exit"])
 def test_gperftools_samples_each_part_once(tmp_path, sampled, way):
-    directory = runs_under(tmp_path, "gperftools", sampled, way)
-    top = ask("top", "--metric=raw-time", directory)
+    top = ask("top", "--metric=raw-time", runs_under(tmp_path, "gperftools", sampled, way))
     assert top["warnings"] == []
-    assert all(row(top, part)["self"] > 0 for part in PARTS)
-    # A part that was doubled would add a third to the kernel's own count, which also holds the profiler's starts.
-    assert 0.5 < top["total"] / manifest(directory)["runs"][0]["profiled"]["cpu_ns"] < 1.2
+    assert [row(top, part)["self"] for part in PARTS] == pytest.approx([1000 * PART_US] * 3, rel=0.4)
+    assert top["total"] < 4 * 1000 * PART_US
 
 
 @pytest.mark.needs("google-pprof")
