@@ -49,6 +49,8 @@ def render(rounds):
 parse(int(sys.argv[1]))
 render(int(sys.argv[2]))
 """
+# A tracer sees even the briefest call. On the wall clock, a longer render could be preempted and outlast parse.
+TRACED_ROUNDS = ("4500000", "100")
 
 
 def compile_c(path, *flags, source=C_PROGRAM, factor=1):

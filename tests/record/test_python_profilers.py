@@ -10,7 +10,7 @@ import zipapp
 
 import pytest
 
-from recordings import PYTHON, PYTHON_PROGRAM, assert_calibrated, manifest, saved_profile, script
+from recordings import PYTHON, PYTHON_PROGRAM, TRACED_ROUNDS, assert_calibrated, manifest, saved_profile, script
 from tool import ask, row
 
 NEW_PYTHON = "python3.15"
@@ -33,7 +33,7 @@ def test_py_spy_does_not_take_the_command_line_for_functions(tmp_path, record, s
 
 
 def test_cprofile_saves_what_pstats_reads(tmp_path, write, record):
-    record("-p", "cProfile", "--", PYTHON, write("app.py", PYTHON_PROGRAM), 4_500_000, 500_000)
+    record("-p", "cProfile", "--", PYTHON, write("app.py", PYTHON_PROGRAM), *TRACED_ROUNDS)
     top = assert_calibrated(tmp_path / "runs", "cprofile", "wall")
     stats = pstats.Stats(str(write("unpacked", gzip.decompress(saved_profile(tmp_path / "runs").read_bytes()))))
     (own_time,) = [figures[2] for key, figures in stats.stats.items() if key[2] == "parse"]
@@ -55,7 +55,7 @@ def test_yappi_sees_threads_that_outlast_the_script(tmp_path, write, record):
     threaded = PYTHON_PROGRAM.replace(
         "parse(int(sys.argv[1]))", "import threading; threading.Thread(target=parse, args=[int(sys.argv[1])]).start()"
     )
-    record("-p", "yappi", "--", PYTHON, write("app.py", threaded), 4_500_000, 500_000)
+    record("-p", "yappi", "--", PYTHON, write("app.py", threaded), *TRACED_ROUNDS)
     assert row(assert_calibrated(tmp_path / "runs", "yappi", "cpu"), "parse")["calls"] == 1
 
 
@@ -111,7 +111,7 @@ def test_python_falls_back_to_cprofile(tmp_path, record):
 
 @pytest.mark.needs("py-spy", NEW_PYTHON)
 def test_a_python_that_py_spy_cannot_read_gets_cprofile(tmp_path, write, record):
-    command = [NEW_PYTHON, write("app.py", PYTHON_PROGRAM), "4500000", "500000"]
+    command = [NEW_PYTHON, write("app.py", PYTHON_PROGRAM), *TRACED_ROUNDS]
     subprocess.run(["py-spy", "record", "-f", "raw", "-o", tmp_path / "own", "--", *command], capture_output=True)
     if (tmp_path / "own").exists():
         pytest.skip(f"this py-spy reads {NEW_PYTHON}")

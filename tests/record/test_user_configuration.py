@@ -4,7 +4,8 @@ import subprocess
 
 import pytest
 
-from recordings import PYTHON, PYTHON_PROGRAM, assert_calibrated, compile_c, instructions_by_valgrind, require_sampling
+from recordings import PYTHON, PYTHON_PROGRAM, TRACED_ROUNDS, assert_calibrated, compile_c, instructions_by_valgrind
+from recordings import require_sampling
 from tool import ask, row, run
 
 ROUNDS = (90_000_000, 10_000_000)
@@ -76,6 +77,6 @@ def test_xdebugs_variable(tmp_path, write, record):
 
 def test_a_python_that_prints_as_it_starts_and_ends(tmp_path, write, record):
     greeting = write("site/sitecustomize.py", "import atexit; print('hello'); atexit.register(print, 'bye')")
-    command = [PYTHON, write("app.py", PYTHON_PROGRAM), 900_000, 100_000]
+    command = [PYTHON, write("app.py", PYTHON_PROGRAM), *TRACED_ROUNDS]
     record("-p", "cprofile", "--", *command, env={"PYTHONPATH": str(greeting.parent)})
     assert_calibrated(tmp_path / "runs", "cprofile", "wall")
