@@ -64,7 +64,7 @@ bool pd_bisect_directory_open(struct pd_bisect_directory *directory, const char 
     bool done;
     if (!directory->is_ours) {
         done =
-            pd_fail(error, "%s: it holds other files than those of a bisection; name a new or empty directory", path);
+            pd_fail(error, "%s: it is not empty, and does not hold a bisection; name a new or empty directory", path);
     } else if (pd_bisect_directory_has_runs(directory)) {
         done = pd_text_is(pd_text_of(saved), wanted) ||
                pd_fail(error,

@@ -122,7 +122,7 @@ static bool split_words(struct parser *parser, char *const *words, struct pd_err
             return false;
         }
     }
-    return !in_braces || pd_fail(error, "'{' has no '}' after it; each brace is an argument of its own");
+    return !in_braces || pd_fail(error, "'{' has no '}' after it; put spaces around each brace, as in { a b c }");
 }
 
 static void *field_at(struct pd_settings *settings, size_t offset) {

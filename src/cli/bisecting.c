@@ -165,7 +165,7 @@ static void tell_question(const struct pd_question *question) {
         pd_tell("confirming %.12s against %s%.12s", question->head, question->suspects == 1 ? "its parent, " : "",
                 question->base);
     } else {
-        pd_tell("%s %.12s..%.12s", question->purpose == PD_TO_PROBE ? "testing the merged branch" : "looking again at",
+        pd_tell("%s %.12s..%.12s", question->purpose == PD_TO_PROBE ? "testing the merged branch" : "measuring again",
                 question->base, question->head);
     }
     pd_commits_release(&commits);

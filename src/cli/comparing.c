@@ -9,14 +9,15 @@ const struct pd_option pd_gate_options[] = {
     {"allow", 0, "REGEX", "Let matching functions regress, and leave them out of the overall verdict",
      PD_REGEX(gate.allow)},
     {"gate", 0, "causes|functions|overall",
-     "What can fail besides the whole run: a cause (default), a function's self cost, or nothing",
+     "What can fail the check besides the run as a whole: a cause (default), a function's self cost, or nothing else",
      PD_CHOICE(gate.subject), PD_GIVEN(gate.has_subject)},
     {0},
 };
 
 const struct pd_option pd_cause_options[] = {
     {"own", 0, "REGEX",
-     "Your code, by name, file or module (default: all but the system, runtime and standard library)",
+     "Which functions are your own code, and so can be causes; matches name, file or module (default: all but the "
+     "system, runtime and standard library)",
      PD_REGEX(query.own)},
     {0},
 };
@@ -55,7 +56,7 @@ enum pd_status pd_status_of_gate(enum pd_gate_status status) {
 
 bool pd_refuse_own(const struct pd_settings *settings, struct pd_error *error) {
     return settings->query.grouping.by != PD_BY_FUNCTION
-               ? pd_fail(error, "--own tells functions apart, so it does not go with --by")
+               ? pd_fail(error, "--own selects functions, so it does not go with --by")
                : pd_fail(error, "--own %s matches no function with a cost worth testing, by name, file or module",
                          pd_regex_quoted(settings->query.own));
 }
@@ -63,7 +64,8 @@ bool pd_refuse_own(const struct pd_settings *settings, struct pd_error *error) {
 static bool check_options(const struct pd_settings *settings, const struct pd_comparison *comparison,
                           struct pd_error *error) {
     if (settings->rows.function && settings->gate.has_subject && settings->gate.subject != PD_GATE_FUNCTIONS) {
-        return pd_fail(error, "--function gates on those functions' self costs, so --gate cannot say otherwise");
+        return pd_fail(
+            error, "--function checks the self costs of the matching functions, so it goes only with --gate functions");
     }
     return !settings->query.own ||
            (settings->query.grouping.by == PD_BY_FUNCTION && !comparison->causes.has_no_own_code) ||

@@ -29,8 +29,8 @@ bool pd_choose_divisor(const struct pd_settings *settings, const struct pd_set_s
                 pd_per_name(*per));
     } else if (is_cut && *per == PD_PER_WORK) {
         pd_warn(warnings, PD_WARNING_NOT_COMPARABLE, NULL, 0,
-                "a stretch of each run is divided by the work of all of it, so figures are too low; --work gives the "
-                "stretch's own count");
+                "only part of each run is kept, but it is divided by the work of the whole run, so figures are too "
+                "low; give that part's count with --work");
     } else if (is_saved && uncounted && !settings->query.has_per) {
         pd_warn(warnings, PD_WARNING_NOT_COMPARABLE, pd_input_name(uncounted), 0,
                 "unlike other runs, it has no count of work, so all figures are per run; --%s gives one", remedy);

@@ -201,7 +201,7 @@ static const struct pd_input *median_recorded_run(const pd_inputs *inputs) {
 static void keep_median_recorded_run(pd_inputs *inputs) {
     const struct pd_input *median = median_recorded_run(inputs);
     if (median) {
-        pd_tell("note: of %zu runs, this is the one of median length, %s", inputs->count, pd_input_name(median));
+        pd_tell("note: of %zu runs, showing the one of median length, %s", inputs->count, pd_input_name(median));
         pd_inputs_keep_one(inputs, (size_t)(median - inputs->items));
     }
 }
@@ -269,7 +269,7 @@ static bool load_study(const struct pd_settings *settings, struct sides *sides, 
     pd_progress_stop(progress);
     for (size_t side = 0; done && rules.wants_one_timed_run && side < sides->count; side++) {
         if (sides->sources[side].inputs.count > 1) {
-            pd_tell("note: of %zu files, this is the first with a run, %s", sides->sources[side].inputs.count,
+            pd_tell("note: of %zu files, showing the first that holds a run, %s", sides->sources[side].inputs.count,
                     sides->sets[side].runs.items->name);
         }
     }

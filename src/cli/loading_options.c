@@ -50,15 +50,15 @@ static const struct pd_option_type WORK_TYPE = {parse_work, release_work};
 
 const struct pd_option pd_input_options[] = {
     {"input-format", 0, "NAME", "Read the inputs as this format, whatever they look like", PD_FORMAT(input.format)},
-    {"select-run", 0, "N", "Of a file that holds several runs, read only the Nth, from 1",
+    {"select-run", 0, "N", "If a file holds several runs, read only the Nth, counting from 1",
      PD_COUNT(input.selected_run, 1, UINT_MAX)},
-    {"time", 0, "TIME", "Each run's real length, such as 701ms; gives the metric 'time'",
+    {"time", 0, "TIME", "How long each run really took, such as 701ms; adds the metric 'time', scaled to that",
      PD_DURATION(input.both.length_ns)},
     {"binary", 0, "PATH", "A binary, or a directory of them, for naming addresses; may be repeated",
      PD_TEXTS(input.both.binaries)},
     {"source", 0, "DIR", "A directory with the source, or with source maps; may be repeated",
      PD_TEXTS(input.both.sources)},
-    {"no-source-maps", 0, NULL, "Leave JavaScript in its generated names", PD_FLAG(input.ignores_source_maps)},
+    {"no-source-maps", 0, NULL, "Do not apply source maps to JavaScript", PD_FLAG(input.ignores_source_maps)},
     {0},
 };
 
@@ -73,7 +73,7 @@ const struct pd_option pd_side_options[] = {
 };
 
 const struct pd_option pd_recorded_source_options[] = {
-    {"source", 0, "DIR", "A directory with source maps, or without --git with the source; may be repeated",
+    {"source", 0, "DIR", "A directory with source maps, or with the source if there is no --git; may be repeated",
      PD_TEXTS(input.both.sources)},
     {"base-source", 0, "DIR", "--source for the base command alone", PD_TEXTS(input.sides[PD_BASE].sources)},
     {"head-source", 0, "DIR", "--source for the head command alone", PD_TEXTS(input.sides[PD_HEAD].sources)},
@@ -84,11 +84,11 @@ const struct pd_option pd_view_options[] = {
     {"metric", 'm', "NAME", "The metric to use; 'profdiff info' lists a profile's own", PD_TEXT(query.metric)},
     {"kind", 0, "exact|sampled|traced", "How the metric was measured, which decides how changes are tested",
      PD_CHOICE(query.kind), PD_GIVEN(query.has_kind)},
-    {"by", 0, "function|line|file|module|thread|package|label:KEY", "What a row stands for",
+    {"by", 0, "function|line|file|module|thread|package|label:KEY", "Group costs by this, with one row for each",
      PD_BIND(GROUPING_TYPE, query.grouping, struct pd_grouping_setting)},
     {"thread", 0, "REGEX", "Keep only threads whose name or id matches", PD_REGEX(query.thread)},
     {"label", 0, "KEY=REGEX", "Keep only samples with such a label; may be repeated", LABELS(input.both.labels)},
-    {"from", 0, "TIME", "Keep only what ran from this long after each run's start", FROM(input.both)},
+    {"from", 0, "TIME", "Keep only what ran from this time on, measured from each run's start", FROM(input.both)},
     {"to", 0, "TIME", "Keep only what ran before this time", PD_DURATION(input.both.stretch.to_ns)},
     {"focus", 0, "REGEX", "Keep only stacks through a matching function", PD_REGEX(query.focus)},
     {"ignore", 0, "REGEX", "Drop stacks through a matching function", PD_REGEX(query.ignore)},
@@ -101,10 +101,10 @@ const struct pd_option pd_view_options[] = {
 };
 
 const struct pd_option pd_part_options[] = {
-    {"base-label", 0, "KEY=REGEX", "--label for the base alone; with one operand, the sides are two parts of it",
+    {"base-label", 0, "KEY=REGEX", "--label for the base alone; lets you compare two parts of one profile",
      LABELS(input.sides[PD_BASE].labels)},
     {"head-label", 0, "KEY=REGEX", "--label for the head alone", LABELS(input.sides[PD_HEAD].labels)},
-    {"base-from", 0, "TIME", "--from for the base alone; with one operand, the sides are two stretches of it",
+    {"base-from", 0, "TIME", "--from for the base alone; lets you compare two time ranges of one profile",
      FROM(input.sides[PD_BASE])},
     {"base-to", 0, "TIME", "--to for the base alone", PD_DURATION(input.sides[PD_BASE].stretch.to_ns)},
     {"head-from", 0, "TIME", "--from for the head alone", FROM(input.sides[PD_HEAD])},
@@ -113,7 +113,8 @@ const struct pd_option pd_part_options[] = {
 };
 
 const struct pd_option pd_work_options[] = {
-    {"work", 0, "N[,N...]", "The requests, iterations or items of each run: one count for all, or one each in order",
+    {"work", 0, "N[,N...]",
+     "How many requests, iterations or items each run handled: one count for all runs, or one for each run in order",
      WORK(input.both.work)},
     {"per", 0, "run|second|work", "What each run's figures are divided by (default: work if all runs have a count)",
      PD_CHOICE(query.per), PD_GIVEN(query.has_per)},
@@ -121,7 +122,7 @@ const struct pd_option pd_work_options[] = {
 };
 
 const struct pd_option pd_stored_work_options[] = {
-    {"work", 0, "N[,N...]", "add: the requests, iterations or items of each run, to keep with it",
+    {"work", 0, "N[,N...]", "add: how many requests, iterations or items each run handled; stored with the run",
      WORK(input.both.work)},
     {0},
 };

@@ -13,24 +13,25 @@ enum { MOST_RATE_HZ = 100000, LEAST_STACK_BYTES = 256, MOST_SHOWN_LINES = 40 };
 
 const struct pd_option pd_recording_options[] = {
     {"runs", 'r', "N",
-     "Runs of each command (default: 5); for run, 'auto' adds runs until the gate can decide; bisect starts with so "
-     "many",
+     "Runs of each command (default: 5). For run, 'auto' adds runs until the check can pass or fail. For bisect, the "
+     "runs that each comparison starts with",
      PD_RUNS(record.plan.runs), PD_GIVEN(record.has_runs)},
-    {"warmup", 'w', "N", "Unrecorded runs of each command before those (default: 1)",
+    {"warmup", 'w', "N", "Warm-up runs of each command, which are not recorded (default: 1)",
      PD_COUNT(record.plan.warmups, 0, UINT_MAX)},
     {"profiler", 'p', "NAME",
      "perf, callgrind, gperftools, py-spy, cprofile, yappi, node, xdebug, jfr, go, heaptrack, or a command with "
-     "{output} in it (default: by the command and what is installed)",
+     "{output} in it (default: chosen from the command and what is installed)",
      PD_PROFILER(record.plan.settings.choice)},
     {"rate", 0, "HZ", "Samples a second, for a sampling profiler",
      PD_COUNT(record.plan.settings.rate_hz, 1, MOST_RATE_HZ)},
     {"call-graph", 0, "fp|dwarf",
-     "How perf finds callers: by frame pointers, or by unwind tables (default: dwarf, or fp where that finds none)",
+     "How perf finds callers: by frame pointers, or by unwind tables (default: dwarf, or fp if dwarf finds no callers)",
      PD_CHOICE(record.plan.settings.unwinding), PD_GIVEN(record.plan.settings.has_unwinding)},
     {"stack-size", 0, "BYTES", "How much of the stack perf copies with each sample, for dwarf (default: 16384)",
      PD_COUNT(record.plan.settings.stack_bytes, LEAST_STACK_BYTES, PD_MOST_STACK_BYTES)},
     {"clock", 0, "cpu|wall",
-     "Which time node, cprofile and go measure (default: wall), or the profiler in a --profiler command (default: cpu)",
+     "Measure CPU time or wall time under node, cprofile and go (default: wall). For your own --profiler command, says "
+     "which of them it measures (default: cpu)",
      PD_CHOICE(record.plan.settings.clock), PD_GIVEN(record.plan.settings.has_clock)},
     {"work-pattern", 0, "REGEX",
      "Read the count of requests, iterations or items from the command's output, as in '(\\d+) requests'",
@@ -39,7 +40,7 @@ const struct pd_option pd_recording_options[] = {
      PD_DURATION(record.plan.timeout_ns)},
     {"ignore-failure", 'i', NULL, "Go on when a command exits with a status other than 0",
      PD_FLAG(record.plan.ignores_failure)},
-    {"no-source-maps", 0, NULL, "Leave JavaScript in its generated names",
+    {"no-source-maps", 0, NULL, "Do not apply source maps to JavaScript",
      PD_FLAG(record.plan.settings.ignores_source_maps)},
     {0},
 };

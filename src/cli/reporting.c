@@ -5,7 +5,7 @@
 #include "output/page/page.h"
 
 const struct pd_option pd_page_options[] = {
-    {"no-source", 0, NULL, "Leave the text of your source out of the page; lines keep their numbers and costs",
+    {"no-source", 0, NULL, "Leave the text of your source out of the report; lines keep their numbers and costs",
      PD_FLAG(output.omits_source)},
     {0},
 };

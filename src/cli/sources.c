@@ -81,7 +81,7 @@ bool pd_choose_source(const struct pd_settings *settings, enum pd_source_use use
         grouping == PD_BY_FUNCTION && (use == PD_QUOTED_SOURCE || (use == PD_OPTIONAL_SOURCE && side_count == 2));
     if (!pairs_lines && !quotes && use != PD_SHOWN_SOURCE) {
         return !settings->input.source_range ||
-               pd_fail(error, "--git gives source for comparing functions or lines, which is not asked for here");
+               pd_fail(error, "--git supplies source for a comparison by function or by line, so it has no use here");
     }
     struct pd_source_plan *plan = &choice->plan;
     plan->side_count = side_count;

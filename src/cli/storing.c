@@ -23,13 +23,15 @@ static const struct pd_option_type SIZE_TYPE = {parse_size};
 const struct pd_option pd_store_reading_options[] = {
     {"store", 0, "PLACE", "The store: " PLACES " (default: $PROFDIFF_STORE, else .profdiff.db)", PD_TEXT(store.place)},
     {"store-query", 0, "SQL",
-     "Read store: operands with this query for run, stack and value; {KEY} is a selector's value",
+     "Read store: operands with your own query, which returns the columns run, stack and value; {KEY} is replaced by "
+     "the selector's value for KEY",
      PD_TEXT(store.query)},
-    {"store-runs", 0, "N", "The most runs that a selector gives; more are pooled by host and time (default: 100)",
+    {"store-runs", 0, "N",
+     "The most runs that a selector gives; beyond that, runs close in host and time are averaged (default: 100)",
      PD_COUNT(store.most_runs, 2, UINT_MAX)},
-    {"fetch-timeout", 0, "TIME", "The longest wait for an address (default: 60s) or for ClickHouse (300s)",
+    {"fetch-timeout", 0, "TIME", "How long to wait for a URL (default: 60s) or for ClickHouse (300s)",
      PD_DURATION(store.limits.timeout_ns)},
-    {"fetch-limit", 0, "SIZE", "The most to take from an address (default: 256MiB)",
+    {"fetch-limit", 0, "SIZE", "The most to download from a URL (default: 256MiB)",
      PD_BIND(SIZE_TYPE, store.limits.bytes, double)},
     {0},
 };
@@ -54,7 +56,7 @@ static bool check_tags(const struct pd_settings *settings, struct pd_error *erro
             return pd_fail(error, "--tag: %s", error->message);
         }
     }
-    return hosts < 2 || pd_fail(error, "--tag: a run has one host");
+    return hosts < 2 || pd_fail(error, "--tag: host is given twice, but a run has one host");
 }
 
 static struct pd_store *open_to_add(const struct pd_settings *settings, struct pd_error *error) {
@@ -138,8 +140,7 @@ void pd_tell_of_store_use(const struct pd_settings *settings, const struct pd_se
             pools += input->stored != NULL;
         }
         if (stored_runs > pools && count <= 2) {
-            pd_tell("note: %zu stored runs come as %zu, each the mean of runs near in host and time; --store-runs "
-                    "sets how many",
+            pd_tell("note: %zu stored runs are averaged into %zu, grouped by host and time; --store-runs sets how many",
                     stored_runs, pools);
         }
     }
@@ -168,8 +169,8 @@ struct pd_store *pd_select_in_git_order(const struct pd_settings *settings, cons
                                         struct pd_selector *selector, struct pd_catalog *catalog,
                                         struct pd_error *error) {
     bool valid = pd_selector_parse(selector, operand, error) &&
-                 (!settings->store.query ||
-                  pd_fail(error, "--store-query knows no versions; name each side with a store: selector"));
+                 (!settings->store.query || pd_fail(error, "--store-query cannot list versions; use it with a command "
+                                                           "such as diff, and name each side with a store: selector"));
     struct pd_store *store = valid ? pd_store_shared(&settings->store, PD_STORE_TO_READ, error) : NULL;
     if (!store || !pd_catalog_select(catalog, store, selector, error)) {
         return NULL;

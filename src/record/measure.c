@@ -47,8 +47,9 @@ static void warn_of_programs_in_checkout(const struct pd_recorder *recorder, pd_
         const pd_string_list *words = &side->target.launch.words;
         const char *program = words->items[side->target.language != PD_NATIVE && words->count > 1];
         if (side->workload.commit && pd_is_in_checkout(side->workload.repository, program)) {
-            pd_warn(warnings, PD_WARNING_SAME_PROGRAM, program, 0,
-                    "this is your checkout's copy, not that of a revision; name the program by a relative path");
+            pd_warn(
+                warnings, PD_WARNING_SAME_PROGRAM, program, 0,
+                "this program is in your checkout, so every revision runs the same copy; name it by a relative path");
             return;
         }
     }

@@ -104,9 +104,9 @@ static void decide_on_lines(struct pd_recorder *recorder, size_t index) {
     }
     settings->omits_lines = recorder->profiler->adds_lines && !recording->manifest.has_added_lines;
     if (settings->omits_lines && recorder->tell) {
-        char *note =
-            pd_format("%s was recorded without source lines, so the added runs have none; a new directory gets them",
-                      recording->directory);
+        char *note = pd_format("%s was recorded without source lines, so the added runs have none; to get lines, "
+                               "record into a new directory",
+                               recording->directory);
         recorder->tell(recorder, note);
         free(note);
     }

@@ -53,9 +53,10 @@ static void warn_of_broken_stacks(const struct pd_recorded_side *side, const str
                      ? "if they are deep, use --stack-size 65528; for code with frame pointers, --call-graph fp"
                      : "build it with -fno-omit-frame-pointer and use --call-graph fp";
     }
-    pd_warn(warnings, PD_WARNING_BROKEN_STACKS, NULL, 0,
-            "%.0f%% of the stacks of %s lack their callers, so totals and paths are wrong while self costs hold; %s",
-            100 * summary->unrooted_cost / summary->cost, side->name, remedy);
+    pd_warn(
+        warnings, PD_WARNING_BROKEN_STACKS, NULL, 0,
+        "%.0f%% of the stacks of %s lack their callers, so totals and paths are wrong, though self costs are right; %s",
+        100 * summary->unrooted_cost / summary->cost, side->name, remedy);
 }
 
 static void warn_of_unseen_memory(const struct pd_recorded_side *side, pd_warnings *warnings) {

@@ -71,7 +71,7 @@ bool pd_read_work(const char *pattern, const char *output_path, struct pd_text e
         done = refuse_output(pattern, output.count ? pd_buffer_text(&output) : error_output, name, error);
     } else if (done && !parse_count(found, work)) {
         done = pd_fail(error,
-                       "--work-pattern '%s' finds '%.*s' in the output of %s, which is no number; put the count in "
+                       "--work-pattern '%s' finds '%.*s' in the output of %s, which is not a number; put the count in "
                        "parentheses, as in '(\\d+) requests'",
                        pattern, PD_SHOW(found), name);
     } else if (done && is_end_of_number(found, searched)) {

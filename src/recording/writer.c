@@ -52,7 +52,7 @@ bool pd_recording_open(struct pd_recording *recording, const char *directory, st
         return pd_manifest_read(&recording->manifest, directory, error);
     }
     return is_empty(directory) ||
-           pd_fail(error, "%s: it holds other files and is no recording; name a new or empty directory", directory);
+           pd_fail(error, "%s: it is not empty, and is not a recording; name a new or empty directory", directory);
 }
 
 void pd_recording_close(struct pd_recording *recording) {

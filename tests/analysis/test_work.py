@@ -56,7 +56,7 @@ def test_each_run_is_divided_before_the_mean(write):
     assert (document["per"], document["total"]) == ("work", 20)
     assert (ask("top", runs)["per"], ask("top", "--mean", runs)["per"]) == (None, "run")
     assert ask("top", runs, "--per", "run")["total"] == 350
-    assert "holds whole numbers" in refusal("convert", runs, "--work", 10**6, "--to", "callgrind")
+    assert "holds only whole numbers" in refusal("convert", runs, "--work", 10**6, "--to", "callgrind")
 
 
 @pytest.mark.parametrize("work", [0.001, 10**6])

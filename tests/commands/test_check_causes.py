@@ -26,7 +26,7 @@ def test_a_rise_that_buys_a_larger_fall_passes(sides, base, head):
     document = ask("check", *both)
     assert [verdict for verdict, _ in causes(document)] == ["improved"]
     assert document["causes"][0]["estimate"] == pytest.approx(sum(head.values()) - sum(base.values()), rel=0.06)
-    assert "paid for by a fall" in run("check", *both).out
+    assert "offset by savings elsewhere" in run("check", *both).out
     run("check", "--gate", "functions", *both, status=1)
 
 
@@ -46,7 +46,7 @@ def test_the_calls_of_a_function_that_was_split_out_may_cost_a_little(write, ove
     base = write("base", callgrind({"main": 100000}))
     split = 5000 + overhead
     head = write("head", callgrind({"main": 95000, "part": split}, {("main", "part"): (100, split)}))
-    assert ("split out adds 300" in run("check", *options, base, head, status=status).out) == (status == 0)
+    assert ("of others add 300" in run("check", *options, base, head, status=status).out) == (status == 0)
 
 
 @pytest.mark.parametrize("parts, calls", [(1, 2), (8, 100)], ids=["too much a call", "too much in all"])
@@ -95,7 +95,7 @@ def test_options_that_would_be_ignored_are_refused(sides):
     both = sides({}, {})
     assert "--own 'absent' matches no function" in refusal("check", "--own=absent", *both)
     assert "does not go with --by" in refusal("check", "--own=main", "--by=file", *both)
-    assert "--gate cannot" in refusal("check", "--function=main", "--gate=overall", *both)
+    assert "only with --gate functions" in refusal("check", "--function=main", "--gate=overall", *both)
 
 
 def test_what_the_gate_is_on(write):

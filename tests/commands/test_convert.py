@@ -310,7 +310,7 @@ def test_a_graph_becomes_estimated_stacks(write, split, through_a, through_b):
 
 def test_filters_on_a_graph_are_estimates_in_callgrind_too(write, convert):
     done = convert("callgrind", "--focus", "^a$", write("in", GRAPH))
-    assert "as is what the filters leave" in done.err
+    assert "and so are the filtered costs" in done.err
     assert self_costs(ask("top", done.path), "name") == {("a",): 100, ("shared",): 30}
 
 

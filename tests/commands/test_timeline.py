@@ -202,7 +202,7 @@ def test_mantid_s_readings_are_found_or_named(write):
 
 def test_of_several_runs_one_is_shown_and_named(write):
     done = run("timeline", write_side(write, "runs", ["", trace_events(PHASES), trace_events(PHASES[:1])]))
-    assert "of 3 files, this is the first with a run" in done.err and "save" in done.out
+    assert "of 3 files, showing the first that holds a run" in done.err and "save" in done.out
     both = write("both", mantid(PHASES) + mantid(PHASES[:1]))
     assert "first of its 2 runs" in run("timeline", both).err
     assert lanes(both, "--select-run", 2) == [[("main", 0, 0, 20), ("load", 1, 0, 20)]]
@@ -211,7 +211,7 @@ def test_of_several_runs_one_is_shown_and_named(write):
 @pytest.mark.parametrize(
     "options, message",
     [
-        (("--by", "thread"), "--by cannot make them threads"),
+        (("--by", "thread"), "cannot be --by thread"),
         (("--svg", "--json"), "do not go with a picture"),
         (("--width", "800"), "are for a picture"),
         (("--metric", "calls"), "no span has a length"),

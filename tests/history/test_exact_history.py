@@ -111,7 +111,7 @@ def test_damage_stops_the_gate_only_in_the_versions_that_it_compares(write, tmp_
 @pytest.mark.parametrize("arguments, words", [
     (["v0"], "needs two versions or more"),
     (["--by", "line", "v0", "v1"], "cannot be --by line"),
-    (["--allow", "x", "v0", "v1"], "add --check"),
+    (["--allow", "x", "v0", "v1"], "goes with --check"),
     (["--title", "x", "v0", "v1"], "add -o FILE.html"),
     (["--function", "absent", "v0", "v1"], "matches nothing"),
     (["--own", "absent", "v0", "v1"], "matches no function"),

@@ -47,7 +47,7 @@ def test_a_cause_that_is_not_its_function_s_total_says_so(browser, show_exact):
     show_exact(*[{"main;draw;runtime.mallocgc": 1000 * n, "runtime.gcBgMarkWorker": 500 * n} for n in (1, 3)])
     assert (chosen(browser), text(browser, "#details .cause strong")) == ("draw", "+3,000")
     assert text(browser, "#details .total .change") == "+2,000"
-    assert "(1,500 → 4,500), not for its total" in text(browser, "#details .cause")
+    assert "(1,500 → 4,500), not its total cost" in text(browser, "#details .cause")
 
 
 def test_intervals_the_common_factor_and_the_rest_read_as_in_the_terminal(browser, show, write):
@@ -84,7 +84,7 @@ def test_a_rise_that_was_paid_for_says_so_beside_a_real_regression(browser, show
         "paint", "regressed", "scan", "improved"
     ]
     notes = notes_by_name(browser)
-    assert "paid for by a fall" in notes["scan"][-1]
+    assert "offset by savings elsewhere" in notes["scan"][-1]
     assert notes["paint"] == notes["malloc"] == []
     assert texts(browser, "#findings li:has(.regressed) p:first-child .name") == ["paint"]
 

@@ -138,7 +138,7 @@ def test_a_cut_is_marked_where_stacks_go_on_and_nowhere_else(browser, show, writ
         return any(pixel(browser, "base", start + step / 1000, shown * LEVEL_HEIGHT + 3)[3] for step in range(4))
 
     assert (shown, is_marked(0.3), is_marked(0.8)) == (24, True, False)
-    assert "A dotted line marks where a graph goes on" in text(browser, "#notes")
+    assert "A dotted line marks hidden levels" in text(browser, "#notes")
     click(browser, find("#band-base .more"))
     assert levels(browser, "base")[-1] == DEEP[-1]
     assert "dotted" not in text(browser, "#notes")

@@ -142,14 +142,14 @@ def test_a_small_step_within_creep_is_listed_but_is_not_the_answer():
 
 def test_a_rise_that_is_paid_for_gets_a_hint():
     guilty = commit_costs("Add a cache", load=6000, parse=2000)
-    assert "The self cost of load did rise; --function" in run("bisect", *EXACT, "good", "true", status=3).out
+    assert "The self cost of load did rise; to bisect" in run("bisect", *EXACT, "good", "true", status=3).out
     assert steps(bisect("--function", "load")) == [(guilty, 3000)]
 
 
 def test_a_step_that_was_partly_taken_back_says_so():
     commit_costs("Slow parse down", parse=20000)
     commit_costs("Mend some of it", parse=14000)
-    assert "take back 6,000" in run("bisect", *EXACT, "good", "true").out
+    assert "save 6,000" in run("bisect", *EXACT, "good", "true").out
 
 
 @pytest.mark.parametrize("for_a_while", [50000, 1000])
@@ -285,7 +285,7 @@ def test_skipped_commits_can_leave_a_range():
     assert (result["outcome"], result["commit"], suspects(result)) == ("skipped", None, {*candidates, first_bad})
     assert result["causes"][0]["name"] == "parse"
     done = run("bisect", *EXACT, *BUILD, "good", "true", status=3)
-    assert f"leave 4 open, in {last_good[:12]}..{first_bad[:12]}" in done.out
+    assert f"leaves 4 candidates in {last_good[:12]}..{first_bad[:12]}" in done.out
     assert "(skipped) Slow parse down" in done.out and "  | no such header" in done.err
 
 
@@ -320,7 +320,7 @@ def test_noise_alone_names_no_commit(tmp_path):
 def test_without_a_regression_noisy_runs_say_what_could_hide(tmp_path):
     idle(3)
     text = run("bisect", *noisy(tmp_path, 0.01), "--threshold", "30%", "good", "true", status=3).out
-    assert text.startswith("No regression was found") and "One of up to 30" in text
+    assert text.startswith("No regression was found") and "regression of up to 30" in text
 
 
 def profiler_with(tmp_path, kind, extra):

@@ -108,7 +108,7 @@ def test_a_signal_leaves_the_repository_as_it_was(tmp_path, repository, signal_n
 def test_keep_resumes(tmp_path, is_exact):
     profiler = EXACT if is_exact else noisy(tmp_path, 0.01)
     options = (*hang_at_build(tmp_path, 4), "--keep", "kept")
-    assert "--keep kept goes on" in interrupt(tmp_path, *profiler, *options)
+    assert "command with --keep kept" in interrupt(tmp_path, *profiler, *options)
     assert git("status", "--porcelain") == ""
     assert bisect(*options, profiler=profiler)["commit"] == guilty()
     built = (tmp_path / "built").read_text().split()
@@ -133,7 +133,7 @@ def test_keep_refuses_runs_of_something_else(tmp_path):
     bisect(*kept)
     for other in (("good", "true other"), ("--build", "true", "good", "true"), ("-p", "callgrind", "good", "true")):
         assert "made with another" in refusal("bisect", *EXACT, *kept, *other)
-    assert "holds other files" in refusal("bisect", *EXACT, "--keep", "costs", "good", "true")
+    assert "does not hold a bisection" in refusal("bisect", *EXACT, "--keep", "costs", "good", "true")
     assert steps(bisect(*kept)) == [(guilty(), 4000)]
 
 
@@ -158,7 +158,7 @@ def test_an_end_that_does_not_work_is_an_error(repository):
     [
         (("true",), "takes a range and one command"),
         (("good..HEAD", "./bench", "input"), "takes a range and one command"),
-        (("HEAD..good", "true"), "the good revision comes first"),
+        (("HEAD..good", "true"), "with the older revision first"),
         (("HEAD", "true"), "has no commits"),
         (("absent..HEAD", "true"), "has no commit 'absent'"),
         (("--by", "line", "good", "true"), "cannot follow a line"),

@@ -132,7 +132,7 @@ def test_the_option_is_suggested_when_both_sides_are_one_commit(repository):
     assert re.search("head is also .*--uncommitted", note())
     assert "there are no uncommitted changes" in note("--uncommitted")
     edit(repository)
-    assert re.search("head is also .*changes are in neither, and --uncommitted", note())
+    assert re.search("head is also .*changes are in neither; add --uncommitted", note())
     assert "the head is your working tree" in note("--uncommitted")
 
 

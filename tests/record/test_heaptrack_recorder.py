@@ -70,7 +70,7 @@ def test_a_wrapper_is_refused_and_not_taken_for_the_program(programs, tmp_path, 
     [
         ('kept = malloc(9); return system("true");', "does not see the programs that the command starts"),
         ("for (int i = 0; i < 1000; i++) kept = malloc(9); _exit(0);", "ends by _exit or a signal"),
-        ("for (int i = 0; i < 9000; i++) kept = malloc(9); closefrom(3);", "closes heaptrack's file"),
+        ("for (int i = 0; i < 9000; i++) kept = malloc(9); closefrom(3);", "heaptrack's output file"),
         ("kept = malloc(9); if (fork()) wait(0); else kept = malloc(9);", "does not see the processes that"),
         ("memset(mmap(0, 1 << 28, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, 1 << 28);", "MiB in memory, but"),
     ],

@@ -148,7 +148,7 @@ def test_added_runs_keep_a_templates_clock(tmp_path):
 
 def test_other_directories_and_files_are_refused(tmp_path, write, edited):
     notes = write("mine/notes", "mine")
-    assert "is no recording" in refusal("record", "-o", notes.parent, *QUICKLY, "true")
+    assert "is not a recording" in refusal("record", "-o", notes.parent, *QUICKLY, "true")
     assert "Not a directory" in refusal("record", "-o", notes, *QUICKLY, "true")
     assert contents(notes.parent) == {"notes": b"mine"}
     assert "format version 9" in refusal("record", "-o", edited(lambda m: m.update(version=9)), *QUICKLY, "true")

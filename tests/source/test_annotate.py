@@ -170,4 +170,4 @@ def test_source_stays_text(style, write, tmp_path):
 def test_what_has_no_lines_is_refused(write):
     assert "no files and lines" in refusal("annotate", write("plain", "main;f 5\n"))
     assert "--by" in refusal("annotate", "--by", "file", write("one", exact(BASE, SELF)))
-    assert "loses its lines" in refusal("annotate", "--focus", "hash", write("one", exact(BASE, SELF)))
+    assert "cannot keep the lines" in refusal("annotate", "--focus", "hash", write("one", exact(BASE, SELF)))

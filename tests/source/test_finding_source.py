@@ -110,7 +110,7 @@ def test_commits_serve_whatever_the_checkout_holds_and_the_user_configured(write
     assert lines_of(ask("annotate", base, "--git", "HEAD~", **here))[0]["text"].startswith("static long hash")
     assert "no commit 'absent'" in refusal("diff", base, head, "--git", "absent..HEAD", **here)
     assert "one profile" in refusal("annotate", base, "--git", "HEAD~..HEAD", **here)
-    assert "not asked for" in refusal("diff", base, head, "--git", "HEAD~..HEAD", "--by", "file", **here)
+    assert "has no use here" in refusal("diff", base, head, "--git", "HEAD~..HEAD", "--by", "file", **here)
 
 
 def test_without_git_the_sides_cannot_be_compared(write):

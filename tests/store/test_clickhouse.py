@@ -156,7 +156,7 @@ def test_100000_profiles_come_as_100_runs(server, clickhouse):
                f" FROM {runs} {copies} WHERE costs_part IN ({parts})")
     for most in (100, 7):  # the second takes several queries for each run
         done = clickhouse.run("top", "store:fleet=1", "--store-runs", most)
-        assert f"100000 stored runs come as {most}," in done.err
+        assert f"100000 stored runs are averaged into {most}," in done.err
     document = clickhouse.ask("top", "store:fleet=1", "--mean")
     assert document["runs"] == 100
     assert tool.figures(document, "self") == pytest.approx({"parse": 3 * 10.5, "render": 10.5, "main": 0})

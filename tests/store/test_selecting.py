@@ -181,7 +181,7 @@ def test_many_runs_come_as_means_by_host_and_window(store, write):
     for most, expected in means.items():
         document = store.ask("diff", "store:", *options, "--store-runs", most)
         assert (document["base"]["runs"], document["base"]["total"]) == (most, pytest.approx(sum(expected) / most))
-        assert f"12 stored runs come as {most}," in store.run("top", *options, "--store-runs", most).err
+        assert f"12 stored runs are averaged into {most}," in store.run("top", *options, "--store-runs", most).err
     assert store.total("store:host=a", "--store-runs", "2", "-m", "time") == pytest.approx(7e9 / 2)
 
 
@@ -243,9 +243,9 @@ def test_a_file_of_that_name_wins(write):
         ("store add - --tag commit=1", "cannot be a tag"),
         ("store add - --commit=", "names no revision"),
         ("store add - --at 20260301", "--at: expected a time"),
-        ("store add - --keep 1", "no use for --keep"),
+        ("store add - --keep 1", "does not take --keep"),
         ("store list main", "expected a selector"),
-        ("store prune --tag a=1 --keep 1", "no use for --commit, --tag"),
+        ("store prune --tag a=1 --keep 1", "does not take --commit, --tag"),
     ],
 )
 def test_mistakes(arguments, message, tmp_path):

@@ -49,7 +49,7 @@ export function search(graphs, query) {
     return `${(100 * Math.max(covers[i], ...totals)).toFixed(1)}% of the ${id}`;
   });
   if (!listed.length && !drawn.size) {
-    return query && (LIST ? 'Nothing matches that holds 0.05% or more' : 'Nothing matches');
+    return query && (LIST ? 'No function with 0.05% of the cost or more matches' : 'Nothing matches');
   }
   const next = drawn.size ? 'Enter zooms to the widest box' : 'Its boxes are too thin to draw; see --minwidth';
   return `Matches hold ${isExact ? '' : 'at least '}${shares.join(', ')}. ${next}.`;

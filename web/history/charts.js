@@ -63,7 +63,7 @@ function planCharts(history, changes) {
       costs: versions.map(({scale}) => scale),
       levels: null,
       spell,
-      reading: (i) => (i === null ? 'taken out of all figures' : spell(versions[i].scale)),
+      reading: (i) => (i === null ? 'all figures are adjusted for it' : spell(versions[i].scale)),
     });
   }
   return plans;
@@ -150,7 +150,7 @@ export class Charts {
     this.charts.forEach((chart) => chart.read(version));
     this.cursor.hidden = version === null;
     if (version === null) {
-      fill(this.place, 'Each dot is a version, and the line is its level.');
+      fill(this.place, 'Each dot is a version, and the line is the level fitted to them.');
       return;
     }
     const {runs, total, subject} = versions[version];

@@ -7,7 +7,8 @@ import {changesOf, growth} from './data.js';
 
 /** @typedef {import('./data.js').History} History */
 
-const SPEED_LEFT_IN = 'Too few functions show the machines\' speeds, so a slower machine looks like slower code.';
+const SPEED_LEFT_IN =
+  'There are too few functions to estimate each machine\'s speed, so a slower machine looks like slower code.';
 const DARK_SYSTEM = matchMedia('(prefers-color-scheme: dark)');
 
 /** @param {NonNullable<History['gate']>} gate */
@@ -15,7 +16,7 @@ function gateLine({status, reasons}) {
   const [name, words] = {pass: ['improved', 'Check passed'], fail: ['regressed', 'Check failed']}[status] ??
     ['suspect', 'Cannot judge'];
   return html('p', {id: 'gate'}, html('span', {class: `badge ${name}`}, words),
-    ` The newest version, against the level before it${reasons.length ? ': ' : ''}${reasons.join('; ')}.`);
+    ` The newest version, against the ones before it${reasons.length ? ': ' : ''}${reasons.join('; ')}.`);
 }
 
 /** @param {History} history */
@@ -27,7 +28,7 @@ function summary(history) {
   const isSpeedLeftIn = !history.at_equal_speed && history.kind !== 'exact' && unit !== 'bytes';
   const cautions = [
     ...history.speed_changes.map(({indexes, factor}) => `Everything moved together by ${percentOf(factor - 1, 1)} at ` +
-      `${names[indexes[1]]}. That is the machine, or the whole program, and is taken out.`),
+      `${names[indexes[1]]}. That is the machine, or the whole program, and the figures are net of it.`),
     ...(isSpeedLeftIn ? [SPEED_LEFT_IN] : []),
     ...history.warnings.map(({file, message}) => (file ? `${file}: ${message}` : message)),
   ];
@@ -71,7 +72,7 @@ async function start() {
 followTheme();
 DARK_SYSTEM.addEventListener('change', followTheme);
 start().catch((error) => {
-  const advice = 'It needs a browser from 2023 or later, and all of the file.';
+  const advice = 'It needs a browser from 2023 or later. Check also that the file is complete.';
   document.body.append(html('p', {class: 'caution'}, `This history cannot be shown (${error}). ${advice}`));
   throw error;
 });

@@ -53,7 +53,7 @@ export function explain(scene, actions, finding) {
     lines.push(finding.label === 'moved' || finding.is_told_by_cause ? [] : explainCallers(scene, actions, finding));
   }
   if (finding.is_excused) {
-    lines.push(['no regressed cause holds this rise in self cost: it was paid for by a fall, or is too uncertain']);
+    lines.push(['not part of a regressed cause: this rise is offset by savings elsewhere, or is too uncertain']);
   }
   if (finding.call_change) {
     lines.push([finding.call_change.replace(/ -> /g, ' → ').replace(/ each$/, ` of ${finding.scope} cost each`)]);

@@ -10,7 +10,7 @@ async function start() {
 
 // A page that is half redrawn would mix the figures of two views, so none of it stays.
 addEventListener('unhandledrejection', ({reason}) => {
-  const advice = 'It needs a browser from 2023 or later, and all of the file.';
+  const advice = 'It needs a browser from 2023 or later. Check also that the file is complete.';
   document.body.replaceChildren(html('p', {class: 'caution'}, `This report cannot be shown (${reason}). ${advice}`));
 });
 start();

@@ -61,7 +61,7 @@ function narrowing(scene, actions) {
 function filterNote({index: {filters}, subset, selection: {comparison}}) {
   const wholeRun = !subset && comparison?.whole_run;
   return filters !== '' && html('p', {id: 'filters', class: 'caution'},
-    `Figures are for what is left by ${filters}.`, !!wholeRun && ` ${wholeRun.replace(' -> ', ' → ')}.`);
+    `Figures are filtered by ${filters}.`, !!wholeRun && ` ${wholeRun.replace(' -> ', ' → ')}.`);
 }
 
 /**
@@ -83,7 +83,7 @@ function otherMetrics({index, metric, selection}, actions) {
 function cautions({index, subset, selection: {comparison, totals}}) {
   const texts = index.warnings.map(({message, file}) => `Warning: ${file ? `${file}: ` : ''}${message}`);
   if (index.figures_are_estimated) {
-    texts.push('All figures are estimates: the filters were applied to stacks made up from a call graph.');
+    texts.push('All figures are estimates: the filters were applied to stacks estimated from a call graph.');
   }
   if (comparison && subset && totals.filter(Boolean).length === 1) {
     texts.push(`Only the ${totals[0] ? 'base' : 'head'} has this ${index.subsets[subset - 1].key}. If the other side ` +

@@ -19,7 +19,7 @@ const boxAt = boxFinder(boxes);
 const controls = addControls(body.transform.baseVal[0].matrix.f - (sides.length > 1 ? 30 : 38), {
   search: (query) => search(sides, query, Number(axes[0].getAttribute('data-scale'))),
   reset: () => zoomTo(MARGIN, room),
-  hint: 'Click a span or drag across a stretch to zoom.',
+  hint: 'Click a span or drag across a time range to zoom.',
 });
 
 /** In the first drawing's pixels. */

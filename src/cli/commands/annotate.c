@@ -6,7 +6,7 @@ enum { DEFAULT_FUNCTIONS = 5, DEFAULT_CONTEXT = 2 };
 
 static const struct pd_option OPTIONS[] = {
     {"function", 'f', "REGEX", "Only functions whose name matches", PD_REGEX(rows.function)},
-    {"context", 'C', "N", "Show N lines above and below each that is costly or edited (default: 2)",
+    {"context", 'C', "N", "Show N lines of context around each costly or edited line (default: 2)",
      PD_COUNT(annotate.context, 0, UINT_MAX), PD_GIVEN(annotate.has_context)},
     {0},
 };
@@ -34,7 +34,8 @@ static bool write_rows(const struct pd_settings *settings, struct pd_listed_sour
 static bool refuse_without_lines(const struct pd_settings *settings, const struct pd_study *study,
                                  struct pd_error *error) {
     if (pd_study_is_estimated(study)) {
-        return pd_fail(error, "a call graph loses its lines under --focus, --ignore and --hide; use --function");
+        return pd_fail(error, "--focus, --ignore and --hide cannot keep the lines of a profile that has a call graph "
+                              "and no stacks; choose functions with --function instead");
     }
     return pd_fail(error, "%s no files and lines; build with debug information (-g), and record with lines",
                    settings->rows.function ? "what --function matches has" : "the profile has");
@@ -69,10 +70,11 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
 const struct pd_command pd_command_annotate = {
     .name = "annotate",
     .operands = "PROFILE [HEAD]",
-    .summary = "Source lines with their costs; for two sides, a diff with costs",
-    .description = "Shows the source of the costliest functions, or for two sides of the causes, with the self and "
-                   "total cost of each line. --limit counts functions. The source is looked for under --source, in "
-                   "the commits of --git, in a recording's own commit, or else under the current directory.",
+    .summary = "Source lines with their costs; with a HEAD, as a diff",
+    .description =
+        "Shows the source of the costliest functions, with the self and total cost of each line. With a HEAD, it shows "
+        "the functions that caused the change, as a diff. --limit counts functions. The source is looked for under "
+        "--source, in the commits of --git, in a recording's own commit, or else under the current directory.",
     .examples = "profdiff annotate callgrind.out\n"
                 "profdiff annotate --function '^parse$' --source ~/work/parser perf.data\n"
                 "profdiff annotate --git main..HEAD base-runs/ head-runs/\n",

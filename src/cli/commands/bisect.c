@@ -10,16 +10,17 @@
 #include "record/shell.h"
 
 static const struct pd_option OPTIONS[] = {
-    {"build", 0, "COMMAND", "A shell command that builds each commit; one that it fails for is skipped",
+    {"build", 0, "COMMAND", "A shell command that builds each commit; a commit that fails to build is skipped",
      PD_TEXT(run.build)},
     {"function", 'f', "REGEX", "Follow the regression of a matching function, not the largest one",
      PD_REGEX(rows.function)},
     {"git", 0, "GOOD..BAD", "The range, in place of the first operand", PD_TEXT(run.range)},
-    {"uncommitted", 0, NULL, "The bad commit is a copy of your working tree, with its edits and new files",
+    {"uncommitted", 0, NULL, "Use a copy of your working tree, with its edits and new files, as the bad commit",
      PD_FLAG(run.is_uncommitted)},
     {"check", 0, NULL, "Exit as 'profdiff check' would for the two ends of the range", PD_FLAG(gate.is_on)},
-    {"report", 0, "FILE", "Also write the interactive page, of the commit against its parent", PD_TEXT(run.report)},
-    {"keep", 0, "DIR", "Keep the runs in DIR, and go on from those that are there", PD_TEXT(record.directory)},
+    {"report", 0, "FILE", "Also write an HTML report that compares the commit found with its parent",
+     PD_TEXT(run.report)},
+    {"keep", 0, "DIR", "Keep the runs in DIR, and resume from any that are already there", PD_TEXT(record.directory)},
     {"max-time", 0, "TIME", "Stop adding runs to one comparison after this long (default: 10 minutes, or 54 runs)",
      PD_DURATION(record.plan.most_time_ns)},
     {0},
@@ -37,7 +38,8 @@ static bool check_arguments(struct pd_settings *settings, const pd_operands *ope
         }
     }
     if (settings->query.grouping.by == PD_BY_LINE) {
-        return pd_fail(error, "bisect cannot follow a line from commit to commit; without --by, it names the lines");
+        return pd_fail(error, "bisect cannot follow a line from commit to commit; leave out --by line, and the result "
+                              "still shows the edited lines");
     }
     if (settings->record.directory && !settings->record.directory[0]) {
         return pd_fail(error, "--keep needs the name of a directory");
@@ -57,12 +59,14 @@ static bool find_start(const struct pd_settings *settings, char *commits[2], str
     }
     bool is_empty = strcmp(base, commits[PD_HEAD]) == 0;
     if (!is_empty && strcmp(base, commits[PD_BASE]) != 0) {
-        pd_tell("%.12s is no ancestor of the bad commit, so their merge base stands for it", commits[PD_BASE]);
+        pd_tell("%.12s is not an ancestor of the bad commit, so the search starts at their merge base",
+                commits[PD_BASE]);
     }
     free(commits[PD_BASE]);
     commits[PD_BASE] = base;
-    return !is_empty || pd_fail(error, "the range '%s' has no commits; the good revision comes first, and is the older",
-                                settings->run.range);
+    return !is_empty ||
+           pd_fail(error, "the range '%s' has no commits; write it as GOOD..BAD, with the older revision first",
+                   settings->run.range);
 }
 
 static enum pd_status status_of(const struct pd_settings *settings, const struct pd_bisection *bisection) {
@@ -145,7 +149,7 @@ static enum pd_status bisect_in_directory(struct pd_bisecting *state, struct pd_
         pd_tell_recording_failure(pairs->recorder, false, error);
     }
     if (is_resumable) {
-        pd_tell("the finished runs are saved; --keep %s goes on from them", directory);
+        pd_tell("the finished runs are saved; to resume, run the same command with --keep %s", directory);
     }
     pd_pairs_release(pairs);
     pd_remove_tree(is_resumable ? NULL : temporary);
@@ -187,9 +191,9 @@ const struct pd_command pd_command_bisect = {
     .name = "bisect",
     .operands = "GOOD..BAD 'COMMAND'",
     .summary = "Find the commit behind a regression",
-    .description = "Confirms the regression between the two revisions and its cause, then follows that cause through "
-                   "the commits between them, in temporary worktrees. It ends with the commit, the cause and the "
-                   "edited lines. The exit status is 3 if no commit can be named.",
+    .description = "Confirms that BAD is costlier than GOOD, and finds the function that causes it. It then bisects "
+                   "the commits between them by that function's cost, in temporary worktrees. It prints the commit, "
+                   "the cause and the edited lines. The exit status is 3 if no commit can be named.",
     .examples = "profdiff bisect v1.0..HEAD --build make './bench input'\n"
                 "profdiff bisect v1.0..HEAD --build make --profiler callgrind --function parse './bench input'\n"
                 "profdiff bisect v1.0..HEAD --keep runs 'python3 bench.py'\n",

@@ -12,11 +12,12 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
 const struct pd_command pd_command_check = {
     .name = "check",
     .operands = "BASE HEAD",
-    .summary = "The same as a gate for CI: exits 1 on a regression",
+    .summary = "Compare like diff, and exit 1 on a regression; for CI",
     .description =
-        "Compares like diff, and exits 0 if nothing regressed, 1 if a cause in your code or the run as a whole did, "
-        "2 if an input is unreadable, cut or damaged, and 3 if noisy data has too few runs or samples to "
-        "judge, or looks much slower without proof. With --function, only matching functions can fail it.",
+        "Compares like diff, and gives the result as an exit status. It exits 0 if nothing regressed, and 1 if a cause "
+        "in your code regressed, or the run as a whole did. It exits 2 if an input is unreadable, cut short or "
+        "damaged. It exits 3 if it cannot judge: noisy data has too few runs or samples, or the head looks much slower "
+        "but the runs cannot confirm it. With --function, only matching functions can fail the check.",
     .examples = "profdiff check base-runs/ head-runs/\n"
                 "profdiff check --threshold 2% --allow '^log_' --markdown -o comment.md base/ head/\n",
     .options = {pd_gate_options, pd_row_options, pd_cause_options, pd_view_options, pd_part_options, pd_work_options,

@@ -15,7 +15,7 @@
 
 static const struct pd_option OPTIONS[] = {
     {"to", 't', TARGETS, "The format to write", PD_CHOICE(convert.format), PD_GIVEN(convert.has_format)},
-    {"no-lines", 0, NULL, "Leave out the running lines, so that a viewer shows each function whole",
+    {"no-lines", 0, NULL, "Leave out the line number of each frame, so that a viewer does not split a function by line",
      PD_FLAG(convert.omits_lines)},
     {"limit", 'n', "N", "For dot, draw at most N functions (default 30); 0 for all", PD_COUNT(rows.limit, 0, UINT_MAX),
      PD_GIVEN(rows.has_limit)},
@@ -38,19 +38,20 @@ static bool check_costs(const struct pd_profile *profile, enum pd_export target,
                        profile->format);
     }
     if (target == PD_TO_SPEEDSCOPE && has_negative_costs(chosen)) {
-        return pd_fail(error, "'%s' has negative costs, which speedscope does not read; pprof holds them",
-                       chosen->name);
+        return pd_fail(error, "'%s' has negative costs, which speedscope does not read; use --to pprof", chosen->name);
     }
     if (target != PD_TO_CALLGRIND && pd_profile_frames_in_samples(profile) > PD_MAX_WRITTEN_FRAMES) {
         return pd_fail(error,
-                       "written out, the stacks hold more frames than the limit of %d; callgrind lists each call once",
+                       "written out in full, the stacks have more frames than the limit of %d; use --to callgrind, "
+                       "which lists each call once",
                        PD_MAX_WRITTEN_FRAMES);
     }
     bool is_rounded = target == PD_TO_PPROF || target == PD_TO_CALLGRIND;
     if (is_rounded && chosen->unit == PD_UNIT_COUNT && !has_negative_costs(chosen) && pd_metric_has_cost(chosen) &&
         pd_metric_total(chosen) < 0.5) {
         return pd_fail(error,
-                       "'%s' adds up to %g, and the format holds whole numbers; folded and speedscope hold fractions",
+                       "'%s' adds up to %g, but this format holds only whole numbers; use --to folded or --to "
+                       "speedscope, which hold fractions",
                        chosen->name, pd_metric_total(chosen));
     }
     return pd_metric_has_cost(chosen) || pd_fail(error, "there is no cost in '%s' to write", chosen->name);
@@ -63,9 +64,9 @@ static bool tell_losses(const struct pd_settings *settings, const struct pd_prof
     bool has_loss = false;
     PD_EACH (metric, profile->metrics) {
         if (holds_all_metrics && pd_has_fractions(metric, target == PD_TO_CALLGRIND ? pd_callgrind_unit(metric) : 1)) {
-            pd_tell(
-                "warning: %s holds whole numbers, so '%s' is rounded; no function's self cost moves by a whole unit",
-                target == PD_TO_PPROF ? "pprof" : "callgrind", metric->name);
+            pd_tell("warning: %s holds whole numbers, so '%s' is rounded; each function's self cost changes by less "
+                    "than one unit",
+                    target == PD_TO_PPROF ? "pprof" : "callgrind", metric->name);
             has_loss = true;
         }
         bool is_written = holds_all_metrics || metric == &profile->metrics.items[profile->default_metric];
@@ -116,7 +117,7 @@ static struct pd_profile *shape_for(const struct pd_study *study, enum pd_export
     if (profile->is_estimated) {
         pd_tell("note: the profile has calls, not stacks, so the stacks are estimates, %s; a shared callee is divided "
                 "among its callers %s",
-                is_filtered_graph ? "as is what the filters leave" : "though self costs are exact",
+                is_filtered_graph ? "and so are the filtered costs" : "though self costs are exact",
                 study->query.split == PD_SPLIT_EQUAL ? "evenly" : "by their cost");
     }
     if (profile->shape == PD_SHAPE_GRAPH && !profile->edges.count && !profile->self_unknown &&
@@ -156,10 +157,11 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
 const struct pd_command pd_command_convert = {
     .name = "convert",
     .operands = "PROFILE...",
-    .summary = "The same data for another viewer",
-    .description = "Adds up the profiles, applies the filters, and writes the result in another format. pprof and "
-                   "callgrind get every metric, the others the chosen one. Stacks made from a call graph are "
-                   "estimates; self costs are kept.",
+    .summary = "Convert profiles for another viewer",
+    .description =
+        "Adds up the profiles, applies the filters, and writes the result in another format. pprof and callgrind files "
+        "hold every metric, and the other formats hold only the chosen one. If a profile has a call graph and no "
+        "stacks, the stacks that are written are estimates, but self costs stay exact.",
     .examples = "profdiff convert perf.data --to pprof -o cpu.pb.gz\n"
                 "profdiff convert --mean runs/ --to folded\n"
                 "profdiff convert app.pstats --to dot | dot -Tsvg > calls.svg\n",

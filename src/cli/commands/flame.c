@@ -13,11 +13,13 @@ static bool parse_pixels(const struct pd_option *option, const char *text, void 
 static const struct pd_option_type PIXELS_TYPE = {parse_pixels};
 
 static const struct pd_option OPTIONS[] = {
-    {"view", 0, "all|head|base|delta", "Of two profiles: one side's widths, only what changed, or all three graphs",
+    {"view", 0, "all|head|base|delta",
+     "With a HEAD, the graphs to draw: all three (default), the head, the base, or only what changed",
      PD_CHOICE(flame.view)},
-    {"minwidth", 0, "PIXELS", "Leave out narrower boxes; also a percentage of the width, such as 0.5% (default: 0.1)",
+    {"minwidth", 0, "PIXELS",
+     "Leave out boxes narrower than this many pixels, or than a percentage of the width such as 0.5% (default: 0.1)",
      PD_BIND(PIXELS_TYPE, flame.least_box_width, struct pd_typed_amount)},
-    {"depth", 0, "N", "Show N levels until a zoom leads deeper (default: what fits two screens); 0 for all",
+    {"depth", 0, "N", "Show N levels at a time; zooming shows deeper ones (default: what fits two screens); 0 for all",
      PD_COUNT(flame.depth, 0, UINT_MAX), PD_GIVEN(flame.has_depth)},
     {"inverted", 0, NULL, "Put the root at the top, as in an icicle graph", PD_FLAG(flame.is_inverted)},
     {"reverse", 'r', NULL, "Start from the functions that have self cost, and go up through their callers",

@@ -8,7 +8,7 @@
 enum { DEFAULT_LIMIT = 20, PAGE_LIMIT = 200 };
 
 static const struct pd_option OPTIONS[] = {
-    {"check", 0, NULL, "Exit 1 if the newest version is worse than the level before it", PD_FLAG(gate.is_on)},
+    {"check", 0, NULL, "Exit 1 if the newest version regressed against the versions before it", PD_FLAG(gate.is_on)},
     {"function", 'f', "REGEX", "Only changes in functions whose name matches", PD_REGEX(rows.function)},
     {0},
 };
@@ -26,10 +26,10 @@ static bool check_options(const struct pd_settings *settings, struct pd_error *e
         return pd_refuse_own(settings, error);
     }
     if (!settings->gate.is_on && (settings->gate.allow || settings->gate.has_subject)) {
-        return pd_fail(error, "--%s is for the gate; add --check", settings->gate.allow ? "allow" : "gate");
+        return pd_fail(error, "--%s goes with --check", settings->gate.allow ? "allow" : "gate");
     }
     return (!settings->output.title || wants_page(settings) ||
-            pd_fail(error, "--title is for the page; add -o FILE.html")) &&
+            pd_fail(error, "--title is for the HTML page; add -o FILE.html")) &&
            pd_destination_check(settings->output.path, error);
 }
 
@@ -57,7 +57,8 @@ static void warn_of_ignored_options(const struct pd_settings *settings, struct p
     if (settings->gate.threshold.text && !settings->gate.is_on &&
         history->parameters.least_change == usual->least_change) {
         pd_warn(&history->warnings, PD_WARNING_IGNORED_OPTION, NULL, 0,
-                "without --check, --threshold only lowers the least change that counts, and %s does not",
+                "--threshold %s has no effect: without --check, it can only lower the smallest change that is "
+                "reported, and this value does not",
                 settings->gate.threshold.text);
     }
     bool has_scripts = false;
@@ -66,7 +67,7 @@ static void warn_of_ignored_options(const struct pd_settings *settings, struct p
     }
     if (settings->input.both.sources.count && !has_scripts) {
         pd_warn(&history->warnings, PD_WARNING_IGNORED_OPTION, NULL, 0,
-                "in a history, --source serves source maps only; lines come from the versions' commits");
+                "history uses --source only for source maps; it takes source lines from each version's commit");
     }
 }
 
@@ -168,11 +169,12 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
 const struct pd_command pd_command_history = {
     .name = "history",
     .operands = "[VERSION...]",
-    .summary = "Over many versions: which one did it, and what crept up",
+    .summary = "Over many versions: which one regressed, and what crept up",
     .description =
         "Takes each operand as the runs of one version, oldest first. Without operands, or with one store: selector, "
-        "it takes the versions in the store. It finds the steps between neighbouring versions with their causes, and "
-        "the functions that crept up without a step, net of each version's machine. -o FILE.html draws them.",
+        "it takes the versions in the store. It finds the steps, where cost jumps from one version to the next, with "
+        "their causes. It also finds the functions whose cost crept up without a step. Figures are adjusted for the "
+        "speed of each version's machine. -o FILE.html draws them as charts.",
     .examples = "profdiff history runs/*\n"
                 "profdiff history store:bench=parse -o history.html\n"
                 "profdiff history --check --threshold 1% --markdown\n",

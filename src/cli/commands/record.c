@@ -59,9 +59,9 @@ const struct pd_command pd_command_record = {
     .name = "record",
     .operands = "-o DIR -- COMMAND...",
     .summary = "Time a program, then profile it",
-    .description = "Runs the command without a profiler for its true time, then under one, several times over. The "
-                   "directory is a side for every other command, with costs scaled to the true time. The command's "
-                   "input is empty and its output is not shown.",
+    .description = "Runs the command without a profiler to measure its true time, then under a profiler, and repeats "
+                   "that several times. Give DIR to another command wherever it takes a profile; costs are then scaled "
+                   "to the true time. The command's input is empty and its output is not shown.",
     .examples = "profdiff record -o before -- ./bench input\n"
                 "profdiff record -o before --runs 10 --profiler yappi -- python3 app.py\n"
                 "profdiff record -o before --profiler '{command} -test.cpuprofile={output}' -- ./app.test\n",

@@ -18,10 +18,10 @@ static enum pd_status run(const struct pd_settings *settings, const pd_operands 
 const struct pd_command pd_command_report = {
     .name = "report",
     .operands = "PROFILE [HEAD]",
-    .summary = "One interactive page that works offline",
-    .description =
-        "Writes one HTML file with the causes, and for each function its callers, callees, source and runs. "
-        "Flame graphs, a timeline and a table of all functions follow. It holds every metric, and requests nothing.",
+    .summary = "One interactive HTML page that works offline",
+    .description = "Writes one HTML file with the causes, and for each function its callers, callees, source and runs. "
+                   "Flame graphs, a timeline and a table of all functions follow. The file holds every metric, and "
+                   "makes no network requests.",
     .examples = "profdiff report cpu.pb.gz -o report.html\n"
                 "profdiff report base-runs/ head-runs/ --title 'Faster parser' -o report.html\n",
     .options = {pd_title_options, pd_page_options, pd_mean_options, pd_cause_options, pd_view_options, pd_part_options,

@@ -19,8 +19,8 @@ static const struct pd_option OPTIONS[] = {
     {"uncommitted", 0, NULL, "With --git BASE, the head is a copy of your working tree, with its edits and new files",
      PD_FLAG(run.is_uncommitted)},
     {"build", 0, "COMMAND", "With --git, a shell command that builds each revision", PD_TEXT(run.build)},
-    {"check", 0, NULL, "Act as the gate of 'profdiff check', with its exit status", PD_FLAG(gate.is_on)},
-    {"report", 0, "FILE", "Also write the interactive page", PD_TEXT(run.report)},
+    {"check", 0, NULL, "Judge the result as 'profdiff check' does, with the same exit status", PD_FLAG(gate.is_on)},
+    {"report", 0, "FILE", "Also write an HTML report, as 'profdiff report' does", PD_TEXT(run.report)},
     {"keep", 0, "DIR", "Keep the runs in DIR/base and DIR/head, adding to those that are there",
      PD_TEXT(record.directory)},
     {"max-time", 0, "TIME", "With --runs auto, stop adding runs after this long (default: 10 minutes)",
@@ -99,7 +99,7 @@ static void tell_revisions(const struct run_state *state) {
         }
         remark = "; there are no uncommitted changes";
     } else if (checkout->has_edits || (is_one_commit && checkout->has_new_text)) {
-        remark = "; your uncommitted changes are in neither, and --uncommitted makes them the head";
+        remark = "; your uncommitted changes are in neither; add --uncommitted to make them the head";
     } else if (is_one_commit && state->commands->count == 1) {
         remark = "; name an earlier base, or edit files and add --uncommitted";
     }

@@ -17,8 +17,8 @@ static const struct pd_option ADDING_OPTIONS[] = {
 };
 
 static const struct pd_option PRUNING_OPTIONS[] = {
-    {"keep", 0, "N", "prune: spare the newest N versions", PD_COUNT(store.kept_versions, 1, UINT_MAX)},
-    {"dry-run", 0, NULL, "prune: list what would go, and remove nothing", PD_FLAG(store.is_dry_run)},
+    {"keep", 0, "N", "prune: keep the newest N versions", PD_COUNT(store.kept_versions, 1, UINT_MAX)},
+    {"dry-run", 0, NULL, "prune: list what would be removed, and remove nothing", PD_FLAG(store.is_dry_run)},
     {0},
 };
 
@@ -54,7 +54,8 @@ static bool add(const struct pd_settings *settings, const pd_words *profiles, st
     /* An empty one is more likely an unset variable than HEAD. */
     char *commit = revision && revision[0] ? pd_stored_commit(revision, error) : NULL;
     if (revision && !commit) {
-        return revision[0] ? pd_fail(error, "--commit: %s; for another name of a version, use --tag", error->message)
+        return revision[0] ? pd_fail(error, "--commit: %s; to give a version a name that is not a commit, use --tag",
+                                     error->message)
                            : pd_fail(error, "--commit names no revision");
     }
     struct pd_set_source source = {0};
@@ -145,7 +146,7 @@ static bool check_options(const struct pd_settings *settings, const char *name, 
     };
     for (size_t i = 0; i < PD_COUNT_OF(options); i++) {
         if (options[i].is_given && !(options[i].actions & action)) {
-            return pd_fail(error, "store %s has no use for %s", name, options[i].names);
+            return pd_fail(error, "store %s does not take %s", name, options[i].names);
         }
     }
     return true;
@@ -176,10 +177,10 @@ const struct pd_command pd_command_store = {
     .name = "store",
     .operands = "add PROFILE... | list [SELECTOR] | prune [SELECTOR]",
     .summary = "Keep runs with their commit, time and tags",
-    .description =
-        "Adds runs to a store, lists them, or removes them. A selector, store:KEY=VALUE[,KEY=VALUE...], stands "
-        "for the stored runs with these tags wherever a profile may. Further keys are commit=REV, host=NAME, "
-        "since=WHEN and until=WHEN, with a date or an age such as 7d, and last=N for the newest N versions.",
+    .description = "Adds runs to a store, lists them, or removes them. A selector, store:KEY=VALUE[,KEY=VALUE...], "
+                   "picks the stored runs that have these tags. Other commands accept a selector in place of a "
+                   "profile. Besides tags, it can have commit=REV, host=NAME, since=WHEN, until=WHEN, and last=N for "
+                   "the newest N versions. WHEN is a date, or an age such as 7d.",
     .examples = "profdiff store add runs/ --commit HEAD --tag branch=main\n"
                 "profdiff diff store:branch=main,until=7d,last=1 store:commit=HEAD\n"
                 "profdiff store list store:branch=main\n"

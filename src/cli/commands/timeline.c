@@ -10,8 +10,9 @@
 enum { DEFAULT_SPANS = 40, DEFAULT_LANES = 24 };
 
 static const struct pd_option OPTIONS[] = {
-    {"svg", 0, NULL, "Draw it, as an output file that ends in .svg does", PD_FLAG(timeline.is_drawn)},
-    {"depth", 0, "N", "Show at most N levels of spans (default for a picture: those that have labels); 0 for all",
+    {"svg", 0, NULL, "Draw an SVG; implied if the output file ends in .svg", PD_FLAG(timeline.is_drawn)},
+    {"depth", 0, "N",
+     "Show at most N levels of spans (default for an SVG: the levels wide enough for labels); 0 for all",
      PD_COUNT(timeline.depth, 0, UINT_MAX), PD_GIVEN(timeline.has_depth)},
     {0},
 };
@@ -63,8 +64,8 @@ static enum pd_status show(const struct pd_settings *settings, const struct pd_s
 static bool check_options(const struct pd_settings *settings, struct pd_error *error) {
     enum pd_grouping grouping = settings->query.grouping.by;
     if (grouping == PD_BY_THREAD || grouping == PD_BY_LABEL) {
-        return pd_fail(error, "a timeline's spans are code, so --by cannot make them threads or labels; --thread and "
-                              "--label filter them");
+        return pd_fail(error, "a timeline's spans are code, so it cannot be --by thread or --by label; to filter them, "
+                              "use --thread or --label");
     }
     if (settings->timeline.is_drawn && settings->output.style != PD_STYLE_TABLE) {
         return pd_fail(error, "--json, --csv and --markdown do not go with a picture");
@@ -97,9 +98,9 @@ const struct pd_command pd_command_timeline = {
     .operands = "PROFILE [HEAD]",
     .summary = "What ran when, on each thread",
     .description = "Lists each thread's longest spans in order of time, or draws them all as a standalone SVG with "
-                   "tooltips, zoom and search. With a HEAD, both stand on one time scale, and spans are coloured by "
-                   "their change. --limit counts spans in the outline, and otherwise threads. The readings of "
-                   "mantid-profiler may follow Mantid's timing file.",
+                   "tooltips, zoom and search. With a HEAD, both runs share one time scale, and spans are coloured by "
+                   "their change. --limit counts spans in the table, and threads in an SVG, JSON or CSV. After "
+                   "Mantid's timing file, you can name mantid-profiler's file of CPU and memory readings.",
     .examples = "profdiff timeline trace.json\n"
                 "profdiff timeline base.data head.data -o timeline.svg\n"
                 "profdiff timeline --from 2s --to 2.5s app.cpuprofile -o stretch.svg\n"

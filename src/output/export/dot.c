@@ -217,7 +217,7 @@ static void write_title(const struct drawing *drawing, const struct pd_outline *
         fputs("Orange regressed, blue improved, grey is not confirmed. Fill is self cost, border is total.\\l", out);
         double factor = drawing->comparison->machine.common_factor;
         if (fabs(factor - 1) >= 0.005) {
-            fprintf(out, "Figures are raw; verdicts are net of %s that all share.\\l",
+            fprintf(out, "Figures are raw; verdicts are net of the %s by which everything moved together.\\l",
                     pd_percent_change(100 * (factor - 1)).text);
         }
     } else if (drawing->comparison) {
@@ -226,7 +226,7 @@ static void write_title(const struct drawing *drawing, const struct pd_outline *
               out);
     }
     if (pd_study_is_estimated(drawing->study)) {
-        fputs("An estimate: the filters were applied to stacks made up from a call graph.\\l", out);
+        fputs("An estimate: the filters were applied to stacks estimated from a call graph.\\l", out);
     }
     if (outline->rows_left_out) {
         fprintf(out, "%s more %s%s left out; dashed arrows skip over them.\\l",

@@ -122,11 +122,11 @@ static void draw_heading(struct pd_canvas *heading, const struct pd_lane_drawing
         pd_add_paragraph(heading, rises ? "worse" : "better", words);
     }
     if (drawing->merged) {
-        pd_grid_say(
-            words,
-            "%s spans shorter than %s are too thin to see, and are merged; --from and --to show a stretch in full. ",
-            pd_amount((double)drawing->merged, PD_UNIT_COUNT).text,
-            pd_amount(drawing->thinnest_ns, PD_UNIT_NANOSECONDS).text);
+        pd_grid_say(words,
+                    "%s spans shorter than %s are too thin to see, and are merged; to see them, narrow the time range "
+                    "with --from and --to. ",
+                    pd_amount((double)drawing->merged, PD_UNIT_COUNT).text,
+                    pd_amount(drawing->thinnest_ns, PD_UNIT_NANOSECONDS).text);
     }
     pd_say_trimmed(words, shown->timeline);
     pd_add_paragraph(heading, "note", words);
@@ -135,7 +135,7 @@ static void draw_heading(struct pd_canvas *heading, const struct pd_lane_drawing
         pd_add_legend(heading, NULL);
         pd_grid_say(words,
                     "Colour: the raw change of the spans that have the same stack, as a share of the longer run (1%% "
-                    "is %s). One run on a side cannot tell it from noise.",
+                    "is %s). One run on a side cannot tell change from noise.",
                     pd_amount(pd_timeline_length(shown->timeline) / 100, PD_UNIT_NANOSECONDS).text);
         pd_add_paragraph(heading, "note", words);
     }

@@ -30,7 +30,7 @@ static void suggest_self_costs(struct page *page, const struct pd_findings *find
         if (pd_shown_verdict(findings->comparison, *row) == PD_REGRESSED) {
             pd_grid_say(&page->grid, "The self cost of ");
             pd_say_distinct_row(&page->grid, page->study, *row);
-            pd_grid_say(&page->grid, " did rise; --function follows that.");
+            pd_grid_say(&page->grid, " did rise; to bisect that, name it with --function.");
             pd_grid_end_paragraph(&page->grid, PD_TONE_PLAIN);
             return;
         }
@@ -54,7 +54,7 @@ static void write_no_regression(struct page *page, const struct pd_findings *fin
     pd_grid_say(grid, "%s, so nothing was bisected.", bisection->excused ? " beyond --threshold and --allow" : "");
     pd_grid_end_paragraph(grid, is_ruled_out ? PD_TONE_STRONG : PD_TONE_DOUBTFUL);
     if (is_noisy && bisection->could_hide > 0) {
-        pd_grid_say(grid, "One of up to %s of the run could still hide. ",
+        pd_grid_say(grid, "Noise could still hide a regression of up to %s of the run. ",
                     pd_share(bisection->could_hide / bisection->good_total).text);
     }
     if (is_noisy || !is_ruled_out) {
@@ -114,10 +114,10 @@ static void write_steps(struct page *page) {
             pd_grid_say(grid, "%s", is_unsure ? "(unconfirmed) " : "");
             pd_say_name(grid, pd_text_of(step->suspects.items->subject));
         } else {
-            pd_grid_say(grid, "(%zu commits, left open by %s)", step->suspects.count,
+            pd_grid_say(grid, "(one of %zu commits; not narrowed down because of %s)", step->suspects.count,
                         is_unsure                           ? "noise"
                         : step->outcome == PD_BISECT_MASKED ? "a larger rise among them"
-                                                            : "skipped ones");
+                                                            : "skipped commits");
         }
         pd_grid_end_cell(grid, PD_TONE_PLAIN);
     }
@@ -126,8 +126,7 @@ static void write_steps(struct page *page) {
 
 static void write_rest(struct page *page) {
     double rest = page->bisection->rest;
-    pd_grid_say(&page->grid,
-                rest > 0 ? "Smaller changes in other commits add the other %s." : "Other commits take back %s.",
+    pd_grid_say(&page->grid, rest > 0 ? "Smaller changes in other commits add the other %s." : "Other commits save %s.",
                 pd_amount(fabs(rest), page->unit).text);
     pd_grid_end_paragraph(&page->grid, PD_TONE_PLAIN);
 }
@@ -147,7 +146,7 @@ static void write_commit(struct page *page, const struct pd_bisection_step *step
     pd_grid_say(grid, ". It adds ");
     say_change(page, step->change);
     pd_grid_say(grid, "%s, %s of the regression, and changes %s",
-                commit->is_merge ? " beyond what the branch that it merges shows" : "",
+                commit->is_merge ? " on top of what its merged branch adds" : "",
                 pd_share(step->change.estimate / bisection->change.estimate).text,
                 bisection->files.count ? "" : "no file");
     for (size_t i = 0; i < bisection->files.count && i < MOST_FILES_SHOWN; i++) {
@@ -166,11 +165,11 @@ static void write_open_range(struct page *page, const struct pd_bisection_step *
     size_t count = step->suspects.count;
     pd_grid_say(grid, "No commit can be named: ");
     if (step->outcome == PD_BISECT_SKIPPED) {
-        pd_grid_say(grid, "commits that cannot be measured leave %zu open, in ", count);
+        pd_grid_say(grid, "some commits cannot be measured, which leaves %zu candidates in ", count);
     } else if (step->outcome == PD_BISECT_MASKED) {
-        pd_grid_say(grid, "a far larger rise, which did not last, hides it among the %zu of ", count);
+        pd_grid_say(grid, "a far larger rise, which did not last, hides it among the %zu commits of ", count);
     } else {
-        pd_grid_say(grid, count == 1 ? "the runs are too noisy to confirm the last one left, in "
+        pd_grid_say(grid, count == 1 ? "the runs are too noisy to confirm the last candidate, in "
                                      : "the runs are too noisy to narrow down ");
     }
     say_range(grid, step->before, step->after);
@@ -203,8 +202,8 @@ static void write_result(struct page *page) {
     const struct pd_bisection *bisection = page->bisection;
     write_regression(page);
     if (bisection->outcome == PD_BISECT_SPREAD) {
-        pd_grid_say(&page->grid, "No commit can be named: it crept up in small changes of many commits.%s",
-                    bisection->steps.count ? " These hold some of it:" : "");
+        pd_grid_say(&page->grid, "No commit can be named: the cost crept up in small steps over many commits.%s",
+                    bisection->steps.count ? " These commits explain some of it:" : "");
         pd_grid_end_paragraph(&page->grid, PD_TONE_DOUBTFUL);
         write_steps(page);
         return;

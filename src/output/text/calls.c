@@ -30,8 +30,8 @@ void pd_write_calls_table(const struct pd_listing *listing, const struct pd_list
     const struct pd_study *study = rows->study;
     struct pd_grid grid = {.listing = listing};
     pd_write_heading(&grid, study, pd_study_is_estimated(study));
-    pd_grid_say(&grid,
-                "A caller's row gives the function's cost when called from there; a callee's, that callee's cost.");
+    pd_grid_say(&grid, "A caller's row gives the function's cost when called from that caller. A callee's row gives "
+                       "the cost of the function's calls to it.");
     pd_grid_end_paragraph(&grid, PD_TONE_FAINT);
     struct pd_figure_columns columns = pd_add_figure_columns(&grid, study, rows->figures);
     pd_grid_column(&grid, pd_row_noun(study), PD_COLUMN_NAMES);

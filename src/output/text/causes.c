@@ -167,7 +167,7 @@ bool pd_say_the_rest(struct pd_grid *grid, const struct pd_comparison *compariso
         return false;
     }
     if (fabs(rest.estimate) > rest.margin || (!confirmed && rest.verdict != PD_NO_EVIDENCE)) {
-        pd_grid_say(grid, "No cause explains %s%s of %s: that is spread over the program, or is the machine's.",
+        pd_grid_say(grid, "No cause explains %s%s of %s: that is spread over the program, or comes from the machine.",
                     confirmed ? "the other " : "", pd_percent_change(100 * rest.estimate / whole).text,
                     pd_name_of_whole(comparison));
     } else {
@@ -183,13 +183,14 @@ bool pd_say_caveats(struct pd_grid *grid, const struct pd_comparison *comparison
     bool has_overhead = comparison->causes.call_overhead > 0;
     bool may_be_inlined = comparison->causes.all.count && strcmp(study->sides[PD_HEAD].sum->format, "heapprofile") == 0;
     if (has_overhead) {
-        pd_grid_say(grid, "Calling functions that were split out adds %s, which counts as no regression.%s",
+        pd_grid_say(grid,
+                    "Calls to functions that were split out of others add %s, which is not counted as a regression.%s",
                     pd_amount(comparison->causes.call_overhead, study->metrics.items[comparison->metric].unit).text,
                     may_be_inlined ? " " : "");
     }
     if (may_be_inlined) {
-        pd_grid_say(grid, "V8 gives an inlined function's bytes to its callers, which then pass for causes, unless "
-                          "node ran with --no-turbo-inlining.");
+        pd_grid_say(grid, "V8 charges an inlined function's allocations to its caller, so a cause may be the caller of "
+                          "the function that changed, unless node ran with --no-turbo-inlining.");
     }
     return has_overhead || may_be_inlined;
 }

@@ -209,8 +209,9 @@ static void write_caption(struct table *table, bool follows_causes) {
     if (table->findings->shows_totals) {
         pd_grid_say(&table->grid, "Total cost, with callees:");
     } else if (has_excused_rise) {
-        pd_grid_say(&table->grid,
-                    "Self cost. No cause regressed, so what rose here was paid for by a fall, or is too uncertain:");
+        pd_grid_say(
+            &table->grid,
+            "Self cost. No cause regressed, so the rises below are offset by savings elsewhere, or are too uncertain:");
     } else if (follows_causes) {
         pd_grid_say(&table->grid, "Self cost:");
     } else {

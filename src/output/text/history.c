@@ -71,9 +71,10 @@ static void write_heading(struct table *table) {
     pd_grid_say(grid, ")");
     pd_grid_end_paragraph(grid, table->listed->outline.gate ? PD_TONE_PLAIN : PD_TONE_STRONG);
     if (versions->has_speeds) {
-        pd_grid_say(grid, "Figures are at equal machine speed.");
+        pd_grid_say(grid, "Figures are adjusted to equal machine speed.");
     } else if (!table->history->parameters.is_exact && table->unit != PD_UNIT_BYTES) {
-        pd_grid_say(grid, "Too few functions show the machines' speeds, so a slower machine looks like slower code.");
+        pd_grid_say(grid, "There are too few functions to estimate each machine's speed, so a slower machine looks "
+                          "like slower code.");
     }
     const struct pd_cost_series *speed = &table->history->speed;
     size_t told = 0;
@@ -85,7 +86,7 @@ static void write_heading(struct table *table) {
             say_version(table, jump->at);
         }
     }
-    pd_grid_say(grid, "%s", told ? ": that is the machine, or the whole program, and is taken out." : "");
+    pd_grid_say(grid, "%s", told ? ": that is the machine, or the whole program, and the figures are net of it." : "");
     if (grid->text.count) {
         pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
     }
@@ -246,7 +247,7 @@ static void write_gate(struct table *table) {
     say_version(table, table->history->versions.count - 1);
     pd_grid_say(&table->grid, " with ");
     if (level->count > 1) {
-        pd_grid_say(&table->grid, "the level of %zu versions, from ", level->count);
+        pd_grid_say(&table->grid, "the baseline of %zu versions, from ", level->count);
         say_version(table, PD_LAST(*level));
         pd_grid_say(&table->grid, " to ");
     }
@@ -254,14 +255,15 @@ static void write_gate(struct table *table) {
     pd_grid_say(&table->grid, ".");
     PD_EACH (step, table->history->reverted) {
         if (step->until + 1 == table->history->versions.count) {
-            pd_grid_say(&table->grid, " What it takes back of ");
+            pd_grid_say(&table->grid, " It undoes a change made in ");
             say_version(table, step->at);
-            pd_grid_say(&table->grid, " had not become the level, and does not count.");
+            pd_grid_say(&table->grid, ", which was too recent to be part of the baseline, so that does not count.");
         }
     }
     double shift = pd_newest_slowdown(table->history);
     if (table->listed->outline.gate->gate.status != PD_GATE_CANNOT_JUDGE && fabs(shift) >= LEAST_SHIFT_TOLD) {
-        pd_grid_say(&table->grid, " In it everything moved together by %s, which is taken for the machine's doing.",
+        pd_grid_say(&table->grid,
+                    " In the newest version everything moved together by %s, which is attributed to the machine.",
                     pd_percent_change(100 * shift).text);
     }
     pd_grid_end_paragraph(&table->grid, PD_TONE_FAINT);

@@ -48,7 +48,7 @@ bool pd_say_path_edit(struct pd_grid *grid, const struct pd_study *study, const 
         pd_say_row(grid, study, source->edited_row, false);
     } else if (source->path_edit == PD_UNEDITED) {
         pd_grid_say(grid, "nothing on its path was edited%s: look at its inputs, at inlining, or at code layout",
-                    pd_is_shared_file(source->line.pair) ? ", if both sides had this one source" : "");
+                    pd_is_shared_file(source->line.pair) ? ", if both sides were built from this source" : "");
     }
     return source->path_edit != PD_EDIT_UNKNOWN;
 }

@@ -78,8 +78,8 @@ void pd_say_gate_reason(struct pd_grid *grid, const struct pd_comparison *compar
                     reason.amount, PD_GATE_LEAST_SAMPLES);
         break;
     case PD_GATE_WATCHED_TOO_SMALL:
-        pd_grid_say(grid, "what --function names has too little self cost for a verdict; to judge it with its callees "
-                          "and apart from the rest, use --focus");
+        pd_grid_say(grid, "the functions that --function matches have too little self cost for a verdict; to judge "
+                          "them together with their callees, use --focus");
         break;
     case PD_GATE_NO_SELF_COSTS:
         pd_grid_say(grid, "the profiles have no self costs");
@@ -101,7 +101,7 @@ void pd_say_gate_reason(struct pd_grid *grid, const struct pd_comparison *compar
     case PD_GATE_ALL_SLOWER:
         pd_grid_say(grid, "everything got slower together, by ");
         say_size(grid, comparison, reason.amount);
-        pd_grid_say(grid, ", which is too much to put down to the machine");
+        pd_grid_say(grid, ", which is too much to blame on the machine");
         break;
     case PD_GATE_NOT_RULED_OUT:
         pd_grid_say(grid, "when the time was up, a regression of ");

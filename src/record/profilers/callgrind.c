@@ -104,9 +104,9 @@ static bool supervise(const struct pd_profiling *profiling, const struct pd_job 
         close(dumps.events_fd);
         warn_of_unseen_starts(profiling, &dumps);
     }
-    return done &&
-           (!dumps.has_lost_one ||
-            pd_fail(error, "%s overwrote some of its counts while profdiff was held up; record it again", job->name));
+    return done && (!dumps.has_lost_one ||
+                    pd_fail(error, "%s overwrote some of its counts before profdiff could save them; record it again",
+                            job->name));
 }
 
 const struct pd_profiler pd_profiler_callgrind = {

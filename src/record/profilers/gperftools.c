@@ -71,8 +71,8 @@ static bool finish(const struct pd_profiling *profiling, struct pd_error *error)
     size_t lost = count_profiles(profiling->folder, false);
     if (lost && !pd_has_warning(profiling->warnings, PD_WARNING_LOST_SAMPLES)) {
         pd_warn(profiling->warnings, PD_WARNING_LOST_SAMPLES, NULL, 0,
-                "gperftools has no samples of %zu of the processes of %.200s, which were killed or left running; "
-                "their time is spread over the others' functions. perf sees them",
+                "gperftools has no samples of %zu of the processes of %.200s, which were killed or left running; their "
+                "time is charged to the functions of the other processes. --profiler perf can sample them",
                 lost, profiling->target->text);
     }
     return true;

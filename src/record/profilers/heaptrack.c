@@ -114,7 +114,8 @@ static bool finish_process(const struct pd_profiling *profiling, const char *pid
     if (stat(raw, &status) != 0) {
         note_first(&coverage->unseen, &log.programs);
     } else if (log.programs.count > 1) {
-        done = pd_fail(error, "%s replaces itself by %s, and heaptrack cannot follow that; record that program itself",
+        done = pd_fail(error,
+                       "%s replaces itself by %s, and heaptrack cannot follow an exec; record that program directly",
                        log.programs.items[0], log.programs.items[1]);
     } else {
         if (!log.ran_exit_handlers) {
@@ -136,7 +137,7 @@ static bool finish_process(const struct pd_profiling *profiling, const char *pid
 /* A shell script does both, and would pass any gate with the shell's own few allocations. */
 static bool judge_coverage(const struct pd_profiling *profiling, struct coverage coverage, struct pd_error *error) {
     if (coverage.unseen && coverage.ended_abruptly) {
-        return pd_fail(error, "heaptrack sees %s, but not %s, which that starts; record that program itself",
+        return pd_fail(error, "heaptrack sees %s, but not %s, which it starts; record that program directly",
                        coverage.ended_abruptly, coverage.unseen);
     }
     if (pd_has_warning(profiling->warnings, PD_WARNING_UNSEEN_ALLOCATIONS)) {
@@ -145,7 +146,7 @@ static bool judge_coverage(const struct pd_profiling *profiling, struct coverage
     if (coverage.unseen) {
         pd_warn(profiling->warnings, PD_WARNING_UNSEEN_ALLOCATIONS, NULL, 0,
                 "heaptrack does not see the programs that the command starts, such as %s; if they do the work, record "
-                "them themselves",
+                "them directly",
                 coverage.unseen);
     } else if (coverage.forked) {
         pd_warn(profiling->warnings, PD_WARNING_UNSEEN_ALLOCATIONS, NULL, 0,
@@ -153,8 +154,8 @@ static bool judge_coverage(const struct pd_profiling *profiling, struct coverage
                 coverage.forked);
     } else if (coverage.ended_abruptly) {
         pd_warn(profiling->warnings, PD_WARNING_UNSEEN_ALLOCATIONS, NULL, 0,
-                "%s ends by _exit or a signal, so heaptrack loses up to a few hundred of its last allocations; or it "
-                "closes heaptrack's file, which loses all from then on",
+                "%s ends by _exit or a signal, so heaptrack loses up to a few hundred of its last allocations. Or the "
+                "program closes heaptrack's output file, and all later allocations are lost",
                 coverage.ended_abruptly);
     }
     return true;

@@ -81,7 +81,7 @@ function table(scene, {file, lines: listed}) {
 function absence({index, selection}, listings) {
   if (!listings.length) {
     const isLeftOut = selection.block.listings_left_out > 0;
-    return isLeftOut && "The page holds the lines of the leading functions only; 'profdiff annotate' shows any.";
+    return isLeftOut && "This page has lines for the top functions only; 'profdiff annotate' shows the others.";
   }
   const hasText = listings.some(({lines}) => lines.some(({text}) => text !== null));
   return !hasText && (index.omits_source

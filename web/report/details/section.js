@@ -26,7 +26,7 @@ function causeBox(scene, cause) {
   return html('div', {class: `cause is-${cause.verdict}`},
     causeSize(scene, cause),
     html('p', {class: 'spent'}, `As a cause: ${cause.summary}`),
-    !isTotal && html('p', {class: 'why'}, `That is for the stacks put down to it (${costs}), not for its total.`));
+    !isTotal && html('p', {class: 'why'}, `That covers the stacks attributed to it (${costs}), not its total cost.`));
 }
 
 /**
@@ -66,7 +66,7 @@ function figures(scene, actions, {callers, callees}) {
     ...explained('total'),
     ...explained('self'),
     figureBlock(scene, 'calls'),
-    lacksRuns && html('p', {class: 'why'}, "With so many runs, only the leading functions keep each run's value."),
+    lacksRuns && html('p', {class: 'why'}, "With so many runs, only the top functions keep each run's value."),
     neighbourTable(scene, actions, callers, 'caller'),
     neighbourTable(scene, actions, callees, 'callee'),
   ];

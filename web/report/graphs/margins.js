@@ -65,7 +65,7 @@ export function legend({selection: {comparison, tree}, unit}) {
 export function notes({selection: {tree}, index, view, unit, matches, folds}, isCut) {
   const {block} = tree;
   const texts = [
-    isCut && 'A dotted line marks where a graph goes on. Zoom in, or ask for deeper levels.',
+    isCut && 'A dotted line marks hidden levels. Zoom in, or ask for deeper levels.',
     matches && 'Matches are purple, and what does not lead to one is pale. A purple bar marks a match that is too ' +
       `deep or too thin to be drawn${folds.isLibrary ? ', or is folded' : ''}.`,
     block.estimated && 'These trees are estimates: the profile has calls, not stacks. A shared callee is divided ' +
@@ -73,7 +73,7 @@ export function notes({selection: {tree}, index, view, unit, matches, folds}, is
       'and a function in a cycle may get far less than its total.',
     view.direction === 'bottom-up' && 'Self cost comes first, then the callers that it came through.',
     folds.isLibrary && 'Library frames count as part of their callers. Stacks without your code stay in "all".',
-    folds.recursion && 'A function stands once in each stack, where it was first reached.',
+    folds.recursion && 'A recursive function appears once in each stack, at its outermost call.',
     tree.hasNegativeCosts && 'Some costs are negative; widths show their magnitude.',
     block.pruned_count > 0 && `Pruned: ${counted(block.pruned_count, 'node')} of at most ` +
       `${amount(block.pruned_width, unit)} each. Their cost stays in the boxes that lead to them.`,

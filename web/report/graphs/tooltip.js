@@ -42,7 +42,7 @@ function verdictLine(scene, comparison, node) {
     run: 'all that is shown',
     cause: `${owner} as a cause`,
     self: `the self cost of ${owner}`,
-    total: `the whole total of ${owner}`,
+    total: `the total cost of ${owner} over all stacks`,
   };
   const size = change(estimate, scene.unit);
   const isOfMore = estimate !== null && size !== change(changeOf(scene, node), scene.unit);

@@ -22,9 +22,9 @@ function hintFor(scene) {
   const hasTimes = timedRuns.some((run) => run?.costsIn(view.metric));
   const isTooLong = index.sides.some(({timeline}) => timeline === 'too-long');
   return [
-    hasTimes && 'Drag over a thread to see that stretch of that run alone.',
+    hasTimes && 'Drag over a thread to see only that time range of that run.',
     hasTimes && chosen >= 0 && `The strong bars are ${brief(functions[chosen].name)}.`,
-    !hasTimes && !isTooLong && `The metric ${view.metric} has no times.`,
+    !hasTimes && !isTooLong && `The metric ${view.metric} has no timestamps.`,
     isTooLong && "A run has too many samples for this page; 'profdiff timeline' draws it.",
   ].filter(Boolean).join(' ');
 }
@@ -56,7 +56,7 @@ export class TimelineSection {
       () => this.show(this.scene));
     this.pointer = new Pointer([this.band], 'choose it', (node) => actions.inspect(node.id));
     this.hint = html('p', {class: 'caption'});
-    this.clear = html('button', {id: 'whole', click: () => choose(null)}, 'Clear the stretch');
+    this.clear = html('button', {id: 'whole', click: () => choose(null)}, 'Clear the time range');
     this.spansHeading = html('h3', {});
     this.spans = html('div', {class: 'band'},
       html('div', {class: 'top'}, this.spansHeading, this.band.foldButton), this.band.element);

@@ -145,11 +145,10 @@ static bool have_like_benchmarks(const struct pd_profiling *base, const struct p
     const struct pd_go_results *before = &((const struct pd_go_benchmarks *)base->state)->results;
     const struct pd_go_results *after = &((const struct pd_go_benchmarks *)head->state)->results;
     if (before->benchmarks != after->benchmarks) {
-        return pd_fail(
-            error,
-            "of the benchmarks, -bench matches %zu in the base and %zu in the head, whose sums cannot be compared; "
-            "narrow the pattern",
-            before->benchmarks, after->benchmarks);
+        return pd_fail(error,
+                       "the number of benchmarks that -bench matches is %zu in the base and %zu in the head, so their "
+                       "sums cannot be compared; narrow the pattern",
+                       before->benchmarks, after->benchmarks);
     }
     if (before->quickest_ns < LEAST_VISIBLE_SHARE * before->time_ns) {
         pd_warn(base->warnings, PD_WARNING_HIDDEN_BENCHMARK, NULL, 0,

@@ -31,8 +31,8 @@ static bool read_report(const struct pd_profiling *profiling, const char *path, 
     struct pd_go_results results = pd_go_parse_results(pd_read_small_file(path, &output), asked);
     PD_RELEASE(output);
     if (results.benchmarks != benchmarks->results.benchmarks) {
-        return pd_fail(error, "it printed the results of %zu benchmarks, and of %zu at first", results.benchmarks,
-                       benchmarks->results.benchmarks);
+        return pd_fail(error, "it printed the results of %zu benchmarks, but of %zu in the trial run",
+                       results.benchmarks, benchmarks->results.benchmarks);
     }
     if (results.miscounted) {
         return pd_fail(error, "a benchmark did not do the %.0f iterations that were asked for; it must not set b.N",
@@ -58,8 +58,8 @@ static void warn_of_untimed_work(const struct pd_profiling *profiling, double br
     bool takes_time = benchmarks->untimed_ns - 2 * brief_ns > timed_ns / 4;
     if ((takes_time || untimed_bytes_share > 0.25) && !pd_has_warning(profiling->warnings, PD_WARNING_UNTIMED_WORK)) {
         pd_warn(profiling->warnings, PD_WARNING_UNTIMED_WORK, NULL, 0,
-                "%.200s seems to %s for each iteration while its timer is stopped. The totals are Go's, but the "
-                "functions' shares include that work",
+                "%.200s seems to %s for each iteration while its timer is stopped. The totals are Go's own and leave "
+                "that work out, but the functions' shares include it",
                 profiling->target->text, takes_time ? "work" : "allocate");
     }
 }
