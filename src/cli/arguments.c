@@ -45,7 +45,8 @@ static bool refuse_option(const struct pd_command *command, const char *word, st
     return pd_fail(error, "%s has no option '%s'; 'profdiff %s --help' lists them", command->name, word, command->name);
 }
 
-/* convert's --to takes a format, and like every command's a time. A number is for the later option of a name. */
+/* convert has two options named --to: one takes a format, and the usual one takes a time. A value that starts like a
+ * number selects the later option of that name. */
 static void choose_namesake(const struct pd_command *command, size_t index, struct given_option *given) {
     bool is_number = pd_is_digit(given->value[0]) || given->value[0] == '.';
     for (const struct pd_option *later; is_number && (later = pd_command_option_at(command, ++index));) {

@@ -7,10 +7,10 @@ enum { FIRST_NOISY_RUNS = 6 };
 
 unsigned pd_runs_of_next_look(unsigned runs) {
     return runs < FIRST_NOISY_RUNS ? FIRST_NOISY_RUNS
-                                   : runs + (runs + 3) / 4 * 2; /* even, so each side leads as often */
+                                   : runs + (runs + 3) / 4 * 2; /* even, so each side goes first equally often */
 }
 
-/* From look 1, these add up to 1, and fall slowly enough to leave late looks some power. */
+/* Over all looks, these shares add up to 1. They fall slowly, so that late looks still have some statistical power. */
 double pd_false_alarm_share_at(unsigned runs) {
     unsigned look = 1;
     for (unsigned planned = FIRST_NOISY_RUNS; planned < runs; planned = pd_runs_of_next_look(planned)) {
@@ -21,7 +21,7 @@ double pd_false_alarm_share_at(unsigned runs) {
 
 void pd_plan_auto_runs(struct pd_settings *settings) {
     struct pd_record_plan *plan = &settings->record.plan;
-    plan->runs = 1; /* which decides for exact counts, and can raise no alarm for others */
+    plan->runs = 1; /* one run is enough for exact counts, and cannot raise a false alarm on noisy data */
     plan->most_time_ns = plan->most_time_ns > 0 ? plan->most_time_ns : PD_DEFAULT_MOST_TIME_NS;
     settings->gate.is_on = true;
     settings->gate.false_alarm_share = pd_false_alarm_share_at(plan->runs);
@@ -47,7 +47,8 @@ enum pd_status pd_with_recorded_study(const struct pd_settings *settings, const 
     return pd_with_study_of_recordings(settings, directories, rules, action, error);
 }
 
-/* Not if runs were there before, or one was left out. */
+/* Whether all runs of both sides were recorded in turns. False if a recording had earlier runs, or a run was left
+ * out. */
 static bool have_taken_turns(const struct pd_recorder *recorder) {
     return recorder->sides[PD_BASE].recording.manifest.runs.count == recorder->plan.runs &&
            recorder->sides[PD_HEAD].recording.manifest.runs.count == recorder->plan.runs;
@@ -63,7 +64,8 @@ bool pd_review_auto_runs(struct pd_recorder *recorder, void *context, struct pd_
                                         error);
     }
     unsigned runs = recorder->plan.runs;
-    /* One short run may well lack what --function or a filter names. */
+    /* A failure after just one run is not final: a short run may lack the function that --function or a filter
+     * names. */
     if (status == PD_CANNOT_JUDGE || (status == PD_FAILED && runs == 1)) {
         recorder->plan.runs = pd_runs_of_next_look(runs);
         settings->gate.false_alarm_share = pd_false_alarm_share_at(recorder->plan.runs);

@@ -8,7 +8,7 @@
 #include "compare/advice.h"
 #include "output/quantity.h"
 
-/* Of a side. Beyond it, runs are added only under a --max-time that was given. */
+/* MOST_RUNS is for each side. More runs are added only if the user gave --max-time. */
 enum { MOST_RUNS = 54, SKIP_OUTPUT_LINES = 5 };
 
 void pd_tell_skip(const struct pd_recorder *recorder, const struct pd_skipped_commit *skipped) {
@@ -24,7 +24,7 @@ static enum pd_status with_study_of_pair(struct pd_bisecting *state, struct pd_r
     state->settings.gate.is_interleaved = !state->pairs->shares_runs && pair->runs[PD_BASE] == pair->runs[PD_HEAD];
     state->settings.input.source_commits[PD_BASE] = pair->commits[PD_BASE];
     state->settings.input.source_commits[PD_HEAD] = pair->commits[PD_HEAD];
-    /* Source decides between causes that samples cannot tell apart, so every look has it. */
+    /* Every comparison gets the source, because edits decide between causes that samples cannot tell apart. */
     rules.source = PD_OPTIONAL_SOURCE;
     pd_erase_recording_progress(state->pairs->recorder);
     return pd_with_study_of_recordings(&state->settings, (const char *const *)pair->directories, rules, action, error);
@@ -44,7 +44,8 @@ enum pd_status pd_with_bisected_study(struct pd_bisecting *state, const char *ba
     return turn_to_pair(state, base, head, error) ? with_study_of_pair(state, rules, action, error) : PD_FAILED;
 }
 
-/* Until it is known whether the counts are exact, one run is made, as by run --runs auto. */
+/* The first pair starts with one run, as run --runs auto does, since it is not yet known whether the counts are
+ * exact. */
 static enum pd_pair_status record_first_runs(struct pd_bisecting *state, unsigned least, struct pd_error *error) {
     const struct pd_settings *settings = &state->settings;
     unsigned runs = settings->record.has_runs ? settings->record.plan.runs : PD_AUTO_RUNS;
@@ -66,7 +67,8 @@ static enum pd_pair_status record_more_runs(struct pd_bisecting *state, struct p
     return status;
 }
 
-/* Without a --threshold every regression counts, but only one of the default size has to be ruled out. */
+/* Without a --threshold, any confirmed regression counts. But to conclude that there is none, it is enough to rule out
+ * one of PD_DEFAULT_SHARE_TO_RULE_OUT. */
 static bool rules_out(const struct pd_settings *settings, const struct pd_comparison *comparison,
                       const struct pd_gate *gate, double threshold, double *could_hide) {
     bool is_only_doubt = gate->reasons.count == 1 && gate->reasons.items->kind == PD_GATE_NOT_RULED_OUT;
@@ -122,7 +124,8 @@ static bool confirm_regression(struct pd_bisecting *state, struct pd_error *erro
         unsigned runs = pd_pair_runs(&state->pair);
         has_looked =
             with_study_of_pair(state, (struct pd_reading_rules){.is_silent = true}, look_at_range, error) == PD_DONE;
-        /* One short run may well lack what --function or a filter names. */
+        /* A failure after just one run is not final: a short run may lack the function that --function or a filter
+         * names. */
         if (has_looked ? state->is_decided : runs > 1 || state->pairs->shares_runs) {
             break;
         }
@@ -142,7 +145,7 @@ static enum pd_status look_at_pair(const struct pd_settings *settings, const str
     struct pd_test change = pd_test_followed(&state->followed, comparison, settings->query.own);
     bool is_exact = state->pairs->shares_runs;
     bool has_cause = comparison->causes.all.count && comparison->causes.all.items->test.verdict == PD_REGRESSED;
-    /* For exact counts a verdict has floors, which a part of a regression need not reach. */
+    /* With exact counts, a verdict needs a minimum size, which one part of a regression may not reach. */
     bool has_risen = change.verdict == PD_REGRESSED || (is_exact && change.margin <= change.estimate / 10);
     change.margin = isnan(change.margin) ? INFINITY : change.margin;
     state->answer = (struct pd_answer){change, has_risen && change.estimate > 0 && pd_pair_runs(&state->pair) > 1,
@@ -185,7 +188,7 @@ static void tell_answer(const struct pd_bisecting *state) {
             lround(100 * change.estimate / state->result.change.estimate), runs, pd_plural(runs));
 }
 
-/* Two runs a side show whether exact counts repeat, and noisy ones give no interval with fewer. */
+/* Exact counts need two runs a side to confirm that they repeat. Noisy data always needs two, to give an interval. */
 static enum pd_pair_status ask(void *context, const struct pd_question *question, bool wants_more,
                                struct pd_answer *answer, struct pd_error *error) {
     struct pd_bisecting *state = context;

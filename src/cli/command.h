@@ -6,7 +6,7 @@
 
 enum pd_status { PD_DONE = 0, PD_FOUND_REGRESSION = 1, PD_FAILED = 2, PD_CANNOT_JUDGE = 3 };
 
-/* Each is one word, or those between `{` and `}`. */
+/* An operand is one word, or all the words between `{` and `}`. */
 typedef PD_ARRAY(pd_words) pd_operands;
 
 enum { PD_MOST_OPTION_TABLES = 16 };
@@ -20,20 +20,20 @@ struct pd_command {
     const struct pd_option *options[PD_MOST_OPTION_TABLES];
     bool ends_with_command; /* the first operand starts another program's command line, and ends our options */
 
-    /* With PD_FAILED it leaves a message, which may be empty if all has been said. */
+    /* With PD_FAILED it sets `error`. The message is empty if the command has already printed it. */
     enum pd_status (*run)(const struct pd_settings *settings, const pd_operands *operands, struct pd_error *error);
 };
 
-/* In the order of the help, ending with NULL. */
+/* The commands in the order that help lists them; NULL past the last. */
 const struct pd_command *pd_command_at(size_t index);
 
 /* NULL if there is none of that name. */
 const struct pd_command *pd_command_named(const char *name);
 
-/* The command's options, ending with NULL. */
+/* The command's options, with --help at the end; NULL past the last. */
 const struct pd_option *pd_command_option_at(const struct pd_command *command, size_t index);
 
-/* Fails with the command's usage unless there are that many operands. */
+/* Fails with the command's usage unless there are from `least` to `most` operands. */
 PD_MUST_CHECK bool pd_expect_operands(const struct pd_command *command, const pd_operands *operands, size_t least,
                                       size_t most, struct pd_error *error);
 

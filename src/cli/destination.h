@@ -14,7 +14,7 @@ struct pd_destination {
     char *final_path; /* NULL unless `out` is a temporary file */
 };
 
-/* Finds a mistyped path before long work, without touching it. */
+/* Checks that the path can be written, without touching it, so that a typo is found before any long work. */
 PD_MUST_CHECK bool pd_destination_check(const char *path, struct pd_error *error);
 
 /* `path` is NULL or "-" for standard output. It refuses a file that has been read, so open it after all reading. Only

@@ -4,7 +4,8 @@
 #include "cli/tables.h"
 #include "output/export/dot.h"
 
-/* What a picture shows without --limit. */
+/* Without --limit, a graph shows at most this many functions, and those below LEAST_SHARE of the run only if they have
+ * a verdict. */
 enum { MOST_ROWS = 30 };
 #define LEAST_SHARE 0.005
 

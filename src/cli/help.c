@@ -5,7 +5,7 @@
 
 enum { WIDTH = 80, COMMAND_COLUMN = 22, OPTION_COLUMN = 28 };
 
-/* Goes on from column `at`, and indents further lines to `indent`. */
+/* Continues a line that has reached column `at`, and indents further lines to `indent`. */
 static void write_wrapped(FILE *out, const char *text, size_t at, size_t indent) {
     struct pd_text rest = pd_text_of(text);
     for (bool is_first = true; rest.size; is_first = false) {

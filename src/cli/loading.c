@@ -49,7 +49,7 @@ static bool add_binaries(pd_words *binaries, const pd_words *paths, struct pd_er
             return pd_fail(error, "%s: there is no such binary or directory", *path);
         }
         PD_PUSH(*binaries, *path);
-        pd_files_read_add(*path); /* an input even if no profile turns out to need it */
+        pd_files_read_add(*path); /* so that no output replaces it, even if no profile needs it */
     }
     return true;
 }
@@ -183,7 +183,7 @@ static int by_length(const void *left, const void *right, void *inputs) {
     return order ? order : PD_ORDER(*(const pd_id *)left, *(const pd_id *)right);
 }
 
-/* NULL unless they are a recording's runs. */
+/* The run of median wall time; NULL unless the inputs are two or more runs of a recording. */
 static const struct pd_input *median_recorded_run(const pd_inputs *inputs) {
     if (inputs->count < 2 || !inputs->items->is_recorded) {
         return NULL;

@@ -1,4 +1,4 @@
-/* What goes to standard error. It may quote a profile, so nothing in it reaches the terminal as a control sequence. */
+/* Messages on standard error. They may quote a profile, so control characters are escaped. */
 #ifndef PD_MESSAGES_H
 #define PD_MESSAGES_H
 

@@ -18,8 +18,8 @@ struct pd_option {
 
     const struct pd_option_type *type;
     size_t field;       /* its offset in pd_settings */
-    size_t given;       /* that of a flag which says that the option was given, or 0 */
-    size_t least, most; /* of a count */
+    size_t given;       /* the offset of a bool that is set when the option is given, or 0 */
+    size_t least, most; /* the allowed range of a count */
     size_t mode;        /* what a mode sets its field to */
 };
 

@@ -16,14 +16,14 @@ PD_MUST_CHECK bool pd_start_recording(struct pd_recorder *recorder, const struct
 /* Call it before printing anything. */
 void pd_erase_recording_progress(const struct pd_recorder *recorder);
 
-/* pd_measure, which then tells of each side's times. */
+/* Calls pd_measure, and then prints each side's mean times. */
 PD_MUST_CHECK bool pd_measure_and_tell(struct pd_recorder *recorder, pd_warnings *warnings, struct pd_error *error);
 
 /* Prints the end of the last job's error output, if that job is to blame for a failure. */
 void pd_tell_job_output(const struct pd_supervisor *supervisor, size_t most_lines);
 
-/* Prints the error, with the output of the job that caused it, and empties it. A signal may end the program before
- * main could print it. With `is_kept`, it also says which runs remain. */
+/* Prints the error, with the output of the job that caused it, and clears the message. This cannot wait for main, since
+ * a pending signal ends the program first. With `is_kept`, it also says which runs were saved. */
 void pd_tell_recording_failure(const struct pd_recorder *recorder, bool is_kept, struct pd_error *error);
 
 #endif

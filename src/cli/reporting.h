@@ -1,4 +1,4 @@
-/* What report and run share: from a study to the page in a file. */
+/* What report, run and bisect share: writing a study as an HTML report. */
 #ifndef PD_REPORTING_H
 #define PD_REPORTING_H
 
@@ -6,7 +6,7 @@
 
 extern const struct pd_option pd_page_options[];
 
-/* The study was loaded with `wants_page`. `path` is as for a destination. */
+/* The study must have been loaded with `wants_page`. `path` is as for pd_destination_open. */
 PD_MUST_CHECK bool pd_save_report(const struct pd_settings *settings, const struct pd_study *study, const char *path,
                                   struct pd_error *error);
 

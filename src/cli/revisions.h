@@ -10,7 +10,7 @@ struct pd_revisions {
     char *commits[2];
 };
 
-/* `taker` is what messages call that which was given the range. */
+/* `taker` is the command or option that was given the range, for messages: "bisect" or "--git". */
 PD_MUST_CHECK bool pd_resolve_revisions(const struct pd_settings *settings, const struct pd_recorder *recorder,
                                         const char *taker, struct pd_revisions *revisions, struct pd_error *error);
 void pd_revisions_release(struct pd_revisions *revisions);

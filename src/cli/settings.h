@@ -45,7 +45,7 @@ struct pd_settings {
         unsigned selected_run; /* from 1; 0 for all */
         bool ignores_source_maps;
         const char *source_range;      /* the commits that hold the source */
-        const char *source_commits[2]; /* not an option: run and bisect set it, in place of that */
+        const char *source_commits[2]; /* not an option: run and bisect set it in place of `source_range` */
         struct pd_side_settings both, sides[2];
     } input;
 
@@ -86,7 +86,7 @@ struct pd_settings {
         enum pd_gate_subject subject;
         bool has_subject;
 
-        /* Not options: run --runs auto sets them. See pd_comparison_options. */
+        /* Not options: run --runs auto and bisect set them. See pd_comparison_options. */
         double false_alarm_share;
         bool is_interleaved;
     } gate;
@@ -115,7 +115,7 @@ struct pd_settings {
         bool is_drawn;
         unsigned depth; /* 0 for all */
         bool has_depth;
-        const char *readings[2]; /* not options, but operands */
+        const char *readings[2]; /* paths that come from operands, not options */
     } timeline;
 
     struct {

@@ -51,8 +51,8 @@ static bool use_named_commits(const struct pd_settings *settings, size_t side_co
                                : (choice->commits[0] = pd_git_commit(pd_text_of(range), error)) != NULL;
 }
 
-/* A checkout's commit need not be that of the program that ran in it. So unless source is asked for, recordings are
- * trusted only if the checkout changed between them. */
+/* A recording notes the commit that was checked out, but the program may have been built from another. So unless the
+ * user asks for source, those commits are used only if the checkout changed between the two recordings. */
 static void use_recorded_commits(const struct pd_set_source *sides, enum pd_source_use use,
                                  struct pd_source_choice *choice) {
     struct pd_source_plan *plan = &choice->plan;

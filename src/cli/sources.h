@@ -1,4 +1,4 @@
-/* From options and recordings to where each side's source is. */
+/* Decides from the options and the recordings where each side's source code is. */
 #ifndef PD_CLI_SOURCES_H
 #define PD_CLI_SOURCES_H
 
@@ -8,10 +8,10 @@
 
 /* What a command does with source. */
 enum pd_source_use {
-    PD_NO_SOURCE,       /* but for --by line */
-    PD_OPTIONAL_SOURCE, /* if the options or the recordings say where it is */
-    PD_QUOTED_SOURCE,   /* the same, and for one side too */
-    PD_SHOWN_SOURCE,    /* and otherwise from the current directory */
+    PD_NO_SOURCE,       /* none, except to pair lines for --by line */
+    PD_OPTIONAL_SOURCE, /* for a comparison, if the options or the recordings say where it is */
+    PD_QUOTED_SOURCE,   /* the same, but also for a single profile */
+    PD_SHOWN_SOURCE,    /* always; by default from the current directory */
 };
 
 extern const struct pd_option pd_git_source_options[]; /* --git */

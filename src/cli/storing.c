@@ -63,7 +63,7 @@ static struct pd_store *open_to_add(const struct pd_settings *settings, struct p
     return check_tags(settings, error) ? pd_store_open(&settings->store, PD_STORE_TO_ADD, error) : NULL;
 }
 
-/* It is closed again, so that a long recording holds no connection. */
+/* The store is closed again at once, so that no connection stays open during a long recording. */
 bool pd_check_storing(const struct pd_settings *settings, struct pd_error *error) {
     if (!wants_storing(settings)) {
         return true;
@@ -103,7 +103,7 @@ bool pd_add_and_tell(const struct pd_settings *settings, struct pd_adding_plan p
     return done;
 }
 
-/* The recorder has applied source maps, and has told the warnings. */
+/* The recorder has already applied source maps and printed the warnings, so neither is done again. */
 bool pd_store_recording(const struct pd_settings *settings, const char *directory, const char *side,
                         struct pd_error *error) {
     if (!wants_storing(settings)) {
@@ -179,7 +179,7 @@ struct pd_store *pd_select_in_git_order(const struct pd_settings *settings, cons
     return store;
 }
 
-/* `side` is left out, since a commit is the head in one build and the base in the next. */
+/* The tag `side` is ignored, since a commit is the head in one CI build and the base in the next. */
 static char *find_mixed_tag(const struct pd_entry *entries, size_t count) {
     struct pd_table keys = {0};
     PD_ARRAY(struct pd_text) tags = {0};

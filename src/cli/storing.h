@@ -23,11 +23,13 @@ PD_MUST_CHECK bool pd_store_recording(const struct pd_settings *settings, const 
 PD_MUST_CHECK bool pd_add_and_tell(const struct pd_settings *settings, struct pd_adding_plan plan, const char *side,
                                    pd_warnings *warnings, struct pd_error *error);
 
-/* Warns of pd_store_reading_options that these inputs give no use, and of one or two sides says if runs were pooled. */
+/* Warns of any pd_store_reading_options that have no effect on these inputs. For one or two sides, it also prints a
+ * note if stored runs were pooled. */
 void pd_tell_of_store_use(const struct pd_settings *settings, const struct pd_set_source *sources, size_t count,
                           pd_warnings *warnings);
 
-/* The store, which stays open; or NULL. `operand` is NULL for all runs. Release the other two even after a failure. */
+/* Selects the runs of a `store:` operand into `catalog`, with versions in git's order. `operand` is NULL for all runs.
+ * Returns the store, which stays open, or NULL on failure. Release `selector` and `catalog` even then. */
 struct pd_store *pd_select_in_git_order(const struct pd_settings *settings, const char *operand,
                                         struct pd_selector *selector, struct pd_catalog *catalog,
                                         struct pd_error *error);

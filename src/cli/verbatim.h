@@ -1,4 +1,4 @@
-/* Reading for the drop-ins, which keep frames as they were written. */
+/* Reads the input of difffolded and stackcollapse-perf, which keep frames exactly as they were written. */
 #ifndef PD_VERBATIM_H
 #define PD_VERBATIM_H
 

@@ -45,7 +45,7 @@ static bool list_stored(struct pd_loaded_versions *versions, const char *selecto
     return done;
 }
 
-/* As it was typed. */
+/* The operand as the user typed it. */
 static char *name_of(const pd_words *operand) {
     if (operand->count == 1) {
         return pd_text_copy(pd_text_of(operand->items[0]));
@@ -76,8 +76,8 @@ static bool list_versions(struct pd_loaded_versions *versions, const pd_operands
     return pd_find_inputs(versions->settings, operands, versions->sources, versions->count, error);
 }
 
-/* Lines take memory, so they are read only if this repository has the source: that of the newest commit but one, since
- * the newest may not have been fetched. */
+/* Line numbers take memory, so they are read only if this repository has the source. It tries up to two commits,
+ * starting at the second newest, since the newest may not have been fetched. */
 static bool can_have_source(const struct pd_loaded_versions *versions) {
     size_t tried = 0;
     for (size_t version = versions->count - 1; version && tried < 2; version--) {
@@ -123,7 +123,7 @@ static bool plan_reading(struct pd_loaded_versions *versions, struct pd_error *e
     return true;
 }
 
-/* Gives two versions of which the second looks older. A shell puts v10 before v2. */
+/* Finds two versions of which the later one looks older: by git's history, or because a shell sorted v10 before v2. */
 static bool find_disorder(const struct pd_loaded_versions *versions, size_t pair[2]) {
     const char **commits = PD_NEW(const char *, versions->count);
     for (size_t version = 0; version < versions->count; version++) {
@@ -195,7 +195,7 @@ const struct pd_source_plan *pd_find_versions_source(void *context, size_t versi
     struct pd_loaded_versions *versions = context;
     struct pd_source_choice *choice = &versions->source_choices[version];
     struct pd_set_source sides[] = {versions->sources[version - 1], versions->sources[version]};
-    /* One directory cannot hold the source of many versions. Here it serves source maps alone. */
+    /* One --source directory cannot hold the source of many versions, so a history uses it only for source maps. */
     sides[PD_BASE].directories = sides[PD_HEAD].directories = (struct pd_source_directories){0};
     struct pd_error unused;
     if (!choice->plan.side_count && !choice->commits[PD_HEAD] && sides->options.detail.lines &&

@@ -14,7 +14,7 @@ struct pd_loaded_versions {
     struct pd_version_commit *commits;
     struct pd_set_source *sources;
     struct pd_run_set *sets;
-    struct pd_source_choice *source_choices; /* for a version and the one before it */
+    struct pd_source_choice *source_choices; /* for comparing a version with the one before it */
     struct pd_query query;
 };
 

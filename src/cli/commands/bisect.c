@@ -50,7 +50,7 @@ static bool check_arguments(struct pd_settings *settings, const pd_operands *ope
            pd_check_storing(settings, error);
 }
 
-/* Where the good commit is on another branch, the commits of the range start at the merge base. */
+/* If the good commit is on another branch, replaces it by the merge base, where the range starts. */
 static bool find_start(const struct pd_settings *settings, char *commits[2], struct pd_error *error) {
     char *base = pd_merge_base(commits[PD_BASE], commits[PD_HEAD]);
     if (!base) {
@@ -79,7 +79,8 @@ static enum pd_status status_of(const struct pd_settings *settings, const struct
     return bisection->outcome == PD_BISECT_NO_REGRESSION ? PD_DONE : PD_CANNOT_JUDGE;
 }
 
-/* An exact step may lie below the floors for a cause, although the regression that it is part of does not. */
+/* With exact counts, one step of a regression may be too small to count as a cause. So the threshold is lowered to half
+ * of the step. */
 static struct pd_comparison_options options_for_step(const struct pd_bisecting *state) {
     struct pd_comparison_options options = pd_comparison_options_of(&state->settings);
     const struct pd_bisection *bisection = &state->result;
@@ -115,7 +116,7 @@ static enum pd_status show(const struct pd_settings *settings, const struct pd_s
 static enum pd_status bisect(struct pd_bisecting *state, struct pd_error *error) {
     struct pd_settings *settings = &state->settings;
     const struct pd_bisection *result = &state->result;
-    /* Only now, as they may lie in the directory that --keep has just made. */
+    /* The output paths are checked this late, because they may be inside the directory that --keep has just made. */
     if (!pd_destination_check(settings->output.path, error) || !pd_destination_check(settings->run.report, error) ||
         !pd_bisect(state, error) || pd_supervisor_is_stopped(&state->pairs->recorder->supervisor)) {
         return PD_FAILED;
@@ -136,7 +137,7 @@ static enum pd_status bisect(struct pd_bisecting *state, struct pd_error *error)
     return status;
 }
 
-/* Runs are lost only to a signal, and only without --keep. */
+/* After a failure the finished runs are kept, unless a signal stopped us and there is no --keep. */
 static enum pd_status bisect_in_directory(struct pd_bisecting *state, struct pd_error *error) {
     struct pd_pairs *pairs = state->pairs;
     const char *kept = state->settings.record.directory;

@@ -57,7 +57,7 @@ static bool check_costs(const struct pd_profile *profile, enum pd_export target,
     return pd_metric_has_cost(chosen) || pd_fail(error, "there is no cost in '%s' to write", chosen->name);
 }
 
-/* Says what the viewer will not show as it is. Under --strict, any such thing is a failure. */
+/* Warns of costs that get rounded, or that the viewer may skip. Under --strict, any such warning is a failure. */
 static bool tell_losses(const struct pd_settings *settings, const struct pd_profile *profile, enum pd_export target,
                         struct pd_error *error) {
     bool holds_all_metrics = target == PD_TO_PPROF || target == PD_TO_CALLGRIND;

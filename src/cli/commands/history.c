@@ -82,7 +82,8 @@ static bool is_run_of(const struct pd_history *history, pd_ids versions, const c
     return false;
 }
 
-/* Damage to a version that is not compared must not stop every later build. */
+/* Gives the gate only the general warnings, and those about the versions that it compares. Otherwise one damaged old
+ * version would fail every later build. */
 static void pass_on_warnings(const struct pd_history *history, struct pd_contrast *contrast) {
     PD_EACH (warning, history->warnings) {
         if (!warning->file || is_run_of(history, contrast->versions[PD_BASE], warning->file) ||

@@ -144,7 +144,7 @@ static bool record_sides(struct run_state *state, struct pd_error *error) {
         done = pd_recorder_add(&state->recorder, workload, directory, error);
         free(directory);
     }
-    /* Only now, as they may lie in the directory that --keep has just made. */
+    /* The output paths are checked this late, because they may be inside the directory that --keep has just made. */
     return done && pd_destination_check(settings->output.path, error) &&
            pd_destination_check(settings->run.report, error) &&
            pd_measure_and_tell(&state->recorder, &state->warnings, error);

@@ -51,7 +51,7 @@ static bool plan_adding(const struct pd_settings *settings, const pd_words *prof
 
 static bool add(const struct pd_settings *settings, const pd_words *profiles, struct pd_error *error) {
     const char *revision = settings->store.commit;
-    /* An empty one is more likely an unset variable than HEAD. */
+    /* An empty revision is refused: it is more likely an unset shell variable than a way to say HEAD. */
     char *commit = revision && revision[0] ? pd_stored_commit(revision, error) : NULL;
     if (revision && !commit) {
         return revision[0] ? pd_fail(error, "--commit: %s; to give a version a name that is not a commit, use --tag",
@@ -81,7 +81,7 @@ static bool show(const struct pd_settings *settings, const struct pd_catalog *ca
     return pd_destination_close(&destination, error);
 }
 
-/* It lists what goes before it goes, so a result that cannot be written removes nothing. */
+/* The runs are listed before they are removed, so nothing is removed if the list cannot be written. */
 static bool prune(const struct pd_settings *settings, struct pd_store *store, struct pd_catalog *catalog,
                   struct pd_error *error) {
     size_t spared = settings->store.kept_versions;
