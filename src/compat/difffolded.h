@@ -12,7 +12,7 @@ struct pd_difffolded_options {
     bool is_unified;
 };
 
-/* How the files must be read. */
+/* The options with which the two files must be read. */
 struct pd_read_options pd_difffolded_reading(void);
 
 void pd_write_difffolded(FILE *out, struct pd_profile *const profiles[2], struct pd_difffolded_options options);

@@ -1,4 +1,4 @@
-/* The lines that the drop-ins print. Frames stay verbatim, except on a terminal. */
+/* The output lines of difffolded and stackcollapse-perf. Frames are printed verbatim, but escaped on a terminal. */
 #ifndef PD_COMPAT_LINES_H
 #define PD_COMPAT_LINES_H
 
@@ -14,7 +14,7 @@ enum pd_line_layout {
 
 void pd_write_text_stacks(FILE *out, const struct pd_text_stacks *all, enum pd_line_layout layout);
 
-/* The first line of two columns, or of their differences, for runs of known length. */
+/* Writes the REALTIME: or TIMEDELTA: line that starts the output when both runs' lengths are known. */
 void pd_write_lengths(FILE *out, const double lengths_ns[2], enum pd_line_layout layout);
 
 #endif

@@ -15,9 +15,9 @@ struct pd_read_options pd_collapse_reading(const struct pd_collapse_options *opt
                                     .detail = {.lines = needs_lines, .text = true}};
 }
 
-/* The metric of an event as perf printed it or without its modifiers; PD_NONE if there is none. */
+/* The metric for an event, named as perf printed it or without its modifiers; PD_NONE if there is none. */
 static pd_id find_event(const struct pd_profile *profile, const char *event) {
-    /* A lone event is the first metric, even where that is called `samples`. */
+    /* If the profile has only one event, that is its first metric, even if the metric is named `samples`. */
     struct pd_text lone = pd_metadata_get(&profile->metadata, PD_KEY_EVENT);
     if (lone.size) {
         return pd_text_is(lone, event) || pd_text_is(pd_perf_event_parts(lone).name, event) ? 0 : PD_NONE;
@@ -38,7 +38,8 @@ struct site {
     bool is_java;
 };
 
-/* Parameters go, but not the receiver in Go's `http.(*Client).Do`, nor C++'s `(anonymous namespace)`. */
+/* Cuts off the parameter list, but keeps the receiver in Go's `http.(*Client).Do`, and C++'s `(anonymous
+ * namespace)`. */
 static struct pd_text without_parameters(struct pd_text name) {
     struct pd_text receiver;
     if (pd_text_split(name, ".(", NULL, &receiver) && pd_text_contains(receiver, ").")) {
@@ -115,7 +116,7 @@ static void add_name(pd_buffer *text, const struct site *site, struct pd_text na
 
 /* perf-map-agent writes inlined Java methods as `outer->inner`. */
 static void add_names(pd_buffer *text, const struct site *site) {
-    /* Where old versions of perf print no symbol, the script takes the blank for one. */
+    /* Where old versions of perf print no symbol, stackcollapse-perf.pl takes the space for the name. */
     struct pd_text missing = pd_text_of(site->frame.module.size ? " " : "[unknown]");
     struct pd_text rest = site->frame.symbol.size ? site->frame.symbol : missing;
     while (pd_text_drop_suffix(&rest, "->")) {
@@ -162,7 +163,7 @@ static void name_threads(struct pd_frame_texts *texts, struct pd_text_stacks *al
         struct pd_text thread_id = thread.id;
         pd_text_split(thread_id, "/", &process_id, &thread_id);
         if (pd_text_is(thread_id, "0")) {
-            process_id = pd_text_of("?"); /* the script takes the idle thread's 0 for a missing field */
+            process_id = pd_text_of("?"); /* stackcollapse-perf.pl takes the idle thread's 0 for a missing field */
         }
         text.count = 0;
         pd_buffer_add(&text, thread.name);
@@ -178,7 +179,8 @@ static void name_threads(struct pd_frame_texts *texts, struct pd_text_stacks *al
     PD_RELEASE(text);
 }
 
-/* Remembers where each stack went for the last root that used it. Nearly all stacks occur under one root. */
+/* Caches the output stack of an input stack, for the last root (thread) that used it. Nearly all stacks occur under
+ * only one root. */
 struct placement {
     pd_id root;
     pd_id stack;
@@ -202,7 +204,7 @@ static pd_id place_stack(struct pd_text_stacks *all, const struct pd_stacks *sta
 static bool fold_samples(struct pd_text_stacks *all, const struct pd_profile *profile, pd_id metric,
                          const struct pd_collapse_options *options, struct pd_error *error) {
     struct pd_frame_texts roots = {0};
-    struct pd_frame_texts frames[2] = {0}; /* as other programs' threads show them, and as Java's do */
+    struct pd_frame_texts frames[2] = {0}; /* [1] is for Java's threads, whose frames are named differently */
     struct placement *placed = PD_NEW(struct placement, profile->stacks.nodes.count);
     pd_ids unplaced = {0};
     name_threads(&roots, all, profile, options);

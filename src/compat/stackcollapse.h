@@ -10,7 +10,7 @@ struct pd_collapse_options {
     bool with_thread_id;
     bool marks_kernel;
     bool marks_jit;
-    bool marks_all;         /* both of those */
+    bool marks_all;         /* both kernel and JIT frames */
     bool with_addresses;    /* of unknown symbols */
     bool with_inlined;      /* from addr2line */
     bool with_context;      /* the inlined frames' lines */
@@ -18,11 +18,11 @@ struct pd_collapse_options {
     const char *event;      /* NULL for the first */
 };
 
-/* How the files must be read. Warns of options that have no effect. */
+/* The options with which the files must be read. Warns of command-line options that have no effect. */
 struct pd_read_options pd_collapse_reading(const struct pd_collapse_options *options, pd_warnings *warnings);
 
-/* Adds the other profiles to the first, and folds that. `*default_event` is the event that was counted if there were
- * several and the options name none; else NULL. */
+/* Merges the other profiles into the first, and folds the result. If the input has several events and the options name
+ * none, `*default_event` is the one that was counted; else NULL. */
 PD_MUST_CHECK bool pd_collapse(struct pd_text_stacks *all, const pd_profiles *profiles,
                                const struct pd_collapse_options *options, const char **default_event,
                                struct pd_error *error);

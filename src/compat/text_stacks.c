@@ -40,7 +40,8 @@ void pd_text_stacks_count(struct pd_text_stacks *all, pd_id stack, int column, d
     all->lines.items[stack].exists = true;
 }
 
-/* A stack's own line and the lines under it need not be neighbours: `a` < `a.b` < `a;c`. So they sort apart. */
+/* A stack's own line and the lines of its callees need not be adjacent in the output: `a` < `a.b` < `a;c`. So each is a
+ * separate step, and the steps are sorted. */
 struct step {
     pd_id stack;
     bool descends;

@@ -12,7 +12,7 @@ struct pd_text_stacks {
         double counts[2];
         bool exists;
     })
-    lines; /* by stack; it may end early */
+    lines; /* by stack; it may be shorter than the list of stacks */
 };
 
 void pd_text_stacks_init(struct pd_text_stacks *all);
@@ -28,7 +28,7 @@ struct pd_frame_texts {
 void pd_frame_texts_add(struct pd_frame_texts *texts, struct pd_text_stacks *all, const pd_buffer *text);
 void pd_frame_texts_release(struct pd_frame_texts *texts);
 
-/* The stack in which `parent` calls these frames. */
+/* Returns the stack `parent`, extended by the strings that `frame` turns into. */
 pd_id pd_text_stacks_push(struct pd_text_stacks *all, pd_id parent, const struct pd_frame_texts *texts, pd_id frame);
 
 void pd_text_stacks_count(struct pd_text_stacks *all, pd_id stack, int column, double count);

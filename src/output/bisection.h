@@ -8,7 +8,7 @@
 /* Which cost is followed from commit to commit. */
 enum pd_followed_cost {
     PD_FOLLOW_CHARGED, /* a function's own code, with the libraries and the small or new functions below it */
-    PD_FOLLOW_SUBTREE, /* all below it, but for what other causes hold */
+    PD_FOLLOW_SUBTREE, /* the function and all that it calls, except for other causes */
     PD_FOLLOW_SELF,
     PD_FOLLOW_TOTAL,
     PD_FOLLOW_RUN,
@@ -17,10 +17,10 @@ enum pd_followed_cost {
 enum pd_bisection_outcome {
     PD_BISECT_COMMIT,  /* one commit, confirmed against its parent */
     PD_BISECT_SKIPPED, /* commits that cannot be measured leave a range */
-    PD_BISECT_MASKED,  /* a far larger rise that did not last does */
-    PD_BISECT_UNSURE,  /* noise does */
+    PD_BISECT_MASKED,  /* a far larger rise that did not last leaves a range */
+    PD_BISECT_UNSURE,  /* noise leaves a range */
 
-    /* These are no outcome of a step. */
+    /* These apply only to the whole bisection, never to a step. */
     PD_BISECT_SPREAD, /* steps hold less than half of the regression */
     PD_BISECT_NO_REGRESSION,
     PD_BISECT_UNCONFIRMED, /* a regression could be neither confirmed nor ruled out */
@@ -63,7 +63,7 @@ static inline bool pd_is_skipped(const pd_skipped_commits *skipped, const char *
     return false;
 }
 
-/* It borrows all that it points to. */
+/* The struct owns nothing that it points to. */
 struct pd_bisection {
     enum pd_bisection_outcome outcome; /* that of the leading step, if there is one */
     const char *good;
@@ -76,8 +76,8 @@ struct pd_bisection {
     const char *wanted;       /* the --function as it is quoted, or NULL */
     size_t excused;           /* regressions that --threshold or --allow let pass */
     pd_bisection_steps steps; /* largest first */
-    double rest;              /* of the change, what no step holds; 0 if that is small or within the noise */
-    pd_string_list files;     /* that the commit changes, if one is named */
+    double rest;              /* the part of the change that no step explains; 0 if it is small or within the noise */
+    pd_string_list files;     /* the files that the commit changes, if a commit is named */
     pd_skipped_commits skipped;
     size_t commit_count; /* in the range */
 };
@@ -91,7 +91,7 @@ static inline const struct pd_bisection_step *pd_leading_step(const struct pd_bi
     return bisection->outcome < PD_BISECT_SPREAD ? bisection->steps.items : NULL;
 }
 
-/* `findings` are those of that step, or else of the whole range. */
+/* `findings` compare the two ends of the leading step, or without one, of the whole range. */
 void pd_write_bisection_table(const struct pd_listing *listing, const struct pd_bisection *bisection,
                               const struct pd_findings *findings);
 void pd_write_bisection_data(const struct pd_listing *listing, const struct pd_bisection *bisection,

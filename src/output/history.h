@@ -1,4 +1,4 @@
-/* A history, in each medium. */
+/* Writes a history as a table, JSON, CSV or an HTML page. */
 #ifndef PD_OUTPUT_HISTORY_H
 #define PD_OUTPUT_HISTORY_H
 
@@ -6,11 +6,11 @@
 #include "history/outline.h"
 #include "output/listing.h"
 
-/* The texts may be NULL. */
+/* `id` and `subject` may be NULL. */
 struct pd_version_commit {
     const char *id;
     char *subject;
-    uint64_t new_commits; /* since the version before, with a merge as one; 0 if there are none, or it is unknown */
+    uint64_t new_commits; /* since the previous version, counting a merge as one; 0 if none or unknown */
 };
 
 struct pd_listed_history {
@@ -25,7 +25,7 @@ void pd_write_history_page(FILE *out, const struct pd_listed_history *listed, co
 /* The fields of the JSON document, which the page holds too. */
 void pd_document_history(struct pd_fields *fields, const struct pd_listed_history *listed);
 
-/* The version's name, but of a commit's id only the start. */
+/* The version's name, shortened if it is a commit id. */
 struct pd_text pd_short_version_name(const struct pd_listed_history *listed, size_t version);
 
 #endif

@@ -30,7 +30,7 @@ struct pd_listed_rows {
     const struct pd_figures *figures; /* by row */
     struct pd_ranking ranking;
     pd_ids shown;    /* in order */
-    size_t left_out; /* of those that were asked for, by the limit */
+    size_t left_out; /* rows that were asked for, but are beyond the limit */
 };
 
 /* Each `_table` is for people, and is in output/text; each `_data` is JSON or CSV, and is in output/data. */

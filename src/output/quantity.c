@@ -35,7 +35,8 @@ static int decimals_for(double scaled, struct scale scale) {
     return (int)fmin(9, 2 - floor(log10(scaled * 1.0005)));
 }
 
-/* printf's %f is slow, and a large flame graph has a hundred thousand figures. It still decides near a tie. */
+/* printf's %f is slow, and a large flame graph has a hundred thousand figures. So common cases print an integer. %f is
+ * still used near a rounding tie, so the result is the same. */
 static int write_digits(char *digits, size_t room, double magnitude, int decimals) {
     double scaled = decimals == 1 ? 10 * magnitude : magnitude;
     if (decimals > 1 || scaled >= 1e9 || fabs(scaled - round(scaled)) > 0.499) {

@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "model/metric.h"
 
-/* Returned by value, so that `pd_amount(...).text` can stand among printf's arguments. */
+/* Returned by value, so that `pd_amount(...).text` can be used as an argument of printf. */
 struct pd_label {
     char text[96];
 };

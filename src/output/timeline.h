@@ -1,4 +1,4 @@
-/* A timeline, in each medium. */
+/* Writes a timeline as a table, JSON, CSV or an SVG. */
 #ifndef PD_OUTPUT_TIMELINE_H
 #define PD_OUTPUT_TIMELINE_H
 
@@ -12,12 +12,12 @@ struct pd_shown_timeline {
     pd_usage_readings readings[2];         /* in order, with times from the run's start; may be empty */
 };
 
-/* The outline has the longest spans of each side, as many as the listing's limit. */
+/* The table has the longest spans of each side, up to the listing's limit. */
 void pd_write_timeline_table(const struct pd_listing *listing, const struct pd_shown_timeline *shown);
 void pd_write_timeline_data(const struct pd_listing *listing, const struct pd_shown_timeline *shown);
 void pd_write_timeline_svg(FILE *out, const struct pd_shown_timeline *shown, const char *title, double width);
 
-/* Phrases that the outline and the picture share. Those that may have nothing to say are then false. */
+/* Phrases that the table and the SVG share. Those that return bool return false if they added nothing. */
 void pd_say_timeline_totals(struct pd_grid *grid, const struct pd_timeline *timeline);
 bool pd_say_self_changes(struct pd_grid *grid, const struct pd_study *study, bool rises);
 void pd_say_side_of_timeline(struct pd_grid *grid, const struct pd_timeline *timeline, size_t side);

@@ -1,4 +1,4 @@
-/* A bisection as JSON, which goes on with the comparison of its first step, or as CSV, which has only the steps. */
+/* A bisection as JSON, which includes the comparison for its leading step, or as CSV, which has only the steps. */
 #include "output/bisection.h"
 #include "output/data/diff.h"
 

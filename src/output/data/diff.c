@@ -49,14 +49,15 @@ void pd_document_overall(struct pd_fields *fields, const char *name, const struc
 struct naming {
     const struct pd_study *study;
     const pd_id *ids;        /* by row */
-    const pd_id *former_ids; /* by row: that of the record with the old name. NULL if there are no such records */
+    const pd_id *former_ids; /* by row: the id of the record with the old name. NULL if renamed rows are not split */
 };
 
 static bool is_split(const struct naming *naming, pd_id row) {
     return naming->former_ids && naming->study->rows.items[row].is_renamed;
 }
 
-/* In CSV, the names in one cell. `former` is PD_NONE, or one more row, which goes by its old name. */
+/* A list of references to rows; in CSV, their names in one cell. `former` is PD_NONE, or one more row, which is listed
+ * under its old name. */
 static void write_references(struct pd_fields *fields, const struct naming *naming, const char *name, pd_ids rows,
                              pd_id former, const char *separator) {
     bool is_json = pd_fields_are_json(fields);
@@ -93,7 +94,7 @@ static void write_caller(struct pd_fields *fields, const struct naming *naming, 
     pd_fields_close(fields);
 }
 
-/* CSV has room for the largest only. */
+/* CSV has room for only the caller with the largest change. */
 static void write_through(struct pd_fields *fields, const struct naming *naming, const struct pd_explanation *path) {
     if (!pd_fields_are_json(fields)) {
         struct pd_caller_change none = {PD_NONE, PD_UNKNOWN};
@@ -117,7 +118,7 @@ static void write_call_change(struct pd_fields *fields, struct pd_call_change ch
     pd_fields_close(fields);
 }
 
-/* All that one record says. */
+/* The fields of one record in `functions`. */
 struct record {
     pd_id id;
     struct pd_function_text function;
@@ -187,7 +188,7 @@ static struct record record_of(const struct pd_findings *findings, const struct 
     return record;
 }
 
-/* The record with the new name carries any change. */
+/* The record for a renamed row's old name. Any change is reported on the record with the new name. */
 static struct record former_record_of(const struct pd_comparison *comparison, const struct naming *naming, pd_id *row) {
     bool has_interval = !isnan(comparison->findings[*row].results[PD_SELF].margin);
     const struct pd_test moved = {.verdict = PD_MOVED, .margin = has_interval ? 0 : PD_UNKNOWN};

@@ -4,7 +4,7 @@
 
 #include "output/data/document.h"
 
-/* Estimates rest on costs of single precision, and say no more than this. */
+/* Rounds a fraction to seven significant digits. Estimates come from single-precision costs, so more would be noise. */
 double pd_rounded(double value);
 
 /* `interval`; in CSV, `interval_low` and `interval_high`. */
@@ -14,7 +14,7 @@ void pd_document_interval(struct pd_fields *fields, struct pd_test test);
 void pd_document_overall(struct pd_fields *fields, const char *name, const struct pd_comparison *comparison,
                          struct pd_test test);
 
-/* The fields of one function. `ids` is by row. A renamed function is one record here. */
+/* The fields of one function. `ids` is by row. A renamed function is one record here, not two as in `diff --json`. */
 void pd_document_finding(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids, pd_id row);
 
 /* The fields of one cause. */
@@ -24,7 +24,7 @@ void pd_document_cause(struct pd_fields *fields, const struct pd_comparison *com
 /* The object `gate`. */
 void pd_document_gate(struct pd_fields *fields, const struct pd_findings *findings, const pd_id *ids);
 
-/* All of a comparison that follows pd_document_start. It finishes the document. */
+/* Writes everything after pd_document_start for a comparison, and finishes the document. */
 void pd_document_findings(struct pd_fields *fields, const struct pd_listing *listing,
                           const struct pd_findings *findings);
 

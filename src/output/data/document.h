@@ -22,7 +22,7 @@ void pd_document_reference(struct pd_fields *fields, const struct pd_study *stud
 /* `id`, `name`, `file`, `line` and `module`. */
 void pd_document_function(struct pd_fields *fields, pd_id id, struct pd_function_text function);
 
-/* Those, `file`, `line`, `module`, and for two sides `presence`. */
+/* The same fields for a row, and for two sides also `presence`. */
 void pd_document_identity(struct pd_fields *fields, const struct pd_study *study, const pd_id *ids, pd_id row);
 
 /* A boolean, or null where it is unknown. */

@@ -7,7 +7,7 @@ static void write_version(struct pd_fields *fields, const struct pd_history *his
     pd_fields_string(fields, name, history->names[version]);
 }
 
-/* The names of two versions, and in `indexes` their places among all. */
+/* The names of two versions, and in `indexes` their indexes in the list of versions. */
 static void write_span(struct pd_fields *fields, const struct pd_history *history, const char *const names[2],
                        size_t first, size_t last) {
     write_version(fields, history, names[0], first);
@@ -197,7 +197,7 @@ static void write_record(struct pd_fields *fields, const struct pd_history *hist
     pd_fields_close_row(fields);
 }
 
-/* One for each cause, or one without a name for a step that has none. */
+/* One CSV row for each cause, or one row without a name for a step that has no cause. */
 static void write_step_records(struct pd_fields *fields, const struct pd_history *history, pd_listed_steps steps) {
     PD_EACH (listed, steps) {
         const struct pd_step *step = listed->step;

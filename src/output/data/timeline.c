@@ -1,4 +1,4 @@
-/* A timeline's spans, by side and thread. In CSV each row names its own. */
+/* A timeline's spans, by side and thread. In CSV each row names its side and thread. */
 #include "output/timeline.h"
 
 #include "output/data/document.h"

@@ -39,7 +39,7 @@ static const char *escaped(struct writer *writer, struct pd_text text) {
     return pd_buffer_string(&writer->text);
 }
 
-/* One word, unlike those in `taken`. */
+/* The metric's name as one word, made distinct from the names in `taken`. */
 static const char *event_name(struct writer *writer, const struct pd_metric *metric, struct pd_strings *taken) {
     escaped(writer, pd_text_of(metric->name));
     PD_EACH (byte, writer->text) {
@@ -104,7 +104,7 @@ static void write_function_name(struct writer *writer, struct pd_activation acti
     struct pd_function_text function = pd_profile_function_text(writer->profile, activation.function);
     struct pd_text stem;
     struct pd_text digits;
-    /* A name's own final `'2` must not pass for the mark of recursion. */
+    /* If the name itself ends in `'2`, the quote is escaped, since callgrind marks recursion that way. */
     if (pd_text_split_last(function.name, "'", &stem, &digits) && stem.size && pd_text_is_digits(digits)) {
         fprintf(writer->out, "%s\\x27", escaped(writer, stem));
         function.name = digits;
@@ -160,7 +160,7 @@ static void write_lines(struct writer *writer) {
         }
         if (place->callee.function != PD_NONE) {
             write_function(writer, place->callee, true);
-            /* After `calls=0`, callgrind_annotate takes the cost for the caller's own. */
+            /* At least one call: after `calls=0`, callgrind_annotate counts the cost as the caller's self cost. */
             fprintf(writer->out, "calls=%.0f %u\n", writer->lines.calls_unknown ? 1 : fmax(line->calls, 1),
                     profile->functions.items[place->callee.function].line);
         }

@@ -5,7 +5,7 @@
 
 static const struct pd_activation NOBODY = {PD_NONE, false};
 
-/* Where a stack's self cost goes, and the cost of the call to it. */
+/* The cost line for a stack's self cost, and the one for the call to its last frame. */
 struct stack_lines {
     pd_id self;
     pd_id call;
@@ -31,7 +31,7 @@ static pd_id find_line(struct search *search, struct pd_cost_place place) {
 
 static void add_cost(struct search *search, pd_id line, pd_id metric, int64_t cost) {
     int64_t *sum = &search->lines.costs.items[line * search->profile->metrics.count + metric];
-    /* Calls deep in a recursion count the same cost many times over. */
+    /* The sum saturates, since the calls in a deep recursion count the same cost many times. */
     if (__builtin_add_overflow(*sum, cost, sum)) {
         *sum = cost < 0 ? INT64_MIN : INT64_MAX;
     }
@@ -47,7 +47,8 @@ static struct pd_cost_place self_place(const struct search *search, pd_id stack)
     return (struct pd_cost_place){{frame.function, search->outermost[stack] != stack}, NOBODY, frame.file, line};
 }
 
-/* Calls stay in their caller's own file, as callgrind_annotate takes another for another function. */
+/* A call is always written in its caller's own file. callgrind_annotate would take another file for another
+ * function. */
 static struct pd_cost_place call_place(const struct search *search, pd_id stack) {
     struct pd_cost_place place = self_place(search, search->profile->stacks.nodes.items[stack].parent);
     return (struct pd_cost_place){place.owner, self_place(search, stack).owner, 0, place.file ? 0 : place.line};
@@ -75,7 +76,7 @@ static void add_stack_metric(struct search *search, pd_id metric, double unit, c
     free(costs);
 }
 
-/* Of a graph, whose stacks have one frame, this adds the self costs. */
+/* For a call graph, whose stacks have one frame, this adds only the self costs. */
 static void add_stacks(struct search *search, const double *units) {
     const struct pd_profile *profile = search->profile;
     const struct pd_stack *nodes = profile->stacks.nodes.items;
@@ -92,7 +93,7 @@ static void add_stacks(struct search *search, const double *units) {
     free(of_stacks);
 }
 
-/* A call costs what entered the callee through it, so that the calls to a function add up to its total. */
+/* A call's cost is the cost that entered the callee through it, so that the calls to a function add up to its total. */
 static void add_edges(struct search *search, pd_id metric, double unit) {
     const struct pd_profile *profile = search->profile;
     struct pd_slice slice = pd_slice_new(profile, metric);

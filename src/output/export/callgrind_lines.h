@@ -1,10 +1,11 @@
-/* The cost lines of a callgrind file, from either shape of profile, with all threads added up. */
+/* The cost lines of a callgrind file, from stacks or from a call graph, with all threads added up. */
 #ifndef PD_CALLGRIND_LINES_H
 #define PD_CALLGRIND_LINES_H
 
 #include "model/profile.h"
 
-/* As in Valgrind's own files, a function that runs inside itself has a record apart. Graphs do not have these. */
+/* As in Valgrind's own files, the recursive calls of a function get a separate record. A call graph has no such
+ * records. */
 struct pd_activation {
     pd_id function; /* PD_NONE for samples without a stack, and for the callee of self cost */
     uint32_t is_nested;
@@ -30,7 +31,7 @@ struct pd_cost_lines {
     bool call_costs_unknown; /* such costs are 0 */
 };
 
-/* `units` is by metric: the cost that the file's 1 stands for. */
+/* `units` is by metric: the cost that a value of 1 stands for in the file. */
 struct pd_cost_lines pd_cost_lines_find(const struct pd_profile *profile, const double *units);
 void pd_cost_lines_release(struct pd_cost_lines *lines);
 

@@ -23,11 +23,11 @@ struct drawing {
     const struct pd_figures *figures;
     enum pd_unit unit;
     double overall;
-    double largest_self;  /* or change of it, among the rows that get a colour */
-    double largest_arrow; /* likewise */
+    double largest_self;  /* the largest self cost, or change of it, among the rows that get a colour */
+    double largest_arrow; /* the same for arrows */
 };
 
-/* A label's backslashes and entities are Graphviz's to expand, so both are escaped. */
+/* Graphviz expands backslashes and entities in a label, so both are escaped. */
 static void write_text(FILE *out, struct pd_text text) {
     pd_buffer visible = {0};
     pd_buffer shortened = {0};
@@ -50,7 +50,7 @@ static unsigned fade(unsigned color, double strength) {
     return faded;
 }
 
-/* From 0 to 1, such that small parts still show. */
+/* From 0 to 1. The square root keeps small parts visible. */
 static double strength_of(double part, double whole) {
     return fabs(part) > 0 && whole > 0 ? sqrt(fmin(fabs(part) / whole, 1)) : 0;
 }
@@ -116,7 +116,7 @@ static void write_change(const struct drawing *drawing, const char *name, double
     }
 }
 
-/* The words say what the colours do. */
+/* The label repeats in words what the colour shows. */
 static void write_verdict(const struct drawing *drawing, pd_id row) {
     enum pd_verdict verdict = drawing->comparison->findings[row].results[PD_SELF].verdict;
     const char *presence = pd_row_presence(drawing->study, row);

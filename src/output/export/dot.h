@@ -1,4 +1,4 @@
-/* A call graph for Graphviz: of one side shaded by self cost, of two coloured by change. */
+/* A call graph for Graphviz. One profile is shaded by self cost, and a comparison is coloured by change. */
 #ifndef PD_EXPORT_DOT_H
 #define PD_EXPORT_DOT_H
 

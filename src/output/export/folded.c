@@ -6,7 +6,7 @@
 #include "output/export/lookalikes.h"
 #include "read/frame_text.h"
 
-/* The stacks as they are written: their frames are labels, so those that read alike are one. */
+/* The stacks as they are written. Frames are labels here, so frames with the same text are merged. */
 struct folding {
     const struct pd_profile *profile;
     bool marks_namesakes;
@@ -49,14 +49,15 @@ static void describe_frame(pd_buffer *into, struct pd_function_text function, st
             pd_buffer_format(into, ":%u", function.variant);
         }
     } else if (pd_without_offset(function.name).size != function.name.size) {
-        /* Readers drop one offset, which would make one function of all the unnamed addresses in a module. */
+        /* Readers strip one `+0x` offset from a name, which would merge all unnamed addresses of a module. So add one
+         * for them to strip. */
         pd_buffer_add(into, pd_text_of("+0x0"));
     }
     if (function.file.size) {
         uint32_t line = frame.line && !frame.file ? frame.line : function.line;
         pd_buffer_add(into, pd_text_of(" ("));
         pd_buffer_add(into, function.file);
-        /* With a number, even 0, `<string>` reads back as a file too. */
+        /* A name such as `<string>` is read back as a file only if a line number follows, even 0. */
         pd_buffer_format(into, line || !pd_is_file_name(function.file) ? ":%u)" : ")", line);
     }
 }
@@ -83,7 +84,7 @@ static pd_id *label_frames(struct folding *folding) {
     return labels;
 }
 
-/* By thread: the stack that its own start from, which is a label like py-spy's. The caller frees the array. */
+/* By thread: the root frame for its stacks, labelled as py-spy does. The caller frees the array. */
 static pd_id *label_threads(struct folding *folding) {
     const struct pd_profile *profile = folding->profile;
     pd_id *roots = PD_NEW(pd_id, profile->contexts.count);
@@ -91,7 +92,7 @@ static pd_id *label_threads(struct folding *folding) {
     for (size_t i = PD_EMPTY_CONTEXT + 1; i < profile->contexts.count; i++) {
         struct pd_text name = pd_context_thread(profile, i).name;
         struct pd_text id = pd_context_thread(profile, i).id;
-        struct pd_text number = pd_text_basename(id); /* of `4100/4101` */
+        struct pd_text number = pd_text_basename(id); /* 4101 from `4100/4101` */
         uint64_t unused;
         number = pd_parse_hex(number, &unused) ? number : pd_text_of("0");
         name = name.size || pd_text_equal(number, id) ? name : id;
@@ -107,7 +108,7 @@ static void fold(struct folding *folding, const struct pd_metric *metric) {
     const struct pd_profile *profile = folding->profile;
     pd_id *labels = label_frames(folding);
     pd_id *roots = label_threads(folding);
-    /* By the profile's stack: the folded one, and the thread that it was found for. */
+    /* A cache by the profile's stack: its folded stack, and the thread for which that was computed. */
     struct pd_sample *known = PD_NEW(struct pd_sample, profile->stacks.nodes.count);
     pd_ids unknown = {0};
     for (size_t i = 0; i < metric->sample_costs.count; i++) {
@@ -195,7 +196,8 @@ static void write_lines(FILE *out, const struct folding *folding) {
     free(last_children);
 }
 
-/* Runs are calibrated one by one, so the counts of their sum are not in proportion to its time. */
+/* Whether the times are proportional to the counts. They may not be in a sum of runs, since each run is scaled to its
+ * own time. */
 static bool is_in_proportion(const struct pd_metric *time, const struct pd_metric *counts) {
     double factor = pd_metric_total(time) / pd_metric_total(counts);
     for (size_t i = 0; i < time->sample_costs.count; i++) {

@@ -7,7 +7,7 @@
 #include "model/profile.h"
 
 /* One line for each stack with cost in the default metric, sorted frame by frame. Without `marks_namesakes`, functions
- * of one name and file read back as one. */
+ * with the same name and file become one function when the output is read again. */
 void pd_write_folded(FILE *out, const struct pd_profile *profile, bool marks_namesakes);
 
 #endif

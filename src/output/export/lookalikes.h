@@ -1,4 +1,4 @@
-/* Which functions a format would run together, because it cannot say all that tells them apart. */
+/* Finds the functions that an output format would merge, because it lacks the fields that tell them apart. */
 #ifndef PD_LOOKALIKES_H
 #define PD_LOOKALIKES_H
 
@@ -6,7 +6,7 @@
 
 enum pd_likeness { PD_SAME_NAME_AND_FILE, PD_SAME_NAME_FILE_AND_MODULE };
 
-/* By function: whether another is alike in that much. The caller frees the array. */
+/* By function: whether another function equals it in the fields that `likeness` names. The caller frees the array. */
 bool *pd_find_lookalikes(const struct pd_profile *profile, enum pd_likeness likeness);
 
 #endif

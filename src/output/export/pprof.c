@@ -26,7 +26,7 @@ struct writer {
     struct pd_strings strings;
     struct step *steps; /* by stack */
 
-    /* Each gives the id in the file, which is 0 until the thing is written. */
+    /* Each maps our id to the id in the file, which is 0 until the item is written. */
     pd_id *location_ids;
     pd_id *function_ids;
     pd_id *mapping_ids; /* by the module's string */
@@ -37,7 +37,7 @@ struct writer {
     pd_buffer sample;
     pd_buffer list;
     pd_buffer location;
-    pd_buffer small; /* a message that holds no other */
+    pd_buffer small; /* for a message without nested messages */
 };
 
 static inline void add_varint(pd_buffer *into, uint64_t value) {
@@ -86,7 +86,7 @@ static void write_value_type(struct writer *writer, unsigned field, const struct
     move_into_field(&writer->pending, field, &writer->small);
 }
 
-/* The file has one period. It is that of a time or a size rather than of the count that goes with it. */
+/* A pprof file has only one period. That of a time or a size is preferred to that of a count. */
 static void write_period(struct writer *writer) {
     const struct pd_profile *profile = writer->profile;
     pd_id counter = pd_profile_find_metric(profile, pd_text_of("samples"));
@@ -101,7 +101,7 @@ static void write_period(struct writer *writer) {
         }
     }
     if (sampled) {
-        /* Without a count of samples, only the period can say what one costs. */
+        /* If no metric counts the samples, the period is the only way to say what one sample costs. */
         double period = sampled->period > 0 || counter != PD_NONE ? sampled->period : sampled->sample_cost;
         write_value_type(writer, PD_PPROF_PERIOD_TYPE, sampled);
         add_number(&writer->pending, PD_PPROF_PERIOD, (uint64_t)fmin(round(fabs(period)), 0x1p62));
@@ -146,7 +146,7 @@ static pd_id need_function(struct writer *writer, pd_id id) {
     add_string(writer, &writer->small, PD_PPROF_FUNCTION_NAME, function.name);
     add_string(writer, &writer->small, PD_PPROF_FUNCTION_FILENAME, function.file);
     add_number(&writer->small, PD_PPROF_FUNCTION_START_LINE, function.line);
-    /* Other functions have no system name: one that equals the name makes pprof cut the parameters off. */
+    /* Only a variant gets a system name. If the system name equals the name, pprof cuts the parameters off. */
     if (function.variant) {
         pd_buffer name = {0};
         pd_buffer_add(&name, function.name);
@@ -177,7 +177,7 @@ static pd_id write_location(struct writer *writer, pd_id stack) {
     return writer->location_count;
 }
 
-/* Returns the number of locations. That of a frame that was not inlined is the frame's id. */
+/* Returns the number of locations. For a frame that was not inlined, the location's id is the frame's id. */
 static size_t find_steps(const struct pd_profile *profile, struct step *steps) {
     struct pd_table inlined = {0};
     for (pd_id stack = 1; stack < profile->stacks.nodes.count; stack++) {
@@ -202,7 +202,8 @@ static void add_labels(struct writer *writer, struct pd_context context) {
         add_string(writer, &writer->small, PD_PPROF_LABEL_KEY, pd_profile_text(profile, label.key));
         int64_t number;
         if (label.is_number && pd_parse_i64(pd_profile_text(profile, label.value), &number)) {
-            /* pprof drops a 0 that has no unit. The key is the unit that it would assume. */
+            /* pprof drops a numeric label of 0 that has no unit. So it gets its key as the unit, which pprof would
+             * assume anyway. */
             add_number(&writer->small, PD_PPROF_LABEL_NUM, (uint64_t)number);
             add_string(writer, &writer->small, PD_PPROF_LABEL_NUM_UNIT,
                        pd_profile_text(profile, label.unit || number ? label.unit : label.key));

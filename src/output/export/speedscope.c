@@ -9,7 +9,8 @@ static void write_if_known(struct pd_fields *fields, const char *name, uint32_t 
     }
 }
 
-/* speedscope ignores `function`, which holds the rest of a function's identity. */
+/* speedscope ignores the field `function`. It holds what profdiff needs to identify the function when reading it
+ * back. */
 static void write_frame(struct pd_fields *fields, struct pd_function_text function, uint32_t line) {
     pd_fields_open_row(fields);
     pd_fields_text(fields, "name", function.name);

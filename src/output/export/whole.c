@@ -46,7 +46,7 @@ int64_t *pd_whole_costs(const struct pd_profile *profile, pd_id metric, double u
     for (size_t i = 0; i < costs->count; i++) {
         carries[owner_of(profile, i)] += costs->items[i] / unit - floor(costs->items[i] / unit);
     }
-    /* Each function starts with what those before it leave over. */
+    /* Each function starts with the remainder of the functions before it, so that the overall total stays right. */
     double carry = 0;
     for (size_t owner = 0; owner <= profile->functions.count; owner++) {
         double fractions = carries[owner];

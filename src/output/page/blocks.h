@@ -1,6 +1,6 @@
-/* The page's data comes in blocks: JSON objects, gzipped and in base64, each in an element of its own, so that the page
- * unpacks only what it shows. Long lists are columns.
- * web/report/data.js declares the fields. */
+/* The page's data comes in blocks. Each is a JSON object, gzipped and in base64, in an element of its own, so that the
+ * page unpacks only what it shows. Long lists are stored as one array for each field (a column). web/report/data.js
+ * declares the fields. */
 #ifndef PD_BLOCKS_H
 #define PD_BLOCKS_H
 
@@ -13,7 +13,7 @@ struct pd_block {
     size_t size;
 };
 
-/* The block must stay where it is until it is written. */
+/* The struct must not move in memory until pd_block_write. */
 struct pd_fields *pd_block_start(struct pd_block *block);
 PD_PRINTF(3) void pd_block_write(struct pd_block *block, FILE *out, const char *id_format, ...);
 

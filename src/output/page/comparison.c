@@ -6,7 +6,7 @@
 #include "output/text/phrases.h"
 #include "output/text/wording.h"
 
-/* Regressed causes that hold less than this share of a row's rise do not account for it. */
+/* If the regressed causes cover less than this share of a row's rise, they do not explain it. */
 static const double LEAST_SHARE_HELD = 0.2;
 
 /* How a row's change of self cost relates to the causes. */
@@ -45,7 +45,7 @@ static void write_causes(struct pd_fields *fields, const struct pd_shown_selecti
     pd_fields_close_list(fields);
 }
 
-/* In the terminal's words; null where it has none. */
+/* The same sentences that the terminal prints; null where it prints none. */
 static void write_sentences(struct pd_fields *fields, const struct pd_comparison *comparison) {
     static const struct {
         const char *name;

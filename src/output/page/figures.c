@@ -86,7 +86,8 @@ static void write_edges(struct pd_fields *fields, const struct pd_shown_selectio
     PD_RELEASE(figures);
 }
 
-/* For the first rows: all of them, unless there are very many runs. */
+/* Each run's value, for as many of the top rows as the budget allows. That is all rows, unless there are very many
+ * runs. */
 static void write_runs(struct pd_fields *fields, const struct pd_shown_selection *shown) {
     const struct pd_study *study = shown->selection.study;
     size_t metric = shown->selection.metric;
@@ -117,7 +118,7 @@ void pd_describe_figures(struct pd_fields *fields, const struct pd_shown_selecti
     write_totals(fields, study);
     write_rows(fields, shown);
     write_runs(fields, shown);
-    /* Stacks tell their edges themselves. */
+    /* Only a call graph needs its edges written. For stacks, the page derives them from the tree. */
     if (!study->sides[0].outermost || !study->sides[study->side_count - 1].outermost) {
         write_edges(fields, shown);
     }

@@ -1,5 +1,5 @@
-/* The page's one list of functions. Each subset and each timed run is a study with rows of its own, and this list lets
- * a function stay chosen from one to the other. */
+/* The page's one list of functions. Each subset (a thread or label) and each timed run is a study with its own rows.
+ * Shared ids let a function stay selected when the reader switches between them. */
 #ifndef PD_PAGE_FUNCTIONS_H
 #define PD_PAGE_FUNCTIONS_H
 
@@ -12,11 +12,11 @@ struct pd_page_functions {
     size_t count;
 };
 
-/* `functions` must stay where it is until it is written. */
+/* The struct must not move in memory until pd_page_functions_write. */
 void pd_page_functions_start(struct pd_page_functions *functions);
 
-/* By row: its place in the list, to which it is added if it is new. `lone_side` is the page's side that a study of one
- * side stands for. `own` may be NULL. The caller frees the array. */
+/* By row: its index in the list, to which it is added if it is new. For a study with one side, `lone_side` says whether
+ * that is the page's base or head. `own` may be NULL. The caller frees the array. */
 pd_id *pd_page_function_ids(struct pd_page_functions *functions, const struct pd_study *study, size_t lone_side,
                             const struct pd_regex *own);
 

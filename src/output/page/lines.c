@@ -21,7 +21,7 @@ static void choose(struct choosing *choosing, pd_id row) {
     choosing->is_seen[row] = true;
 }
 
-/* What the summary names, and then in turns the top of the table and the widest boxes. */
+/* First the causes and findings. Then it alternates between the table's order and the largest total costs. */
 static void choose_rows(struct choosing *choosing) {
     const struct pd_shown_selection *shown = choosing->shown;
     if (shown->findings) {

@@ -8,7 +8,8 @@
 #include "output/svg/palette.h"
 #include "output/text/phrases.h"
 
-/* The selection that the page opens with has this budget to itself. The others share as much again. */
+/* The selection that the page opens with gets this whole budget. The others share a second one, but each gets at least
+ * 1/MOST_SHARES of it. */
 static const struct pd_page_budget WHOLE_BUDGET = {.boxes = 1000000, .run_values = 500000, .annotated_rows = 1500};
 enum { MOST_SHARES = 50, MOST_OCCURRENCES = 250000 };
 

@@ -9,11 +9,11 @@
 
 struct pd_page_options {
     const char *title;
-    struct pd_comparison_options comparing; /* an amount for a threshold is in the chosen metric's unit */
+    struct pd_comparison_options comparing; /* an absolute threshold is in the chosen metric's unit */
     bool omits_source;
 };
 
-/* The study's profiles have their lines and labels. A side's timed run, if it has one, becomes its timeline. */
+/* The study must be loaded with lines and labels. A side's timed run, if it has one, becomes its timeline. */
 void pd_write_page(FILE *out, const struct pd_study *study, const struct pd_page_options *options);
 
 #endif

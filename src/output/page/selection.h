@@ -1,4 +1,5 @@
-/* The block with all that the page shows of one metric, for all samples or for a subset of them. */
+/* A selection is one metric, for all samples or for one thread or label. Its block has all that the page shows of
+ * it. */
 #ifndef PD_PAGE_SELECTION_H
 #define PD_PAGE_SELECTION_H
 
@@ -14,7 +15,7 @@ struct pd_page_budget {
 
 struct pd_shown_selection {
     struct pd_selection selection;
-    const struct pd_findings *findings; /* NULL for a lone side */
+    const struct pd_findings *findings; /* NULL for a single profile */
     pd_ids ranked;                      /* all rows, in the order of the block's columns */
     const pd_id *ids;                   /* by row: its place in the page's list of functions */
     struct pd_page_budget budget;

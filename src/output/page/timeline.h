@@ -1,4 +1,4 @@
-/* The block with one run's samples and their times, from which the page adds up any stretch. */
+/* The block with one run's samples and their times, from which the page computes the costs of any time range. */
 #ifndef PD_PAGE_TIMELINE_H
 #define PD_PAGE_TIMELINE_H
 

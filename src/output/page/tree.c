@@ -1,7 +1,7 @@
 #include "compare/flames.h"
 #include "output/page/selection.h"
 
-/* A tree that is made up from a call graph is mostly thin paths that may never have run. */
+/* A tree estimated from a call graph gets fewer boxes, since most are thin paths that may never have run. */
 enum { DEEPEST_LEVEL = 10000, MOST_ESTIMATED_BOXES = 100000 };
 
 /* Columns by box, in preorder. */
@@ -44,7 +44,7 @@ static struct columns keep_boxes(const struct pd_flames *flames, struct pd_pruni
     return columns;
 }
 
-/* Releases them. */
+/* Also releases `sides`. */
 static void write_sides(struct pd_fields *fields, const char *name, pd_doubles sides[2], size_t count) {
     pd_fields_open_list(fields, name);
     for (size_t side = 0; side < count; side++) {

@@ -103,7 +103,8 @@ static void add_tooltip(struct pd_drawing *drawing, struct box box) {
     add(into, "</title>");
 }
 
-/* In the graph of changes, a box whose rises and falls are both drawn has its one figure on the larger part. */
+/* In the graph of changes, a function can have a box among the rises and one among the falls. Only the larger shows its
+ * net figure. */
 static void add_figures(pd_buffer *into, const struct pd_drawing *drawing, struct box box, unsigned color) {
     const struct pd_flames *flames = drawing->flames;
     double change = flames->comparison ? pd_flames_change(flames, box.node) : 0;

@@ -5,7 +5,7 @@
 
 enum { LINE_HEIGHT = 18, SWATCH_WIDTH = 46, MOST_WARNINGS = 3 };
 
-/* Generous means, in pixels, since the viewer chooses the font. */
+/* Average character widths in pixels. They are generous, since the viewer chooses the font. */
 static const double TITLE_CHARACTER = 11.5;
 static const double PLAIN_CHARACTER = 6.9;
 
@@ -78,7 +78,7 @@ static struct pd_text unqualified(struct pd_text name) {
     return pd_text_after(name, start);
 }
 
-/* The longest start of valid UTF-8 that fits. */
+/* The longest prefix that fits in `columns`, without splitting a UTF-8 character. */
 static struct pd_text first_columns(struct pd_text text, size_t columns) {
     size_t size = 0;
     for (size_t used = 0, end = 1; end <= text.size; end++) {
@@ -119,7 +119,7 @@ static void add_label(struct pd_canvas *canvas, struct pd_box box) {
     PD_RELEASE(spelled);
 }
 
-/* Exact enough to zoom into the thinnest box, and several times faster than printf's %f. */
+/* Four decimals are enough to zoom into the thinnest box. This is several times faster than printf's %f. */
 static void add_pixels(pd_buffer *into, const char *before, double pixels) {
     char digits[32];
     char *start = digits + sizeof digits;

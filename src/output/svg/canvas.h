@@ -13,13 +13,13 @@ struct pd_canvas {
     pd_buffer markup;
 };
 
-/* All that comes before the markup. */
+/* Writes all that comes before `markup`: the svg element, its title, the styles and the background. */
 void pd_open_svg(FILE *out, const struct pd_canvas *canvas, const char *name, double height);
 
 /* Writes what is left of the markup, and releases it. */
 void pd_close_svg(FILE *out, struct pd_canvas *canvas, enum pd_asset script);
 
-/* SVG does not wrap text, so this does. It takes the words out of `words`. */
+/* Adds the text gathered in `words` as wrapped lines, since SVG does not wrap text. It empties `words`. */
 void pd_add_paragraph(struct pd_canvas *canvas, const char *style, struct pd_grid *words);
 void pd_add_warnings(struct pd_canvas *canvas, const pd_warnings *warnings, struct pd_grid *words);
 
@@ -33,10 +33,10 @@ struct pd_box {
     unsigned color;
     struct pd_text name;
     const char *figure; /* follows the name where there is room */
-    const char *tag;    /* NULL, or a word that stands before the figure, and that a long name gives way to */
+    const char *tag;    /* NULL, or a word before the figure; a long name is cut to make room for it */
 };
 
-/* Adds the rectangle and its label to a group that has its tooltip, and closes the group. */
+/* The caller has opened a group and added its tooltip. This adds the rectangle and its label, and closes the group. */
 void pd_finish_box(struct pd_canvas *canvas, struct pd_box box);
 
 /* Appends `before`, and then a number that is not negative. */

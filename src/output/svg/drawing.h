@@ -13,7 +13,7 @@ struct pd_drawing {
     const struct pd_svg_options *options;
     enum pd_unit unit;
     double scale;          /* pixels per unit of cost, in all graphs */
-    bool leaves_out_boxes; /* that are too thin */
+    bool leaves_out_boxes; /* some boxes were too thin to draw */
     struct pd_canvas canvas;
 };
 

@@ -1,4 +1,4 @@
-/* What stands above the graphs. */
+/* The heading above the graphs. */
 #include "base/escape.h"
 #include "output/svg/drawing.h"
 #include "output/text/phrases.h"

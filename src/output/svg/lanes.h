@@ -8,8 +8,8 @@
 struct pd_lane_drawing {
     const struct pd_shown_timeline *shown;
     double scale;       /* pixels per nanosecond, on both sides */
-    double thinnest_ns; /* shorter spans are merged with their like beside them */
-    size_t merged;      /* how many were, so far */
+    double thinnest_ns; /* shorter spans are merged with their short neighbours */
+    size_t merged;      /* how many spans were merged so far */
     struct pd_canvas canvas;
 };
 

@@ -1,4 +1,4 @@
-/* The colours of boxes, in the SVG and the page alike. Orange against blue survives the common kinds of colour
+/* The colours of boxes, in the SVG and the page alike. Orange and blue stay distinct under the common kinds of colour
  * blindness. Text is dark on every light colour, and light on every dark one. */
 #ifndef PD_PALETTE_H
 #define PD_PALETTE_H
@@ -6,8 +6,8 @@
 #include "compare/flames.h"
 #include "output/quantity.h"
 
-/* First the shades, from the strongest fall to the strongest rise, then the colour of cost that moved, then
- * colours that only tell neighbours apart. */
+/* First come the shades from the largest fall to the largest rise, and then the colour for cost that moved. The rest
+ * are picked by a function's name, only to tell neighbours apart. */
 enum { PD_MOVED_COLOR = 2 * PD_STRONGEST_SHADE + 1, PD_FIRST_NAME_COLOR, PD_COLOR_COUNT = PD_FIRST_NAME_COLOR + 6 };
 
 struct pd_color {

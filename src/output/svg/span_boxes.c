@@ -1,21 +1,22 @@
-/* A lane's spans as boxes. Those that are too thin to see share one. */
+/* A lane's spans as boxes. Neighbouring spans that are too thin to see share one box. */
 #include "base/escape.h"
 #include "output/svg/lanes.h"
 #include "output/svg/palette.h"
 
 enum { LONGEST_NAME = 300 };
 
-/* A box of mixed spans ends at this many times the thinnest, so that a busy stretch keeps its pattern. */
+/* A box that merges different stacks ends at this multiple of `thinnest_ns`, so that a busy period still shows its
+ * pattern. */
 static const double WIDEST_MIXED = 2;
 
-/* Neighbours in one row. */
+/* Neighbouring spans in one row, which are drawn as one box. */
 struct group {
     size_t count;
     double start_ns;
     double end_ns;
     double busy_ns;
     const struct pd_timed_span *longest;
-    size_t place; /* of the longest, among its path's spans */
+    size_t place; /* the index of the longest among the spans with its call path */
     bool is_mixed;
 };
 

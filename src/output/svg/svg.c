@@ -6,11 +6,11 @@
 /* The script puts its controls above the heading. web/flame/zoom.js keeps the same gap between gains and losses. */
 enum { CONTROLS_HEIGHT = 38, BAND_GAP = 12, CAPTION_HEIGHT = 24, PADDING = 6, DELTA_GAP = 12 };
 
-/* All graphs together get the rows of two screens. Of those, each leaves out the last that hold no label, but keeps
- * some room for a zoom. */
+/* All graphs together get about two screens of rows. Each graph leaves out its deepest rows if they have no box wide
+ * enough for a label, but keeps LEAST_ROWS as room for zooming. */
 enum { MOST_ROWS = 72, LEAST_ROWS = 24, LABELLED_WIDTH = 28 };
 
-/* Of a side, for a function that a search should find even if none of its boxes is wide enough to be drawn. */
+/* A function with this share of a side is listed for the search, even if none of its boxes is wide enough to draw. */
 static const double LEAST_LISTED_SHARE = 0.0005;
 
 /* A caption over one graph, or over gains and losses side by side. */

@@ -13,10 +13,10 @@ enum {
     LONGEST_LANE_NAME = 100
 };
 
-/* What a browser still zooms at once. */
+/* The most that a browser can still zoom without a noticeable delay. */
 enum { MOST_BOXES = 20000, MOST_BYTES = 9000000 };
 
-/* In pixels. Up to this many boxes none are merged, so that zooming finds each. */
+/* THINNEST_BOX is in pixels. Up to MOST_UNMERGED_BOXES, no spans are merged, so that zooming can show each one. */
 static const double THINNEST_BOX = 0.02;
 enum { MOST_UNMERGED_BOXES = 5000 };
 
@@ -48,7 +48,7 @@ static void add_axis(struct pd_lane_drawing *drawing, pd_buffer *into, size_t si
     pd_buffer_add(into, pd_text_of("</g>\n"));
 }
 
-/* Takes the words out of `words`. */
+/* Appends the text gathered in `words`, and empties it. */
 static void add_words(pd_buffer *into, struct pd_grid *words) {
     pd_buffer shortened = {0};
     pd_add_shortened(&shortened, pd_buffer_text(&words->text), LONGEST_LANE_NAME);

@@ -4,15 +4,15 @@
 
 enum { CAPTION_HEIGHT = 22, CHART_HEIGHT = 44 };
 
-/* Readings come as fast as they can be taken. Those within this many pixels make one point. */
+/* Readings are taken as fast as possible. Memory readings within this many pixels are merged into one point. */
 static const double POINT_WIDTH = 0.25;
 
 static double value_of(const struct pd_usage_reading *reading, bool is_cpu) {
     return is_cpu ? reading->cpu_percent : reading->resident_bytes;
 }
 
-/* A point of CPU is the mean of its readings, since short intervals give wild percentages; one of memory is their peak.
- * The points are pairs of x and value. */
+/* Returns pairs of x and value. A CPU point is the mean of its readings, since short intervals give wild percentages. A
+ * memory point is their peak. */
 static pd_doubles find_points(const struct pd_lane_drawing *drawing, size_t side, bool is_cpu) {
     pd_doubles points = {0};
     double count = 0;

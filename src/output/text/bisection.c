@@ -1,4 +1,4 @@
-/* A bisection for people: what was followed, the commit or what leaves it open, and then that step's causes. */
+/* A bisection as text: the cost that was followed, the commit or the reason why none can be named, and the causes. */
 #include "output/bisection.h"
 #include "output/text/phrases.h"
 

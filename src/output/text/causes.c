@@ -35,7 +35,7 @@ static void say_place(struct pd_grid *grid, const struct pd_study *study, const 
     pd_say_row(grid, study, row, false);
 }
 
-/* Names places until they hold most of the change. */
+/* Names the functions where the cost went, until they cover most of the change. */
 static void say_places(struct pd_grid *grid, const struct pd_study *study, const struct pd_cause *cause) {
     const pd_parts *parts = &cause->places;
     size_t count = 0;
@@ -120,7 +120,8 @@ void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *co
                                              : "");
         break;
     }
-    /* A trade's figure is a sum, which would not fit the rows below without its other half. */
+    /* A trade is a rise and a fall counted as one cause. Its figure is their sum, so name the opposite part too, or it
+     * would seem to contradict the rows below. */
     struct pd_part opposite = cause->rows.count ? PD_LAST(cause->rows) : (struct pd_part){0};
     if (opposite.change / cause->test.estimate <= -0.25) {
         pd_grid_say(grid, "; net of %s in ", pd_change(opposite.change, unit).text);
@@ -131,7 +132,7 @@ void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *co
     }
 }
 
-/* Above a tenth, a bound is a warning and no comfort. */
+/* A bound above 10% is not reassuring, so it is worded as a warning. */
 static void say_bound(struct pd_grid *grid, const struct pd_comparison *comparison, const char *article, double share) {
     pd_grid_say(grid,
                 share > 0.1 ? "these runs cannot rule out %s regression of up to %s of %s"
@@ -195,7 +196,7 @@ bool pd_say_caveats(struct pd_grid *grid, const struct pd_comparison *comparison
     return has_overhead || may_be_inlined;
 }
 
-/* An improvement needs no mending. */
+/* Source is quoted only for a rise, since an improvement needs no fix. */
 static bool is_quoted(const struct pd_cause *cause) {
     return cause->test.estimate > 0;
 }
@@ -277,7 +278,7 @@ bool pd_write_causes(struct pd_grid *grid, const struct pd_findings *findings) {
     if (pd_say_caveats(grid, comparison)) {
         pd_grid_end_paragraph(grid, PD_TONE_PLAIN);
     }
-    /* A pass without causes would say the same twice. */
+    /* If the check passes with no causes, its own sentence already gives the same bound. */
     bool is_told_by_gate = findings->has_gate && findings->gate.status == PD_GATE_PASS && !findings->causes.count;
     if (!is_told_by_gate && pd_say_the_rest(grid, comparison)) {
         pd_grid_end_paragraph(grid, PD_TONE_PLAIN);

@@ -13,15 +13,15 @@ void pd_say_path(struct pd_grid *grid, const struct pd_study *study, pd_ids rows
 /* "a regression of more than 3% of the run is unlikely". The test must have an interval. */
 void pd_say_what_could_hide(struct pd_grid *grid, const struct pd_comparison *comparison, struct pd_test overall);
 
-/* A sentence on the part of the overall change that no confirmed cause explains. Without an interval it says nothing,
- * and is false. */
+/* A sentence on the part of the overall change that no confirmed cause explains. Without an interval it adds nothing,
+ * and returns false. */
 bool pd_say_the_rest(struct pd_grid *grid, const struct pd_comparison *comparison);
 
-/* What a reader of these causes must also know. False if there is nothing. */
+/* Sentences that qualify the causes, such as call overhead that was not counted. Returns false if there are none. */
 bool pd_say_caveats(struct pd_grid *grid, const struct pd_comparison *comparison);
 
-/* The pieces of a table of causes: a change with its interval and its share of `whole`; a cause's row with its notes;
- * and the source that Markdown quotes after the table. */
+/* The pieces of a table of causes. "Change" is a change with its interval and its share of `whole`. "Cause" is a
+ * cause's row with its notes. "Quotes" is the source that Markdown shows after the table. */
 void pd_add_change_columns(struct pd_grid *grid, bool has_intervals);
 void pd_add_change_cells(struct pd_grid *grid, struct pd_test test, enum pd_unit unit, double whole,
                          bool has_intervals);
@@ -30,7 +30,7 @@ void pd_add_cause(struct pd_grid *grid, const struct pd_comparison *comparison, 
                   bool has_intervals);
 void pd_write_cause_quotes(struct pd_grid *grid, const struct pd_findings *findings);
 
-/* The table of causes, and what is left. Returns whether there was one. */
+/* Writes the table of causes, and the sentences after it. Returns whether any cause was listed. */
 bool pd_write_causes(struct pd_grid *grid, const struct pd_findings *findings);
 
 #endif

@@ -58,7 +58,7 @@ static void add_columns(struct table *table) {
     pd_grid_column(&table->grid, table->comparison->has_intervals ? "raw head" : "head", PD_COLUMN_FIGURES);
 }
 
-/* Says nothing, and is false, if none of the callers is the user's own. */
+/* Adds nothing, and returns false, if none of the callers is the user's own code. */
 static bool say_own_path(struct table *table, const struct pd_explanation *path) {
     pd_ids own = {0};
     PD_EACH (row, path->rows) {
@@ -166,7 +166,7 @@ static void say_moved_rows(struct table *table, pd_ids rows, size_t side, double
     pd_grid_say(&table->grid, "%s", rows.count > MOST_MOVED_SHOWN ? ", ..." : "");
 }
 
-/* Ends a line whose names are said. */
+/* Finishes a table row after its names have been added. */
 static void add_moved_figures(struct table *table, const double sums[2]) {
     pd_grid_end_cell(&table->grid, PD_TONE_PLAIN);
     for (int empty = table->comparison->has_intervals ? 2 : 3; empty > 0; empty--) {
@@ -264,7 +264,7 @@ void pd_write_findings_table(const struct pd_listing *listing, const struct pd_f
                           .study = comparison->study,
                           .unit = comparison->study->metrics.items[comparison->metric].unit,
                           .is_move_shown = PD_NEW(bool, comparison->moves.all.count)};
-    /* A comment is read from its top, and a log from its end. */
+    /* People read a pull request's comment from the top, but a CI log from the end. */
     bool gate_goes_first = listing->style == PD_STYLE_MARKDOWN;
     if (findings->has_gate && gate_goes_first) {
         pd_write_gate(&table.grid, findings);

@@ -79,7 +79,7 @@ static void write_line(struct pd_grid *grid, pd_buffer *line) {
     grid->has_written = true;
 }
 
-/* Returns the width of what stands to the left of the names. */
+/* Sets the columns' widths, and returns the width of all columns to the left of the names. */
 static size_t fit_columns(struct pd_grid *grid) {
     size_t at = 0;
     PD_EACH (cell, grid->cells) {

@@ -12,7 +12,7 @@ enum pd_tone { PD_TONE_PLAIN, PD_TONE_STRONG, PD_TONE_FAINT, PD_TONE_WORSE, PD_T
 enum pd_column_kind {
     PD_COLUMN_FIGURES, /* aligned right */
     PD_COLUMN_WORDS,
-    PD_COLUMN_NAMES, /* gives way on a narrow terminal; a table has one */
+    PD_COLUMN_NAMES, /* is shortened on a narrow terminal; a table has one such column */
 };
 
 struct pd_column {
@@ -25,7 +25,7 @@ struct pd_grid_cell {
     size_t begin; /* in `text` */
     size_t end;
     enum pd_tone tone;
-    bool is_note; /* it stands for a whole row */
+    bool is_note; /* a note takes a whole row */
 };
 
 /* Set `listing`, and zero the rest. */
@@ -38,10 +38,10 @@ struct pd_grid {
     bool follows_table;
 };
 
-/* Our own words. */
+/* Adds profdiff's own text, which is not escaped. */
 PD_PRINTF(2) void pd_grid_say(struct pd_grid *grid, const char *format, ...);
 
-/* Text from a profile. */
+/* Adds text from a profile, escaped for the terminal or for Markdown. */
 void pd_grid_name(struct pd_grid *grid, struct pd_text name);
 
 void pd_grid_indent(struct pd_grid *grid, size_t levels);
@@ -52,13 +52,13 @@ void pd_grid_column(struct pd_grid *grid, const char *title, enum pd_column_kind
 void pd_grid_end_cell(struct pd_grid *grid, enum pd_tone tone);
 void pd_grid_cell(struct pd_grid *grid, const char *words);
 
-/* A line under the names' column, between rows. Without text it is a gap. */
+/* Ends a note: a line between rows, under the column of names. Without text it is a blank line. */
 void pd_grid_end_note(struct pd_grid *grid);
 
 /* Writes the table, if it has rows, and forgets its columns. */
 void pd_grid_end_table(struct pd_grid *grid);
 
-/* Not while a table is being gathered. */
+/* Writes the gathered text as a paragraph. Do not call it while a table is being gathered. */
 void pd_grid_end_paragraph(struct pd_grid *grid, enum pd_tone tone);
 
 void pd_grid_release(struct pd_grid *grid);

@@ -6,7 +6,7 @@
 
 enum { SHORT_COMMIT = 10, MOST_SPEED_CHANGES = 3, MOST_PLACES = 3 };
 
-/* Causes that leave less of a step unexplained need no line for the whole run. */
+/* If a step's causes leave less than this share of it unexplained, no row is added for the whole run. */
 static const double MOST_UNEXPLAINED = 0.25;
 
 static const double LEAST_SHIFT_TOLD = 0.05;

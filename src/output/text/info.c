@@ -20,7 +20,7 @@ static void write_thread_table(struct pd_grid *grid, const struct pd_study *stud
     pd_write_left_out(grid, study, threads->count - count, "thread");
 }
 
-/* The limit holds for each key. */
+/* The limit applies to each key separately. */
 static void write_label_table(struct pd_grid *grid, const struct pd_study *study) {
     const struct pd_study_metric *metric = &study->metrics.items[study->chosen];
     pd_label_costs labels = pd_profile_labels(study->sides[0].sum, metric->ids[0]);

@@ -112,7 +112,7 @@ void pd_write_heading(struct pd_grid *grid, const struct pd_study *study, bool i
     }
 }
 
-/* `file:line`, else the module; directories only where asked. */
+/* `file:line`, else the module. Directories are included only if `is_whole`. */
 static void say_place(struct pd_grid *grid, struct pd_function_text function, bool is_whole) {
     struct pd_text place = function.file.size ? function.file : function.module;
     pd_buffer text = {0};

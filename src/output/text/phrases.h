@@ -10,11 +10,13 @@
 const char *pd_per_phrase(const struct pd_study *study);
 const char *pd_metric_per_phrase(const struct pd_study *study, size_t metric);
 
-/* The chosen metric, the runs and the totals. A comparison's percentage is left open, for a verdict and a `)`. */
+/* The chosen metric, the runs and the totals. For a comparison, the parenthesis around the change stays open;
+ * pd_say_overall_verdict adds the verdict and closes it. */
 void pd_say_totals(struct pd_grid *grid, const struct pd_study *study);
 void pd_say_overall_verdict(struct pd_grid *grid, const struct pd_comparison *comparison);
 
-/* Where filters apply, the same of the whole runs. Else it says nothing, and is false. */
+/* If filters apply, adds the totals and the verdict of the unfiltered runs. Otherwise it adds nothing, and returns
+ * false. */
 bool pd_say_whole_run(struct pd_grid *grid, const struct pd_comparison *comparison);
 
 /* Whether a common factor would print as anything but 0.0%. */
@@ -25,7 +27,7 @@ static inline bool pd_is_drift_worth_telling(double common_factor) {
 /* A paragraph with the totals of the other metrics, if there are any. */
 void pd_write_other_metrics(struct pd_grid *grid, const struct pd_study *study);
 
-/* Those two, and a note on estimates. */
+/* The totals, the other metrics, and a note if the figures are estimates. */
 void pd_write_heading(struct pd_grid *grid, const struct pd_study *study, bool is_estimated);
 void pd_say_estimate_note(struct pd_grid *grid, const struct pd_study *study);
 void pd_write_estimate_note(struct pd_grid *grid, const struct pd_study *study);
@@ -42,7 +44,7 @@ void pd_say_function(struct pd_grid *grid, const struct pd_study *study, struct 
 /* The name, with the place only if another row has the same name. */
 void pd_say_distinct_row(struct pd_grid *grid, const struct pd_study *study, pd_id row);
 
-/* A renamed row as the base has it, with its place if only that differs. */
+/* A renamed row's name in the base, with its file if the name itself is unchanged. */
 void pd_say_former_row(struct pd_grid *grid, const struct pd_study *study, pd_id row);
 
 /* Columns for self, total and perhaps calls: with shares for one side, with changes for two. */
@@ -53,7 +55,7 @@ struct pd_figure_columns {
     bool has_calls;
 };
 
-/* `figures` is by row, or NULL for no calls. */
+/* `figures` is by row, and decides whether there are columns for calls. With NULL there are none. */
 struct pd_figure_columns pd_add_figure_columns(struct pd_grid *grid, const struct pd_study *study,
                                                const struct pd_figures *figures);
 void pd_add_figure_cells(struct pd_grid *grid, const struct pd_figure_columns *columns,

@@ -24,7 +24,7 @@ void pd_say_code(struct pd_grid *grid, struct pd_text code, size_t dedent) {
     PD_RELEASE(spaced);
 }
 
-/* No line can close the block, since each has a number before its code. */
+/* Source code cannot close the block with ```, since each line has a number before its code. */
 void pd_write_code_block(struct pd_grid *grid, struct pd_text lines) {
     fputs("\n```diff\n", grid->listing->out);
     fwrite(lines.data, 1, lines.size, grid->listing->out);

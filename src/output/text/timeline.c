@@ -69,8 +69,8 @@ bool pd_say_trimmed(struct pd_grid *grid, const struct pd_timeline *timeline) {
     return lanes || is_deeper;
 }
 
-/* The spans that are listed: those longer than `length_ns`, and the first `ties` of just that length. A span comes
- * after those around it, and is no longer, so they are listed too. */
+/* The spans that are listed: those longer than `length_ns`, and the first `ties` of exactly that length. A span's
+ * parents come before it and are at least as long, so they are always listed too. */
 struct cutoff {
     double length_ns;
     size_t ties;
