@@ -6,7 +6,8 @@
 #include "record/files.h"
 
 static const double LEAST_INTERVAL_NS = 1e7;
-static const double INTERVAL_PER_CPU_SPENT = 50; /* so that a job with many threads costs us 2% of a processor */
+/* So that polling a job with many threads takes at most 2% of a processor. */
+static const double INTERVAL_PER_CPU_SPENT = 50;
 
 struct blocking {
     const pd_pids *inherited;
@@ -37,7 +38,7 @@ static void add_children(struct blocking *blocking, pid_t process, const char *t
     }
 }
 
-/* The walk starts from us, since we adopt the job's orphans. */
+/* The walk starts at our own process, since we adopt the job's orphans. */
 static bool has_runnable_thread(struct blocking *blocking) {
     pd_pids processes = {0};
     PD_PUSH(processes, getpid());

@@ -1,5 +1,5 @@
-/* Measures how long a job is blocked: none of its threads runs or is ready to. Wall time less CPU time would also count
- * the turns of other programs, and would miss the waits of a job with several threads. */
+/* Measures how long a job is blocked, which means that none of its threads is running or runnable. Wall time minus CPU
+ * time would not do: it includes time that other programs got, and it misses waits in a job with several threads. */
 #ifndef PD_BLOCKING_H
 #define PD_BLOCKING_H
 

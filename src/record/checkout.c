@@ -10,7 +10,7 @@
 #include "record/files.h"
 #include "recording/manifest.h"
 
-enum { PROBED_BYTES = 8000 }; /* as in git */
+enum { PROBED_BYTES = 8000 }; /* as many as git reads to detect a binary file */
 
 static bool is_binary(const char *path) {
     char start[PROBED_BYTES];
@@ -23,7 +23,7 @@ static bool is_binary(const char *path) {
     return size > 0 && memchr(start, 0, (size_t)size);
 }
 
-/* The recording or store that the file is part of, or nothing. */
+/* The path of the recording or store that the file belongs to; else empty. */
 static struct pd_text own_output_of(const char *root, struct pd_text path) {
     struct pd_text name = pd_text_basename(path);
     if (pd_text_starts(name, ".profdiff.")) {
@@ -88,7 +88,7 @@ void pd_checkout_release(struct pd_checkout *checkout) {
     pd_string_list_release(&checkout->own_outputs);
 }
 
-/* With its time, since git trusts an entry only if the file is older than the index. */
+/* The copy keeps the index's modification time, since git trusts an entry only if the file is older than the index. */
 static bool copy_index(const char *copy, struct pd_error *error) {
     char *path = pd_git_answer(PD_GIT("rev-parse", "--git-path", "index"), error);
     struct stat status;
@@ -104,7 +104,8 @@ static bool copy_index(const char *copy, struct pd_error *error) {
     return done;
 }
 
-/* Runs git on the index that `variable` names, and gives its answer as pd_git_answer does. Releases `words`. */
+/* Runs git with `variable`, a GIT_INDEX_FILE=... setting, and returns its output as pd_git_answer does. Releases
+ * `words`. */
 static char *ask_with_index(const char *variable, pd_string_list *words, struct pd_error *error) {
     pd_string_list command = {0};
     PD_ADD_STRINGS(&command, "env", variable, "GIT_AUTHOR_NAME=profdiff",
@@ -154,7 +155,7 @@ char *pd_checkout_snapshot(const struct pd_checkout *checkout, const char *scrat
 }
 
 void pd_checkout_backdate_binaries(const struct pd_checkout *checkout, const char *root) {
-    /* make and ninja take a time of 0 for a file that is absent. */
+    /* Not 0, because make and ninja take that time to mean that the file is missing. */
     const struct timespec long_ago[] = {{.tv_sec = 86400}, {.tv_sec = 86400}};
     PD_EACH (name, checkout->new_binaries) {
         char *path = pd_path_in(root, *name);

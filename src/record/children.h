@@ -13,7 +13,7 @@ typedef PD_ARRAY(pid_t) pd_pids;
 pd_pids pd_list_children(void);
 bool pd_pids_have(const pd_pids *pids, pid_t wanted);
 
-/* Kills and waits for all others, and for the orphans that their deaths leave to us. */
+/* Kills and reaps all children but the `spared` ones, and then the orphans that we adopt from them. */
 void pd_kill_children(const pd_pids *spared);
 
 #endif

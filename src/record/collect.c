@@ -10,7 +10,7 @@
 #include "record/unrooted.h"
 #include "source/mapping.h"
 
-/* The saving of one run. */
+/* The state while one run is saved. */
 struct saving {
     struct pd_profile_summary *summary;
     const struct pd_profiler *profiler;
@@ -21,7 +21,8 @@ struct saving {
     struct pd_error *error;
 };
 
-/* These hold addresses, which mean nothing once the program is rebuilt. */
+/* These formats hold raw addresses, which mean nothing once the program is rebuilt. They are saved as pprof, with
+ * names. */
 static bool needs_binaries(const char *format) {
     return strcmp(format, "gperftools") == 0 || strcmp(format, "perf-data") == 0;
 }
@@ -34,7 +35,7 @@ static bool is_compressed(const char *path) {
 }
 
 static bool save_profile(const struct saving *saving, const char *path, const struct pd_profile *profile) {
-    /* A bundle and its map may be rebuilt or gone by the time that the run is read. */
+    /* Source maps are applied now, since the bundle and its map may be rebuilt or gone when the run is read. */
     struct pd_profile *mapped =
         saving->mapping ? pd_map_profile(saving->mapping, profile, (struct pd_run_origin){0}) : NULL;
     bool is_converted = mapped || needs_binaries(profile->format);

@@ -1,4 +1,4 @@
-/* From the files that a profiler left to a run's saved profiles. Each is read first, so a damaged one is never kept. */
+/* Saves the files that a profiler wrote as a run's profiles. Each is read first, so a damaged one is never kept. */
 #ifndef PD_COLLECT_H
 #define PD_COLLECT_H
 
@@ -16,7 +16,7 @@ struct pd_profile_summary {
     double callerless_cost; /* on stacks of one frame */
     double peak_bytes;      /* the highest of any process and run; 0 unless the default metric is a peak */
     bool has_jvm;           /* in native frames */
-    pd_warnings warnings;   /* about what the saved profiles can no longer tell */
+    pd_warnings warnings;   /* warnings that reading the saved profiles would not give again */
 };
 
 /* Adds to `run` each file in the profiling's folder that holds any cost. There may be none. */

@@ -1,4 +1,4 @@
-/* The recorder's work on files. */
+/* File helpers for the recorder. */
 #ifndef PD_RECORD_FILES_H
 #define PD_RECORD_FILES_H
 
@@ -12,8 +12,8 @@ void pd_remove_tree(const char *path);
 
 #define PD_OFFERED_CODE_NAME "profdiff"
 
-/* A path at which children can run or load these bytes while we live, which the caller frees; else NULL. Unlike one
- * under $TMPDIR, it has no space in it and is on no file system that forbids code. */
+/* Puts `code` in a file in memory, and returns a path from which children can run or load it while we are alive; else
+ * NULL. The caller frees the path. Unlike a path under $TMPDIR, it has no spaces, and is never on a noexec mount. */
 char *pd_offer_code(struct pd_text code, struct pd_error *error);
 
 bool pd_disk_is_full(const char *path);
@@ -21,7 +21,8 @@ bool pd_disk_is_full(const char *path);
 /* It leaves the cause of a failure in errno. A failed write shows when `out` is closed. */
 PD_MUST_CHECK bool pd_copy_file(const char *path, FILE *out, bool as_gzip);
 
-/* For files in /proc. The text lies in `into`, and is empty if the file is unreadable. */
+/* Reads a whole file, also one in /proc that reports no size. The text points into `into`, and is empty if the file is
+ * unreadable. */
 struct pd_text pd_read_small_file(const char *path, pd_buffer *into);
 
 /* XXH3 of the content in hex, which the caller frees; NULL if it is unreadable. */

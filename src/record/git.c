@@ -14,7 +14,7 @@ bool pd_repository_open(struct pd_repository *repository, struct pd_error *error
 
 bool pd_worktree_add(struct pd_worktree *worktree, const struct pd_repository *repository,
                      struct pd_supervisor *supervisor, const char *commit, const char *root, struct pd_error *error) {
-    /* Inside a hook these are set, and would point the checkout and the build at the user's own index and files. */
+    /* git sets these for a hook. They would point the checkout and the build at the user's own index and files. */
     unsetenv("GIT_DIR");
     unsetenv("GIT_INDEX_FILE");
     unsetenv("GIT_WORK_TREE");
@@ -32,7 +32,7 @@ bool pd_worktree_add(struct pd_worktree *worktree, const struct pd_repository *r
            pd_fail(error, "commit %.12s lacks the current directory, %s", commit, repository->prefix);
 }
 
-/* `git worktree prune` would also drop the user's own worktrees on disks that are not mounted. */
+/* This avoids `git worktree prune`, which would also drop the user's own worktrees on disks that are not mounted. */
 void pd_worktree_remove(struct pd_worktree *worktree, const struct pd_repository *repository) {
     if (!worktree->root) {
         return;
@@ -56,7 +56,7 @@ bool pd_is_in_checkout(const struct pd_repository *repository, const char *path)
     char *real = path[0] == '/' ? realpath(path, NULL) : NULL;
     bool is_inside = false;
     if (here && real && strlen(here) >= strlen(repository->prefix)) {
-        /* The prefix has a slash at its end, where `here` has one before it. */
+        /* The prefix ends in a slash and `here` does not, so subtracting it also drops the slash after the root. */
         size_t root_size = strlen(here) - strlen(repository->prefix);
         is_inside = strncmp(real, here, root_size) == 0 && real[root_size] == '/';
     }

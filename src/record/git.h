@@ -1,4 +1,4 @@
-/* The git repository around us, and temporary worktrees of its commits. */
+/* The git repository of the current directory, and temporary worktrees of its commits. */
 #ifndef PD_GIT_H
 #define PD_GIT_H
 
@@ -7,12 +7,12 @@
 /* Zeroed, these two hold nothing. Release them even after a failure. */
 struct pd_repository {
     char *git_directory;
-    char *prefix; /* our directory within the checkout */
+    char *prefix; /* the current directory, relative to the checkout's root */
 };
 
 struct pd_worktree {
     char *root;
-    char *directory; /* the counterpart of our directory */
+    char *directory; /* the same relative directory within the worktree */
 };
 
 PD_MUST_CHECK bool pd_repository_open(struct pd_repository *repository, struct pd_error *error);

@@ -31,7 +31,7 @@ bool pd_build_revision(struct pd_recorder *recorder, const struct pd_workload *w
     return pd_supervise_to_success(&recorder->supervisor, &job, error);
 }
 
-/* `directory` is NULL for ours. */
+/* `directory` is NULL for the current directory. */
 static bool find_target(struct pd_recorded_side *side, const char *directory, struct pd_error *error) {
     if (side->workload.words) {
         return pd_target_of_words(&side->target, side->workload.words, error);

@@ -4,8 +4,8 @@
 
 #include "record/recorder.h"
 
-/* Measures the workloads that pd_recorder_add was given, and adds to `warnings`. No worktree that it makes outlasts
- * it. After a failure, the recordings hold the runs that were finished. */
+/* Measures the workloads that were given to pd_recorder_add, and adds to `warnings`. It removes every worktree that it
+ * makes. After a failure, the recordings hold the runs that were finished. */
 PD_MUST_CHECK bool pd_measure(struct pd_recorder *recorder, pd_warnings *warnings, struct pd_error *error);
 
 /* Checks the workload's commit out, and builds it. Remove the worktree even after a failure. */

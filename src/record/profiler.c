@@ -121,7 +121,7 @@ const struct pd_profiler *pd_profiler_choose(struct pd_profiling *profilings, si
         const struct pd_profiler *profiler = find_profiler(wanted.choice);
         return prepare(profiler, &wanted, profilings, count, error) ? profiler : NULL;
     }
-    /* No other could stand in for such a one. */
+    /* A profiler that is made for these commands, such as go for `go test -bench`, has no fallback. */
     for (size_t i = 0; i < PD_COUNT_OF(PROFILERS); i++) {
         if (is_made_for_all(PROFILERS[i], profilings, count)) {
             return prepare(PROFILERS[i], &wanted, profilings, count, error) ? PROFILERS[i] : NULL;

@@ -36,7 +36,8 @@ bool pd_recorder_add(struct pd_recorder *recorder, struct pd_workload workload, 
 }
 
 void pd_recorder_clear(struct pd_recorder *recorder) {
-    /* The first recording made the directory that both are in. */
+    /* In reverse order, since the first recording may have made the parent directory of both, and removes it if it is
+     * empty. */
     for (size_t i = recorder->side_count; i-- > 0;) {
         if (recorder->profilings[i].state) {
             recorder->profiler->release(recorder->profilings[i].state);
@@ -81,7 +82,7 @@ static bool describe_runs(struct pd_recorder *recorder, size_t index, struct pd_
         [PD_TRAIT_PROFILER] = recorder->profiler->name,
         [PD_TRAIT_SETTINGS] = settings,
         [PD_TRAIT_HOST] = system.nodename,
-        /* Two builds of one revision differ in the paths of their worktrees. */
+        /* No hash for a revision: two builds of it differ, because their worktrees have different paths. */
         [PD_TRAIT_PROGRAM_HASH] = side->workload.commit ? NULL : side->target.program_hash,
     };
     if (recorder->side_count == 2) {
@@ -94,7 +95,7 @@ static bool describe_runs(struct pd_recorder *recorder, size_t index, struct pd_
     return agrees;
 }
 
-/* A line's cost is a mean over all runs, so they all have lines or none has. */
+/* A line's cost is a mean over all runs, so either all runs of a recording have lines, or none has. */
 static void decide_on_lines(struct pd_recorder *recorder, size_t index) {
     struct pd_recording *recording = &recorder->sides[index].recording;
     struct pd_profiler_settings *settings = &recorder->profilings[index].settings;
@@ -150,7 +151,7 @@ static bool choose_profiler(struct pd_recorder *recorder, struct pd_error *error
     return done;
 }
 
-/* Releases `launch`. `profiling` is NULL for a plain execution. */
+/* Releases `launch`. `profiling` is NULL for a plain execution, which is one without the profiler. */
 static bool execute(struct pd_recorder *recorder, const struct pd_recorded_side *side, const char *name,
                     struct pd_launch *launch, const struct pd_profiling *profiling, struct pd_job_result *result,
                     struct pd_error *error) {
@@ -172,7 +173,7 @@ static bool execute(struct pd_recorder *recorder, const struct pd_recorded_side 
     return done;
 }
 
-/* Of the last execution. */
+/* Reads the count of work from the output of the last execution. */
 static bool count_work(const struct pd_recorder *recorder, const struct pd_recorded_side *side, const char *name,
                        bool is_plain, struct pd_job_result *result, struct pd_error *error) {
     if (recorder->profiler->read_report) {
@@ -209,7 +210,7 @@ static void set_calibration(const struct pd_recorder *recorder, struct pd_record
     side->recording.manifest.calibration = stands_for_time ? clock : PD_CLOCK_NONE;
 }
 
-/* Most profilers take no notice of a failed write. */
+/* Most profilers ignore a failed write, so a full disk would go unnoticed. */
 static bool has_room(const struct pd_recorder *recorder, struct pd_error *error) {
     return !pd_disk_is_full(recorder->scratch) ||
            pd_fail(error, "no space is left for the profiler's output in %s; set TMPDIR", recorder->scratch);
@@ -224,7 +225,7 @@ static bool save_profiles(struct pd_recorder *recorder, size_t index, struct pd_
            pd_collect_profiles(&side->summary, profiler, profiling, &side->recording, run, error);
 }
 
-/* Leaves `run` without profiles if it is to be left out. */
+/* If this succeeds and `run` has no profiles, the run is to be left out. */
 static bool run_profiled(struct pd_recorder *recorder, size_t index, struct pd_recorded_run *run,
                          struct pd_error *error) {
     const struct pd_profiler *profiler = recorder->profiler;
@@ -240,7 +241,8 @@ static bool run_profiled(struct pd_recorder *recorder, size_t index, struct pd_r
         !has_room(recorder, error)) {
         return false;
     }
-    /* A profile of a run that ended otherwise is not of the work that was timed. Some profilers always exit with 0. */
+    /* If the profiled execution ended differently from the plain one, it did not do the work that was timed. Status 0
+     * is accepted, since some profilers always exit with it. */
     bool ended_alike = result.status == run->exit_status || result.status == 0 || profiler->hides_exit_status;
     if (ended_alike &&
         !(count_work(recorder, side, name, false, &result, error) && save_profiles(recorder, index, run, error))) {
@@ -260,7 +262,7 @@ static bool run_profiled(struct pd_recorder *recorder, size_t index, struct pd_r
                                      : "check that the profiler can see the program, and where it writes");
 }
 
-/* Both sides change, so that their stacks stay alike. */
+/* Both sides switch to frame pointers, so that their stacks stay comparable. */
 static bool repeat_with_frame_pointers(struct pd_recorder *recorder, size_t index, struct pd_recorded_run *run,
                                        struct pd_error *error) {
     struct pd_recorded_side *side = &recorder->sides[index];
@@ -284,7 +286,7 @@ static char *time_stamp(void) {
     return pd_text_copy((struct pd_text){text, strftime(text, sizeof text, "%FT%TZ", gmtime_r(&now, &parts))});
 }
 
-/* Files that are new since the start may be the command's own, and do not count. */
+/* Untracked files that appeared since the start do not count as edits, since the command may have written them. */
 static void note_commit(const struct pd_recorder *recorder, const struct pd_workload *workload,
                         struct pd_recorded_run *run) {
     if (workload->commit) {
@@ -330,7 +332,7 @@ static bool record_run(struct pd_recorder *recorder, size_t index, struct pd_err
     return done;
 }
 
-/* For `return`, after a job of that side has failed. */
+/* Notes the side as the culprit if its job caused the failure. Always returns false. */
 static bool note_culprit(struct pd_recorder *recorder, const struct pd_recorded_side *side) {
     recorder->culprit = recorder->supervisor.blames_last_job ? side : NULL;
     return false;

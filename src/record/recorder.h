@@ -8,10 +8,10 @@
 
 struct pd_record_plan {
     struct pd_profiler_settings settings;
-    unsigned runs; /* of each command, as are the warm-ups */
+    unsigned runs; /* for each command, as is `warmups` */
     unsigned warmups;
     double timeout_ns;   /* for each execution of a command; 0 for none */
-    double most_time_ns; /* no further turn of runs starts after it; 0 for no limit */
+    double most_time_ns; /* no new round of runs starts after this long; 0 for no limit */
     bool ignores_failure;
     const char *work_pattern; /* NULL for the recording's own, if it has one */
 };
@@ -19,10 +19,10 @@ struct pd_record_plan {
 /* What to run. All of it is borrowed. */
 struct pd_workload {
     const char *role;            /* one word for messages and file names: "base"; NULL for a lone command */
-    const char *line;            /* in the shell's language; or else */
-    const pd_string_list *words; /* for a command that runs in our directory */
+    const char *line;            /* a shell command line; or NULL if `words` is set */
+    const pd_string_list *words; /* the arguments of a command that runs in the current directory */
 
-    /* To run it in a worktree, which needs a line. */
+    /* For running in a worktree, which requires `line`. */
     const char *commit; /* or NULL */
     const struct pd_repository *repository;
     const char *build;                     /* a shell command, or NULL */
@@ -37,9 +37,9 @@ struct pd_recorded_side {
     struct pd_recording recording;
     struct pd_profile_summary summary;
     size_t attempted_runs;
-    size_t added_runs;     /* the last so many of the recording */
+    size_t added_runs;     /* how many of the recording's last runs were added now */
     size_t failed_runs;    /* added although the command failed */
-    double resident_bytes; /* the most of any plain execution */
+    double resident_bytes; /* the highest of any unprofiled execution */
     double spent_ns;       /* on the attempted runs */
 };
 
@@ -50,7 +50,7 @@ struct pd_recorder {
     struct pd_checkout checkout; /* as it was at the start */
     size_t side_count;
     struct pd_recorded_side sides[2];
-    const struct pd_recorded_side *culprit; /* whose command caused the failure, or NULL */
+    const struct pd_recorded_side *culprit; /* the side whose command caused the failure, or NULL */
 
     const struct pd_profiler *profiler;
     struct pd_profiling profilings[2];
@@ -58,7 +58,8 @@ struct pd_recorder {
     char *output;
     char *printed; /* the file for a command's standard output, where its work is counted */
 
-    /* May be NULL. Called when the planned runs are done in time; it may raise `plan.runs`. False for a failure. */
+    /* Called when the planned runs are done within the time limit. It may raise `plan.runs` to ask for more, and
+     * returns false on failure. May be NULL. */
     bool (*review_plan)(struct pd_recorder *recorder, void *context, struct pd_error *error);
     void *review_context;
 
@@ -71,7 +72,7 @@ struct pd_recorder {
 PD_MUST_CHECK bool pd_recorder_init(struct pd_recorder *recorder, const struct pd_record_plan *plan,
                                     struct pd_error *error);
 
-/* If a signal stopped the recorder, it ends the program here. */
+/* If a signal stopped the recorder, that signal is raised again here, and ends the program. */
 void pd_recorder_release(struct pd_recorder *recorder);
 
 /* Adds one of at most two sides, and opens the directory for its runs. pd_measure does the rest. */
@@ -81,10 +82,10 @@ PD_MUST_CHECK bool pd_recorder_add(struct pd_recorder *recorder, struct pd_workl
 /* Closes the sides, so that others can be added. */
 void pd_recorder_clear(struct pd_recorder *recorder);
 
-/* Chooses the profiler and records the sides, which have their targets. */
+/* Chooses the profiler and records all sides. Their targets must be set. */
 PD_MUST_CHECK bool pd_recorder_record(struct pd_recorder *recorder, struct pd_error *error);
 
-/* Unknown until a run is finished. */
+/* An estimate for the progress line; NaN until a run has finished. */
 double pd_recorder_time_left_ns(const struct pd_recorder *recorder);
 
 #endif

@@ -2,14 +2,16 @@
 
 #include "output/quantity.h"
 
-/* A tracer that slows a program by less than either distorts little, or has only spent the time on starting. */
+/* A tracer's overhead gets a warning only if it reaches both limits. A lower factor distorts little, and a shorter time
+ * may be just the tracer's start-up. */
 static const double HIGH_OVERHEAD_FACTOR = 1.5;
 static const double HIGH_OVERHEAD_NS = 1e8;
 
-/* Less is mostly the start of a process, where stacks are always short. */
+/* Less time than this on broken stacks is mostly process start-up, where stacks are always short. */
 static const double LEAST_UNROOTED_NS = 2e7;
 
-/* Beside its heap a process holds its code, and malloc's own bytes, which can outweigh the smallest objects. */
+/* Resident memory may exceed the heap's peak this much without a warning. A process also holds its code, and malloc's
+ * overhead, which can be larger than the smallest objects. */
 static const double MOST_RESIDENT_PER_HEAP_BYTE = 4;
 static const double MOST_RESIDENT_CODE_BYTES = 16 << 20;
 

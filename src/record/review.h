@@ -1,4 +1,4 @@
-/* What the finished runs say of the recording itself. */
+/* Checks the finished runs for problems with how they were recorded. */
 #ifndef PD_REVIEW_H
 #define PD_REVIEW_H
 
@@ -11,7 +11,7 @@ struct pd_mean_times {
 };
 struct pd_mean_times pd_side_mean_times(const struct pd_recorded_side *side);
 
-/* Adds what the runs have shown to be wrong with the way of recording. */
+/* Adds warnings about the way of recording, such as broken stacks or high overhead. */
 void pd_recorder_take_warnings(struct pd_recorder *recorder, pd_warnings *warnings);
 
 /* Whether the first run shows that the default, DWARF, finds no callers in this program, as in Go and JIT code. */

@@ -58,7 +58,7 @@ static void adopt_unwinding(struct pd_profiler_settings *settings, const struct 
 
 void pd_adopt_saved_settings(struct pd_profiler_settings *settings, const struct pd_manifest *manifest,
                              const char *command) {
-    /* A template is never taken from a file, since it would be run. */
+    /* A profiler's command template is never taken from the manifest, since that would run a command from a file. */
     const struct pd_profiler *profiler = pd_profiler_named(manifest->traits[PD_TRAIT_PROFILER]);
     bool is_template = pd_text_is(pd_text_of(manifest->traits[PD_TRAIT_PROFILER]), pd_profiler_template.name);
     bool is_same_profiler = is_template

@@ -6,13 +6,13 @@
 
 #define WHOLE_COMMAND "\"$profdiff_program\" \"$@\""
 
-/* Where a scan of a line stands. */
+/* A position in a command line. */
 struct scan {
     const char *next;
-    char quote; /* the one that is open, or 0 */
+    char quote; /* the quote that is open, or 0 */
 };
 
-/* Passes one character, or a backslash and what it protects. */
+/* Skips one character, or a backslash and the character that it escapes. */
 static void advance(struct scan *scan) {
     char c = *scan->next++;
     if (c == '\\' && scan->quote != '\'' && *scan->next) {

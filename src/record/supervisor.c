@@ -24,7 +24,7 @@ static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 struct watch {
     struct pd_supervisor *supervisor;
     pid_t child;
-    int error_fd; /* -1 after its end */
+    int error_fd; /* -1 once the pipe is closed */
     double start_ns;
     bool has_ended;
     bool wants_terminal;
@@ -86,7 +86,7 @@ bool pd_supervisor_is_stopped(struct pd_supervisor *supervisor) {
     return supervisor->stop_signal != 0;
 }
 
-/* One read takes all that a pipe holds. */
+/* The buffer is as large as a pipe's default capacity, so one read empties it. */
 static void take_error_output(struct watch *watch) {
     char bytes[64 << 10];
     ssize_t size = watch->error_fd < 0 ? -1 : read(watch->error_fd, bytes, sizeof bytes);
@@ -106,7 +106,7 @@ static double nanoseconds(struct timeval time) {
     return (double)time.tv_sec * 1e9 + (double)time.tv_usec * 1e3;
 }
 
-/* The kernel starts a child's figure at its parent's, so only a higher one is the child's own. */
+/* A child inherits its parent's ru_maxrss, so only a value above ours is known to be the child's own. */
 static double resident_bytes(const struct rusage *childs) {
     struct rusage ours;
     getrusage(RUSAGE_SELF, &ours);

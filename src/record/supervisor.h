@@ -1,7 +1,7 @@
 /* Runs one child at a time, times it, and leaves none of its descendants behind.
  *
- * While a supervisor exists, signals that would end the program are held back: they stop the child and fail the job,
- * so that callers clean up on their usual path, and take effect in pd_supervisor_release. */
+ * While a supervisor exists, signals that would end the program are blocked. Such a signal stops the child and fails
+ * the job, so that callers clean up as after any error. pd_supervisor_release then raises it. */
 #ifndef PD_SUPERVISOR_H
 #define PD_SUPERVISOR_H
 
@@ -14,7 +14,7 @@ struct pd_supervisor {
     void (*tick)(void *context); /* called a few times a second while a child runs; may be NULL */
     void *tick_context;
     int stop_signal;        /* 0 until one arrives */
-    pd_buffer error_output; /* the end of the last job's */
+    pd_buffer error_output; /* the end of the last job's standard error */
     bool blames_last_job;   /* a failure was that job's own, so its error output explains it */
 
     int signal_fd;
@@ -22,7 +22,7 @@ struct pd_supervisor {
     pd_pids inherited; /* children that the process had before, as after a shell's `exec` */
 };
 
-/* Looks at a job again and again while it runs. */
+/* A callback that polls a job while it runs. */
 struct pd_observer {
     double (*look)(void *context); /* gives the nanoseconds until the next look; may be NULL */
     void *context;
@@ -34,7 +34,7 @@ struct pd_job {
     const char *const *environment;
     const char *directory;
     int output_fd;           /* 0 discards standard output */
-    const char *output_path; /* a file for standard output, in place of that; or NULL */
+    const char *output_path; /* a file for standard output, in place of `output_fd`; or NULL */
     bool mixes_output;       /* standard output goes with the error output */
     double timeout_ns;       /* 0 for none */
     struct pd_observer observer;
@@ -44,7 +44,7 @@ struct pd_job_result {
     int status; /* the exit status, or 128 plus the signal that ended it */
     int signal_number;
     struct pd_times times;
-    double resident_bytes; /* the most of any one process; 0 if it is too little to tell */
+    double resident_bytes; /* the peak of the largest process; 0 if that is below our own */
     double blocked_ns;     /* unknown unless blocking.h measured it */
 };
 
@@ -52,21 +52,22 @@ struct pd_job_result {
 PD_MUST_CHECK bool pd_supervisor_init(struct pd_supervisor *supervisor, struct pd_error *error);
 void pd_supervisor_release(struct pd_supervisor *supervisor);
 
-/* Takes the signals that have arrived, and says whether any so far asked us to stop. */
+/* Reads the pending signals, and returns whether any signal so far has asked us to stop. */
 bool pd_supervisor_is_stopped(struct pd_supervisor *supervisor);
 
 /* Fails if the job did not start or was stopped, but not for its exit status. */
 PD_MUST_CHECK bool pd_supervise(struct pd_supervisor *supervisor, const struct pd_job *job,
                                 struct pd_job_result *result, struct pd_error *error);
 
-/* Fails for any status but 0 too. */
+/* Like pd_supervise, but also fails if the exit status is not 0. */
 PD_MUST_CHECK bool pd_supervise_to_success(struct pd_supervisor *supervisor, const struct pd_job *job,
                                            struct pd_error *error);
 
-/* The same, giving the job's short standard output without its line end, which the caller frees; else NULL. */
+/* The same, and returns the job's standard output without its last newline, or NULL on failure. The output is cut at
+ * PATH_MAX bytes. The caller frees it. */
 char *pd_supervise_for_answer(struct pd_supervisor *supervisor, struct pd_job job, struct pd_error *error);
 
-/* Leaves the error that says how the last job ended. */
+/* Sets `error` to how the last job ended, and marks that job as the cause of the failure. */
 void pd_blame_job(struct pd_supervisor *supervisor, const char *name, const struct pd_job_result *result,
                   struct pd_error *error);
 

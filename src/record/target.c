@@ -7,7 +7,7 @@
 #include "record/files.h"
 #include "record/shell.h"
 
-/* The entry that sets or unsets it, or NULL. */
+/* The entry that sets or unsets the variable, or NULL. */
 static const char *find_variable(const pd_string_list *environment, struct pd_text name) {
     PD_EACH (entry, *environment) {
         if (pd_text_equal((struct pd_text){*entry, strcspn(*entry, "=")}, name)) {
@@ -22,7 +22,7 @@ const char *pd_target_variable(const struct pd_target *target, const char *name)
     return entry ? entry + strlen(name) + 1 : getenv(name);
 }
 
-/* The regular file that the command means by `path`, as we can open it; or NULL. */
+/* Resolves `path` against the command's directory. NULL unless it is a regular file. */
 static char *find_file(const struct pd_target *target, const char *path) {
     char *found = target->directory && path[0] != '/' ? pd_path_in(target->directory, path) : pd_format("%s", path);
     struct stat status;
@@ -71,7 +71,7 @@ static enum pd_language language_of(struct pd_text interpreter) {
     return pd_text_is(name, "php") ? PD_PHP : PD_NATIVE;
 }
 
-/* If the program is a script in a known language, spells out its `#!` line. */
+/* If the program is a script in a known language, puts the interpreter from its `#!` line before it. */
 static void name_interpreter(struct pd_target *target, const char *program) {
     char start[256];
     FILE *file = fopen(program, "rbe");
@@ -129,7 +129,8 @@ static bool inspect_program(struct pd_target *target, struct pd_error *error) {
     }
     bool may_run = access(program, X_OK) == 0 || pd_fail(error, "cannot run '%s': it is not executable", *name);
     target->language = language_of(pd_text_of(*name));
-    /* A child is looked up on our PATH, not on the one that it is given. */
+    /* A program is looked up on our PATH, not on the one that the child gets. So if the command sets PATH, use the path
+     * that was found. */
     if (!strchr(*name, '/') && find_variable(&target->launch.environment, pd_text_of("PATH"))) {
         free(*name);
         *name = pd_format("%s", program);

@@ -1,4 +1,4 @@
-/* A sign that a recording's stacks lack their callers. */
+/* Measures how much of a profile's cost is on stacks that lack their callers. */
 #ifndef PD_UNROOTED_H
 #define PD_UNROOTED_H
 

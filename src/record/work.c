@@ -42,7 +42,7 @@ static bool parse_count(struct pd_text text, double *count) {
     return is_number;
 }
 
-/* As 470 is of 2,470. */
+/* Whether the match is only the end of a longer number, as 470 is of 2,470. */
 static bool is_end_of_number(struct pd_text found, struct pd_text output) {
     const char *start = found.data;
     return start - output.data >= 2 && (start[-1] == '.' || (start[-1] == ',' && found.size == 3)) &&

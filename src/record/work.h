@@ -7,8 +7,8 @@
 
 PD_MUST_CHECK bool pd_check_work_pattern(const char *pattern, struct pd_error *error);
 
-/* Looks in the file of standard output, and then in the end of the error output. `name` is the command's, for messages.
- */
+/* Searches the file with the standard output, and then the end of the error output. `name` is what messages call the
+ * command. */
 PD_MUST_CHECK bool pd_read_work(const char *pattern, const char *output_path, struct pd_text error_output,
                                 const char *name, double *work, struct pd_error *error);
 

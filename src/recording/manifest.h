@@ -23,7 +23,7 @@ enum pd_trait {
 /* The time to which costs are calibrated. */
 enum pd_clock { PD_CLOCK_CPU, PD_CLOCK_WALL, PD_CLOCK_NONE };
 
-/* As the file spells them. */
+/* The names that the JSON file uses for them. */
 extern const char *const pd_trait_keys[PD_TRAIT_COUNT];
 extern const char *const pd_clock_names[PD_CLOCK_NONE + 1];
 
@@ -38,21 +38,21 @@ struct pd_times {
 
 struct pd_recorded_run {
     pd_string_list profiles;       /* names of files in the directory; at least one */
-    pd_string_list mapped_scripts; /* the URLs of those that the profiles hold in their original names */
+    pd_string_list mapped_scripts; /* the URLs of the scripts whose source maps have already been applied */
     char *started;
     char *commit;  /* of the checkout in which it ran, or NULL */
-    bool is_clean; /* whether that had no edits */
+    bool is_clean; /* whether that checkout had no edits */
     int exit_status;
     struct pd_times plain; /* without the profiler */
     struct pd_times profiled;
-    double blocked_ns; /* of the plain wall time, how long no thread was runnable; NaN if it was not measured */
+    double blocked_ns; /* how long no thread was runnable in the plain execution; NaN if it was not measured */
 };
 
 struct pd_manifest {
     char *traits[PD_TRAIT_COUNT]; /* NULL where unknown */
-    char *other_command;          /* the one that was recorded in turns with this one, or NULL */
+    char *other_command;          /* the command that was recorded in turns with this one, or NULL */
     char *work_pattern;           /* or NULL */
-    bool has_added_lines;         /* in perf's text, which earlier releases saved without any */
+    bool has_added_lines; /* profdiff added source lines to perf's text; false in recordings from earlier releases */
     enum pd_clock calibration;
     PD_ARRAY(struct pd_recorded_run) runs;
 };
@@ -65,10 +65,11 @@ void pd_manifest_write(FILE *out, const struct pd_manifest *manifest);
 void pd_manifest_release(struct pd_manifest *manifest);
 void pd_recorded_run_release(struct pd_recorded_run *run);
 
-/* The settings in words, which differ wherever the stacks would. The caller frees them. */
+/* The settings as text, for comparing two recordings: the texts differ if the stacks were recorded differently. The
+ * caller frees it. */
 char *pd_recorded_settings(const struct pd_manifest *manifest);
 
-/* 0 if the costs are not to be calibrated. */
+/* The run's time without the profiler, to which its costs are scaled; 0 if they are not to be scaled. */
 double pd_recorded_length_ns(const struct pd_manifest *manifest, const struct pd_recorded_run *run);
 
 #endif

@@ -15,20 +15,20 @@ struct pd_recording {
     int lock_fd;
 };
 
-/* Makes the directory and those above it, and lists those that were not there, outermost first. */
+/* Makes the directory and its parents, and lists in `made` those that did not exist, outermost first. */
 PD_MUST_CHECK bool pd_make_directories(const char *path, pd_string_list *made, struct pd_error *error);
 
-/* Takes a new or empty directory, or a recording. Close the recording even after a failure. */
+/* Accepts a new or empty directory, or an existing recording. Close the recording even after a failure. */
 PD_MUST_CHECK bool pd_recording_open(struct pd_recording *recording, const char *directory, struct pd_error *error);
 
 /* Removes the directories that it made, if no run was added. */
 void pd_recording_close(struct pd_recording *recording);
 
-/* Says what the coming runs are of, and fails if the runs so far are of something else. */
+/* Sets the traits of the runs to be added. Fails if the existing runs have different ones. */
 PD_MUST_CHECK bool pd_recording_expect(struct pd_recording *recording, const char *const traits[PD_TRAIT_COUNT],
                                        struct pd_error *error);
 
-/* `pattern` is NULL to keep the recording's own. Fails if that is another. */
+/* Sets the --work-pattern; NULL keeps the recording's own. Fails if the recording has a different one. */
 PD_MUST_CHECK bool pd_recording_count_work(struct pd_recording *recording, const char *pattern, struct pd_error *error);
 
 /* Opens a new file for one of the run's profiles, and lists it in the run; else NULL. */
@@ -37,7 +37,7 @@ FILE *pd_recording_open_profile(const struct pd_recording *recording, struct pd_
 PD_MUST_CHECK bool pd_recording_close_profile(const struct pd_recording *recording, const struct pd_recorded_run *run,
                                               FILE *file, struct pd_error *error);
 
-/* Takes over the run, if it succeeds. */
+/* Adds the run to the manifest, and saves that. On success, the recording owns the run's memory. */
 PD_MUST_CHECK bool pd_recording_commit(struct pd_recording *recording, struct pd_recorded_run *run,
                                        struct pd_error *error);
 

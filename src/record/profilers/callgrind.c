@@ -5,19 +5,19 @@
 
 #include "record/profiler.h"
 
-/* A new process inherits the counts so far and would report them again, while exec forgets them. So they are dumped
- * first. Valgrind makes vfork and posix_spawn real forks, whose child reports when its exec fails. posix_spawn, system
- * and popen all go through clone. */
+/* Counts are dumped before these calls. Otherwise a forked child would inherit the counts so far and report them again,
+ * and exec would lose them. Valgrind turns vfork and posix_spawn into real forks, whose child reports its counts if its
+ * exec fails. posix_spawn, system and popen all go through clone. */
 static const char *const DUMPED_BEFORE[] = {"fork", "_Fork", "vfork", "clone", "execve", "execveat", "fexecve"};
 
-/* Far less than valgrind takes to start. */
+/* Far shorter than valgrind's start-up, so a dump is moved before an exec can reuse its name. */
 static const double LOOK_INTERVAL_NS = 1e7;
 
 static bool prepare(const struct pd_profiling *profiling, struct pd_error *error) {
     return pd_require_program(profiling, "valgrind", "install the package valgrind, which has callgrind", error);
 }
 
-/* The path is spelled out, since a child may be started without our variables. */
+/* The option has the literal path, not a variable, since a child may be started without our environment. */
 static char *output_option(const char *path) {
     pd_buffer option = {0};
     pd_buffer_format(&option, "--callgrind-out-file=");
@@ -30,7 +30,7 @@ static char *output_option(const char *path) {
 }
 
 static void launch(const struct pd_profiling *profiling, struct pd_launch *launch) {
-    /* The first option leaves out .valgrindrc and VALGRIND_OPTS. */
+    /* --command-line-only makes valgrind ignore .valgrindrc and VALGRIND_OPTS. */
     PD_ADD_STRINGS(&launch->words, "valgrind", "--command-line-only=yes", "--tool=callgrind", "--quiet", "--vgdb=no",
                    "--trace-children=yes");
     for (size_t i = 0; i < PD_COUNT_OF(DUMPED_BEFORE); i++) {
@@ -56,7 +56,7 @@ struct dumps {
 static void move_dump(struct dumps *dumps, const char *name) {
     char *path = pd_path_in(dumps->folder, name);
     char *safe_path = pd_format("%s/dump-%06zu", dumps->folder, ++dumps->moved);
-    /* If it is gone, it was written twice before the first was moved. */
+    /* If the file is gone, two dumps had this name before the first was moved, so one is lost. */
     dumps->has_lost_one |= rename(path, safe_path) != 0;
     free(safe_path);
     free(path);
@@ -94,7 +94,8 @@ static bool supervise(const struct pd_profiling *profiling, const struct pd_job 
     struct dumps dumps = {profiling->folder, inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
     struct pd_job observed = *job;
     observed.observer = (struct pd_observer){move_dumps, &dumps};
-    /* Without the events of opening between them, two closings of one name would be reported as one. */
+    /* inotify merges identical consecutive events. IN_OPEN is watched too, so that two closes of one name stay
+     * apart. */
     bool done =
         (dumps.events_fd >= 0 && inotify_add_watch(dumps.events_fd, dumps.folder, IN_OPEN | IN_CLOSE_WRITE) >= 0) ||
         pd_fail(error, "cannot watch %s with inotify: %s", dumps.folder, strerror(errno));

@@ -16,12 +16,12 @@ static void add_variables(const struct pd_profiling *profiling, pd_string_list *
     const char *preloaded = pd_target_variable(profiling->target, "LD_PRELOAD");
     PD_PUSH(*environment, pd_format("LD_PRELOAD=%s libprofiler.so.0 %s", preload_path, preloaded ? preloaded : ""));
     PD_PUSH(*environment, pd_format("CPUPROFILE_FREQUENCY=%u", profiling->settings.rate_hz));
-    /* The user's own would change the clock, or start another profile. */
+    /* These are unset: the user's values would change the clock, or start another profile. */
     PD_ADD_STRINGS(environment, "CPUPROFILE", "CPUPROFILESIGNAL", "CPUPROFILE_REALTIME", "CPUPROFILE_PER_THREAD_TIMERS",
                    "CPUPROFILE_TIMER_SIGNAL", "TCMALLOC_STACKTRACE_METHOD");
 }
 
-/* A profile is empty until it is stopped. */
+/* Counts the finished or the unfinished profiles. A profile's file is empty until profiling stops. */
 static size_t count_profiles(const char *folder, bool finished) {
     pd_string_list names = pd_list_directory(folder);
     size_t count = 0;
@@ -35,7 +35,8 @@ static size_t count_profiles(const char *folder, bool finished) {
     return count;
 }
 
-/* Now and then a sample falls in our library. Its names are looked for under the name that the kernel gave it. */
+/* Some samples fall in our preload library, which the kernel names `memfd:...`. A link of that name lets the reader
+ * find its symbols. */
 static bool offer_preload(const struct pd_profiling *profiling, struct pd_error *error) {
     struct pd_text library = {(const char *)pd_gperftools_preload, pd_gperftools_preload_len};
     preload_path = preload_path ? preload_path : pd_offer_code(library, error);
@@ -46,7 +47,7 @@ static bool offer_preload(const struct pd_profiling *profiling, struct pd_error 
     return done;
 }
 
-/* The loader only warns of a library that it cannot find, so the proof is a profile. */
+/* The loader only warns if it cannot preload a library, so the check is whether a trial writes a profile. */
 static bool prepare(const struct pd_profiling *profiling, struct pd_error *error) {
     if (!offer_preload(profiling, error)) {
         return false;
@@ -81,7 +82,7 @@ static bool finish(const struct pd_profiling *profiling, struct pd_error *error)
 const struct pd_profiler pd_profiler_gperftools = {
     .name = "gperftools",
     .clock = PD_CLOCK_CPU,
-    .rate_hz = 250, /* its timer is no finer than the kernel's tick, which is commonly this */
+    .rate_hz = 250, /* its timer is no finer than the kernel's tick, which is commonly 250 Hz */
     .prepare = prepare,
     .launch = launch,
     .finish = finish,

@@ -1,8 +1,8 @@
 /* A library that is built into profdiff, and loaded into the recorded program before gperftools' own.
  *
- * Left to itself, gperftools does not sample a forked child, whose exit spoils the parent's file. It saves nothing at
- * _exit or exec, and after exec its timer kills the new program. So this stops it before each of those, and starts it
- * on a new file in each process that goes on. */
+ * On its own, gperftools does not sample a forked child, and the child's exit corrupts the parent's file. It saves
+ * nothing at _exit or exec, and after exec its timer kills the new program. So this library stops the profiler before
+ * fork, _exit and exec, and restarts it on a new file in each process that continues. */
 #include <alloca.h>
 #include <dlfcn.h>
 #include <errno.h>
@@ -23,7 +23,7 @@ __attribute__((weak)) void ProfilerStop(void);
 static char output[PATH_MAX];
 static FILE *silence;
 
-/* The profile under way. */
+/* The profile being written. */
 static char path[sizeof output + sizeof ".XXXXXX"];
 static int profile_fd = -1;
 static pid_t sampled_process; /* a child of vfork shares this memory, and must leave its parent's profiler alone */
@@ -45,7 +45,7 @@ static void start(void) {
     if (likely_fd < 0 || close(likely_fd) != 0 || !ProfilerStart(path)) {
         return;
     }
-    /* Another thread may have opened or closed a file meanwhile. */
+    /* gperftools probably got the same descriptor, but another thread may have opened or closed a file meanwhile. */
     profile_fd = likely_fd;
     for (int fd = 0; fd < likely_fd + SEARCHED_FDS && !is_profile(profile_fd); fd++) {
         profile_fd = fd;
@@ -53,7 +53,8 @@ static void start(void) {
     fcntl(profile_fd, F_SETFD, FD_CLOEXEC);
 }
 
-/* gperftools writes to its descriptor and closes it, even if the program has closed that or put it to another use. */
+/* When it stops, gperftools writes to its descriptor and closes it, even if the program has closed or reused that
+ * number. So the descriptor is pointed at `destination` first, and the program's file is restored afterwards. */
 static void stop(const char *destination) {
     if (profile_fd < 0) {
         return;
@@ -65,7 +66,7 @@ static void stop(const char *destination) {
         dup2(fd, profile_fd);
         close(fd);
     }
-    /* It reports on standard error, which the program may be reading. */
+    /* gperftools prints statistics on standard error, which must not mix with the program's output. */
     FILE *errors = stderr;
     stderr = silence;
     ProfilerStop();
@@ -99,7 +100,7 @@ static void resume_in_child(void) {
     start();
 }
 
-/* A child of _Fork or clone has passed no fork handler, and still holds its parent's samples. */
+/* A child of _Fork or clone ran no fork handler, and still holds its parent's samples. They are discarded. */
 __attribute__((destructor)) static void end(void) {
     pause_sampling();
     stop("/dev/null");
@@ -119,7 +120,8 @@ __attribute__((constructor)) static void begin(void) {
     }
 }
 
-/* The rest stands in for the C library's functions, which do not call each other by these names. */
+/* The rest overrides the C library's functions. Each needs its own override, since libc's internal calls bypass
+ * ours. */
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 
 void _exit(int status) {

@@ -1,4 +1,4 @@
-/* heaptrack: every call of malloc and its kin, in a file for each program.
+/* heaptrack: every call of malloc and related functions, in a file for each program.
  *
  * This uses heaptrack's library and interpreter without its script, which waits for ever on a static program, prints
  * among the program's output and opens its GUI at the end. */
@@ -13,14 +13,16 @@
 #define RAW_PREFIX "raw."
 #define LOG_PREFIX "loader."
 
-/* The library removes itself from the environment, so it must not start in the shell. It replaces `$$` by the process
- * id, which the loader appends unasked. */
+/* The shell exports these itself: the library removes itself from the environment, so if it started in the shell it
+ * would miss the program. heaptrack replaces `$$` by the process id, and the loader appends that id to its log's
+ * name. */
 #define EXPORTS                                                                                                        \
     "export LD_PRELOAD=\"$PROFDIFF_HEAPTRACK${LD_PRELOAD:+:$LD_PRELOAD}\" "                                            \
     "DUMP_HEAPTRACK_OUTPUT=\"${PROFDIFF_OUTPUT%/*}/" RAW_PREFIX "\\$\\$\" "                                            \
     "LD_DEBUG=files LD_DEBUG_OUTPUT=\"${PROFDIFF_OUTPUT%/*}/loader\"; "
 
-/* The script says where its parts are, which differs between distributions. The caller frees the path; else NULL. */
+/* Finds a part of heaptrack from a path variable in its script, since distributions install them in different places.
+ * The caller frees the path; NULL if it is not found. */
 static char *find_part(const struct pd_profiling *profiling, const char *variable, const char *name) {
     char *link = pd_target_find_program(&(struct pd_target){.directory = profiling->target->directory}, "heaptrack");
     char *script = link ? realpath(link, NULL) : NULL;
@@ -78,7 +80,8 @@ static void launch(const struct pd_profiling *profiling, struct pd_launch *launc
     }
 }
 
-/* What the loader's logs show of one run. Each is the name of the first such program, or NULL. */
+/* What heaptrack missed in one run, according to the loader's logs. Each field names the first such program, or is
+ * NULL. */
 struct coverage {
     char *unseen;
     char *ended_abruptly;
@@ -134,7 +137,8 @@ static bool finish_process(const struct pd_profiling *profiling, const char *pid
     return done;
 }
 
-/* A shell script does both, and would pass any gate with the shell's own few allocations. */
+/* A shell script both starts programs that heaptrack misses and ends abruptly. That is an error, since a profile of
+ * only the shell's few allocations would pass any check. */
 static bool judge_coverage(const struct pd_profiling *profiling, struct coverage coverage, struct pd_error *error) {
     if (coverage.unseen && coverage.ended_abruptly) {
         return pd_fail(error, "heaptrack sees %s, but not %s, which it starts; record that program directly",
@@ -167,7 +171,7 @@ static bool finish(const struct pd_profiling *profiling, struct pd_error *error)
     bool done =
         names.count || pd_fail(error, "heaptrack saw no program in: %.200s; it needs one that is linked dynamically",
                                profiling->target->text);
-    /* A process may have a log, raw data or both. Whichever comes first deals with both. */
+    /* A process may have a log, raw data or both. finish_process handles both, at whichever name comes first. */
     for (size_t i = 0; done && i < names.count; i++) {
         struct pd_text pid = pd_text_of(names.items[i]);
         if (pd_text_drop_prefix(&pid, LOG_PREFIX) || pd_text_drop_prefix(&pid, RAW_PREFIX)) {

@@ -9,7 +9,8 @@
 
 enum { HIGHEST_RATE_HZ = 1000 };
 
-/* Only what becomes a metric. The JDK's own settings also record the environment and the host's processes. */
+/* Enables only the events that profdiff reads. The JDK's own settings also record the environment and the host's
+ * processes. */
 static const char SETTINGS[] =
     "<?xml version='1.0' encoding='UTF-8'?>\n"
     "<configuration version='2.0'>\n"
@@ -49,7 +50,8 @@ static char *tool_options(const struct pd_profiling *profiling) {
                      users ? users : "", folder, folder, folder);
 }
 
-/* A native profiler has no names for the code that a JVM compiles, so JFR takes pipelines and lists too. */
+/* A native profiler cannot name the code that a JVM compiles, so JFR is also the default for a pipeline or list of
+ * commands that starts java. */
 static bool is_made_for(const struct pd_profiling *profiling) {
     return profiling->target->language == PD_JAVA || pd_shell_starts(profiling->target->text, "java");
 }
@@ -65,7 +67,7 @@ static bool prepare(const struct pd_profiling *profiling, struct pd_error *error
     if (!write_settings(profiling, error)) {
         return false;
     }
-    /* Which JVM a script starts is not known. */
+    /* If a script starts the JVM, we do not know which one, and cannot check it. */
     if (profiling->target->language != PD_JAVA) {
         return true;
     }

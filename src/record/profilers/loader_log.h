@@ -7,7 +7,7 @@
 struct pd_loader_log {
     pd_string_list programs; /* as they were called; more than one if the process replaced itself */
     bool ran_exit_handlers;
-    bool has_forked_child; /* that ran them without an exec; one that ends by _exit leaves no trace */
+    bool has_forked_child; /* a child ran exit handlers without an exec; one that ends by _exit leaves no trace */
 };
 
 /* Empty if there is no such file. Release `programs`. */

@@ -7,9 +7,9 @@
 #include "record/files.h"
 #include "record/profilers/node_samples.h"
 
-/* Node runs it in each worker and forked process too. Its path is the folder's with `.cjs`, and it leaves a link there
- * that is named as the thread's profile will be. A program that may not make the link loses its profile, but must still
- * run. */
+/* Node also runs this script in each worker and forked process. Its path is the folder's plus `.cjs`. In the folder it
+ * makes a link to the thread's schedstat, named with the same ids as the thread's profile. If the program is not
+ * allowed to make the link, it loses its profile, but must still run. */
 static const char SCRIPT[] =
     "try {\n"
     "    const fs = require('fs'), task = fs.readlinkSync('/proc/thread-self');\n"
@@ -67,7 +67,7 @@ static void take_links(struct threads *threads) {
     pd_string_list_release(&names);
 }
 
-/* A running thread's count moves only at the kernel's ticks, so a reading that repeats the last says nothing. */
+/* A running thread's CPU time is updated only at the kernel's ticks, so a reading equal to the last one is dropped. */
 static void read_cpu_time(struct thread *thread, pd_buffer *scratch) {
     struct pd_text text = pd_read_small_file(thread->schedstat, scratch);
     double cpu_ns;
@@ -114,7 +114,7 @@ static bool retime_profiles(const struct threads *threads, struct pd_error *erro
         if (thread && thread->readings.count) {
             done = pd_retime_cpuprofile(path, &thread->readings, error);
         } else {
-            unlink(path); /* its wall times must not pass for CPU times */
+            unlink(path); /* its wall times must not be mistaken for CPU times */
         }
         free(path);
     }

@@ -33,7 +33,7 @@ static int compare_times(const void *a, const void *b, void *unused) {
     return PD_ORDER(((const struct sample *)a)->time_ns, ((const struct sample *)b)->time_ns);
 }
 
-/* In order of time, which V8 does not quite keep. */
+/* The samples sorted by time. V8 writes some of them out of order. */
 static sample_list list_samples(struct pd_json profile) {
     sample_list samples = {0};
     double clock_us = 0;
@@ -52,14 +52,14 @@ static sample_list list_samples(struct pd_json profile) {
     return samples;
 }
 
-/* CPU time between readings without a sample goes to the next that have one. That of an idle stretch is dropped: it is
- * the cost of being sampled. */
+/* Divides the CPU time between two readings among the samples between them. If there are no samples, it carries over to
+ * the next interval that has some. If all are idle, it is dropped, since it is only the cost of being sampled. */
 static void share_out(const sample_list *samples, const pd_cpu_readings *readings, int64_t idle_node) {
     if (!samples->count) {
         return;
     }
     size_t next = 0;
-    /* The thread's start, before sampling began, is not the first samples' doing. */
+    /* The CPU time that the thread used before sampling began is not charged to the first samples. */
     double sampled_ns = fmax(0, readings->items->time_ns - samples->items->time_ns);
     double shared_ns = fmax(0, readings->items->cpu_ns - sampled_ns);
     PD_EACH (reading, *readings) {

@@ -16,8 +16,9 @@ static bool may_lock(size_t size) {
     return is_locked;
 }
 
-/* Copies of stacks fill perf's usual 512 KiB for each processor in 16 ms, and a busy machine makes it wait longer than
- * that. A larger buffer counts as locked memory, with a page for its header. */
+/* With DWARF, copies of the stack fill perf's default buffer of 512 KiB per processor in 16 ms. On a busy machine perf
+ * may not get to run that soon, and loses samples. So this asks for the largest buffer, up to 4 MiB, that the limit on
+ * locked memory allows. Each buffer needs one more page for its header. */
 static void add_buffer_size(pd_string_list *words) {
     size_t processors = (size_t)sysconf(_SC_NPROCESSORS_CONF);
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
@@ -29,8 +30,8 @@ static void add_buffer_size(pd_string_list *words) {
     }
 }
 
-/* cpu-clock works in virtual machines too. The build ids and BPF events that we skip cost a second a run. Some kernels
- * refuse ordinary users any stacks unless they ask for user space alone. */
+/* cpu-clock also works in virtual machines. Build ids and BPF events are skipped, as they cost a second per run. Some
+ * kernels give ordinary users stacks only with --user-callchains. */
 static void add_record_command(const struct pd_profiling *profiling, struct pd_launch *launch) {
     pd_string_list *words = &launch->words;
     PD_ADD_STRINGS(&launch->environment, PD_PERF_DEFAULTS);
@@ -72,7 +73,8 @@ static void launch(const struct pd_profiling *profiling, struct pd_launch *launc
     pd_string_list_add_from(&launch->words, &profiling->target->launch.words, 0);
 }
 
-/* Where runs are added to those of an earlier release, this may be left to perf, as it was then. */
+/* Whether profdiff adds inlined functions and lines (perf_places.h). It may leave that to perf when adding runs to a
+ * recording from an earlier release, so that all its runs match. */
 static bool finds_places_itself(const struct pd_profiler_settings *settings) {
     return settings->unwinding == PD_UNWIND_DWARF || !settings->omits_lines;
 }

@@ -20,7 +20,7 @@ struct module {
     struct pd_source_places places;
 };
 
-/* A distinct line of a stack. */
+/* One distinct frame line in the output of perf script. */
 struct frame {
     pd_id module; /* PD_NONE if its code was not found */
     uint64_t offset;
@@ -60,7 +60,7 @@ static struct module open_module(struct pd_text name, const struct pd_profiler_s
     return module;
 }
 
-/* The line's `+0x1c` proves that its address is an offset in this very file. */
+/* Checks the line's `symbol+0x1c` against the symbol table, to confirm that its address is an offset in this file. */
 static bool agrees_with_symbol(const struct module *module, uint64_t address, struct pd_text after_symbol) {
     const struct pd_symbol *symbol = pd_symbol_table_find(&module->symbols, address);
     uint64_t distance;
@@ -88,8 +88,9 @@ static struct frame locate(struct expansion *expansion, struct pd_text line, boo
     return frame;
 }
 
-/* Gives the line's key. Under frame pointers perf prints where a caller goes on, which may be the line after its call,
- * but for the first frame outside the kernel. DWARF's unwinder steps back into the call by itself. */
+/* Returns the line's key, and notes whether the next line holds a return address. With frame pointers, perf prints a
+ * caller's return address, which may belong to the source line after the call. The innermost frame outside the kernel
+ * is the exception. The DWARF unwinder already steps back into the call. */
 static struct pd_key take_line(struct expansion *expansion, struct pd_text line) {
     struct pd_key key = pd_key_of_text(line);
     key.high += expansion->expects_return;
@@ -118,7 +119,7 @@ static bool find_frames(struct expansion *expansion, const char *path, struct pd
     return finish_reading(source, error);
 }
 
-/* Their cost is best read at the line of own code that uses them. */
+/* Inlined functions from system headers get no frame. Their cost is more useful at the user's line that calls them. */
 static bool is_in_system_header(const struct pd_scope *scope) {
     struct pd_text file = pd_text_of(scope->file);
     return pd_text_contains(file, "/usr/include/") || pd_text_contains(file, "/include/c++/") ||

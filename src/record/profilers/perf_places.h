@@ -1,6 +1,6 @@
-/* Adds inlined functions, files and lines to the stacks of `perf script --no-inline`, so that the text outlives the
- * binaries. perf's own expansion waits for addr2line, and loses a frame's module whenever DWARF and the symbol table
- * name it differently, as they do the C library's snprintf. */
+/* Adds inlined functions, files and lines to the stacks of `perf script --no-inline`, so that the saved text needs no
+ * binaries later. perf can expand inlining itself, but it waits for addr2line. It also loses a frame's module when
+ * DWARF and the symbol table name the function differently, as with the C library's snprintf. */
 #ifndef PD_PERF_PLACES_H
 #define PD_PERF_PLACES_H
 

@@ -1,8 +1,8 @@
 /* py-spy, which samples Python from outside. */
 #include "record/profilers/python_interpreter.h"
 
-/* Becomes py-spy, and reads the stack of a waiting copy of itself. Many systems let only an ancestor do that. Unlike a
- * short recording, this cannot miss on a busy machine. */
+/* This script forks a sleeping child, and then execs py-spy to read the child's stack. Many systems let only an
+ * ancestor do that. Unlike a short recording, a dump cannot come out empty on a busy machine. */
 static const char TRIAL[] = "import os, time\n"
                             "ready, tell = os.pipe()\n"
                             "child = os.fork()\n"
@@ -13,7 +13,7 @@ static const char TRIAL[] = "import os, time\n"
                             "os.read(ready, 1)\n"
                             "os.execvp('py-spy', ['py-spy', 'dump', '--pid', str(child)])\n";
 
-/* It knows each release of Python by itself, and needs the right to trace. */
+/* py-spy supports only the Python releases that it knows, and needs permission to trace processes. */
 static bool can_read_stacks(const struct pd_profiling *profiling, struct pd_error *error) {
     const char *interpreter = profiling->target->launch.words.items[0];
     struct pd_launch trial = {0};
@@ -35,7 +35,8 @@ static bool prepare(const struct pd_profiling *profiling, struct pd_error *error
 
 static void launch(const struct pd_profiling *profiling, struct pd_launch *launch) {
     PD_ADD_STRINGS(&launch->words, "py-spy", "record", "--format=raw", "--output", profiling->output);
-    /* With this option each stack starts with its command line, where a line end would break the file. */
+    /* With --subprocesses each stack starts with its command line, so a newline in the command would corrupt the
+     * file. */
     bool is_one_line = true;
     PD_EACH (word, profiling->target->launch.words) {
         is_one_line &= !strchr(*word, '\n');
@@ -48,7 +49,7 @@ static void launch(const struct pd_profiling *profiling, struct pd_launch *launc
     pd_string_list_add_from(&launch->words, &profiling->target->launch.words, 0);
 }
 
-/* It leaves out idle threads, so its samples stand for CPU time. */
+/* py-spy leaves out idle threads, so its samples measure CPU time. */
 const struct pd_profiler pd_profiler_py_spy = {
     .name = "py-spy",
     .language = PD_PYTHON,

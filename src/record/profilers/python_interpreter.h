@@ -6,7 +6,7 @@
 
 /* Puts the real interpreter first in the target's command. Fails if that cannot import `module`.
  *
- * Version managers put a shell script in its place. The script's time would be shared out among the program's
+ * Version managers replace the interpreter by a shell script. That script's time would be spread over the program's
  * functions, and py-spy cannot see through it. */
 PD_MUST_CHECK bool pd_find_python(const struct pd_profiling *profiling, const char *module, struct pd_error *error);
 

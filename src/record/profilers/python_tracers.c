@@ -17,8 +17,9 @@ static const char LAUNCHER[] =
     "    import cProfile, time\n"
     "    profiler = cProfile.Profile(time.process_time_ns, 1e-9) if clock == 'cpu' else cProfile.Profile()\n"
     "    start, stop, save = profiler.enable, profiler.disable, lambda: profiler.dump_stats(output)\n"
-    /* From 3.12 cProfile gets the events of all threads, and puts them on one stack. Each of its callbacks is replaced
-     * by one that other threads see as doing nothing. No Python code runs on the way, which would cost far more. */
+    /* From Python 3.12, cProfile gets the events of all threads, and mixes them on one stack. So each of its callbacks
+     * is wrapped in a thread-local that does nothing on other threads. The wrapper runs no Python code, which would
+     * cost far more. */
     "if tool == 'cProfile' and hasattr(sys, 'monitoring'):\n"
     "    from _operator import attrgetter\n"
     "    from _thread import _local\n"

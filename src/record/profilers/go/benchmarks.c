@@ -4,11 +4,11 @@
 
 #include "record/files.h"
 
-/* Go takes 100 samples a second, so its own default of one second shows too little. */
+/* Go takes 100 samples a second, so its default benchtime of one second gives too few. */
 static const double DEFAULT_BENCHTIME_NS = 2e9;
 static const double MOST_ITERATIONS = 1e9;
 
-/* The head does the base's iterations, unless it is so many times as slow or as fast. */
+/* The head runs as many iterations as the base, unless it is more than this many times slower or faster. */
 static const double MOST_SHARED_RATIO = 4;
 
 static const double LEAST_VISIBLE_SHARE = 0.05;
@@ -63,7 +63,7 @@ bool pd_go_execute(const struct pd_profiling *profiling, const struct pd_go_bina
     return done;
 }
 
-/* Keeps the one binary in which the pattern matches a benchmark. */
+/* Keeps the one binary in which the -bench pattern matches a benchmark. Fails if there is none, or more than one. */
 static bool choose_binary(const struct pd_profiling *profiling, pd_go_binaries *binaries, struct pd_error *error) {
     struct pd_go_benchmarks *benchmarks = profiling->state;
     PD_EACH (binary, *binaries) {
@@ -124,7 +124,7 @@ static bool fix_iterations(const struct pd_profiling *profiling, const struct pd
     return true;
 }
 
-/* The recorder's executions are then those of the binary. */
+/* From here on, the recorder runs the test binary directly. */
 static void replace_command(const struct pd_profiling *profiling) {
     const struct pd_go_benchmarks *benchmarks = profiling->state;
     const struct pd_go_binary *binary = &benchmarks->binary;

@@ -6,10 +6,10 @@
 #include "record/profilers/go/benchmarks.h"
 #include "record/profilers/go/operations.h"
 
-/* With one, Go would run no round after its trial. */
+/* The iterations of the brief execution (see operations.h). With only one, Go would stop after its trial round. */
 static const double BRIEF_ITERATIONS = 2;
 
-/* Profiling one takes a few microseconds. */
+/* Profiling one allocation takes a few microseconds, so this bounds the time that the memory profile takes. */
 static const double MOST_PROFILED_ALLOCATIONS = 2e5;
 
 static bool is_made_for(const struct pd_profiling *profiling) {
@@ -42,7 +42,7 @@ static bool read_report(const struct pd_profiling *profiling, const char *path, 
     if (is_plain) {
         benchmarks->results = results;
         benchmarks->untimed_ns = result->times.wall_ns - timed_ns;
-        /* All the time outside the timers may have been waiting too. */
+        /* To be safe, all the time outside the timers is assumed to be blocked time, and is subtracted. */
         benchmarks->waiting_share = fmin(1, fmax(0, (result->blocked_ns - benchmarks->untimed_ns) / timed_ns));
     }
     result->times.work = benchmarks->iterations;
@@ -50,11 +50,12 @@ static bool read_report(const struct pd_profiling *profiling, const char *path, 
     return true;
 }
 
-/* Work between StopTimer and StartTimer grows with the iterations, so nothing tells it from the operations. */
+/* Work between StopTimer and StartTimer grows with the iterations, so the profile cannot separate it from the timed
+ * operations. */
 static void warn_of_untimed_work(const struct pd_profiling *profiling, double brief_ns, double untimed_bytes_share) {
     const struct pd_go_benchmarks *benchmarks = profiling->state;
     double timed_ns = benchmarks->results.time_ns * benchmarks->iterations;
-    /* The time for starting counts twice, to allow for its noise. */
+    /* The brief execution's time, which is mostly start-up, is subtracted twice to allow for its noise. */
     bool takes_time = benchmarks->untimed_ns - 2 * brief_ns > timed_ns / 4;
     if ((takes_time || untimed_bytes_share > 0.25) && !pd_has_warning(profiling->warnings, PD_WARNING_UNTIMED_WORK)) {
         pd_warn(profiling->warnings, PD_WARNING_UNTIMED_WORK, NULL, 0,

@@ -34,10 +34,10 @@ static bool add_file(struct pd_profile *sum, const char *path, struct pd_error *
            pd_fail(error, "Go's profile is unreadable: %s", error->message);
 }
 
-/* Replaces the differences between two profiles by costs that are not negative. Samples of the same setup land on
- * different stacks each time, and would all remain if each stack's difference were merely cut off at 0. So from each
- * goroutine's first frame down, a frame keeps the difference of its total, and shares that among its parts that grew.
- */
+/* Turns the per-stack differences between two profiles into costs that are not negative. Clamping each stack at 0 would
+ * not work: samples of the same setup land on different stacks each time, and all the rises would remain. So this works
+ * down from each goroutine's first frame. A frame keeps the difference of its total, and divides that among those of
+ * its callees and its self cost that grew. */
 static void keep_growth(const struct pd_profile *profile, pd_doubles *differences) {
     const struct pd_stack *nodes = profile->stacks.nodes.items;
     size_t count = profile->stacks.nodes.count;
@@ -84,7 +84,8 @@ static bool read_growth(struct pd_profile *profile, struct pd_go_pair pair, stru
     return true;
 }
 
-/* The runtime starts threads when it sees fit, and the main goroutine runs no benchmark. */
+/* Drops the allocations of stacks that start in the runtime. It starts threads unpredictably, and the main goroutine
+ * runs no benchmark. */
 static void drop_runtimes_allocations(struct pd_profile *memory) {
     const struct pd_stack *nodes = memory->stacks.nodes.items;
     for (size_t i = 0; i < memory->samples.count; i++) {
@@ -102,15 +103,16 @@ static void drop_runtimes_allocations(struct pd_profile *memory) {
     }
 }
 
-/* A name in parentheses counts as anonymous, and is then no cause where only one side has it. */
+/* Adds a stack of one frame. A name in parentheses counts as anonymous, so it is not reported as a cause if only one
+ * side has it. */
 static void add_lone_frame(struct pd_profile *profile, const char *name, pd_metric_id metric, double cost) {
     pd_stack_id stack = pd_stacks_push(&profile->stacks, PD_ROOT, pd_profile_named_frame(profile, pd_text_of(name)));
     pd_profile_add_cost(profile, pd_profile_sample(profile, stack, PD_EMPTY_CONTEXT), metric, cost);
 }
 
-/* Makes the costs for one operation agree with `printed`, which was rounded down by less than `rounding`. Gives the
- * share that had to go. Go's profile has more where the timer is stopped. It has less of objects under 16 bytes, of
- * which it sees only the one that starts each block. */
+/* Makes the costs of one operation agree with `printed`, which Go rounded down by less than `rounding`. Returns the
+ * share that had to be removed. The profile has more than Go printed if the benchmark allocates while its timer is
+ * stopped. It has less if there are objects under 16 bytes, since it sees only the first one in each block. */
 static double fit_to_printed(struct pd_profile *memory, pd_metric_id id, double printed, double rounding) {
     struct pd_metric *metric = &memory->metrics.items[id];
     double total = pd_metric_total(metric);
@@ -130,14 +132,15 @@ static double fit_allocations(struct pd_profile *memory, double operations, cons
     double rounding = (double)printed->benchmarks;
     fit_to_printed(memory, OBJECTS, printed->allocations, rounding);
     double untimed_share = fit_to_printed(memory, BYTES, printed->bytes, rounding);
-    /* What is left of 0 B/op is noise, in which any change would look large. */
+    /* If Go printed 0 B/op, the remaining costs are noise, in which any change would look large. */
     for (pd_metric_id id = 0; printed->bytes == 0 && id < METRICS; id++) {
         memory->metrics.items[id].sample_costs.count = 0;
     }
     return untimed_share;
 }
 
-/* Go samples only work on the CPU. Scaled to the wall time, that would put a new wait on the busiest functions. */
+/* Go samples only time on the CPU. Scaling that to the wall time would blame any new wait on the busiest functions, so
+ * waiting gets a frame of its own. */
 static pd_metric_id add_wall_time(struct pd_profile *samples, double wall_ns, double waiting_share) {
     pd_metric_id wall = pd_profile_metric(samples, pd_text_of("time"), PD_UNIT_NANOSECONDS, PD_KIND_SAMPLED);
     const struct pd_metric *cpu = &samples->metrics.items[CPU_TIME];
@@ -158,7 +161,7 @@ static bool write_file(const char *path, const struct pd_profile *profile, struc
 
 bool pd_go_write_operations(const char *path, struct pd_go_pair cpu, struct pd_go_pair memory,
                             struct pd_go_totals totals, double *untimed_share, struct pd_error *error) {
-    /* Labels are the user's in a CPU profile, but only sizes in the other. */
+    /* A CPU profile has the user's labels. A memory profile's labels are only object sizes, so they are not kept. */
     struct pd_profile *samples = pd_profile_new((struct pd_detail){.lines = true, .labels = true});
     struct pd_profile *allocations = pd_profile_new((struct pd_detail){.lines = true});
     for (size_t i = 0; i < METRICS; i++) {

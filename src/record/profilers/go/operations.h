@@ -1,21 +1,22 @@
 /* The profile of a benchmark's operations alone.
  *
- * Go's profiles also hold what its timer leaves out: the start, the setup before ResetTimer, and a trial round. All of
- * that is the same in a brief execution, so the difference between the two is the further operations. */
+ * Go's profiles also hold what its timer leaves out: start-up, the setup before ResetTimer, and a trial round. A brief
+ * execution with very few iterations has all of that too. So subtracting its profile leaves only the extra
+ * operations. */
 #ifndef PD_GO_OPERATIONS_H
 #define PD_GO_OPERATIONS_H
 
 #include "record/profilers/go/results.h"
 #include "recording/manifest.h"
 
-/* The paths of two profiles, of which the first has so many more operations. */
+/* The paths of two profiles. `longer` ran `operations` more operations than `brief`. */
 struct pd_go_pair {
     const char *longer;
     const char *brief;
     double operations;
 };
 
-/* What the plain execution showed. */
+/* What the unprofiled execution measured. */
 struct pd_go_totals {
     const struct pd_go_results *printed;
     enum pd_clock clock;

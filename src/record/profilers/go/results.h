@@ -7,10 +7,10 @@
 #include "base/error.h"
 #include "base/text.h"
 
-/* Of one operation of each benchmark, added up. Go rounds each one's bytes and allocations down. */
+/* The cost of one operation, summed over all benchmarks. Go rounds each benchmark's bytes and allocations down. */
 struct pd_go_results {
     size_t benchmarks;
-    size_t miscounted; /* that did not do the iterations that were asked for */
+    size_t miscounted; /* benchmarks that did not run the requested number of iterations */
     double time_ns;
     double bytes;
     double allocations;

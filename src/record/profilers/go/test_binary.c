@@ -2,8 +2,8 @@
 
 #include "record/files.h"
 
-/* The go command starts this in place of each binary, given -exec. So it alone has to understand its flags, and the
- * command may be any line of sh. */
+/* With -exec, the go command runs this script in place of each test binary. The script saves the binary, its arguments
+ * and its environment. This way we need not parse go's flags, and the user's command can be any shell line. */
 static const char KEEPER[] = "#!/bin/sh\n"
                              "case $1 in *.test) ;; *) exec \"$@\" ;; esac\n"
                              "kept=$(mktemp -d \"$PROFDIFF_GO_BINARIES/XXXXXX\") && cp \"$1\" \"$kept/binary\" &&\n"
@@ -111,7 +111,8 @@ static void take_kept(const char *kept, const char *users_flags, pd_warnings *wa
     pd_string_list_release(&variables);
 }
 
-/* Our GOFLAGS would hide those that `go env -w` saved. The caller frees them. */
+/* The user's GOFLAGS. Setting that variable would otherwise hide the flags saved by `go env -w`. The caller frees
+ * them. */
 static char *find_users_flags(const struct pd_profiling *profiling) {
     const char *program = profiling->target->launch.words.items[0];
     struct pd_launch question = {0};

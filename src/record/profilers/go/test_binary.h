@@ -1,4 +1,4 @@
-/* The binary behind a `go test` command, and how that would start it. */
+/* The test binary that a `go test` command builds, and the arguments and environment that it would get. */
 #ifndef PD_GO_TEST_BINARY_H
 #define PD_GO_TEST_BINARY_H
 
@@ -15,8 +15,8 @@ typedef PD_ARRAY(struct pd_go_binary) pd_go_binaries;
 /* Whether the shell text has `go test` and then -bench in it. */
 bool pd_is_go_benchmark(const char *command);
 
-/* Runs the command with the binaries kept in `folder` and not started, one for each package. A command that is a test
- * binary already stands for itself. Release the binaries even after a failure. */
+/* Runs the command so that it saves each package's test binary in `folder`, without starting it. If the command is
+ * already a test binary, that is the only result. Release the binaries even after a failure. */
 PD_MUST_CHECK bool pd_go_find_binaries(const struct pd_profiling *profiling, const char *folder,
                                        pd_go_binaries *binaries, struct pd_error *error);
 
