@@ -88,7 +88,7 @@ bool pd_describe_commits(const pd_string_list *ids, pd_commits *commits, struct 
                                           "--format=%x00%H%x00%s%x00%aN%x00%as%x00%P%x00", "--stdin"),
                                    .input = pd_buffer_text(&input)};
     bool done = ask_git(plan, &answer, error);
-    /* Before each commit's fields stands a line that git adds. */
+    /* git prints a header line before each commit's fields; the loop's condition skips it. */
     for (struct pd_text rest = pd_buffer_text(&answer); take_field(&rest), rest.size;) {
         struct pd_commit commit = {.id = pd_text_copy(take_field(&rest))};
         commit.subject = pd_text_copy(take_field(&rest));

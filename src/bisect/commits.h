@@ -4,21 +4,21 @@
 
 #include "output/bisection.h"
 
-/* Those of `good..bad`, newest first. */
+/* The commits of `good..bad`, newest first. */
 PD_MUST_CHECK bool pd_list_range(const char *good, const char *bad, pd_string_list *commits, struct pd_error *error);
 
-/* Those of them that descend from `good`. The first is `bad`. */
+/* The commits of that range that descend from `good`. The first is `bad`. */
 PD_MUST_CHECK bool pd_list_ancestry_path(const char *good, const char *bad, pd_string_list *commits,
                                          struct pd_error *error);
 
-/* The same, but first comes the one that divides them most evenly. */
+/* The same commits, starting with the one that halves the range most evenly. */
 PD_MUST_CHECK bool pd_list_midpoints(const char *good, const char *bad, pd_string_list *commits,
                                      struct pd_error *error);
 
-/* The last commits of the branches that merges on that path bring into the range. */
+/* The tips of the branches that merge commits on the ancestry path bring into the range. */
 PD_MUST_CHECK bool pd_list_merged_tips(const char *good, const char *bad, pd_string_list *tips, struct pd_error *error);
 
-/* Against its first parent. */
+/* The files that the commit changes, compared with its first parent. */
 PD_MUST_CHECK bool pd_list_changed_files(const char *commit, pd_string_list *files, struct pd_error *error);
 
 /* Appends to `commits`, in the order of `ids`. */

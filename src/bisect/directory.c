@@ -72,7 +72,7 @@ bool pd_bisect_directory_open(struct pd_bisect_directory *directory, const char 
                        "give those again, or name a new directory",
                        path, path, SETTINGS);
     } else {
-        /* It may lie in the checkout, where git is to take no notice of it. */
+        /* The directory may be inside the user's checkout, so a .gitignore hides it from git. */
         done = write_text(path, SETTINGS, wanted, error) && write_text(path, GIT_IGNORE, "*\n", error);
     }
     free(saved);

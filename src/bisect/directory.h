@@ -1,9 +1,8 @@
-/* The directory that holds a bisection's runs, from which a later one can go on:
+/* The directory that holds a bisection's runs, from which a later bisection can resume:
  *
  *     settings                  what was run, and how it was built and recorded
  *     COMMIT/with-OTHER/        a recording of COMMIT, whose runs took turns with those of OTHER
- *     COMMIT/skipped            why COMMIT cannot be measured
- */
+ *     COMMIT/skipped            why COMMIT cannot be measured */
 #ifndef PD_BISECT_DIRECTORY_H
 #define PD_BISECT_DIRECTORY_H
 
@@ -16,7 +15,7 @@ struct pd_bisect_directory {
     bool is_ours;
 };
 
-/* Takes a new or empty directory, or one with the same `settings`. Close it even after a failure. */
+/* Accepts a new or empty directory, or one whose runs have the same `settings`. Close it even after a failure. */
 PD_MUST_CHECK bool pd_bisect_directory_open(struct pd_bisect_directory *directory, const char *path,
                                             const char *settings, struct pd_error *error);
 
@@ -25,11 +24,12 @@ void pd_bisect_directory_close(struct pd_bisect_directory *directory);
 
 bool pd_bisect_directory_has_runs(const struct pd_bisect_directory *directory);
 
-/* With `takes_any`, any recording of the commit will do, if there is one. The caller frees the path. */
+/* The path for the recording of `commit` made in turns with `other`. If that does not exist and `takes_any` is set,
+ * another recording of `commit` is used if there is one. The caller frees the path. */
 char *pd_recording_of_commit(const struct pd_bisect_directory *directory, const char *commit, const char *other,
                              bool takes_any);
 
-/* NULL if it is not skipped. The caller frees it. */
+/* NULL if the commit was not skipped. The caller frees the text. */
 char *pd_read_skip_reason(const struct pd_bisect_directory *directory, const char *commit);
 PD_MUST_CHECK bool pd_save_skip_reason(const struct pd_bisect_directory *directory, const char *commit,
                                        const char *reason, struct pd_error *error);

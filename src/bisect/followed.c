@@ -2,10 +2,10 @@
 
 #include "query/edges.h"
 
-/* A cost stands for a cause if its change is within this factor of the cause's. */
+/* A cost is a good stand-in for a cause if its change is within this factor of the cause's change. */
 static const double GOOD_FIT = 1.5;
 
-/* Directories differ between worktrees, so only the file's name tells namesakes apart. */
+/* Directories differ between worktrees, so functions of the same name are told apart by their file's base name. */
 static struct pd_key key_of(const struct pd_study *study, pd_id row, int side, bool with_file) {
     struct pd_function_text text = side == PD_BASE ? pd_former_text(study, row) : pd_row_text(study, row);
     return pd_key_of_texts(text.name, with_file ? pd_text_basename(text.file) : pd_text_of(""));
@@ -68,8 +68,8 @@ static bool holds_id(const pd_id *ids, size_t count, pd_id id) {
     return false;
 }
 
-/* By node: 0 for those that hold the followed cost, else PD_NONE. A function that either commit lacks has its cost, or
- * that of what came before it, in the nearest caller that both have. The caller frees the array. */
+/* By node: 0 if the node is part of the followed cost, else PD_NONE. If either commit lacks the function, for example
+ * because it is inlined there, the nearest caller that both commits have is followed. The caller frees the array. */
 static pd_id *select_nodes(const struct pd_followed *followed, const struct pd_sites *sites, const pd_id *row_ids) {
     size_t count = sites->tree.nodes.count;
     pd_id *ids = identify_nodes(followed, sites, row_ids);
@@ -119,7 +119,7 @@ static struct pd_test test_stacks(const struct pd_followed *followed, const stru
     return test;
 }
 
-/* A function that was only inlined or split out did not change. */
+/* Rows with the verdict "moved" are skipped: a function that was only inlined or split out did not change. */
 static struct pd_test test_rows(const struct pd_followed *followed, const struct pd_comparison *comparison,
                                 const pd_id *row_ids) {
     enum pd_scope scope = followed->cost == PD_FOLLOW_SELF ? PD_SELF : PD_TOTAL;
@@ -162,9 +162,9 @@ static void know_functions(struct pd_followed *followed, const struct pd_compari
     pd_sites_release(&sites);
 }
 
-/* A cause is a set of stacks that is found anew in each comparison. Of the costs that stay the same from one to the
- * next, this takes the narrowest that changed about as much, since it holds the least noise and the fewest other
- * changes. */
+/* A cause cannot be followed directly, because its set of stacks is found anew in each comparison. So this picks a kind
+ * of cost that means the same at every commit: the narrowest one that changed about as much as the cause. The narrowest
+ * has the least noise, and the fewest unrelated changes. */
 static void fit_cost(struct pd_followed *followed, const struct pd_comparison *comparison, const struct pd_cause *cause,
                      const struct pd_regex *own) {
     bool has_own_stacks = cause->kind != PD_CAUSE_UNKNOWN_CALLER && cause->kind != PD_CAUSE_COLLECTOR;
@@ -201,12 +201,13 @@ static const struct pd_cause *regressed_cause(const struct pd_comparison *compar
     return NULL;
 }
 
-/* New code with much of its cause's change beside it shares that cause with other changes in its caller. */
+/* New code can share one cause with other changes in its caller. If those are a quarter of the cause or more, the cause
+ * does not measure this function. */
 static bool stands_for_its_cause(const struct pd_cause *cause) {
     return cause && cause->beside < cause->test.estimate / 4;
 }
 
-/* In the head, and not on the path yet; or PD_NONE. */
+/* The costliest caller, in the head, of the last function in `path`, other than those already in it; or PD_NONE. */
 static pd_id heaviest_caller(const struct pd_comparison *comparison, const pd_ids *path) {
     const struct pd_row_edges *edges = pd_row_edges(pd_tested_in(comparison->study, comparison->metric));
     pd_id heaviest = PD_NONE;
@@ -245,7 +246,7 @@ static void follow(struct pd_followed *followed, const struct pd_comparison *com
     followed->change = pd_test_followed(followed, comparison, own);
 }
 
-/* A new function that took over work of its caller counts only for what the two together rose. */
+/* A new function may have taken over work from its caller. It then counts only for the rise of the two together. */
 static struct choice choice_of_row(const struct pd_comparison *comparison, pd_id row, enum pd_scope scope,
                                    const struct pd_regex *own) {
     struct pd_test test = comparison->findings[row].results[scope];

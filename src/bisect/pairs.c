@@ -17,7 +17,8 @@ static void describe_count(pd_buffer *into, const char *name, unsigned value) {
     }
 }
 
-/* Runs that are already there would otherwise make these options go unnoticed. */
+/* The recording options are saved in the directory. Otherwise a resumed bisection would reuse old runs, and silently
+ * ignore options that changed. */
 bool pd_pairs_open(struct pd_pairs *pairs, const char *directory, struct pd_error *error) {
     const struct pd_record_plan *plan = &pairs->recorder->plan;
     const struct pd_profiler_settings *settings = &plan->settings;
@@ -56,7 +57,7 @@ void pd_pairs_release(struct pd_pairs *pairs) {
     pd_bisect_directory_close(&pairs->directory);
 }
 
-/* It also makes the recorder keep to the profiler and the call graph that these runs came to use. */
+/* Also makes the recorder reuse the profiler and the --call-graph with which the saved runs were made. */
 static bool count_runs(const struct pd_pairs *pairs, struct pd_pair *pair, struct pd_error *error) {
     bool done = true;
     for (int side = 0; done && side < 2; side++) {
@@ -111,7 +112,8 @@ static bool may_skip(const struct pd_pairs *pairs, const char *commit) {
     return pairs->measured.count && !pd_is_listed(&pairs->measured, commit);
 }
 
-/* After the failure in `error`, of the commit's build or command. A full disk is not the commit's fault. */
+/* Skips a commit whose build or command failed with `error`. It fails instead if the commit is not to blame, as after a
+ * signal or on a full disk. */
 static enum pd_pair_status skip(struct pd_pairs *pairs, const char *commit, struct pd_error *error) {
     struct pd_recorder *recorder = pairs->recorder;
     if (!may_skip(pairs, commit) || pd_supervisor_is_stopped(&recorder->supervisor) ||
@@ -140,7 +142,7 @@ static enum pd_pair_status build(struct pd_pairs *pairs, const char *commit, str
                : skip(pairs, commit, error);
 }
 
-/* Adds runs to the sides from `first` to `last`, which are built. */
+/* Adds runs to the sides from `first` to `last`, whose commits are already built. */
 static enum pd_pair_status record_sides(struct pd_pairs *pairs, struct pd_pair *pair, int first, int last,
                                         struct pd_error *error) {
     struct pd_recorder *recorder = pairs->recorder;
@@ -168,7 +170,8 @@ static enum pd_pair_status record_sides(struct pd_pairs *pairs, struct pd_pair *
     return count_runs(pairs, pair, error) ? PD_PAIR_READY : PD_PAIR_FAILED;
 }
 
-/* One side is behind after an interruption, or if the other has shared runs. */
+/* One side can have fewer runs, after an interruption or if the other reuses the runs of another pair. That side
+ * catches up first. */
 static enum pd_pair_status add_runs(struct pd_pairs *pairs, struct pd_pair *pair, unsigned runs,
                                     struct pd_error *error) {
     enum pd_pair_status status = PD_PAIR_READY;
@@ -199,7 +202,8 @@ static bool was_skipped(struct pd_pairs *pairs, const char *commit) {
     return is_known;
 }
 
-/* Under --ignore-failure, a commit that fails early would pass for a fast one. */
+/* Under --ignore-failure, a commit that fails early would look fast. So it is skipped unless its exit status is that of
+ * the good or the bad commit. */
 static enum pd_pair_status check_exit_status(struct pd_pairs *pairs, const struct pd_pair *pair, int side,
                                              struct pd_error *error) {
     int status = pair->exit_statuses[side];

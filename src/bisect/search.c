@@ -4,16 +4,18 @@
 #include "base/string_set.h"
 #include "bisect/commits.h"
 
-/* Of the whole change. Smaller parts are not looked into. */
+/* A part of the range with less than this share of the whole change is not searched. */
 static const double LEAST_SHARE = 0.1;
 
-/* A difference of measurements has passed no test of its own, so it must clear its margin by this factor. */
+/* A change that is inferred by subtracting measurements was never tested directly, so it must exceed its margin by this
+ * factor. */
 static const double INFERRED_MARGINS = 1.5;
 
-/* What is left of a rise that is so many times as large may just as well come from the commits around it. */
+/* A temporary rise that is this many times the lasting change masks it: the lasting change could be left over from that
+ * rise, or come from any commit during it. */
 static const double MASKING_FACTOR = 4;
 
-/* In one part, after which only the edges of the skipped commits are sought. */
+/* After this many skipped commits in one part, the search only looks for the two ends of the skipped run. */
 enum { MOST_SKIPS = 20 };
 
 /* The commits of `base..head`. Along any chain of parts, the changes add up. */
@@ -26,12 +28,12 @@ struct part {
 
 struct search {
     const struct pd_search_plan *plan;
-    struct pd_strings commits; /* what the parts borrow */
+    struct pd_strings commits; /* the ids that the parts point to */
     PD_ARRAY(struct part) parts;
     pd_string_list set_aside; /* commits within a change that did not last */
-    pd_string_list masking;   /* those of them that lie far too high */
+    pd_string_list masking;   /* those of them whose cost is high enough to mask the lasting change */
     pd_bisection_steps *steps;
-    double least; /* change that is looked into */
+    double least; /* the smallest change that is searched for */
     double lost;  /* change that was expected in a part, and that its own comparison did not confirm */
     struct pd_error *error;
 };
@@ -52,12 +54,12 @@ static bool is_substantial(const struct search *search, struct pd_test change) {
     return change.estimate > change.margin && pd_reaches(change.estimate, search->least);
 }
 
-/* Whether it is clear that this is more, or less, than half of `expected`; or it is known well enough anyway. */
+/* Whether the change is clearly above or clearly below half of `expected`, or its margin is small enough anyway. */
 static bool is_decisive(const struct search *search, struct pd_test change, double expected) {
     return change.margin <= fmax(fabs(change.estimate - expected / 2), fmax(expected / 4, search->least));
 }
 
-/* Whether it could be nothing, and could be most of `expected`. */
+/* Whether the change could be zero, but could also be more than half of `expected`. */
 static bool is_ambiguous(struct pd_test change, double expected) {
     return may_be_zero(change) && pd_could_hide(change) > expected / 2;
 }
@@ -74,7 +76,7 @@ static bool is_answered(const struct search *search, enum pd_purpose purpose, st
     return (answer.is_confirmed && answer.has_cause) || is_ruled_out(search, answer.change, expected);
 }
 
-/* Adds runs until the answer is clear or there may be no more, and either is PD_PAIR_READY. */
+/* Adds runs until the answer is clear, or no more runs are allowed. Both cases return PD_PAIR_READY. */
 static enum pd_pair_status measure(const struct search *search, struct pd_question question, double expected,
                                    struct pd_answer *answer) {
     const struct pd_search_plan *plan = search->plan;
@@ -94,7 +96,7 @@ static bool is_masked(const struct search *search, const pd_string_list *commits
     return false;
 }
 
-/* `cleared` are commits of the part that do not hold this change. */
+/* `cleared` is NULL, or commits of the part that are known not to hold this change. */
 static bool add_step(struct search *search, struct part part, bool is_confirmed, const pd_string_list *cleared) {
     PD_EACH (step, *search->steps) {
         if (strcmp(step->after, part.head) == 0) {
@@ -150,7 +152,8 @@ static enum pd_pair_status probe_branch(struct search *search, struct part whole
     return status;
 }
 
-/* The part's change is confirmed. What its merged branches show is sought in them, and the rest is a step. */
+/* For a part whose change is confirmed. Each merged branch is measured and queued to be searched. The change that the
+ * branches do not explain becomes a step. */
 static bool divide_among_branches(struct search *search, struct part part) {
     pd_string_list tips = {0};
     pd_string_list cleared = {0};
@@ -180,7 +183,8 @@ static bool divide_among_branches(struct search *search, struct part part) {
     return done;
 }
 
-/* What was inferred of the part counts for nothing here: its ends are compared with each other. */
+/* Confirms a part that cannot be halved further. Its change may only have been inferred, so its two ends are now
+ * compared directly. */
 static bool settle(struct search *search, struct part part, size_t suspects) {
     struct pd_answer answer = {0};
     double expected = part.change.estimate;
@@ -200,8 +204,9 @@ static bool is_passed_over(const struct search *search, const char *commit) {
     return pd_is_skipped(search->plan->skipped, commit) || pd_is_listed(&search->set_aside, commit);
 }
 
-/* Such commits come in runs. So the next to try is the middle of the longest stretch of untried ones, and the two
- * stretches at the ends come first, since they narrow the range. `path` starts with the part's head. */
+/* Skipped and set-aside commits tend to be consecutive. So the next commit to try is the middle of the longest sequence
+ * of untried ones. The sequences at the two ends go first, since they narrow the range. `path` starts with the part's
+ * head. */
 static const char *commit_beside_passed_over(const struct search *search, const pd_string_list *path) {
     const char *best[2] = {NULL, NULL}; /* inside, and at an end */
     size_t longest[2] = {0, 0};
@@ -237,12 +242,14 @@ static const char *choose_middle(struct search *search, const pd_string_list *mi
     return middle ? keep_commit(search, middle) : NULL;
 }
 
-/* A commit whose cost lies far outside that of the part's ends does not tell on which side the lasting change is. */
+/* Whether the middle commit's cost is far outside the costs at the part's two ends. Such a commit is within a temporary
+ * change, and does not show which half has the lasting one. */
 static bool is_off_level(struct pd_test first, struct pd_test whole) {
     return fabs(first.estimate - whole.estimate / 2) > whole.estimate + first.margin + whole.margin;
 }
 
-/* A first half that may be level is taken for level, or noise would pile up in the second from halving to halving. */
+/* If the first half's change may be zero, it is taken as zero. Subtracting it would pile up noise in the second half
+ * with each halving. */
 static bool split(struct search *search, struct part part, const char *middle, struct pd_test first) {
     if (is_ambiguous(first, part.change.estimate)) {
         return add_step(search, part, false, NULL);
@@ -263,7 +270,8 @@ static bool look_into(struct search *search, struct part part) {
     for (bool takes_any = false; done;) {
         const char *middle = choose_middle(search, &midpoints, &path);
         if (!middle && search->set_aside.count && !is_masked(search, &path)) {
-            /* The lasting change is what is left of the one that did not last. */
+            /* Only set-aside commits remain, so the lasting change is a remainder of the temporary one. Search among
+             * them after all. */
             pd_string_list_release(&search->set_aside);
             takes_any = true;
             continue;
@@ -301,7 +309,8 @@ static bool recheck(struct search *search, struct part part, double missing) {
     return true;
 }
 
-/* What no step holds, or 0 if that is small, or is under half and may be noise. */
+/* The change that no step explains. It is 0 if that is small, or if it is at most half of the whole and may be
+ * noise. */
 static double unexplained(const struct search *search, bool counts_unsure) {
     struct pd_test rest = search->plan->change;
     PD_EACH (step, *search->steps) {
@@ -313,7 +322,8 @@ static double unexplained(const struct search *search, bool counts_unsure) {
     return fabs(rest.estimate) >= search->least && !is_noise ? rest.estimate : 0;
 }
 
-/* The part with the largest change. Failing that, the one most likely to hide what noise made the search pass by. */
+/* The part with the largest change. If no part has a substantial one, the part in which noise most likely hid the
+ * missing change; or NULL. */
 static struct part *next_part(const struct search *search) {
     double missing = unexplained(search, false);
     struct part *largest = NULL;
@@ -344,7 +354,7 @@ static void drop_steps(pd_bisection_steps *steps, bool only_unsure) {
     steps->count = kept;
 }
 
-/* Noise may have hidden a step, which is not the same as there being none. */
+/* Whether noise may have hidden a large step. If so, it would be wrong to report that the cost crept up. */
 static bool may_hide_step(const struct search *search) {
     bool may_hide = search->lost > search->plan->change.estimate / 2;
     PD_EACH (part, search->parts) {
@@ -361,7 +371,8 @@ static int largest_first(const void *left, const void *right, void *unused) {
     return order ? order : strcmp(a->after, b->after);
 }
 
-/* Steps that hold less than half of the regression are not its explanation. */
+/* If the steps explain less than half of the regression, the outcome is "spread", or "unsure" if noise may hide a
+ * step. */
 static bool conclude(struct search *search, struct part whole, struct pd_bisection *bisection) {
     bool done = true;
     if (unexplained(search, false) <= 0) {

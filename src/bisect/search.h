@@ -1,5 +1,6 @@
-/* Divides the change of the followed cost among the commits of a range, until each large part lies in one commit or
- * cannot be divided further. docs/bisect.md gives the method. It measures nothing itself. */
+/* Divides the change of the followed cost among the commits of a range. It stops when each large part of the change is
+ * traced to one commit, or cannot be divided further. It measures nothing itself, but asks a callback to compare two
+ * commits. docs/bisect.md gives the method. */
 #ifndef PD_BISECT_SEARCH_H
 #define PD_BISECT_SEARCH_H
 
@@ -8,8 +9,8 @@
 enum pd_purpose {
     PD_TO_HALVE,   /* the head is the middle of a part of the range */
     PD_TO_PROBE,   /* the two are the ends of a branch that was merged */
-    PD_TO_RECHECK, /* they are the ends of a part that may hold what is missing */
-    PD_TO_CONFIRM, /* nothing that can be measured lies between them */
+    PD_TO_RECHECK, /* they are the ends of a part that may hide change not found yet */
+    PD_TO_CONFIRM, /* no commit that can be measured is left between them */
 };
 
 struct pd_question {
@@ -21,17 +22,18 @@ struct pd_question {
 
 struct pd_answer {
     struct pd_test change; /* in the followed cost */
-    bool is_confirmed;     /* as a rise, by repeated runs */
-    bool has_cause;        /* the comparison names one, or more runs would not make it */
+    bool is_confirmed;     /* repeated runs confirm that the cost rose */
+    bool has_cause;        /* the comparison found a cause, or more runs would not help to find one */
 };
 
 struct pd_search_plan {
     const char *good;
     const char *bad;
-    struct pd_test change; /* between those */
+    struct pd_test change; /* of the followed cost, from `good` to `bad` */
     const pd_skipped_commits *skipped;
 
-    /* Called with `wants_more` false, then with true for each look at more runs. Only PD_PAIR_READY sets the answer. */
+    /* Compares two commits. It is called with `wants_more` false first, and then with true each time the search needs
+     * more runs. `answer` is set only with PD_PAIR_READY. */
     enum pd_pair_status (*ask)(void *context, const struct pd_question *question, bool wants_more,
                                struct pd_answer *answer, struct pd_error *error);
     void *context;
