@@ -16,7 +16,7 @@ import {append, readDrawnBox} from '../svg/elements.js';
  * @property {number} rootY
  * @property {number} step from one row's y to the next
  * @property {Element} cut marks the boxes whose callees are hidden
- * @property {Element} matchCut marks those of them under which a search has matches
+ * @property {Element} matchCut marks the boxes whose hidden callees match the search
  * @property {number} cutY
  *
  * @typedef {{graphs: Graph[], caption: Element | null, wholeCaption: string}} Band

@@ -15,7 +15,7 @@ let zoomedNode = 0;
 const controls = addControls(8, {
   search(query) {
     const result = search(graphs, query);
-    // The marks at the cuts are drawn with the boxes.
+    // zoom() also draws the marks for matches in hidden levels, so it must run again.
     if (query || document.querySelector('.match-cut[d]')) {
       zoom(bands, zoomedNode, room);
     }

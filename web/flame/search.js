@@ -40,7 +40,7 @@ export function search(graphs, query) {
   const matches = query === '' ? () => false : matcher(query);
   const listed = FUNCTIONS.filter(({name}) => matches(name));
   const drawn = new Set(graphs.flatMap(({boxes}) => boxes.slice(1).map(({name}) => name).filter(matches)));
-  // Several functions may stand in the same thin stacks, so their shares cannot be added.
+  // Several functions may be in the same thin stacks, so their shares cannot be added up.
   const isExact = !LIST || (listed.length === 1 && [...drawn].every((name) => name === listed[0].name));
   const covers = graphs.map((graph) => mark(graph, matches));
   const sides = graphs.some(({id}) => id === 'base') && graphs.length > 1 ? graphs.slice(0, 2) : graphs;

@@ -14,7 +14,7 @@ import {MARGIN, place} from '../svg/elements.js';
  */
 function zoomGraph({boxes, rows, rootY, step, cut, matchCut, cutY}, focus, left, scale) {
   const related = new Set(boxes.filter((box) => focus && box.node < focus.end && focus.node < box.end));
-  // Outer callers give up their rows to callees that would not fit, but one stays to lead back.
+  // Outer callers are hidden to make room for callees that would not fit. One stays, so that the reader can zoom out.
   const deepest = [...related].reduce((depth, box) => Math.max(depth, box.depth), 0);
   const first = focus ? Math.max(0, Math.min(deepest + 1 - rows, focus.depth - (rows > 2 ? 1 : 0))) : 0;
   let marks = '';

@@ -11,7 +11,7 @@ import {fill, html, svg} from '../report/dom.js';
  * @property {number[] | null} levels
  * @property {[Change, Verdict][]} marks
  * @property {(value: number) => string} spell
- * @property {(version: number | null) => string} reading what to say of a version, or of none
+ * @property {(version: number | null) => string} reading the caption for a version; null for the whole history
  * @property {number} height
  */
 
@@ -21,7 +21,7 @@ const PADDING = 7;
 const LEAST_RANGE = 0.1;
 
 /**
- * As a share of the width.
+ * The x of a position on the axis of versions, as a share of the width.
  * @param {number} position
  * @param {number} count
  */
@@ -60,7 +60,7 @@ export class Chart {
   }
 
   /**
-   * Upright at a step and for exact counts, and slanted elsewhere.
+   * The line of levels. It jumps vertically at a step and for exact counts, and slopes elsewhere.
    * @param {(position: number) => number} x
    * @param {number[]} levels
    */

@@ -159,7 +159,7 @@ export class Charts {
       isScaled && `, measured ${amount(total, unit)}`, subject && `: ${subject}`);
   }
 
-  /** A flag that finds no room is a small one, without its number. */
+  /** A flag that does not fit in any row is drawn small, without its number. */
   drawFlags() {
     const ends = Array(FLAG_ROWS).fill(-Infinity);
     const steps = this.changes.filter(({kind}) => kind === 'step');

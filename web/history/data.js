@@ -15,13 +15,13 @@ import {percentOf, share} from '../report/quantity.js';
  * @property {string} summary
  * @property {{name: string}[]} path
  * @property {import('../report/data.js').CauseSource | null} source
- * @property {{indexes: Indexes}} range where else it could well have come
+ * @property {{indexes: Indexes}} range the versions that may have introduced it
  * @property {string | null} reverted_in
  * @property {number | null} series
  *
  * @typedef {object} Step
  * @property {Indexes} indexes the versions around it; or for a reverted change, those that had it
- * @property {number} total before it
+ * @property {number} total the whole run's cost before the step
  * @property {{delta: number, interval: number[] | null, verdict: Verdict}} overall
  * @property {Cause[]} causes
  *
@@ -70,18 +70,18 @@ import {percentOf, share} from '../report/quantity.js';
  * @property {string[]} short_names by version
  *
  * @typedef {object} Change a step, a drift or a reverted change, as the charts and the list share it
- * @property {string} id its place in the URL
+ * @property {string} id its fragment in the URL
  * @property {'step' | 'drift' | 'reverted'} kind
  * @property {string} label
  * @property {Verdict} verdict
  * @property {[from: number, to: number]} span on the axis, where version i stands at i
- * @property {Map<number, Verdict>} series those that show it
+ * @property {Map<number, Verdict>} series the charts that mark it, by index
  * @property {Step | null} step
  * @property {Drift | null} drift
  */
 
 /**
- * Empty from a base of 0. Noisy costs do not merit the decimals that small exact changes get.
+ * The change as a percentage; empty from a base of 0. Noisy costs get one decimal, and exact counts may get more.
  * @param {History} history
  * @param {number} first
  * @param {number} last

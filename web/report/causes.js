@@ -10,7 +10,7 @@ import {quoteSource} from './quote.js';
  * @typedef {import('./data.js').Cause} Cause
  */
 
-/** Of each verdict, so that many regressions do not hide the improvements. */
+/** The limit is for each verdict, so that many regressions do not hide the improvements. */
 const FIRST_SHOWN = 3;
 
 /**

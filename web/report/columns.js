@@ -7,7 +7,7 @@ import {amount, change, share} from './quantity.js';
  * @typedef {object} Column
  * @property {string} key
  * @property {string} title
- * @property {'first' | 'second' | 'third'} priority the later ones give way in a narrow table
+ * @property {'first' | 'second' | 'third'} priority a narrow table hides the later ones
  * @property {(id: number) => number | null} weight larger goes first, and null last
  * @property {(id: number) => import('./dom.js').Child} cell
  *
@@ -51,7 +51,7 @@ function figureColumns(scene, scope) {
 }
 
 /**
- * Those after the name.
+ * The columns after the function's name.
  * @param {Scene} scene
  * @returns {Column[]}
  */

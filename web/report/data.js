@@ -40,7 +40,7 @@
  * @property {Verdict} verdict
  * @property {number} estimate
  * @property {number[] | null} interval
- * @property {{base: number, head: number}} cost of the stacks that are put down to it
+ * @property {{base: number, head: number}} cost of the stacks that are attributed to it
  * @property {string} summary where the cost went, in words
  * @property {{id: number}[]} path of own functions, ending in this one
  *
@@ -67,7 +67,7 @@
  * @property {boolean} overall_is_tested
  * @property {boolean} can_confirm
  * @property {boolean} has_intervals
- * @property {number} drift the common factor where changes are net of it, and else 1
+ * @property {number} drift the factor by which everything moved together, if changes are net of it; else 1
  * @property {string[]} legend by colour
  * @property {number[]} shade_shares by shade: the least change that gets it, as a share of the run
  * @property {Column} equal_speed_factors by run
@@ -111,7 +111,7 @@
  * @typedef {object} SelectionBlock one metric, for all samples or a subset. Its rows are in the order of their rank
  * @property {Figure[][]} totals by metric, then by side
  * @property {{id: number[], presence: string[], former_name: string[], sides: SideColumns}} rows
- * @property {{overall: Column} & Record<Scope, Column[]>} runs by row, as far as they go, then by run
+ * @property {{overall: Column} & Record<Scope, Column[]>} runs by row, then by run; later rows may be missing
  * @property {{caller: number[], callee: number[], sides: SideColumns}} [edges] of a call graph
  * @property {Comparison} [comparison]
  * @property {{id: number, file: string, lines: ListedLine[]}[]} listings
@@ -165,7 +165,7 @@ export function figuresAt(sides, scope, index) {
 }
 
 /**
- * Head minus base. Fractions that agree but for the order of summing differ by nothing, as in src/query/figures.c.
+ * Head minus base. A difference that is only rounding error from the order of summing is 0, as in src/query/figures.c.
  * @param {Figure[]} sides
  * @returns {Figure}
  */
@@ -178,6 +178,7 @@ export function difference([base, head]) {
   if (!isWhole && Math.abs(delta) <= 1e-11 * Math.abs(base)) {
     return 0;
   }
-  // Twelve digits drop the error of subtracting, which could tip an exact half the other way when it is shown.
+  // Rounding to twelve digits drops the subtraction's error, which could make an exact half round the wrong way on the
+  // page.
   return Number.isInteger(delta) ? delta : Number(delta.toPrecision(12));
 }

@@ -59,7 +59,7 @@ export function joined(children, separator) {
   return children.flatMap((child, i) => (i ? [separator, child] : [child]));
 }
 
-/** A test of whether any of its arguments differs from those of its last call. */
+/** Returns a function that tells whether any of its arguments differs from those of its previous call. */
 export function changeDetector() {
   /** @type {unknown[]} */
   let last = [];
@@ -79,7 +79,7 @@ export function onResize(element, redraw) {
 }
 
 /**
- * The first items, and a button that adds the others.
+ * Fills the list with the first `count` items, and returns a button that adds more.
  * @template T
  * @param {HTMLElement} list
  * @param {T[]} items

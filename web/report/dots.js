@@ -43,11 +43,11 @@ function plot(scene, runs, caption, fromZero) {
 }
 
 /**
- * Null where no side has a second run, exact counts repeat, or values are unknown.
+ * Returns null if no side has a second run, if exact counts are the same in every run, or if values are unknown.
  * @param {Scene} scene
  * @param {import('./data.js').Column} runs as measured
- * @param {{subject?: string, factors?: import('./data.js').Column, fromZero?: boolean}} options `factors` take the
- *   machine's speed out, and the plot then shows the results
+ * @param {{subject?: string, factors?: import('./data.js').Column, fromZero?: boolean}} options `factors` correct each
+ *   run for the machine's speed, and the plot then shows the corrected values
  */
 export function dotPlot(scene, runs, {subject = '', factors = null, fromZero = false} = {}) {
   if (!runs || runs.length === scene.selection.runCounts.length || runs.includes(null)) {
@@ -70,8 +70,8 @@ export function dotPlot(scene, runs, {subject = '', factors = null, fromZero = f
 }
 
 /**
- * Cost that only moved is plotted with all functions that had it or have it, and from zero. One function alone, or
- * a close view, would look like a change.
+ * If cost only moved between functions, the plot shows their sum, on an axis from zero. One function alone, or a zoomed
+ * axis, would look like a change.
  * @param {Scene} scene
  * @param {number} id
  * @param {import('./data.js').Scope} scope

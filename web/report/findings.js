@@ -30,7 +30,7 @@ function explainCallers(scene, actions, finding) {
     const words = `${Math.round(100 * Number(pathShare))}% of it through `;
     return own.length ? [words, ...pathLinks(scene, actions, own)] : [];
   }
-  // These parts are raw, and beside a net change they would not add up to it.
+  // The callers' changes are raw. They are left out next to a net change, since they would not add up to it.
   const isRaw = scene.selection.comparison?.drift === 1;
   const callers = through.slice(0, MOST_NAMED).map(({id, delta}) =>
     html('span', {}, functionLink(scene, actions, id, brief), isRaw && ` ${change(delta, scene.unit)}`));
@@ -105,7 +105,7 @@ function captionFor({index: {noun}}, comparison, hasVerdicts) {
  * @param {Actions} actions
  */
 function findingList(scene, comparison, actions) {
-  // A move is told once, where the cost went.
+  // A move is listed only once, under the function that the cost moved to.
   const told = comparison.findings.filter((finding) => !finding.moved_to.length && finding.scope === 'self');
   const judged = told.filter((finding) => finding.is_leading);
   const shown = comparison.can_confirm && judged.length ? judged : told;

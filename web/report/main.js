@@ -8,7 +8,7 @@ async function start() {
   return new Page(await loadScene(report, parseView(report.index, location.hash), null));
 }
 
-// A page that is half redrawn would mix the figures of two views, so none of it stays.
+// After an error, the whole page is replaced: a half-redrawn one would mix the figures of two views.
 addEventListener('unhandledrejection', ({reason}) => {
   const advice = 'It needs a browser from 2023 or later. Check also that the file is complete.';
   document.body.replaceChildren(html('p', {class: 'caution'}, `This report cannot be shown (${reason}). ${advice}`));

@@ -3,7 +3,7 @@ import {matcher} from '../shared/matching.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
 
-/** A query that starts so finds the functions whose file or module has the rest in it. */
+/** A query with this prefix matches the rest against each function's file or module, not its name. */
 export const FILE_PREFIX = 'file:';
 
 /**
@@ -40,7 +40,8 @@ export function matchingFiles({selection, functions, view: {search}}) {
 }
 
 /**
- * By side: the share of the cost that lies in stacks through any of these functions, and a word if that is not exact.
+ * By side: the cost of the stacks through any of these functions, and the whole cost. `doubt` is "about " or "at least
+ * " if the result is not exact.
  * @param {Scene} scene
  * @param {number[]} ids
  */

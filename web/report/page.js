@@ -1,4 +1,5 @@
-// The sections, and the one way in which they change: a new view, then its scene, then each section shows that.
+// The page and its sections. Every update goes the same way: it makes a new view, loads the scene for that view, and
+// has each section show the scene.
 import {DetailsSection} from './details/section.js';
 import {html} from './dom.js';
 import {findingsSection} from './findings.js';
@@ -27,7 +28,7 @@ export class Page {
   constructor(scene) {
     const {index} = scene;
     this.scene = scene;
-    /** Changes wait for one another, since unpacking takes a while. */
+    /** Updates are queued on this promise, since unpacking data is asynchronous. */
     this.work = Promise.resolve();
     /** @type {string[]} the zooms that led to the present one */
     this.earlierZooms = [];
@@ -87,7 +88,8 @@ export class Page {
 
   /**
    * @param {() => View} nextView
-   * @param {(() => 'pushState' | 'replaceState') | null} entry how the browser's history learns of it, if it has to
+   * @param {(() => 'pushState' | 'replaceState') | null} entry how to record it in the browser's history; null for not
+   *   at all
    * @param {() => number} [anchor]
    */
   go(nextView, entry, anchor) {
@@ -175,7 +177,7 @@ export class Page {
     this.graphs.takeFocus();
   }
 
-  /** To the zoom that led here, or else one level. */
+  /** Returns to the previous zoom, or else zooms out by one level. */
   zoomBack() {
     const {view: {zoom}, focus} = this.scene;
     this.earlierZooms = this.earlierZooms.filter((earlier) => earlier === '' || zoom.startsWith(`${earlier}.`));

@@ -35,7 +35,7 @@ function basename(path) {
 }
 
 /**
- * Keeps both ends. V8 names a regular expression by its whole source.
+ * Cuts the middle out of a long name. V8, for one, names a regular expression by its whole source.
  * @param {string} name
  */
 export function shortened(name) {
@@ -47,7 +47,7 @@ export function shortened(name) {
 }
 
 /**
- * For a name among others on one line.
+ * A shorter form, for a name that shares a line with others.
  * @param {string} name
  */
 export function brief(name) {
@@ -85,7 +85,7 @@ export function placeTag(scene, id) {
 }
 
 /**
- * "new", "gone", "renamed" or "moved". The style writes the word, so that it is not copied along with a name.
+ * "new", "gone", "renamed" or "moved". CSS draws the word, so that it is not copied along with a name.
  * @param {Scene} scene
  * @param {number} id
  */
@@ -106,7 +106,8 @@ export function nameLine(scene, actions, id) {
 }
 
 /**
- * Makes a whole item of a list choose its function, unless the click was for something in it, or selected its text.
+ * Attributes that let a click anywhere in a list item select its function. Clicks on a control in the item, or that
+ * select text, are ignored.
  * @param {import('./scene.js').Actions} actions
  * @param {number} id
  */

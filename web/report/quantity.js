@@ -35,7 +35,8 @@ function notationFor(magnitude, unit) {
  * @param {string} plus
  */
 function number(value, decimals, plus) {
-  // Means of runs often end in an exact half, which printf rounds to even and toFixed away from zero.
+  // Means of runs often end in an exact half. printf rounds that to even and toFixed away from zero, so this imitates
+  // printf.
   const isNearHalf = Math.abs((Math.abs(value) * 10 ** decimals) % 1 - 0.5) < 0.01;
   const exact = isNearHalf ? Math.abs(value).toFixed(decimals + 30) : '';
   const isHalfAboveEven = /[02468]\.?50{29}$/.test(exact);

@@ -1,4 +1,4 @@
-// A view, together with the data that it shows.
+// A scene is a view (what the reader chose, see view.js) together with the data that it shows.
 import {unpack} from './data.js';
 import {follow, spellPath} from './graphs/nodes.js';
 import {bottomUp, topDown} from './graphs/walks.js';
@@ -33,9 +33,10 @@ import {parseStretch, spellSubset} from './view.js';
  * @typedef {Report & Shown} Scene
  *
  * @typedef {object} Actions what a section can ask of the page
- * @property {(changes: Partial<View>, anchor?: () => number) => Promise<void>} change `anchor` gives the place in the
- *   window of what should stay where it is
- * @property {(query: string, continues: boolean) => Promise<void>} search `continues` the search that was typed so far
+ * @property {(changes: Partial<View>, anchor?: () => number) => Promise<void>} change `anchor` gives the y of something
+ *   that must stay in place on screen
+ * @property {(query: string, continues: boolean) => Promise<void>} search `continues` means that the query continues
+ *   the one being typed
  * @property {(id: number) => void} inspect chooses a function, and moves the focus to its details
  * @property {() => void} closeDetails
  * @property {(node: Node, anchor?: () => number) => Promise<void>} zoom

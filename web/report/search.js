@@ -52,7 +52,7 @@ export class SearchField {
     this.active = -1;
     /** The query of the search that is being typed; empty once that is over. */
     this.typed = '';
-    /** While the reader types, the field is ahead of the scene by this many changes. */
+    /** The number of typed changes that the scene has not caught up with yet. */
     this.pending = 0;
     this.hasChanged = changeDetector();
     this.field = html('input', {
@@ -92,7 +92,7 @@ export class SearchField {
     [...this.list.children].forEach((item, i) => item.setAttribute('aria-selected', String(i === active)));
   }
 
-  /** @param {Suggestion | undefined} suggestion without one, the graphs lead to the widest match */
+  /** @param {Suggestion | undefined} suggestion without one, the graphs zoom to the widest match */
   take(suggestion) {
     this.finish();
     if (suggestion) {

@@ -43,7 +43,7 @@ export class Selection {
   }
 
   /**
-   * The estimate on which the verdict rests. Where there can be no verdict, the raw change.
+   * The estimated change on which the verdict is based. If there can be no verdict, the raw change.
    * @param {number} id
    * @param {Scope | 'calls'} scope
    * @returns {Figure}

@@ -41,7 +41,7 @@ function sortedIds(scene, columns) {
 }
 
 /**
- * The sorted column never gives way. In the narrowest table it takes the place of the usual figure.
+ * The sorted column is never hidden. In the narrowest table it replaces the usual column of figures.
  * @param {Scene} scene
  * @param {Column[]} columns
  * @returns {Column[]}
@@ -101,7 +101,7 @@ export function tableSection(actions) {
   const body = html('tbody', {keydown: moveFocus});
   const heading = html('h2', {});
   const footer = html('div', {});
-  // Columns that gave way have no heading to click.
+  // A narrow table hides some columns, so this menu offers to sort by them.
   const sortMenu = html('select', {id: 'sort', change: (event) => sortBy(event.target.value)});
   const element = html('section', {id: 'table', class: 'card', 'aria-label': 'All functions'},
     html('div', {class: 'top'}, heading, html('label', {}, 'Sort by', sortMenu)),
@@ -117,7 +117,7 @@ export function tableSection(actions) {
     const ids = sortedIds(scene, columns);
     const hadFocus = head.contains(document.activeElement);
     const isNet = (scene.selection.comparison?.drift ?? 1) !== 1;
-    // A page that shrank while the reader types would scroll.
+    // The table keeps its height during a search. If it shrank, the page would scroll while the reader types.
     element.style.minHeight = scene.matches ? `${element.offsetHeight}px` : '';
     fill(heading, counted(ids.length, scene.index.noun), scene.matches && ` matching “${scene.view.search}”`,
       isNet && html('span', {class: 'caption'}, ' with net changes'));

@@ -82,7 +82,7 @@ export function toolbarSection({index, functions}, actions) {
     new SearchField(actions),
   ];
   const element = html('nav', {id: 'toolbar', 'aria-label': 'View'}, ...controls.map((control) => control.element));
-  // What sticks below it needs its height, which depends on how it wraps.
+  // Sticky elements below the toolbar need its height, which depends on how it wraps.
   new ResizeObserver(() => document.documentElement.style.setProperty('--toolbar-height', `${element.offsetHeight}px`))
     .observe(element);
   return {element, show: (scene) => controls.forEach((control) => control.show(scene))};

@@ -1,4 +1,4 @@
-// What the reader has chosen to look at, and its spelling in the URL's fragment.
+// What the reader has chosen to look at, and how that is encoded in the URL's fragment.
 
 /**
  * @typedef {object} View

@@ -9,8 +9,8 @@ const FEWEST_TAGGED_COLUMNS = 6;
 const WIDE = /[\u1100-\u115f\u2e80-\ud7a3\uf900-\ufaff\uff00-\uff60\u{1f300}-\u{3ffff}]/u;
 
 /**
- * Without the namespaces, directories or packages that neighbours tend to share. It takes three dots to tell a package
- * from a suffix such as `.isra.0`.
+ * Without the namespaces, directories or packages that neighbours tend to share. A dotted prefix counts as a package
+ * only from three dots on, so that a suffix such as `.isra.0` is not mistaken for the name.
  * @param {string} name
  */
 export function unqualified(name) {
@@ -18,7 +18,7 @@ export function unqualified(name) {
 }
 
 /**
- * The longest start that fits, and the columns that are left.
+ * The longest prefix that fits, and the columns that are left. `left` is negative if the text was cut.
  * @param {string} text
  * @param {number} columns
  */

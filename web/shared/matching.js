@@ -1,5 +1,5 @@
 /**
- * A test for names that hold the query, as it stands or as a regular expression, in any case.
+ * Returns a test for names that contain the query, as plain text or as a regular expression, ignoring case.
  * @param {string} query
  * @returns {(name: string) => boolean}
  */
@@ -11,7 +11,7 @@ export function matcher(query) {
     const pattern = new RegExp(query, 'i');
     return (name) => pattern.test(name) || holdsLiteral(name);
   } catch (malformed) {
-    // Such as `operator(`, or an expression that is still being typed.
+    // Not a valid expression, such as `operator(` or one that is still being typed.
     return holdsLiteral;
   }
 }

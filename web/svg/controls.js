@@ -47,14 +47,14 @@ export function addControls(y, actions) {
       actions.submit();
     }
   });
-  // Links to flamegraph.pl's pictures carry a search in the same way.
+  // flamegraph.pl's SVGs take a search from `?s=` too.
   field.value = new URLSearchParams(location.search).get('s') || '';
   runSearch();
   return {describe, showZoomed: (/** @type {boolean} */ isZoomed) => reset.toggleAttribute('hidden', !isZoomed)};
 }
 
 /**
- * Finds the box of an event.
+ * Returns a function that finds the box in which an event happened.
  * @template {{group: Element}} B
  * @param {B[]} boxes
  * @returns {(event: Event) => B | undefined}

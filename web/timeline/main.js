@@ -6,7 +6,7 @@ import {readSides, search} from './spans.js';
 
 /** A shorter drag is a click. */
 const LEAST_DRAG = 4;
-/** The file gives places to a ten-thousandth of a pixel. */
+/** The SVG's coordinates have four decimals, which limits how far a zoom can go. */
 const NARROWEST_VIEW = 0.01;
 
 const picture = document.documentElement;

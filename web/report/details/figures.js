@@ -38,7 +38,7 @@ export function figureBlock(scene, scope) {
 }
 
 /**
- * A caller's row has the function's total when called from there; a callee's, that callee's total.
+ * A caller's row has the function's total cost when called from there. A callee's row has the cost of the calls to it.
  * @param {Scene} scene
  * @param {import('../scene.js').Actions} actions
  * @param {import('../graphs/nodes.js').Node} root

@@ -10,7 +10,7 @@ import {amount} from '../quantity.js';
  */
 
 /**
- * The same form for one side and for two.
+ * Converts a line to one shape, whether the report has one side or two.
  * @param {ListedLine} line
  * @param {import('../data.js').Scope} scope
  * @returns {Line}
@@ -35,7 +35,7 @@ function mainLine({selection, chosen}, file, lines) {
   if (source) {
     return lines.find(({numbers}) => source.file === file && numbers[Number(source.side === 'head')] === source.line);
   }
-  // Without source, a line that only moved may stand once for each side, and would look like the largest change.
+  // Without source, a line that only moved may be listed once for each side, and would look like the largest change.
   if (lines.some(({numbers, text}) => text === null && numbers.includes(null))) {
     return undefined;
   }
@@ -74,7 +74,7 @@ function table(scene, {file, lines: listed}) {
 }
 
 /**
- * Why the text of the source is not there, if it is not.
+ * A note on why the source text is missing, or false if there is nothing to explain.
  * @param {Scene} scene
  * @param {{lines: ListedLine[]}[]} listings
  */

@@ -26,7 +26,7 @@ const CALLEE_LEVELS = 6;
 export function rootsAround({selection, folds, chosen}) {
   const {edges} = selection.block;
   const roots = edges ? aroundInGraph(selection, edges, folds, chosen) : aroundInStacks(selection, folds, chosen);
-  // The table knows the whole of its costs, also where the tree is pruned.
+  // The function's costs come from the table, since a pruned tree may lack some of them.
   const selves = selection.figures(chosen, 'self');
   const totals = edges ? costThrough(selection, edges, chosen) : selection.figures(chosen, 'total');
   totals.forEach((total, side) => {

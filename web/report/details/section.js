@@ -14,7 +14,7 @@ import {rootsAround, Sandwich} from './sandwich.js';
  */
 
 /**
- * A cause is not the function's total, so where the two differ this says what the cause covers.
+ * A cause's change can differ from that of the function's total cost. Where it does, this says what the cause covers.
  * @param {Scene} scene
  * @param {import('../data.js').Cause} cause
  */
@@ -116,7 +116,7 @@ export class DetailsSection {
     this.draw();
   }
 
-  /** Only a narrow layout has to scroll for it. */
+  /** Scrolls to the details. Only a narrow layout needs that, since a wide one keeps them in sight. */
   reveal() {
     if (getComputedStyle(this.element).position !== 'sticky') {
       this.element.scrollIntoView();
@@ -134,7 +134,7 @@ export class DetailsSection {
     this.reveal();
   }
 
-  /** To what chose the function, or else to the first cause. */
+  /** Returns the focus to the element that selected the function, or else to the first cause. */
   returnFocus() {
     const isThere = this.origin instanceof HTMLElement && this.origin !== document.body && this.origin.isConnected;
     const summary = document.getElementById('summary');

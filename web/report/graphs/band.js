@@ -8,15 +8,15 @@ import {heightOf, LEVEL_HEIGHT, paint, topOf} from './paint.js';
  * @typedef {import('../scene.js').Scene} Scene
  */
 
-/** Until the reader asks for more, levels also end where only slivers are left. */
+/** Until the reader asks for deeper levels, a graph also ends where all its boxes are narrower than this. */
 const SLIVER_WIDTH = 24;
 const FEWEST_LEVELS = 5;
 const FEWEST_FOLDED_LEVELS = 4;
 
-/** A canvas cannot be much taller. Zooming leads further. */
+/** Browsers limit a canvas's height. Zooming shows deeper levels. */
 const MOST_LEVELS = 400;
 
-/** What is out of sight is painted this much later, so that it does not hold up a zoom. */
+/** Graphs that are off screen are painted this much later, so that they do not delay a zoom. */
 export const DRAWING_DELAY_MS = 60;
 
 export class Band {
@@ -42,10 +42,10 @@ export class Band {
   }
 
   /**
-   * Finds the boxes, and takes the room for them.
+   * Lays out the boxes, and sizes the canvas for them.
    * @param {(levels: number) => Box[]} layOut
    * @param {{width: number, isFlame: boolean}} frame
-   * @param {boolean[] | null} [wanted] by id: functions of which one should show, however deep it lies
+   * @param {boolean[] | null} [wanted] by id: levels are added until one of these functions shows
    */
   arrange(layOut, frame, wanted) {
     const most = this.isUnfolded ? MOST_LEVELS : this.firstLevels;
@@ -86,7 +86,7 @@ export class Band {
     });
   }
 
-  /** @param {Box | undefined} pointed whose node is outlined wherever it shows; a span, only itself */
+  /** @param {Box | undefined} pointed all boxes of its node are outlined; for a span, only that box */
   outline(pointed) {
     const boxes = this.picture.boxes.filter((box) => (box.isSpan ? box === pointed : box.node === pointed?.node));
     this.cursors.replaceChildren(...boxes.map(({x, width, level}) => {

@@ -7,14 +7,15 @@ import {GAIN} from './tree.js';
  * @typedef {import('./nodes.js').Node} Node
  */
 
-/** Places in PD_COLORS of src/output/svg/palette.c. */
+/** Indexes into PD_COLORS in src/output/svg/palette.c. */
 export const GREY = 4;
 export const MOVED = 9;
 const FIRST_NAME_COLOR = 10;
 const NAME_COLORS = 6;
 
 /**
- * Its part of the estimate on which its verdict rests. Without verdicts it is raw, and so is the whole run's.
+ * The node's share of the estimated change on which its verdict is based. The change is raw if there are no verdicts,
+ * and always for the root.
  * @param {Scene} scene
  * @param {Node} node
  */
@@ -34,8 +35,9 @@ export function changeOf({selection}, node) {
 }
 
 /**
- * That of the cost of which the node is a part. Where a total shows nothing, the function may still be a cause.
- * Self cost with libraries folded in has no test of its own: a cause is nearest to it, and else the self cost.
+ * The test of the cost that the node is a part of. If a total shows no evidence of a change, the function may still be
+ * a cause, whose test is then used. Self cost with libraries folded in has no test of its own: it uses the cause's test
+ * if there is one, and else that of the self cost.
  * @param {Scene} scene
  * @param {import('../data.js').Comparison} comparison
  * @param {Node} node
@@ -83,6 +85,6 @@ export function colorOf(scene, node, extent) {
   if (!comparison.can_confirm) {
     return GREY + Math.sign(change) * shade;
   }
-  // A function's rise is no evidence for a fall in one of its boxes.
+  // A box that moved the opposite way to its function stays grey, since the verdict is no evidence for it.
   return change * Number(estimate) < 0 ? GREY : GREY + Math.sign(change) * (verdict === 'suspect' ? 1 : shade || 1);
 }

@@ -1,5 +1,5 @@
 // A function's callers and callees in a call graph. The first level is as measured. Further ones are estimates, which
-// take each function's calls to be alike whoever made them.
+// assume that a function behaves the same for every caller.
 import {figuresAt} from '../data.js';
 import {childMaker, foldedAfter, Node} from './nodes.js';
 
@@ -9,10 +9,15 @@ import {childMaker, foldedAfter, Node} from './nodes.js';
  * @typedef {'caller' | 'callee'} Relation
  */
 
-/** Of the function in the middle. A smaller library call is not followed to the user's code beyond it. */
+/**
+ * With libraries folded, a library call below this share of the selected function is not followed to the user's code
+ * beyond it.
+ */
 const LEAST_FOLLOWED_SHARE = 0.001;
 
-/** @type {WeakMap<number[], Map<number, number[]>>} by the column of one end: each function's edges */
+/**
+ * @type {WeakMap<number[], Map<number, number[]>>} each function's edges, cached for `edges.caller` and `edges.callee`
+ */
 const EDGE_LISTS = new WeakMap();
 
 /**
@@ -32,7 +37,7 @@ export function edgesOf(edges, id, relation) {
 }
 
 /**
- * By side: a function's total, or where a cycle leaves that unknown, the cost of its calls.
+ * By side: a function's total cost. If a cycle makes that unknown, it is estimated from the function's edges.
  * @param {Selection} selection
  * @param {Edges} edges
  * @param {number} id

@@ -10,8 +10,8 @@ import {DELTA_GAP} from '../../shared/scale.js';
  * @property {number} level 0 for the first one drawn
  * @property {number} x in CSS pixels, as is the width
  * @property {number} width
- * @property {boolean} [isAncestor] it only leads back from a zoom
- * @property {boolean} [isSpan] it is one stretch of time, and not all of its node
+ * @property {boolean} [isAncestor] the parent of the zoomed box, shown for zooming out
+ * @property {boolean} [isSpan] one interval in a timeline, not the node's whole cost
  * @property {Node[]} [tooThin] those of its children that are left out
  */
 
@@ -24,7 +24,7 @@ const THINNEST = 1 / Math.min(Math.max(devicePixelRatio, 1), 2);
  * @param {object} plan
  * @param {number[]} plan.extents drawn side by side
  * @param {number} plan.scale
- * @param {number} plan.focusLevel 1 puts its parent before it, and -1 leaves it out
+ * @param {number} plan.focusLevel the level of `focus`: 1 also draws its parent, and -1 hides `focus` itself
  * @param {number} plan.levels
  */
 export function layOut(focus, {extents, scale, focusLevel, levels}) {

@@ -1,4 +1,4 @@
-// What stands around the flame graphs: the path to the zoomed box, captions, the legend and the notes.
+// The parts around the flame graphs: the path to the zoomed box, captions, the legend and the notes.
 import {html, joined} from '../dom.js';
 import {brief, shortened, SIDE_NAMES} from '../phrases.js';
 import {amount, change, counted} from '../quantity.js';
@@ -27,7 +27,7 @@ export function trail(scene, actions) {
   });
   return [
     html('button', {id: 'reset', click: () => actions.zoom(root)}, 'Reset zoom'),
-    // The style scrolls a long path to its end.
+    // The CSS keeps a long path scrolled to its end.
     html('div', {class: 'steps'}, html('p', {id: 'trail'}, ...joined(steps, ' › '))),
     toMatch,
   ];

@@ -2,11 +2,11 @@
 import {BASE, HEAD} from './tree.js';
 
 /**
- * @typedef {object} Folds the frames that graphs pass over
+ * @typedef {object} Folds the frames that graphs skip
  * @property {boolean[] | null} isLibrary by id
- * @property {boolean} recursion a function that already stands on the way to a node
+ * @property {boolean} recursion skip a function that is already on the path to the node
  *
- * @typedef {object} Walk how a graph goes on from its root
+ * @typedef {object} Walk how a graph is expanded from its root
  * @property {(node: Node) => Node[]} expand
  * @property {(node: Node, wanted: boolean[]) => boolean} leadsTo whether a wanted function may lie beyond the node
  * @property {(node: Node) => Subject} subjectOf
@@ -31,14 +31,14 @@ export class Node {
     this.depth = parent ? parent.depth + 1 : 0;
     /** @type {Node} the child of the root that leads here */
     this.first = parent && parent.parent ? parent.first : this;
-    /** By side; a lone side's second is 0. */
+    /** By side. For a single profile, the second is 0. */
     this.totals = [0, 0];
     this.selves = [0, 0];
-    /** By extent. */
+    /** By extent: BASE, HEAD, GAIN and LOSS of tree.js. */
     this.widths = [0, 0, 0, 0];
-    /** @type {number[]} those of the tree that it merges */
+    /** @type {number[]} the stacks of the Tree that this node merges */
     this.stacks = [];
-    /** @type {number[]} on the way to callers: for each of those, the stack whose cost came through it */
+    /** @type {number[]} in a graph of callers: for each of `stacks`, the stack that the cost came from */
     this.origins = [];
     /** @type {Node[] | null} */
     this.found = null;
@@ -82,7 +82,7 @@ export function childMaker(parent) {
 }
 
 /**
- * A test for the functions that are passed over after this node.
+ * Returns a test for the functions that are skipped below this node.
  * @param {Node} node
  * @param {Folds} folds
  * @returns {(id: number) => boolean}
@@ -93,7 +93,7 @@ export function foldedAfter(node, {isLibrary, recursion}) {
 }
 
 /**
- * The node at the end of a path. Steps that the graph lacks are passed over, as it may have folded them.
+ * The node at the end of a path. Ids that the graph lacks are skipped, since they may be folded.
  * @param {Node} root
  * @param {number[]} ids
  */

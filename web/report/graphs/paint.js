@@ -59,7 +59,7 @@ function figureOf(scene, {node, extent}) {
   if (extent >= GAIN) {
     return (node.id >= 0 || tree.drift === 1) && (extent === GAIN ? delta > 0 : delta < 0) ? text : '';
   }
-  // A chosen function's own change stands beside the graph of its callers and callees.
+  // The selected function's own change is already shown next to the graph of its callers and callees.
   const isChosen = !node.parent && node.id >= 0;
   const hasChanged = comparison && !isChosen && ![GREY, MOVED].includes(colorOf(scene, node, extent));
   return amount(node.totals[extent], unit) + (hasChanged ? ` (${text})` : '');
@@ -91,7 +91,7 @@ function paintLabel(pen, scene, box, y) {
 export function freshPen(canvas, width, height) {
   const density = Math.min(devicePixelRatio, 2);
   const [columns, rows] = [width, height].map((size) => Math.round(size * density));
-  // Setting a size allocates anew, so a canvas that is a little too tall stays, and its style crops it.
+  // Resizing a canvas reallocates it. So one that is a little too tall is kept, and CSS crops it.
   if (canvas.width !== columns || canvas.height < rows || canvas.height > 2 * rows + SPARE_ROWS) {
     canvas.width = columns;
     canvas.height = rows;

@@ -12,7 +12,7 @@ import {BASE, GAIN, HEAD, LOSS} from './tree.js';
 
 const FIRST_LEVELS = 24;
 
-/** A lone side's graph is the first. */
+/** A single profile uses the first graph. */
 const EXTENTS = {base: [BASE], head: [HEAD], delta: [GAIN, LOSS]};
 
 export class GraphSection {
@@ -45,7 +45,8 @@ export class GraphSection {
   }
 
   /**
-   * The graphs change their heights, so the root of the one in use is kept where it was, or brought into sight.
+   * Zooming changes the graphs' heights. So the root of the clicked graph is kept in place on screen, or scrolled into
+   * view.
    * @param {import('./nodes.js').Node} node
    * @param {Band} band
    */

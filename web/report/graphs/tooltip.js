@@ -14,7 +14,7 @@ const OFFSET = 14;
 const TOOLTIP = html('div', {id: 'tooltip', role: 'status', hidden: true});
 
 /**
- * What the box's first figure is.
+ * The label for the first figure in a box's tooltip.
  * @param {Scene} scene
  * @param {import('./layout.js').Box} box
  */
@@ -92,7 +92,7 @@ export function showTooltip(scene, box, {x, y}, hint) {
   TOOLTIP.style.top = `${Math.max(4, fitsBelow ? y + OFFSET : y - 2 * OFFSET - height)}px`;
 }
 
-/** It is there from the start, so that a screen reader follows its changes. */
+/** The element is added at the start, so that a screen reader announces its changes. */
 export function addTooltip() {
   document.body.append(TOOLTIP);
 }

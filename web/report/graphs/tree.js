@@ -1,7 +1,9 @@
 // The call tree as the page holds it, from which graphs/walks.js makes every graph. Its nodes are called stacks here.
 import {difference} from '../data.js';
 
-/** The widths of a stack; see src/compare/flames.h. */
+/**
+ * A stack has four widths, called extents: its cost on each side, its rises and its falls. See src/compare/flames.h.
+ */
 export const BASE = 0;
 export const HEAD = 1;
 export const GAIN = 2;
@@ -44,7 +46,7 @@ export class Tree {
     this.ids = block.id;
     this.parents = block.parent || parentsOf(block.depth || []);
     this.selves = block.self;
-    /** 0 stands for none, as the root is nobody's child. */
+    /** 0 means none, which is safe since the root is never a child. */
     this.firstChildren = new Int32Array(size);
     this.nextSiblings = new Int32Array(size);
     for (let stack = size - 1; stack > 0; stack--) {
@@ -60,7 +62,7 @@ export class Tree {
       (extent <= HEAD && !this.hasNegativeCosts
         ? this.totals[extent]
         : this.addUp((stack) => widthOf(extent, base[stack], head[stack], drift))));
-    /** The longer side's width, against which changes are graded. */
+    /** The costlier side's width. A change's colour depends on its share of this. */
     this.runSize = Math.max(...this.totals.map((_, side) => this.widths[side][0]));
   }
 
@@ -93,7 +95,7 @@ export class Tree {
   }
 
   /**
-   * The stacks that end in a wanted function and have no other in them, so that each cost counts once.
+   * The stacks that end in a wanted function and have no wanted caller, so that each cost counts once.
    * @param {(id: number) => boolean} isWanted
    */
   outermost(isWanted) {

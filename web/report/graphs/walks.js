@@ -103,7 +103,8 @@ function towardsCallees(tree, folds) {
 }
 
 /**
- * Sends the cost of `origins` on to the first function at or above each of `starts` that is not folded.
+ * Returns a function that finds a node's callers. The cost of each of the node's `origins` goes to the first function
+ * that is not folded, at or above the matching entry of `starts`.
  * @param {Tree} tree
  * @param {Folds} folds
  * @param {typeof addTotal} add
@@ -145,7 +146,7 @@ export function topDown({tree}, folds) {
 }
 
 /**
- * A pruned tree lacks some of each function's self cost, but the table knows all of it.
+ * A pruned tree lacks some of each function's self cost, so the first level takes its costs from the table.
  * @param {Selection} selection
  * @param {Node} root
  * @param {Node[]} found

@@ -1,11 +1,13 @@
-// One run's occurrences of samples, in order of time.
+// One run's occurrences in order of time. An occurrence is a sample or a span with its timestamp.
 
 /** @typedef {{name: string, occurrences: number[], cost: number}} Lane */
 
-/** The others share one. */
+/** With more threads than this, the least busy ones share the last lane. */
 const MOST_LANES = 8;
 
-/** An instant is drawn until its thread's next sample, if that comes within this many of their usual intervals. */
+/**
+ * A sample without a length is drawn up to its thread's next sample, if that comes within this many median intervals.
+ */
 const LATEST_NEXT_SAMPLE = 2.5;
 
 export class Run {
@@ -25,7 +27,7 @@ export class Run {
   }
 
   /**
-   * By context.
+   * By context: whether it belongs to the subset.
    * @param {number} subset
    */
   contextsIn(subset) {

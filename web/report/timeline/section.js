@@ -1,4 +1,5 @@
-// The timeline of one run of each side. A stretch of either narrows the whole page to that part of that run.
+// The timeline of one run of each side. Selecting a stretch (a time range) narrows the whole page to that part of that
+// run.
 import {changeDetector, fill, html, onResize} from '../dom.js';
 import {Band, DRAWING_DELAY_MS} from '../graphs/band.js';
 import {Pointer} from '../graphs/pointer.js';
@@ -39,7 +40,8 @@ export class TimelineSection {
     const length = Math.max(1, ...timedRuns.map((run) => (run ? run.block.end - run.block.start : 0)));
     /** @param {import('../view.js').Stretch | null} stretch */
     const choose = (stretch) => {
-      // A stretch has no causes, so the first one stays chosen only if the view names it.
+      // The first cause is selected by default, but a stretch has no causes. So name the function in the view, to keep
+      // it selected.
       const selected = stretch && this.scene.chosen >= 0 ? {selected: String(this.scene.chosen)} : {};
       const anchor = () => this.hint.getBoundingClientRect().bottom;
       return actions.change({stretch: stretch ? spellStretch(stretch) : '', ...selected}, anchor);
@@ -97,7 +99,7 @@ export class TimelineSection {
     if (this.hasNewStretch(view.stretch)) {
       this.tracks.forEach((track) => track.mark(stretch?.side === track.side ? stretch : null));
     }
-    // They follow the chosen function, and must not hold up the zoom that chose it.
+    // The tracks highlight the selected function. They are drawn later, so as not to delay the zoom that selected it.
     if (this.needsTracks(view.metric, view.subset, chosen, width, theme)) {
       clearTimeout(this.laterDrawing);
       this.laterDrawing = setTimeout(() => this.tracks.forEach((track) => track.draw(scene)), DRAWING_DELAY_MS);

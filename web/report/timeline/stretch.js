@@ -1,4 +1,4 @@
-// The figures of a stretch of one run: those of `top --from --to` on that run.
+// The figures for a stretch (a time range) of one run. They equal those of `top --from --to` on that run.
 import {SIDE_NAMES} from '../phrases.js';
 import {amount} from '../quantity.js';
 
@@ -68,7 +68,7 @@ export function stretchBlock(run, metrics, chosen, subset, stretch) {
 }
 
 /**
- * Empty without one.
+ * The selected stretch in words; empty if there is none.
  * @param {import('../scene.js').Scene} scene
  */
 export function describeStretch({stretch, timedRuns}) {

@@ -83,7 +83,7 @@ export class Track {
     const percent = (/** @type {number} */ time) => (100 * (time - this.axis.from)) / (this.axis.to - this.axis.from);
     this.marker.hidden = !stretch;
     this.marker.style.cssText = `left: ${Math.max(0, percent(from))}%; right: ${Math.max(0, 100 - percent(to))}%`;
-    // Rounded outwards, so that the whole run stays whole.
+    // The end of a whole run is rounded up, so that submitting the form unchanged cuts nothing off.
     const microseconds = [Math.floor(from / 1000), Math.floor(to / 1000) + Number(!stretch)];
     this.fields.forEach((field, i) => (field.value = String(microseconds[i] / 1000)));
   }
@@ -124,7 +124,7 @@ export class Track {
   draw(scene) {
     const width = this.stage.clientWidth;
     const measured = this.measure(scene, width);
-    // A few crowded columns would flatten all others.
+    // Full height is the 95th percentile, since a few very busy columns would flatten all others.
     const busy = Float64Array.from(measured.flatMap(([all]) => [...all].filter(Boolean))).sort();
     const full = busy[Math.floor(0.95 * busy.length)];
     const pen = freshPen(this.canvas, width, this.lanes.length * LANE_HEIGHT);
