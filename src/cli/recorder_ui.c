@@ -14,7 +14,7 @@ enum { MOST_RATE_HZ = 100000, LEAST_STACK_BYTES = 256, MOST_SHOWN_LINES = 40 };
 const struct pd_option pd_recording_options[] = {
     {"runs", 'r', "N",
      "Runs of each command (default: 5). For run, 'auto' adds runs until the check can pass or fail. For bisect, the "
-     "runs that each comparison starts with",
+     "runs that each comparison starts with (default: 6, or 1 for exact counts)",
      PD_RUNS(record.plan.runs), PD_GIVEN(record.has_runs)},
     {"warmup", 'w', "N", "Warm-up runs of each command, which are not recorded (default: 1)",
      PD_COUNT(record.plan.warmups, 0, UINT_MAX)},
