@@ -2,60 +2,28 @@
  * checkpoint, which holds pools of constants. A constant may come after the events that refer to it. */
 #include "formats/jfr/chunk.h"
 
+#include "formats/jfr/values.h"
+
 enum { METADATA_ID, CHECKPOINT_ID };
-
-/* Of values within values. Real types need two levels, and damaged ones may hold themselves. */
-enum { MOST_NESTED = 8 };
-
-static uint64_t take_primitive(struct pd_jfr_cursor *cursor, enum pd_jfr_encoding encoding) {
-    switch (encoding) {
-    case PD_JFR_NUMBER:
-        return pd_jfr_take_number(cursor);
-    case PD_JFR_BYTE:
-        return pd_jfr_take_byte(cursor);
-    case PD_JFR_STRING:
-        return pd_jfr_take_string(cursor, NULL);
-    default:
-        pd_jfr_take_bytes(cursor, encoding == PD_JFR_FLOAT ? sizeof(float) : sizeof(double));
-        return 0;
-    }
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): the depth is bounded.
-static void skip_field(const struct pd_jfr_types *types, struct pd_jfr_cursor *cursor, const struct pd_jfr_field *field,
-                       int depth) {
-    if (depth > MOST_NESTED) {
-        pd_jfr_break(cursor);
-    }
-    for (size_t left = field->is_array ? pd_jfr_take_count(cursor) : 1; left && !cursor->is_broken; left--) {
-        if (field->encoding != PD_JFR_FIELDS) {
-            take_primitive(cursor, field->encoding);
-            continue;
-        }
-        PD_EACH (inner, types->all.items[field->type].fields) {
-            if (inner->encoding == PD_JFR_NUMBER && !inner->is_array) {
-                pd_jfr_take_number(cursor);
-            } else {
-                skip_field(types, cursor, inner, depth + 1);
-            }
-        }
-    }
-}
 
 void pd_jfr_take_record(const struct pd_jfr_chunk *chunk, struct pd_jfr_cursor *cursor, struct pd_jfr_record *record) {
     if (record->type->encoding != PD_JFR_FIELDS) {
-        take_primitive(cursor, record->type->encoding);
+        pd_jfr_skip_value(&chunk->types, cursor, record->type);
         return;
     }
     PD_EACH (field, record->type->fields) {
-        if (field->encoding <= PD_JFR_BYTE && !field->is_array) {
-            record->values[field->role] =
-                field->encoding == PD_JFR_NUMBER ? pd_jfr_take_number(cursor) : pd_jfr_take_byte(cursor);
-        } else {
-            record->values[field->role] = (uint64_t)(cursor->at - chunk->body.data);
-            skip_field(&chunk->types, cursor, field, 0);
-        }
+        uint64_t offset = (uint64_t)(cursor->at - chunk->body.data);
+        uint64_t value = pd_jfr_take_field(&chunk->types, cursor, field);
+        record->values[field->role] = pd_jfr_is_scalar(field) ? value : offset;
     }
+}
+
+struct pd_jfr_record pd_jfr_record_at(const struct pd_jfr_chunk *chunk, const char *at,
+                                      const struct pd_jfr_type *type) {
+    struct pd_jfr_cursor cursor = pd_jfr_cursor_at(chunk, at);
+    struct pd_jfr_record record = {type};
+    pd_jfr_take_record(chunk, &cursor, &record);
+    return record;
 }
 
 bool pd_jfr_refuse(const struct pd_jfr_chunk *chunk, const char *at, const char *expected) {
@@ -74,13 +42,17 @@ static bool read_metadata(struct pd_jfr_chunk *chunk) {
 }
 
 static void read_pool(struct pd_jfr_chunk *chunk, struct pd_jfr_cursor *cursor, pd_id type) {
-    struct pd_jfr_record skipped = {&chunk->types.all.items[type]};
-    for (size_t left = pd_jfr_take_count(cursor); left && !cursor->is_broken; left--) {
+    size_t left = pd_jfr_take_count(cursor);
+    if (&chunk->types.all.items[type] == chunk->traces.type) {
+        pd_jfr_take_traces(&chunk->traces, &chunk->types, cursor, left);
+        return;
+    }
+    for (; left && !cursor->is_broken; left--) {
         struct pd_key key = pd_key_of_number(pd_jfr_take_number(cursor), type);
         if (pd_table_intern(&chunk->constant_index, key, chunk->constants.count) == chunk->constants.count) {
             PD_PUSH(chunk->constants, (struct pd_jfr_constant){cursor->at});
         }
-        pd_jfr_take_record(chunk, cursor, &skipped);
+        pd_jfr_skip_value(&chunk->types, cursor, &chunk->types.all.items[type]);
     }
 }
 
@@ -107,6 +79,7 @@ bool pd_jfr_chunk_open(struct pd_jfr_chunk *chunk) {
     if (!read_metadata(chunk)) {
         return false;
     }
+    pd_jfr_traces_init(&chunk->traces, &chunk->types);
     chunk->has_events = PD_NEW(bool, chunk->types.all.count);
     struct pd_jfr_cursor rest = pd_jfr_cursor_at(chunk, chunk->body.data);
     for (struct pd_jfr_event event; pd_jfr_next_event(&rest, &event);) {
@@ -124,6 +97,7 @@ bool pd_jfr_chunk_open(struct pd_jfr_chunk *chunk) {
 void pd_jfr_chunk_release(struct pd_jfr_chunk *chunk) {
     pd_jfr_types_release(&chunk->types);
     free(chunk->has_events);
+    pd_jfr_traces_release(&chunk->traces);
     PD_RELEASE(chunk->constants);
     pd_table_release(&chunk->constant_index);
 }
@@ -144,9 +118,7 @@ bool pd_jfr_follow(const struct pd_jfr_chunk *chunk, const struct pd_jfr_record 
                    struct pd_jfr_record *constant) {
     const struct pd_jfr_constant *found = pd_jfr_constant_of(chunk, record, role);
     if (found) {
-        struct pd_jfr_cursor cursor = pd_jfr_cursor_at(chunk, found->bytes);
-        *constant = (struct pd_jfr_record){&chunk->types.all.items[pd_jfr_field_of(record, role)->type]};
-        pd_jfr_take_record(chunk, &cursor, constant);
+        *constant = pd_jfr_record_at(chunk, found->bytes, &chunk->types.all.items[pd_jfr_field_of(record, role)->type]);
     }
     return found;
 }
@@ -175,7 +147,7 @@ struct pd_text pd_jfr_text(const struct pd_jfr_chunk *chunk, const struct pd_jfr
                            pd_buffer *into) {
     into->count = 0;
     struct pd_jfr_record holder = *record;
-    for (int depth = 0; depth < MOST_NESTED; depth++, role = PD_JFR_NAME) {
+    for (int depth = 0; depth < PD_JFR_MOST_NESTED; depth++, role = PD_JFR_NAME) {
         const struct pd_jfr_field *field = pd_jfr_field_of(&holder, role);
         bool is_string = field && !field->is_array && chunk->types.all.items[field->type].encoding == PD_JFR_STRING;
         const char *bytes = is_string ? find_string(chunk, &holder, role) : NULL;

@@ -2,7 +2,7 @@
 #ifndef PD_JFR_CHUNK_H
 #define PD_JFR_CHUNK_H
 
-#include "formats/jfr/types.h"
+#include "formats/jfr/traces.h"
 #include "read/reading.h"
 
 enum { PD_JFR_HEADER_SIZE = 68 };
@@ -31,8 +31,9 @@ struct pd_jfr_chunk {
     uint64_t offset;     /* of the header in the file */
     struct pd_jfr_types types;
     bool *has_events; /* by type */
-    PD_ARRAY(struct pd_jfr_constant) constants;
-    struct pd_table constant_index; /* by id and type */
+    struct pd_jfr_traces traces;
+    PD_ARRAY(struct pd_jfr_constant) constants; /* all but the stack traces */
+    struct pd_table constant_index;             /* by id and type */
 };
 
 /* An event, a constant, or a value within one. A role that its type lacks is 0. */
@@ -75,10 +76,12 @@ static inline bool pd_jfr_next_event(struct pd_jfr_cursor *rest, struct pd_jfr_e
 /* Takes a value of `record->type`, and sets the roles that this type has. */
 void pd_jfr_take_record(const struct pd_jfr_chunk *chunk, struct pd_jfr_cursor *cursor, struct pd_jfr_record *record);
 
+/* The value of that type which starts at `at`. */
+struct pd_jfr_record pd_jfr_record_at(const struct pd_jfr_chunk *chunk, const char *at, const struct pd_jfr_type *type);
+
 /* NULL if the record has no such field. */
 static inline const struct pd_jfr_field *pd_jfr_field_of(const struct pd_jfr_record *record, enum pd_jfr_role role) {
-    pd_id field = record->type->field_of_role[role];
-    return field == PD_NONE ? NULL : &record->type->fields.items[field];
+    return pd_jfr_field_with_role(record->type, role);
 }
 
 /* The constant that a field refers to, or NULL. */

@@ -4,6 +4,7 @@
 #define PD_JFR_CURSOR_H
 
 #include "base/buffer.h"
+#include "base/bytes.h"
 
 struct pd_jfr_cursor {
     const char *at;
@@ -37,7 +38,33 @@ static inline uint64_t pd_jfr_take_number(struct pd_jfr_cursor *cursor) {
     return number | (uint64_t)pd_jfr_take_byte(cursor) << 56;
 }
 
-/* Of items that take a byte or more each. */
+/* Passes over `count` numbers, a word of eight bytes at a time. A byte below 0x80 is the last of its number. Numbers of
+ * nine bytes, which may end in any byte, and those near the cursor's end are taken one by one. */
+static inline void pd_jfr_skip_numbers(struct pd_jfr_cursor *cursor, size_t count) {
+    enum { WORD = sizeof(uint64_t) };
+    const uint64_t each_byte = 0x0101010101010101U;
+    for (const char *word = cursor->at; count && !cursor->is_broken;) {
+        uint64_t ends = cursor->end - word >= WORD ? ~pd_load_little(word, WORD) >> 7 & each_byte : 0;
+        if (!ends || word + __builtin_ctzll(ends) / 8 - cursor->at >= WORD) {
+            pd_jfr_take_number(cursor);
+            word = cursor->at;
+            count--;
+            continue;
+        }
+        uint64_t running_counts = ends * each_byte; /* byte i says how many numbers end in bytes 0 to i */
+        size_t in_word = running_counts >> 56;
+        if (in_word >= count) {
+            uint64_t reach_count = (running_counts + (0x80 - count) * each_byte) & 0x80 * each_byte;
+            cursor->at = word + __builtin_ctzll(reach_count) / 8 + 1;
+            return;
+        }
+        count -= in_word;
+        word += WORD;
+        cursor->at = word - __builtin_clzll(ends) / 8;
+    }
+}
+
+/* The length of an array or a string. Each item takes at least a byte, so a larger count breaks the cursor. */
 static inline size_t pd_jfr_take_count(struct pd_jfr_cursor *cursor) {
     uint64_t count = pd_jfr_take_number(cursor);
     if (count > (uint64_t)(cursor->end - cursor->at)) {

@@ -1,7 +1,8 @@
 #include "formats/jfr/events.h"
 
 #include "base/number.h"
-#include "formats/jfr/constants.h"
+#include "formats/jfr/labels.h"
+#include "formats/jfr/stacks.h"
 #include "read/units.h"
 
 /* Those before PARK always have a cost, and those after it have none. */
@@ -35,13 +36,19 @@ struct reader {
     const struct pd_jfr_chunk *chunk;
     struct pd_jfr_metrics *metrics;
     struct pd_profile *profile;
-    struct pd_jfr_constants constants;
+    struct pd_jfr_labels labels;
+    struct pd_jfr_stacks *stacks;
     pd_id *kinds;                        /* by type: its row in KINDS, or PD_NONE if it is not read */
     double events[PD_JFR_METRIC_COUNT];  /* in this chunk */
     double periods[PD_JFR_METRIC_COUNT]; /* by this chunk's settings, or 0 */
     struct pd_table sampled_threads;     /* those whose allocations were sampled in the first second */
     pd_buffer name;
     pd_buffer value;
+
+    /* Events that wait to become samples, because stacks are found faster in batches. */
+    struct pd_jfr_record waiting[PD_JFR_BATCH_SIZE];
+    const struct event_kind *waiting_kinds[PD_JFR_BATCH_SIZE];
+    size_t waiting_count;
 };
 
 /* Both kinds of allocation event estimate the same bytes. Those for each new buffer are not throttled, so they win. */
@@ -71,7 +78,7 @@ static const struct event_kind *kind_of(const struct reader *reader, pd_id type)
 
 /* Threads also park to wait for work, for a condition or for a result, which is no contention. */
 static bool parks_on_lock(struct reader *reader, const struct pd_jfr_record *event) {
-    struct pd_text class = pd_profile_text(reader->profile, pd_jfr_class_of(&reader->constants, event));
+    struct pd_text class = pd_profile_text(reader->profile, pd_jfr_class_of(&reader->labels, event));
     return pd_text_drop_prefix(&class, "java.util.concurrent.") &&
            (pd_text_starts(class, "locks.Reentrant") || pd_text_starts(class, "locks.StampedLock") ||
             pd_text_starts(class, "Semaphore"));
@@ -108,15 +115,14 @@ static bool may_weigh_earlier_allocations(struct reader *reader, const struct pd
     return true;
 }
 
-static void add_sample(struct reader *reader, const struct event_kind *kind, const struct pd_jfr_record *event) {
-    struct pd_jfr_tally *tally = pd_jfr_use_metric(reader->metrics, kind->metric);
+static void add_sample(struct reader *reader, const struct event_kind *kind, const struct pd_jfr_record *event,
+                       struct pd_jfr_stack stack, pd_context_id context) {
+    struct pd_jfr_tally *tally = &reader->metrics->tallies[kind->metric];
     double cost = kind->cost == PD_JFR_UNUSED ? 1 : amount_of(event, kind->cost);
     if (reader->profile->metrics.items[tally->id].unit == PD_UNIT_NANOSECONDS) {
         cost = round(cost * reader->chunk->header.ns_per_tick);
     }
-    struct pd_jfr_stack stack = pd_jfr_stack_of(&reader->constants, event);
-    struct pd_new_sample sample = {stack.id, pd_jfr_context_of(&reader->constants, event),
-                                   PD_VALUES({tally->id, cost})};
+    struct pd_new_sample sample = {stack.id, context, PD_VALUES({tally->id, cost})};
     set_time(&reader->chunk->header, event, &sample);
     pd_profile_add_sample(reader->profile, sample);
     reader->events[kind->metric]++;
@@ -126,6 +132,30 @@ static void add_sample(struct reader *reader, const struct event_kind *kind, con
     tally->truncated_cost += stack.is_truncated ? cost : 0;
     if (kind->use == SAMPLED_ALLOCATION && may_weigh_earlier_allocations(reader, event)) {
         reader->metrics->first_sample_bytes += cost;
+    }
+}
+
+static void add_waiting_samples(struct reader *reader) {
+    size_t count = reader->waiting_count;
+    struct pd_jfr_stack stacks[PD_JFR_BATCH_SIZE];
+    pd_jfr_stacks_of(reader->stacks, reader->waiting, count, stacks);
+    pd_context_id contexts[PD_JFR_BATCH_SIZE];
+    for (size_t i = 0; i < count; i++) {
+        contexts[i] = pd_jfr_context_of(&reader->labels, &reader->waiting[i]);
+        pd_profile_prefetch_sample(reader->profile, stacks[i].id, contexts[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        add_sample(reader, reader->waiting_kinds[i], &reader->waiting[i], stacks[i], contexts[i]);
+    }
+    reader->waiting_count = 0;
+}
+
+static void queue_sample(struct reader *reader, const struct event_kind *kind, const struct pd_jfr_record *event) {
+    pd_jfr_use_metric(reader->metrics, kind->metric);
+    reader->waiting[reader->waiting_count] = *event;
+    reader->waiting_kinds[reader->waiting_count++] = kind;
+    if (reader->waiting_count == PD_JFR_BATCH_SIZE) {
+        add_waiting_samples(reader);
     }
 }
 
@@ -166,7 +196,7 @@ static void read_event(struct reader *reader, const struct event_kind *kind, con
     } else if (kind->use == LOST_BYTES) {
         reader->metrics->lost_bytes += amount_of(event, PD_JFR_AMOUNT);
     } else if (kind->use != PARK || parks_on_lock(reader, event)) {
-        add_sample(reader, kind, event);
+        queue_sample(reader, kind, event);
     }
 }
 
@@ -199,7 +229,8 @@ static void add_to_tallies(struct reader *reader) {
 
 bool pd_jfr_read_events(const struct pd_jfr_chunk *chunk, struct pd_jfr_metrics *metrics) {
     struct pd_profile *profile = chunk->reading->profile;
-    struct reader reader = {chunk, metrics, profile, {chunk, profile}, choose_kinds(chunk)};
+    struct reader reader = {
+        chunk, metrics, profile, {chunk, profile}, pd_jfr_stacks_new(chunk, profile), choose_kinds(chunk)};
     add_metrics(&reader);
     struct pd_jfr_cursor rest = pd_jfr_cursor_at(chunk, chunk->body.data);
     bool done = true;
@@ -215,8 +246,10 @@ bool pd_jfr_read_events(const struct pd_jfr_chunk *chunk, struct pd_jfr_metrics 
             }
         }
     }
+    add_waiting_samples(&reader);
     add_to_tallies(&reader);
-    pd_jfr_constants_release(&reader.constants);
+    pd_jfr_labels_release(&reader.labels);
+    pd_jfr_stacks_free(reader.stacks);
     free(reader.kinds);
     pd_table_release(&reader.sampled_threads);
     PD_RELEASE(reader.name);

@@ -163,6 +163,7 @@ static const char *link_fields(struct parser *parser) {
     struct pd_jfr_types *types = parser->types;
     const struct pd_text *type_id = parser->field_type_ids.items;
     PD_EACH (owner, types->all) {
+        owner->has_only_numbers = owner->encoding == PD_JFR_FIELDS;
         PD_EACH (field, owner->fields) {
             uint64_t id;
             field->type = type_id && pd_parse_u64(*type_id++, &id) ? pd_jfr_find_type(types, id) : PD_NONE;
@@ -171,7 +172,8 @@ static const char *link_fields(struct parser *parser) {
             }
             const struct pd_jfr_type *type = &types->all.items[field->type];
             field->encoding = field->is_pooled ? PD_JFR_NUMBER : type->encoding;
-            /* So every value takes a byte or more, and the time to read follows the size. */
+            owner->has_only_numbers &= field->encoding == PD_JFR_NUMBER && !field->is_array;
+            /* A value of no bytes would let a small file hold arrays that take very long to read. */
             if (field->encoding == PD_JFR_FIELDS && !type->fields.count) {
                 return "metadata in which the class of each field has fields or is primitive";
             }

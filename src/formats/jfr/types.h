@@ -50,6 +50,7 @@ struct pd_jfr_type {
     struct pd_text name;
     enum pd_jfr_encoding encoding;
     PD_ARRAY(struct pd_jfr_field) fields;
+    bool has_only_numbers;                  /* as a stack frame does; such values are quick to skip */
     pd_id field_of_role[PD_JFR_ROLE_COUNT]; /* the first that has it, or PD_NONE */
 };
 
@@ -63,6 +64,11 @@ struct pd_jfr_types {
 /* `cursor` stands after the metadata event's size and type. Returns NULL, or what was expected. */
 const char *pd_jfr_read_types(struct pd_jfr_types *types, struct pd_jfr_cursor *cursor);
 void pd_jfr_types_release(struct pd_jfr_types *types);
+
+/* NULL if the type has no such field. */
+static inline const struct pd_jfr_field *pd_jfr_field_with_role(const struct pd_jfr_type *type, enum pd_jfr_role role) {
+    return type->field_of_role[role] == PD_NONE ? NULL : &type->fields.items[type->field_of_role[role]];
+}
 
 /* The index in `all` of the type with the file's id, or PD_NONE. */
 static inline pd_id pd_jfr_find_type(const struct pd_jfr_types *types, uint64_t id) {
