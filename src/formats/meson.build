@@ -29,6 +29,7 @@ library_sources += files(
   'jfr/chunk.c',
   'jfr/cursor.c',
   'jfr/events.c',
+  'jfr/header.c',
   'jfr/jfr.c',
   'jfr/labels.c',
   'jfr/metrics.c',

@@ -274,6 +274,48 @@ def test_faults_name_their_place(data, message):
     assert message in refusal("top", "-", stdin=data)
 
 
+@pytest.mark.parametrize("ending, total, codes", [
+    (b"", 21, []),
+    (WHOLE[:-1], 21, ["cut-short"]),
+    (bytes(100) + WHOLE, 21, ["damaged"]),
+    (patched(24, bytes(8)) + WHOLE, 21, ["cut-short"]),
+    (patched(64, b"\7") + WHOLE, 27, ["cut-short"]),
+    (patched(64, b"\7") + b"half an event", 24, ["cut-short"]),
+], ids=["whole", "cut", "zeros", "no metadata", "unfinished in the middle", "unfinished at the end"])
+def test_threads_read_chunks_as_one_thread_does(write, ending, total, codes):
+    chunks = [Chunk(first_id=20 + n, start_s=n).sample(MAIN, f"shop/Cart.step{n}", times=n) for n in range(1, 7)]
+    path = write("many.jfr", joined(*chunks) + ending)
+    alone, together = (ask("top", "--limit", 0, "--jobs", jobs, path) for jobs in (1, 4))
+    assert together == alone
+    assert (together["total"], warning_codes(together)) == (total, codes)
+    assert row(together, "shop.Cart.step5()")["self"] == 5
+
+
+def test_threads_report_the_first_faulty_chunk(write):
+    path = write("faulty.jfr", WHOLE + patched(73, b"\xff" * 4) + patched(56, bytes(8)) + WHOLE)
+    assert f"offset {len(WHOLE) + 68}: expected an event whose fields fit" in refusal("top", "--jobs", 4, path)
+
+
+@pytest.mark.parametrize("fields", ["", " mark:boolean", " note:java.lang.String"])
+def test_frames_of_any_size_and_layout_stay_apart(fields):
+    """The filler comes first and takes 1 to 9 bytes, so the line falls in every part of a frame."""
+    chunk = Chunk(types={"jdk.types.StackFrame": "filler:long method:*jdk.types.Method lineNumber:int" + fields})
+    fillers = [1 << 7 * size for size in range(9)] + [-1]
+    for filler in fillers:
+        for line in (1, 1 + (1 << 14), 1 + (1 << 15)):
+            chunk.sample(MAIN, frame("shop/Cart", "add", line=line) | {"filler": filler})
+    rows = top(chunk, options=["--by", "line"])["functions"]
+    assert {each["line"]: each["self"] for each in rows if each["self"]} == {1: 10, 16385: 10, 32769: 10}
+
+
+def test_stacks_that_share_their_start_within_and_across_batches():
+    """Each of the 2^7 paths through seven choices is sampled once, so half of the samples pass through each choice."""
+    chunk = Chunk()
+    for path in range(128):
+        chunk.sample(*(f"shop/Cart.{'ab'[path >> level & 1]}{level}" for level in range(7)))
+    assert figures(top(chunk, chunk), "total") == {f"shop.Cart.{c}{level}()": 128 for c in "ab" for level in range(7)}
+
+
 def test_a_type_that_holds_itself_is_refused():
     chunk = Chunk(types={"a.Loop": "again:a.Loop"}).sample(MAIN)
     chunk.pools["a.Loop"] = {b"\0": 1}

@@ -1,114 +1,137 @@
 /* Java Flight Recorder files, as the JDK and async-profiler write them. There is no specification; the JDK's reader is
- * in jdk.jfr.internal.consumer. A file is a row of chunks, each complete in itself, with a big-endian header:
- *
- *     0  "FLR\0"     8  size          24  offset of the metadata  40  length in ns    56  ticks a second
- *     4  version     16 (not needed)  32  start in ns             48  start in ticks  64  0 once it is finished
- */
-#include "base/bytes.h"
+ * in jdk.jfr.internal.consumer. A file is a sequence of chunks, and each chunk can be read without the others. */
+#include "base/parallel.h"
 #include "formats/jfr/events.h"
+#include "formats/jfr/header.h"
 
-enum outcome { WHOLE, ENDED, REFUSED };
-
-static const struct pd_text SIGNATURE = {"FLR", 4};
-
-static bool probe(struct pd_text start) {
-    return pd_text_equal(pd_text_first(start, SIGNATURE.size), SIGNATURE);
+/* Takes the source's next chunk and decodes its constants. This does not touch the profile. */
+static enum pd_jfr_outcome open_chunk(struct pd_jfr_chunk *chunk) {
+    enum pd_jfr_outcome outcome = pd_jfr_take_chunk(chunk);
+    return outcome == PD_JFR_WHOLE && !pd_jfr_chunk_open(chunk) ? PD_JFR_REFUSED : outcome;
 }
 
-static uint64_t header_number(struct pd_text header, size_t offset) {
-    return pd_load(header.data + offset, sizeof(uint64_t), true);
-}
-
-static bool parse_header(struct pd_jfr_chunk *chunk, struct pd_text bytes) {
-    uint64_t major = pd_load(bytes.data + 4, 2, true);
-    if (major != 1 && major != 2) {
-        return pd_reading_fail_at_offset(chunk->reading, chunk->offset + 4,
-                                         "expected JFR version 1 or 2, as OpenJDK writes, found %u.%u", (unsigned)major,
-                                         (unsigned)pd_load(bytes.data + 6, 2, true));
-    }
-    uint64_t ticks_per_second = header_number(bytes, 56);
-    chunk->header = (struct pd_jfr_header){.size = header_number(bytes, 8),
-                                           .metadata_offset = header_number(bytes, 24),
-                                           .start_ns = (int64_t)header_number(bytes, 32),
-                                           .length_ns = header_number(bytes, 40),
-                                           .start_ticks = header_number(bytes, 48),
-                                           .ns_per_tick = ticks_per_second ? 1e9 / (double)ticks_per_second : 0,
-                                           .is_finished = bytes.data[64] == 0};
-    const struct pd_jfr_header *header = &chunk->header;
-    bool holds_metadata = header->metadata_offset >= PD_JFR_HEADER_SIZE && header->metadata_offset < header->size;
-    return !header->metadata_offset || (holds_metadata && ticks_per_second) ||
-           pd_reading_fail_at_offset(chunk->reading, chunk->offset,
-                                     "expected a chunk's header, with a clock rate and with metadata inside the chunk");
-}
-
-/* A chunk's constants come last, so a part of one is of no use. */
-static enum outcome stop_early(const struct pd_jfr_chunk *chunk, enum pd_warning_code code, const char *fault) {
-    if (!chunk->offset) {
-        pd_reading_set_error(chunk->reading, PD_AT_OFFSET, 0, "%s", fault);
-        return REFUSED;
-    }
-    pd_reading_warn(chunk->reading, code, 0, "offset %llu: %s; only the chunks before it were read",
-                    (unsigned long long)chunk->offset, fault);
-    return ENDED;
-}
-
-static enum outcome take_chunk(struct pd_jfr_chunk *chunk) {
-    static const char CUT[] = "the file ends in the middle of this chunk";
-    struct pd_source *source = chunk->reading->source;
-    struct pd_text header = pd_source_take(source, PD_JFR_HEADER_SIZE);
-    if (!header.size) {
-        return ENDED;
-    }
-    if (!pd_text_equal(pd_text_first(header, SIGNATURE.size), pd_text_first(SIGNATURE, header.size))) {
-        return stop_early(chunk, PD_WARNING_DAMAGED, "expected a chunk, which starts with 'FLR'");
-    }
-    if (header.size < PD_JFR_HEADER_SIZE) {
-        return stop_early(chunk, PD_WARNING_CUT_SHORT, CUT);
-    }
-    if (!parse_header(chunk, header)) {
-        return REFUSED;
-    }
-    if (!chunk->header.metadata_offset) {
-        return stop_early(chunk, PD_WARNING_CUT_SHORT,
-                          "this chunk was never finished, as its JVM was killed or is still recording");
-    }
-    chunk->body = pd_source_take(source, chunk->header.size - PD_JFR_HEADER_SIZE);
-    return chunk->body.size == chunk->header.size - PD_JFR_HEADER_SIZE ? WHOLE
-                                                                       : stop_early(chunk, PD_WARNING_CUT_SHORT, CUT);
-}
-
-static enum outcome read_chunk(struct pd_jfr_chunk *chunk, struct pd_jfr_metrics *metrics) {
-    enum outcome outcome = take_chunk(chunk);
-    if (outcome != WHOLE) {
-        return outcome;
-    }
-    if (!pd_jfr_chunk_open(chunk) || !pd_jfr_read_events(chunk, metrics)) {
-        return REFUSED;
+static enum pd_jfr_outcome add_chunk(const struct pd_jfr_chunk *chunk, struct pd_jfr_metrics *metrics) {
+    if (!pd_jfr_read_events(chunk, metrics)) {
+        return PD_JFR_REFUSED;
     }
     struct pd_interval interval = {chunk->header.start_ns};
     if (!__builtin_add_overflow(interval.start_ns, chunk->header.length_ns, &interval.end_ns)) {
         pd_interval_include(&chunk->reading->profile->covered, interval);
     }
-    /* The JDK updates the header about once a second, so all that it covers is whole. What follows it is not. */
+    /* The JDK updates the header about once a second, and the bytes that it covers are complete.
+     * The bytes after those may stop in the middle of an event. */
     if (!chunk->header.is_finished) {
         pd_reading_warn(chunk->reading, PD_WARNING_CUT_SHORT, 0,
                         "its JVM was killed or is still recording; it was read up to the last flush");
-        return probe(pd_source_peek(chunk->reading->source)) ? WHOLE : ENDED;
+        return pd_jfr_starts_chunk(pd_source_peek(chunk->reading->source)) ? PD_JFR_WHOLE : PD_JFR_ENDED;
     }
-    return WHOLE;
+    return PD_JFR_WHOLE;
+}
+
+static enum pd_jfr_outcome read_in_turn(struct pd_reading *reading, struct pd_jfr_metrics *metrics) {
+    uint64_t start = pd_source_offset(reading->source);
+    enum pd_jfr_outcome outcome;
+    do {
+        struct pd_jfr_chunk chunk = {reading, .offset = pd_source_offset(reading->source) - start};
+        outcome = open_chunk(&chunk);
+        outcome = outcome == PD_JFR_WHOLE ? add_chunk(&chunk, metrics) : outcome;
+        pd_jfr_chunk_release(&chunk);
+    } while (outcome == PD_JFR_WHOLE);
+    return outcome;
+}
+
+/* A chunk that some thread opens before its turn. It has its own source, warnings and error. */
+struct task {
+    struct pd_jfr_chunk chunk;
+    struct pd_reading reading;
+    struct pd_error error;
+    enum pd_jfr_outcome outcome;
+};
+
+struct read_ahead {
+    struct pd_reading *whole;
+    struct pd_jfr_metrics *metrics;
+    PD_ARRAY(uint64_t) offsets;  /* of the chunks */
+    struct task **tasks;         /* by chunk; NULL unless it is open */
+    enum pd_jfr_outcome outcome; /* of the chunk that was added last */
+};
+
+/* Follows the sizes in the headers. The last offset is that of the last chunk, or of whatever is wrong. */
+static void find_chunks(struct read_ahead *ahead) {
+    const struct pd_source *source = ahead->whole->source;
+    for (uint64_t offset = pd_source_offset(source);;) {
+        PD_PUSH(ahead->offsets, offset);
+        uint64_t size = pd_jfr_chunk_size_at(source->fd, offset);
+        if (size < PD_JFR_HEADER_SIZE || size >= source->file_size - offset) {
+            return;
+        }
+        offset += size;
+    }
+}
+
+static void open_task(void *context, size_t index) {
+    struct read_ahead *ahead = context;
+    const struct pd_reading *whole = ahead->whole;
+    uint64_t offset = ahead->offsets.items[index];
+    struct task *task = ahead->tasks[index] = PD_NEW(struct task, 1);
+    task->reading = (struct pd_reading){.name = whole->name,
+                                        .source = pd_source_of_range(whole->source, offset, whole->source->file_size),
+                                        .profile = whole->profile,
+                                        .error = &task->error};
+    task->chunk = (struct pd_jfr_chunk){&task->reading, .offset = offset - ahead->offsets.items[0]};
+    task->outcome = open_chunk(&task->chunk);
+}
+
+static void close_task(struct read_ahead *ahead, size_t index) {
+    struct task *task = ahead->tasks[index];
+    if (task) {
+        pd_jfr_chunk_release(&task->chunk);
+        task->reading.profile = NULL; /* it was borrowed */
+        pd_reading_release(&task->reading);
+        free(task);
+        ahead->tasks[index] = NULL;
+    }
+}
+
+static bool add_task(void *context, size_t index) {
+    struct read_ahead *ahead = context;
+    struct task *task = ahead->tasks[index];
+    ahead->outcome = task->outcome == PD_JFR_WHOLE ? add_chunk(&task->chunk, ahead->metrics) : task->outcome;
+    PD_EACH (warning, task->reading.warnings) {
+        pd_reading_warn(ahead->whole, warning->code, 0, "%s", warning->message);
+    }
+    if (task->reading.source->failed) {
+        pd_reading_set_error(ahead->whole, PD_AT_FILE, 0, "%s", task->reading.source->error.message);
+        ahead->outcome = PD_JFR_REFUSED;
+    } else if (ahead->outcome == PD_JFR_REFUSED) {
+        *ahead->whole->error = task->error;
+    }
+    close_task(ahead, index);
+    return ahead->outcome == PD_JFR_WHOLE;
+}
+
+/* Opens chunks on several threads, but adds them one at a time and in order. The result is that of read_in_turn. */
+static enum pd_jfr_outcome read_in_parallel(struct pd_reading *reading, struct pd_jfr_metrics *metrics) {
+    enum { MOST_JOBS = 3 }; /* more would only hold more chunks in memory until their turn */
+    struct read_ahead ahead = {reading, metrics};
+    find_chunks(&ahead);
+    ahead.tasks = PD_NEW(struct task *, ahead.offsets.count);
+    unsigned jobs = reading->options->jobs < MOST_JOBS ? reading->options->jobs : MOST_JOBS;
+    pd_parallel_for(ahead.offsets.count, jobs, open_task, add_task, &ahead);
+    for (size_t i = 0; i < ahead.offsets.count; i++) {
+        close_task(&ahead, i);
+    }
+    free(ahead.tasks);
+    PD_RELEASE(ahead.offsets);
+    return ahead.outcome;
 }
 
 static bool read_chunks(struct pd_reading *reading) {
     struct pd_jfr_metrics metrics = {reading};
-    uint64_t start = pd_source_offset(reading->source);
-    enum outcome outcome;
-    do {
-        struct pd_jfr_chunk chunk = {reading, .offset = pd_source_offset(reading->source) - start};
-        outcome = read_chunk(&chunk, &metrics);
-        pd_jfr_chunk_release(&chunk);
-    } while (outcome == WHOLE);
+    bool is_parallel = reading->source->is_plain_file && reading->options->jobs > 1;
+    enum pd_jfr_outcome outcome = is_parallel ? read_in_parallel(reading, &metrics) : read_in_turn(reading, &metrics);
     pd_jfr_finish_metrics(&metrics);
-    return outcome == ENDED;
+    return outcome != PD_JFR_REFUSED;
 }
 
-const struct pd_format pd_format_jfr = {.name = "jfr", .probe = probe, .read = read_chunks};
+const struct pd_format pd_format_jfr = {.name = "jfr", .probe = pd_jfr_starts_chunk, .read = read_chunks};
