@@ -1,7 +1,7 @@
 import pytest
 from chromium import Chromium
 from firefox import Firefox
-from pages import BASE, HEAD, find
+from pages import BASE, HEAD, await_redraw, find
 from profiles import STEADY, folded, write_runs
 from tool import run
 
@@ -44,6 +44,7 @@ def show(browser, tmp_path):
             run("report", *args, "-o", tmp_path / "report.html")
         browser.open(tmp_path / "report.html", fragment)
         browser.wait_for(find("footer"))
+        await_redraw(browser)
 
     return open_report
 

@@ -59,6 +59,11 @@ def printed(words):
     ]
 
 
+def await_redraw(browser):
+    """A page learns of a new size or scroll position in the next frame, and draws itself again in the one after."""
+    browser.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
 def bounds(browser, element):
     browser.evaluate(f"{element}.scrollIntoView({{block: 'center'}})")
     return browser.evaluate(f"{element}.getBoundingClientRect().toJSON()")

@@ -1,7 +1,7 @@
 """The page of a history, worked with the mouse and the keys."""
 
 import pytest
-from pages import bounds, click, each, find, text
+from pages import await_redraw, bounds, click, each, find, text
 from profiles import callgrind
 from simulated_history import History, creep, step
 from tool import ask, run
@@ -17,6 +17,7 @@ def open_history(browser, tmp_path):
         run("history", *operands, "-o", "page.html", cwd=tmp_path)
         browser.open(tmp_path / "page.html", fragment)
         browser.wait_for(find("svg path"))
+        await_redraw(browser)  # it replaces the flags, which would lose a click in progress
         return ask("history", *operands, cwd=tmp_path)
 
     return open_page

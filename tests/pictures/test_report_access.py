@@ -3,8 +3,8 @@
 import pytest
 from edited_programs import BASE, SELF, sampled, trees
 from pages import (
-    GO_PARSER, changing, choose, chosen, click, each, find, has_focus, in_both_browsers, is_in_sight, named, press,
-    select, spot, text, texts,
+    GO_PARSER, await_redraw, changing, choose, chosen, click, each, find, has_focus, in_both_browsers, is_in_sight,
+    named, press, select, spot, text, texts,
 )
 from profiles import STEADY, write_runs
 from timed_profiles import PHASES, perf_script
@@ -109,7 +109,7 @@ def test_a_first_tap_shows_the_tooltip_and_a_second_zooms(browser, show, pair):
     browser.emulate(*PHONE)
     show(*pair)
     place = spot(browser, "head", "parse")
-    browser.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")  # it scrolled
+    await_redraw(browser)  # it scrolled
     browser.tap(*place)
     browser.wait_for(f"!{find('#tooltip')}.hidden")
     assert text(browser, "#tooltip") == "parse total 200 → 800 change +600 (+300%) Tap again to zoom."
