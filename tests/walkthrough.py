@@ -20,7 +20,7 @@ UNSTABLE = [
     r"\d[\d,.]*%",
     r"[\d.]+ -> [\d.]+ each",
     r"\d+ regressions",
-    r"\d[\d,.]{2,}",
+    r"\d+([,.]\d+)+|\d{3,}",
 ]
 
 
