@@ -10,7 +10,7 @@ from transcripts import code_blocks, exchanges
 PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 # These pages' commands need a setting of their own, which test_readme.py and test_walkthrough.py give them.
-TESTED_APART = [ROOT / "docs" / "walkthrough.md"]
+TESTED_APART = [ROOT / "README.md", ROOT / "docs" / "walkthrough.md"]
 
 TRANSCRIPTS = [
     pytest.param(command, output, id=f"{page.name}: {command}")
