@@ -196,6 +196,22 @@ def test_bad_input(body, message):
     assert message in refusal("top", "-", stdin=f"# callgrind format\nevents: Ir\n{body}".encode())
 
 
+@pytest.mark.parametrize("bad, message", [("1 2 3 4", "no more costs"), ("1 2 1e999", "a finite cost")])
+def test_a_bad_line_is_found_wherever_it_falls_among_plain_ones(bad, message):
+    """Plain lines are checked 64 bytes at a time. Lines of seven bytes move the bad one through all offsets."""
+    for before in range(1, 24):
+        text = "events: Ir Dr\nfl=a.c\nfn=f\n" + "+1 5 6\n" * before + bad + "\n" + "+1 5 6\n" * 20
+        assert f"line {before + 4}: expected {message}" in refusal("top", "-", stdin=text.encode())
+
+
+def test_cost_lines_longer_than_the_scanned_bytes_add_up():
+    events = [f"E{n}" for n in range(12)]
+    lines = ["+1" + " 1234567" * count for count in (1, 7, 8, 12, 2)] * 3
+    text = f"events: {' '.join(events)}\nfl=a.c\nfn=f\n" + "\n".join(lines) + "\n"
+    totals = [top(text, "--metric", event)["total"] for event in ("E0", "E6", "E7", "E11")]
+    assert totals == [1234567 * 3 * lines_with_it for lines_with_it in (5, 3, 2, 1)]
+
+
 @pytest.mark.needs("valgrind", "callgrind_annotate")
 def test_fresh_recording_agrees_with_callgrind_annotate(tmp_path):
     path = tmp_path / "out"

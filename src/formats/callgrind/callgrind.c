@@ -97,15 +97,40 @@ static void start_record(struct parser *parser, pd_id function) {
     parser->context = PD_NONE;
 }
 
+/* A word of a line. Most are plain decimals, whose value is found along with their end. */
+struct cell {
+    struct pd_text text;
+    bool is_decimal;
+    uint64_t value;
+};
+
+/* `rest` must not start with a blank. */
+static inline struct cell take_cell(struct pd_text *rest) {
+    uint64_t value;
+    size_t size = pd_callgrind_leading_decimal(*rest, &value);
+    struct cell cell = {.is_decimal = size && (size == rest->size || pd_is_space(rest->data[size])), .value = value};
+    while (size < rest->size && !pd_is_space(rest->data[size])) {
+        size++;
+    }
+    cell.text = pd_text_first(*rest, size);
+    *rest = pd_text_trim_start(pd_text_after(*rest, size));
+    return cell;
+}
+
+static inline bool parse_cost(struct cell cell, double *cost) {
+    *cost = (double)(int64_t)cell.value;
+    return cell.is_decimal || pd_callgrind_parse_cost(cell.text, cost);
+}
+
 static bool read_calls(struct parser *parser, struct pd_text value) {
     struct pd_reading *reading = parser->reading;
-    struct pd_text count = pd_text_take_word(&value);
+    struct cell count = take_cell(&value);
     if (reading->source->line_is_open) {
         pd_reading_skip_damaged(reading);
         return true;
     }
-    if (!pd_callgrind_parse_cost(count, &parser->calls) || parser->calls < 0) {
-        return pd_reading_fail(reading, "expected a number of calls, found '%.*s'", PD_SHOW(count));
+    if (!parse_cost(count, &parser->calls) || parser->calls < 0) {
+        return pd_reading_fail(reading, "expected a number of calls, found '%.*s'", PD_SHOW(count.text));
     }
     return parser->callee.function != PD_NONE || pd_reading_fail(reading, "expected 'cfn=' before 'calls='");
 }
@@ -114,6 +139,7 @@ static bool read_calls(struct parser *parser, struct pd_text value) {
 static bool read_specification(struct parser *parser, struct pd_text key, struct pd_text value) {
     if (pd_text_is(key, "cfn")) {
         parser->callee.function = read_name(parser, PD_CALLGRIND_FUNCTIONS, value);
+        pd_callgrind_prefetch_context(&parser->records, parser->callee.function);
     } else if (pd_text_is(key, "cfi") || pd_text_is(key, "cfl")) {
         parser->callee.file = read_name(parser, PD_CALLGRIND_FILES, value);
     } else if (pd_text_is(key, "cob")) {
@@ -191,24 +217,24 @@ static bool read_cost_line(struct parser *parser, struct pd_text line) {
     struct pd_text rest = line;
     uint64_t position = 0;
     for (size_t i = 0; i < headings->position_count; i++) {
-        struct pd_text cell = pd_text_take_word(&rest);
-        position = parser->line;
-        if (parse_position(cell, &position)) {
+        struct cell cell = take_cell(&rest);
+        position = cell.is_decimal ? cell.value : parser->line;
+        if (cell.is_decimal || parse_position(cell.text, &position)) {
             continue;
         }
-        if (i == 0 && !pd_looks_like_number(cell)) {
+        if (i == 0 && !pd_looks_like_number(cell.text)) {
             pd_reading_skip_stray(parser->reading, line);
             return true;
         }
-        return refuse_cell(parser, "a position", cell);
+        return refuse_cell(parser, "a position", cell.text);
     }
     bool has_costs = rest.size > 0;
     double *costs = parser->line_costs;
     for (size_t i = 0; i < headings->event_count; i++) {
-        struct pd_text cell = pd_text_take_word(&rest);
+        struct cell cell = take_cell(&rest);
         costs[i] = 0;
-        if (cell.size && !pd_callgrind_parse_cost(cell, &costs[i])) {
-            return refuse_cell(parser, "a finite cost below 2^64", cell);
+        if (cell.text.size && !parse_cost(cell, &costs[i])) {
+            return refuse_cell(parser, "a finite cost below 2^64", cell.text);
         }
     }
     if (rest.size) {

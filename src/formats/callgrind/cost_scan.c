@@ -1,6 +1,6 @@
-/* Cells vary in length, so a loop over their bytes would mispredict a branch in nearly each. Instead, 64 bytes at a time
- * become bit masks, in which bit i stands for byte i. Arithmetic on the masks checks all the lines in those bytes at
- * once, and finds their costs:
+/* Cells vary in length, so a loop over their bytes would mispredict a branch in nearly each. Instead, 64 bytes at a
+ * time become bit masks, in which bit i stands for byte i. Arithmetic on the masks checks all the lines in those bytes
+ * at once, and finds their costs:
  *
  *     bytes        +1 * 25\n-3 +2 7\n
  *     cost starts  .....1.. ......1.

@@ -1,19 +1,22 @@
 #include "formats/callgrind/names.h"
 
 #include "base/number.h"
+#include "formats/callgrind/cost_scan.h"
 
 enum { DENSE_IDS_PER_STRING = 16 };
 
 /* Takes `(12)` off the text. `(below main)` is a name. */
-static bool take_id(struct pd_text *text, uint64_t *id) {
+static inline bool take_id(struct pd_text *text, uint64_t *id) {
     if (!pd_text_starts(*text, "(")) {
         return false;
     }
-    size_t end = 1;
+    size_t digits = pd_callgrind_leading_decimal(pd_text_after(*text, 1), id);
+    size_t end = 1 + digits;
     while (end < text->size && pd_is_digit(text->data[end])) {
         end++;
     }
-    if (end == text->size || text->data[end] != ')' || !pd_parse_u64((struct pd_text){text->data + 1, end - 1}, id)) {
+    bool is_read = digits && (end == 1 + digits || pd_parse_u64((struct pd_text){text->data + 1, end - 1}, id));
+    if (!is_read || end == text->size || text->data[end] != ')') {
         return false;
     }
     *text = pd_text_trim_start(pd_text_after(*text, end + 1));

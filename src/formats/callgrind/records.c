@@ -64,21 +64,27 @@ static void give_vertex(struct pd_callgrind_records *records, struct pd_callgrin
     context->vertex = pd_graph_vertex(profile, pd_profile_function_of_ids(profile, function), name.thread);
 }
 
+static bool is_same_name(struct pd_callgrind_name a, struct pd_callgrind_name b) {
+    return a.object == b.object && a.file == b.file && a.function == b.function && a.thread == b.thread;
+}
+
+/* Most names of functions have one context, so only further ones are hashed. */
 static pd_id context_named(struct pd_callgrind_records *records, struct pd_callgrind_name name) {
-    pd_ids *recent = &records->recent_contexts;
-    while (recent->count <= name.function) {
-        PD_PUSH(*recent, PD_NONE);
+    pd_ids *firsts = &records->first_contexts;
+    while (firsts->count <= name.function) {
+        PD_PUSH(*firsts, PD_NONE);
     }
-    pd_id id = recent->items[name.function];
-    if (id != PD_NONE && memcmp(&records->contexts.items[id].name, &name, sizeof name) == 0) {
-        return id;
+    pd_id id = firsts->items[name.function];
+    if (id == PD_NONE) {
+        id = firsts->items[name.function] = (pd_id)records->contexts.count;
+    } else if (!is_same_name(records->contexts.items[id].name, name)) {
+        struct pd_callgrind_name hashed = name;
+        id = pd_table_intern(&records->context_index, pd_key_of_bytes(&hashed, sizeof hashed), records->contexts.count);
     }
-    id = pd_table_intern(&records->context_index, pd_key_of_bytes(&name, sizeof name), records->contexts.count);
     if (id == records->contexts.count) {
         PD_PUSH(records->contexts,
                 (struct pd_callgrind_context){.name = name, .vertex = PD_NONE, .last_caller = PD_NONE});
     }
-    recent->items[name.function] = id;
     return id;
 }
 
@@ -225,8 +231,9 @@ static void add_edges(struct pd_callgrind_records *records) {
         struct pd_callgrind_context callee = records->contexts.items[arc.callee];
         if (i + EDGES_AHEAD < records->arcs.count) {
             struct pd_callgrind_arc later = records->arcs.items[i + EDGES_AHEAD];
-            pd_graph_prefetch_edge(profile, records->contexts.items[later.caller].vertex,
-                                   records->contexts.items[later.callee].vertex);
+            pd_id later_callee = records->contexts.items[later.callee].vertex;
+            pd_graph_prefetch_edge(profile, records->contexts.items[later.caller].vertex, later_callee);
+            __builtin_prefetch(&profile->vertices.items[later_callee]);
         }
         pd_id edge = pd_graph_edge(profile, caller.vertex, callee.vertex);
         pd_graph_add_edge_calls(profile, edge, arc.calls);
@@ -269,7 +276,7 @@ void pd_callgrind_finish_graph(struct pd_callgrind_records *records) {
 
 void pd_callgrind_records_release(struct pd_callgrind_records *records) {
     PD_RELEASE(records->contexts);
-    PD_RELEASE(records->recent_contexts);
+    PD_RELEASE(records->first_contexts);
     PD_RELEASE(records->arcs);
     for (size_t metric = 0; metric < PD_MAX_METRICS; metric++) {
         PD_RELEASE(records->arc_costs[metric]);

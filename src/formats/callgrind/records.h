@@ -45,15 +45,22 @@ struct pd_callgrind_records {
     PD_ARRAY(struct pd_callgrind_context) contexts;
     PD_ARRAY(struct pd_callgrind_arc) arcs;
     pd_doubles arc_costs[PD_MAX_METRICS];
-    struct pd_table context_index;
-    pd_ids recent_contexts;    /* by the string of a function's name: the last one found, or PD_NONE */
-    struct pd_table arc_index; /* without the arcs of each caller's first record */
-    bool is_first_record;      /* of the current context */
+    pd_ids first_contexts;         /* by the string of a function's name: its first context, or PD_NONE */
+    struct pd_table context_index; /* the further contexts */
+    struct pd_table arc_index;     /* without the arcs of each caller's first record */
+    bool is_first_record;          /* of the current context */
     bool has_recursion_marks;
 };
 
 /* The context that the coming lines belong to. */
 pd_id pd_callgrind_open_record(struct pd_callgrind_records *records, struct pd_callgrind_name name);
+
+/* Starts loading the likely context of a function's name, which a coming line will need. */
+static inline void pd_callgrind_prefetch_context(const struct pd_callgrind_records *records, pd_id function) {
+    if (function < records->first_contexts.count && records->first_contexts.items[function] != PD_NONE) {
+        __builtin_prefetch(&records->contexts.items[records->first_contexts.items[function]]);
+    }
+}
 
 /* `costs` has one item per event, in the file's unit. */
 void pd_callgrind_add_self(struct pd_callgrind_records *records, pd_id context, pd_id file, uint32_t line,
