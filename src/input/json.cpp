@@ -44,6 +44,16 @@ template <typename Container> pd_json_cursor cursor_over(struct pd_json value) {
     return {same_bits<pd_json>(container.begin()), same_bits<pd_json>(container.end())};
 }
 
+/* Keys are a few bytes long, so this is quicker than a call to strcmp. */
+bool is_same_key(const char *a, const char *b) {
+    for (; *a == *b; a++, b++) {
+        if (!*a) {
+            return true;
+        }
+    }
+    return false;
+}
+
 simdjson::error_code make_room(pd_json_parser &owner, size_t size) {
     size = std::max(size, dom::MINIMAL_DOCUMENT_CAPACITY);
     if (size <= owner.document.capacity()) {
@@ -129,7 +139,7 @@ void pd_json_pick(pd_json object, const char *const *keys, size_t count, pd_json
     for (auto member = members.begin(), end = members.end(); member != end; ++member) {
         const char *key = member.key_c_str();
         for (size_t tried = 0, i = guess; tried < count; tried++, i = i + 1 < count ? i + 1 : 0) {
-            if (key[0] == keys[i][0] && std::strcmp(key, keys[i]) == 0) {
+            if (is_same_key(key, keys[i])) {
                 values[i] = same_bits<pd_json>(member.value());
                 guess = i + 1 < count ? i + 1 : 0;
                 break;
@@ -183,6 +193,11 @@ bool pd_json_next_item(pd_json_cursor *items, pd_json *item) {
     *item = same_bits<pd_json>(*next);
     items->next = same_bits<pd_json>(++next);
     return true;
+}
+
+size_t pd_json_member_estimate(pd_json object) {
+    dom::object members;
+    return get_as(object, members) ? members.size() : 0;
 }
 
 pd_json_cursor pd_json_members(pd_json object) {

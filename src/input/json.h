@@ -78,6 +78,9 @@ static inline size_t pd_json_length(struct pd_json array) {
     return length;
 }
 
+/* The number of an object's members, at once. It is too low for an object of over 16 million. */
+size_t pd_json_member_estimate(struct pd_json object);
+
 struct pd_json_cursor pd_json_members(struct pd_json object);
 bool pd_json_next_member(struct pd_json_cursor *members, struct pd_text *key, struct pd_json *value);
 

@@ -23,6 +23,9 @@ pd_edge_id pd_graph_edge(struct pd_profile *profile, pd_vertex_id caller_vertex,
 void pd_graph_reserve_vertices(struct pd_profile *profile, size_t count);
 void pd_graph_reserve_edges(struct pd_profile *profile, size_t count);
 
+/* Starts loading the vertex's calls and costs. */
+void pd_graph_prefetch_vertex(const struct pd_profile *profile, pd_vertex_id vertex);
+
 /* Starts loading what pd_graph_edge will look at. */
 void pd_graph_prefetch_edge(const struct pd_profile *profile, pd_vertex_id caller_vertex, pd_vertex_id callee_vertex);
 

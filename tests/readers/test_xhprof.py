@@ -131,3 +131,12 @@ def test_serialized_strings_are_read_by_their_length_in_bytes(write):
 )
 def test_bad_input(write, text, message):
     assert message in refusal("top", write("bad.xhprof", text))
+
+
+@pytest.mark.parametrize("length", [15, 16, 17, 100])
+def test_a_chain_of_calls_that_fills_batches_of_entries(entries, length):
+    """Function n takes `length - n` microseconds, of which all but one go to the next."""
+    names = ["main()"] + [f"f{n}" for n in range(1, length)]
+    keys = ["main()"] + [f"{caller}==>{callee}" for caller, callee in zip(names, names[1:])]
+    top = ask("top", "--limit", 0, entries({key: length - n for n, key in enumerate(keys)}))
+    assert figures(top) == {name: (1000, 1000 * (length - n)) for n, name in enumerate(names)}

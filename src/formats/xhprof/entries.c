@@ -45,11 +45,19 @@ struct figures {
 
 /* One side of an arrow. */
 struct call_end {
-    pd_id vertex; /* PD_NONE for the caller of a root */
+    struct pd_text name; /* without `@N`; empty for the caller of a root */
+    struct pd_key key;
     uint32_t depth;
+    pd_id vertex; /* PD_NONE for the caller of a root */
 };
 
-enum { TRACKED_DEPTHS = 2 };
+struct entry {
+    struct call_end caller;
+    struct call_end callee;
+    struct figures figures;
+};
+
+enum { TRACKED_DEPTHS = 2, BATCH_SIZE = 16 };
 
 /* Who calls a function at its first depths. */
 struct callers {
@@ -73,6 +81,8 @@ struct builder {
     struct pd_table vertex_of_name;
     PD_ARRAY(struct callers) callers; /* by vertex */
     PD_ARRAY(struct inner_entry) inner_entries;
+    struct entry batch[BATCH_SIZE]; /* entries that were read but not yet added */
+    size_t batch_count;
 };
 
 static bool is_sample(struct pd_text key, struct pd_json value) {
@@ -110,14 +120,23 @@ static pd_id function_named(struct pd_profile *profile, struct pd_text name) {
     return pd_profile_function(profile, (struct pd_function_text){.name = name});
 }
 
-static struct call_end find_end(struct builder *builder, struct pd_text name) {
-    struct call_end end = {.depth = take_depth(&name)};
-    end.vertex = pd_table_intern(&builder->vertex_of_name, pd_key_of_text(name), builder->callers.count);
-    if (end.vertex == builder->callers.count) {
-        pd_graph_vertex(builder->profile, function_named(builder->profile, name), PD_EMPTY_CONTEXT);
+static void read_end(const struct builder *builder, struct pd_text name, struct call_end *end) {
+    end->depth = take_depth(&name);
+    end->name = name;
+    end->key = pd_key_of_text(name);
+    end->vertex = PD_NONE;
+    pd_table_prefetch(&builder->vertex_of_name, end->key);
+}
+
+static void find_vertex(struct builder *builder, struct call_end *end) {
+    if (!end->name.size) {
+        return;
+    }
+    end->vertex = pd_table_intern(&builder->vertex_of_name, end->key, builder->callers.count);
+    if (end->vertex == builder->callers.count) {
+        pd_graph_vertex(builder->profile, function_named(builder->profile, end->name), PD_EMPTY_CONTEXT);
         PD_PUSH(builder->callers, (struct callers){0});
     }
-    return end;
 }
 
 /* MongoDB's Extended JSON wraps numbers, as in {"$numberLong": "5"}. */
@@ -175,8 +194,10 @@ static void note_caller(struct callers *callers, uint32_t depth, pd_id caller) {
     }
 }
 
-static void add_edge(struct builder *builder, struct call_end caller, struct call_end callee,
-                     const struct figures *figures) {
+static void add_edge(struct builder *builder, const struct entry *entry) {
+    struct call_end caller = entry->caller;
+    struct call_end callee = entry->callee;
+    const struct figures *figures = &entry->figures;
     struct pd_profile *profile = builder->profile;
     pd_id edge = pd_graph_edge(profile, caller.vertex, callee.vertex);
     bool is_inner = caller.depth && callee.depth;
@@ -192,15 +213,50 @@ static void add_edge(struct builder *builder, struct call_end caller, struct cal
     }
 }
 
-static bool add_entry(struct builder *builder, struct pd_text key, struct pd_json entry) {
-    struct figures figures;
-    if (pd_json_type(entry) == PD_JSON_NUMBER || pd_json_text(entry).size) {
+static void add_entry(struct builder *builder, const struct entry *entry) {
+    const struct figures *figures = &entry->figures;
+    pd_id callee = entry->callee.vertex;
+    note_caller(&builder->callers.items[callee], entry->callee.depth, entry->caller.vertex);
+    pd_graph_add_calls(builder->profile, callee, figures->calls);
+    for (size_t i = 0; i < figures->count; i++) {
+        pd_graph_add_self(builder->profile, callee, figures->metrics[i], figures->costs[i]);
+        pd_graph_add_total(builder->profile, callee, figures->metrics[i], entry->callee.depth ? 0 : figures->costs[i]);
+    }
+    if (entry->caller.vertex != PD_NONE) {
+        add_edge(builder, entry);
+    }
+}
+
+/* Most look-ups here are cache misses. Each step is done for the whole batch, so that those misses overlap. */
+static void add_batch(struct builder *builder) {
+    struct entry *end = builder->batch + builder->batch_count;
+    for (struct entry *entry = builder->batch; entry < end; entry++) {
+        find_vertex(builder, &entry->caller);
+        find_vertex(builder, &entry->callee);
+    }
+    for (const struct entry *entry = builder->batch; entry < end; entry++) {
+        __builtin_prefetch(&builder->callers.items[entry->callee.vertex]);
+        pd_graph_prefetch_vertex(builder->profile, entry->callee.vertex);
+        if (entry->caller.vertex != PD_NONE) {
+            pd_graph_prefetch_vertex(builder->profile, entry->caller.vertex);
+            pd_graph_prefetch_edge(builder->profile, entry->caller.vertex, entry->callee.vertex);
+        }
+    }
+    for (const struct entry *entry = builder->batch; entry < end; entry++) {
+        add_entry(builder, entry);
+    }
+    builder->batch_count = 0;
+}
+
+static bool read_entry(struct builder *builder, struct pd_text key, struct pd_json value) {
+    struct entry *entry = &builder->batch[builder->batch_count];
+    if (pd_json_type(value) == PD_JSON_NUMBER || pd_json_text(value).size) {
         return refuse(builder, key, "an object of figures", "");
     }
-    if (!read_figures(builder, key, entry, &figures)) {
+    if (!read_figures(builder, key, value, &entry->figures)) {
         return false;
     }
-    if (!figures.count && isnan(figures.calls)) {
+    if (!entry->figures.count && isnan(entry->figures.calls)) {
         return true; /* XHGui stores "", null, false and {} too */
     }
     struct pd_text caller_name = {0};
@@ -209,16 +265,10 @@ static bool add_entry(struct builder *builder, struct pd_text key, struct pd_jso
     if (!callee_name.size) {
         return refuse(builder, key, "a function's name", "");
     }
-    struct call_end caller = caller_name.size ? find_end(builder, caller_name) : (struct call_end){PD_NONE};
-    struct call_end callee = find_end(builder, callee_name);
-    note_caller(&builder->callers.items[callee.vertex], callee.depth, caller.vertex);
-    pd_graph_add_calls(builder->profile, callee.vertex, figures.calls);
-    for (size_t i = 0; i < figures.count; i++) {
-        pd_graph_add_self(builder->profile, callee.vertex, figures.metrics[i], figures.costs[i]);
-        pd_graph_add_total(builder->profile, callee.vertex, figures.metrics[i], callee.depth ? 0 : figures.costs[i]);
-    }
-    if (caller.vertex != PD_NONE) {
-        add_edge(builder, caller, callee, &figures);
+    read_end(builder, caller_name, &entry->caller);
+    read_end(builder, callee_name, &entry->callee);
+    if (++builder->batch_count == BATCH_SIZE) {
+        add_batch(builder);
     }
     return true;
 }
@@ -293,14 +343,11 @@ bool pd_read_xhprof_map(struct pd_reading *reading, struct pd_json map) {
     struct pd_json_cursor entries = pd_json_members(map);
     bool is_sampled = pd_json_next_member(&entries, &key, &value) && is_sample(key, value);
     bool done = true;
-    size_t count = 0;
-    for (entries = pd_json_members(map); !is_sampled && pd_json_next_member(&entries, &key, &value);) {
-        count++;
-    }
-    pd_graph_reserve_edges(builder.profile, count);
+    pd_graph_reserve_edges(builder.profile, is_sampled ? 0 : pd_json_member_estimate(map));
     for (entries = pd_json_members(map); done && pd_json_next_member(&entries, &key, &value);) {
-        done = is_sampled ? add_sample(&builder, key, value) : add_entry(&builder, key, value);
+        done = is_sampled ? add_sample(&builder, key, value) : read_entry(&builder, key, value);
     }
+    add_batch(&builder);
     settle_inner_entries(&builder);
     settle_uncalled_callers(&builder);
     builder.profile->default_metric = builder.metrics[WALL_FIELD];
