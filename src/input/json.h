@@ -10,7 +10,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
-/* A handle that lasts, like the text that it gives, until its parser is next used or freed. Zeroed, it is missing. */
+/* A handle to a value. The handle, and any text taken from it, is valid until its parser is next used or freed. A
+ * zeroed handle is a missing value. */
 struct pd_json {
     const void *document;
     size_t position;

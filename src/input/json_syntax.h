@@ -16,17 +16,17 @@ struct pd_json_extent {
     const char *last_item_end;
 };
 
-/* Follows the first value in `text`. */
+/* Finds where the first value in `text` ends, or where its syntax goes wrong. */
 struct pd_json_extent pd_json_measure(struct pd_text text);
 
-/* Says "line 3, column 7: expected ..." of an extent that lies in `text`. */
+/* Sets an error such as "line 3, column 7: expected ..." for an extent within `text`. */
 void pd_json_explain(struct pd_text text, struct pd_json_extent extent, struct pd_error *error);
 
 /* Whether `text` is exactly one value. */
 bool pd_json_check_syntax(struct pd_text text, struct pd_error *error);
 
-/* A padded copy of sound JSON, with U+FFFD for invalid UTF-8 and for lone surrogates, which JavaScript writes when it
- * cuts a string. The caller frees it. */
+/* A padded copy of JSON whose syntax is valid, with U+FFFD for invalid UTF-8 and for lone surrogates, which JavaScript
+ * writes when it cuts a string. The caller frees it. */
 char *pd_json_mend_unicode(struct pd_text text, size_t *size);
 
 #endif

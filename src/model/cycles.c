@@ -26,7 +26,7 @@ struct search {
     struct pd_outgoing outgoing;
     struct pd_cycles cycles;
     pd_id *arrival;  /* by vertex: the order in which it was reached, or PD_NONE */
-    pd_id *earliest; /* by vertex: the earliest open arrival that it can reach */
+    pd_id *earliest; /* by vertex: the lowest `arrival` of an open vertex that it can reach */
     pd_id *next_edge;
     pd_id arrivals;
     pd_ids path;

@@ -115,7 +115,7 @@ double *pd_graph_self_costs(const struct pd_profile *profile, pd_metric_id metri
     return costs;
 }
 
-/* By cycle: the one member that is called from outside it, or PD_NONE if there are several or none. */
+/* Finds each cycle's entrance: the one member that is called from outside. PD_NONE if there are several or none. */
 static pd_vertex_id *find_entrances(const struct pd_profile *profile, const struct pd_cycles *cycles) {
     pd_vertex_id *entrances = pd_ids_new(cycles->count);
     bool *has_several = PD_NEW(bool, cycles->count);

@@ -12,7 +12,8 @@ struct documents {
     size_t read_count;
 };
 
-/* `{"key":` or `[{"key":`. A bracket alone is too little: logs, folded stacks and Erlang terms start with one too. */
+/* Whether the text starts like `{"key":` or `[{"key":`. A bracket alone is not enough: logs, folded stacks and Erlang
+ * terms start with one too. */
 static bool starts_document(struct pd_text text) {
     pd_text_drop_prefix(&text, "[");
     text = pd_text_trim_start(text);
@@ -68,7 +69,7 @@ bool pd_looks_like_json(struct pd_text start) {
     return json_bytes > start.size / 10 * 9;
 }
 
-/* Lines are counted only when a message needs one, to spare sound files a pass. */
+/* Lines are counted only when a message needs one, so valid files need no extra pass. */
 static uint64_t line_at(struct documents *documents, const char *place) {
     struct pd_text uncounted = pd_text_between(documents->counted_to, place);
     while (pd_text_split(uncounted, "\n", NULL, &uncounted)) {
@@ -118,7 +119,8 @@ static bool read_document(struct documents *documents, struct pd_text text, stru
     return true;
 }
 
-/* The items of the outermost array, as far as they are whole. Missing if there are none. */
+/* Closes a cut-off document after the last complete item of its outermost array, and parses that. The result is missing
+ * if nothing usable is left. */
 static struct pd_json salvage(struct documents *documents, struct pd_text text, const char *last_item_end) {
     struct pd_json document = {0};
     if (!last_item_end) {
@@ -129,7 +131,8 @@ static struct pd_json salvage(struct documents *documents, struct pd_text text, 
     PD_RESERVE(closed, text.size + 2 + PD_SOURCE_PADDING);
     pd_buffer_add(&closed, pd_text_between(text.data, last_item_end));
     pd_buffer_add(&closed, pd_text_of(is_array ? "]" : "]}"));
-    /* Events and runs stand alone. The tables of the other formats mean nothing in part. */
+    /* Trace events and lists of runs can be used in part. The other formats' tables refer to each other, so they
+     * cannot. */
     bool is_usable = parse(documents, pd_buffer_text(&closed), &document) && format_of(document) &&
                      (is_array || pd_json_is_set(pd_json_get(document, "traceEvents")));
     PD_RELEASE(closed);
@@ -191,7 +194,7 @@ static bool read_documents(struct documents *documents) {
             skip_stray(documents, line);
             continue;
         }
-        /* Most files are one document, whose end need not be looked for. */
+        /* Most files are one document. Parsing the whole file first saves a pass to find that document's end. */
         if (is_first && pd_json_parse(documents->parser, documents->rest, &document, &ignored)) {
             return read_document(documents, documents->rest, document);
         }

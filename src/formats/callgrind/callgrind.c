@@ -29,7 +29,7 @@ struct parser {
     pd_id line_file;  /* differs from function_file in inlined code */
     bool file_is_new; /* no cost line has come since line_file was set */
     uint32_t line;
-    bool has_lost_its_place; /* from zero bytes until the next record */
+    bool has_lost_its_place; /* after a block of zero bytes, until the next record */
 
     double line_costs[PD_MAX_METRICS];
 
@@ -37,7 +37,7 @@ struct parser {
     pd_id context;                  /* PD_NONE until the record has a cost line, as `fn=` may only define an id */
     double self[PD_MAX_METRICS];    /* not yet handed to `records` */
 
-    struct pd_callgrind_name callee; /* PD_NONE for each part that is not given; only `function` outlasts a call */
+    struct pd_callgrind_name callee; /* parts not given are PD_NONE; a call resets all but `function` */
     double calls;                    /* PD_UNKNOWN unless the next cost line is a call's */
 };
 
@@ -163,7 +163,7 @@ static bool read_specification(struct parser *parser, struct pd_text key, struct
     return true;
 }
 
-/* `12`, `0x1c`, `+4`, `-1` or `*`. `position` comes in as the one before. */
+/* `12`, `0x1c`, `+4`, `-1` or `*`. On entry, `position` holds the previous position. */
 static bool parse_position(struct pd_text cell, uint64_t *position) {
     if (pd_text_is(cell, "*")) {
         return true;
@@ -244,12 +244,12 @@ static bool read_cost_line(struct parser *parser, struct pd_text line) {
         return pd_reading_fail(parser->reading, "expected 'fn=' before the first cost line");
     }
     uint32_t line_number = headings->last_position_is_line ? (uint32_t)position : 0;
-    /* Valgrind counts on from the last line of self cost, whatever the position of a call or jump since. */
+    /* Valgrind's relative positions count from the last line of self cost. Calls and jumps do not move that. */
     if (headings->producer != PD_CALLGRIND_VALGRIND || (has_costs && isnan(parser->calls))) {
         parser->line = line_number;
     }
     add_costs(parser, line_number, costs);
-    /* The fast path does not follow positions. */
+    /* The fast path ignores positions, so it cannot be used when lines are wanted. */
     if (parser->reading->profile->detail.lines) {
         flush_self(parser);
     } else {
@@ -258,7 +258,7 @@ static bool read_cost_line(struct parser *parser, struct pd_text line) {
     return true;
 }
 
-/* Xdebug with xdebug.profiler_append. */
+/* With xdebug.profiler_append, Xdebug writes several runs to one file. */
 static bool start_appended_run(struct parser *parser) {
     struct pd_reading *reading = parser->reading;
     if (!parser->headings.event_count) {
@@ -279,7 +279,8 @@ static bool read_line(struct parser *parser, struct pd_text line) {
         parser->has_lost_its_place = true;
         return true;
     }
-    /* What is left of a record is of an unknown function, and a call's cost could pass for its own. */
+    /* After zero bytes, skip the rest of the record. Its function is unknown, and the cost of a call could be mistaken
+     * for self cost. */
     parser->has_lost_its_place &= !pd_text_starts(line, "fn=");
     if (parser->has_lost_its_place && (pd_callgrind_starts_position(line.data[0]) || pd_text_starts(line, "calls="))) {
         return true;
@@ -311,7 +312,8 @@ static bool read_line(struct parser *parser, struct pd_text line) {
     return pd_callgrind_read_heading(parser->reading, &parser->headings, line);
 }
 
-/* A name or a part's heading, which no writer ends with. This finds cuts in files that have no closing total. */
+/* Whether more lines must follow this one: no profiler ends its file with a name or a part's heading. This detects a
+ * cut-off file that has no closing total. */
 static bool promises_more(struct pd_text line) {
     return !pd_callgrind_starts_position(line.data[0]) && !pd_text_starts(line, "totals:") &&
            !pd_text_starts(line, "summary:") && !pd_text_starts(line, "#");
@@ -336,7 +338,7 @@ static bool read_callgrind(struct pd_reading *reading) {
     return done;
 }
 
-/* Any two of the lines that few other files have. */
+/* Looks for any two of three kinds of line that are rare in other files. */
 static bool probe_callgrind(struct pd_text start) {
     bool has_events = false;
     bool has_record = false;

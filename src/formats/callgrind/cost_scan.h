@@ -10,7 +10,7 @@ static inline bool pd_callgrind_starts_position(char first) {
     return (unsigned char)first < 64 && (starts >> first & 1);
 }
 
-/* Reads the digits with which `text` starts, and returns their number. It stops after 18, so the value fits an int64_t.
+/* Reads the digits with which `text` starts, and returns how many. It stops after 18, so the value fits an int64_t.
  */
 static inline size_t pd_callgrind_leading_decimal(struct pd_text text, uint64_t *value) {
     text = pd_text_first(text, 18);

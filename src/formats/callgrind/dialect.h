@@ -3,7 +3,7 @@
 #ifndef PD_CALLGRIND_DIALECT_H
 #define PD_CALLGRIND_DIALECT_H
 
-/* The version follows. */
+/* The `creator:` line has profdiff's version after this. */
 #define PD_CALLGRIND_CREATOR "profdiff-"
 
 /* `desc:` lines. */

@@ -20,7 +20,8 @@ bool pd_callgrind_parse_cost(struct pd_text cell, double *cost) {
     return pd_parse_number(cell, cost);
 }
 
-/* Other tools put measurements in this format, and noise in those must not pass for a certain change. */
+/* Only the events that Valgrind simulates are exact. Other tools write noisy measurements in this format, and a change
+ * in those is not certain. */
 static bool is_simulated(struct pd_text event) {
     static const char *const names[] = {"Ir",      "Dr",      "Dw",      "I1mr", "D1mr", "D1mw",     "ILmr",
                                         "DLmr",    "DLmw",    "I2mr",    "D2mr", "D2mw", "ILdmr",    "DLdmr",
@@ -43,7 +44,7 @@ static struct pd_file_unit unit_in(struct pd_text name) {
     return pd_unit_spelled(name);
 }
 
-/* For events whose names state none. ruby-prof does not name itself. */
+/* Units for events whose names state none. ruby-prof writes no `creator:` line, so it is PD_CALLGRIND_OTHER. */
 static const struct {
     enum pd_callgrind_producer producer;
     const char *event;
@@ -66,7 +67,7 @@ static struct pd_file_unit unit_of_event(const struct pd_profile *profile, const
             return pd_unit_spelled(pd_text_of(IMPLIED_UNITS[i].unit));
         }
     }
-    /* A lone letter may stand for anything. */
+    /* A name of one letter, such as `s`, is not taken as a unit. */
     return name.size > 1 ? unit_in(name) : PD_PLAIN_COUNT;
 }
 
@@ -134,13 +135,13 @@ static void check_totals(struct pd_reading *reading, const struct pd_callgrind_h
     }
 }
 
-/* Cachegrind does not name itself. */
+/* Cachegrind writes no `creator:` line, so it is recognised by the headings that it has and lacks. */
 static bool is_from_cachegrind(const struct pd_reading *reading, const struct pd_callgrind_headings *headings) {
     return headings->has_command && !headings->has_version && !headings->has_format_mark && headings->event_count &&
            strcmp(reading->profile->metrics.items[headings->events[0].metric].name, "Ir") == 0;
 }
 
-/* Only Cachegrind's summary, which comes last, is the sum of the cost lines. */
+/* Cachegrind writes `summary:` last, as the sum of the cost lines. Other producers' summaries may differ from it. */
 static void read_summary(struct pd_reading *reading, struct pd_callgrind_headings *headings, struct pd_text costs) {
     if (is_from_cachegrind(reading, headings) && headings->events[0].part_sum != 0) {
         check_totals(reading, headings, costs);

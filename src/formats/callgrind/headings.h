@@ -18,7 +18,7 @@ struct pd_callgrind_formula {
     uint64_t line;
 };
 
-/* What holds for one run. */
+/* The headings of one run. */
 struct pd_callgrind_headings {
     enum pd_callgrind_producer producer;
     pd_id thread;
@@ -51,7 +51,7 @@ bool pd_callgrind_read_heading(struct pd_reading *reading, struct pd_callgrind_h
 /* One cell of a cost line: decimal, hexadecimal, or old Cachegrind's `.` for 0. */
 bool pd_callgrind_parse_cost(struct pd_text cell, double *cost);
 
-/* Warns if the part lacks the line with which its producer ends each. */
+/* Warns if the part lacks the closing line that its producer always writes. */
 void pd_callgrind_check_ending(struct pd_reading *reading, const struct pd_callgrind_headings *headings);
 
 #endif

@@ -7,10 +7,11 @@
 
 enum pd_callgrind_table { PD_CALLGRIND_OBJECTS, PD_CALLGRIND_FILES, PD_CALLGRIND_FUNCTIONS, PD_CALLGRIND_TABLE_COUNT };
 
-/* A zeroed one is empty. Producers count their ids up from 0, so an array holds them, which stays in the cache. */
+/* A zeroed one is empty. Producers count their ids up from 0, so most ids can index an array, which is quicker than
+ * hashing. */
 struct pd_callgrind_names {
     pd_ids dense[PD_CALLGRIND_TABLE_COUNT];
-    struct pd_table sparse; /* ids that were too large for that when they were defined */
+    struct pd_table sparse; /* ids that were too large for the arrays when they were defined */
     pd_buffer scratch;
 };
 

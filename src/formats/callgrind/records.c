@@ -9,7 +9,7 @@
 
 enum { EDGES_AHEAD = 8 };
 
-/* Cuts `'2` and `'caller` off the name, and says whether the first was there. */
+/* Cuts the marks `'2` and `'caller` off the name. Returns whether it had a recursion mark such as `'2`. */
 static bool drop_marks(struct pd_text *name, enum pd_callgrind_producer producer) {
     struct pd_text before;
     struct pd_text mark;
@@ -114,7 +114,8 @@ void pd_callgrind_add_self(struct pd_callgrind_records *records, pd_id context, 
     }
 }
 
-/* Valgrind mostly writes one record per context, and those need no look-up. Xdebug writes one per call. */
+/* Valgrind mostly writes one record per context, and the arcs of a context's first record are new, so they are not
+ * hashed. Xdebug writes one record per call. */
 static pd_id arc_between(struct pd_callgrind_records *records, pd_id caller, pd_id callee) {
     struct pd_callgrind_context *called = &records->contexts.items[callee];
     if (called->last_caller != caller) {
@@ -130,7 +131,7 @@ static pd_id arc_between(struct pd_callgrind_records *records, pd_id caller, pd_
     return called->last_arc;
 }
 
-/* A call from one nested activation into another lies within an outer call that holds its cost already. */
+/* A call from one nested activation into another adds nothing, because an outer call already includes its cost. */
 static void add_call_to_line(struct pd_callgrind_records *records, pd_id context, struct pd_callgrind_call call,
                              const double *costs) {
     struct pd_callgrind_context caller = records->contexts.items[context];
@@ -166,7 +167,7 @@ static struct pd_key key_without_file(struct pd_callgrind_name name) {
     return pd_key_of_ids(name.object, name.function, name.thread);
 }
 
-/* By key_without_file: the context with a record, or SEVERAL. */
+/* Maps key_without_file to the one context of that key that has a record, or to SEVERAL. */
 static void index_namesakes(const struct pd_callgrind_records *records, struct pd_table *namesakes) {
     for (pd_id id = 0; id < records->contexts.count; id++) {
         struct pd_callgrind_context context = records->contexts.items[id];
@@ -176,7 +177,8 @@ static void index_namesakes(const struct pd_callgrind_records *records, struct p
     }
 }
 
-/* Xdebug 2 never names a callee's file, so a callee without a record is the only function of its name, if any. */
+/* Xdebug 2 never names a callee's file, so its callees seem to have no record. If exactly one function of that name has
+ * a record, the callee is that function. */
 static void place_callees(struct pd_callgrind_records *records) {
     struct pd_table namesakes = {0};
     PD_EACH (context, records->contexts) {
@@ -196,8 +198,8 @@ static void place_callees(struct pd_callgrind_records *records) {
     pd_table_release(&namesakes);
 }
 
-/* Index 2v is for the outermost activations of vertex v and 2v + 1 for the nested ones: the one vertex that calls them,
- * else SEVERAL or PD_NONE. */
+/* Finds each vertex's only caller, or SEVERAL, or PD_NONE. Index 2v is for the outermost activations of vertex v, and
+ * 2v + 1 for its nested ones. */
 static pd_id *find_sole_callers(const struct pd_callgrind_records *records) {
     pd_id *sole_callers = pd_ids_new(2 * records->profile->vertices.count);
     PD_EACH (arc, records->arcs) {
@@ -209,8 +211,8 @@ static pd_id *find_sole_callers(const struct pd_callgrind_records *records) {
     return sole_callers;
 }
 
-/* How much of an arc's cost belongs in its edge's total: all if no such call can be in progress already, none if one
- * must be, and else the file does not tell. */
+/* How much of an arc's cost belongs in its edge's total: 1 if no call along the same edge can be in progress already, 0
+ * if one must be, and otherwise unknown. */
 static double outermost_share(struct pd_callgrind_context caller, struct pd_callgrind_context callee,
                               const pd_id *sole_callers) {
     if (!caller.is_nested || !callee.is_nested) {
@@ -220,7 +222,7 @@ static double outermost_share(struct pd_callgrind_context caller, struct pd_call
     return sole_callers[2 * (size_t)callee.vertex + is_direct] == caller.vertex ? 0 : PD_UNKNOWN;
 }
 
-/* The totals that this leaves are right if the file has recursion marks. */
+/* Also adds the calls' costs to their callers' totals. Those totals are right only if the file has recursion marks. */
 static void add_edges(struct pd_callgrind_records *records) {
     struct pd_profile *profile = records->profile;
     pd_id *sole_callers = find_sole_callers(records);

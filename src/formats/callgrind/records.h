@@ -1,7 +1,8 @@
 /* From a callgrind file's records to a call graph.
  *
  * Valgrind writes one function under several names: `f` for its outermost activation, `f'2` for those inside it, and
- * `f'caller` with --separate-callers. Each is a context. Contexts stay apart until the totals are known. */
+ * `f'caller` with --separate-callers. Here each such name is called a context. A function's contexts are kept separate
+ * until the totals are known. */
 #ifndef PD_CALLGRIND_RECORDS_H
 #define PD_CALLGRIND_RECORDS_H
 

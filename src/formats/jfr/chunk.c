@@ -1,5 +1,6 @@
-/* Events fill a chunk: each is its size, the id of its type, and its fields. Type 0 is metadata, and type 1 a
- * checkpoint, which holds pools of constants. A constant may come after the events that refer to it. */
+/* A chunk's body is a sequence of events. Each has its size, the id of its type, and then its fields. Type 0 is
+ * metadata, and type 1 a checkpoint, which holds pools of constants. A constant may come after the events that refer to
+ * it. */
 #include "formats/jfr/chunk.h"
 
 #include "formats/jfr/values.h"
@@ -123,7 +124,7 @@ bool pd_jfr_follow(const struct pd_jfr_chunk *chunk, const struct pd_jfr_record 
     return found;
 }
 
-/* Where the string of a field of that type starts, or NULL. */
+/* For a field whose type is a string: where the string's bytes start, or NULL if the chunk lacks it. */
 static const char *find_string(const struct pd_jfr_chunk *chunk, const struct pd_jfr_record *record,
                                enum pd_jfr_role role) {
     if (!pd_jfr_field_of(record, role)->is_pooled) {

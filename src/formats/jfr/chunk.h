@@ -19,8 +19,8 @@ struct pd_jfr_header {
 
 struct pd_jfr_constant {
     const char *bytes;
-    pd_id meaning;         /* for the reader to keep what it made of the constant */
-    enum pd_jfr_role role; /* of the field for which it did; PD_JFR_UNUSED at first */
+    pd_id meaning;         /* what the reader made of it, such as a context or a string of the profile */
+    enum pd_jfr_role role; /* the role for which `meaning` holds; PD_JFR_UNUSED until it is set */
 };
 
 /* Ready for pd_jfr_chunk_open once the first four fields are set and the rest zeroed. */
@@ -36,7 +36,7 @@ struct pd_jfr_chunk {
     struct pd_table constant_index;             /* by id and type */
 };
 
-/* An event, a constant, or a value within one. A role that its type lacks is 0. */
+/* An event, a constant, or a value within one. The value for a role that its type lacks is 0. */
 struct pd_jfr_record {
     const struct pd_jfr_type *type;
     uint64_t values[PD_JFR_ROLE_COUNT]; /* a number, a constant's id, or else where in the body the value starts */
@@ -52,14 +52,15 @@ struct pd_jfr_event {
 PD_MUST_CHECK bool pd_jfr_chunk_open(struct pd_jfr_chunk *chunk);
 void pd_jfr_chunk_release(struct pd_jfr_chunk *chunk);
 
-/* An error that names the place of `at`, which lies in the body. It is false. */
+/* Sets an error that gives the file offset of `at`, which points into the body. Returns false. */
 bool pd_jfr_refuse(const struct pd_jfr_chunk *chunk, const char *at, const char *expected);
 
 static inline struct pd_jfr_cursor pd_jfr_cursor_at(const struct pd_jfr_chunk *chunk, const char *at) {
     return (struct pd_jfr_cursor){at, pd_text_end(chunk->body)};
 }
 
-/* False at the end, and at an event whose size is impossible, which `rest` then still starts with. */
+/* Takes the next event off `rest`. Returns false at the end, or if the event's size is impossible. In that case `rest`
+ * still starts with the event. */
 static inline bool pd_jfr_next_event(struct pd_jfr_cursor *rest, struct pd_jfr_event *event) {
     event->start = rest->at;
     event->fields = *rest;
@@ -88,11 +89,12 @@ static inline const struct pd_jfr_field *pd_jfr_field_of(const struct pd_jfr_rec
 struct pd_jfr_constant *pd_jfr_constant_of(const struct pd_jfr_chunk *chunk, const struct pd_jfr_record *record,
                                            enum pd_jfr_role role);
 
-/* Reads that constant. False if there is none. */
+/* Decodes the constant that a field refers to. Returns false if there is none. */
 bool pd_jfr_follow(const struct pd_jfr_chunk *chunk, const struct pd_jfr_record *record, enum pd_jfr_role role,
                    struct pd_jfr_record *constant);
 
-/* A field's string, or the name of the constant that it refers to; else empty. It replaces the content of `into`. */
+/* A field's string, or the name of the constant that the field refers to. Empty if there is neither. The text replaces
+ * the content of `into`. */
 struct pd_text pd_jfr_text(const struct pd_jfr_chunk *chunk, const struct pd_jfr_record *record, enum pd_jfr_role role,
                            pd_buffer *into);
 

@@ -19,7 +19,7 @@ static void add_character(pd_buffer *into, uint32_t character) {
     }
 }
 
-/* Each unit is a number of varying length, which no library's decoder takes. */
+/* JFR writes each UTF-16 code unit as a variable-length number, so iconv cannot decode it. */
 static void take_utf16(struct pd_jfr_cursor *cursor, pd_buffer *into) {
     for (size_t left = pd_jfr_take_count(cursor); left; left--) {
         uint32_t character = (uint16_t)pd_jfr_take_number(cursor);

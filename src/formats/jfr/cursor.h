@@ -1,5 +1,5 @@
-/* JFR's encodings of numbers and strings. A cursor that runs out of bytes, or meets an unknown encoding, is broken: it
- * gives zeros from then on, so its user checks once, at the end of a record. */
+/* JFR's encodings of numbers and strings. A cursor that runs out of bytes, or meets an unknown encoding, is broken and
+ * gives zeros from then on. So the caller needs to check it only once, at the end of a record. */
 #ifndef PD_JFR_CURSOR_H
 #define PD_JFR_CURSOR_H
 
@@ -76,8 +76,8 @@ static inline size_t pd_jfr_take_count(struct pd_jfr_cursor *cursor) {
 
 struct pd_text pd_jfr_take_bytes(struct pd_jfr_cursor *cursor, size_t size);
 
-/* Appends the string as UTF-8, unless `into` is NULL. For one that lies in the pool of strings, it gives the id there
- * instead; else 0. */
+/* Appends the string as UTF-8, unless `into` is NULL. If the string is only a reference to the pool of strings, appends
+ * nothing and returns its id in that pool. Otherwise returns 0. */
 uint64_t pd_jfr_take_string(struct pd_jfr_cursor *cursor, pd_buffer *into);
 
 #endif

@@ -5,7 +5,7 @@
 #include "formats/jfr/stacks.h"
 #include "read/units.h"
 
-/* Those before PARK always have a cost, and those after it have none. */
+/* What an event is used for. Uses before PARK always give a sample, PARK sometimes does, and later ones never do. */
 enum use { COST, SAMPLED_ALLOCATION, BUFFER_ALLOCATION, PARK, SETTING, JVM, LOST_SAMPLES, LOST_BYTES };
 
 static const struct event_kind {
@@ -51,7 +51,8 @@ struct reader {
     size_t waiting_count;
 };
 
-/* Both kinds of allocation event estimate the same bytes. Those for each new buffer are not throttled, so they win. */
+/* Both kinds of allocation event estimate the same bytes. The events for each new buffer (TLAB) are not throttled, so
+ * the sampled ones are ignored if a chunk has both. */
 static pd_id *choose_kinds(const struct pd_jfr_chunk *chunk) {
     pd_id *kinds = pd_ids_new(chunk->types.all.count);
     bool has_buffers = false;
@@ -76,7 +77,7 @@ static const struct event_kind *kind_of(const struct reader *reader, pd_id type)
     return type == PD_NONE || reader->kinds[type] == PD_NONE ? NULL : &KINDS[reader->kinds[type]];
 }
 
-/* Threads also park to wait for work, for a condition or for a result, which is no contention. */
+/* Threads also park to wait for work, a condition or a result. That is not lock contention. */
 static bool parks_on_lock(struct reader *reader, const struct pd_jfr_record *event) {
     struct pd_text class = pd_profile_text(reader->profile, pd_jfr_class_of(&reader->labels, event));
     return pd_text_drop_prefix(&class, "java.util.concurrent.") &&
@@ -84,12 +85,12 @@ static bool parks_on_lock(struct reader *reader, const struct pd_jfr_record *eve
             pd_text_starts(class, "Semaphore"));
 }
 
-/* A clock that went back gives a negative length. */
+/* Negative amounts count as 0. A duration is negative if the clock went back. */
 static double amount_of(const struct pd_jfr_record *event, enum pd_jfr_role role) {
     return fmax((double)(int64_t)event->values[role], 0);
 }
 
-/* From the start of its chunk. Negative for a wait that began before it. */
+/* The event's start, counted from the start of its chunk. Negative for a wait that began in an earlier chunk. */
 static double start_ns_of(const struct pd_jfr_header *header, const struct pd_jfr_record *event) {
     return (double)(int64_t)(event->values[PD_JFR_START] - header->start_ticks) * header->ns_per_tick;
 }
@@ -97,14 +98,14 @@ static double start_ns_of(const struct pd_jfr_header *header, const struct pd_jf
 static void set_time(const struct pd_jfr_header *header, const struct pd_jfr_record *event,
                      struct pd_new_sample *sample) {
     pd_new_sample_set_time(sample, start_ns_of(header, event), amount_of(event, PD_JFR_DURATION) * header->ns_per_tick);
-    /* A double lacks the digits for nanoseconds since 1970. */
+    /* The chunk's start is added as an integer, because a double cannot hold nanoseconds since 1970 exactly. */
     int64_t end_ns;
     sample->has_time &= !__builtin_add_overflow(sample->time_ns, header->start_ns, &sample->time_ns) &&
                         !__builtin_add_overflow(sample->time_ns, sample->length_ns, &end_ns);
 }
 
-/* A sample weighs what its thread allocated since the one before, so the first has all since the thread began. A thread
- * whose first comes later is likely to be new. */
+/* A sample's weight is what its thread allocated since its previous sample. So a thread's first sample includes all
+ * that it allocated before the recording. If that sample comes after the first second, the thread is probably new. */
 static bool may_weigh_earlier_allocations(struct reader *reader, const struct pd_jfr_record *event) {
     struct pd_key thread = pd_key_of_number(event->values[PD_JFR_THREAD], 0);
     if (reader->chunk->offset || start_ns_of(&reader->chunk->header, event) >= PD_JFR_OPENING_SECONDS * 1e9 ||
@@ -126,7 +127,8 @@ static void add_sample(struct reader *reader, const struct event_kind *kind, con
     set_time(&reader->chunk->header, event, &sample);
     pd_profile_add_sample(reader->profile, sample);
     reader->events[kind->metric]++;
-    /* The JVM takes a wait's stack when it begins, and so writes it to the chunk of that time. */
+    /* The JVM writes a wait's stack to the chunk in which the wait began. If that is an earlier chunk, the missing
+     * stack is not damage. */
     reader->metrics->incomplete_events += stack.is_incomplete && start_ns_of(&reader->chunk->header, event) >= 0;
     tally->incomplete_cost += stack.is_incomplete ? cost : 0;
     tally->truncated_cost += stack.is_truncated ? cost : 0;
@@ -159,7 +161,8 @@ static void queue_sample(struct reader *reader, const struct event_kind *kind, c
     }
 }
 
-/* `10 ms` from the JDK, and bare nanoseconds or events from async-profiler. 0 for anything else. */
+/* The JDK writes a period as `10 ms`, and async-profiler as a bare number of nanoseconds or events. Other text gives 0.
+ */
 static double period_of(struct pd_text text) {
     uint64_t number;
     return pd_parse_u64(pd_text_take_word(&text), &number) ? (double)number * pd_unit_spelled(text).scale : 0;
@@ -200,7 +203,7 @@ static void read_event(struct reader *reader, const struct event_kind *kind, con
     }
 }
 
-/* So that the metrics' order does not depend on which event came first. */
+/* Adds the chunk's metrics before its samples, so that their order does not depend on which event came first. */
 static void add_metrics(struct reader *reader) {
     for (enum pd_jfr_metric metric = 0; metric < PD_JFR_METRIC_COUNT; metric++) {
         for (pd_id type = 0; type < reader->chunk->types.all.count; type++) {

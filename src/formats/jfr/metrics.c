@@ -1,10 +1,12 @@
 #include "formats/jfr/metrics.h"
 
-/* Of a metric's cost. Sound recordings have a few deep stacks while classes load, and lose a sample now and then. */
+/* The shares of a metric's cost from which we warn. Even good recordings have a few deep stacks while classes load, and
+ * lose a sample now and then. */
 static const double LEAST_BROKEN_SHARE = 0.02;
 static const double LEAST_LOST_SHARE = 0.01;
 
-/* Of all events. The JVM loses the constants of a few whenever it starts a new chunk. */
+/* The share of all events from which we warn. The JVM loses the constants of a few events whenever it starts a new
+ * chunk. */
 static const double LEAST_DAMAGED_SHARE = 0.1;
 
 /* Starting the recorder allocates about 20 MB itself. */
@@ -78,7 +80,7 @@ static void warn_of_earlier_allocations(const struct pd_jfr_metrics *metrics) {
     }
 }
 
-/* Of several JVMs' recordings in one file, only some may have `cpu`. */
+/* A file may join the recordings of several JVMs, of which only some have `cpu`. Then `cpu` is not the default. */
 static pd_metric_id default_metric(const struct pd_jfr_metrics *metrics) {
     bool is_cpu_partial = metrics->samples_without_cpu > metrics->tallies[PD_JFR_SAMPLES].events / 10;
     for (size_t i = is_cpu_partial ? PD_JFR_SAMPLES : PD_JFR_CPU; i < PD_JFR_METRIC_COUNT; i++) {

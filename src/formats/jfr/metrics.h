@@ -1,10 +1,10 @@
-/* The metrics of a recording, which gather over all its chunks. */
+/* The metrics of a recording, with figures that are summed over all its chunks. */
 #ifndef PD_JFR_METRICS_H
 #define PD_JFR_METRICS_H
 
 #include "read/reading.h"
 
-/* In the order in which they become the default. */
+/* The first of these that has events becomes the default metric. */
 enum pd_jfr_metric {
     PD_JFR_CPU,
     PD_JFR_SAMPLES,

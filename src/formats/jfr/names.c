@@ -55,8 +55,9 @@ void pd_jfr_add_class_name(pd_buffer *into, struct pd_text name) {
     }
 }
 
-/* async-profiler marks no method as hidden, so the usual ones go by their class. The JDK marks all those of a hidden
- * class, though a framework may put real work there. */
+/* Whether the JVM generated the method only to link a caller to a lambda or method handle. async-profiler marks no
+ * method as hidden, so the usual ones are recognised by their class. The JDK marks every method of a hidden class, but
+ * frameworks put real work in such classes, so the mark does not count there. */
 static bool is_glue(struct pd_jfr_method method) {
     struct pd_text stable = without_generated_parts(method.owner);
     bool is_of_method_handle = pd_text_starts(stable, "java/lang/invoke/") &&
@@ -101,7 +102,7 @@ static pd_function_id java_function(struct pd_profile *profile, struct pd_jfr_me
 static pd_function_id native_function(struct pd_profile *profile, struct pd_jfr_method method, pd_buffer *scratch) {
     struct pd_function_text function = {.name = method.name, .module = method.owner};
     if (pd_text_is(method.owner, "libasyncProfiler.so") && pd_text_ends(method.name, "_hook")) {
-        return PD_NONE; /* its stand-in for malloc or a lock, whose cost is the caller's */
+        return PD_NONE; /* the profiler's wrapper for malloc or a lock; the caller gets its cost */
     }
     if (pd_text_starts(method.descriptor, "(Lk;)")) {
         function.module = pd_text_of("[kernel]");

@@ -71,7 +71,7 @@ struct parser {
     struct pd_jfr_types *types;
     struct pd_jfr_cursor *cursor;
     PD_ARRAY(struct pd_text) strings;
-    PD_ARRAY(struct pd_text) field_type_ids; /* of all fields in turn, as a class may be declared after its use */
+    PD_ARRAY(struct pd_text) field_type_ids; /* resolved last, as a class may be declared after its use */
 };
 
 static void read_strings(struct parser *parser) {

@@ -1,12 +1,12 @@
 /* The types that a chunk declares in its metadata. Their ids, and the order of their fields, differ between producers
- * and releases, so both types and fields are known by name. */
+ * and releases, so the reader finds both types and fields by name. */
 #ifndef PD_JFR_TYPES_H
 #define PD_JFR_TYPES_H
 
 #include "base/string_set.h"
 #include "formats/jfr/cursor.h"
 
-/* The fields that the reader uses, in whichever type. types.c has their names. */
+/* A role is what the reader uses a field for, whatever type the field is in. types.c maps field names to roles. */
 enum pd_jfr_role {
     PD_JFR_UNUSED,
     PD_JFR_NAME, /* the text that a value stands for: a symbol's string, a class's name */

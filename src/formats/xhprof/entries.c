@@ -59,7 +59,7 @@ struct entry {
 
 enum { TRACKED_DEPTHS = 2, BATCH_SIZE = 16 };
 
-/* Who calls a function at its first depths. */
+/* The callers of a function at its first recursion depths: those of `f`, and those of `f@1`. */
 struct callers {
     bool is_called;
     bool has_any[TRACKED_DEPTHS];
@@ -67,7 +67,8 @@ struct callers {
     pd_id last[TRACKED_DEPTHS];
 };
 
-/* An entry whose caller and callee are both on the stack already, so that it may lie within another of its edge. */
+/* An entry such as `f@1==>g@1`, whose caller and callee are both recursive calls. Its cost may already be included in
+ * another entry for the same edge. */
 struct inner_entry {
     pd_id edge;
     uint32_t callee_depth;
@@ -277,8 +278,9 @@ static bool has_one_caller(const struct callers *callers, uint32_t depth) {
     return callers->has_any[depth] && !callers->has_several[depth];
 }
 
-/* An edge's total counts nested calls once. An inner entry is nested if the callee's outer call can only have come
- * along the same edge, and is not if that call cannot have. Otherwise the file does not tell. */
+/* An edge's total counts nested calls once. If the callee's outer call must have come along the same edge, an inner
+ * entry adds nothing to the total. If that call cannot have come along it, the entry adds its cost. Otherwise the total
+ * is unknown. */
 static void settle_inner_entries(struct builder *builder) {
     PD_EACH (entry, builder->inner_entries) {
         struct pd_edge edge = builder->profile->edges.items[entry->edge];
@@ -295,7 +297,8 @@ static void settle_inner_entries(struct builder *builder) {
     }
 }
 
-/* Left alone, such a caller's self cost would be the negative of its callees', and cancel them in the overall total. */
+/* A function that calls others but is never called has no cost of its own in the file. Its self cost would be minus its
+ * callees' cost, and would cancel them in the overall total. So it is set to 0. */
 static void settle_uncalled_callers(struct builder *builder) {
     struct pd_profile *profile = builder->profile;
     for (pd_id vertex = 0; vertex < builder->callers.count; vertex++) {
