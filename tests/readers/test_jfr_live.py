@@ -65,7 +65,8 @@ def recording(tmp_path_factory):
     folder = tmp_path_factory.mktemp("jfr")
     (folder / "Contention.java").write_text(PROGRAM)
     subprocess.run(["javac", "Contention.java"], cwd=folder, check=True)
-    options = ["-XX:StartFlightRecording:filename=app.jfr,settings=profile",
+    # At the usual period, a busy machine may take no sample in fill.
+    options = ["-XX:StartFlightRecording:filename=app.jfr,settings=profile,jdk.ExecutionSample#period=1ms",
                "-XX:FlightRecorderOptions:stackdepth=2048"]
     subprocess.run(["java", *options, "Contention"], cwd=folder, check=True, capture_output=True)
     return folder / "app.jfr"
