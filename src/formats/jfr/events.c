@@ -161,8 +161,7 @@ static void queue_sample(struct reader *reader, const struct event_kind *kind, c
     }
 }
 
-/* The JDK writes a period as `10 ms`, and async-profiler as a bare number of nanoseconds or events. Other text gives 0.
- */
+/* The JDK writes a period as `10 ms`, and async-profiler as bare nanoseconds or events. Other text gives 0. */
 static double period_of(struct pd_text text) {
     uint64_t number;
     return pd_parse_u64(pd_text_take_word(&text), &number) ? (double)number * pd_unit_spelled(text).scale : 0;
