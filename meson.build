@@ -22,7 +22,6 @@ libraries = [
   dependency('threads'),
   dependency('libisal'),
   dependency('libzstd'),
-  dependency('libarchive'),
   dependency('simdjson'),
   dependency('expat'),
   dependency('libdw'),
@@ -30,7 +29,8 @@ libraries = [
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
   dependency('libpcre2-8'),
   dependency('libutf8proc'),
-  # These two are loaded on first use (src/base/library.h).
+  # These three are loaded on first use (src/base/library.h).
+  dependency('libarchive').partial_dependency(compile_args: true, includes: true),
   dependency('libcurl').partial_dependency(compile_args: true, includes: true),
   dependency('sqlite3').partial_dependency(compile_args: true, includes: true),
   dependency('dl'),

@@ -1,10 +1,8 @@
 #include "input/archive.h"
 
-#include <archive.h>
-#include <archive_entry.h>
-
 #include "base/bounds.h"
 #include "base/table.h"
+#include "input/libarchive.h"
 
 enum { BLOCK_SIZE = 128 << 10, TAR_MAGIC_OFFSET = 257, MEMBER_OVERHEAD = 256 };
 
@@ -28,7 +26,7 @@ bool pd_looks_like_tar(struct pd_text start) {
 }
 
 static bool fail_damaged(const struct unpacking *unpacking, const char *path) {
-    const char *said = archive_error_string(unpacking->archive);
+    const char *said = pd_libarchive.error_string(unpacking->archive);
     struct pd_text cause = pd_text_trim(pd_text_of(said ? said : "it ends early or is invalid"));
     if (path) {
         return pd_fail(unpacking->error, "member '%.*s' of the %s archive is unreadable: %.*s",
@@ -49,7 +47,7 @@ static bool read_bytes(struct unpacking *unpacking, struct pd_member *member) {
     la_ssize_t got;
     do {
         PD_RESERVE(bytes, bytes.count + BLOCK_SIZE);
-        got = archive_read_data(unpacking->archive, bytes.items + bytes.count, BLOCK_SIZE);
+        got = pd_libarchive.read_data(unpacking->archive, bytes.items + bytes.count, BLOCK_SIZE);
         bytes.count += got > 0 ? (size_t)got : 0;
     } while (got > 0 && bytes.count <= unpacking->room);
     member->bytes = (struct pd_text){pd_reallocate(bytes.items, bytes.count + 1, 1), bytes.count};
@@ -57,15 +55,15 @@ static bool read_bytes(struct unpacking *unpacking, struct pd_member *member) {
 }
 
 static bool add_member(struct unpacking *unpacking, struct archive_entry *entry, const char *path) {
-    struct pd_member member = {.modified = archive_entry_mtime(entry)};
-    const char *link = archive_entry_hardlink(entry);
+    struct pd_member member = {.modified = pd_libarchive.entry_mtime(entry)};
+    const char *link = pd_libarchive.entry_hardlink(entry);
     pd_id linked = link ? pd_table_find(&unpacking->member_by_path, pd_key_of_text(pd_text_of(link))) : PD_NONE;
-    if (link ? linked == PD_NONE : archive_entry_filetype(entry) != AE_IFREG) {
+    if (link ? linked == PD_NONE : pd_libarchive.entry_filetype(entry) != AE_IFREG) {
         return true;
     }
     /* Empty members take memory too. */
     size_t overhead = MEMBER_OVERHEAD + strlen(path);
-    if (!has_room(unpacking, overhead + (uint64_t)archive_entry_size(entry), path)) {
+    if (!has_room(unpacking, overhead + (uint64_t)pd_libarchive.entry_size(entry), path)) {
         return false;
     }
     unpacking->room -= overhead;
@@ -86,7 +84,7 @@ static bool add_member(struct unpacking *unpacking, struct archive_entry *entry,
 static bool add_members(struct unpacking *unpacking, bool (*is_wanted)(struct pd_text path)) {
     for (;;) {
         struct archive_entry *entry;
-        int status = archive_read_next_header(unpacking->archive, &entry);
+        int status = pd_libarchive.read_next_header(unpacking->archive, &entry);
         if (status == ARCHIVE_EOF) {
             return true;
         }
@@ -94,7 +92,7 @@ static bool add_members(struct unpacking *unpacking, bool (*is_wanted)(struct pd
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
             return fail_damaged(unpacking, NULL);
         }
-        const char *path = archive_entry_pathname(entry);
+        const char *path = pd_libarchive.entry_pathname(entry);
         if (path && (!is_wanted || is_wanted(pd_text_of(path))) && !add_member(unpacking, entry, path)) {
             return false;
         }
@@ -110,21 +108,21 @@ static la_ssize_t feed_from_source(struct archive *archive, void *source, const 
 
 static bool read_tar(struct unpacking *unpacking, struct pd_source *source, bool (*is_wanted)(struct pd_text path)) {
     struct archive *archive = unpacking->archive;
-    archive_read_support_format_tar(archive);
-    if (archive_read_open(archive, source, NULL, feed_from_source, NULL) != ARCHIVE_OK) {
+    pd_libarchive.read_support_format_tar(archive);
+    if (pd_libarchive.read_open(archive, source, NULL, feed_from_source, NULL) != ARCHIVE_OK) {
         return fail_damaged(unpacking, NULL);
     }
     /* libarchive accepts a tar that stops between two members. */
     return add_members(unpacking, is_wanted) &&
-           (archive_filter_bytes(archive, 0) > archive_read_header_position(archive) ||
+           (pd_libarchive.filter_bytes(archive, 0) > pd_libarchive.read_header_position(archive) ||
             pd_fail(unpacking->error, "the tar archive is cut short: it lacks its end mark"));
 }
 
 /* A zip's directory is at its end, so it is held whole. */
 static bool read_zip(struct unpacking *unpacking, struct pd_source *source, bool (*is_wanted)(struct pd_text path)) {
     struct pd_text whole = pd_source_take_rest(source);
-    archive_read_support_format_zip_seekable(unpacking->archive);
-    if (archive_read_open_memory(unpacking->archive, whole.data, whole.size) != ARCHIVE_OK) {
+    pd_libarchive.read_support_format_zip_seekable(unpacking->archive);
+    if (pd_libarchive.read_open_memory(unpacking->archive, whole.data, whole.size) != ARCHIVE_OK) {
         return pd_fail(unpacking->error, "the zip archive is damaged or cut short: it has no directory at its end");
     }
     return add_members(unpacking, is_wanted);
@@ -133,16 +131,16 @@ static bool read_zip(struct unpacking *unpacking, struct pd_source *source, bool
 bool pd_archive_read(struct pd_source *source, bool (*is_wanted)(struct pd_text path), pd_members *members,
                      struct pd_error *error) {
     bool is_zip = pd_looks_like_zip(pd_source_peek(source));
-    struct unpacking unpacking = {.archive = archive_read_new(),
+    struct unpacking unpacking = {.archive = pd_libarchive_new_reader(error),
                                   .kind = is_zip ? "zip" : "tar",
                                   .members = members,
                                   .room = PD_MAX_UNPACKED_BYTES,
                                   .error = error};
     if (!unpacking.archive) {
-        pd_out_of_memory();
+        return false;
     }
     bool done = (is_zip ? read_zip : read_tar)(&unpacking, source, is_wanted);
-    archive_read_free(unpacking.archive);
+    pd_libarchive.read_free(unpacking.archive);
     pd_table_release(&unpacking.member_by_path);
     return done;
 }

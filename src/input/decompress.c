@@ -1,10 +1,10 @@
 #include "input/decompress.h"
 
-#include <archive.h>
 #include <isa-l/igzip_lib.h>
 #include <zstd.h>
 
 #include "base/buffer.h"
+#include "input/libarchive.h"
 
 enum { PACKED_BLOCK_SIZE = 128 << 10 };
 
@@ -17,8 +17,9 @@ struct decoder {
     bool inside_member;
     struct inflate_state *gzip;
     ZSTD_DCtx *zstd;
-    struct archive *archive;
-    struct pd_error *error; /* for libarchive's callback */
+    struct archive *archive; /* from the first read on */
+    bool is_xz;              /* and not bzip2 */
+    struct pd_error *error;  /* for libarchive's callback */
 };
 
 static bool refill(struct decoder *decoder, struct pd_error *error) {
@@ -99,7 +100,7 @@ static ssize_t read_in_steps(struct pd_stream *stream, char *into, size_t size, 
 static la_ssize_t feed_libarchive(struct archive *archive, void *context, const void **block) {
     struct decoder *decoder = context;
     if (!refill(decoder, decoder->error)) {
-        archive_set_error(archive, -1, "%s", decoder->error->message);
+        pd_libarchive.set_error(archive, -1, "%s", decoder->error->message);
         return -1;
     }
     struct pd_text given = decoder->pending;
@@ -108,26 +109,42 @@ static la_ssize_t feed_libarchive(struct archive *archive, void *context, const 
     return (la_ssize_t)given.size;
 }
 
+static bool start_libarchive(struct decoder *decoder, struct pd_error *error) {
+    struct archive *archive = decoder->archive = pd_libarchive_new_reader(error);
+    if (archive) {
+        (decoder->is_xz ? pd_libarchive.read_support_filter_xz : pd_libarchive.read_support_filter_bzip2)(archive);
+        pd_libarchive.read_support_format_raw(archive);
+        pd_libarchive.read_support_format_empty(archive);
+    }
+    return archive != NULL;
+}
+
 static ssize_t read_libarchive(struct pd_stream *stream, char *into, size_t size, struct pd_error *error) {
     struct decoder *decoder = (struct decoder *)stream;
+    if (!decoder->archive && !start_libarchive(decoder, error)) {
+        return -1;
+    }
     decoder->error = error;
     struct archive_entry *entry;
-    decoder->inside_member = decoder->inside_member ||
-                             (archive_read_open(decoder->archive, decoder, NULL, feed_libarchive, NULL) == ARCHIVE_OK &&
-                              archive_read_next_header(decoder->archive, &entry) == ARCHIVE_OK);
-    ssize_t made = decoder->inside_member ? archive_read_data(decoder->archive, into, size) : -1;
+    decoder->inside_member =
+        decoder->inside_member ||
+        (pd_libarchive.read_open(decoder->archive, decoder, NULL, feed_libarchive, NULL) == ARCHIVE_OK &&
+         pd_libarchive.read_next_header(decoder->archive, &entry) == ARCHIVE_OK);
+    ssize_t made = decoder->inside_member ? pd_libarchive.read_data(decoder->archive, into, size) : -1;
     if (made < 0) {
-        const char *cause = archive_error_string(decoder->archive);
+        const char *cause = pd_libarchive.error_string(decoder->archive);
         return fail_damaged(decoder, "compressed", cause ? cause : "it ends early or is invalid", error);
     }
     /* libarchive stops without a word at a later bzip2 stream whose start is cut or damaged. */
-    stream->cut_short = !made && (uint64_t)archive_filter_bytes(decoder->archive, -1) < stream->packed_size;
+    stream->cut_short = !made && (uint64_t)pd_libarchive.filter_bytes(decoder->archive, -1) < stream->packed_size;
     return made;
 }
 
 static void free_decoder(struct pd_stream *stream) {
     struct decoder *decoder = (struct decoder *)stream;
-    archive_read_free(decoder->archive);
+    if (decoder->archive) {
+        pd_libarchive.read_free(decoder->archive);
+    }
     ZSTD_freeDCtx(decoder->zstd);
     free(decoder->gzip);
     decoder->packed->free(decoder->packed);
@@ -145,13 +162,10 @@ static bool choose_library(struct decoder *decoder, struct pd_text start) {
     } else if (pd_text_starts(start, "\x28\xb5\x2f\xfd") || pd_text_starts(start, "\x50\x2a\x4d\x18")) {
         decoder->zstd = ZSTD_createDCtx(); /* the second mark is the skippable frame that pzstd starts with */
     } else if (is_xz || is_bzip2) {
-        decoder->archive = archive_read_new();
-        (is_xz ? archive_read_support_filter_xz : archive_read_support_filter_bzip2)(decoder->archive);
-        archive_read_support_format_raw(decoder->archive);
-        archive_read_support_format_empty(decoder->archive);
+        decoder->is_xz = is_xz;
         decoder->stream.read = read_libarchive;
     }
-    return decoder->gzip || decoder->zstd || decoder->archive;
+    return decoder->gzip || decoder->zstd || is_xz || is_bzip2;
 }
 
 struct pd_stream *pd_decompress(struct pd_stream *packed, struct pd_text start) {

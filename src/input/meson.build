@@ -8,6 +8,7 @@ library_sources += files(
   'http.c',
   'json.cpp',
   'json_syntax.c',
+  'libarchive.c',
   'scan.c',
   'source.c',
   'stream.c',

@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import lzma
 import os
 import subprocess
 import threading
@@ -155,11 +156,12 @@ def test_no_server():
     assert "Failed to connect" in refusal("top", f"http://127.0.0.1:{free_port()}/")
 
 
-def test_libraries_are_loaded_only_on_use():
+def test_libraries_are_loaded_only_on_use(write):
     def loaded(*args):
         said = tool.run(*args, env={"LD_DEBUG": "files"}, status=None).err
-        return [name for name in ("libcurl", "libsqlite3") if f"file={name}" in said]
+        return [name for name in ("libarchive", "libcurl", "libsqlite3") if f"file={name}" in said]
 
     assert loaded("top", FIXTURES / "pprof/go-cpu.pb.gz") == []
+    assert loaded("top", write("run.xz", lzma.compress(b"main 1\n"))) == ["libarchive"]
     assert loaded("store", "add", FIXTURES / "pprof/go-cpu.pb.gz") == ["libsqlite3"]
     assert loaded("top", f"http://127.0.0.1:{free_port()}/") == ["libcurl"]
