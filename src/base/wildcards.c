@@ -1,39 +1,54 @@
 #include "base/wildcards.h"
 
-enum { TEXT_ENDS = 256, ANYTHING_FOLLOWS };
+#include <assert.h>
 
-static struct pd_key step(pd_id node, unsigned symbol) {
-    return pd_key_of_ids(node, symbol, 0);
+enum { LONGEST_PATTERN = 63 };
+
+static struct pd_key key_of(struct pd_text text, bool is_prefix) {
+    struct pd_key key = pd_key_of_text(text);
+    key.high += is_prefix;
+    return key;
+}
+
+static size_t initial_of(struct pd_text text) {
+    return (unsigned char)text.data[0] % PD_WILDCARD_INITIALS;
 }
 
 void pd_wildcards_add(struct pd_wildcards *set, const char *patterns, pd_id value) {
     struct pd_text rest = pd_text_of(patterns);
     for (struct pd_text pattern = pd_text_take_word(&rest); pattern.size; pattern = pd_text_take_word(&rest)) {
-        unsigned ending = pd_text_drop_suffix(&pattern, "*") ? ANYTHING_FOLLOWS : TEXT_ENDS;
-        pd_id node = 0;
+        bool is_prefix = pd_text_drop_suffix(&pattern, "*");
+        assert(pattern.size && pattern.size <= LONGEST_PATTERN);
+        char spelt[LONGEST_PATTERN];
         for (size_t i = 0; i < pattern.size; i++) {
-            unsigned char byte = pattern.data[i] == '~' ? ' ' : pattern.data[i];
-            node = pd_table_intern(&set->steps, step(node, byte), set->steps.count + 1);
+            spelt[i] = pattern.data[i] == '~' ? ' ' : pattern.data[i];
         }
-        pd_table_set(&set->steps, step(node, ending), value);
+        pattern.data = spelt;
+        (is_prefix ? set->prefix_sizes : set->whole_sizes)[initial_of(pattern)] |= (uint64_t)1 << pattern.size;
+        pd_table_set(&set->values, key_of(pattern, is_prefix), value);
     }
 }
 
 pd_id pd_wildcards_find(const struct pd_wildcards *set, struct pd_text text) {
+    if (!text.size) {
+        return PD_NONE;
+    }
     pd_id found = PD_NONE;
-    pd_id node = 0;
-    for (size_t i = 0; node != PD_NONE; i++) {
-        pd_id value = pd_table_find(&set->steps, step(node, ANYTHING_FOLLOWS));
-        found = value == PD_NONE ? found : value;
-        if (i == text.size) {
-            value = pd_table_find(&set->steps, step(node, TEXT_ENDS));
-            return value == PD_NONE ? found : value;
+    uint64_t sizes = set->prefix_sizes[initial_of(text)];
+    if (text.size <= LONGEST_PATTERN) {
+        sizes &= UINT64_MAX >> (LONGEST_PATTERN - text.size);
+        if (set->whole_sizes[initial_of(text)] >> text.size & 1) {
+            found = pd_table_find(&set->values, key_of(text, false));
         }
-        node = pd_table_find(&set->steps, step(node, (unsigned char)text.data[i]));
+    }
+    while (found == PD_NONE && sizes) {
+        size_t longest = LONGEST_PATTERN - (size_t)__builtin_clzll(sizes);
+        found = pd_table_find(&set->values, key_of(pd_text_first(text, longest), true));
+        sizes ^= (uint64_t)1 << longest;
     }
     return found;
 }
 
 void pd_wildcards_release(struct pd_wildcards *set) {
-    pd_table_release(&set->steps);
+    pd_table_release(&set->values);
 }

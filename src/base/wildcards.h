@@ -1,14 +1,20 @@
-/* Many patterns matched at once, in a time that depends on the text alone. A zeroed set is empty. */
+/* Looks a text up among many patterns, each a whole text or a prefix. A zeroed set is empty. */
 #ifndef PD_WILDCARDS_H
 #define PD_WILDCARDS_H
 
 #include "base/table.h"
 
+enum { PD_WILDCARD_INITIALS = 64 };
+
 struct pd_wildcards {
-    struct pd_table steps; /* a trie: node and byte to node, or node and ending to value */
+    struct pd_table values; /* by pattern */
+
+    /* By the low bits of the first byte: bit n is set if such a pattern has n bytes. Only those sizes are looked up. */
+    uint64_t whole_sizes[PD_WILDCARD_INITIALS];
+    uint64_t prefix_sizes[PD_WILDCARD_INITIALS];
 };
 
-/* Spaces part the patterns. Each is a whole text, or its beginning if it ends in `*`; `~` stands for a space. */
+/* Spaces separate the patterns. Each has 1 to 63 bytes, and then a `*` if it is a prefix. `~` stands for a space. */
 void pd_wildcards_add(struct pd_wildcards *set, const char *patterns, pd_id value);
 
 /* The value of the longest pattern that matches, or PD_NONE. */

@@ -1,4 +1,5 @@
-/* The table of what compilers, runtimes and bundlers add to names and paths. docs/names.md says how to add a row. */
+/* The table of what compilers, runtimes and bundlers add to names and paths.
+ * docs/contributing.md says how to add a row. */
 #ifndef PD_NAME_RULES_H
 #define PD_NAME_RULES_H
 

@@ -11,17 +11,16 @@
 
 #include "base/number.h"
 
-enum { CUES_PER_SET = 64, MOST_CUE_SETS = 2 };
+enum { CUES_PER_WORD = 64, CUE_WORDS = 2 };
 
-/* Each cue has a bit. It is set in `accepts[byte][i]` if the cue, padded in front, may have that byte at index i. */
-struct cue_set {
-    uint64_t accepts[UINT8_MAX + 1][PD_LONGEST_CUE];
-    uint64_t padding[PD_LONGEST_CUE];
-    uint8_t rows[CUES_PER_SET]; /* ascending */
-};
+/* One bit for each cue of a stage. As a vector, all of them advance in one instruction. */
+typedef uint64_t cue_bits __attribute__((vector_size(CUE_WORDS * sizeof(uint64_t))));
 
+/* A cue's bit is set in `accepts[byte][i]` if the cue, padded in front, may have that byte at index i. */
 struct stage {
-    struct cue_set sets[MOST_CUE_SETS];
+    cue_bits accepts[UINT8_MAX + 1][PD_LONGEST_CUE];
+    cue_bits padding[PD_LONGEST_CUE];
+    uint8_t rows[CUE_WORDS * CUES_PER_WORD]; /* by cue, ascending */
     size_t cue_count;
 };
 
@@ -30,19 +29,19 @@ static pthread_once_t stages_are_ready = PTHREAD_ONCE_INIT;
 static _Atomic(pcre2_code *) compiled[PD_MOST_NAME_RULES];
 
 static void add_cue(struct stage *stage, struct pd_text cue, size_t row) {
-    assert(cue.size <= PD_LONGEST_CUE && stage->cue_count / CUES_PER_SET < MOST_CUE_SETS);
-    struct cue_set *set = &stage->sets[stage->cue_count / CUES_PER_SET];
-    size_t index = stage->cue_count++ % CUES_PER_SET;
-    uint64_t bit = (uint64_t)1 << index;
-    set->rows[index] = (uint8_t)row;
+    assert(cue.size <= PD_LONGEST_CUE && stage->cue_count < PD_COUNT_OF(stage->rows));
+    size_t index = stage->cue_count++;
+    cue_bits bit = {0};
+    bit[index / CUES_PER_WORD] = (uint64_t)1 << index % CUES_PER_WORD;
+    stage->rows[index] = (uint8_t)row;
     size_t padding = PD_LONGEST_CUE - cue.size;
     for (size_t i = 0; i < padding; i++) {
-        set->padding[i] |= bit;
+        stage->padding[i] |= bit;
     }
     for (size_t i = 0; i < cue.size; i++) {
         uint8_t first = (uint8_t)cue.data[i];
         for (unsigned byte = first; byte <= (first == '0' ? '9' : first); byte++) {
-            set->accepts[byte][padding + i] |= bit;
+            stage->accepts[byte][padding + i] |= bit;
         }
     }
 }
@@ -59,16 +58,16 @@ static void prepare_stages(void) {
 }
 
 /* The bits of the cues that the text holds. `one` has those whose first byte has just passed, and so on. */
-static uint64_t find_cues(const struct cue_set *set, struct pd_text text) {
+static cue_bits find_cues(const struct stage *stage, struct pd_text text) {
     _Static_assert(PD_LONGEST_CUE == 4, "the loop is written out for four bytes");
-    const uint64_t padding[] = {set->padding[0], set->padding[1], set->padding[2]};
-    const uint64_t *start = set->accepts['^'];
-    uint64_t one = start[0] | padding[0];
-    uint64_t two = (padding[0] & start[1]) | padding[1];
-    uint64_t three = (padding[1] & start[2]) | padding[2];
-    uint64_t found = 0;
+    const cue_bits padding[] = {stage->padding[0], stage->padding[1], stage->padding[2]};
+    const cue_bits *start = stage->accepts['^'];
+    cue_bits one = start[0] | padding[0];
+    cue_bits two = (padding[0] & start[1]) | padding[1];
+    cue_bits three = (padding[1] & start[2]) | padding[2];
+    cue_bits found = {0};
     for (size_t i = 0; i < text.size; i++) {
-        const uint64_t *accepts = set->accepts[(uint8_t)text.data[i]];
+        const cue_bits *accepts = stage->accepts[(uint8_t)text.data[i]];
         found |= three & accepts[3];
         three = (two & accepts[2]) | padding[2];
         two = (one & accepts[1]) | padding[1];
@@ -202,10 +201,10 @@ bool pd_apply_rules(enum pd_rule_stage stage, struct pd_rewriting *rewriting) {
     pthread_once(&stages_are_ready, prepare_stages);
     bool changed = false;
     size_t next_row = 0;
-    for (size_t i = 0; i * CUES_PER_SET < stages[stage].cue_count; i++) {
-        const struct cue_set *set = &stages[stage].sets[i];
-        for (uint64_t found = find_cues(set, rewriting->function.name); found; found &= found - 1) {
-            size_t row = set->rows[__builtin_ctzll(found)];
+    cue_bits cues = find_cues(&stages[stage], rewriting->function.name);
+    for (size_t word = 0; word < CUE_WORDS; word++) {
+        for (uint64_t found = cues[word]; found; found &= found - 1) {
+            size_t row = stages[stage].rows[word * CUES_PER_WORD + (size_t)__builtin_ctzll(found)];
             changed |= row >= next_row && pd_apply_rule(row, rewriting);
             next_row = row + 1;
         }
