@@ -41,6 +41,11 @@ typedef PD_ARRAY(double) pd_doubles;
 #define PD_EXTEND(array, wanted)                                                                                       \
     (PD_RESERVE(array, wanted), pd_array_zero_up_to((array).items, &(array).count, (wanted), sizeof *(array).items))
 
+/* Gives back the room beyond the items. */
+#define PD_SHRINK(array)                                                                                               \
+    ((array).items = (__typeof__((array).items))pd_reallocate((array).items, (array).count, sizeof *(array).items),    \
+     (void)((array).capacity = (array).count))
+
 #define PD_LAST(array) ((array).items[(array).count - 1])
 #define PD_RELEASE(array) (free((array).items), (array).items = NULL, (void)((array).count = (array).capacity = 0))
 

@@ -1,35 +1,49 @@
 #include "base/memory.h"
 
 #include <malloc.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include "base/parallel.h"
 
 _Noreturn void pd_out_of_memory(void) {
     fputs("profdiff: out of memory\n", stderr);
     _exit(2);
 }
 
+enum { MEGABYTE = 1 << 20 };
+
+/* malloc gives each block of this size or more a mapping of its own. Smaller ones lie side by side in its heaps. */
+static size_t mapped_size = (size_t)32 * MEGABYTE;
+
 /* Mapping, faulting and unmapping each array anew takes a third of a large comparison's time, so freed memory is kept
  * for the next one. */
 void pd_memory_prepare(void) {
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
-    mallopt(M_TOP_PAD, 16 << 20);
+    mallopt(M_MMAP_THRESHOLD, (int)mapped_size);
+    mallopt(M_TRIM_THRESHOLD, 256 * MEGABYTE);
+    mallopt(M_TOP_PAD, 64 * MEGABYTE);
+    /* What a reading thread frees in an arena of its own is of no use to the passes that follow on the main thread. */
+    mallopt(M_ARENA_MAX, (int)(pd_processor_count() + 1) / 2);
 }
 
 void pd_memory_prefer_small(void) {
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mapped_size = MEGABYTE;
+    mallopt(M_MMAP_THRESHOLD, (int)mapped_size);
 }
 
 void pd_prefer_huge_pages(void *block, size_t size) {
-    enum { LARGE = 4 << 20 };
-    if (size >= LARGE) {
-        /* The advice must cover the block's whole mapping, or it splits and realloc can no longer move it. */
-        size_t lead = (uintptr_t)block % (size_t)getpagesize();
-        madvise((char *)block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);
+    enum { LARGE_IN_HEAP = MEGABYTE / 2, LARGE_MAPPING = 4 * MEGABYTE, AHEAD = 8 * MEGABYTE };
+    bool is_in_heap = size < mapped_size;
+    if (size < (is_in_heap ? LARGE_IN_HEAP : LARGE_MAPPING)) {
+        return;
     }
+    /* A huge page can only come where nothing has been touched yet, so in a heap the advice also covers the blocks that
+     * will follow. A block's own mapping must be covered exactly, or it splits and realloc can no longer move it. */
+    size_t lead = (uintptr_t)block % (size_t)getpagesize();
+    madvise((char *)block - lead, lead + malloc_usable_size(block) + (is_in_heap ? AHEAD : 0), MADV_HUGEPAGE);
 }
 
 void *pd_allocate(size_t count, size_t item_size) {

@@ -215,7 +215,10 @@ uint64_t pd_profile_frames_in_samples(const struct pd_profile *profile) {
 
 void pd_profile_drop_indexes(struct pd_profile *profile) {
     pd_table_release(&profile->indexes->frames);
-    pd_table_release(&profile->stacks.later_children);
+    pd_table_release(&profile->indexes->samples);
+    PD_RELEASE(profile->indexes->first_samples);
+    pd_stacks_freeze(&profile->stacks);
+    PD_SHRINK(profile->samples);
 }
 
 size_t pd_profile_memory(const struct pd_profile *profile) {

@@ -220,7 +220,7 @@ bool pd_profile_has_cost(const struct pd_profile *profile);
 /* The depths of all samples' stacks, added up. */
 uint64_t pd_profile_frames_in_samples(const struct pd_profile *profile);
 
-/* Frees the largest of the builder's tables. No frame or stack may be added afterwards. */
+/* Frees the largest of the builder's tables. No frame, stack or sample may be added afterwards. */
 void pd_profile_drop_indexes(struct pd_profile *profile);
 
 /* Roughly the bytes in its tables, without the text of its strings. */

@@ -31,6 +31,22 @@ void pd_profile_prefetch_sample(const struct pd_profile *profile, pd_stack_id st
     pd_table_prefetch(&indexes->samples, pd_key_of_ids(stack, context, 0));
 }
 
+void pd_profile_prefetch_costs(const struct pd_profile *profile, pd_stack_id stack, pd_context_id context) {
+    const struct pd_indexes *indexes = profile->indexes;
+    if (stack >= indexes->first_samples.count || !indexes->first_samples.items[stack]) {
+        return;
+    }
+    pd_sample_id first = indexes->first_samples.items[stack] - 1;
+    pd_sample_id later = pd_table_find(&indexes->samples, pd_key_of_ids(stack, context, 0));
+    pd_sample_id sample = later == PD_NONE ? first : later;
+    __builtin_prefetch(&profile->samples.items[first]);
+    PD_EACH (metric, profile->metrics) {
+        if (sample < metric->sample_costs.count) {
+            __builtin_prefetch(&metric->sample_costs.items[sample]);
+        }
+    }
+}
+
 /* The old indexes go now, so that they never take memory beside the new ones. */
 struct pd_stacks pd_profile_take_stacks(struct pd_profile *profile) {
     pd_table_release(&profile->indexes->samples);

@@ -81,6 +81,9 @@ __attribute__((always_inline)) static inline void pd_profile_add_sample(struct p
 /* Starts loading what adding this sample will look at. */
 void pd_profile_prefetch_sample(const struct pd_profile *profile, pd_stack_id stack, pd_context_id context);
 
+/* The second step of that, once the first has arrived: the row that the sample may have already, and its costs. */
+void pd_profile_prefetch_costs(const struct pd_profile *profile, pd_stack_id stack, pd_context_id context);
+
 /* For readers that learn the frames only after the samples. The first call leaves the profile an empty tree, and gives
  * the old one, to read and release. Once the new tree is built, the second moves each sample to `stacks[its old one]`,
  * and joins those that meet. Nothing else may touch the samples in between. */

@@ -10,6 +10,11 @@ void pd_stacks_release(struct pd_stacks *stacks) {
     pd_table_release(&stacks->later_children);
 }
 
+void pd_stacks_freeze(struct pd_stacks *stacks) {
+    PD_SHRINK(stacks->nodes);
+    pd_table_release(&stacks->later_children);
+}
+
 pd_stack_id pd_stacks_push_slowly(struct pd_stacks *stacks, pd_stack_id parent, pd_frame_id frame) {
     size_t next = stacks->nodes.count;
     if (next >= PD_NONE) {

@@ -31,6 +31,9 @@ struct pd_stacks {
 void pd_stacks_init(struct pd_stacks *stacks);
 void pd_stacks_release(struct pd_stacks *stacks);
 
+/* Frees what only adding and finding stacks needs. Neither may be done afterwards. */
+void pd_stacks_freeze(struct pd_stacks *stacks);
+
 pd_stack_id pd_stacks_push_slowly(struct pd_stacks *stacks, pd_stack_id parent, pd_frame_id frame);
 
 /* Finds or adds the stack in which `parent` calls `frame`. */
@@ -46,6 +49,11 @@ pd_stack_id pd_stacks_find(const struct pd_stacks *stacks, pd_stack_id parent, p
 static inline void pd_stacks_prefetch(const struct pd_stacks *stacks, pd_stack_id parent, pd_frame_id frame) {
     __builtin_prefetch(&stacks->nodes.items[parent]);
     pd_table_prefetch(&stacks->later_children, pd_key_of_ids(parent, frame, 0));
+}
+
+/* The second step of that, once the first has arrived. */
+static inline void pd_stacks_prefetch_child(const struct pd_stacks *stacks, pd_stack_id parent) {
+    __builtin_prefetch(&stacks->nodes.items[stacks->nodes.items[parent].first_child]);
 }
 
 /* Finds or adds the stack in which `callers` goes on with these frames, given innermost first. */
