@@ -29,16 +29,19 @@ __attribute__((target("avx2"))) static size_t pass_shared(const char *a, const c
     return at;
 }
 
-__attribute__((target("avx2"))) static size_t pass_full_lines(struct pd_text text) {
-    __m256i feeds = _mm256_set1_epi8('\n');
+__attribute__((target("avx2,popcnt"))) static size_t pass_full_lines(struct pd_text text, size_t *feed_count) {
+    __m256i feed = _mm256_set1_epi8('\n');
     size_t at = 0;
+    size_t count = 0;
     for (; at + sizeof(__m256i) < text.size; at += sizeof(__m256i)) {
-        uint32_t pairs = (uint32_t)_mm256_movemask_epi8(_mm256_and_si256(
-            _mm256_cmpeq_epi8(load(text.data + at), feeds), _mm256_cmpeq_epi8(load(text.data + at + 1), feeds)));
-        if (pairs) {
-            return at + (size_t)__builtin_ctz(pairs);
+        uint32_t feeds = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(text.data + at), feed));
+        uint32_t before_feeds = feeds >> 1 | (uint32_t)(text.data[at + sizeof(__m256i)] == '\n') << 31;
+        if (feeds & before_feeds) {
+            break;
         }
+        count += (size_t)__builtin_popcount(feeds);
     }
+    *feed_count = count;
     return at;
 }
 
@@ -59,10 +62,12 @@ size_t pd_shared_prefix(struct pd_text a, struct pd_text b) {
     return size;
 }
 
-size_t pd_find_empty_line(struct pd_text text) {
-    for (size_t at = WITH_VECTORS(pass_full_lines(text)); at < text.size;) {
+size_t pd_find_empty_line(struct pd_text text, size_t *line_count) {
+    *line_count = 0;
+    for (size_t at = WITH_VECTORS(pass_full_lines(text, line_count)); at < text.size;) {
         const char *feed = memchr(text.data + at, '\n', text.size - at);
         at = feed ? (size_t)(feed - text.data) + 1 : text.size;
+        ++*line_count;
         if (at < text.size && text.data[at] == '\n') {
             return at;
         }

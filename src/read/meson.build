@@ -7,6 +7,7 @@ library_sources += files(
   'frame_text.c',
   'heap_threads.c',
   'json_documents.c',
+  'known_callers.c',
   'line_shares.c',
   'markers.c',
   'parts.c',

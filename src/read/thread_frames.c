@@ -98,12 +98,13 @@ static bool take_command(struct pd_text *stack, struct label *label) {
 
 /* A later label's id replaces an earlier one's, and so does its name if it has one. */
 static bool take_label(struct pd_text *stack, struct label *label) {
-    bool (*const forms[])(struct pd_text *, struct label *) = {take_process, take_thread, take_bracketed,
-                                                               take_tid,     take_austin, take_command};
-    for (size_t i = 0; i < PD_COUNT_OF(forms); i++) {
+    static bool (*const FORMS[])(struct pd_text *, struct label *) = {take_process, take_thread, take_bracketed,
+                                                                      take_tid,     take_austin, take_command};
+#pragma GCC unroll 8 /* so that the forms are inlined, since every line of a folded file comes here */
+    for (size_t i = 0; i < PD_COUNT_OF(FORMS); i++) {
         struct pd_text rest = *stack;
         struct label found = {0};
-        if (forms[i](&rest, &found)) {
+        if (FORMS[i](&rest, &found)) {
             *label = (struct label){found.name.size ? pd_text_trim(found.name) : label->name, found.id,
                                     found.process.size ? found.process : label->process,
                                     found.pid.size ? found.pid : label->pid};

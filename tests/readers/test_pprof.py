@@ -1,14 +1,16 @@
 """Figures for Go's files are those of `go tool pprof -top`; the others follow from the messages written here."""
 
 import gzip
+import random
 import shutil
 import time
+from collections import Counter
 
 import native
 import pytest
 from native import LOAD_ADDRESS, names, presence, unresolved
 from timed_profiles import message, varint
-from tool import FIXTURES, ask, figures, refusal, row
+from tool import FIXTURES, ask, figures, refusal, row, run
 
 FOLDER = FIXTURES / "pprof"
 
@@ -67,6 +69,22 @@ def test_lists_need_not_be_packed_nor_ids_dense(write):
     profile.add(2, (1, 2**40), (2, 1), (1, packed([7])), (2, 5)).sample([2**40, 7], 1, 2).sample([], 0, 10)
     top = ask("top", write("p", profile.bytes()))
     assert (top["total"], figures(top)) == (17, {"leaf": (7, 7), "root": (0, 7)})
+
+
+def test_deep_stacks_that_share_their_outer_callers(write):
+    """The reader recognises outer callers by their bytes, in pieces that cut through ids of every length."""
+    draw = random.Random(1)
+    ids = [*range(1, 4), *(2 ** bits + low for bits in (7, 14, 21, 56, 63) for low in range(3))]
+    profile, stacks, expected = Profile("samples/count"), [[]], Counter()
+    for number in ids:
+        profile.function(number, f"f{number}")
+    for cost in range(1, 1500):
+        callers = draw.choice(stacks)
+        stacks.append(callers[:draw.randint(len(callers) * 3 // 4, len(callers))] + draw.choices(ids, k=9))
+        profile.sample(stacks[-1][::-1], cost)
+        expected[";".join(f"f{number}" for number in stacks[-1])] += cost
+    folded = run("convert", "--to", "folded", write("deep.pb", profile.bytes())).out
+    assert sorted(folded.splitlines()) == sorted(f"{stack} {cost}" for stack, cost in expected.items())
 
 
 def test_fields_may_come_in_any_order(write):

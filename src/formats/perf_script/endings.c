@@ -1,70 +1,43 @@
 #include "formats/perf_script/endings.h"
 
-/* About five lines. Smaller pieces need more look-ups, and larger ones leave more lines to be read singly. */
-enum { PIECE_SIZE = 512 };
+enum { PIECE_SIZE = 512 }; /* about five lines */
 
-/* Memory is to follow the stacks, not the addresses in their lines. */
-enum { MOST_KNOWN = 1 << 18 };
-
-/* The key of a piece together with all that follows it. */
-static struct pd_key key_of_piece(const char *piece, struct pd_key following) {
-    struct pd_key key = pd_key_of_bytes(piece, PIECE_SIZE);
-    key.low += (following.low ^ following.low >> 32) * 0x9e3779b97f4a7c15U;
-    key.high += (following.high ^ following.high >> 16) * 0x85ebca6bU;
-    return key;
+/* An ending stands for the lines that start after a line feed within its pieces. */
+static const char *first_line_in(struct pd_text lines, size_t pieces) {
+    size_t size = pieces * PIECE_SIZE;
+    return size ? (const char *)memchr(pd_text_end(lines) - size, '\n', size) + 1 : pd_text_end(lines);
 }
 
-/* Adds the lines that start after a line feed in the last `size` bytes. */
-static struct pd_ending extend(struct pd_ending ending, struct pd_text lines, size_t size) {
-    const char *from = pd_text_end(lines) - size;
-    while (ending.size + 1 < size) {
-        const char *feed = memrchr(from, '\n', size - ending.size - 1);
-        if (!feed) {
-            break;
+struct pd_ending pd_endings_find(struct pd_endings *endings, struct pd_text lines) {
+    struct pd_ending ending;
+    endings->known.piece_size = PIECE_SIZE;
+    size_t known = pd_known_callers_find(&endings->known, lines, &ending.stack);
+    ending.size = (uint32_t)(pd_text_end(lines) - first_line_in(lines, known));
+
+    endings->lines_before.count = 0;
+    const char *line = lines.data;
+    pd_id passed = 0;
+    for (size_t pieces = lines.size / PIECE_SIZE; pieces > known; pieces--) {
+        for (; line <= pd_text_end(lines) - pieces * PIECE_SIZE; passed++) {
+            line = (const char *)rawmemchr(line, '\n') + 1;
         }
-        ending.size = (uint32_t)(pd_text_end(lines) - feed - 1);
-        ending.lines++;
+        PD_PUSH(endings->lines_before, passed);
     }
     return ending;
 }
 
-struct pd_ending pd_endings_find(struct pd_endings *endings, struct pd_text lines) {
-    endings->pending.count = 0;
-    struct pd_key key = {0};
-    for (size_t size = PIECE_SIZE; size <= lines.size; size += PIECE_SIZE) {
-        key = key_of_piece(pd_text_end(lines) - size, key);
-        pd_table_prefetch(&endings->index, key);
-        PD_PUSH(endings->pending, (struct pd_new_ending){key});
-    }
-    size_t pieces = endings->pending.count;
-    pd_id found = PD_NONE;
-    while (pieces && (found = pd_table_find(&endings->index, endings->pending.items[pieces - 1].key)) == PD_NONE) {
-        pieces--;
-    }
-    struct pd_ending known = pieces ? endings->known.items[found] : (struct pd_ending){0};
-    struct pd_ending longer = known;
-    endings->pending.count = endings->known.count < MOST_KNOWN ? endings->pending.count - pieces : 0;
-    for (size_t i = 0; i < endings->pending.count; i++) {
-        longer = extend(longer, lines, (pieces + i + 1) * PIECE_SIZE);
-        endings->pending.items[i] = (struct pd_new_ending){endings->pending.items[pieces + i].key, longer};
-    }
-    return known;
-}
-
-void pd_endings_learn(struct pd_endings *endings, const struct pd_stacks *stacks, pd_id stack, size_t depth) {
-    for (; endings->pending.count; endings->pending.count--) {
-        struct pd_new_ending new = PD_LAST(endings->pending);
-        for (; depth > new.ending.lines; depth--) {
+void pd_endings_learn(struct pd_endings *endings, const struct pd_stacks *stacks, pd_id stack) {
+    pd_id passed = 0;
+    for (size_t i = 0; i < endings->lines_before.count; i++) {
+        for (; passed < endings->lines_before.items[i]; passed++) {
             stack = stacks->nodes.items[stack].parent;
         }
-        new.ending.stack = stack;
-        pd_table_set(&endings->index, new.key, (pd_id)endings->known.count);
-        PD_PUSH(endings->known, new.ending);
+        pd_known_callers_add(&endings->known, endings->known.keys.count - i, stack);
     }
+    endings->lines_before.count = 0;
 }
 
 void pd_endings_release(struct pd_endings *endings) {
-    pd_table_release(&endings->index);
-    PD_RELEASE(endings->known);
-    PD_RELEASE(endings->pending);
+    pd_known_callers_release(&endings->known);
+    PD_RELEASE(endings->lines_before);
 }

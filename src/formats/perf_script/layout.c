@@ -5,6 +5,13 @@
 
 enum { PROBED_LINES = 200 };
 
+/* How much of PROBED_LINES a line uses up. Parsing the long lines of a folded file as headers would take milliseconds.
+ */
+static size_t weight_of(struct pd_text line) {
+    enum { LONG_HEADER = 256 };
+    return pd_text_starts(line, "\t") ? 1 : 1 + line.size / LONG_HEADER;
+}
+
 static bool has_full_headers(struct pd_text start) {
     struct pd_perf_header header;
     struct pd_perf_frame frame;
@@ -19,7 +26,7 @@ static bool has_full_headers(struct pd_text start) {
         if (pd_text_starts(header.rest, PD_PERF_SIDE_RECORD)) {
             continue;
         }
-        lines++;
+        lines += weight_of(line);
         if (is_header && (pd_perf_parse_frame(pd_perf_frame_among_fields(header.rest), &frame) ||
                           (header.thread_id.size && header.event.size &&
                            (header.time.size || pd_text_contains(header.event, ":"))))) {
@@ -54,8 +61,9 @@ static bool has_many_frames(struct pd_text start) {
     size_t lines = 0;
     size_t frames = 0;
     struct pd_text line;
-    while (lines < PROBED_LINES && pd_text_take_line(&start, &line)) {
+    for (size_t weight = 0; weight < PROBED_LINES && pd_text_take_line(&start, &line);) {
         if (!says_nothing(line)) {
+            weight += weight_of(line);
             lines++;
             frames += shows_frame(line);
         }
@@ -74,7 +82,7 @@ static bool has_blank_headers(struct pd_text start) {
             blanks++;
             continue;
         }
-        lines++;
+        lines += weight_of(line);
         bool is_frame = line.data[0] == '\t' && shows_frame(line);
         struct pd_perf_header header;
         if (pd_perf_parse_header(line, &header) && (follows_frame || header.time.size)) {

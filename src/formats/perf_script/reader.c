@@ -44,7 +44,13 @@ static pd_id learn_frame(struct parser *parser, struct pd_text text, struct pd_k
         !pd_perf_frame_is_whole(parser, frame)) {
         return PD_NONE;
     }
-    pd_id meaning = make_frame(parser, text, frame);
+    /* Many lines differ only in their address, and one look-up is quicker than the several that make a frame. */
+    struct pd_key symbol = pd_key_of_texts(frame.symbol, frame.module);
+    pd_id meaning = pd_table_find(&parser->symbols, symbol);
+    if (meaning == PD_NONE || parser->profile->detail.text) {
+        meaning = make_frame(parser, text, frame);
+        pd_table_set(&parser->symbols, symbol, meaning);
+    }
     pd_table_set(&parser->meanings, key, meaning);
     return meaning;
 }
@@ -172,6 +178,11 @@ static bool ends_stack(const struct parser *parser, struct pd_text line) {
     return (is_after_stack || parser->layout == PD_PERF_NO_HEADERS) && pd_perf_is_trailing_fields(line);
 }
 
+static bool parse_header(const struct parser *parser, struct pd_text line, struct pd_perf_header *header) {
+    return !pd_perf_is_listing(line) && pd_perf_parse_header(line, header) &&
+           (parser->layout != PD_PERF_NO_HEADERS || pd_text_starts(header->rest, PD_PERF_SIDE_RECORD));
+}
+
 static bool read_new_line(struct parser *parser, struct pd_text line, struct pd_key key) {
     if (line.data[0] == '#') {
         read_comment(parser, line);
@@ -180,9 +191,8 @@ static bool read_new_line(struct parser *parser, struct pd_text line, struct pd_
     if (pd_perf_is_listing(line)) {
         return true;
     }
-    struct pd_perf_header header;
-    if (pd_perf_parse_header(line, &header) &&
-        (parser->layout != PD_PERF_NO_HEADERS || pd_text_starts(header.rest, PD_PERF_SIDE_RECORD))) {
+    struct pd_perf_header header = {0};
+    if (parse_header(parser, line, &header)) {
         return read_header(parser, &header);
     }
     if (ends_stack(parser, line)) {
@@ -238,12 +248,14 @@ static bool read_stack(struct parser *parser) {
         return true;
     }
     struct pd_text buffered = pd_text_between(source->cursor, source->end);
-    struct pd_text lines = pd_text_first(buffered, pd_find_empty_line(buffered));
+    size_t line_count;
+    struct pd_text lines = pd_text_first(buffered, pd_find_empty_line(buffered, &line_count));
     if (lines.size == buffered.size) {
         parser->irregular_until = pd_source_offset(source) + buffered.size;
         return true;
     }
     struct pd_ending ending = pd_endings_find(&parser->endings, lines);
+    __builtin_prefetch(&parser->profile->stacks.nodes.items[ending.stack]);
     const char *limit = pd_text_end(lines) - ending.size;
     struct pd_text line;
     while (source->cursor < limit && pd_source_buffered_line(source, &line)) {
@@ -254,7 +266,7 @@ static bool read_stack(struct parser *parser) {
     if (record->is_open && record->line_number == header && record->frames.count == source->line_number - header) {
         pd_perf_add_ending(parser, ending, (struct pd_text){source->cursor, ending.size});
         source->cursor += ending.size;
-        source->line_number += ending.lines;
+        source->line_number = header + line_count;
     }
     return true;
 }
@@ -265,8 +277,12 @@ static bool read_perf_script(struct pd_reading *reading) {
     bool valid = true;
     struct pd_text line;
     while (valid && !pd_reading_is_abandoned(reading) && pd_source_line(reading->source, &line)) {
+        struct pd_perf_header header;
         if (parser.record.saw_blank) {
-            valid = read_batch(&parser, line, reading->source->cursor) && read_stack(&parser);
+            /* A header is due, and would not be among the remembered lines. */
+            valid = (parse_header(&parser, line, &header) ? read_header(&parser, &header)
+                                                          : read_batch(&parser, line, reading->source->cursor)) &&
+                    read_stack(&parser);
         } else {
             valid = read_batch(&parser, line, reading->source->end);
         }
@@ -275,10 +291,12 @@ static bool read_perf_script(struct pd_reading *reading) {
         pd_perf_check_last_record(&parser);
         valid = pd_perf_close_record(&parser);
     }
+    pd_perf_add_waiting_sample(&parser);
     PD_RELEASE(parser.record.event);
     PD_RELEASE(parser.record.owner);
     PD_RELEASE(parser.record.frames);
     pd_table_release(&parser.meanings);
+    pd_table_release(&parser.symbols);
     pd_table_release(&parser.placed_frames);
     pd_endings_release(&parser.endings);
     pd_table_release(&parser.threads);

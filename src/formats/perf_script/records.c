@@ -68,6 +68,14 @@ void pd_perf_open_record(struct parser *parser) {
     record->frames.count = record->event.count = record->owner.count = record->command_size = 0;
 }
 
+void pd_perf_add_waiting_sample(struct parser *parser) {
+    struct waiting_sample *waiting = &parser->waiting;
+    if (waiting->is_set) {
+        pd_perf_events_add(parser->profile, waiting->sample, waiting->metric, waiting->period);
+        waiting->is_set = false;
+    }
+}
+
 bool pd_perf_close_record(struct parser *parser) {
     struct record *record = &parser->record;
     struct pd_profile *profile = parser->profile;
@@ -98,11 +106,13 @@ bool pd_perf_close_record(struct parser *parser) {
     pd_id stack =
         pd_stacks_of_leaf_first(&profile->stacks, record->ending.stack, record->frames.items, record->frames.count);
     if (record->is_regular) {
-        pd_endings_learn(&parser->endings, &profile->stacks, stack, record->frames.count + record->ending.lines);
+        pd_endings_learn(&parser->endings, &profile->stacks, stack);
     }
     struct pd_new_sample sample = {stack, profile->detail.labels ? record->labelled : find_thread(parser),
                                    .has_time = record->has_time, .time_ns = record->time_ns};
-    pd_perf_events_add(profile, sample, metric, record->period);
+    pd_perf_add_waiting_sample(parser);
+    pd_profile_prefetch_sample(profile, stack, sample.context);
+    parser->waiting = (struct waiting_sample){true, sample, metric, record->period};
     return true;
 }
 
@@ -200,5 +210,8 @@ void pd_perf_add_ending(struct parser *parser, struct pd_ending ending, struct p
     parser->record.ending = ending;
     if (ending.size) {
         compare_address(&parser->record, text);
+    }
+    if (parser->record.frames.count) {
+        pd_stacks_prefetch(&parser->profile->stacks, ending.stack, PD_LAST(parser->record.frames));
     }
 }

@@ -42,12 +42,22 @@ struct record {
     bool is_regular;         /* it has one line for each frame, so it can teach endings */
 };
 
+/* A record's sample is added when the next record closes. By then the memory that it touches has been fetched. */
+struct waiting_sample {
+    bool is_set;
+    struct pd_new_sample sample;
+    pd_id metric;
+    double period;
+};
+
 struct parser {
     struct pd_reading *reading;
     struct pd_profile *profile;
     struct record record;
     struct pd_table meanings; /* nearly all frame lines have occurred before, and are not parsed again */
+    struct pd_table symbols;  /* a symbol and its module, to their meaning */
     struct pd_endings endings;
+    struct waiting_sample waiting;
     uint64_t irregular_until; /* the input has no empty line before this offset */
     struct pd_table threads;
     struct pd_table process_names;
@@ -72,5 +82,8 @@ void pd_perf_add_ending(struct parser *parser, struct pd_ending ending, struct p
 
 /* Charges the open record, if there is one. */
 bool pd_perf_close_record(struct parser *parser);
+
+/* Call this after the last record is closed. */
+void pd_perf_add_waiting_sample(struct parser *parser);
 
 #endif

@@ -9,8 +9,6 @@ static pd_pprof_list *list_of(struct pd_pprof *pprof, uint64_t field_number) {
     switch (field_number) {
     case PD_PPROF_SAMPLE_TYPE:
         return &pprof->sample_types;
-    case PD_PPROF_SAMPLE:
-        return &pprof->samples;
     case PD_PPROF_MAPPING:
         return &pprof->mappings;
     case PD_PPROF_LOCATION:
@@ -28,6 +26,7 @@ bool pd_pprof_open(struct pd_pprof *pprof, struct pd_reading *reading) {
     *pprof = (struct pd_pprof){.reading = reading, .offset = pd_source_offset(reading->source)};
     pprof->bytes = pd_source_take_rest(reading->source);
     pprof->period_type = pd_text_first(pprof->bytes, 0);
+    size_t sample_count = 0;
     for (struct pd_text rest = pprof->bytes; rest.size;) {
         struct pd_text start = rest;
         struct pd_wire_field field;
@@ -35,10 +34,11 @@ bool pd_pprof_open(struct pd_pprof *pprof, struct pd_reading *reading) {
             return pd_pprof_fail(pprof, start, "expected a whole protobuf field; the file is cut short or damaged");
         }
         pd_pprof_list *list = list_of(pprof, field.number);
-        if (list && field.type != PD_WIRE_BYTES) {
+        bool is_sample = field.number == PD_PPROF_SAMPLE;
+        if ((list || is_sample) && field.type != PD_WIRE_BYTES) {
             return pd_pprof_fail(pprof, start, "expected a length after the tag of field %" PRIu64, field.number);
         }
-        if (list && list->count == MOST_ENTRIES) {
+        if ((list && list->count == MOST_ENTRIES) || (is_sample && sample_count++ == MOST_ENTRIES)) {
             return pd_pprof_fail(pprof, start, "a list is longer than the limit of %d entries", MOST_ENTRIES);
         }
         if (list) {
@@ -59,8 +59,21 @@ bool pd_pprof_open(struct pd_pprof *pprof, struct pd_reading *reading) {
 void pd_pprof_release(struct pd_pprof *pprof) {
     for (uint64_t field = PD_PPROF_SAMPLE_TYPE; field <= PD_PPROF_STRING_TABLE; field++) {
         pd_pprof_list *list = list_of(pprof, field);
-        PD_RELEASE(*list);
+        if (list) {
+            PD_RELEASE(*list);
+        }
     }
+}
+
+bool pd_pprof_take_sample(struct pd_text *rest, struct pd_text *message) {
+    struct pd_wire_field field;
+    while (pd_wire_take_field(rest, &field)) {
+        if (field.number == PD_PPROF_SAMPLE) {
+            *message = field.bytes;
+            return true;
+        }
+    }
+    return false;
 }
 
 bool pd_pprof_numbers(const struct pd_pprof *pprof, struct pd_text message, const char *what,

@@ -12,7 +12,6 @@ struct pd_pprof {
     struct pd_text bytes;
     uint64_t offset; /* of `bytes` in the input */
     pd_pprof_list sample_types;
-    pd_pprof_list samples;
     pd_pprof_list mappings;
     pd_pprof_list locations;
     pd_pprof_list functions;
@@ -24,6 +23,10 @@ struct pd_pprof {
 /* Takes the rest of the source. Release the document either way. */
 PD_MUST_CHECK bool pd_pprof_open(struct pd_pprof *pprof, struct pd_reading *reading);
 void pd_pprof_release(struct pd_pprof *pprof);
+
+/* Takes the next sample off `rest`, which starts as `bytes`. Samples have no list, as they are many and read in order.
+ */
+bool pd_pprof_take_sample(struct pd_text *rest, struct pd_text *message);
 
 /* Blames the place where `message`, a part of the file, starts. */
 #define pd_pprof_fail(pprof, message, ...)                                                                             \

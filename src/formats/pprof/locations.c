@@ -182,10 +182,10 @@ enum role { UNUSED, CALLER, LEAF };
 /* By position. The caller frees the array. Faults in the samples are reported when they are read for their costs. */
 static enum role *find_roles(const struct tables *tables) {
     enum role *roles = PD_NEW(enum role, tables->pprof->locations.count);
-    PD_EACH (sample, tables->pprof->samples) {
+    for (struct pd_text file = tables->pprof->bytes, sample; pd_pprof_take_sample(&file, &sample);) {
         enum role role = LEAF;
         struct pd_wire_field field;
-        for (struct pd_text rest = *sample; pd_wire_take_field(&rest, &field);) {
+        for (struct pd_text rest = sample; pd_wire_take_field(&rest, &field);) {
             uint64_t id;
             while (field.number == PD_PPROF_SAMPLE_LOCATION_ID && pd_wire_take_varint(&field.bytes, &id)) {
                 pd_id position = pd_pprof_index_find(&tables->locations->index, id);
@@ -248,6 +248,15 @@ static bool read_each(struct tables *tables, const pd_pprof_list *list, bool (*r
     return true;
 }
 
+static pd_frame_id *find_sole_frames(const struct pd_frame_lists *lists) {
+    pd_frame_id *frames = pd_ids_new(lists->ranges.count);
+    for (size_t position = 0; position < lists->ranges.count; position++) {
+        struct pd_frame_range range = lists->ranges.items[position];
+        frames[position] = range.count == 1 ? lists->frames.items[range.first] : PD_NONE;
+    }
+    return frames;
+}
+
 bool pd_pprof_read_locations(const struct pd_pprof *pprof, struct pd_pprof_locations *locations) {
     struct tables tables = {.pprof = pprof, .profile = pprof->reading->profile, .locations = locations};
     bool done = read_each(&tables, &pprof->mappings, read_mapping) &&
@@ -256,6 +265,7 @@ bool pd_pprof_read_locations(const struct pd_pprof *pprof, struct pd_pprof_locat
     if (done && tables.bare.count) {
         symbolise_bare_locations(&tables);
     }
+    locations->sole_frames = find_sole_frames(&locations->frames);
     pd_table_release(&tables.mapping_index.others);
     pd_table_release(&tables.function_index.others);
     PD_RELEASE(tables.mappings);
@@ -270,4 +280,5 @@ bool pd_pprof_read_locations(const struct pd_pprof *pprof, struct pd_pprof_locat
 void pd_pprof_locations_release(struct pd_pprof_locations *locations) {
     pd_table_release(&locations->index.others);
     pd_frame_lists_release(&locations->frames);
+    free(locations->sole_frames);
 }

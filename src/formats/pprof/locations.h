@@ -18,6 +18,8 @@ static inline pd_id pd_pprof_index_find(const struct pd_pprof_index *index, uint
 struct pd_pprof_locations {
     struct pd_pprof_index index;
     struct pd_frame_lists frames; /* by position */
+    pd_frame_id
+        *sole_frames; /* by position, or PD_NONE if it has several. Most have one, and this saves a cache miss */
 };
 
 /* `locations` starts zeroed. Release it either way. */

@@ -6,10 +6,13 @@
 #include "base/number.h"
 #include "formats/pprof/labels.h"
 #include "formats/pprof/locations.h"
+#include "read/known_callers.h"
 
 /* The time goes into cache misses, so samples pass through each step in batches, and each step prefetches for the next.
  */
-enum { BATCH_SIZE = 16 };
+enum { BATCH_SIZE = 32 };
+
+enum { PIECE_SIZE = 24 }; /* about ten ids */
 
 struct sample {
     struct pd_text message;
@@ -27,8 +30,9 @@ struct sample_reader {
     struct pd_profile *profile;
     struct pd_pprof_locations locations;
     const double *scales;
-    struct pd_value *values;  /* room for one sample's */
-    struct pd_table callers;  /* the encoded ids of all but the leaf, to their stack */
+    struct pd_value *values; /* room for one sample's */
+    struct pd_table callers; /* the encoded ids of all but the leaf, to their stack */
+    struct pd_known_callers outer_callers;
     struct pd_table contexts; /* the encoded labels, to their context */
     struct sample batch[BATCH_SIZE];
     pd_ids frames;
@@ -45,25 +49,63 @@ static bool take_position(struct sample_reader *reader, struct pd_text sample, s
            pd_pprof_fail(reader->pprof, sample, "expected the id of a location, found %" PRIu64, id);
 }
 
-static bool build_callers(struct sample_reader *reader, struct sample *sample) {
-    const struct pd_frame_lists *lists = &reader->locations.frames;
+/* Innermost first. */
+static void add_frames(const struct pd_pprof_locations *locations, pd_id position, pd_ids *frames) {
+    if (locations->sole_frames[position] != PD_NONE) {
+        PD_PUSH(*frames, locations->sole_frames[position]);
+        return;
+    }
+    struct pd_frame_range range = locations->frames.ranges.items[position];
+    for (uint32_t i = range.count; i-- > 0;) {
+        PD_PUSH(*frames, locations->frames.frames.items[range.first + i]);
+    }
+}
+
+/* Continues the sample's stack with the frames of these ids. `pushed` counts the frames. */
+static bool push_callers(struct sample_reader *reader, struct sample *sample, struct pd_text ids, size_t *pushed) {
     reader->frames.count = 0;
-    for (struct pd_text ids = sample->caller_ids; ids.size;) {
+    while (ids.size) {
         pd_id position;
         if (!take_position(reader, sample->message, &ids, &position)) {
             return false;
         }
-        struct pd_frame_range range = lists->ranges.items[position];
-        for (uint32_t i = range.count; i-- > 0;) {
-            PD_PUSH(reader->frames, lists->frames.items[range.first + i]);
-        }
-        if (reader->frames.count > PD_MAX_STACK_DEPTH) {
+        add_frames(&reader->locations, position, &reader->frames);
+        if (*pushed + reader->frames.count > PD_MAX_STACK_DEPTH) {
             return pd_pprof_fail(reader->pprof, sample->message, "a stack is deeper than the limit of %d frames",
                                  PD_MAX_STACK_DEPTH);
         }
     }
+    *pushed += reader->frames.count;
     sample->stack =
-        pd_stacks_of_leaf_first(&reader->profile->stacks, PD_ROOT, reader->frames.items, reader->frames.count);
+        pd_stacks_of_leaf_first(&reader->profile->stacks, sample->stack, reader->frames.items, reader->frames.count);
+    return true;
+}
+
+/* An ending stands for the ids that follow the first end of a varint within its pieces. */
+static const char *first_id_in(struct pd_text ids, size_t pieces) {
+    const char *start = pd_text_end(ids) - pieces * PIECE_SIZE;
+    while (start < pd_text_end(ids) && (unsigned char)*start++ >= 0x80) {
+    }
+    return start;
+}
+
+static bool build_callers(struct sample_reader *reader, struct sample *sample) {
+    struct pd_text ids = sample->caller_ids;
+    size_t pieces = pd_known_callers_find(&reader->outer_callers, ids, &sample->stack);
+    __builtin_prefetch(&reader->profile->stacks.nodes.items[sample->stack]);
+    const char *end = first_id_in(ids, pieces);
+    size_t pushed = 0;
+    while (++pieces <= ids.size / PIECE_SIZE) {
+        const char *start = first_id_in(ids, pieces);
+        if (!push_callers(reader, sample, pd_text_between(start, end), &pushed)) {
+            return false;
+        }
+        pd_known_callers_add(&reader->outer_callers, pieces, sample->stack);
+        end = start;
+    }
+    if (!push_callers(reader, sample, pd_text_between(ids.data, end), &pushed)) {
+        return false;
+    }
     pd_table_set(&reader->callers, sample->callers_key, sample->stack);
     return true;
 }
@@ -75,15 +117,22 @@ static bool find_callers(struct sample_reader *reader, struct sample *sample) {
         return false;
     }
     if (sample->leaf != PD_NONE) {
-        pd_frame_lists_prefetch(&reader->locations.frames, sample->leaf, &reader->profile->stacks, sample->stack);
+        pd_stacks_prefetch(&reader->profile->stacks, sample->stack, reader->locations.sole_frames[sample->leaf]);
     }
+    return true;
+}
+
+static bool prefetch_leaf(struct sample_reader *reader, struct sample *sample) {
+    pd_stacks_prefetch_child(&reader->profile->stacks, sample->stack);
     return true;
 }
 
 static bool add_leaf(struct sample_reader *reader, struct sample *sample) {
     if (sample->leaf != PD_NONE) {
-        sample->stack =
-            pd_frame_lists_push(&reader->locations.frames, sample->leaf, &reader->profile->stacks, sample->stack);
+        reader->frames.count = 0;
+        add_frames(&reader->locations, sample->leaf, &reader->frames);
+        sample->stack = pd_stacks_of_leaf_first(&reader->profile->stacks, sample->stack, reader->frames.items,
+                                                reader->frames.count);
     }
     pd_profile_prefetch_sample(reader->profile, sample->stack, sample->context);
     return true;
@@ -122,9 +171,17 @@ static bool parse_sample(struct sample_reader *reader, struct sample *sample) {
     if (sample->ids.count && !take_position(reader, sample->message, &sample->caller_ids, &sample->leaf)) {
         return false;
     }
+    if (sample->leaf != PD_NONE) {
+        __builtin_prefetch(&reader->locations.sole_frames[sample->leaf]);
+    }
     sample->callers_key = pd_key_of_text(sample->caller_ids);
     pd_table_prefetch(&reader->callers, sample->callers_key);
     return find_context(reader, sample->message, &sample->context);
+}
+
+static bool prefetch_costs(struct sample_reader *reader, struct sample *sample) {
+    pd_profile_prefetch_costs(reader->profile, sample->stack, sample->context);
+    return true;
 }
 
 static bool add_costs(struct sample_reader *reader, struct sample *sample) {
@@ -145,11 +202,13 @@ static bool add_costs(struct sample_reader *reader, struct sample *sample) {
                          reader->profile->metrics.count);
 }
 
-static bool read_batch(struct sample_reader *reader, const struct pd_text *messages, size_t count) {
-    static bool (*const STEPS[])(struct sample_reader *, struct sample *) = {parse_sample, find_callers, add_leaf,
-                                                                             add_costs};
-    for (size_t i = 0; i < count; i++) {
-        reader->batch[i].message = messages[i];
+/* Takes the next samples off `rest`. */
+static bool read_batch(struct sample_reader *reader, struct pd_text *rest) {
+    static bool (*const STEPS[])(struct sample_reader *, struct sample *) = {
+        parse_sample, find_callers, prefetch_leaf, add_leaf, prefetch_costs, add_costs};
+    size_t count = 0;
+    while (count < BATCH_SIZE && pd_pprof_take_sample(rest, &reader->batch[count].message)) {
+        count++;
     }
     for (size_t step = 0; step < PD_COUNT_OF(STEPS); step++) {
         for (size_t i = 0; i < count; i++) {
@@ -162,15 +221,16 @@ static bool read_batch(struct sample_reader *reader, const struct pd_text *messa
 }
 
 bool pd_pprof_read_samples(const struct pd_pprof *pprof, const double *scales) {
-    struct sample_reader reader = {.pprof = pprof, .profile = pprof->reading->profile, .scales = scales};
+    struct sample_reader reader = {
+        .pprof = pprof, .profile = pprof->reading->profile, .scales = scales, .outer_callers = {PIECE_SIZE}};
     reader.values = PD_NEW(struct pd_value, reader.profile->metrics.count);
     bool done = pd_pprof_read_locations(pprof, &reader.locations);
-    for (size_t i = 0; done && i < pprof->samples.count; i += BATCH_SIZE) {
-        size_t left = pprof->samples.count - i;
-        done = read_batch(&reader, pprof->samples.items + i, left < BATCH_SIZE ? left : BATCH_SIZE);
+    for (struct pd_text rest = pprof->bytes; done && rest.size;) {
+        done = read_batch(&reader, &rest);
     }
     pd_pprof_locations_release(&reader.locations);
     pd_table_release(&reader.callers);
+    pd_known_callers_release(&reader.outer_callers);
     pd_table_release(&reader.contexts);
     for (size_t i = 0; i < BATCH_SIZE; i++) {
         PD_RELEASE(reader.batch[i].ids);
