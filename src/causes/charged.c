@@ -19,29 +19,77 @@ void pd_set_run_costs(struct pd_charged *charged, size_t run, double *costs) {
     memset(costs, 0, pd_charged_nodes(charged) * sizeof *costs);
 }
 
-/* By stack of the side's sum: its node, or PD_NONE without cost. */
-static pd_stack_id *charge_side(struct pd_charged *charged, int side) {
-    const struct pd_study *study = charged->selection.study;
-    const struct pd_side *own = &study->sides[side];
-    size_t count = own->sum->stacks.nodes.count;
-    struct pd_slice slice = pd_slice_of(charged->selection, side, own->sum);
-    double *costs = pd_stack_costs(slice);
-    struct pd_site *sites = PD_NEW(struct pd_site, count);
-    pd_stack_id *nodes = pd_ids_new(count);
+struct frame_role {
+    pd_id row;
+    struct pd_role role;
+};
+
+/* By frame of the side's sum. The caller frees the array. */
+static struct frame_role *roles_of_frames(const struct pd_sites *sites, const struct pd_side *side) {
+    struct frame_role *frames = PD_NEW(struct frame_role, side->sum->frames.count);
+    for (size_t frame = 0; frame < side->sum->frames.count; frame++) {
+        pd_id row = side->row_of[side->sum->frames.items[frame].function];
+        frames[frame] = (struct frame_role){row, row == PD_NONE ? (struct pd_role){0} : sites->roles[row]};
+    }
+    return frames;
+}
+
+/* What pd_site_of_call would give for each stack of a side. Listing the calls of kept rows first, and finding their
+ * nodes afterwards, is twice as fast as calling it for each stack. */
+struct side_sites {
+    struct pd_site *of_stack; /* in place of its node, each has an index into `calls` */
+    struct kept_call {
+        pd_id node; /* while the list is being made, the index of the call before it */
+        pd_id row;
+    } * calls;
+};
+
+/* The caller frees both arrays. */
+static struct side_sites find_sites(struct pd_sites *shared, const struct pd_side *side) {
+    const struct pd_stack *stacks = side->sum->stacks.nodes.items;
+    size_t count = side->sum->stacks.nodes.count;
+    struct frame_role *frames = roles_of_frames(shared, side);
+    struct pd_site *sites = pd_reallocate(NULL, count, sizeof *sites);
+    struct kept_call *calls = pd_reallocate(NULL, count, sizeof *calls);
     sites[PD_ROOT] = PD_ROOT_SITE;
-    for (pd_stack_id stack = 1; stack < count; stack++) {
-        pd_id row = own->row_of[pd_profile_leaf_function(own->sum, stack)];
-        sites[stack] = sites[own->sum->stacks.nodes.items[stack].parent];
+    calls[0].node = PD_ROOT;
+    pd_id call_count = 1;
+    for (size_t stack = 1; stack < count; stack++) {
+        struct frame_role frame = frames[stacks[stack].frame];
+        struct pd_site site = pd_site_in_callee(sites[stacks[stack].parent], frame.role, frame.row);
+        /* Written in any case, and counted only if the row is kept, since a branch would often be mispredicted. */
+        calls[call_count] = (struct kept_call){site.node, frame.row};
+        site.node += (call_count - site.node) * frame.role.is_kept;
+        call_count += frame.role.is_kept;
+        sites[stack] = site;
+    }
+    free(frames);
+    calls = pd_reallocate(calls, call_count, sizeof *calls);
+    for (struct kept_call *call = calls + 1; call < calls + call_count; call++) {
+        call->node = pd_node_of_call(shared, calls[call->node].node, call->row);
+    }
+    return (struct side_sites){sites, calls};
+}
+
+/* Adds the side's pieces. Fills `nodes`, which is by stack and may be NULL, for the stacks that have a cost. */
+static void charge_side(struct pd_charged *charged, int side, pd_stack_id *nodes) {
+    const struct pd_side *own = &charged->selection.study->sides[side];
+    struct side_sites found = find_sites(&charged->sites, own);
+    double *costs = pd_stack_costs(pd_slice_of(charged->selection, side, own->sum));
+    for (pd_stack_id stack = 1; stack < own->sum->stacks.nodes.count; stack++) {
+        pd_id row = costs[stack] == 0 ? PD_NONE : own->row_of[pd_profile_leaf_function(own->sum, stack)];
         if (row != PD_NONE) {
-            sites[stack] = pd_site_of_call(&charged->sites, sites[stack], row);
-        }
-        if (row != PD_NONE && costs[stack] != 0) {
-            nodes[stack] = pd_add_piece(charged, side, sites[stack], row, costs[stack] / (double)own->runs);
+            struct pd_site site = found.of_stack[stack];
+            site.node = found.calls[site.node].node;
+            pd_stack_id node = pd_add_piece(charged, side, site, row, costs[stack] / (double)own->runs);
+            if (nodes) {
+                nodes[stack] = node;
+            }
         }
     }
-    free(sites);
     free(costs);
-    return nodes;
+    free(found.calls);
+    free(found.of_stack);
 }
 
 /* `nodes` is by stack. */
@@ -60,26 +108,31 @@ static void borrow_runs(struct pd_charged *charged, int side, const pd_stack_id 
     }
 }
 
-/* A lone run has no list of its own. */
-static void sum_lone_run(struct pd_charged *charged, int side) {
+/* A lone run has no list of its own. Its pieces are those from `first_piece` on. */
+static void sum_lone_run(struct pd_charged *charged, int side, size_t first_piece) {
     double *costs = PD_NEW(double, pd_charged_nodes(charged));
-    PD_EACH (piece, charged->pieces) {
-        costs[piece->node] += piece->side == side ? piece->cost : 0;
+    for (size_t i = first_piece; i < charged->pieces.count; i++) {
+        costs[charged->pieces.items[i].node] += charged->pieces.items[i].cost;
     }
     pd_set_run_costs(charged, side * charged->run_counts[PD_BASE], costs);
     free(costs);
 }
 
 static void charge_stacks(struct pd_charged *charged) {
+    const struct pd_side *sides = charged->selection.study->sides;
+    PD_RESERVE(charged->pieces, sides[PD_BASE].sum->samples.count + sides[PD_HEAD].sum->samples.count);
     for (int side = 0; side < 2; side++) {
-        pd_stack_id *nodes = charge_side(charged, side);
-        if (charged->run_counts[side] > 1) {
+        size_t first_piece = charged->pieces.count;
+        pd_stack_id *nodes = charged->run_counts[side] > 1 ? pd_ids_new(sides[side].sum->stacks.nodes.count) : NULL;
+        charge_side(charged, side, nodes);
+        if (nodes) {
             borrow_runs(charged, side, nodes);
         } else {
-            sum_lone_run(charged, side);
+            sum_lone_run(charged, side, first_piece);
         }
         free(nodes);
     }
+    PD_SHRINK(charged->pieces);
 }
 
 struct pd_charged pd_charge(struct pd_selection selection, const struct pd_regex *own, double least_cost) {
@@ -93,6 +146,7 @@ struct pd_charged pd_charge(struct pd_selection selection, const struct pd_regex
     } else {
         pd_charge_graph(&charged);
     }
+    pd_stacks_freeze(&charged.sites.tree);
     return charged;
 }
 

@@ -10,10 +10,10 @@ static const double PREFERENCES[] = {[PD_SET_SELF] = 1.1, [PD_SET_TOTAL] = 1, [P
 
 struct search {
     struct pd_node_groups *groups;
-    bool can_rescale;   /* costs have one sign; if not, only self sets are picked, which do not overlap */
-    double *weights[2]; /* by side, then by node: what takes the picked changes out */
-    double *residuals;  /* by set, then by run: the costs with those weights */
-    bool *is_picked;    /* by set */
+    bool can_rescale;  /* costs have one sign; if not, only self sets are picked, which do not overlap */
+    float *weights[2]; /* by side, then by node: what takes the picked changes out */
+    double *residuals; /* by set, then by run: the costs with those weights */
+    bool *is_picked;   /* by set */
 };
 
 /* The G statistic of two counts against their mean. */
@@ -72,14 +72,14 @@ static void update_residuals(struct search *search) {
     size_t count = pd_charged_nodes(groups->charged);
     /* Each new common factor shifts all weights a little, which is not worth following. */
     double least_step = groups->noises->parameters->least_spread / 10;
-    double *steps[] = {PD_NEW(double, count), PD_NEW(double, count)};
+    float *steps[] = {PD_NEW(float, count), PD_NEW(float, count)};
     for (int side = 0; side < 2; side++) {
         for (size_t node = 0; node < count; node++) {
             pd_id group = groups->of_node[node];
             const double *means = group == PD_NONE || !search->can_rescale ? NULL : groups->all.items[group].means;
             double weight = means && means[side] > means[!side] ? means[!side] / means[side] : 1;
             double step = weight - search->weights[side][node];
-            steps[side][node] = fabs(step) > least_step ? step : 0;
+            steps[side][node] = fabs(step) > least_step ? (float)step : 0;
             search->weights[side][node] += steps[side][node];
         }
     }
@@ -125,7 +125,7 @@ double pd_search(struct pd_node_groups *groups, struct pd_speed *speed) {
     size_t set_count = groups->sets->all.count;
     struct search search = {groups,
                             pd_run_costs(charged->selection.study, charged->selection.metric)->has_plain_totals,
-                            {PD_NEW(double, pd_charged_nodes(charged)), PD_NEW(double, pd_charged_nodes(charged))},
+                            {PD_NEW(float, pd_charged_nodes(charged)), PD_NEW(float, pd_charged_nodes(charged))},
                             PD_NEW(double, set_count * charged->run_count),
                             PD_NEW(bool, set_count)};
     pick_all(&search, speed);

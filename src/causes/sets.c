@@ -4,14 +4,15 @@
 
 /* Nodes with the same label open the same set. */
 struct labelling {
-    pd_id *labels; /* by node */
+    pd_id *labels; /* by node; PD_NONE for one that opens no set */
     size_t count;
 };
 
 static struct labelling label_nodes(const struct pd_sites *sites, enum pd_set_kind kind) {
-    struct labelling labelling = {PD_NEW(pd_id, sites->tree.nodes.count), pd_frame_count(sites)};
+    size_t count = sites->tree.nodes.count;
+    struct labelling labelling = {PD_NEW(pd_id, count), pd_frame_count(sites)};
     struct pd_table calls = {0};
-    for (pd_stack_id node = 1; node < sites->tree.nodes.count; node++) {
+    for (pd_stack_id node = 1; node < count; node++) {
         pd_id frame = pd_node_frame(sites, node);
         pd_id caller = pd_node_frame(sites, pd_node_parent(sites, node));
         labelling.labels[node] =
@@ -19,6 +20,18 @@ static struct labelling label_nodes(const struct pd_sites *sites, enum pd_set_ki
     }
     labelling.count = kind == PD_SET_CALL ? calls.count + 1 : labelling.count;
     pd_table_release(&calls);
+    if (kind == PD_SET_SELF) {
+        return labelling;
+    }
+    pd_id *outermost = memcpy(pd_reallocate(NULL, count, sizeof(pd_id)), labelling.labels, count * sizeof(pd_id));
+    pd_find_outermost(&sites->tree, outermost, labelling.count);
+    for (pd_stack_id node = 1; node < count; node++) {
+        bool opens =
+            outermost[node] == node &&
+            (kind == PD_SET_TOTAL || pd_frame_is_own(sites, pd_node_frame(sites, pd_node_parent(sites, node))));
+        labelling.labels[node] = opens ? labelling.labels[node] : PD_NONE;
+    }
+    free(outermost);
     return labelling;
 }
 
@@ -28,33 +41,35 @@ static bool can_be_cause(const struct pd_sites *sites, enum pd_set_kind kind, pd
            (kind == PD_SET_SELF || frame != pd_stand_in_frame(sites, PD_IN_ONE_SIDED_CODE));
 }
 
-/* `costs` is by side, then by node: self costs for self sets, else totals. */
-static void add_sets(struct pd_sets *sets, enum pd_set_kind kind, double *const costs[2], const uint32_t *depths,
-                     double least_cost) {
+struct finding {
+    struct pd_sets *sets;
+    double least_cost;
+    struct labelling calls;
+    double *costs[2]; /* by side, then by node: self costs until the self sets are added, and then totals */
+    uint32_t *depths; /* by node */
+};
+
+/* Takes over the labels. */
+static void add_sets(struct finding *finding, enum pd_set_kind kind, struct labelling labelling) {
+    struct pd_sets *sets = finding->sets;
     const struct pd_sites *sites = &sets->charged->sites;
     size_t count = sites->tree.nodes.count;
-    struct labelling labelling = label_nodes(sites, kind);
-    pd_id *outermost = memcpy(PD_NEW(pd_id, count), labelling.labels, count * sizeof(pd_id));
-    if (kind != PD_SET_SELF) {
-        pd_find_outermost(&sites->tree, outermost, labelling.count);
-    }
+    pd_id *opened = sets->opened[kind] = labelling.labels; /* each label gives way to its set */
+    opened[PD_ROOT] = PD_NONE;
     double(*sizes)[2] = pd_allocate(labelling.count, sizeof *sizes);
     for (pd_stack_id node = 1; node < count; node++) {
-        bool has_caller = pd_frame_is_own(sites, pd_node_frame(sites, pd_node_parent(sites, node)));
-        bool opens = kind == PD_SET_SELF || (outermost[node] == node && (kind == PD_SET_TOTAL || has_caller));
-        outermost[node] = opens ? node : PD_NONE;
-        for (int side = 0; opens && side < 2; side++) {
-            sizes[labelling.labels[node]][side] += costs[side][node];
+        for (int side = 0; opened[node] != PD_NONE && side < 2; side++) {
+            sizes[opened[node]][side] += finding->costs[side][node];
         }
     }
     pd_id *set_of_label = pd_ids_new(labelling.count);
-    sets->opened[kind] = pd_ids_new(count);
     for (pd_stack_id node = 1; node < count; node++) {
-        const double *size = sizes[labelling.labels[node]];
-        pd_id *id = &set_of_label[labelling.labels[node]];
-        if (outermost[node] == PD_NONE || !(fmax(size[PD_BASE], size[PD_HEAD]) > least_cost)) {
+        const double *size = opened[node] == PD_NONE ? NULL : sizes[opened[node]];
+        if (!size || !(size[PD_BASE] > finding->least_cost || size[PD_HEAD] > finding->least_cost)) {
+            opened[node] = PD_NONE;
             continue;
         }
+        pd_id *id = &set_of_label[opened[node]];
         if (*id == PD_NONE) {
             *id = (pd_id)sets->all.count;
             pd_id frame = pd_node_frame(sites, kind == PD_SET_CALL ? pd_node_parent(sites, node) : node);
@@ -63,13 +78,35 @@ static void add_sets(struct pd_sets *sets, enum pd_set_kind kind, double *const 
                                     (size[PD_BASE] + size[PD_HEAD]) / 2, UINT32_MAX, can_be_cause(sites, kind, frame)});
         }
         struct pd_set *set = &sets->all.items[*id];
-        set->depth = depths[node] < set->depth ? depths[node] : set->depth;
-        sets->opened[kind][node] = *id;
+        set->depth = finding->depths[node] < set->depth ? finding->depths[node] : set->depth;
+        opened[node] = *id;
     }
     free(set_of_label);
     free(sizes);
-    free(outermost);
-    free(labelling.labels);
+}
+
+static void add_sets_of_functions(struct finding *finding) {
+    const struct pd_charged *charged = finding->sets->charged;
+    finding->costs[PD_BASE] = PD_NEW(double, pd_charged_nodes(charged));
+    finding->costs[PD_HEAD] = PD_NEW(double, pd_charged_nodes(charged));
+    PD_EACH (piece, charged->pieces) {
+        finding->costs[piece->side][piece->node] += fabs((double)piece->cost);
+    }
+    finding->depths = pd_stacks_depths(&charged->sites.tree);
+    add_sets(finding, PD_SET_SELF, label_nodes(&charged->sites, PD_SET_SELF));
+    pd_stacks_accumulate(&charged->sites.tree, finding->costs[PD_BASE]);
+    pd_stacks_accumulate(&charged->sites.tree, finding->costs[PD_HEAD]);
+    add_sets(finding, PD_SET_TOTAL, label_nodes(&charged->sites, PD_SET_TOTAL));
+}
+
+/* Labelling the calls takes about as long as all the work on functions, so the two run side by side. */
+static void find_half(void *context, size_t half) {
+    struct finding *finding = context;
+    if (half) {
+        finding->calls = label_nodes(&finding->sets->charged->sites, PD_SET_CALL);
+    } else {
+        add_sets_of_functions(finding);
+    }
 }
 
 /* A function's self set lies within its total, and so does each call of it. Of equal size, they are the same. */
@@ -89,20 +126,13 @@ static void drop_duplicates(struct pd_sets *sets) {
 struct pd_sets pd_find_sets(const struct pd_charged *charged, double least_cost) {
     struct pd_sets sets = {charged};
     PD_RESERVE(sets.all, 1);
-    double *costs[] = {PD_NEW(double, pd_charged_nodes(charged)), PD_NEW(double, pd_charged_nodes(charged))};
-    PD_EACH (piece, charged->pieces) {
-        costs[piece->side][piece->node] += fabs((double)piece->cost);
-    }
-    uint32_t *depths = pd_stacks_depths(&charged->sites.tree);
-    add_sets(&sets, PD_SET_SELF, costs, depths, least_cost);
-    pd_stacks_accumulate(&charged->sites.tree, costs[PD_BASE]);
-    pd_stacks_accumulate(&charged->sites.tree, costs[PD_HEAD]);
-    add_sets(&sets, PD_SET_TOTAL, costs, depths, least_cost);
-    add_sets(&sets, PD_SET_CALL, costs, depths, least_cost);
+    struct finding finding = {&sets, least_cost};
+    pd_parallel_for(2, charged->selection.study->jobs, find_half, NULL, &finding);
+    add_sets(&finding, PD_SET_CALL, finding.calls);
     drop_duplicates(&sets);
-    free(depths);
-    free(costs[PD_BASE]);
-    free(costs[PD_HEAD]);
+    free(finding.depths);
+    free(finding.costs[PD_BASE]);
+    free(finding.costs[PD_HEAD]);
     return sets;
 }
 
@@ -115,12 +145,12 @@ void pd_sets_release(struct pd_sets *sets) {
 
 struct adding {
     const struct pd_sets *sets;
-    double *const *weights;
+    float *const *weights;
     double *costs;
 };
 
 /* So many runs go up the tree together, which costs little more than one does. */
-enum { LANES = 8 };
+enum { LANES = 4 };
 
 struct lanes {
     float runs[LANES];
@@ -139,7 +169,7 @@ static void add_runs(const struct adding *adding, size_t first, size_t count, st
     const struct pd_charged *charged = sets->charged;
     bool *is_touched = PD_NEW(bool, pd_charged_nodes(charged));
     for (size_t lane = 0; lane < count; lane++) {
-        const double *weights = adding->weights[first + lane >= charged->run_counts[PD_BASE]];
+        const float *weights = adding->weights[first + lane >= charged->run_counts[PD_BASE]];
         for (struct pd_node_cursor at = {&charged->runs[first + lane]}; pd_next_node_cost(&at);) {
             float cost = (float)(at.cost * weights[at.node]);
             if (cost != 0) {
@@ -183,7 +213,7 @@ static void add_batches(void *context, size_t thread) {
     free(totals);
 }
 
-void pd_add_to_sets(const struct pd_sets *sets, double *const weights[2], double *costs) {
+void pd_add_to_sets(const struct pd_sets *sets, float *const weights[2], double *costs) {
     pd_parallel_for(sets->charged->run_count > LANES ? 2 : 1, sets->charged->selection.study->jobs, add_batches, NULL,
                     &(struct adding){sets, weights, costs});
 }

@@ -28,7 +28,7 @@ struct pd_sets pd_find_sets(const struct pd_charged *charged, double least_cost)
 void pd_sets_release(struct pd_sets *sets);
 
 /* Adds each node's cost, times `weights[side][node]`, to `costs[set * run_count + run]`. */
-void pd_add_to_sets(const struct pd_sets *sets, double *const weights[2], double *costs);
+void pd_add_to_sets(const struct pd_sets *sets, float *const weights[2], double *costs);
 
 /* Fills `members`, which is by node. */
 void pd_set_members(const struct pd_sets *sets, pd_id set, bool *members);

@@ -102,19 +102,9 @@ void pd_sites_release(struct pd_sites *sites) {
 }
 
 struct pd_site pd_site_of_call(struct pd_sites *sites, struct pd_site caller, pd_id row) {
-    struct pd_role role = sites->roles[row];
-    if (role.is_kept) {
-        bool calls_itself = pd_node_frame(sites, caller.node) == row;
-        return (struct pd_site){calls_itself ? caller.node : pd_stacks_push(&sites->tree, caller.node, row), PD_NONE,
-                                PD_NONE};
-    }
-    if (role.origin == PD_OWN) {
-        return (struct pd_site){caller.node, PD_NONE, role.is_newcomer ? row : caller.newcomer};
-    }
-    caller.library = caller.library == PD_NONE ? row : caller.library;
-    caller.allocates |= role.origin == PD_ALLOCATOR || role.origin == PD_COLLECTOR;
-    caller.collects |= role.origin == PD_COLLECTOR;
-    return caller;
+    struct pd_site site = pd_site_in_callee(caller, sites->roles[row], row);
+    site.node = sites->roles[row].is_kept ? pd_node_of_call(sites, caller.node, row) : caller.node;
+    return site;
 }
 
 static enum pd_stand_in stand_in_for(const struct pd_sites *sites, struct pd_site site, pd_id leaf) {

@@ -54,8 +54,28 @@ bool *pd_find_own_rows(const struct pd_study *study, const struct pd_regex *own)
 struct pd_sites pd_sites_new(struct pd_selection selection, const struct pd_regex *own, double least_cost);
 void pd_sites_release(struct pd_sites *sites);
 
-/* The site of a stack that goes on from `caller` to `row`. */
+/* The site of a stack that goes on from `caller` to `row`. It is made of the next two functions. */
 struct pd_site pd_site_of_call(struct pd_sites *sites, struct pd_site caller, pd_id row);
+
+/* The same with the caller's node. It is written without branches, as roles follow no pattern that could be predicted.
+ */
+static inline struct pd_site pd_site_in_callee(struct pd_site caller, struct pd_role role, pd_id row) {
+    /* PD_NONE has all bits set, so these masks turn an id into it. */
+    pd_id if_own = -(pd_id)(role.origin == PD_OWN);
+    pd_id if_kept = -(pd_id)role.is_kept;
+    pd_id library = caller.library == PD_NONE ? row : caller.library;
+    pd_id newcomer = role.is_newcomer ? row : caller.newcomer;
+    bool collects = role.origin == PD_COLLECTOR;
+    bool allocates = collects | (role.origin == PD_ALLOCATOR);
+    return (struct pd_site){caller.node, library | if_own, newcomer | if_kept,
+                            (uint16_t)((caller.allocates | allocates) & ~if_own),
+                            (uint16_t)((caller.collects | collects) & ~if_own)};
+}
+
+/* The node of a call of a kept row. Direct recursion stays in one node. */
+static inline pd_stack_id pd_node_of_call(struct pd_sites *sites, pd_stack_id caller, pd_id row) {
+    return sites->tree.nodes.items[caller].frame == row ? caller : pd_stacks_push(&sites->tree, caller, row);
+}
 
 /* The node for cost that is spent at `site` in the function `leaf`. Never PD_ROOT. */
 pd_stack_id pd_site_node(struct pd_sites *sites, struct pd_site site, pd_id leaf);

@@ -51,7 +51,7 @@ static double *changes_inside(const struct scope *scope) {
         }
         if (pd_frame_is_own(scope->sites, pd_node_frame(scope->sites, node))) {
             library_inside += is_inside ? scope->library_changes[node] : 0;
-            library_falls += fmin(0, scope->library_changes[node]);
+            library_falls += scope->library_changes[node] < 0 ? scope->library_changes[node] : 0;
         }
     }
     for (pd_id id = 0; id < groups->all.count && library_inside < 0; id++) {
