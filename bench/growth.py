@@ -4,16 +4,18 @@
 """
 
 from pathlib import Path
+from statistics import median
 
 from many_runs import SIDES, Size
-from timing import Command, median_seconds, print_row, run_once, shell, show_seconds, show_size
+from timing import Command, Ratio, print_row, run_once, shell, show_seconds, show_size, times_in_turns
 
-EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 SUFFIXES = ("perf.txt", "folded", "callgrind", "pb.gz", "pstats", "cpuprofile", "xhprof.json")
 PIPED_SUFFIXES = SUFFIXES[:2]
 REPEATS = (1, 10)
 RUN_COUNTS = (3, 500)
 OPERANDS = {"top": SIDES[:1], "diff": SIDES}
+
+ADD_TO_NEW_STORE = 'rm -f "$2"; "$1" store add --store "$2" "$3"'
 
 # Copies of a run count once, so each gets one more line: the first stack again, with a count of its own. As pipes, the
 # runs take no disk.
@@ -33,8 +35,21 @@ exec "$1" diff "${words[@]}"
 """
 
 
-def diff_of_pair(profdiff: Path, folder: Path, suffix: str) -> Command:
-    return [profdiff, folder / f"base.{suffix}", folder / f"head.{suffix}"]
+def sized_commands(profdiff: Path, folder: Path) -> dict[str, Command]:
+    """By title: the commands that are run on the workloads at both sizes."""
+    def pair(suffix: str) -> list[Path]:
+        return [folder / f"{side}.{suffix}" for side in SIDES]
+
+    commands: dict[str, Command] = {f"`diff`, {suffix}": [profdiff, "diff", *pair(suffix)] for suffix in SUFFIXES}
+    store = folder / "runs.db"
+    return commands | {
+        "`report`, folded": [profdiff, "report", *pair("folded")],
+        "`annotate`, pb.gz": [profdiff, "annotate", "--source", folder, *pair("pb.gz")],
+        "`timeline --svg`, perf.txt": [profdiff, "timeline", "--svg", pair("perf.txt")[0]],
+        "`history`, 6 versions, folded": [profdiff, "history", *sorted(pair("folded") * 3)],
+        "`store add`, folded": shell(ADD_TO_NEW_STORE, profdiff, store, pair("folded")[0]),
+        "`top` of that store": [profdiff, "top", "--store", store, "store:"],
+    }
 
 
 def top_of_repeats(profdiff: Path, path: Path, times: int) -> Command:
@@ -50,26 +65,23 @@ def on_service(profdiff: Path, command: str, folder: Path, suffix: str) -> Comma
     return [profdiff, command, *(folder / "many" / f"{side}{suffix}" for side in OPERANDS[command])]
 
 
-def diff_of_examples(profdiff: Path) -> Command:
-    return [profdiff, EXAMPLES / "base", EXAMPLES / "head"]
-
-
 def growth_commands(profdiff: Path, folder: Path) -> dict[str, Command]:
     """By title, every command behind the table."""
-    commands = {}
-    for suffix in SUFFIXES:
-        commands[f"`diff`, {suffix}, a tenth"] = diff_of_pair(profdiff, folder / "tenth", suffix)
-        commands[f"`diff`, {suffix}, whole"] = diff_of_pair(profdiff, folder, suffix)
+    sizes = ((folder / "tenth", "a tenth"), (folder, "whole"))
+    commands = {
+        f"{title}, {share}": command
+        for place, share in sizes
+        for title, command in sized_commands(profdiff, place).items()
+    }
     for suffix in PIPED_SUFFIXES:
         for times in REPEATS:
             commands[f"`top`, {times} x {suffix}, piped"] = top_of_repeats(profdiff, folder / f"base.{suffix}", times)
-    for place, share in ((folder / "tenth", "a tenth"), (folder, "whole")):
+    for place, share in sizes:
         for runs in RUN_COUNTS:
             commands[f"`diff`, {runs} folded runs a side, {share}, piped"] = diff_of_runs(profdiff, place, runs)
     for command in OPERANDS:
         commands[f"`{command}`, {Size.runs} runs of a service"] = on_service(profdiff, command, folder, "")
         commands[f"`{command}`, the same bytes in one file"] = on_service(profdiff, command, folder, ".folded")
-    commands["`diff`, examples/"] = diff_of_examples(profdiff)
     return commands
 
 
@@ -77,22 +89,29 @@ def time_ratio(first: Command, second: Command) -> str:
     """How many times as long the second takes."""
     for command in (first, second):
         run_once(command)
-    first_seconds, second_seconds = median_seconds(first, second)
-    return f"{second_seconds / first_seconds:.1f}x"
+    return str(Ratio.of(*times_in_turns(second, first)))
 
 
 def peaks(*commands: Command) -> str:
     return ", ".join(f"{run_once(command).peak_mb:.0f} MB" for command in commands)
 
 
+def print_ten_times(profdiff: Path, folder: Path) -> None:
+    print_row("Work", "Time, a tenth", "Time, whole", "Ratio", "Peak memory, a tenth and whole")
+    print_row("---", "--:", "--:", "---", "--:")
+    tenths, wholes = sized_commands(profdiff, folder / "tenth"), sized_commands(profdiff, folder)
+    for title in wholes:
+        memory = peaks(tenths[title], wholes[title])
+        tenth, whole = times_in_turns(tenths[title], wholes[title])
+        print_row(title, show_seconds(median(tenth)), show_seconds(median(whole)), str(Ratio.of(whole, tenth)), memory)
+
+
 def print_growth(profdiff: Path, folder: Path, service: Size) -> None:
     places = (folder / "tenth", folder)
+    print_ten_times(profdiff, folder)
+    print()
     print_row("Growth", "Measured")
     print_row("---", "---")
-    ratios = [
-        f"{suffix} {time_ratio(*(diff_of_pair(profdiff, place, suffix) for place in places))}" for suffix in SUFFIXES
-    ]
-    print_row("Time of `diff` for ten times the input", ", ".join(ratios))
     for suffix in PIPED_SUFFIXES:
         print_row(
             f"Memory for {suffix} once, then ten times over, from a pipe",
@@ -113,5 +132,3 @@ def print_growth(profdiff: Path, folder: Path, service: Size) -> None:
         "each, against the same bytes in one file",
         ", ".join(ratios),
     )
-    (seconds,) = median_seconds(diff_of_examples(profdiff))
-    print_row("Time of `diff` on examples/", show_seconds(seconds))

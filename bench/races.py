@@ -24,7 +24,6 @@ class Race:
     our_figures: Figures  # from the output of `ours`, with --json if it is a table command
     peer_figures: Figures
     needs: list[str] = field(default_factory=list)  # programs, beyond the peer's first word
-    counts_lines: bool = False  # also timed against wc -l
 
     def inputs(self) -> list[Path]:
         return [word for word in self.ours if isinstance(word, Path)]
@@ -91,7 +90,7 @@ def inferno_races(folder: Path, culprits: dict[str, str]) -> list[Race]:
         peer = shell(collapse_and_diff, *pair, folder)
         figures = diff_figures(culprit), column_figures(culprit)
         needs = ["inferno-collapse-perf", "inferno-diff-folded"]
-        return Race(name, work, ["diff", *pair], "inferno: collapse twice, diff", peer, *figures, needs, True)
+        return Race(name, work, ["diff", *pair], "inferno: collapse twice, diff", peer, *figures, needs)
 
     root_samples = number(r"<title>all\D+([\d,]+)")
     recorded = [folder / "recorded.perf.txt"] * 2
@@ -106,7 +105,6 @@ def inferno_races(folder: Path, culprits: dict[str, str]) -> list[Race]:
             ["inferno-diff-folded", *folded],
             diff_figures(culprits["folded"]),
             column_figures(culprits["folded"]),
-            counts_lines=True,
         ),
         Race(
             "collapse",
@@ -182,7 +180,7 @@ def other_races(folder: Path, culprits: dict[str, str]) -> list[Race]:
         top(
             "JFR",
             folder / "recorded.jfr",
-            "jfr print --events ExecutionSample",
+            "jfr print --events jdk.ExecutionSample",
             ["jfr", "print", "--events", "jdk.ExecutionSample"],
             lambda output: output.count(b"jdk.ExecutionSample {"),
         ),

@@ -1,8 +1,12 @@
 #!/usr/bin/env python3
-"""Times profdiff beside whichever peers are on the PATH, checks that their answers agree, and prints the table.
+"""Times profdiff in turns with other programs, on a quiet machine, and prints three tables.
+
+    aims    the speed and memory that profdiff is held to
+    peers   the other tools that are on the PATH; their answers must agree with profdiff's
+    growth  how time and memory grow with ten times the input
 
 The inputs, about 2 GB, are made on the first run. Those from a real recording need perf, go, heaptrack and a JDK.
-With --against, another build of profdiff takes the place of the peers.
+With --against, the same work is timed against another build of profdiff.
 """
 
 import argparse
@@ -10,13 +14,16 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from statistics import median
 
 from against import print_against
+from aims import all_aims, print_aim, print_aims_heading
 from growth import growth_commands, print_growth
 from java_recording import record_java
 from many_runs import Size, write_many_runs
 from races import Race, all_races, check_agreement
-from timing import Command, median_seconds, print_row, run_once, show_seconds
+from small_files import build_release, print_small_files, small_commands
+from timing import Command, Ratio, print_row, run_once, show_seconds, times_in_turns
 
 BENCH = Path(__file__).resolve().parent
 ROOT = BENCH.parent
@@ -56,40 +63,39 @@ def record_allocations(folder: Path) -> None:
     subprocess.run(["heaptrack", "-o", str(output), str(program)], check=True, capture_output=True)
 
 
-def print_race(race: Race, profdiff: Path, least_runs: int) -> None:
-    ours: Command = [profdiff, *race.ours]
-    commands: dict[str, Command] = {"ours": ours}
-    if race.counts_lines:
-        commands["wc"] = ["wc", "-l", *race.inputs()]
-    if race.can_run():
-        check_agreement(race, profdiff)
-        commands["peer"] = race.peer
-    peak_mb = run_once(ours).peak_mb
-    seconds = dict(zip(commands, median_seconds(*commands.values(), least_runs=least_runs)))
-    print_row(
-        race.title(),
-        show_seconds(seconds["ours"]),
-        f"{peak_mb:.0f} MB",
-        race.peer_name,
-        show_seconds(seconds["peer"]) if "peer" in seconds else "not installed",
-        f"{seconds['peer'] / seconds['ours']:.1f}x" if "peer" in seconds else "",
-        f"{seconds['ours'] / seconds['wc']:.1f}x" if "wc" in seconds else "",
-    )
+def print_race(race: Race, profdiff: Path, least_rounds: int) -> None:
+    command: Command = [profdiff, *race.ours]
+    if not race.can_run():
+        print_row(race.title(), "", "", race.peer_name, "not installed", "")
+        return
+    check_agreement(race, profdiff)
+    peak = f"{run_once(command).peak_mb:.0f} MB"
+    ours, peer = times_in_turns(command, race.peer, least_rounds=least_rounds)
+    print_row(race.title(), show_seconds(median(ours)), peak, race.peer_name, show_seconds(median(peer)),
+              str(Ratio.of(peer, ours)))
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("only", nargs="*", help="tables, or rows such as folded, pprof or small (default: all)")
+    parser.add_argument("--inputs", type=Path, default=ROOT / "build-bench", help="where the inputs are kept")
+    parser.add_argument("--profdiff", type=Path, help="the binary to time (default: a fresh build)")
+    parser.add_argument("--least-runs", type=int, default=3, help="of the slowest commands; at least 2")
+    parser.add_argument("--against", type=Path, metavar="PROFDIFF", help="time every row in turns with this build")
+    parser.add_argument("--scale", type=float, default=1, help="below 1 for a trial, in an --inputs of its own")
+    return parser.parse_args()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="*", help="rows by name, such as folded or pprof, or growth (default: all)")
-    parser.add_argument("--inputs", type=Path, default=ROOT / "build-bench", help="where the inputs are kept")
-    parser.add_argument("--profdiff", type=Path, help="the binary to time (default: a fresh build)")
-    parser.add_argument("--least-runs", type=int, default=3, help="of the slowest commands")
-    parser.add_argument("--against", type=Path, metavar="PROFDIFF", help="time every row in turns with this build")
-    parser.add_argument("--scale", type=float, default=1, help="below 1 for a trial, in an --inputs of its own")
-    options = parser.parse_args()
+    options = parse_options()
+
+    def wants(*names: str) -> bool:
+        return not options.only or any(name in options.only for name in names)
+
     subprocess.run([ROOT / "scripts" / "packages", "bench"], check=True)
     if not options.profdiff:
         subprocess.run([ROOT / "scripts" / "build"], check=True)
-    profdiff = options.profdiff or ROOT / "build" / "profdiff"
+    profdiff = (options.profdiff or ROOT / "build" / "profdiff").resolve()
     folder = options.inputs.resolve()
     make_workloads(folder, options.scale)
     if options.scale >= 1:
@@ -98,24 +104,35 @@ def main() -> None:
         record_allocations(folder)
     if options.scale >= 1 or "JFR" in options.only:
         record_java(folder)
-    races = [race for race in all_races(folder) if race.name in (options.only or [race.name]) and race.has_inputs()]
-    wants_growth = "growth" in (options.only or ["growth"])
-    if wants_growth:
+    if wants("growth"):
         make_growth_inputs(folder, options.scale)
+    races = all_races(folder)
+    aims = [aim for aim in all_aims(races) if aim.race.has_inputs() and wants("aims", aim.race.name)]
+    peers = [race for race in races if race.has_inputs() and wants("peers", race.name)]
 
     def commands(build: Path) -> dict[str, Command]:
-        raced: dict[str, Command] = {race.title(): [build, *race.ours] for race in races}
-        return raced | (growth_commands(build, folder) if wants_growth else {})
+        raced: dict[str, Command] = {race.title(): [build, *race.ours] for race in [aim.race for aim in aims] + peers}
+        small = small_commands(build) if wants("aims", "small") else {}
+        return raced | small | (growth_commands(build, folder) if wants("growth") else {})
 
     if options.against:
         print_against(commands(profdiff), commands(options.against), options.least_runs)
         return
-    print_row("Work", "profdiff", "Peak memory", "Peer", "Its time", "Faster by", "Against `wc -l`")
-    print_row("---", "--:", "--:", "---", "--:", "--:", "--:")
-    for race in races:
-        print_race(race, profdiff, options.least_runs)
-    if wants_growth:
+    if aims or wants("aims", "small"):
+        print_aims_heading()
+        for aim in aims:
+            print_aim(aim, profdiff, options.least_runs)
+        if wants("aims", "small"):
+            print_small_files(profdiff, build_release(folder / "release"))
         print()
+    timed_already = [aim.race for aim in all_aims(races) if aim.least_times_faster]
+    if peers := [race for race in peers if race not in timed_already]:
+        print_row("Work", "profdiff", "Peak memory", "Peer", "Its time", "Faster by")
+        print_row("---", "--:", "--:", "---", "--:", "---")
+        for race in peers:
+            print_race(race, profdiff, options.least_runs)
+        print()
+    if wants("growth"):
         print_growth(profdiff, folder, Size().scaled(options.scale))
 
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws a trace of a million spans, and times that beside `top`, which only reads it.
+"""Draws a trace of a million spans, and times that in turns with `top`, which only reads it.
 
 Exits 1 if the picture takes 2 s or 10 MB.
 """
