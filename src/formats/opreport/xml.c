@@ -151,7 +151,7 @@ static void start_element(void *data, const char *name, const char **attributes)
     struct scope scope = PD_LAST(parser->scopes);
     scope.metric = PD_NONE;
     if (parser->scopes.count > PD_MAX_NESTING) {
-        refuse(parser, "less deeply nested elements", pd_text_of(name));
+        refuse(parser, "no more nested elements than the limit allows", pd_text_of(name));
     } else if (strcmp(name, "count") == 0 && scope.symbol != PD_NONE && !scope.repeats_self) {
         enter_count(parser, &scope, attributes);
     } else if (strcmp(name, "symbol") == 0) {

@@ -289,7 +289,7 @@ const char *pd_ruby_marshal_to_json(struct pd_text *rest, pd_buffer *json) {
     while (translation.tasks.count && !translation.expected) {
         take_step(&translation);
         if (translation.tasks.count > PD_MAX_NESTING) {
-            refuse(&translation, "less deeply nested values");
+            refuse(&translation, "no more nested values than the limit allows");
         } else if (json->count > most_bytes) {
             refuse(&translation, "data that grows at most 64 times when its links are expanded");
         }
