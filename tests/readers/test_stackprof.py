@@ -118,7 +118,7 @@ def test_faults_name_their_place(changes, message):
     (DUMP + b"junk", f"offset {len(DUMP)}: expected the bytes 04 08"),
     (b"\4\x08[\7i\6?", "offset 6: expected the type of a Marshal value"),
     (b"\4\x08[\7@\x09i\6", "expected a link to an earlier value"),
-    (b"\4\x08" + b"[\6" * 300000, "less deeply nested values"),
+    (b"\4\x08" + b"[\6" * 300000, "no more nested values than the limit allows"),
     (b"\4\x08[\0", "expected stackprof's hash"),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_faults_in_marshal_data(data, message):
