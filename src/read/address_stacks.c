@@ -14,7 +14,8 @@ struct pd_symbol_search pd_reading_symbol_search(const struct pd_reading *readin
 }
 
 void pd_reading_symbolise(struct pd_reading *reading, const struct pd_addresses *addresses,
-                          const struct pd_symbol_search *search, enum pd_naming style, struct pd_frame_lists *named) {
+                          const struct pd_symbol_search *search, enum pd_symbol_style style,
+                          struct pd_frame_lists *named) {
     char *unresolved = pd_symbolise(addresses, search, style, reading->profile, named);
     if (unresolved) {
         pd_reading_warn(reading, PD_WARNING_UNRESOLVED_ADDRESSES, 0, "%s", unresolved);

@@ -10,7 +10,8 @@ struct pd_symbol_search pd_reading_symbol_search(const struct pd_reading *readin
 
 /* pd_symbolise, with the warning about what stays unresolved. */
 void pd_reading_symbolise(struct pd_reading *reading, const struct pd_addresses *addresses,
-                          const struct pd_symbol_search *search, enum pd_naming style, struct pd_frame_lists *named);
+                          const struct pd_symbol_search *search, enum pd_symbol_style style,
+                          struct pd_frame_lists *named);
 
 /* For a reader that built the profile's stacks from ids of places, in lieu of frames: replaces each place by its
  * frames, and adds up the samples that become equal. */

@@ -16,7 +16,7 @@ static size_t first_ending_after(const pd_memory_map *map, uint64_t address) {
     return low;
 }
 
-void pd_memory_map_add(pd_memory_map *map, struct pd_mapping mapping) {
+void pd_memory_map_add(pd_memory_map *map, struct pd_mapped_range mapping) {
     if (mapping.start >= mapping.end) {
         return;
     }
@@ -26,7 +26,7 @@ void pd_memory_map_add(pd_memory_map *map, struct pd_mapping mapping) {
     while (after < map->count && map->items[after].start < mapping.end) {
         after++;
     }
-    struct pd_mapping pieces[3];
+    struct pd_mapped_range pieces[3];
     size_t count = 0;
     if (first < after && map->items[first].start < mapping.start) {
         pieces[count] = map->items[first];
@@ -34,16 +34,16 @@ void pd_memory_map_add(pd_memory_map *map, struct pd_mapping mapping) {
     }
     pieces[count++] = mapping;
     if (first < after && map->items[after - 1].end > mapping.end) {
-        const struct pd_mapping *last = &map->items[after - 1];
+        const struct pd_mapped_range *last = &map->items[after - 1];
         pieces[count++] =
-            (struct pd_mapping){mapping.end, last->end, pd_mapping_offset(last, mapping.end), last->module};
+            (struct pd_mapped_range){mapping.end, last->end, pd_mapped_offset(last, mapping.end), last->module};
     }
     memmove(map->items + first + count, map->items + after, (map->count - after) * sizeof *pieces);
     memcpy(map->items + first, pieces, count * sizeof *pieces);
     map->count = map->count - (after - first) + count;
 }
 
-const struct pd_mapping *pd_memory_map_find(const pd_memory_map *map, uint64_t address) {
+const struct pd_mapped_range *pd_memory_map_find(const pd_memory_map *map, uint64_t address) {
     size_t index = first_ending_after(map, address);
     return index < map->count && map->items[index].start <= address ? &map->items[index] : NULL;
 }

@@ -5,7 +5,7 @@
 #include "symbols/packed_sections.h"
 
 void pd_source_places_add(struct pd_source_places *places, uint64_t address) {
-    PD_PUSH(places->places, (struct pd_source_place){.address = address, .scope = PD_NONE});
+    PD_PUSH(places->places, (struct pd_address_source){.address = address, .scope = PD_NONE});
 }
 
 static size_t first_place_from(const struct pd_source_places *places, uint64_t address) {
@@ -67,12 +67,12 @@ static const char *file_attribute(Dwarf_Die *entry, unsigned name) {
 static pd_id add_scope(struct pd_source_places *places, Dwarf_Die *entry, pd_id outer) {
     const char *name = string_attribute(entry, DW_AT_linkage_name);
     name = name ? name : string_attribute(entry, DW_AT_MIPS_linkage_name);
-    PD_PUSH(places->scopes, (struct pd_scope){.name = name ? name : string_attribute(entry, DW_AT_name),
-                                              .file = file_attribute(entry, DW_AT_decl_file),
-                                              .line = number_attribute(entry, DW_AT_decl_line),
-                                              .outer = outer,
-                                              .call_file = file_attribute(entry, DW_AT_call_file),
-                                              .call_line = number_attribute(entry, DW_AT_call_line)});
+    PD_PUSH(places->scopes, (struct pd_dwarf_scope){.name = name ? name : string_attribute(entry, DW_AT_name),
+                                                    .file = file_attribute(entry, DW_AT_decl_file),
+                                                    .line = number_attribute(entry, DW_AT_decl_line),
+                                                    .outer = outer,
+                                                    .call_file = file_attribute(entry, DW_AT_call_file),
+                                                    .call_line = number_attribute(entry, DW_AT_call_line)});
     return (pd_id)places->scopes.count - 1;
 }
 
@@ -113,7 +113,7 @@ static void read_scopes(struct pd_source_places *places, Dwarf_Die *unit, pd_ids
 
 static int compare_places(const void *a, const void *b, void *unused) {
     (void)unused;
-    return PD_ORDER(((const struct pd_source_place *)a)->address, ((const struct pd_source_place *)b)->address);
+    return PD_ORDER(((const struct pd_address_source *)a)->address, ((const struct pd_address_source *)b)->address);
 }
 
 bool pd_source_places_read(struct pd_source_places *places, struct pd_binary *binary) {
@@ -127,7 +127,7 @@ bool pd_source_places_read(struct pd_source_places *places, struct pd_binary *bi
     while (dwarf_get_units(places->dwarf, cursor, &cursor, NULL, NULL, &unit, NULL) == 0) {
         find_places_in(places, &unit, &found);
         PD_EACH (index, found) {
-            struct pd_source_place *place = &places->places.items[*index];
+            struct pd_address_source *place = &places->places.items[*index];
             Dwarf_Line *row = dwarf_getsrc_die(&unit, place->address);
             int line = 0;
             dwarf_lineno(row, &line);
@@ -146,7 +146,7 @@ bool pd_source_places_read(struct pd_source_places *places, struct pd_binary *bi
     return is_unpacked && (!has_dwarf || (places->dwarf && !(header.sh_flags & SHF_COMPRESSED)));
 }
 
-const struct pd_source_place *pd_source_places_find(const struct pd_source_places *places, uint64_t address) {
+const struct pd_address_source *pd_source_places_find(const struct pd_source_places *places, uint64_t address) {
     size_t index = first_place_from(places, address);
     return index < places->places.count && places->places.items[index].address == address ? &places->places.items[index]
                                                                                           : NULL;

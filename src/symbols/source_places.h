@@ -8,7 +8,7 @@
 #include "symbols/binary.h"
 
 /* A function's code, out of line or inlined. What DWARF does not say is NULL or 0. */
-struct pd_scope {
+struct pd_dwarf_scope {
     const char *name; /* mangled, where the language does that */
     const char *file;
     uint32_t line;
@@ -17,7 +17,7 @@ struct pd_scope {
     uint32_t call_line;
 };
 
-struct pd_source_place {
+struct pd_address_source {
     uint64_t address;
     pd_id scope; /* the innermost, or PD_NONE */
     const char *file;
@@ -26,8 +26,8 @@ struct pd_source_place {
 };
 
 struct pd_source_places {
-    PD_ARRAY(struct pd_source_place) places;
-    PD_ARRAY(struct pd_scope) scopes;
+    PD_ARRAY(struct pd_address_source) places;
+    PD_ARRAY(struct pd_dwarf_scope) scopes;
     Dwarf *dwarf; /* owns the strings */
 };
 
@@ -37,7 +37,7 @@ void pd_source_places_add(struct pd_source_places *places, uint64_t address);
 bool pd_source_places_read(struct pd_source_places *places, struct pd_binary *binary);
 
 /* NULL for an address that was not added. */
-const struct pd_source_place *pd_source_places_find(const struct pd_source_places *places, uint64_t address);
+const struct pd_address_source *pd_source_places_find(const struct pd_source_places *places, uint64_t address);
 
 void pd_source_places_release(struct pd_source_places *places);
 

@@ -13,7 +13,7 @@
 enum { MODULES_IN_MESSAGE = 4 };
 
 struct naming {
-    enum pd_naming style;
+    enum pd_symbol_style style;
     struct pd_profile *profile;
     pd_ids *frames;
     char *unreadable_dwarf;
@@ -106,7 +106,7 @@ static void add_frame(struct naming *naming, pd_id function, const char *file, u
 }
 
 static pd_id function_of_symbol(struct naming *naming, const struct module_symbols *symbols,
-                                const struct pd_symbol *symbol, const struct pd_scope *scope) {
+                                const struct pd_symbol *symbol, const struct pd_dwarf_scope *scope) {
     pd_id *function = &symbols->functions[symbol - symbols->table.symbols.items];
     if (*function == PD_NONE) {
         struct pd_function_text text = {.name = symbol->name, .module = pd_text_of(symbols->module->path)};
@@ -131,9 +131,9 @@ static bool add_named_frames(struct naming *naming, const struct module_symbols 
     if (!symbol) {
         return false;
     }
-    const struct pd_source_place *place = pd_source_places_find(&symbols->places, address);
-    const struct pd_scope *scopes = symbols->places.scopes.items;
-    const struct pd_scope *scope = place && place->scope != PD_NONE ? &scopes[place->scope] : NULL;
+    const struct pd_address_source *place = pd_source_places_find(&symbols->places, address);
+    const struct pd_dwarf_scope *scopes = symbols->places.scopes.items;
+    const struct pd_dwarf_scope *scope = place && place->scope != PD_NONE ? &scopes[place->scope] : NULL;
     const char *file = place ? place->file : NULL;
     uint32_t line = place ? place->line : 0;
     for (; scope && scope->outer != PD_NONE; scope = &scopes[scope->outer]) {
@@ -225,8 +225,8 @@ static char *describe(shortfalls *list) {
     return message.items;
 }
 
-char *pd_symbolise(const struct pd_addresses *addresses, const struct pd_symbol_search *search, enum pd_naming style,
-                   struct pd_profile *profile, struct pd_frame_lists *named) {
+char *pd_symbolise(const struct pd_addresses *addresses, const struct pd_symbol_search *search,
+                   enum pd_symbol_style style, struct pd_profile *profile, struct pd_frame_lists *named) {
     struct naming naming = {.style = style, .profile = profile, .frames = &named->frames};
     PD_EXTEND(named->ranges, addresses->list.count);
     shortfalls unresolved = {0};

@@ -7,7 +7,7 @@
 #include "symbols/addresses.h"
 
 /* Each format names frames as its own tools do, so that users can compare the figures. */
-enum pd_naming {
+enum pd_symbol_style {
     PD_NAME_SYMBOLS,         /* as perf does: one frame for each address */
     PD_NAME_WITH_PARAMETERS, /* as opreport does: the same, with the parameters of C++ functions */
     PD_NAME_WITH_INLINES,    /* as pprof does: inlined functions are frames too */
@@ -26,8 +26,8 @@ struct pd_frame_lists {
 };
 
 /* Fills `named`, by address id. Returns a sentence about what stayed unresolved, which the caller frees, or NULL. */
-char *pd_symbolise(const struct pd_addresses *addresses, const struct pd_symbol_search *search, enum pd_naming style,
-                   struct pd_profile *profile, struct pd_frame_lists *named);
+char *pd_symbolise(const struct pd_addresses *addresses, const struct pd_symbol_search *search,
+                   enum pd_symbol_style style, struct pd_profile *profile, struct pd_frame_lists *named);
 
 /* Pushes the frames of one place onto the stack `caller`, and returns the new stack. */
 static inline pd_id pd_frame_lists_push(const struct pd_frame_lists *lists, pd_id place, struct pd_stacks *stacks,

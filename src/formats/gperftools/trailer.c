@@ -31,7 +31,7 @@ static bool read_mapping(struct map_reader *reader, struct pd_text line) {
     bool is_brief = pd_text_drop_suffix(&range, ":");
     struct pd_text start;
     struct pd_text end;
-    struct pd_mapping mapping = {0};
+    struct pd_mapped_range mapping = {0};
     if (!pd_text_split(range, "-", &start, &end) || !pd_parse_hex(start, &mapping.start) ||
         !pd_parse_hex(end, &mapping.end)) {
         return false;
@@ -89,9 +89,9 @@ void pd_gperftools_name_by_memory_map(struct pd_reading *reading, const struct p
     pd_id *ids = pd_ids_new(recorded->list.count);
     for (size_t i = 0; i < recorded->list.count; i++) {
         struct pd_address address = recorded->list.items[i];
-        const struct pd_mapping *mapping = pd_memory_map_find(&reader.map, address.offset);
+        const struct pd_mapped_range *mapping = pd_memory_map_find(&reader.map, address.offset);
         address.module = mapping ? mapping->module : unmapped;
-        address.offset = mapping ? pd_mapping_offset(mapping, address.offset) : address.offset;
+        address.offset = mapping ? pd_mapped_offset(mapping, address.offset) : address.offset;
         ids[i] = pd_addresses_add(&reader.addresses, address);
     }
     struct pd_symbol_search search = pd_reading_symbol_search(reading);

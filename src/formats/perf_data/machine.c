@@ -123,7 +123,7 @@ static void read_mapping(struct pd_perf_machine *machine, struct pd_fields *fiel
     struct pd_addresses *addresses = &machine->addresses;
     uint32_t pid = pd_fields_u32(fields);
     pd_fields_u32(fields);
-    struct pd_mapping mapping = {.start = pd_fields_u64(fields)};
+    struct pd_mapped_range mapping = {.start = pd_fields_u64(fields)};
     mapping.end = mapping.start + pd_fields_u64(fields);
     mapping.offset = pd_fields_u64(fields);
     struct pd_module module = {.kind = PD_MODULE_FILE};
@@ -160,7 +160,7 @@ bool pd_perf_machine_update(struct pd_perf_machine *machine, const struct pd_per
     } else if (record->type == PERF_RECORD_FORK) {
         read_fork(machine, &fields, record->misc);
     }
-    if (machine->inherited_mappings > PD_MAX_UNPACKED_BYTES / sizeof(struct pd_mapping)) {
+    if (machine->inherited_mappings > PD_MAX_UNPACKED_BYTES / sizeof(struct pd_mapped_range)) {
         return pd_reading_fail_at_offset(reading, record->offset, "the forks copy more than %zu MiB of memory maps",
                                          PD_MAX_UNPACKED_BYTES >> 20);
     }

@@ -94,8 +94,8 @@ static struct pd_address locate(const struct pd_perf_machine *machine, const pd_
         return (struct pd_address){step.ip - machine->addresses.modules.items[machine->kernel].anchor_address,
                                    machine->kernel};
     }
-    const struct pd_mapping *mapping = step.space == USER ? pd_memory_map_find(map, step.ip) : NULL;
-    return mapping ? (struct pd_address){pd_mapping_offset(mapping, step.ip), mapping->module, step.is_return}
+    const struct pd_mapped_range *mapping = step.space == USER ? pd_memory_map_find(map, step.ip) : NULL;
+    return mapping ? (struct pd_address){pd_mapped_offset(mapping, step.ip), mapping->module, step.is_return}
                    : (struct pd_address){0, machine->unknown};
 }
 

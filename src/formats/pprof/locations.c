@@ -24,7 +24,7 @@ struct tables {
     struct pd_pprof_locations *locations;
     struct pd_pprof_index mapping_index;
     struct pd_pprof_index function_index;
-    PD_ARRAY(struct pd_mapping) mappings;
+    PD_ARRAY(struct pd_mapped_range) mappings;
     pd_ids mapping_names; /* strings */
     PD_ARRAY(struct function) functions;
     PD_ARRAY(struct bare_location) bare;
@@ -56,8 +56,9 @@ static bool read_mapping(struct tables *tables, struct pd_text message) {
         !add_id(tables, &tables->mapping_index, message, fields.of[PD_PPROF_MAPPING_ID], tables->mappings.count)) {
         return false;
     }
-    struct pd_mapping mapping = {fields.of[PD_PPROF_MAPPING_MEMORY_START], fields.of[PD_PPROF_MAPPING_MEMORY_LIMIT],
-                                 fields.of[PD_PPROF_MAPPING_FILE_OFFSET]};
+    struct pd_mapped_range mapping = {fields.of[PD_PPROF_MAPPING_MEMORY_START],
+                                      fields.of[PD_PPROF_MAPPING_MEMORY_LIMIT],
+                                      fields.of[PD_PPROF_MAPPING_FILE_OFFSET]};
     /* A producer that knows no memory map writes one that starts at 0. */
     struct pd_module module = {.kind = mapping.start || mapping.offset ? PD_MODULE_FILE : PD_MODULE_LINKED,
                                .is_program = !tables->mappings.count};
@@ -145,8 +146,8 @@ static bool read_lines(struct tables *tables, struct pd_text location, pd_id mod
 
 static struct pd_address address_of(struct tables *tables, pd_id mapping, uint64_t address) {
     if (mapping < tables->mappings.count) {
-        const struct pd_mapping *range = &tables->mappings.items[mapping];
-        return (struct pd_address){pd_mapping_offset(range, address), range->module};
+        const struct pd_mapped_range *range = &tables->mappings.items[mapping];
+        return (struct pd_address){pd_mapped_offset(range, address), range->module};
     }
     struct pd_module unmapped = {.kind = PD_MODULE_LINKED, .is_program = !tables->mappings.count};
     return (struct pd_address){address,

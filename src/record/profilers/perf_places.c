@@ -120,7 +120,7 @@ static bool find_frames(struct expansion *expansion, const char *path, struct pd
 }
 
 /* Inlined functions from system headers get no frame. Their cost is more useful at the user's line that calls them. */
-static bool is_in_system_header(const struct pd_scope *scope) {
+static bool is_in_system_header(const struct pd_dwarf_scope *scope) {
     struct pd_text file = pd_text_of(scope->file);
     return pd_text_contains(file, "/usr/include/") || pd_text_contains(file, "/include/c++/") ||
            pd_text_starts(file, "/usr/lib/") || pd_text_starts(file, "/rustc/");
@@ -140,7 +140,7 @@ static void add_place(pd_buffer *text, const char *directory, const char *file, 
 }
 
 /* `scope` is NULL for code in no known function, such as assembly. */
-static void add_source_line(pd_buffer *text, struct pd_source_place place, const struct pd_scope *scope) {
+static void add_source_line(pd_buffer *text, struct pd_address_source place, const struct pd_dwarf_scope *scope) {
     const char *defining_file = scope ? scope->file : NULL;
     const char *file = place.file ? place.file : defining_file;
     if (!file) {
@@ -159,8 +159,8 @@ static void add_source_line(pd_buffer *text, struct pd_source_place place, const
 static void describe_frame(const struct expansion *expansion, struct frame *frame, pd_buffer *scratch) {
     const struct pd_source_places *places = &expansion->modules.items[frame->module].places;
     bool has_lines = !expansion->settings->omits_lines;
-    struct pd_source_place place = *pd_source_places_find(places, frame->address);
-    const struct pd_scope *scope = place.scope == PD_NONE ? NULL : &places->scopes.items[place.scope];
+    struct pd_address_source place = *pd_source_places_find(places, frame->address);
+    const struct pd_dwarf_scope *scope = place.scope == PD_NONE ? NULL : &places->scopes.items[place.scope];
     for (; scope && scope->outer != PD_NONE; scope = &places->scopes.items[scope->outer]) {
         if (scope->name && !is_in_system_header(scope)) {
             struct pd_text name = pd_demangle((struct pd_function_text){pd_text_of(scope->name)}, false, scratch).name;
