@@ -147,7 +147,8 @@ def test_one_more_allocation_fails_the_check(versions, pattern, metric, cause, c
 def test_a_new_wait_is_not_put_on_the_function_that_works(versions):
     # Threads of Go's runtime that queue for a busy processor hide a wait. One sleep and -cpu 1 wake the fewest.
     commands = [f"cd {side} && go test -bench Nap -benchtime 15x -cpu 1" for side in ("old", "new")]
-    found = ask("run", "--check", "-r4", "-w0", *commands, cwd=versions, status=1)["causes"]
+    # Six runs still give a verdict if the wait is hidden in one.
+    found = ask("run", "--check", "-r6", "-w0", *commands, cwd=versions, status=1)["causes"]
     assert (found[0]["name"], found[0]["estimate"]) == ("[waiting]", pytest.approx(20e6, rel=0.3))
 
 
