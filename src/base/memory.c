@@ -7,8 +7,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/parallel.h"
-
 _Noreturn void pd_out_of_memory(void) {
     fputs("profdiff: out of memory\n", stderr);
     _exit(2);
@@ -25,8 +23,6 @@ void pd_memory_prepare(void) {
     mallopt(M_MMAP_THRESHOLD, (int)mapped_size);
     mallopt(M_TRIM_THRESHOLD, 256 * MEGABYTE);
     mallopt(M_TOP_PAD, 64 * MEGABYTE);
-    /* What a reading thread frees in an arena of its own is of no use to the passes that follow on the main thread. */
-    mallopt(M_ARENA_MAX, (int)(pd_processor_count() + 1) / 2);
 }
 
 void pd_memory_prefer_small(void) {
