@@ -14,26 +14,29 @@ _Noreturn void pd_out_of_memory(void) {
 
 enum { MEGABYTE = 1 << 20 };
 
-/* malloc gives each block of this size or more a mapping of its own. Smaller ones lie side by side in its heaps. */
-static size_t mapped_size = (size_t)32 * MEGABYTE;
+/* malloc gives a block of this size or more a mapping of its own. Smaller ones lie side by side in its heaps. */
+enum { MAPPED_SIZE = 32 * MEGABYTE };
+
+static bool prefers_small;
 
 /* Mapping, faulting and unmapping each array anew takes a third of a large comparison's time, so freed memory is kept
- * for the next one. */
+ * for the next one. Heaps grow in large steps, since a huge page must lie wholly within one. */
 void pd_memory_prepare(void) {
-    mallopt(M_MMAP_THRESHOLD, (int)mapped_size);
+    mallopt(M_MMAP_THRESHOLD, MAPPED_SIZE);
     mallopt(M_TRIM_THRESHOLD, 256 * MEGABYTE);
-    mallopt(M_TOP_PAD, 64 * MEGABYTE);
+    mallopt(M_TOP_PAD, 32 * MEGABYTE);
 }
 
 void pd_memory_prefer_small(void) {
-    mapped_size = MEGABYTE;
-    mallopt(M_MMAP_THRESHOLD, (int)mapped_size);
+    prefers_small = true;
+    mallopt(M_MMAP_THRESHOLD, MEGABYTE);
+    mallopt(M_TOP_PAD, 16 * MEGABYTE);
 }
 
 void pd_prefer_huge_pages(void *block, size_t size) {
-    enum { LARGE_IN_HEAP = MEGABYTE / 2, LARGE_MAPPING = 4 * MEGABYTE, AHEAD = 8 * MEGABYTE };
-    bool is_in_heap = size < mapped_size;
-    if (size < (is_in_heap ? LARGE_IN_HEAP : LARGE_MAPPING)) {
+    enum { LARGE = 4 * MEGABYTE, LARGE_IN_HEAP = MEGABYTE / 2, AHEAD = 8 * MEGABYTE };
+    bool is_in_heap = !prefers_small && size < MAPPED_SIZE;
+    if (size < (is_in_heap ? LARGE_IN_HEAP : LARGE)) {
         return;
     }
     /* A huge page can only come where nothing has been touched yet, so in a heap the advice also covers the blocks that

@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 
+enum { PREFETCH_DISTANCE = 32 };
+
 struct pd_slice pd_slice_new(const struct pd_profile *profile, pd_metric_id metric) {
     return (struct pd_slice){profile, metric, pd_outermost_stacks(profile), PD_NEW(double *, 1)};
 }
@@ -72,6 +74,9 @@ void pd_find_outermost(const struct pd_stacks *stacks, pd_id *labels, size_t lab
         uint32_t end;
     } *open = PD_NEW(struct stretch, label_count);
     for (uint32_t position = 1; position < count; position++) {
+        pd_id coming = preorder[position + PREFETCH_DISTANCE < count ? position + PREFETCH_DISTANCE : position];
+        __builtin_prefetch(&labels[coming]);
+        __builtin_prefetch(&ends[coming]);
         pd_id stack = preorder[position];
         struct stretch *stretch = &open[labels[stack]];
         if (position >= stretch->end) {
