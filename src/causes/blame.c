@@ -9,11 +9,11 @@
 enum { MOST_WRAPPERS = 64 };
 
 /* Shares of a group's cost or change. */
-static const double LEAST_WRAPPED = 0.9;  /* in the one callee of a wrapper */
-static const double MOST_STEADY = 0.15;   /* that may have stayed level in an even change */
-static const double LEAST_INLINED = 0.25; /* in a callee that the rest may be inlined from */
+static const double LEAST_WRAPPED = 0.9;  /* a function is a wrapper if one callee holds this much of both */
+static const double MOST_STEADY = 0.15;   /* a change is even if less of the cost than this stayed about the same */
+static const double LEAST_INLINED = 0.25; /* a callee with this much of the change may be inlined in the rest */
 
-/* The first part's row, if it makes more than that share of the group's change. */
+/* The row of the largest part, if it holds more than `least_share` of the group's change. Otherwise PD_NONE. */
 static pd_id leading_row(const struct pd_node_groups *groups, pd_id id, enum pd_parting parting, double least_share) {
     pd_parts parts = pd_split_group(groups, id, parting);
     bool leads = parts.count && parts.items[0].change / groups->all.items[id].test.estimate > least_share;
@@ -22,10 +22,10 @@ static pd_id leading_row(const struct pd_node_groups *groups, pd_id id, enum pd_
     return row;
 }
 
-/* How a group's cost divides among the callees of one function, and its own code. */
+/* How a group's cost divides between one function's self cost and its callees. */
 struct division {
-    pd_id only_callee; /* the one that holds nearly all of the change, or PD_NONE */
-    bool is_even;      /* all of it changed alike, as if the function were simply called more or less often */
+    pd_id only_callee; /* the callee that holds nearly all of the cost and the change, or PD_NONE */
+    bool is_even;      /* all parts changed alike, as if the function were called more or less often */
 };
 
 static struct division divide(const struct pd_node_groups *groups, pd_id id, pd_id frame) {
@@ -57,8 +57,9 @@ static struct division divide(const struct pd_node_groups *groups, pd_id id, pd_
     return division;
 }
 
-/* A wrapper's stacks are nearly those of what it wraps. If that changed unevenly, the edit is in there. A filter
- * makes wrappers of functions that have other work too. */
+/* Follows a chain of wrappers down to the function that does the work. If that function changed unevenly, the edit is
+ * in it, so it is returned. An even change suggests that the wrapper calls it more often. That guess is not made under
+ * a filter, which can make any function look like a wrapper. */
 static pd_id unwrap(const struct pd_node_groups *groups, pd_id id, pd_id wrapper) {
     pd_id frame = wrapper;
     for (int depth = 0; depth < MOST_WRAPPERS; depth++) {
@@ -71,7 +72,8 @@ static pd_id unwrap(const struct pd_node_groups *groups, pd_id id, pd_id wrapper
     return wrapper;
 }
 
-/* The callee that holds a good part of the change of a subtree whose root may have the rest by inlining. */
+/* The kept function under `root` whose self cost holds a large part of the change, or else `root`. The rest of the
+ * change may come from the same function, inlined into `root`. */
 static pd_id inlined_callee(const struct pd_node_groups *groups, pd_id id, pd_id root) {
     pd_parts leaves = pd_split_group(groups, id, PD_BY_LEAF);
     pd_id found = root;
@@ -105,7 +107,8 @@ static void blame(struct pd_node_groups *groups, pd_id id) {
     pd_blame_who_calls_more(groups, group);
 }
 
-/* Library functions whose callers are unknown cannot be told apart by who is to blame. */
+/* Groups in libraries without known callers count as one cause if they changed in the same direction. Nothing shows
+ * that different callers are responsible. */
 static bool blame_the_same(const struct pd_node_groups *groups, pd_id a, pd_id b) {
     bool are_alike = groups->all.items[a].test.estimate * groups->all.items[b].test.estimate > 0;
     return groups->all.items[a].blamed == groups->all.items[b].blamed ||

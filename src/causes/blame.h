@@ -1,4 +1,4 @@
-/* Which function to name for a group's change. */
+/* Chooses the function to name for each group's change. See "Which function is named" in docs/causes.md. */
 #ifndef PD_BLAME_H
 #define PD_BLAME_H
 

@@ -13,7 +13,8 @@ static double relative_growth_of_calls(const struct pd_figures *figures) {
     return figures->sides[PD_HEAD].calls / figures->sides[PD_BASE].calls - 1;
 }
 
-/* The edge by which most of the row's added calls came, or for a fall most of the lost ones. */
+/* The edge into `row` that added the most calls, or lost the most if `direction` is negative. Callers in `passed` are
+ * skipped. */
 static const struct pd_row_edge *busiest_new_edge(const struct pd_row_edges *edges, pd_id row, double direction,
                                                   const pd_ids *passed) {
     const struct pd_row_edge *busiest = NULL;
@@ -32,7 +33,7 @@ static const struct pd_row_edge *busiest_new_edge(const struct pd_row_edges *edg
     return busiest;
 }
 
-/* Whether a function's total may hold the group's change. */
+/* Whether the function's total changed by at least a quarter of the group's change. True if the total is unknown. */
 static bool can_account_for(const struct pd_node_groups *groups, pd_id row, double change) {
     const struct pd_cost *sides = pd_row_figures(groups->charged->selection)[row].sides;
     return !((sides[PD_HEAD].total / groups->noises->speed->factor - sides[PD_BASE].total) / change < 0.25);
@@ -42,7 +43,7 @@ void pd_blame_who_calls_more(const struct pd_node_groups *groups, struct pd_grou
     if (!has_call_counts(groups, group->blamed)) {
         return;
     }
-    double growth = group->test.estimate / group->means[PD_BASE]; /* what the calls must explain */
+    double growth = group->test.estimate / group->means[PD_BASE]; /* the relative change that the calls must explain */
     const struct pd_sites *sites = &groups->charged->sites;
     const struct pd_figures *figures = pd_row_figures(groups->charged->selection);
     pd_ids passed = {0};

@@ -1,14 +1,14 @@
 #include "causes/call_overhead.h"
 
-/* What one call may cost: in instructions or the like, and in nanoseconds under a tracing profiler. */
+/* The most that one call may cost: in counts such as instructions, and in nanoseconds under a tracing profiler. */
 static const double MOST_COUNTS_PER_CALL = 50;
 static const double MOST_TIME_PER_CALL = 1000;
 
-/* Of the new function's self cost: the most in any case, and the most where its calls are unknown. */
+/* The largest share of a new function's self cost that can be call overhead, with call counts and without them. */
 static const double MOST_SHARE = 0.5;
 static const double MOST_UNCOUNTED_SHARE = 0.05;
 
-/* The piece's part of what calling its function may cost, if only the head has that. */
+/* How much of the piece's cost may be call overhead. It is 0 unless the piece is the self cost of a new function. */
 static double allowance_of(const struct pd_charged *charged, const struct pd_piece *piece) {
     if (piece->side != PD_HEAD || piece->newcomer != piece->leaf) {
         return 0;
@@ -24,7 +24,8 @@ double pd_excuse_call_overhead(struct pd_node_groups *groups) {
     const struct pd_sites *sites = &groups->charged->sites;
     const struct pd_parameters *parameters = groups->noises->parameters;
 
-    /* By group, and after those by frame, for rises that are too small a part of their function to make a group. */
+    /* The arrays have an entry for each group. For exact counts, an entry for each frame follows. Those catch a rise
+     * that is too small a share of its function to form a group. */
     size_t count = groups->all.count + (parameters->is_exact ? pd_frame_count(sites) : 0);
     double *changes = PD_NEW(double, count);
     double *allowances = PD_NEW(double, count);

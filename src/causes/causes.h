@@ -1,4 +1,7 @@
-/* The few places in the user's own code that explain a change. docs/causes.md gives the method. */
+/* Finds the few functions in the user's own code that explain a change. docs/causes.md gives the method.
+ *
+ * The headers of this folder build on each other in this order, and each defines its own terms: sites.h, charged.h,
+ * sets.h, groups.h. */
 #ifndef PD_CAUSES_H
 #define PD_CAUSES_H
 
@@ -21,19 +24,19 @@ struct pd_cause {
     pd_id row;
     enum pd_cause_kind kind;
     struct pd_test test;
-    double raw[2];    /* the cost of its stacks in a mean run */
-    pd_ids path;      /* the own functions through which most of it came, outermost first, ending in `row` */
-    pd_parts rows;    /* all in which that cost was spent */
-    pd_parts places;  /* those to name in a summary: for a library, the functions that the user's code called */
-    pd_id callee;     /* the one function through which it changed, or PD_NONE */
-    double calls[2];  /* of the callee, or else of the first place; may be unknown */
-    double beside;    /* for new code, how much of the change was not spent in or below it */
-    double collector; /* how much of the change is garbage collection that was put down to it */
+    double raw[2];    /* the cost of its stacks on each side, as a mean over the runs */
+    pd_ids path;      /* the own functions that most of the change came through, from outermost to `row` */
+    pd_parts rows;    /* the change, split by the function whose self cost it is */
+    pd_parts places;  /* the functions to name in a summary. For a library, those that the user's code called */
+    pd_id callee;     /* the one callee whose calls hold the change, or PD_NONE */
+    double calls[2];  /* how often it calls pd_leading_callee on each side, or PD_UNKNOWN */
+    double beside;    /* for new code: the part of the change that is outside it and its callees */
+    double collector; /* the part of the change that is garbage collection attributed to this cause */
     pd_id allocator;  /* for garbage collection: the function that likely made the garbage, or PD_NONE */
     struct pd_cause_source source;
 };
 
-/* Its callee, or else its first place; or PD_NONE. */
+/* The cause's `callee`, or else the first of its `places`, or else PD_NONE. */
 static inline pd_id pd_leading_callee(const struct pd_cause *cause) {
     return cause->callee == PD_NONE && cause->places.count ? cause->places.items[0].row : cause->callee;
 }
@@ -41,18 +44,19 @@ static inline pd_id pd_leading_callee(const struct pd_cause *cause) {
 struct pd_causes {
     PD_ARRAY(struct pd_cause) all; /* regressions by size, then improvements, then suspects */
     bool *is_own;                  /* by row */
-    bool has_no_own_code;          /* that is large enough for a test, so that all code was taken as own */
-    double call_overhead;          /* what the calls of functions that were split out add, which is no cause */
+    bool has_no_own_code;          /* no own function is large enough to test, so all code counts as own */
+    double call_overhead;          /* the cost of calling functions that were split out. It is not a cause */
     double largest_hidden;         /* the largest rise of one function that the data do not rule out */
 };
 
 struct pd_cause_plan {
-    struct pd_selection selection; /* in the metric that is tested, which is also the unit of the results */
+    struct pd_selection selection; /* selects the metric that is tested. The results are in its unit */
     const struct pd_noise *noise;  /* of the rows' self costs */
-    struct pd_speed *speed;        /* as for pd_search */
-    const struct pd_regex *own;    /* or NULL */
+    struct pd_speed *speed;        /* see pd_search */
+    const struct pd_regex *own;    /* the pattern of --own, or NULL */
 
-    /* NULL, or by row: other data show that its self cost changed, so that it needs only an interval without 0. */
+    /* NULL, or by row: whether other data already show that its self cost changed. Such a row gets a verdict as soon as
+     * its confidence interval excludes 0. */
     const bool *has_changed;
 };
 
@@ -60,7 +64,8 @@ struct pd_causes pd_find_causes(struct pd_cause_plan plan);
 void pd_causes_release(struct pd_causes *causes);
 void pd_cause_release(struct pd_cause *cause);
 
-/* How many of its rows or places are worth listing: those that each hold a twentieth of its change. */
+/* How many of the cause's `rows` or `places` are worth listing: the first, and any other that holds at least 5% of the
+ * change. */
 size_t pd_count_leading_parts(const struct pd_cause *cause, const pd_parts *parts);
 
 const char *pd_cause_kind_name(const struct pd_cause *cause);

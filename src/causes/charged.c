@@ -24,7 +24,7 @@ struct frame_role {
     struct pd_role role;
 };
 
-/* By frame of the side's sum. The caller frees the array. */
+/* The row and role of each frame in the side's summed profile. The caller frees the array. */
 static struct frame_role *roles_of_frames(const struct pd_sites *sites, const struct pd_side *side) {
     struct frame_role *frames = PD_NEW(struct frame_role, side->sum->frames.count);
     for (size_t frame = 0; frame < side->sum->frames.count; frame++) {
@@ -37,9 +37,9 @@ static struct frame_role *roles_of_frames(const struct pd_sites *sites, const st
 /* What pd_site_of_call would give for each stack of a side. Listing the calls of kept rows first, and finding their
  * nodes afterwards, is twice as fast as calling it for each stack. */
 struct side_sites {
-    struct pd_site *of_stack; /* in place of its node, each has an index into `calls` */
+    struct pd_site *of_stack; /* `node` holds an index into `calls`, not a node */
     struct kept_call {
-        pd_id node; /* while the list is being made, the index of the call before it */
+        pd_id node; /* while the list is built, this is the index of the caller's entry */
         pd_id row;
     } * calls;
 };
@@ -57,7 +57,7 @@ static struct side_sites find_sites(struct pd_sites *shared, const struct pd_sid
     for (size_t stack = 1; stack < count; stack++) {
         struct frame_role frame = frames[stacks[stack].frame];
         struct pd_site site = pd_site_in_callee(sites[stacks[stack].parent], frame.role, frame.row);
-        /* Written in any case, and counted only if the row is kept, since a branch would often be mispredicted. */
+        /* The entry is always written, but counts only if the row is kept. A branch would often be mispredicted. */
         calls[call_count] = (struct kept_call){site.node, frame.row};
         site.node += (call_count - site.node) * frame.role.is_kept;
         call_count += frame.role.is_kept;
@@ -71,7 +71,7 @@ static struct side_sites find_sites(struct pd_sites *shared, const struct pd_sid
     return (struct side_sites){sites, calls};
 }
 
-/* Adds the side's pieces. Fills `nodes`, which is by stack and may be NULL, for the stacks that have a cost. */
+/* Adds the side's pieces. Unless `nodes` is NULL, sets `nodes[stack]` for each stack that has a cost. */
 static void charge_side(struct pd_charged *charged, int side, pd_stack_id *nodes) {
     const struct pd_side *own = &charged->selection.study->sides[side];
     struct side_sites found = find_sites(&charged->sites, own);
@@ -92,7 +92,7 @@ static void charge_side(struct pd_charged *charged, int side, pd_stack_id *nodes
     free(found.of_stack);
 }
 
-/* `nodes` is by stack. */
+/* Points the side's charged runs at the runs' own lists of samples. `nodes` is by stack. */
 static void borrow_runs(struct pd_charged *charged, int side, const pd_stack_id *nodes) {
     const struct pd_side *own = &charged->selection.study->sides[side];
     pd_stack_id *by_sample = charged->sample_nodes[side] = pd_ids_new(own->set->sum->samples.count);
@@ -108,7 +108,8 @@ static void borrow_runs(struct pd_charged *charged, int side, const pd_stack_id 
     }
 }
 
-/* A lone run has no list of its own. Its pieces are those from `first_piece` on. */
+/* A side's only run has no list of samples to borrow, so its costs are summed from the pieces, starting at
+ * `first_piece`. */
 static void sum_lone_run(struct pd_charged *charged, int side, size_t first_piece) {
     double *costs = PD_NEW(double, pd_charged_nodes(charged));
     for (size_t i = first_piece; i < charged->pieces.count; i++) {

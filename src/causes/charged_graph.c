@@ -1,26 +1,29 @@
-/* A call graph has no stacks, so each function's cost is divided among its callers as its edges say, run by run. The
- * ways along which cost flows are laid out once for both sides, or a difference in layout would pass for a change. */
+/* Charges the costs of a call graph to nodes. A call graph has no stacks, so in each run a function's cost is divided
+ * among its callers in proportion to the edges. The call paths are chosen once for both sides. Otherwise a difference
+ * in the chosen paths would look like a change in cost. */
 #include "base/parallel.h"
 #include "causes/charged.h"
 #include "model/call_order.h"
 #include "query/edges.h"
 
-/* Of the run. Thinner ways are not told apart. */
+/* A share of the run. Call paths that cost less are lumped together. */
 static const double THINNEST_WAY = 5e-5;
 
-/* A dense graph has very many ways. Beyond so many places more than rows, only wider ways are told apart. */
+/* A dense graph has very many paths. The limit above is doubled until the estimated number of places, not counting the
+ * first of each row, is at most this. */
 enum { MOST_PLACES = 10000 };
 
-/* A function at a site. */
+/* A place is a function as reached at one site. */
 struct place {
     pd_id row;
     struct pd_site site;
-    double shares[2]; /* of the function's cost, in the mean run of each side */
+    double shares[2]; /* by side: its share of the function's mean cost */
     pd_stack_id node;
-    pd_id next; /* of the same row */
+    pd_id next; /* the row's next place, or PD_NONE */
 };
 
-/* The callee's place gets the edge's part of the caller's place. Without one, it gets what earlier ways left. */
+/* A way leads along an edge, from a place of the caller to a place of the callee. `to` gets the edge's share times the
+ * share of `from`. If `from` is PD_NONE, the way stands for all the caller's places that have no way of their own. */
 struct way {
     pd_id edge;
     pd_id from;
@@ -33,11 +36,11 @@ struct flow {
     const struct pd_figures *figures;
     const struct pd_row_edges *edges;
     pd_ids order;                  /* of rows, callers first */
-    pd_id *rank;                   /* by row: its place in `order`; edges that lead back are ignored */
-    double *root_shares[2];        /* by row: what no caller accounts for */
-    double *edge_shares[2];        /* by edge: of the callee's cost */
-    double *sizes;                 /* by row: its larger total, as a share of the run */
-    PD_ARRAY(struct place) places; /* those that no way leads to come first */
+    pd_id *rank;                   /* by row: its index in `order`. Edges that lead backwards are ignored */
+    double *root_shares[2];        /* by row: the share of its cost that no caller accounts for */
+    double *edge_shares[2];        /* by edge: its share of the callee's cost */
+    double *sizes;                 /* by row: its total on the costlier side, as a share of the run */
+    PD_ARRAY(struct place) places; /* the first `root_count` are those without a caller */
     double thinnest_way;
     size_t root_count;
     pd_id *first_place; /* by row */
@@ -83,7 +86,8 @@ static void order_rows(struct flow *flow) {
     free(calls);
 }
 
-/* Turns the weights of the row's forward edges into shares. Where all are 0, `fallback` has the shares. */
+/* Scales the weights of the forward edges into `row` so that they add up to `called_share`. If all are 0, it copies the
+ * shares from `fallback`, which may be NULL. */
 static void normalise(const struct flow *flow, pd_id row, double called_share, const double *fallback,
                       double *weights) {
     double sum = 0;
@@ -110,7 +114,7 @@ static void share_out(struct flow *flow, int side) {
             forward += leads_forward(flow, edge) ? weights[*id] : 0;
             has_entries &= !isnan(edge->entry[side]);
         }
-        /* A small shortfall is rounding. */
+        /* If the edges fall short of the total by 2% or less, that is taken for rounding. */
         double total = fabs(flow->figures[row].sides[side].total);
         double called_share = forward == 0 ? 0 : has_entries && all < 0.98 * total ? all / total : 1;
         flow->root_shares[side][row] = 1 - called_share;
@@ -135,7 +139,7 @@ static void measure_sizes(struct flow *flow) {
 }
 
 static void choose_thinnest_way(struct flow *flow) {
-    double *ways = PD_NEW(double, flow->order.count); /* by row: how many lead to it */
+    double *ways = PD_NEW(double, flow->order.count); /* by row: how many call paths lead to it */
     PD_EACH (row, flow->order) {
         PD_EACH_EDGE(id, flow->edges->callees, *row) {
             const struct pd_row_edge *edge = &flow->edges->all.items[*id];
@@ -172,7 +176,7 @@ static double width_of(const struct flow *flow, pd_id place) {
     return fmax(flow->places.items[place].shares[PD_BASE], flow->places.items[place].shares[PD_HEAD]);
 }
 
-/* `callers` are places, widest first. */
+/* Adds the ways along one edge. `callers` are the places of the edge's caller, largest share first. */
 static void lay_ways(struct flow *flow, const pd_ids *callers, pd_id edge) {
     pd_id callee = flow->edges->all.items[edge].callee;
     const double whole[] = {flow->edge_shares[PD_BASE][edge], flow->edge_shares[PD_HEAD][edge]};
@@ -191,7 +195,7 @@ static void lay_ways(struct flow *flow, const pd_ids *callers, pd_id edge) {
         rest[PD_HEAD] -= shares[PD_HEAD];
     }
     if (wide < callers->count) {
-        /* The thin ones keep their innermost frame, and lose its callers. */
+        /* The remaining places share one way. It keeps the innermost frame of the largest, without its callers. */
         struct pd_sites *sites = &flow->charged->sites;
         struct pd_site site = flow->places.items[callers->items[wide]].site;
         site.node =
@@ -241,7 +245,7 @@ static void lay_out(struct flow *flow) {
     }
 }
 
-/* By place: its share of its function's cost, given the edges' shares. */
+/* Sets `shares[place]` to the place's share of its function's cost, by passing the edges' shares down the ways. */
 static void pour(const struct flow *flow, int side, const double *edge_shares, double *shares) {
     for (size_t place = 0; place < flow->places.count; place++) {
         shares[place] = place < flow->root_count ? flow->root_shares[side][flow->places.items[place].row] : 0;
@@ -257,7 +261,7 @@ static void pour(const struct flow *flow, int side, const double *edge_shares, d
     }
 }
 
-/* By edge of the side's runs: the edge between rows, or PD_NONE. */
+/* By edge of the side's stored runs: the matching edge between rows, or PD_NONE. The caller frees the array. */
 static pd_id *map_edges(const struct flow *flow, int side) {
     const struct pd_side *own = &flow->study->sides[side];
     const struct pd_profile *stored = own->set->sum;
@@ -336,7 +340,7 @@ void pd_charge_graph(struct pd_charged *charged) {
     measure_sizes(&flow);
     choose_thinnest_way(&flow);
     lay_out(&flow);
-    pd_run_costs(flow.study, charged->selection.metric); /* so that the threads find them made */
+    pd_run_costs(flow.study, charged->selection.metric); /* fills the cache before the threads read it */
     pd_parallel_for(2, flow.study->jobs, count_side, NULL, &flow);
     for (int side = 0; side < 2; side++) {
         free(flow.root_shares[side]);

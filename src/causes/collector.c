@@ -2,14 +2,16 @@
 
 #include "causes/parts.h"
 
-/* Of a rise in garbage collection: what a function's own cost of allocating must have risen by, to be suspected. */
+/* A function is suspected of making the garbage if its cost of allocating changed by at least this share of the
+ * collector's change. */
 static const double LEAST_ALLOCATOR_SHARE = 0.2;
 
 bool pd_group_is_collector(const struct pd_node_groups *groups, pd_id group) {
     return pd_group_set(groups, group)->frame == pd_stand_in_frame(&groups->charged->sites, PD_IN_COLLECTOR);
 }
 
-/* The own function whose cost of allocating rose most within a group, or anywhere for PD_NONE. */
+/* The own function whose cost of allocating changed most in the group's direction, or rose most in the whole run if
+ * `group` is PD_NONE. The row is PD_NONE if that change is too small. */
 static struct pd_part find_allocator(const struct pd_node_groups *groups, pd_id group, double collector_change) {
     pd_parts parts = pd_split_group(groups, group, PD_BY_ALLOCATING);
     bool is_likely = parts.count && parts.items[0].change / collector_change >= LEAST_ALLOCATOR_SHARE;

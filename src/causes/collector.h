@@ -1,4 +1,4 @@
-/* Garbage is collected far from where it was made. */
+/* Garbage collection often runs on stacks that do not show who made the garbage. This finds the likely function. */
 #ifndef PD_COLLECTOR_H
 #define PD_COLLECTOR_H
 
@@ -6,10 +6,12 @@
 
 bool pd_group_is_collector(const struct pd_node_groups *groups, pd_id group);
 
-/* Merges the collector's `change` into the group that allocates more, or less. Returns that group, or PD_NONE. */
+/* Merges the garbage collector's group into the group whose allocation changed most in the same direction. Returns that
+ * group, or PD_NONE. If the collector's group has a verdict, `change` receives its change. */
 pd_id pd_charge_collector(struct pd_node_groups *groups, double *change);
 
-/* The own function whose cost of allocating rose enough to explain that change, or PD_NONE. */
+/* The own function whose cost of allocating rose most, if the rise can explain `collector_change`. Otherwise
+ * PD_NONE. */
 pd_id pd_likely_allocator(const struct pd_node_groups *groups, double collector_change);
 
 #endif

@@ -3,15 +3,15 @@
 #include "stats/scales.h"
 #include "stats/speed.h"
 
-/* A group is steady if its raw change is under this share of the factor's. */
+/* A group is steady if its raw change is less than this share of the change in the common factor. */
 static const double STEADY_CLOSENESS = 1.0 / 3;
 
-/* The share of the run that steady groups need against a factor that stands out from the runs' noise, and one that
- * does not. */
+/* The share of the run that steady groups need to overrule the common factor. The first applies if the factor stands
+ * out from the noise between runs, and the second if it does not. */
 static const double LEAST_STEADY_SHARE = 0.1;
 static const double DOMINANT_SHARE = 0.5;
 
-/* From this share of a side, managing memory has enough functions to sway the first estimate of the speed. */
+/* From this share of a side on, memory management has enough functions to bias the first estimate of the speed. */
 static const double SWAYING_MEMORY_SHARE = 0.25;
 
 bool pd_memory_sways_speed(const struct pd_charged *charged) {
@@ -34,7 +34,8 @@ void pd_refit_common_factor(const struct pd_node_groups *groups, struct pd_speed
             continue;
         }
         if (group == PD_NONE || groups->all.items[group].test.verdict == PD_NO_EVIDENCE) {
-            /* A library function is as good a witness as any other, but an own one may have been inlined. */
+            /* Library functions count separately. Own functions count by node, since they may be inlined on one
+             * side. */
             costs[piece->library != PD_NONE ? piece->library : pd_node_frame(sites, piece->node)][piece->side] +=
                 piece->cost;
         }

@@ -5,8 +5,8 @@
 
 enum { MOST_STEPS = 64 };
 
-static const double LEAST_SHARE = 0.8;  /* of the change, that must pass through one call */
-static const double LEAST_GROWTH = 0.5; /* of all that this call costs, against the group's own growth */
+static const double LEAST_SHARE = 0.8;  /* the share of the change that must pass through one call */
+static const double LEAST_GROWTH = 0.5; /* the call's relative growth must be at least this share of the group's */
 
 /* The cost below one call. */
 struct call {
@@ -43,7 +43,8 @@ static bool has_call_counts(struct pd_selection selection, pd_id row) {
     return !isnan(pd_row_figures(selection)[row].sides[PD_HEAD].calls);
 }
 
-/* Counts have shown that the calls are no more. They may still ask for more, if the call itself was edited. */
+/* Whether an edit in `caller` can explain the change in `callee`. Call counts, if known, have already ruled out extra
+ * calls. Each call may still ask for more work, but only if the line with the call was edited. */
 static bool may_be_behind(struct pd_selection selection, pd_id caller, pd_id callee) {
     if (!has_call_counts(selection, callee)) {
         return true;
@@ -54,7 +55,7 @@ static bool may_be_behind(struct pd_selection selection, pd_id caller, pd_id cal
     return names_callee;
 }
 
-/* A library's function has no source, and nor has one that the compiler made up. The user cannot have edited either. */
+/* Library functions and functions that the compiler generated have no source, so the user cannot have edited them. */
 static bool lacks_source(struct pd_selection selection, pd_id row) {
     pd_row_spans spans = pd_spans_of_row(selection, row);
     bool lacks = !spans.count && selection.study->sources->sides[PD_HEAD].has_any;

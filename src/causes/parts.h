@@ -1,4 +1,4 @@
-/* A group's change, split up by where its cost was really spent. */
+/* Splits a group's change into parts, one for each function. enum pd_parting says which function a piece counts for. */
 #ifndef PD_PARTS_H
 #define PD_PARTS_H
 
@@ -12,15 +12,16 @@ struct pd_part {
 typedef PD_ARRAY(struct pd_part) pd_parts;
 
 enum pd_parting {
-    PD_BY_LEAF,
-    PD_BY_RUNNING_LEAF, /* without garbage collection that ran apart from the user's code, as is the next */
-    PD_BY_LIBRARY,      /* the function by which the user's code entered it */
-    PD_BY_COLLECTOR,    /* the outermost function of that garbage collection */
-    PD_BY_NEWCOMER,     /* a function that only one side has */
+    PD_BY_LEAF,         /* the function that was running */
+    PD_BY_RUNNING_LEAF, /* the same, but without garbage collection that has no own frame on its stack */
+    PD_BY_LIBRARY,      /* the library function that the user's code called, also without such collection */
+    PD_BY_COLLECTOR,    /* only such garbage collection, by its outermost library function */
+    PD_BY_NEWCOMER,     /* the own function that only one side has */
     PD_BY_ALLOCATING    /* the own function that asked for memory */
 };
 
-/* Largest first, in the direction of the group's change. PD_NONE stands for all cost, and for a rise. Release them. */
+/* Returns the parts, largest first in the direction of the group's change. If `group` is PD_NONE, it splits the change
+ * of the whole run, with the largest rise first. The caller releases the parts. */
 pd_parts pd_split_group(const struct pd_node_groups *groups, pd_id group, enum pd_parting parting);
 
 double pd_sum_parts(const pd_parts *parts);

@@ -2,10 +2,10 @@
 
 enum { LONGEST_PATH = 200 };
 
-/* An even split must not pass for one by rounding. */
+/* Slightly over a half, so that rounding cannot turn an even split into a majority. */
 static const double MAJORITY = 0.501;
 
-/* A share of the change, on its way up the tree. */
+/* A climber carries a share of the change up the tree, one caller at a time. */
 struct climber {
     pd_stack_id node;
     double share;
@@ -13,7 +13,8 @@ struct climber {
 
 typedef PD_ARRAY(struct climber) climbers;
 
-/* Starts just above the blamed function's outermost frame, where the stack has one. */
+/* Starts each climber at the caller of the blamed function's outermost frame. A newcomer has no frame in the tree, so
+ * its climbers start at the piece's node. */
 static climbers start_climbers(const struct pd_node_groups *groups, pd_id group) {
     const struct pd_sites *sites = &groups->charged->sites;
     pd_id blamed = groups->all.items[group].blamed;
@@ -41,7 +42,8 @@ static climbers start_climbers(const struct pd_node_groups *groups, pd_id group)
     return all;
 }
 
-/* Keeps the climbers that are in the function which holds most of the change, and moves them up. Or gives PD_NONE. */
+/* Returns the own function whose climbers carry most of the change, or PD_NONE. Moves those climbers up to their
+ * callers, and drops the others. */
 static pd_id climb_together(const struct pd_sites *sites, climbers *all, struct pd_tally *shares) {
     PD_EACH (each, *all) {
         if (pd_frame_is_own(sites, pd_node_frame(sites, each->node))) {

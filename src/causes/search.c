@@ -10,9 +10,9 @@ static const double PREFERENCES[] = {[PD_SET_SELF] = 1.1, [PD_SET_TOTAL] = 1, [P
 
 struct search {
     struct pd_node_groups *groups;
-    bool can_rescale;  /* costs have one sign; if not, only self sets are picked, which do not overlap */
-    float *weights[2]; /* by side, then by node: what takes the picked changes out */
-    double *residuals; /* by set, then by run: the costs with those weights */
+    bool can_rescale;  /* see has_plain_totals. If false, only self sets are picked, as they do not overlap */
+    float *weights[2]; /* by side, then by node: the factor that removes the picked changes */
+    double *residuals; /* by set, then by run: the costs times those weights */
     bool *is_picked;   /* by set */
 };
 
@@ -31,7 +31,7 @@ static int compare_frames(const struct pd_charged *charged, pd_id left, pd_id ri
     return are_rows ? pd_row_compare(charged->selection.study, left, right) : PD_ORDER(left, right);
 }
 
-/* The order of the input must not decide between two sets. */
+/* Breaks a tie by depth and then by function, so that the order of the input does not decide. */
 static bool wins_tie(const struct pd_sets *sets, pd_id challenger, pd_id holder) {
     const struct pd_set *a = &sets->all.items[challenger];
     const struct pd_set *b = &sets->all.items[holder];
@@ -66,11 +66,12 @@ static pd_id pick(const struct search *search) {
     return best;
 }
 
-/* Scales each group's larger side down to the other, which also works where that is 0. */
+/* Removes each group's change by scaling its costlier side down to the other side. Scaling up would fail where the
+ * cheaper side is 0. */
 static void update_residuals(struct search *search) {
     const struct pd_node_groups *groups = search->groups;
     size_t count = pd_charged_nodes(groups->charged);
-    /* Each new common factor shifts all weights a little, which is not worth following. */
+    /* Each new common factor shifts all weights a little. Steps that small are skipped to save time. */
     double least_step = groups->noises->parameters->least_spread / 10;
     float *steps[] = {PD_NEW(float, count), PD_NEW(float, count)};
     for (int side = 0; side < 2; side++) {

@@ -2,9 +2,9 @@
 
 #include "base/parallel.h"
 
-/* Nodes with the same label open the same set. */
+/* Nodes with the same label start the same set. */
 struct labelling {
-    pd_id *labels; /* by node; PD_NONE for one that opens no set */
+    pd_id *labels; /* by node. PD_NONE for a node that starts no set */
     size_t count;
 };
 
@@ -35,7 +35,7 @@ static struct labelling label_nodes(const struct pd_sites *sites, enum pd_set_ki
     return labelling;
 }
 
-/* New functions without a known caller have nothing in common. */
+/* Newcomers without a known caller have nothing in common, so the total of their stand-in is not a candidate. */
 static bool can_be_cause(const struct pd_sites *sites, enum pd_set_kind kind, pd_id frame) {
     return frame != pd_stand_in_frame(sites, PD_IN_NO_PLACE) &&
            (kind == PD_SET_SELF || frame != pd_stand_in_frame(sites, PD_IN_ONE_SIDED_CODE));
@@ -49,12 +49,12 @@ struct finding {
     uint32_t *depths; /* by node */
 };
 
-/* Takes over the labels. */
+/* Takes ownership of the labels. */
 static void add_sets(struct finding *finding, enum pd_set_kind kind, struct labelling labelling) {
     struct pd_sets *sets = finding->sets;
     const struct pd_sites *sites = &sets->charged->sites;
     size_t count = sites->tree.nodes.count;
-    pd_id *opened = sets->opened[kind] = labelling.labels; /* each label gives way to its set */
+    pd_id *opened = sets->opened[kind] = labelling.labels; /* each label is overwritten with the id of its set */
     opened[PD_ROOT] = PD_NONE;
     double(*sizes)[2] = pd_allocate(labelling.count, sizeof *sizes);
     for (pd_stack_id node = 1; node < count; node++) {
@@ -109,7 +109,8 @@ static void find_half(void *context, size_t half) {
     }
 }
 
-/* A function's self set lies within its total, and so does each call of it. Of equal size, they are the same. */
+/* A function's total set contains its self set and each set of calls to it. If two such sets are equal in size, they
+ * hold the same cost, and only the simpler one stays a candidate. */
 static void drop_duplicates(struct pd_sets *sets) {
     for (pd_stack_id node = 1; node < pd_charged_nodes(sets->charged); node++) {
         for (enum pd_set_kind kind = PD_SET_TOTAL; kind <= PD_SET_CALL; kind++) {
@@ -149,7 +150,7 @@ struct adding {
     double *costs;
 };
 
-/* So many runs go up the tree together, which costs little more than one does. */
+/* This many runs are summed up the tree in one pass, which takes little longer than for one run. */
 enum { LANES = 4 };
 
 struct lanes {

@@ -76,7 +76,7 @@ struct pd_sites pd_sites_new(struct pd_selection selection, const struct pd_rege
     struct pd_sites sites = {.roles = PD_NEW(struct pd_role, study->rows.count), .row_count = study->rows.count};
     struct casting casting = {study, pd_row_figures(selection), own, least_cost, .roles = sites.roles};
     pd_stacks_init(&sites.tree);
-    /* The lines of a call graph have no callers to which a library's cost could go. */
+    /* With --by line, the rows of a call graph have no callers that could take a library's cost. */
     bool has_lines_of_stacks = study->query.grouping == PD_BY_LINE && study->sides[PD_HEAD].outermost;
     if (study->query.grouping == PD_BY_FUNCTION || has_lines_of_stacks) {
         pd_parallel_for(2, study->jobs, find_platform, NULL, &casting);
@@ -89,7 +89,7 @@ struct pd_sites pd_sites_new(struct pd_selection selection, const struct pd_rege
         has_own |= sites.roles[row].origin == PD_OWN && sites.roles[row].is_large;
     }
     sites.has_no_own_code = !has_own;
-    /* Whoever profiles nothing but the platform is working on the platform. */
+    /* If the profile has only the platform's code, the user is probably working on the platform. */
     for (pd_id row = 0; !has_own && row < study->rows.count; row++) {
         sites.roles[row] = role_of(&casting, row, sites.roles[row].origin == PD_IDLE ? PD_IDLE : PD_OWN);
     }

@@ -1,25 +1,29 @@
-/* Where the cost of a stack is charged. Frames are dropped that are not the user's own, that only one side has, or that
- * are too small for a test. What remains is a node of one tree that both sides share:
+/* Simplifies stacks for the search for causes. A frame is "kept" if its function is the user's own, exists on both
+ * sides, and is large enough to test. The kept frames of a stack form a "node" in one tree that both sides share. A
+ * "site" is a node together with a few facts about the dropped frames below it:
  *
  *     base  main;parse;scan;malloc      node main;parse   library malloc
  *     head  main;parse;scan_fast        node main;parse   newcomer scan_fast
  *
- * So library work, inlining, splits and wrappers all come down to the cost of `parse`. */
+ * A "newcomer" is a named own function that only one side has, whether the head or the base. So `scan` is one too.
+ * Library calls, inlining, splits and new wrappers all count as the cost of `parse`. */
 #ifndef PD_SITES_H
 #define PD_SITES_H
 
 #include "identity/origins.h"
 #include "query/figures.h"
 
-/* What stands first in a stack that has no frame left. As a frame, its id is the number of rows plus this. */
+/* A stack without any kept frame gets a "stand-in": an artificial frame that says what kind of stack it is. The id of
+ * that frame is the number of rows plus this value. */
 enum pd_stand_in {
     PD_IN_COLLECTOR,
-    PD_IN_ONE_SIDED_CODE, /* below it, each large such function has its own node */
-    PD_IN_LIBRARY,        /* and below this, each large library function */
+    PD_IN_ONE_SIDED_CODE, /* each large newcomer has a node below this one */
+    PD_IN_LIBRARY,        /* each large library function has a node below this one */
     PD_IN_NO_PLACE,       /* idle time, and small functions without callers; never a cause */
     PD_STAND_IN_COUNT
 };
 
+/* How the simplification treats one row. */
 struct pd_role {
     uint8_t origin; /* an enum pd_origin */
     bool is_large;
@@ -29,9 +33,11 @@ struct pd_role {
 
 struct pd_site {
     pd_stack_id node;
-    pd_id library;      /* the row by which the stack last left the user's code, or PD_NONE */
-    pd_id newcomer;     /* the innermost such row below the node's frame, or PD_NONE */
-    uint16_t allocates; /* wider than a bool, so that a site has no padding and can be a key */
+    pd_id library;  /* the first library row after the last own frame, or PD_NONE */
+    pd_id newcomer; /* the innermost newcomer below the last kept frame, or PD_NONE */
+    /* Whether the frames after the last own one include an allocator or a collector, and whether they include a
+     * collector. These are wider than bool, so that a site has no padding and can be a hash key. */
+    uint16_t allocates;
     uint16_t collects;
 };
 
@@ -41,26 +47,27 @@ struct pd_sites {
     struct pd_stacks tree; /* its frames are rows and stand-ins */
     struct pd_role *roles; /* by row */
     size_t row_count;
-    bool has_no_own_code; /* so all rows count as own */
+    bool has_no_own_code; /* no own row is large, so all rows but idle ones count as own */
 };
 
-/* By its name, its file or its module. */
+/* Whether the regex matches the function's name, file or module. */
 bool pd_matches_any_part(const struct pd_regex *regex, struct pd_function_text text);
 
-/* By row of one side or two: whether it is the user's code. `own` may be NULL. The caller frees the array. */
+/* By row: whether it is the user's code. The study may have one side or two, and `own` may be NULL. The caller frees
+ * the array. */
 bool *pd_find_own_rows(const struct pd_study *study, const struct pd_regex *own);
 
 /* `own` may be NULL. Functions whose total is below `least_cost` on both sides are too small. */
 struct pd_sites pd_sites_new(struct pd_selection selection, const struct pd_regex *own, double least_cost);
 void pd_sites_release(struct pd_sites *sites);
 
-/* The site of a stack that goes on from `caller` to `row`. It is made of the next two functions. */
+/* The site of the stack in which `caller` calls `row`. It combines the next two functions. */
 struct pd_site pd_site_of_call(struct pd_sites *sites, struct pd_site caller, pd_id row);
 
-/* The same with the caller's node. It is written without branches, as roles follow no pattern that could be predicted.
- */
+/* Like pd_site_of_call, but leaves the node as the caller's. It has no branches, because the processor cannot predict
+ * the roles. */
 static inline struct pd_site pd_site_in_callee(struct pd_site caller, struct pd_role role, pd_id row) {
-    /* PD_NONE has all bits set, so these masks turn an id into it. */
+    /* Each mask is all ones or all zeros. PD_NONE is all ones, so OR with a set mask gives PD_NONE. */
     pd_id if_own = -(pd_id)(role.origin == PD_OWN);
     pd_id if_kept = -(pd_id)role.is_kept;
     pd_id library = caller.library == PD_NONE ? row : caller.library;
@@ -72,16 +79,17 @@ static inline struct pd_site pd_site_in_callee(struct pd_site caller, struct pd_
                             (uint16_t)((caller.collects | collects) & ~if_own)};
 }
 
-/* The node of a call of a kept row. Direct recursion stays in one node. */
+/* The node in which `caller` calls `row`, which must be kept. Direct recursion stays in one node. */
 static inline pd_stack_id pd_node_of_call(struct pd_sites *sites, pd_stack_id caller, pd_id row) {
     return sites->tree.nodes.items[caller].frame == row ? caller : pd_stacks_push(&sites->tree, caller, row);
 }
 
-/* The node for cost that is spent at `site` in the function `leaf`. Never PD_ROOT. */
+/* The node for cost that is spent at `site` in the function `leaf`. It is never PD_ROOT, since a stack without kept
+ * frames gets a stand-in. */
 pd_stack_id pd_site_node(struct pd_sites *sites, struct pd_site site, pd_id leaf);
 
-/* By node: the frame that calls the innermost `frame` on its way, or that this calls there; else PD_NONE. The caller
- * frees the array. */
+/* By node: the caller of the innermost `frame` on the node's stack, or its callee if `are_callers` is false. It is
+ * PD_NONE where the stack has no such neighbour. The caller frees the array. */
 pd_id *pd_adjacent_frames(const struct pd_sites *sites, pd_id frame, bool are_callers);
 
 static inline size_t pd_frame_count(const struct pd_sites *sites) {

@@ -19,8 +19,8 @@ static double cost_of(const struct search *search, const struct pd_line_cost *li
     return !line ? 0 : search->cause->kind == PD_CAUSE_OWN_CODE ? line->cost.self : pd_fullest_cost(line->cost);
 }
 
-/* 1 for a line that changed just as the cause did. One that changed much more calls something that is a cause itself.
- */
+/* How well the line's change matches the cause's: 1 if they are equal. A much larger change fits badly too, since that
+ * line calls something that is another cause. */
 static double fit_of(const struct search *search, const struct pd_line_pair *pair) {
     double change =
         cost_of(search, pair->sides[PD_HEAD]) / search->common_factor - cost_of(search, pair->sides[PD_BASE]);
@@ -28,7 +28,7 @@ static double fit_of(const struct search *search, const struct pd_line_pair *pai
     return share > 1 ? 1 / share : share;
 }
 
-/* As the head has it, if it does. */
+/* The line in the head's source if it exists there, or else in the base's. */
 static struct pd_source_line source_line_of(const struct search *search, const struct pd_line_pair *pair) {
     size_t side = pair->sides[PD_HEAD] ? PD_HEAD : PD_BASE;
     const struct pd_line_cost *line = pair->sides[side];
@@ -37,13 +37,13 @@ static struct pd_source_line source_line_of(const struct search *search, const s
     return (struct pd_source_line){files, counterpart ? PD_HEAD : side, counterpart ? counterpart : line->line};
 }
 
-/* A recursive call holds any change in its function once more. */
+/* The line of a recursive call repeats any change in its function, so it says little about where the change is. */
 static bool calls_itself(const struct search *search, struct pd_source_line line) {
     return pd_line_naming(search->selection.study, &(pd_source_lines){&line, 1}, search->cause->row) != NULL;
 }
 
-/* Its number is 0 if the change is on no line, or on none that has source. Adds to `guilty` the edited lines that hold
- * a fair part of the change. */
+/* The line whose change best matches the cause's. Its number is 0 if no line matches, or if the best one has no source.
+ * Adds to `guilty` the edited lines that hold a fair part of the change. */
 static struct pd_source_line most_changed_line(const struct search *search, pd_source_lines *guilty) {
     pd_line_pairs pairs = pd_pair_lines(search->selection, search->cause->row);
     struct pd_source_line best = {0};
@@ -71,7 +71,8 @@ static bool is_code(struct pd_source_line line) {
     return text.size > 1 && !strchr("#*", text.data[0]) && !pd_text_starts(text, "//") && !pd_text_starts(text, "/*");
 }
 
-/* For cost that the profile puts on no line: the edit that makes the call, any other edit, or the function's start. */
+/* Guesses the line when the profile points to none: an edited line that names the callee, or else the first edited line
+ * of code, or else the start of the function. */
 static struct pd_source_line likeliest_line(const struct search *search, const pd_source_lines *edited) {
     const struct pd_cause *cause = search->cause;
     pd_id callee = pd_leading_callee(cause);
@@ -131,7 +132,8 @@ static void add_to_quote(pd_source_lines *quote, struct pd_source_line line) {
     }
 }
 
-/* A line of a function that was inlined would make no sense under its caller's name alone. */
+/* If the line is in an inlined function, quotes that function's first line too. The reader would otherwise take it for
+ * a line of the caller. */
 static void add_inlined_head(const struct search *search, struct pd_source_line line, pd_source_lines *quote) {
     pd_row_spans spans = pd_spans_of_row(search->selection, search->cause->row);
     PD_EACH (span, spans) {
@@ -144,7 +146,8 @@ static void add_inlined_head(const struct search *search, struct pd_source_line 
     PD_RELEASE(spans);
 }
 
-/* Where edited lines hold the change, other edits count only beside the named line. */
+/* Chooses the lines to quote. If some edited lines hold the change (`guilty`), other edits are quoted only near
+ * `centre`. */
 static pd_source_lines quote_around(const struct search *search, struct pd_source_line centre,
                                     const pd_source_lines *guilty, pd_source_lines *edited) {
     pd_source_lines quote = {0};
@@ -163,7 +166,8 @@ static pd_source_lines quote_around(const struct search *search, struct pd_sourc
     return quote;
 }
 
-/* Library functions have no source, and are passed over. */
+/* Looks for an edit in the functions where the cost was spent, and then in the callers, nearest first. The former are
+ * often library functions, so missing source is ignored there. */
 static void check_path(const struct search *search, struct pd_cause_source *source) {
     const struct pd_cause *cause = search->cause;
     size_t below = pd_count_leading_parts(cause, &cause->rows);

@@ -6,16 +6,16 @@
 
 struct pd_cause;
 
-/* A zeroed one is without source. */
+/* A zeroed struct means that there is no source. */
 struct pd_cause_source {
-    struct pd_source_line line; /* that holds most of the change; the base's if the head lacks it */
-    enum pd_edit edit;          /* of the function */
-    enum pd_edit path_edit;     /* of the functions that lead to it, and those in which its cost shows */
-    pd_id edited_row;           /* the nearest of those that was edited */
-    pd_source_lines quote;      /* that line and the edits nearest to it, in the order of a diff */
+    struct pd_source_line line; /* the line that holds most of the change. The base's line if the head lacks it */
+    enum pd_edit edit;          /* whether the cause's function was edited */
+    enum pd_edit path_edit;     /* if it was not: whether one on its path, or one where the cost arose, was */
+    pd_id edited_row;           /* the row that `path_edit` refers to */
+    pd_source_lines quote;      /* `line` and the edits nearest to it, in the order of a diff */
 };
 
-/* The head's costs are divided by `common_factor`. Release `quote`. */
+/* The head's costs are divided by `common_factor`. The caller releases `quote`. */
 struct pd_cause_source pd_find_cause_source(struct pd_selection selection, const struct pd_cause *cause,
                                             double common_factor);
 

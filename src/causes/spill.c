@@ -1,16 +1,17 @@
 #include "causes/spill.h"
 
-/* How far up a compiler that works while the program runs is taken to inline. */
+/* How many frames up a JIT compiler is assumed to inline a function. */
 enum { DEEPEST_INLINING = 4 };
 
-/* Of a caller's change: what a function must have changed by, below that caller and in all, to be its source. */
+/* Shares of a caller's change. A function can be the source of that change only if it changed by at least this much
+ * below the caller, and this much in the whole run. */
 static const double LEAST_BELOW = 0.1;
 static const double LEAST_IN_ALL = 1.0 / 3;
 
-/* How many times as steeply as its set a part may change. */
+/* A part of a set is a separate cause if its relative change is more than this many times the set's. */
 static const double MOST_UNEVENNESS = 2;
 
-/* By group: its change in the frames that may have been inlined into this group's. */
+/* For each other group: its change in the frames that may have been inlined into the function of `group`. */
 static double *changes_below(const struct pd_node_groups *groups, const double *changes, pd_id group) {
     const struct pd_sites *sites = &groups->charged->sites;
     const struct pd_set *set = pd_group_set(groups, group);
@@ -50,8 +51,9 @@ bool pd_inlines_at_times(const struct pd_node_groups *groups) {
     return strcmp(format, "cpuprofile") == 0 || strcmp(format, "heapprofile") == 0;
 }
 
-/* An edit seldom changes all that it touches alike, so the search picks parts of a set after the set itself. A part is
- * a cause of its own only if it grew far more. */
+/* The earlier group that `group` should be merged back into, or PD_NONE. An edit seldom changes a set evenly, so the
+ * search often picks parts of a set after the set itself. A part stays separate only if it changed far more, or in the
+ * other direction. */
 static pd_id enclosing_change(const struct pd_node_groups *groups, const double *changes, pd_id group) {
     const struct pd_group *part = &groups->all.items[group];
     double *shares = PD_NEW(double, groups->all.count);

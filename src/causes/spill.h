@@ -1,14 +1,15 @@
-/* One edit can spill into several groups: by changing a set unevenly, or because a profiler shows part of a function's
- * change in its callers. */
+/* The effect of one edit can spill into several groups. The edit may change a set unevenly, or the profiler may show
+ * part of a function's change in its callers. */
 #ifndef PD_SPILL_H
 #define PD_SPILL_H
 
 #include "causes/groups.h"
 
-/* V8 inlines a function part of the time, and then counts its samples for the caller. */
+/* Whether the profiles come from V8. It inlines a function for part of the run, and counts those samples for the
+ * caller. */
 bool pd_inlines_at_times(const struct pd_node_groups *groups);
 
-/* Merges each such group into the one that it has its change from. */
+/* Merges each group that is only such a spill into the group that its change comes from. */
 void pd_merge_spill(struct pd_node_groups *groups);
 
 #endif

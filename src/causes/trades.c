@@ -1,23 +1,23 @@
 #include "causes/trades.h"
 
 /* Shares of a rise. */
-static const double MOST = 2.0 / 3;       /* what a scope must hold, and what its falls must pay */
-static const double LITTLE = 1.0 / 3;     /* what the scope as a whole may rise by */
-static const double LEAST_CARRIED = 0.05; /* what a caller must carry to be in the scope of callers */
+static const double MOST = 2.0 / 3; /* the scope must hold this much of the rise, and its savings must pay this much */
+static const double LITTLE = 1.0 / 3;     /* a scope that rose by less than this counts as unchanged */
+static const double LEAST_CARRIED = 0.05; /* a caller must carry this much to be in the scope of callers */
 
-/* Of the run. Under a caller that holds more, any two changes would meet. */
+/* A share of the run. Callers that cost more than this would make any two changes look related. */
 static const double WIDEST_CALLER = 0.75;
 
-/* The stacks through some functions, within which a rise may be paid for. */
+/* A scope is the stacks that pass through certain functions. Savings within it can pay for the group `rise`. */
 struct scope {
     struct pd_node_groups *groups;
     const struct pd_sites *sites;
     pd_id rise;
     double *changes;         /* by node */
     double *library_changes; /* by node: the part of it that was spent in libraries */
-    bool *has_frame;         /* by frame */
-    bool *is_near;           /* by frame: one of those, or called by one directly */
-    pd_id *inside;           /* by node: 0, or PD_NONE outside */
+    bool *has_frame;         /* by frame: whether it is one of those functions */
+    bool *is_near;           /* by frame: whether it is one of them, or a direct callee of one */
+    pd_id *inside;           /* by node: 0 inside the scope and PD_NONE outside, for pd_sum_by_group */
     bool is_of_callers;
 };
 
@@ -37,8 +37,8 @@ static bool is_fall(const struct pd_node_groups *groups, pd_id group) {
     return pd_group_has_changed(groups, group) && groups->all.items[group].test.estimate < 0;
 }
 
-/* By group: its change within the scope. Stacks that break off in a library hide who called it, so their falls are
- * shared out like the falls in libraries whose callers are known. */
+/* Each group's change within the scope. Stacks that break off in a library do not show their caller. The scope gets the
+ * same share of their savings as it has of the savings in libraries with known callers. */
 static double *changes_inside(const struct scope *scope) {
     const struct pd_node_groups *groups = scope->groups;
     double *inside = PD_NEW(double, groups->all.count);
@@ -62,7 +62,8 @@ static double *changes_inside(const struct scope *scope) {
     return inside;
 }
 
-/* `payments` is by group. The union goes by the name of the largest change in it. */
+/* Merges the rise with the groups that pay for it, largest payment first, until nothing of it is left. `payments` is by
+ * group. In each merge, the group with the larger change gives the name. */
 static void merge_with_falls(struct scope *scope, const double *payments) {
     struct pd_node_groups *groups = scope->groups;
     pd_id rise = scope->rise;
@@ -87,7 +88,7 @@ static bool settle_within(struct scope *scope) {
     double *payments = changes_inside(scope);
     bool holds_rise = payments[scope->rise] >= MOST * rise->estimate;
     double paid = 0;
-    double unrelated = 0; /* what a caller saved far below itself, where the rise cannot have spared it any work */
+    double unrelated = 0; /* savings so far below the callers that the rise cannot have caused them */
     for (pd_id id = 0; id < groups->all.count; id++) {
         double fall = is_fall(groups, id) ? fmax(0, -payments[id]) : 0;
         bool is_far = scope->is_of_callers && !scope->is_near[pd_group_set(groups, id)->frame] &&
@@ -102,10 +103,10 @@ static bool settle_within(struct scope *scope) {
     double left = whole.estimate + unrelated;
     bool can_settle =
         holds_rise && !(scope->is_of_callers && summary.size > WIDEST_CALLER * groups->noises->mean_total);
-    /* Siblings that do not pay in full are two changes, and both are reported. */
+    /* Under the callers, savings that do not pay for all of the rise are a separate change. Both are reported. */
     bool is_paid = can_settle && paid > MOST * rise->estimate &&
                    (!scope->is_of_callers || pd_reaches(paid + rise->margin, rise->estimate));
-    /* A function's own total needs less proof than its callers', in which more can happen. */
+    /* The scope of callers gets the full margin of error, because more unrelated changes can happen in it. */
     double doubt = scope->is_of_callers ? whole.margin : whole.margin / 2;
     bool is_level = can_settle && left < LITTLE * rise->estimate && left + doubt < rise->estimate &&
                     (!scope->is_of_callers || left <= whole.margin);
@@ -119,7 +120,7 @@ static bool settle_within(struct scope *scope) {
     return is_paid || is_level;
 }
 
-/* The scope of the direct callers, or callees, through which a fair part of the rise goes. */
+/* Tries the scope of the direct callers, or callees, of `frame` that carry enough of the rise. */
 static bool settle_with_neighbours(struct scope *scope, pd_id frame, bool are_callers) {
     const struct pd_node_groups *groups = scope->groups;
     pd_id *neighbours = pd_adjacent_frames(scope->sites, frame, are_callers);
@@ -143,7 +144,7 @@ static bool settle_with_neighbours(struct scope *scope, pd_id frame, bool are_ca
 static void settle(struct scope *scope) {
     pd_id frame = pd_group_set(scope->groups, scope->rise)->frame;
     bool has_callers = frame < scope->sites->row_count && scope->sites->roles[frame].is_kept;
-    /* Cost without a known caller may have come from anywhere. */
+    /* Cost without a known caller may have come from anywhere, so its scope is the whole run. */
     memset(scope->has_frame, !has_callers, pd_frame_count(scope->sites) * sizeof(bool));
     scope->has_frame[frame] = true;
     scope->is_of_callers = false;
