@@ -21,7 +21,8 @@ def test_the_opening_example_is_true(tmp_path):
     ((_, block),) = code_blocks(ROOT / "README.md", "console")
     ((command, output),) = exchanges(block)
     program, *arguments = shlex.split(command)
-    assert (program, run(*arguments, cwd=repository).out) == ("profdiff", output)
+    done = run(*arguments, cwd=repository)
+    assert (program, done.out, done.err) == ("profdiff", output, "")
 
     edited = (Path(repository) / "yaml/resolver.py").read_text().splitlines()
     (line,) = [number for number, text in enumerate(edited, 1) if "deepcopy" in text]

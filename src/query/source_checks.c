@@ -102,6 +102,16 @@ static pd_ids rows_that_matter(struct pd_selection selection) {
     return rows;
 }
 
+/* It does not ask for an option that was given. Nor does it suggest --source beside --git, which overrides that. */
+static const char *advice_on_missing_source(const struct pd_sources *sources) {
+    const struct pd_source_place *place = &sources->sides[PD_BASE].tree.place;
+    if (place->is_below_here) {
+        return "; say where it is with --source DIR, or with --git";
+    }
+    return place->commit ? " in git; for source that is not committed, use --base-source and --head-source"
+                         : " in the directories that you named";
+}
+
 void pd_check_sources(const struct pd_study *study, enum pd_source_need need, pd_warnings *warnings) {
     struct checks checks = {pd_study_chosen(study)};
     pd_ids rows = rows_that_matter(checks.selection);
@@ -121,7 +131,7 @@ void pd_check_sources(const struct pd_study *study, enum pd_source_need need, pd
     warnings = need == PD_SOURCE_IF_AT_HAND ? NULL : warnings;
     bool is_missed = need == PD_SOURCE_WANTED || !checks.has_scripts;
     warn_of(&checks.missing, is_missed ? warnings : NULL, PD_WARNING_MISSING_SOURCE, "found no source, or several, for",
-            "; say where it is with --source DIR, or with --git");
+            advice_on_missing_source(study->sources));
     warn_of(&checks.too_short, warnings, PD_WARNING_STALE_SOURCE, "the profile has lines past the end of",
             ", so that is not the source that ran");
     warn_of(&checks.shared, warnings, PD_WARNING_STALE_SOURCE, "the two sides did not run the same",

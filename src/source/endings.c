@@ -49,9 +49,20 @@ static size_t components_in_package(struct pd_text path) {
     return 0;
 }
 
+/* Runtimes give code that has no file a name in brackets: `<string>`, `<frozen os>`, `[eval]`, `(eval)`. */
+static bool is_placeholder(struct pd_text path) {
+    struct pd_text name = pd_text_basename(path);
+    if (!name.size) {
+        return false;
+    }
+    const char ends[] = {name.data[0], name.data[name.size - 1], 0};
+    return strcmp(ends, "<>") == 0 || strcmp(ends, "[]") == 0 || strcmp(ends, "()") == 0;
+}
+
 bool pd_is_foreign_file(const struct pd_named_file *named) {
     struct pd_text path = pd_text_of(named->path);
-    return !named->has_own_code || pd_path_in_compiler_library(path) || components_in_package(path);
+    return !named->has_own_code || is_placeholder(path) || pd_path_in_compiler_library(path) ||
+           components_in_package(path);
 }
 
 /* A library's file must match by more than its name. Otherwise the C library's `malloc.c`, or a crate's `src/lib.rs`,

@@ -18,7 +18,8 @@ typedef PD_ARRAY(struct pd_named_file) pd_named_files;
 
 void pd_match_endings(const struct pd_source_tree *tree, pd_named_files *named);
 
-/* Whether it belongs to the platform or to an installed package, whose source a user is not expected to have. */
+/* Whether a user is not expected to have its source: it belongs to the platform or to an installed package, or is no
+ * file at all, like Python's `<string>`. */
 bool pd_is_foreign_file(const struct pd_named_file *named);
 
 #endif

@@ -1,6 +1,7 @@
 """Which file a profile's path stands for, and which files a profile can never reach."""
 
 import os
+import subprocess
 
 import pytest
 
@@ -124,3 +125,25 @@ def test_a_relative_path_does_not_match_a_namesake_in_another_directory(write):
     root = write("tree/app/encoder.py", "mine\n" * 300).parents[1]
     document = ask("annotate", "--source", root, write("profile", "encode (requests/encoder.py:258) 100\n"))
     assert {line["text"] for file in document["files"] for line in file["lines"]} == {None}
+
+
+@pytest.mark.parametrize("path", ["<string>", "<stdin>", "/app/<string>", "<frozen os>", "[eval]"])
+def test_code_without_a_file_is_not_missing_source(path, write, tmp_path):
+    write("tree/app.py", "pass\n")
+    profile = write("one", f"main (app.py:1);generated ({path}:1) 5\n")
+    assert warning_codes(ask("annotate", profile, cwd=tmp_path / "tree")) == []
+
+
+@pytest.mark.needs("git")
+@pytest.mark.parametrize("options, advice", [
+    ([], "gone.py; say where it is with --source DIR, or with --git"),
+    (["--source", "."], "gone.py in the directories that you named"),
+    (["--git", "HEAD"], "gone.py in git; for source that is not committed, use --base-source and --head-source"),
+])
+def test_advice_on_missing_source_fits_the_options_given(options, advice, write, tmp_path):
+    write("tree/app.py", "pass\n")
+    for words in (["init", "-q"], ["add", "."], ["-c", "user.name=a", "-c", "user.email=a@a", "commit", "-qm", "a"]):
+        subprocess.run(["git", *words], cwd=tmp_path / "tree", check=True)
+    profile = write("one", "main (app.py:1);work (gone.py:1) 5\n")
+    (warning,) = ask("annotate", profile, *options, cwd=tmp_path / "tree")["warnings"]
+    assert warning["message"].endswith(advice)
