@@ -28,17 +28,27 @@ bool pd_build_revision(struct pd_recorder *recorder, const struct pd_workload *w
                          .arguments = (const char *const[]){"sh", "-c", workload->build, NULL},
                          .directory = worktree->directory,
                          .mixes_output = true};
-    return pd_supervise_to_success(&recorder->supervisor, &job, error);
+    return pd_supervise_to_success(&recorder->supervisor, &job, error) ||
+           pd_fail(error, "%s%s", error->message, pd_note_on_worktree(workload));
+}
+
+/* In `run ./app input`, the program's argument is taken for the head command. */
+static bool may_be_argument(const struct pd_recorder *recorder, const struct pd_recorded_side *side) {
+    const char *line = side->workload.line;
+    return side != recorder->sides && !strchr(line, ' ') && strcmp(line, recorder->sides->workload.line) != 0;
 }
 
 /* `directory` is NULL for the current directory. */
-static bool find_target(struct pd_recorded_side *side, const char *directory, struct pd_error *error) {
+static bool find_target(const struct pd_recorder *recorder, struct pd_recorded_side *side, const char *directory,
+                        struct pd_error *error) {
     if (side->workload.words) {
         return pd_target_of_words(&side->target, side->workload.words, error);
     }
     return pd_target_of_line(&side->target, side->workload.line, directory, error) ||
            pd_fail(error, "%s: %s%s", side->name, error->message,
-                   directory ? "; a worktree has only what is committed and what --build makes" : "");
+                   may_be_argument(recorder, side)
+                       ? "; if that is an argument, put each command in quotes, as in './old input' './new input'"
+                       : pd_note_on_worktree(&side->workload));
 }
 
 static void warn_of_programs_in_checkout(const struct pd_recorder *recorder, pd_warnings *warnings) {
@@ -65,7 +75,8 @@ bool pd_measure(struct pd_recorder *recorder, pd_warnings *warnings, struct pd_e
     }
     for (size_t i = 0; done && i < count; i++) {
         struct pd_recorded_side *side = &recorder->sides[i];
-        done = find_target(side, (side->workload.worktree ? side->workload.worktree : &worktrees[i])->directory, error);
+        const struct pd_worktree *worktree = side->workload.worktree ? side->workload.worktree : &worktrees[i];
+        done = find_target(recorder, side, worktree->directory, error);
         recorder->culprit = done ? NULL : side;
     }
     if (done) {

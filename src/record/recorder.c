@@ -11,6 +11,14 @@
 #include "record/saved_settings.h"
 #include "record/work.h"
 
+const char *pd_note_on_worktree(const struct pd_workload *workload) {
+    if (!workload->commit) {
+        return "";
+    }
+    return workload->snapshot_of ? "; its worktree has no files that git ignores, unless --build makes them"
+                                 : "; its worktree has only committed files and what --build makes";
+}
+
 bool pd_recorder_init(struct pd_recorder *recorder, const struct pd_record_plan *plan, struct pd_error *error) {
     *recorder = (struct pd_recorder){.plan = *plan};
     recorder->plan.settings.has_work_pattern = plan->work_pattern != NULL;
@@ -197,7 +205,9 @@ static bool run_plainly(struct pd_recorder *recorder, const struct pd_recorded_s
     bool done = execute(recorder, side, name, &launch, NULL, result, error);
     if (done && result->status != 0 && !recorder->plan.ignores_failure) {
         pd_blame_job(&recorder->supervisor, name, result, error);
-        done = pd_fail(error, "%s; --ignore-failure records it anyway", error->message);
+        /* A missing file would have made the first run fail too. */
+        done = pd_fail(error, "%s; --ignore-failure records it anyway%s", error->message,
+                       side->added_runs ? "" : pd_note_on_worktree(&side->workload));
     }
     done = done && count_work(recorder, side, name, true, result, error);
     free(name);

@@ -30,6 +30,9 @@ struct pd_workload {
     const struct pd_worktree *worktree;    /* if pd_build_revision has made one already */
 };
 
+/* The end of an error message, which says what files the workload's worktree lacks. "" if it has no worktree. */
+const char *pd_note_on_worktree(const struct pd_workload *workload);
+
 struct pd_recorded_side {
     struct pd_workload workload;
     char *name; /* as messages call it: "the base command" */

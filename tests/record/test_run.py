@@ -158,6 +158,13 @@ def test_a_redirected_command_keeps_its_languages_profiler(tmp_path, write):
     assert manifest(tmp_path / "kept/head")["command"] == line
 
 
+def test_an_argument_taken_for_the_head_command_brings_advice_on_quotes(tmp_path):
+    (tmp_path / "input.txt").touch()
+    for argument in ("input.txt", "./input.txt"):
+        assert "put each command in quotes" in refusal("run", "cat", argument, cwd=tmp_path)
+    assert "quotes" not in refusal("run", "cat input.txt", "./absent input.txt", cwd=tmp_path)
+
+
 def test_a_wide_interval_brings_advice_on_the_number_of_runs(tmp_path):
     """The runs are kept ones whose lengths are set here, to which `run` adds one of its own a side."""
     command = ("run", *QUICKLY, "--keep", tmp_path, "true", "true")

@@ -96,11 +96,12 @@ def test_outside_a_repository(tmp_path):
 
 def test_a_failed_build_shows_its_output():
     message = refusal("run", "--git", "main", "--build", "cat stacks; grep -q 2 stacks", "true")
-    assert f"the build of the head, {git('rev-parse', 'HEAD')[:12]}, failed with exit status 1\n  | main 3" in message
+    assert f"the build of the head, {git('rev-parse', 'HEAD')[:12]}, failed with exit status 1; " in message
+    assert "\n  | main 3" in message
 
 
 def test_a_program_that_is_not_built_is_explained():
-    assert "only what is committed" in refusal("run", "--git", "main", "./app")
+    assert "only committed files" in refusal("run", "--git", "main", "./app")
 
 
 def test_a_time_out_leaves_no_worktree():
@@ -128,3 +129,16 @@ def test_a_program_from_the_checkout_itself_gets_a_warning(repository):
     program.chmod(0o755)
     assert ("same-program" in codes(f"'{program}'"), "same-program" in codes("/bin/true")) == (True, False)
     program.unlink()
+
+
+@pytest.mark.parametrize("words", [["cat input.txt"], ["--build", "cat input.txt", "true"]])
+def test_a_failure_for_lack_of_an_uncommitted_file_says_what_a_worktree_has(repository, words):
+    (repository / "input.txt").touch()
+    message = refusal("run", *REPORT_STACKS, "--git", "HEAD", "--uncommitted", *words)
+    (repository / "input.txt").unlink()
+    assert "the base" in message and "its worktree has only committed files" in message
+
+
+def test_a_failure_for_lack_of_an_ignored_file_says_that_the_copy_has_none(repository):
+    message = refusal("run", *REPORT_STACKS, "--git", "HEAD", "--uncommitted", "true", "cat ignored.txt")
+    assert "the head" in message and "its worktree has no files that git ignores" in message
