@@ -104,7 +104,9 @@ static bool count_sides(const struct pd_settings *settings, const pd_operands *o
     size_t most = rules.sides == PD_ONE_SIDE ? SIZE_MAX : has_columns ? 1 : 2;
     sides->sharing = has_columns ? PD_SPLIT_COLUMNS : has_parts && operands->count == 1 ? PD_SHARED_RUNS : PD_OWN_FILES;
     sides->count = rules.sides != PD_ONE_SIDE && (sides->sharing != PD_OWN_FILES || operands->count == 2) ? 2 : 1;
-    return pd_expect_operands(settings->command, operands, least, most, error);
+    return pd_expect_operands(settings->command, operands, least, most, error) ||
+           pd_fail(error, "%s%s", error->message,
+                   operands->count == 1 ? "; to look at one profile, use 'profdiff top PROFILE'" : "");
 }
 
 bool pd_find_stretch(const struct pd_settings *settings, size_t side, struct pd_stretch *stretch,

@@ -20,8 +20,20 @@ static const struct pd_option_type SIZE_TYPE = {parse_size};
 
 #define PLACES "a SQLite file, or clickhouse://HOST:PORT/DATABASE"
 
+// clang-format off
+#define ACCESS_OPTIONS \
+    {"store", 0, "PLACE", "The store: " PLACES " (default: $PROFDIFF_STORE, else .profdiff.db)", \
+     PD_TEXT(store.place)}, \
+    {"fetch-timeout", 0, "TIME", "How long to wait for a URL (default: 60s) or for ClickHouse (300s)", \
+     PD_DURATION(store.limits.timeout_ns)}, \
+    {"fetch-limit", 0, "SIZE", "The most to download from a URL (default: 256MiB)", \
+     PD_BIND(SIZE_TYPE, store.limits.bytes, double)}
+// clang-format on
+
+const struct pd_option pd_store_access_options[] = {ACCESS_OPTIONS, {0}};
+
 const struct pd_option pd_store_reading_options[] = {
-    {"store", 0, "PLACE", "The store: " PLACES " (default: $PROFDIFF_STORE, else .profdiff.db)", PD_TEXT(store.place)},
+    ACCESS_OPTIONS,
     {"store-query", 0, "SQL",
      "Read store: operands with your own query, which returns the columns run, stack and value; {KEY} is replaced by "
      "the selector's value for KEY",
@@ -29,10 +41,6 @@ const struct pd_option pd_store_reading_options[] = {
     {"store-runs", 0, "N",
      "The most runs that a selector gives; beyond that, runs close in host and time are averaged (default: 100)",
      PD_COUNT(store.most_runs, 2, UINT_MAX)},
-    {"fetch-timeout", 0, "TIME", "How long to wait for a URL (default: 60s) or for ClickHouse (300s)",
-     PD_DURATION(store.limits.timeout_ns)},
-    {"fetch-limit", 0, "SIZE", "The most to download from a URL (default: 256MiB)",
-     PD_BIND(SIZE_TYPE, store.limits.bytes, double)},
     {0},
 };
 

@@ -9,6 +9,9 @@
 /* For commands that take profiles, which may come from a store or an address. */
 extern const struct pd_option pd_store_reading_options[];
 
+/* Those of them that `store` takes, which reads no stored runs. */
+extern const struct pd_option pd_store_access_options[];
+
 /* For commands that record. */
 extern const struct pd_option pd_store_writing_options[];
 

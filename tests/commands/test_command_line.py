@@ -121,3 +121,14 @@ def test_a_long_read_shows_progress_on_a_terminal():
         assert b"Reading" not in child.communicate(b"a;b 1\n")[0]
     os.close(ours)
     os.close(theirs)
+
+
+def test_a_lone_profile_is_pointed_to_top(profile):
+    assert "use 'profdiff top PROFILE'" in refusal(profile)
+    assert "top" not in refusal(profile, profile, profile)
+
+
+def test_the_help_of_store_lists_no_option_for_reading_stored_runs():
+    options = set(re.findall(r"--(?:store|fetch)[\w-]*", run("store", "--help").out))
+    assert options == {"--store", "--fetch-timeout", "--fetch-limit"}
+    assert "no option '--store-runs'" in refusal("store", "list", "--store-runs", "2")

@@ -142,7 +142,6 @@ static bool check_options(const struct pd_settings *settings, const char *name, 
         {"options for a listing",
          settings->output.path || settings->output.style || settings->output.color || settings->rows.has_limit,
          LIST | PRUNE},
-        {"--store-query or --store-runs", store->query || store->most_runs, 0},
     };
     for (size_t i = 0; i < PD_COUNT_OF(options); i++) {
         if (options[i].is_given && !(options[i].actions & action)) {
@@ -185,7 +184,7 @@ const struct pd_command pd_command_store = {
                 "profdiff diff store:branch=main,until=7d,last=1 store:commit=HEAD\n"
                 "profdiff store list store:branch=main\n"
                 "profdiff store prune store:until=90d --keep 10\n",
-    .options = {ADDING_OPTIONS, pd_stored_work_options, PRUNING_OPTIONS, pd_store_reading_options, pd_style_options,
+    .options = {ADDING_OPTIONS, pd_stored_work_options, PRUNING_OPTIONS, pd_store_access_options, pd_style_options,
                 pd_destination_options, pd_input_options, pd_reading_options},
     .run = run,
 };
