@@ -1,5 +1,6 @@
 """Every figure on the page is the one in the JSON of the command that works it out."""
 
+import json
 import re
 from xml.etree import ElementTree
 
@@ -235,6 +236,24 @@ def test_a_filtered_report_says_so_and_gives_the_whole_run_too(browser, show):
     assert printed(note)[:3] == [*both(ask("diff", *EXAMPLES), "total"), document["overall"]["delta"]]
     check_summary(browser, {**document, "overall": document["filtered"]})
     assert text(browser, "#causes .percent").endswith("of what is shown")
+
+
+def test_the_note_on_filters_has_each_side_s_labels(browser, show, two_workers):
+    show("--base-label", "route=left", "--head-label", "route=right", two_workers[0])
+    assert "filtered by --base-label 'route=left' --head-label 'route=right'." in text(browser, "#filters")
+
+
+@pytest.mark.parametrize("options, sides", [
+    ("--from 0.001s --to 9s", 1),
+    ("--from 0.001s --to 9s", 2),
+    ("--base-from 0.001s --head-from 0.002s --head-to 9s", 2),
+])
+def test_the_note_on_filters_has_the_time_range(browser, show, write, options, sides):
+    node = {"id": 2, "callFrame": {"functionName": "main"}}
+    root = {"id": 1, "callFrame": {"functionName": "(root)"}, "children": [2]}
+    samples = {"startTime": 0, "endTime": 10000, "samples": [2] * 9, "timeDeltas": [1000] * 9}
+    show(*options.split(), *[write("run.cpuprofile", json.dumps({"nodes": [root, node], **samples}))] * sides)
+    assert f"filtered by {options}." in text(browser, "#filters")
 
 
 def test_one_profile_equals_top(browser, show):

@@ -119,7 +119,26 @@ static void write_choices(struct pd_fields *fields, const struct page *page) {
     pd_fields_number(fields, "subsets_left_out", (double)page->subsets.left_out);
 }
 
-static void write_filters(struct pd_fields *fields, const struct pd_query *query) {
+static void add_label_options(pd_buffer *words, const char *option, const pd_label_filters *labels) {
+    for (size_t i = 0; labels && i < labels->count; i++) {
+        const struct pd_label_filter *filter = &labels->items[i];
+        pd_buffer_format(words, " --%s '%.*s=%.*s'", option, (int)filter->key.size, filter->key.data,
+                         (int)filter->pattern.size, filter->pattern.data);
+    }
+}
+
+/* A time of 0 cuts nothing. Sides with the same time share one option. */
+static void add_time_options(pd_buffer *words, const char *option, double base_ns, double head_ns) {
+    if (base_ns > 0) {
+        pd_buffer_format(words, " --%s%s %.12gs", base_ns == head_ns ? "" : "base-", option, base_ns / 1e9);
+    }
+    if (head_ns > 0 && head_ns != base_ns) {
+        pd_buffer_format(words, " --head-%s %.12gs", option, head_ns / 1e9);
+    }
+}
+
+static void write_filters(struct pd_fields *fields, const struct page *page) {
+    const struct pd_query *query = &page->study->query;
     const struct {
         const char *option;
         const struct pd_regex *regex;
@@ -130,11 +149,13 @@ static void write_filters(struct pd_fields *fields, const struct pd_query *query
             pd_buffer_format(&words, " --%s %s", filters[i].option, pd_regex_quoted(filters[i].regex));
         }
     }
-    for (size_t i = 0; query->labels && i < query->labels->count; i++) {
-        const struct pd_label_filter *filter = &query->labels->items[i];
-        pd_buffer_format(&words, " --label '%.*s=%.*s'", (int)filter->key.size, filter->key.data,
-                         (int)filter->pattern.size, filter->pattern.data);
-    }
+    add_label_options(&words, "label", query->labels);
+    add_label_options(&words, "base-label", query->side_labels[PD_BASE]);
+    add_label_options(&words, "head-label", query->side_labels[PD_HEAD]);
+    struct pd_stretch base = page->options->stretches[PD_BASE];
+    struct pd_stretch head = page->options->stretches[page->study->side_count - 1];
+    add_time_options(&words, "from", base.from_ns, head.from_ns);
+    add_time_options(&words, "to", base.to_ns, head.to_ns);
     pd_block_text(fields, "filters", pd_text_trim(pd_buffer_text(&words)));
     PD_RELEASE(words);
 }
@@ -149,7 +170,7 @@ static void write_index(const struct page *page) {
     pd_fields_bool(fields, "figures_are_estimated", pd_study_is_estimated(study));
     pd_fields_bool(fields, "omits_source", page->options->omits_source);
     write_choices(fields, page);
-    write_filters(fields, &study->query);
+    write_filters(fields, page);
     pd_fields_open_list(fields, "sides");
     for (size_t side = 0; side < study->side_count; side++) {
         size_t occurrences = page->occurrences[side];

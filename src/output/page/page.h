@@ -6,11 +6,13 @@
 #include <stdio.h>
 
 #include "compare/comparison.h"
+#include "runs/stretch.h"
 
 struct pd_page_options {
     const char *title;
     struct pd_comparison_options comparing; /* an absolute threshold is in the chosen metric's unit */
     bool omits_source;
+    struct pd_stretch stretches[2]; /* by side: the time range that its runs were cut to */
 };
 
 /* The study must be loaded with lines and labels. A side's timed run, if it has one, becomes its timeline. */
