@@ -1,5 +1,7 @@
 """A function under a new name is the same function, and another function is not."""
 
+import re
+
 import pytest
 from profiles import STEADY, callgrind, folded, names, verdicts, write_runs
 from sampled_runs import Frame, Sample, as_callgrind
@@ -233,3 +235,12 @@ def test_a_rule_that_matches_nothing_warns(write):
 @pytest.mark.parametrize("rule", ["no_replacement", "(=x"])
 def test_a_faulty_rule_is_refused(write, rule):
     assert "--rename" in refusal("top", "--rename", rule, write("p", "main 1\n"))
+
+
+def test_a_saving_in_a_renamed_function_has_the_name_that_the_base_gave_it(sides):
+    """`width` now calls a regex. The two library functions count as renamed, by their names and their caller."""
+    old, new = "main;Bench.width;java.lang.String.replace", "main;Bench.width;java.lang.String.replaceAll"
+    both = sides({old: 1000}, {new: 100, f"{new};java.util.regex.Pattern.compile": 2700})
+    out = run("diff", *both).out
+    assert "was java.lang.String.replace\n" in out
+    assert re.search(r"net of -[\d,.]+ in java.lang.String.replace\n", out)

@@ -125,7 +125,12 @@ void pd_say_where_cost_went(struct pd_grid *grid, const struct pd_comparison *co
     struct pd_part opposite = cause->rows.count ? PD_LAST(cause->rows) : (struct pd_part){0};
     if (opposite.change / cause->test.estimate <= -0.25) {
         pd_grid_say(grid, "; net of %s in ", pd_change(opposite.change, unit).text);
-        say_place(grid, study, cause, opposite.row);
+        if (opposite.change < 0 && opposite.row != cause->row && study->rows.items[opposite.row].is_renamed) {
+            /* The cost that fell was the base's, and the head's name may be of another function altogether. */
+            pd_say_former_row(grid, study, opposite.row);
+        } else {
+            say_place(grid, study, cause, opposite.row);
+        }
     }
     if (cause->collector != 0) {
         pd_grid_say(grid, "; with %s of garbage collection", pd_change(cause->collector, unit).text);
