@@ -19,7 +19,7 @@ UNSTABLE = [
     r"__strlen_\w+( and __ctype_tolower_loc)?",
     r"\d[\d,.]*%",
     r"[\d.]+ -> [\d.]+ each",
-    r"\d+ regressions",
+    r"\d+ regressions?",
     r"\d+([,.]\d+)+|\d{3,}",
 ]
 

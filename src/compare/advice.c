@@ -13,6 +13,10 @@ static bool has_verdict(const struct pd_comparison *comparison) {
     return pd_verdict_is_confirmed(comparison->kept.test.verdict);
 }
 
+bool pd_lacks_samples(const struct pd_comparison *comparison) {
+    return !has_verdict(comparison) && pd_fewest_samples(comparison) < PD_GATE_LEAST_SAMPLES;
+}
+
 struct pd_run_advice pd_advise_runs(const struct pd_comparison *comparison) {
     double useful_margin = PD_NOISY_PARAMETERS.overall_least_change;
     struct pd_run_advice advice = {.margin = comparison->kept.test.margin / fabs(comparison->kept.totals[PD_BASE])};

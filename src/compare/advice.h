@@ -13,6 +13,9 @@ struct pd_run_advice {
 
 struct pd_run_advice pd_advise_runs(const struct pd_comparison *comparison);
 
+/* Whether nothing was confirmed, and a side has too few samples for that to mean anything. */
+bool pd_lacks_samples(const struct pd_comparison *comparison);
+
 /* Whether more runs may yet name a cause that is worth knowing, where the gate has none to fail on. */
 bool pd_may_hide_cause(const struct pd_comparison *comparison, struct pd_gate_rules rules, const struct pd_gate *gate);
 

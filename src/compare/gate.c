@@ -50,10 +50,11 @@ static void add_regression(struct pd_gate *gate, struct pd_gate_reason reason, d
         PD_PUSH(gate->reasons, reason);
     } else {
         gate->excused++;
+        gate->is_run_excused |= reason.kind == PD_GATE_RUN_REGRESSED;
     }
 }
 
-static double fewest_samples(const struct pd_comparison *comparison) {
+double pd_fewest_samples(const struct pd_comparison *comparison) {
     const struct pd_study *study = comparison->study;
     const struct pd_study_metric *tested = &study->metrics.items[study->metrics.items[comparison->metric].tested_on];
     const struct pd_noise *noise = &comparison->tests.noise[PD_SELF];
@@ -101,7 +102,7 @@ static void doubt_unpaired_lines(struct pd_gate *gate, const struct pd_compariso
 
 static void add_doubts(struct pd_gate *gate, const struct pd_comparison *comparison, struct pd_gate_rules rules) {
     const struct pd_side *sides = comparison->study->sides;
-    double samples = fewest_samples(comparison);
+    double samples = pd_fewest_samples(comparison);
     if (!comparison->can_confirm || (!rules.watched && !comparison->kept.test.is_tested)) {
         PD_PUSH(gate->reasons, (struct pd_gate_reason){PD_GATE_TOO_FEW_RUNS, PD_NONE, 0});
     }

@@ -41,11 +41,15 @@ struct pd_gate {
     enum pd_gate_status status;
     PD_ARRAY(struct pd_gate_reason) reasons; /* none for a pass */
     size_t excused;                          /* regressions that the rules let pass */
+    bool is_run_excused;                     /* one of those is the regression of the whole run */
     struct pd_test overall;                  /* without what is allowed */
 };
 
 /* In all runs of a side together. */
 enum { PD_GATE_LEAST_SAMPLES = 100 };
+
+/* The number of samples, over all runs, on the side that has fewer. Infinite if the metric is not sampled. */
+double pd_fewest_samples(const struct pd_comparison *comparison);
 
 /* Refuses input that could hide a regression, or show a false one. */
 PD_MUST_CHECK bool pd_gate_accepts(const struct pd_study *study, struct pd_error *error);

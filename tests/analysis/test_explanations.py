@@ -53,8 +53,8 @@ def with_calls(calls, cost):
 @pytest.mark.parametrize(
     "calls, cost, cause, words",
     [
-        (300, 3000, "more-calls", "more calls: 100 -> 300 calls, at 10 -> 10 each"),
-        (100, 3000, "costlier-calls", "costlier calls: 100 -> 100 calls, at 10 -> 30 each"),
+        (300, 3000, "more-calls", "more calls: 100 -> 300 calls, still at 10 each"),
+        (100, 3000, "costlier-calls", "costlier calls: still 100 calls, at 10 -> 30 each"),
         (102, 3060, "costlier-calls", "costlier calls: 100 -> 102 calls"),
         (200, 4000, "both", "more and costlier calls: 100 -> 200 calls, at 10 -> 20 each"),
         (50, 500, "fewer-calls", "fewer calls"),

@@ -47,6 +47,23 @@ def test_allowed_functions_leave_the_overall_verdict_too(regressed):
     run("check", "--allow", "steady", *regressed, status=1)
 
 
+def test_a_pass_does_not_count_the_whole_run_as_one_more_regression(regressed):
+    assert "Check passed: 1 regression within" in run("check", "--threshold", "12%", *regressed).out
+    overall_only = run("check", "--threshold", "12%", "--gate", "overall", *regressed).out
+    assert "Check passed: the overall regression is within --threshold" in overall_only
+
+
+@pytest.mark.parametrize("scale", [1, 4])
+def test_without_a_gate_too_few_samples_are_still_said(write, scale):
+    """Five runs of five samples are 25, and four times as many reach the 100 that are needed."""
+    for side, counts in (("base", (1, 2, 3, 2, 4)), ("head", (3, 1, 4, 4, 2))):
+        for index, count in enumerate(counts):
+            path = write(f"{side}/{index}", folded({"main;a": scale * count, "main;b": scale * (5 - count)}))
+    out = run("diff", path.parent.with_name("base"), path.parent).out
+    assert ("too short to tell change from noise: a side has only 25 samples" in out) == ("too short" in out)
+    assert ("too short" in out) == (scale == 1)
+
+
 def test_only_the_named_functions_gate(regressed):
     run("check", "--function", "steady", *regressed, status=0)
     run("check", "--function", "^hot$", *regressed, status=1)

@@ -105,7 +105,7 @@ def test_a_call_graph_has_exact_neighbours_and_says_what_is_estimated(browser, s
     main, f = "a.c:main:3", "a.c:f:9"
     show(*[write(f"{n}", callgrind({main: 10, f: 50 * n}, {(main, f): (n, 50 * n)})) for n in (2, 6)])
     assert "These trees are estimates" in text(browser, "#notes")
-    assert "more calls: 2 → 6 calls, at 50 → 50 of self cost each" in text(browser, "#findings")
+    assert "more calls: 2 → 6 calls, still at 50 of self cost each" in text(browser, "#findings")
     select(browser, "f")
     assert text(browser, "#callers tbody") == "main calls: 2 → 6 100 300 +200"
     assert "levels beyond the first are estimates" in text(browser, "#sandwich")

@@ -1,4 +1,5 @@
 /* A comparison for people: the heading, the causes, the rows with verdicts, and then the largest other changes. */
+#include "compare/advice.h"
 #include "output/text/causes.h"
 #include "output/text/phrases.h"
 #include "output/text/wording.h"
@@ -251,6 +252,13 @@ static void write_ending(struct table *table) {
     } else if (!table->comparison->can_confirm && !table->findings->has_gate) {
         pd_grid_say(grid, "One run on a side cannot tell change from noise. For verdicts, give several runs a side "
                           "({ a b c } or a directory), or use 'profdiff run'.");
+        pd_grid_end_paragraph(grid, PD_TONE_DOUBTFUL);
+    } else if (!table->findings->has_gate && pd_lacks_samples(table->comparison)) {
+        pd_grid_say(grid, "These runs are too short to tell change from noise: ");
+        pd_say_gate_reason(
+            grid, table->comparison,
+            (struct pd_gate_reason){PD_GATE_TOO_FEW_SAMPLES, PD_NONE, pd_fewest_samples(table->comparison)});
+        pd_grid_say(grid, ".");
         pd_grid_end_paragraph(grid, PD_TONE_DOUBTFUL);
     }
     pd_write_left_out(grid, table->study, any_differs ? table->findings->left_out : 0, NULL);

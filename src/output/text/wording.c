@@ -28,6 +28,17 @@ const char *pd_finding_label(const struct pd_comparison *comparison, pd_id row) 
     return comparison->has_intervals ? "unconfirmed" : "small";
 }
 
+/* With the prefix "at ": "at 10 -> 20", or "still at 10" if both print the same. */
+static void say_base_and_head(struct pd_grid *grid, const char *prefix, double base, double head, enum pd_unit unit) {
+    struct pd_label before = pd_amount(base, unit);
+    struct pd_label after = pd_amount(head, unit);
+    if (strcmp(before.text, after.text) == 0) {
+        pd_grid_say(grid, "still %s%s", prefix, after.text);
+    } else {
+        pd_grid_say(grid, "%s%s -> %s", prefix, before.text, after.text);
+    }
+}
+
 bool pd_say_call_change(struct pd_grid *grid, const struct pd_findings *findings, pd_id row) {
     static const char *const WORDS[2][4] = {{NULL, "fewer calls", "cheaper calls", "fewer and cheaper calls"},
                                             {NULL, "more calls", "costlier calls", "more and costlier calls"}};
@@ -37,10 +48,11 @@ bool pd_say_call_change(struct pd_grid *grid, const struct pd_findings *findings
     const struct pd_cost *sides = comparison->figures[row].sides;
     enum pd_unit unit = comparison->study->metrics.items[comparison->metric].unit;
     if (words) {
-        pd_grid_say(grid, "%s: %s -> %s calls, at %s -> %s each", words,
-                    pd_amount(sides[PD_BASE].calls, PD_UNIT_COUNT).text,
-                    pd_amount(sides[PD_HEAD].calls, PD_UNIT_COUNT).text, pd_amount(change.per_call[PD_BASE], unit).text,
-                    pd_amount(change.per_call[PD_HEAD], unit).text);
+        pd_grid_say(grid, "%s: ", words);
+        say_base_and_head(grid, "", sides[PD_BASE].calls, sides[PD_HEAD].calls, PD_UNIT_COUNT);
+        pd_grid_say(grid, " call%s, ", sides[PD_BASE].calls == 1 && sides[PD_HEAD].calls == 1 ? "" : "s");
+        say_base_and_head(grid, "at ", change.per_call[PD_BASE], change.per_call[PD_HEAD], unit);
+        pd_grid_say(grid, " each");
     }
     return words != NULL;
 }
@@ -123,8 +135,11 @@ void pd_write_gate(struct pd_grid *grid, const struct pd_findings *findings) {
     if (gate->reasons.count > MOST_REASONS) {
         pd_grid_say(grid, "; and %zu more", gate->reasons.count - MOST_REASONS);
     }
-    if (gate->status == PD_GATE_PASS && gate->excused) {
-        pd_grid_say(grid, "%zu regression%s within --threshold or --allow", gate->excused, pd_plural(gate->excused));
+    size_t excused_rows = gate->excused - gate->is_run_excused;
+    if (gate->status == PD_GATE_PASS && excused_rows) {
+        pd_grid_say(grid, "%zu regression%s within --threshold or --allow", excused_rows, pd_plural(excused_rows));
+    } else if (gate->status == PD_GATE_PASS && gate->is_run_excused) {
+        pd_grid_say(grid, "the overall regression is within --threshold");
     } else if (gate->status == PD_GATE_PASS) {
         pd_grid_say(grid, "no regression found");
     }
