@@ -24,7 +24,8 @@ static int by_priority(const void *left, const void *right, void *context) {
     return order ? order : sorting->graph->compare(a, b, sorting->graph->context);
 }
 
-/* Searches start where cost comes from no recorded caller: at the roots, then at the way into a cycle without one. */
+/* The order in which to start searches. Vertices without callers come first. The rest follow by how much of their cost
+ * no caller accounts for, which finds the entry of a cycle that nothing calls. */
 static pd_id *starting_vertices(const struct pd_weighted_graph *graph) {
     double *priorities = PD_NEW(double, graph->vertex_count);
     bool *is_called = PD_NEW(bool, graph->vertex_count);
@@ -45,7 +46,7 @@ static pd_id *starting_vertices(const struct pd_weighted_graph *graph) {
     return vertices;
 }
 
-/* Those of vertex v lie from starts[v] up to starts[v + 1], heaviest first. */
+/* Sorts the calls by caller, heaviest first. Those of vertex v lie from starts[v] up to starts[v + 1]. */
 static pd_id *sort_calls(const struct pd_weighted_graph *graph, pd_id *starts) {
     pd_id *calls = PD_NEW(pd_id, graph->call_count);
     for (size_t i = 0; i < graph->call_count; i++) {
@@ -63,7 +64,7 @@ static pd_id *sort_calls(const struct pd_weighted_graph *graph, pd_id *starts) {
     return calls;
 }
 
-/* Depth first along the heaviest calls. */
+/* The reverse postorder of a depth-first search that takes the heaviest calls first. */
 pd_ids pd_order_callers_first(struct pd_weighted_graph graph) {
     pd_id *starts = PD_NEW(pd_id, graph.vertex_count + 2);
     pd_id *calls = sort_calls(&graph, starts);

@@ -1,4 +1,5 @@
-/* An order of a call graph's vertices in which callers come first. Of a cycle, it is a light call that leads back. */
+/* Orders a call graph's vertices so that callers come before their callees. In a cycle, some call must lead backwards.
+ * The order follows the heaviest calls first, so that this tends to be a light one. */
 #ifndef PD_CALL_ORDER_H
 #define PD_CALL_ORDER_H
 
@@ -12,7 +13,7 @@ struct pd_weighted_call {
 
 struct pd_weighted_graph {
     size_t vertex_count;
-    const double *selves; /* by vertex */
+    const double *selves; /* by vertex: its self cost */
     const struct pd_weighted_call *calls;
     size_t call_count;
 
@@ -21,7 +22,7 @@ struct pd_weighted_graph {
     const void *context;
 };
 
-/* The caller releases it. */
+/* Returns all vertices in that order. The caller releases the array. */
 pd_ids pd_order_callers_first(struct pd_weighted_graph graph);
 
 #endif

@@ -141,7 +141,7 @@ static const char *check_graph(const struct pd_profile *profile) {
 }
 
 const char *pd_profile_check(const struct pd_profile *profile) {
-    /* Each follows ids that those before it have found to be in range. */
+    /* The order matters: each check follows ids that the earlier ones have found to be in range. */
     static const char *(*const CHECKS[])(const struct pd_profile *) = {check_frames,  check_stacks,  check_contexts,
                                                                        check_samples, check_metrics, check_graph};
     const char *fault = NULL;

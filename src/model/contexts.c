@@ -24,7 +24,8 @@ static void push_label(struct pd_profile *profile, struct pd_label_text text) {
     }
 }
 
-/* The labels from `first` on become a context, or are taken back if there is an equal one. */
+/* Makes a context of the labels from `first` on. If an equal context exists, removes them again and returns that
+ * one. */
 static pd_context_id intern_last_labels(struct pd_profile *profile, size_t first) {
     size_t pushed = profile->labels.count - first;
     if (!pushed) {

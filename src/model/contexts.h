@@ -24,34 +24,35 @@ struct pd_label_text {
     struct pd_text unit;
 };
 
-/* A number if `value` is the text of one. */
+/* Makes a label, which counts as a number if `value` is the text of an integer. */
 struct pd_label_text pd_label_of(const char *key, struct pd_text value);
 
 /* Either text may be empty. */
 struct pd_thread {
-    struct pd_text name; /* runs are matched by it */
+    struct pd_text name; /* threads of different runs are matched by name */
     struct pd_text id;   /* such as "4101" or "4100/4101"; it differs from run to run */
 };
 
-/* Finds or adds the context. Order and repetition do not matter, and a label with an empty value is no label.
- * A key may have several values. This sorts and hashes, so readers remember the result. */
+/* Finds or adds the context with these labels. Their order and any duplicates do not matter, and labels with an empty
+ * value are ignored. A key may have several values. The call sorts and hashes, so readers should cache the result. */
 pd_context_id pd_profile_context(struct pd_profile *profile, const struct pd_label_text *labels, size_t count);
 
 /* The context that has a thread's two labels and no others. */
 pd_context_id pd_profile_thread(struct pd_profile *profile, struct pd_text name, struct pd_text id);
 
-/* The context with these labels too, if the profile keeps labels; else `context` itself. */
+/* Finds or adds the context that has these labels besides those of `context`. Returns `context` itself if the profile
+ * does not keep labels. */
 pd_context_id pd_context_with(struct pd_profile *profile, pd_context_id context, const struct pd_label_text *labels,
                               size_t count);
 
-/* The same for a process's name and id, either of which may be empty. */
+/* pd_context_with for a process's name and id, either of which may be empty. */
 pd_context_id pd_context_in_process(struct pd_profile *profile, pd_context_id context, struct pd_text name,
                                     struct pd_text id);
 
 /* `index` is below the context's `label_count`. */
 struct pd_label_text pd_context_label_at(const struct pd_profile *profile, pd_context_id context, size_t index);
 
-/* Finds or adds, in `into`, a context of `from`. */
+/* Finds or adds the context of `into` that has the same labels as `context` has in `from`. */
 pd_context_id pd_context_copy(struct pd_profile *into, const struct pd_profile *from, pd_context_id context);
 
 /* The key's first value in byte order, or an empty text. */
@@ -59,11 +60,11 @@ struct pd_text pd_context_label(const struct pd_profile *profile, pd_context_id 
 
 struct pd_thread pd_context_thread(const struct pd_profile *profile, pd_context_id context);
 
-/* Takes all labels but the thread's from each context. Contexts that become equal stay apart, as below. */
+/* Removes all labels but the thread's name and id. Contexts that become equal stay separate until the profile is merged
+ * into another, as by pd_profile_join_contexts. */
 void pd_profile_forget_labels(struct pd_profile *profile);
 
-/* Takes the id from each thread that has a name. Contexts that become equal stay apart until the profile is merged
- * into another. */
+/* Removes the id of each thread that has a name. Here too, contexts that become equal stay separate. */
 void pd_profile_forget_thread_ids(struct pd_profile *profile);
 
 #endif

@@ -52,12 +52,12 @@ const double *pd_stack_totals(struct pd_slice slice) {
     return *slice.stack_totals;
 }
 
-/* In preorder a subtree is one stretch of positions. So a stack is nested in another of its label exactly if it lies in
- * the stretch of the last outermost one, and no walk up the tree is needed. */
+/* In preorder, a subtree is a contiguous range of positions. A stack is therefore nested in another with its label
+ * exactly if it lies in the range of the latest outermost one. That avoids walking up the tree. */
 void pd_find_outermost(const struct pd_stacks *stacks, pd_id *labels, size_t label_count) {
     const struct pd_stack *nodes = stacks->nodes.items;
     size_t count = stacks->nodes.count;
-    uint32_t *ends = PD_NEW(uint32_t, count); /* first the number of descendants, then the end of the stretch */
+    uint32_t *ends = PD_NEW(uint32_t, count); /* first the number of descendants, then the end of the range */
     for (size_t stack = count - 1; stack > 0; stack--) {
         ends[nodes[stack].parent] += ends[stack] + 1;
     }
@@ -183,7 +183,7 @@ static void add_stack_edges(struct pd_slice slice, pd_function_edges *edges, str
     const struct pd_profile *profile = slice.profile;
     const struct pd_stack *nodes = profile->stacks.nodes.items;
     size_t count = profile->stacks.nodes.count;
-    pd_id *edge_of = PD_NEW(pd_id, count); /* plus 1; 0 for a stack without a caller */
+    pd_id *edge_of = PD_NEW(pd_id, count); /* by stack: its edge's id plus 1, or 0 if it has no caller */
     for (pd_id stack = 1; stack < count; stack++) {
         if (nodes[stack].parent != PD_ROOT) {
             edge_of[stack] = 1 + find_edge(edges, index, pd_profile_leaf_function(profile, nodes[stack].parent),

@@ -10,7 +10,7 @@
 struct placement {
     pd_id stack;
     double share;
-    double shares_before; /* of the vertex's wider placements */
+    double shares_before; /* the sum of the shares of the vertex's earlier, larger placements */
 };
 
 typedef PD_ARRAY(struct placement) placements;
@@ -23,9 +23,9 @@ struct estimate {
     struct pd_outgoing outgoing;
     double *selves;
     pd_ids order;        /* callers first */
-    pd_id *rank;         /* by vertex: its place in `order`; edges that lead back are ignored */
-    double *edge_shares; /* of the callee's cost */
-    double *sizes;       /* by vertex: the magnitude of all cost at and under it */
+    pd_id *rank;         /* by vertex: its index in `order`. Edges that lead backwards are ignored */
+    double *edge_shares; /* by edge: its share of the callee's cost */
+    double *sizes;       /* by vertex: its estimated total, from the absolute values of the costs */
     placements *placed;  /* by vertex */
     size_t sampled_edges;
 };
@@ -81,7 +81,7 @@ static void place(struct estimate *estimate, pd_id vertex, pd_id parent, double 
             (struct placement){pd_stacks_push(&estimate->result->stacks, parent, frame), share});
 }
 
-/* Divides each vertex among its forward edges, and places at the root what no edge accounts for. */
+/* Divides each vertex's cost among the forward edges into it. What no edge accounts for is placed at the root. */
 static void share_out(struct estimate *estimate) {
     const struct pd_profile *graph = estimate->graph;
     const struct pd_metric *metric = &graph->metrics.items[estimate->metric];
@@ -103,7 +103,7 @@ static void share_out(struct estimate *estimate) {
         pd_id vertex = estimate->order.items[i];
         struct inflow *inflow = &inflows[vertex];
         double total = fabs(pd_metric_vertex_total(metric, vertex));
-        /* A small shortfall is rounding. */
+        /* If the edges fall short of the total by 2% or less, that is taken for rounding. */
         bool is_also_root = inflow->forward > 0 && inflow->all < 0.98 * total;
         inflow->called_share = is_also_root ? inflow->all / total : (double)(inflow->callers > 0);
         if (inflow->called_share < 1) {
@@ -144,7 +144,7 @@ static int widest_first(const void *left, const void *right, void *unused) {
     return a->share != b->share ? PD_ORDER(b->share, a->share) : PD_ORDER(a->stack, b->stack);
 }
 
-/* The placement in whose share a point between 0 and 1 falls. */
+/* With the shares laid end to end from 0 to 1, this finds the placement that holds `point`. */
 static const struct placement *placement_at(const placements *all, double point) {
     size_t low = 0;
     for (size_t high = all->count; high - low > 1;) {
@@ -154,8 +154,9 @@ static const struct placement *placement_at(const placements *all, double point)
     return &all->items[low];
 }
 
-/* Wide callers each get their part. Of the thin ones, an evenly spaced sample stands for all: giving their cost to the
- * widest would inflate that path all the way up. */
+/* Places the edge's callee under its caller's placements. Each gets its own part if that costs more than `thinnest`. An
+ * evenly spaced sample of the others takes all their cost. Giving that cost to the largest placement instead would
+ * inflate its whole path. */
 static void place_callee(struct estimate *estimate, const placements *callers, pd_id edge, double thinnest) {
     static const double GOLDEN_RATIO = 0.6180339887498949; /* spreads the edges' first picks evenly */
     pd_id callee = estimate->graph->edges.items[edge].callee;
@@ -184,7 +185,7 @@ static void charge_self(struct estimate *estimate, pd_id vertex, const pd_id *co
     double self = estimate->selves[vertex];
     double share_so_far = 0;
     double charged = 0;
-    /* Rounding the running sum keeps whole costs whole, and their sum exact. */
+    /* Rounding the running sum keeps integer costs integers, and keeps their sum exact. */
     const placements *placed = &estimate->placed[vertex];
     for (size_t i = 0; i < placed->count; i++) {
         share_so_far += placed->items[i].share;
@@ -242,7 +243,8 @@ struct pd_profile *pd_estimate_stacks(const struct pd_profile *graph, pd_id metr
     result->shape = PD_SHAPE_STACKS;
     result->is_estimated = graph->edges.count > 0;
     for (pd_id function = 0; function < graph->functions.count; function++) {
-        /* Pushed, not interned: a reader may have filled in lines afterwards, and ids must stay as they are. */
+        /* Pushed and not interned, so that the ids stay the same. Two functions may have become equal when a reader
+         * filled in their lines afterwards. */
         struct pd_function_text text = pd_profile_function_text(graph, function);
         pd_id name = pd_profile_string(result, text.name);
         pd_id file = pd_profile_string(result, text.file);

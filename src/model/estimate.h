@@ -1,5 +1,5 @@
-/* Stacks made up from a call graph. Edges cannot say which caller a shared callee's own calls belong to, so this is an
- * estimate, and may show paths that never ran. Each function's self cost is kept. */
+/* Estimates stacks from a call graph. If a function has several callers, the edges do not say for which of them it made
+ * its own calls. The result may therefore show paths that never ran. Each function's self cost stays the same. */
 #ifndef PD_ESTIMATE_H
 #define PD_ESTIMATE_H
 
@@ -8,11 +8,11 @@
 /* How a function's cost, and so its callees', is divided among its callers. */
 enum pd_split { PD_SPLIT_PROPORTIONAL, PD_SPLIT_EQUAL };
 
-/* A new profile of stacks with the same metrics, and the same functions under the same ids. Only `metric` gets costs,
- * or every metric for PD_NONE.
+/* Returns a new profile of stacks, with the same metrics and the same function ids. Only `metric` gets costs, or every
+ * metric if it is PD_NONE.
  *
- * Recursion is folded: no function stands twice in a stack. However much the graph shares, a metric has at most
- * PD_ESTIMATE_BUDGET stacks plus one for each edge and vertex, as a few thin paths stand for the others. */
+ * Recursion is folded, so no function appears twice in a stack. A metric gets at most PD_ESTIMATE_BUDGET stacks, plus
+ * one for each edge and vertex. To stay within that, a sample of the cheap paths takes the cost of them all. */
 struct pd_profile *pd_estimate_stacks(const struct pd_profile *graph, pd_metric_id metric, enum pd_split split);
 
 #define PD_ESTIMATE_BUDGET 200000

@@ -1,5 +1,5 @@
-/* An id is a row's position in one of a profile's tables, and means nothing in another profile. PD_NONE is no row.
- * The names tell the reader which table is meant; to the compiler they are all one type. */
+/* An id is an index into one of a profile's tables, and means nothing in another profile. PD_NONE means no entry. The
+ * type names say which table is meant. To the compiler they are all the same type. */
 #ifndef PD_IDS_H
 #define PD_IDS_H
 

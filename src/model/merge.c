@@ -210,11 +210,11 @@ static void absorb_edge(struct merge *merge, size_t old, pd_id vertex) {
     }
 }
 
-/* The sum of the members' totals is right only if no member can run inside another by any way but a direct,
- * non-recursive call. */
+/* Marks a joined vertex's total as unknown if it is in a cycle, or a member was. The sum of the members' totals is
+ * right only if one member can run inside another through nothing but a direct, non-recursive call. */
 static void forget_doubtful_totals(struct merge *merge, const pd_id *vertices) {
     struct pd_profile *into = merge->into;
-    pd_function_id *members = pd_ids_new(into->vertices.count); /* any one of them */
+    pd_function_id *members = pd_ids_new(into->vertices.count); /* by vertex: any one of its members */
     bool *is_joined = PD_NEW(bool, into->vertices.count);
     bool any_joined = false;
     for (size_t i = 0; i < merge->from->vertices.count; i++) {

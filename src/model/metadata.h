@@ -5,15 +5,15 @@
 #include "base/array.h"
 #include "base/text.h"
 
-/* The keys on which runs should agree. */
+/* Keys that many formats have. `profdiff info` shows them. */
 #define PD_KEY_EVENT "event"
 #define PD_KEY_HOST "host"
 #define PD_KEY_COMMAND "command"
 #define PD_KEY_URL "url"
 extern const char *const PD_COMMON_KEYS[4];
 
-/* For a profiler that is exact but for known bounds: by how much its overall total, and a function's cost, may be off.
- */
+/* For a profiler that is exact within known bounds: the largest error of the overall total, and of one function's
+ * cost. */
 #define PD_KEY_OVERALL_ERROR "overall error"
 #define PD_KEY_FUNCTION_ERROR "function error"
 
@@ -24,7 +24,7 @@ struct pd_metadata_entry {
 
 typedef PD_ARRAY(struct pd_metadata_entry) pd_metadata;
 
-/* Copies both, the value without blanks around it, and replaces any earlier value. */
+/* Copies the key and the trimmed value, and replaces any earlier value. */
 void pd_metadata_set(pd_metadata *metadata, const char *key, struct pd_text value);
 
 /* Empty if the key is not set. */

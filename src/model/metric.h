@@ -21,22 +21,23 @@ enum pd_kind {
     PD_KIND_TRACED,  /* measured times and sizes */
 };
 
-/* How costs combine. Within one profile they always add up, and so they do in the sum of runs that means come from. */
+/* How the costs of several runs combine. Within one profile, costs always add up. So do those in the internal sum of
+ * runs from which means are computed. */
 enum pd_combination {
     PD_COMBINE_SUM,
-    /* What each stack held at the moment when the whole was highest. Runs show their mean and never their sum, the
-     * processes of a run count as the largest, and no divisor or stretch applies. */
+    /* What each stack held at the moment when the overall cost was highest. Runs are averaged and never summed, and the
+     * process with the highest peak stands for its run. Units of work, --from and --to do not apply. */
     PD_COMBINE_PEAK,
 };
 
-/* Bytes under this name are a peak in any format, so that a converted profile keeps their meaning. */
+/* In any format, a metric in bytes with this name is a peak. That way a converted profile keeps its meaning. */
 #define PD_PEAK_METRIC "peak"
 
 /* Costs of the callee, when called from one caller. */
 struct pd_edge_cost {
     double self;
     double total; /* counts nested calls along this edge once */
-    double entry; /* the part of the callee's total that entered it here: 0 for a call from inside itself */
+    double entry; /* the part of the callee's total that came through this edge. 0 for a recursive call */
 };
 
 struct pd_metric {
@@ -55,9 +56,9 @@ struct pd_metric {
     bool counts_periods;
 
     bool counts_calls;  /* a function's self cost is the number of calls to it */
-    pd_metric_id basis; /* for a calibrated metric, the one whose costs it shares out; else PD_NONE */
+    pd_metric_id basis; /* for a calibrated metric, the metric that it was computed from. Otherwise PD_NONE */
 
-    /* Each column ends at its last row that has a value; use the functions below. */
+    /* A column may be shorter than its table, and the missing costs are 0. Use the functions below to access it. */
     pd_doubles sample_costs;
     pd_doubles occurrence_costs;
     pd_doubles line_call_costs; /* by sample, in a graph with lines: the cost of the calls that its line makes */
@@ -98,18 +99,18 @@ double pd_metric_total(const struct pd_metric *metric);
 /* Whether any figure is known and not 0. */
 bool pd_metric_has_cost(const struct pd_metric *metric);
 
-/* Gives `into`, which has no costs yet, those of `from` times `factor`. The two may be the same. */
+/* Sets the costs of `into` to those of `from` times `factor`. `into` is either without costs or the same as `from`. */
 void pd_metric_scale(struct pd_metric *into, const struct pd_metric *from, double factor);
 
 void pd_metric_release(struct pd_metric *metric);
 
-/* Bytes, and pprof's counts of objects. A slow machine does not make a program use more memory. */
+/* True for bytes and for pprof's counts of objects. Such metrics do not depend on the machine's speed. */
 bool pd_measures_memory(const char *metric, enum pd_unit unit);
 
 /* The kind of costs that are a mix of these two. */
 enum pd_kind pd_noisier_kind(enum pd_kind a, enum pd_kind b);
 
-/* Appends "cpu (nanoseconds)" to a list with commas. */
+/* Appends text such as "cpu (nanoseconds)" to a comma-separated list. */
 void pd_add_metric_name(pd_buffer *names, const struct pd_metric *metric);
 
 const char *pd_unit_name(enum pd_unit unit);

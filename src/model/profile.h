@@ -29,13 +29,13 @@
 
 enum pd_shape { PD_SHAPE_STACKS, PD_SHAPE_GRAPH };
 
-/* What a profile keeps beyond functions and sums. Each costs time and memory, so commands ask for it; the builder drops
- * what was not asked for, and readers may skip the work of finding it. */
+/* What a profile keeps besides functions and summed costs. Each detail costs time and memory, so a command must ask for
+ * it. The builder drops the rest, and readers may skip the work of finding it. */
 struct pd_detail {
     bool lines;  /* file, line and inlining */
-    bool text;   /* names stay as they were written, for the drop-ins: not taken apart, demangled or tidied */
+    bool text;   /* names stay as written, for the drop-in tools: not split, demangled or tidied */
     bool times;  /* when each sample was taken, and how long it lasted */
-    bool labels; /* besides the thread */
+    bool labels; /* labels other than the thread's */
 };
 
 /* The empty string stands for unknown. All five fields make up the identity. */
@@ -44,7 +44,7 @@ struct pd_function {
     pd_string_id file;
     pd_string_id module;
     uint32_t line;    /* where it starts, or 0 */
-    uint32_t variant; /* tells apart functions that are alike in the rest (a column, gprof's index), or 0 */
+    uint32_t variant; /* tells otherwise equal functions apart, such as by column or gprof's index. Or 0 */
 };
 
 struct pd_function_text {
@@ -57,7 +57,7 @@ struct pd_function_text {
 
 int pd_function_compare(struct pd_function_text a, struct pd_function_text b);
 
-/* Equal for equal descriptions, in any profile. */
+/* A hash of all five fields. It is the same in any profile. */
 struct pd_key pd_function_key(struct pd_function_text function);
 
 struct pd_frame {
@@ -75,13 +75,13 @@ struct pd_label_ids {
     pd_string_id unit;  /* of a number, or 0 */
 };
 
-/* A run of `labels`, in order of key and then value. */
+/* A range of the profile's `labels`, sorted by key and then by value. */
 struct pd_context {
     uint32_t first_label;
     uint32_t label_count;
 };
 
-/* It has no labels, and holds the costs of formats that know no threads. */
+/* The context without labels. Formats without threads put all their costs there. */
 #define PD_EMPTY_CONTEXT 0
 
 struct pd_sample {
@@ -89,17 +89,18 @@ struct pd_sample {
     pd_context_id context;
 };
 
-/* One time that a sample was taken. Its costs accrued evenly over its length, which is 0 for an instant. */
+/* An occurrence is one time that a sample was taken. Its costs are spread evenly over its length, which is 0 for an
+ * instant. */
 struct pd_occurrence {
     int64_t time_ns;
     uint64_t length_ns;
     pd_sample_id sample;
-    /* Where calls were traced: the outer part of the stack whose calls go on from the thread's previous occurrence.
-     * PD_NONE where they were sampled. */
+    /* For traced calls: the outer part of the stack, whose calls were already running in the thread's previous
+     * occurrence. PD_NONE for sampled stacks. */
     pd_stack_id ongoing;
 };
 
-/* A stretch on the file's own clock. It is empty while the start is after the end. */
+/* A time interval on the file's own clock. It is empty if the start is after the end. */
 struct pd_interval {
     int64_t start_ns;
     int64_t end_ns;
@@ -112,7 +113,8 @@ static inline void pd_interval_include(struct pd_interval *interval, struct pd_i
     interval->end_ns = other.end_ns > interval->end_ns ? other.end_ns : interval->end_ns;
 }
 
-/* Without overflow, and without the digits that a double loses of Unix time. */
+/* `later` minus `earlier`. It subtracts as unsigned integers, because int64_t could overflow and a double would lose
+ * the last digits of a Unix time. */
 static inline double pd_ns_between(int64_t earlier, int64_t later) {
     return later < earlier ? -(double)((uint64_t)earlier - (uint64_t)later)
                            : (double)((uint64_t)later - (uint64_t)earlier);
@@ -136,12 +138,12 @@ struct pd_profile {
     const char *format; /* static */
     enum pd_shape shape;
     struct pd_detail detail;
-    bool is_estimated;          /* the stacks were made up from a graph */
+    bool is_estimated;          /* the stacks were estimated from a call graph */
     bool self_unknown;          /* the format gives totals only */
     bool totals_unknown;        /* a graph that gives self costs only */
     double length_ns;           /* the real time that the costs stand for, or 0; see runs/calibrate.h */
     double duration_ns;         /* how long the profiler ran, if the file says so and has no times; else 0 */
-    struct pd_interval covered; /* by the samples, and by the start and end that the file gives */
+    struct pd_interval covered; /* spans the samples, and any start and end that the file gives */
     double cut_ns;              /* how much was cut from the run's start */
     double uncut_ns;            /* its duration before any cut; 0 if there was none */
     pd_metadata metadata;
@@ -163,7 +165,7 @@ struct pd_profile {
     struct pd_indexes *indexes; /* private to the builder */
 };
 
-/* Of shape PD_SHAPE_STACKS, until the first vertex is added. Freeing NULL is harmless. */
+/* The shape is PD_SHAPE_STACKS until the first vertex is added. pd_profile_free accepts NULL. */
 __attribute__((returns_nonnull)) struct pd_profile *pd_profile_new(struct pd_detail detail);
 void pd_profile_free(struct pd_profile *profile);
 
@@ -179,10 +181,11 @@ static inline struct pd_text pd_profile_text(const struct pd_profile *profile, p
 pd_metric_id pd_profile_metric(struct pd_profile *profile, struct pd_text name, enum pd_unit unit, enum pd_kind kind);
 pd_metric_id pd_profile_find_metric(const struct pd_profile *profile, struct pd_text name);
 
-/* Removes all other metrics, and numbers these anew. `chosen` is one of them, and becomes the default. */
+/* Keeps only the metrics in `kept`, and renumbers them in that order. `chosen` is one of them, and becomes the
+ * default. */
 void pd_profile_keep_metrics(struct pd_profile *profile, const pd_ids *kept, pd_metric_id chosen);
 
-/* The format's own choice, else the first time, else the first. */
+/* The format's own choice, or else the first metric in nanoseconds, or else the first metric. */
 pd_metric_id pd_profile_default_metric(const struct pd_profile *profile);
 
 /* The metric with the name and unit of `model`, or PD_NONE. */
@@ -201,7 +204,7 @@ static inline pd_frame_id pd_profile_plain_frame(struct pd_profile *profile, pd_
     return pd_profile_frame(profile, (struct pd_frame){.function = function});
 }
 
-/* The plain frame of a function that has nothing but a name. */
+/* Finds or adds the frame, without any detail, of a function that has only a name. */
 pd_frame_id pd_profile_named_frame(struct pd_profile *profile, struct pd_text name);
 
 /* The function of a stack's innermost frame. `stack` must not be PD_ROOT. */
@@ -220,7 +223,7 @@ bool pd_profile_has_cost(const struct pd_profile *profile);
 /* The depths of all samples' stacks, added up. */
 uint64_t pd_profile_frames_in_samples(const struct pd_profile *profile);
 
-/* Frees the largest of the builder's tables. No frame, stack or sample may be added afterwards. */
+/* Frees the largest indexes to save memory. No frame, stack or sample may be added afterwards. */
 void pd_profile_drop_indexes(struct pd_profile *profile);
 
 /* Roughly the bytes in its tables, without the text of its strings. */

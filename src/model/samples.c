@@ -47,7 +47,7 @@ void pd_profile_prefetch_costs(const struct pd_profile *profile, pd_stack_id sta
     }
 }
 
-/* The old indexes go now, so that they never take memory beside the new ones. */
+/* The old indexes are freed now, so that they never take memory at the same time as the new ones. */
 struct pd_stacks pd_profile_take_stacks(struct pd_profile *profile) {
     pd_table_release(&profile->indexes->samples);
     PD_RELEASE(profile->indexes->first_samples);
@@ -60,7 +60,7 @@ struct pd_stacks pd_profile_take_stacks(struct pd_profile *profile) {
 void pd_profile_move_samples(struct pd_profile *profile, const pd_stack_id *stacks) {
     size_t old_count = profile->samples.count;
     pd_sample_id *samples = PD_NEW(pd_sample_id, old_count);
-    /* Samples only merge, so the new ones never overtake the old ones in the array. */
+    /* Samples can only merge, so rebuilding the array in place never overwrites one that is still to be read. */
     profile->samples.count = 0;
     for (size_t i = 0; i < old_count; i++) {
         if (i + PREFETCH_DISTANCE < old_count) {

@@ -26,14 +26,15 @@ struct pd_new_sample {
     int64_t time_ns;    /* on the file's own clock */
     uint64_t length_ns; /* of a span; 0 for an instant */
     bool is_traced;
-    pd_stack_id ongoing; /* if so, as in pd_occurrence */
+    pd_stack_id ongoing; /* only if `is_traced`. See struct pd_occurrence */
 };
 
 /* Sets the values of a pd_new_sample: {stack, context, PD_VALUES({count, 1}, {time, 250})}. */
 #define PD_VALUES(...)                                                                                                 \
     .values = (const struct pd_value[]){__VA_ARGS__}, .value_count = PD_COUNT_OF(((struct pd_value[]){__VA_ARGS__}))
 
-/* For files that give times as floating-point numbers. A time or length that does not fit leaves the sample without. */
+/* For files that give times as floating-point numbers. If the time or length is out of range, the sample gets no
+ * time. */
 static inline void pd_new_sample_set_time(struct pd_new_sample *sample, double time_ns, double length_ns) {
     if (fabs(time_ns) < 0x1p63 && length_ns >= 0 && length_ns < 0x1p63 && time_ns + length_ns < 0x1p63) {
         sample->has_time = true;
@@ -42,14 +43,14 @@ static inline void pd_new_sample_set_time(struct pd_new_sample *sample, double t
     }
 }
 
-/* For a start or an end that the file states. */
+/* Extends `covered` to a start or an end that the file states. */
 static inline void pd_profile_cover(struct pd_profile *profile, double time_ns) {
     if (fabs(time_ns) < 0x1p63) {
         pd_interval_include(&profile->covered, (struct pd_interval){(int64_t)time_ns, (int64_t)time_ns});
     }
 }
 
-/* Finds or adds a row. With pd_profile_add_cost, it serves code that works on whole columns and knows no times. */
+/* Finds or adds the sample. Code that has no times to record can use this with pd_profile_add_cost. */
 pd_sample_id pd_profile_sample(struct pd_profile *profile, pd_stack_id stack, pd_context_id context);
 
 static inline void pd_profile_add_cost(struct pd_profile *profile, pd_sample_id sample, pd_metric_id metric,
@@ -78,15 +79,16 @@ __attribute__((always_inline)) static inline void pd_profile_add_sample(struct p
     }
 }
 
-/* Starts loading what adding this sample will look at. */
+/* Prefetches the index entries that adding this sample will read. */
 void pd_profile_prefetch_sample(const struct pd_profile *profile, pd_stack_id stack, pd_context_id context);
 
-/* The second step of that, once the first has arrived: the row that the sample may have already, and its costs. */
+/* Call this a little after pd_profile_prefetch_sample. If the sample exists already, it prefetches its row and
+ * costs. */
 void pd_profile_prefetch_costs(const struct pd_profile *profile, pd_stack_id stack, pd_context_id context);
 
-/* For readers that learn the frames only after the samples. The first call leaves the profile an empty tree, and gives
- * the old one, to read and release. Once the new tree is built, the second moves each sample to `stacks[its old one]`,
- * and joins those that meet. Nothing else may touch the samples in between. */
+/* For readers that learn the frames only after the samples. pd_profile_take_stacks gives the profile an empty tree, and
+ * returns the old one, which the caller releases. Once the new tree is built, pd_profile_move_samples moves each sample
+ * to `stacks[its old stack]`, and joins samples that become equal. Nothing else may touch the samples in between. */
 struct pd_stacks pd_profile_take_stacks(struct pd_profile *profile);
 void pd_profile_move_samples(struct pd_profile *profile, const pd_stack_id *stacks);
 

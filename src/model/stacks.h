@@ -31,7 +31,7 @@ struct pd_stacks {
 void pd_stacks_init(struct pd_stacks *stacks);
 void pd_stacks_release(struct pd_stacks *stacks);
 
-/* Frees what only adding and finding stacks needs. Neither may be done afterwards. */
+/* Frees the index of children to save memory. No stack may be added or looked up afterwards. */
 void pd_stacks_freeze(struct pd_stacks *stacks);
 
 pd_stack_id pd_stacks_push_slowly(struct pd_stacks *stacks, pd_stack_id parent, pd_frame_id frame);
@@ -45,34 +45,36 @@ static inline pd_stack_id pd_stacks_push(struct pd_stacks *stacks, pd_stack_id p
 /* The stack in which `parent` calls `frame`, or PD_NONE. */
 pd_stack_id pd_stacks_find(const struct pd_stacks *stacks, pd_stack_id parent, pd_frame_id frame);
 
-/* Starts loading what pd_stacks_push will need a little later. */
+/* Prefetches what pd_stacks_push will read. */
 static inline void pd_stacks_prefetch(const struct pd_stacks *stacks, pd_stack_id parent, pd_frame_id frame) {
     __builtin_prefetch(&stacks->nodes.items[parent]);
     pd_table_prefetch(&stacks->later_children, pd_key_of_ids(parent, frame, 0));
 }
 
-/* The second step of that, once the first has arrived. */
+/* Call this a little after pd_stacks_prefetch. It prefetches the parent's first child. */
 static inline void pd_stacks_prefetch_child(const struct pd_stacks *stacks, pd_stack_id parent) {
     __builtin_prefetch(&stacks->nodes.items[stacks->nodes.items[parent].first_child]);
 }
 
-/* Finds or adds the stack in which `callers` goes on with these frames, given innermost first. */
+/* Finds or adds the stack that extends `callers` with these frames, which are given innermost first. */
 pd_stack_id pd_stacks_of_leaf_first(struct pd_stacks *stacks, pd_stack_id callers, const pd_frame_id *frames,
                                     size_t count);
 
 /* Replaces the content of `frames` with those of `stack`, innermost first. */
 void pd_stacks_unwind(const struct pd_stacks *stacks, pd_stack_id stack, pd_ids *frames);
 
-/* `costs` is by stack. Adds each one to all its ancestors, PD_ROOT too, which turns self costs into totals. */
+/* `costs` is by stack. Adds each cost to all the stack's ancestors, including PD_ROOT. That turns self costs into
+ * totals. */
 void pd_stacks_accumulate(const struct pd_stacks *stacks, double *costs);
 
-/* By stack: the next child of its parent, after `first_child`, or PD_ROOT. The caller frees the array. */
+/* By stack: its next sibling, or PD_ROOT. Each list starts at the parent's `first_child`. The caller frees the
+ * array. */
 pd_stack_id *pd_stacks_next_siblings(const struct pd_stacks *stacks);
 
 /* By stack: its number of frames. The caller frees the array. */
 uint32_t *pd_stacks_depths(const struct pd_stacks *stacks);
 
-/* That of the deepest. */
+/* The number of frames in the deepest stack. */
 size_t pd_stacks_depth(const struct pd_stacks *stacks);
 
 #endif
