@@ -21,7 +21,8 @@ struct step {
     pd_id stack;
 };
 
-/* Builds one run. Files are mostly sorted, so a line resumes from the frames that it shares with the one before. */
+/* Builds one run from one column of counts. Files are mostly sorted, so each line reuses the frames that it shares with
+ * the line before. */
 struct column {
     struct pd_profile *profile;
     struct pd_table frames; /* by their text */
@@ -36,7 +37,7 @@ struct parser {
     uint64_t stack_lines;
     uint64_t two_number_lines;
     struct pd_austin austin;
-    pd_buffer start; /* of the file, until a stack with callers has come */
+    pd_buffer start; /* the start of the file, for recognising titles. Emptied at the first stack with callers */
 };
 
 static pd_id find_frame(struct column *column, struct pd_text text, struct pd_key key) {
@@ -59,7 +60,7 @@ static pd_id find_stack(struct column *column, struct pd_text text) {
     column->previous.count = shared;
     pd_buffer_add(&column->previous, pd_text_after(text, shared));
 
-    /* All of the line's slots are requested from memory before the first is used. */
+    /* Prefetch the hash slots of all the line's frames before using the first. */
     size_t kept = column->steps.count;
     size_t resume = kept ? PD_LAST(column->steps).end + 1 : 0;
     for (size_t start = resume; start <= text.size;) {
@@ -73,7 +74,7 @@ static pd_id find_stack(struct column *column, struct pd_text text) {
     pd_id stack = kept ? column->steps.items[kept - 1].stack : PD_ROOT;
     for (size_t i = kept, start = resume; i < column->steps.count; i++) {
         struct step *step = &column->steps.items[i];
-        /* An empty frame is none: heaptrack ends every stack with a semicolon. */
+        /* Skip empty frames, since heaptrack ends every stack with a semicolon. */
         if (step->end > start || column->profile->detail.text) {
             pd_id frame = find_frame(column, (struct pd_text){text.data + start, step->end - start}, step->key);
             stack = pd_stacks_push(&column->profile->stacks, stack, frame);
@@ -103,7 +104,7 @@ static bool read_lengths(struct parser *parser, struct pd_text rest) {
             return pd_reading_fail(parser->reading,
                                    "expected the run's length in seconds after REALTIME:, found '%.*s'", PD_SHOW(word));
         }
-        /* Files that were joined have several headers. */
+        /* Concatenated files have several headers, whose lengths add up. */
         parser->columns[i].profile->length_ns += pd_tidy(seconds * 1e9);
     }
     return !rest.size ||
@@ -133,7 +134,8 @@ static enum pd_title_guess guess_title(struct pd_text frame, struct pd_text star
     return start.size ? pd_guess_title(frame, start) : PD_NO_TITLE;
 }
 
-/* Whether the line is skipped as a title or log line. The drop-ins take it as it is, as their originals do. */
+/* Whether the line is skipped as a title or log line. The drop-in tools never skip one, like the scripts that they
+ * replace. */
 static bool skip_title(struct parser *parser, struct pd_text stack, struct pd_text line) {
     struct pd_reading *reading = parser->reading;
     if (pd_has_callers(stack) || reading->options->detail.text) {
@@ -175,7 +177,7 @@ static bool read_line(struct parser *parser, struct pd_text line) {
         if (parser->reading->options->detail.text) {
             stack = pd_text_between(line.data, word.data - 1); /* further blanks belong to the last frame */
         }
-        /* The sum of fractions depends on their order. */
+        /* Reading in parts would change the order of the sum, and with it the rounding of fractions. */
         parser->reading->needs_whole_file |= counts[i] != floor(counts[i]);
     }
     if (skip_title(parser, stack, line)) {
@@ -199,7 +201,7 @@ static bool read_austin_line(struct parser *parser, struct pd_text line) {
     struct pd_text stack = line;
     struct pd_text word = pd_text_take_last_word(&stack);
     struct pd_value values[PD_AUSTIN_MOST_VALUES];
-    /* Without -o, the program's own output comes in between. */
+    /* Without Austin's -o, the program's own output is mixed in with the samples. */
     bool is_sample = pd_has_callers(stack);
     size_t value_count = is_sample ? pd_austin_read_values(&parser->austin, word, values) : 0;
     if (value_count) {
@@ -263,7 +265,8 @@ static bool read_diff_folded(struct pd_reading *reading) {
     return read_columns(reading, 2);
 }
 
-/* Most lines end in a count. A short file under a long title passes if its lines have the telling semicolons. */
+/* At least half of the lines must end in a count. To allow for a short file under a long title, it is also enough that
+ * the last probed line has semicolons and a count. */
 static bool probe(struct pd_text start) {
     size_t lines = 0;
     size_t counted = 0;

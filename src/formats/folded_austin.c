@@ -79,7 +79,8 @@ size_t pd_austin_read_values(struct pd_austin *austin, struct pd_text word, stru
 }
 
 void pd_austin_finish(const struct pd_austin *austin, struct pd_profile *profile) {
-    /* austin-compress adds up the lines of each stack. The interval is then all that tells of their number. */
+    /* austin-compress adds up the lines of each stack. The number of samples must then be estimated from the
+     * interval. */
     bool is_summed = austin->lines == (double)profile->samples.count && austin->interval_ns > 0;
     PD_EACH (metric, profile->metrics) {
         if (metric->unit == PD_UNIT_NANOSECONDS) {

@@ -30,10 +30,10 @@ void pd_austin_add_metrics(const struct pd_austin *austin, struct pd_profile *pr
 /* Takes a line that starts with `# `. */
 bool pd_austin_read_comment(struct pd_austin *austin, struct pd_reading *reading, struct pd_text line);
 
-/* Gives the number of values in a line's last word, or 0 if it is not what the mode writes. */
+/* Parses a line's last word into `values`. Returns their number, or 0 if the word does not fit the mode. */
 size_t pd_austin_read_values(struct pd_austin *austin, struct pd_text word, struct pd_value *values);
 
-/* Says how many samples the times stand for. */
+/* Sets the period and the number of samples of each time metric. */
 void pd_austin_finish(const struct pd_austin *austin, struct pd_profile *profile);
 
 #endif

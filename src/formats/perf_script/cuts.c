@@ -29,7 +29,8 @@ bool pd_perf_frame_is_whole(struct parser *parser, struct pd_perf_frame frame) {
            (offset || !frame.symbol.size || !only_starts_known_names(parser->profile, frame.symbol));
 }
 
-/* How the stacks so far have used the record's outermost function. A part knows too few of them to say "never". */
+/* Whether earlier stacks have the record's outermost function as their root, or as a callee. One part of a file cannot
+ * tell that it is never a root, so the whole file must then be read. */
 static void find_uses(struct parser *parser, bool *as_root, bool *as_callee) {
     const struct pd_profile *profile = parser->profile;
     pd_id function = profile->frames.items[PD_LAST(parser->record.frames) & INDEX_MASK].function;

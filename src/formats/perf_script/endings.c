@@ -2,7 +2,8 @@
 
 enum { PIECE_SIZE = 512 }; /* about five lines */
 
-/* An ending stands for the lines that start after a line feed within its pieces. */
+/* The start of the lines that an ending of so many pieces stands for. It is just after the first line feed in those
+ * pieces. */
 static const char *first_line_in(struct pd_text lines, size_t pieces) {
     size_t size = pieces * PIECE_SIZE;
     return size ? (const char *)memchr(pd_text_end(lines) - size, '\n', size) + 1 : pd_text_end(lines);

@@ -105,7 +105,7 @@ bool pd_perf_is_trailing_fields(struct pd_text line) {
     if (!pd_text_starts(line, "\t")) {
         return find_branch_flags(line) || !pd_text_trim(pd_perf_without_trailing_fields(line)).size;
     }
-    /* An instruction such as `add` is no address. */
+    /* An instruction such as `add` looks like a hexadecimal address, but is not one. */
     struct pd_text rest = line;
     struct pd_text word = pd_text_starts(line, "\t\t") ? pd_text_take_word(&rest) : pd_text_of("");
     return word.size && word.data[0] >= 'a' && (word.size <= strlen("fadd") || !pd_text_is_hex_digits(word));

@@ -15,15 +15,16 @@
 
 enum { PD_PERF_COLUMN_WIDTH = 16 };
 
-/* The places that a word of `text` takes, with the spaces before it. */
+/* The width of a word of `text`, including the spaces before it. */
 size_t pd_perf_width_of(struct pd_text word, struct pd_text text);
 
-/* From the first column on; empty if there is none. The first word needs a place more, or it is a padded command. */
+/* The text from its first column on, or empty if it has none. The first word must be wider than a column, because perf
+ * pads the command to the same width. */
 struct pd_text pd_perf_from_first_column(struct pd_text text);
 
 struct pd_text pd_perf_without_trailing_fields(struct pd_text text);
 
-/* The part of what follows the event that may be the frame. */
+/* Of the fields after the event, the part that may be the frame. Empty if there is none. */
 struct pd_text pd_perf_frame_among_fields(struct pd_text fields);
 
 /* Whether a line has nothing but trailing fields. */

@@ -1,6 +1,6 @@
 #include "formats/perf_script/labels.h"
 
-/* `1` of `[001]`. */
+/* Turns `[001]` into `1`. */
 static struct pd_text cpu_of(struct pd_text field) {
     pd_text_drop_prefix(&field, "[");
     pd_text_drop_suffix(&field, "]");
@@ -30,7 +30,7 @@ pd_context_id pd_perf_labelled_context(struct pd_reading *reading, struct pd_tab
         if (pd_text_equal(pid, tid)) {
             pd_table_set(process_names, key, pd_profile_string(profile, header->command));
         }
-        /* Until the main thread shows, another's name is the best guess, since threads inherit it. */
+        /* Until the main thread appears, another thread's name is the best guess, since threads inherit the name. */
         process = pd_table_intern(process_names, key, pd_profile_string(profile, header->command));
     }
     const struct pd_label_text labels[] = {

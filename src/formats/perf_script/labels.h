@@ -1,4 +1,5 @@
-/* What a record's header says besides the thread: the process, the processor, and the state that a switch leaves. */
+/* Makes labels of a record's header: the thread, the process, the CPU, and the thread's state after a context
+ * switch. */
 #ifndef PD_PERF_SCRIPT_LABELS_H
 #define PD_PERF_SCRIPT_LABELS_H
 

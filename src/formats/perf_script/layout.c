@@ -41,7 +41,7 @@ static bool has_full_headers(struct pd_text start) {
     return false;
 }
 
-/* Only a frame as perf pads it counts. */
+/* Whether the line has a frame that is padded exactly as perf pads it. */
 static bool shows_frame(struct pd_text line) {
     struct pd_perf_frame frame;
     struct pd_text rest = line;
@@ -56,7 +56,7 @@ static bool says_nothing(struct pd_text line) {
     return !line.size || line.data[0] == '#' || pd_text_contains(line, PD_PERF_SIDE_RECORD) || pd_perf_is_listing(line);
 }
 
-/* Headers and source lines may be two of every three lines. */
+/* A third of the lines is enough, since each frame may come with a header and a source line. */
 static bool has_many_frames(struct pd_text start) {
     size_t lines = 0;
     size_t frames = 0;
@@ -71,7 +71,8 @@ static bool has_many_frames(struct pd_text start) {
     return frames && frames * 3 >= lines;
 }
 
-/* A title may look like a header, so the first stack's end decides: two blank lines, and then a frame. */
+/* Whether the stacks have no headers. A title can look like a header, so the end of the first stack decides. Without
+ * headers, two blank lines and another frame follow it. */
 static bool has_blank_headers(struct pd_text start) {
     size_t blanks = 0;
     bool follows_frame = false;

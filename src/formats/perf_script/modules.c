@@ -19,10 +19,11 @@ static bool lacks_module(const struct pd_profile *profile, struct pd_function fu
            !pd_text_is(pd_profile_text(profile, function.name), "[unknown]");
 }
 
-/* Changes the functions where they stand, which leaves the profile fit only to be copied. */
+/* Changes the functions in place, and returns whether any changed. Some may now be duplicates, so the profile must be
+ * copied before any other use. */
 static bool give_modules(struct pd_profile *profile, const pd_string_id *modules) {
     bool is_needed = false;
-    /* Each inlined frame is first made without a module, but few stay so in a stack. */
+    /* Every inlined function is first added without a module, but few of those end up in a stack. */
     for (pd_stack_id stack = 1; stack < profile->stacks.nodes.count; stack++) {
         struct pd_function *function = &profile->functions.items[pd_profile_leaf_function(profile, stack)];
         if (lacks_module(profile, *function, modules)) {

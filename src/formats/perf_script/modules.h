@@ -4,8 +4,8 @@
 
 #include "model/profile.h"
 
-/* Takes over `profile`. In the result, a function without a module is in that of its namesakes, if they have one only.
- */
+/* Gives each function without a module the module of the functions with the same name, if they have only one. Takes
+ * ownership of `profile`, and may return a new one. */
 struct pd_profile *pd_perf_fill_in_modules(struct pd_profile *profile);
 
 #endif

@@ -19,7 +19,7 @@ static pd_id make_frame(struct parser *parser, struct pd_text line, struct pd_pe
     struct pd_frame frame = {0};
     pd_id mark = 0;
     if (profile->detail.text) {
-        /* The line has the address, which would keep apart what most commands add up. */
+        /* The line includes the address, so it would split frames that most commands want added up. */
         frame.text = profile->detail.lines ? pd_profile_string(profile, pd_text_trim_start(line)) : 0;
     } else {
         function.name = is_unknown ? pd_text_of("[unknown]") : text.symbol;
@@ -33,7 +33,7 @@ static pd_id make_frame(struct parser *parser, struct pd_text line, struct pd_pe
     return pd_profile_frame(profile, frame) | mark;
 }
 
-/* PD_NONE if the text is no frame, or the cut remains of one. */
+/* Parses a new frame line and caches its meaning. Returns PD_NONE if the text is not a frame, or was cut off. */
 static pd_id learn_frame(struct parser *parser, struct pd_text text, struct pd_key key) {
     struct pd_perf_frame frame;
     if (!pd_perf_parse_frame(text, &frame)) {
@@ -94,7 +94,7 @@ static bool read_header(struct parser *parser, const struct pd_perf_header *head
     if (pd_text_starts(header->rest, PD_PERF_SIDE_RECORD "LOST")) {
         pd_reading_warn(reading, PD_WARNING_LOST_SAMPLES, reading->source->line_number, "perf lost samples");
     }
-    /* The field `metric` repeats the header. */
+    /* perf's field `metric` prints the header a second time. */
     if (pd_text_starts(header->rest, PD_PERF_SIDE_RECORD) || pd_text_is(header->event, "metric")) {
         return true;
     }
@@ -134,7 +134,7 @@ static void read_comment(struct parser *parser, struct pd_text line) {
 static bool skip_line(struct parser *parser, struct pd_text line) {
     struct record *record = &parser->record;
     bool is_in_stack = record->is_open && !record->saw_blank && (record->frames.count || parser->records_have_stacks);
-    /* The frames after zero bytes are another record's. */
+    /* Zero bytes replace lost text, so the frames after them belong to another record. */
     bool ends_stack = pd_is_zeroed_line(line);
     record->is_cut |= is_in_stack && (parser->reading->source->line_is_open || ends_stack);
     if (is_in_stack && line.data[0] == '\t') {
@@ -146,7 +146,7 @@ static bool skip_line(struct parser *parser, struct pd_text line) {
     return (is_in_stack && !ends_stack) || pd_perf_close_record(parser);
 }
 
-/* A frame or a source line, or PD_NONE. */
+/* The meaning of a new frame line or source line, or PD_NONE if the line is neither. */
 static pd_id learn_line(struct parser *parser, struct pd_text line, struct pd_key key) {
     bool is_tabbed = line.data[0] == '\t';
     if (!is_tabbed &&
@@ -158,7 +158,7 @@ static pd_id learn_line(struct parser *parser, struct pd_text line, struct pd_ke
     if (meaning != PD_NONE) {
         return meaning;
     }
-    /* Without a stack, trailing fields come after the source line, and make each such line a new one. */
+    /* In a record without a stack, trailing fields follow the source line. They would make every such line look new. */
     line = pd_perf_without_trailing_fields(line);
     key = pd_key_of_text(line);
     meaning = pd_table_find(&parser->meanings, key);
@@ -170,7 +170,8 @@ static void see_blank(struct record *record) {
     record->saw_blank = true;
 }
 
-/* A sparse header with only an address looks like a physical one. */
+/* Whether the line holds the trailing fields that end a stack. A sparse header with only an address looks like the
+ * trailing field phys_addr, so the position of the line decides. */
 static bool ends_stack(const struct parser *parser, struct pd_text line) {
     const struct record *record = &parser->record;
     bool is_after_stack = record->is_open && (record->frames.count || record->header_frame == PD_NONE) &&
@@ -208,8 +209,8 @@ static bool read_new_line(struct parser *parser, struct pd_text line, struct pd_
     return is_header ? read_header(parser, &header) : skip_line(parser, line);
 }
 
-/* The cost of a remembered line is one cache miss, so a batch of them is requested before the first is used.
- * It ends at `limit`, or with a blank line. */
+/* Looking up a known line costs one cache miss, so a batch of lines is prefetched before the first is used. The batch
+ * ends at `limit` or at a blank line. */
 static bool read_batch(struct parser *parser, struct pd_text first, const char *limit) {
     struct pd_source *source = parser->reading->source;
     struct pd_text lines[BATCH_SIZE];
@@ -239,7 +240,8 @@ static bool read_batch(struct parser *parser, struct pd_text first, const char *
     return true;
 }
 
-/* After a header: if all of the stack is buffered, only the lines before its known ending are read. */
+/* The fast path after a header. If the whole stack is in the buffer, only the lines before its known ending are
+ * parsed. */
 static bool read_stack(struct parser *parser) {
     struct pd_source *source = parser->reading->source;
     struct record *record = &parser->record;
@@ -279,7 +281,7 @@ static bool read_perf_script(struct pd_reading *reading) {
     while (valid && !pd_reading_is_abandoned(reading) && pd_source_line(reading->source, &line)) {
         struct pd_perf_header header;
         if (parser.record.saw_blank) {
-            /* A header is due, and would not be among the remembered lines. */
+            /* A header should come next, and headers are never in `meanings`. */
             valid = (parse_header(&parser, line, &header) ? read_header(&parser, &header)
                                                           : read_batch(&parser, line, reading->source->cursor)) &&
                     read_stack(&parser);

@@ -49,7 +49,8 @@ static pd_id find_metric(struct parser *parser) {
     return metric;
 }
 
-/* A title such as "Profile of run 2" has the form of a short header; only frames or a full set of fields prove one. */
+/* A title such as "Profile of run 2" looks like a short header. A record counts only if it has frames, a full set of
+ * fields, or the same fields as the record before it and a blank line after it. */
 static bool is_believable(const struct parser *parser) {
     const struct record *record = &parser->record;
     bool is_full =
@@ -116,7 +117,7 @@ bool pd_perf_close_record(struct parser *parser) {
     return true;
 }
 
-/* Frames after a blank line: either the file is double-spaced, or their header is lost. */
+/* Handles frames after a blank line. Either the file is double-spaced, or their header was lost. */
 static void resume_after_blank(struct parser *parser) {
     struct record *record = &parser->record;
     const struct pd_stacks *stacks = &parser->profile->stacks;
@@ -174,7 +175,8 @@ static void compare_address(struct record *record, struct pd_text next_line) {
     }
 }
 
-/* A frame came where a header was due. Where headers are blank, one blank line alone is double spacing. */
+/* Handles a frame where a header was expected. In a file without headers, two blank lines start a new record, and one
+ * is only double spacing. */
 static void go_on_without_header(struct parser *parser) {
     struct record *record = &parser->record;
     if (parser->layout == PD_PERF_NO_HEADERS && (record->saw_two_blanks || !record->is_open)) {

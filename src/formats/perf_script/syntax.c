@@ -4,7 +4,7 @@
 #include "formats/perf_script/fields.h"
 #include "read/frame_text.h"
 
-/* A thread's id takes at most 7 places. */
+/* perf pads the period to this width. A thread's id is at most 7 wide, so the width tells the two apart. */
 enum { PERIOD_WIDTH = 10 };
 
 static bool is_id(struct pd_text word) {
@@ -67,7 +67,7 @@ static bool is_time_of_day(struct pd_text word) {
     return word.size > strlen("12:00:00") && word.data[2] == ':' && is_made_of(word, "0123456789:.");
 }
 
-/* The date and time of `tod`, and before them the letters of `misc`, which are padded on the right. */
+/* Strips the date and time of the field `tod`, and then the letters of `misc`, which are padded on the right. */
 static struct pd_text without_misc_and_tod(struct pd_text text) {
     const char *end = pd_text_end(text);
     if (take_last_if(&text, is_time_of_day).size) {
@@ -105,7 +105,8 @@ static void parse_owner(struct pd_text text, struct pd_perf_header *header) {
     header->command = pd_text_trim(text);
 }
 
-/* `width` includes the space after the time. An address takes more places, or has a symbol after it. */
+/* Tells a period from an address, which is wider or has a symbol after it. `width` includes the space after the
+ * time. */
 static bool is_period(struct pd_text word, size_t width, struct pd_text next) {
     bool is_column = width > PD_PERF_COLUMN_WIDTH && width > word.size + 1;
     return pd_text_is_digits(word) && (pd_text_ends(next, ":") || width == PERIOD_WIDTH + 1 ||

@@ -41,16 +41,16 @@ struct pd_perf_place {
     uint32_t line;
 };
 
-/* False if the line lacks a time, and a thread's id beside a command or an event. `header` then has what it would say
- * as a sparse header, which any line could be. */
+/* Returns true if the line has a time, or has a thread's id together with a command or an event. Otherwise `header`
+ * holds the line's fields read as a sparse header (see layout.h), which almost any line could be. */
 bool pd_perf_parse_header(struct pd_text line, struct pd_perf_header *header);
 
-/* From a header's `time`; false if that is empty or too large. */
+/* Parses a header's `time`. Returns false if it is empty or too large. */
 bool pd_perf_parse_time(struct pd_text time, int64_t *time_ns);
 
 bool pd_perf_parse_frame(struct pd_text line, struct pd_perf_frame *frame);
 
-/* `add.c:8`; or `??:0` and `lib.so[1a49]`, which give neither file nor line. */
+/* Parses a line such as `add.c:8`. It also accepts `??:0` and `lib.so[1a49]`, which give neither file nor line. */
 bool pd_perf_parse_source_line(struct pd_text line, struct pd_perf_place *place, struct pd_perf_place *definition);
 
 #endif

@@ -24,7 +24,7 @@ static enum label_role role_of_label(struct pd_text key) {
     return OTHER_LABEL;
 }
 
-/* The text of a number is kept in `numbers`. */
+/* If the value is a number, `numbers` owns its text. */
 static bool decode_label(const struct pd_pprof *pprof, struct pd_text message, pd_string_list *numbers,
                          struct pd_label_text *label) {
     struct pd_wire_numbers fields;
@@ -57,7 +57,7 @@ bool pd_pprof_read_labels(const struct pd_pprof *pprof, struct pd_text sample, p
         if (role != OTHER_LABEL) {
             *(role == THREAD_NAME && !label.is_number ? &thread.name : &thread.id) = label.value;
         }
-        /* An empty text and a 0 without a unit look the same, and pprof takes both for no label. */
+        /* An empty string and a 0 without a unit are encoded alike, and pprof treats both as no label. */
         bool is_blank = label.is_number && !label.unit.size && pd_text_is(label.value, "0");
         if (!is_blank && !pd_text_is(label.key, PD_LABEL_THREAD) && !pd_text_is(label.key, PD_LABEL_THREAD_ID)) {
             PD_PUSH(others, label);

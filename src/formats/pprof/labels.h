@@ -1,4 +1,4 @@
-/* A sample's labels, of which some name its thread. */
+/* Turns a sample's labels into a context. Some of the labels name the thread. */
 #ifndef PD_PPROF_LABELS_H
 #define PD_PPROF_LABELS_H
 

@@ -6,7 +6,7 @@
 #include "read/address_stacks.h"
 #include "symbols/memory_map.h"
 
-/* The file's functions have no module of their own; each takes that of the location that mentions it. */
+/* A pprof function has no module. It gets the module of each location that refers to it. */
 struct function {
     struct pd_function ids;
     pd_id known; /* the profile's function for `ids`, or PD_NONE */
@@ -25,7 +25,7 @@ struct tables {
     struct pd_pprof_index mapping_index;
     struct pd_pprof_index function_index;
     PD_ARRAY(struct pd_mapped_range) mappings;
-    pd_ids mapping_names; /* strings */
+    pd_ids mapping_names; /* by mapping: the string id of its path */
     PD_ARRAY(struct function) functions;
     PD_ARRAY(struct bare_location) bare;
     struct pd_addresses addresses;
@@ -59,7 +59,7 @@ static bool read_mapping(struct tables *tables, struct pd_text message) {
     struct pd_mapped_range mapping = {fields.of[PD_PPROF_MAPPING_MEMORY_START],
                                       fields.of[PD_PPROF_MAPPING_MEMORY_LIMIT],
                                       fields.of[PD_PPROF_MAPPING_FILE_OFFSET]};
-    /* A producer that knows no memory map writes one that starts at 0. */
+    /* A producer that does not know the memory map writes a mapping that starts at 0. */
     struct pd_module module = {.kind = mapping.start || mapping.offset ? PD_MODULE_FILE : PD_MODULE_LINKED,
                                .is_program = !tables->mappings.count};
     mapping.module = pd_addresses_module(&tables->addresses, path, build_id, module);
@@ -161,7 +161,7 @@ static bool read_location(struct tables *tables, struct pd_text message) {
         !add_id(tables, &tables->locations->index, message, fields.of[PD_PPROF_LOCATION_ID], lists->ranges.count)) {
         return false;
     }
-    /* pprof itself reads an unknown mapping as none. */
+    /* Like pprof itself, treat an unknown mapping id as no mapping. */
     pd_id mapping = pd_pprof_index_find(&tables->mapping_index, fields.of[PD_PPROF_LOCATION_MAPPING_ID]);
     if (!read_lines(tables, message,
                     mapping < tables->mapping_names.count ? tables->mapping_names.items[mapping] : 0)) {
@@ -180,7 +180,8 @@ static bool read_location(struct tables *tables, struct pd_text message) {
 
 enum role { UNUSED, CALLER, LEAF };
 
-/* By position. The caller frees the array. Faults in the samples are reported when they are read for their costs. */
+/* How the samples use each location, by its position. The caller frees the array. Malformed samples are ignored here,
+ * and reported when their costs are read. */
 static enum role *find_roles(const struct tables *tables) {
     enum role *roles = PD_NEW(enum role, tables->pprof->locations.count);
     for (struct pd_text file = tables->pprof->bytes, sample; pd_pprof_take_sample(&file, &sample);) {
@@ -204,7 +205,8 @@ static struct pd_symbol_search search_of(const struct pd_pprof *pprof) {
     enum { NANOSECONDS_PER_SECOND = 1000000000 };
     struct pd_symbol_search search = pd_reading_symbol_search(pprof->reading);
     uint64_t start = pprof->numbers.of[PD_PPROF_TIME_NANOS];
-    /* The time that the file states survives copying. Some producers round it down to seconds. */
+    /* Unlike the file's modification time, the time stated in it survives copying. Some producers round it down to
+     * whole seconds, so such a time gets one second more. */
     struct timespec stated = {(time_t)(start / NANOSECONDS_PER_SECOND), (long)(start % NANOSECONDS_PER_SECOND)};
     stated.tv_sec += !stated.tv_nsec;
     if (start && (!search.recorded.tv_sec || stated.tv_sec <= search.recorded.tv_sec)) {

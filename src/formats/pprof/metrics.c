@@ -23,7 +23,7 @@ static bool read_value_type(const struct pd_pprof *pprof, struct pd_text message
     return true;
 }
 
-/* Types that share a name must not add up, so a later one also carries its unit. */
+/* Two sample types with the same name must not be added up, so the later one gets its unit appended to its name. */
 static bool add_metric(const struct pd_pprof *pprof, struct pd_text message, struct value_type type) {
     struct pd_profile *profile = pprof->reading->profile;
     size_t expected = profile->metrics.count;
@@ -61,7 +61,8 @@ bool pd_pprof_add_metrics(const struct pd_pprof *pprof, pd_doubles *scales) {
     return true;
 }
 
-/* Heap profilers sample about one allocation in every `period` bytes and scale the values up. This scales them back. */
+/* Heap profilers sample about one allocation in every `period` bytes, and scale the values up. This undoes the scaling
+ * to estimate the number of samples. The costs stay as they are. */
 static void describe_heap_pair(struct pd_metric *objects, struct pd_metric *space, double period) {
     double count = 0;
     for (size_t i = 0; i < objects->sample_costs.count; i++) {

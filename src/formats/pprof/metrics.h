@@ -4,10 +4,11 @@
 
 #include "formats/pprof/document.h"
 
-/* `scales` gets, for each metric, what turns the file's values into the metric's unit. */
+/* For each metric, `scales` gets the factor that converts the file's values to the metric's unit. */
 PD_MUST_CHECK bool pd_pprof_add_metrics(const struct pd_pprof *pprof, pd_doubles *scales);
 
-/* Call once the costs are in. The file does not say which metrics are sampled; their names and the period do. */
+/* Marks the metrics that are sampled. The file does not say which they are, so this infers it from their names and the
+ * period. Call it after the samples are read. */
 PD_MUST_CHECK bool pd_pprof_describe_sampling(const struct pd_pprof *pprof);
 
 #endif

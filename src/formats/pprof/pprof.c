@@ -3,8 +3,8 @@
 #include "formats/pprof/samples.h"
 #include "read/allocator_frames.h"
 
-/* The sample types of Go, jemalloc and tcmalloc. The last leaves its own frames for the viewer to drop. Where there
- * are time or samples too, the allocator's frames have a cost of their own. */
+/* Recognises the heap sample types of Go, jemalloc and tcmalloc. tcmalloc leaves its own frames for the viewer to drop.
+ * If the default metric is time or samples, the allocator's frames have a real cost and must stay. */
 static bool is_heap_profile(const struct pd_profile *profile) {
     const struct pd_metric *usual = &profile->metrics.items[profile->default_metric];
     if (usual->unit == PD_UNIT_NANOSECONDS || pd_text_ends(pd_text_of(usual->name), "samples")) {
@@ -42,7 +42,8 @@ static bool is_message(struct pd_text bytes, uint64_t highest_field) {
     return has_fields;
 }
 
-/* There is no magic. Most producers start with the sample types; others are known by many well-formed messages. */
+/* The format has no magic number. Most producers start with the sample types. Other files are recognised by many
+ * well-formed messages in a row. */
 static bool probe_pprof(struct pd_text start) {
     enum { CONVINCING_MESSAGES = 16, HIGHEST_FIELD = 15 };
     size_t messages = 0;

@@ -8,8 +8,8 @@
 #include "formats/pprof/locations.h"
 #include "read/known_callers.h"
 
-/* The time goes into cache misses, so samples pass through each step in batches, and each step prefetches for the next.
- */
+/* Cache misses take most of the time. So samples pass through each step in batches, and each step prefetches for the
+ * next. */
 enum { BATCH_SIZE = 32 };
 
 enum { PIECE_SIZE = 24 }; /* about ten ids */
@@ -30,10 +30,10 @@ struct sample_reader {
     struct pd_profile *profile;
     struct pd_pprof_locations locations;
     const double *scales;
-    struct pd_value *values; /* room for one sample's */
-    struct pd_table callers; /* the encoded ids of all but the leaf, to their stack */
+    struct pd_value *values; /* room for the values of one sample */
+    struct pd_table callers; /* maps the encoded ids of all locations but the leaf to their stack */
     struct pd_known_callers outer_callers;
-    struct pd_table contexts; /* the encoded labels, to their context */
+    struct pd_table contexts; /* maps the encoded labels to their context */
     struct sample batch[BATCH_SIZE];
     pd_ids frames;
     pd_buffer labels;
@@ -49,7 +49,7 @@ static bool take_position(struct sample_reader *reader, struct pd_text sample, s
            pd_pprof_fail(reader->pprof, sample, "expected the id of a location, found %" PRIu64, id);
 }
 
-/* Innermost first. */
+/* Appends the location's frames, innermost first. */
 static void add_frames(const struct pd_pprof_locations *locations, pd_id position, pd_ids *frames) {
     if (locations->sole_frames[position] != PD_NONE) {
         PD_PUSH(*frames, locations->sole_frames[position]);
@@ -81,7 +81,8 @@ static bool push_callers(struct sample_reader *reader, struct sample *sample, st
     return true;
 }
 
-/* An ending stands for the ids that follow the first end of a varint within its pieces. */
+/* The start of the ids that an ending of so many pieces stands for (see read/known_callers.h). A piece may begin inside
+ * a varint, so this skips to the end of the first one. */
 static const char *first_id_in(struct pd_text ids, size_t pieces) {
     const char *start = pd_text_end(ids) - pieces * PIECE_SIZE;
     while (start < pd_text_end(ids) && (unsigned char)*start++ >= 0x80) {
