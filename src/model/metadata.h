@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "base/text.h"
 
-/* Keys that many formats have. `profdiff info` shows them. */
+/* The keys on which runs should agree. `profdiff info` shows them. */
 #define PD_KEY_EVENT "event"
 #define PD_KEY_HOST "host"
 #define PD_KEY_COMMAND "command"
