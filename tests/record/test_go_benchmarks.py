@@ -31,8 +31,9 @@ func BenchmarkStatic(b *testing.B) { for i := 0; i < b.N; i++ { if spin(5); BUFF
 func BenchmarkPaused(b *testing.B) {
     for i := 0; i < b.N; i++ { b.StopTimer(); parse(); b.StartTimer(); render() }
 }
+// Only the timed execution has 15 iterations. A sleep in the others would just make the test slower.
 func BenchmarkNap(b *testing.B) {
-    if spin(2e5 * b.N); BUFFERS > 3 { time.Sleep(time.Duration(b.N) * 20 * time.Millisecond) }
+    if spin(2e5 * b.N); BUFFERS > 3 && b.N == 15 { time.Sleep(15 * 80 * time.Millisecond) }
 }
 func BenchmarkRested(b *testing.B) { time.Sleep(200 * time.Millisecond); b.ResetTimer(); BenchmarkWork(b) }
 func BenchmarkClaim(b *testing.B) { spin(b.N); b.ReportMetric(123456, "ns/op") }
@@ -149,7 +150,7 @@ def test_a_new_wait_is_not_put_on_the_function_that_works(versions):
     commands = [f"cd {side} && go test -bench Nap -benchtime 15x -cpu 1" for side in ("old", "new")]
     # Six runs still give a verdict if the wait is hidden in one.
     found = ask("run", "--check", "-r6", "-w0", *commands, cwd=versions, status=1)["causes"]
-    assert (found[0]["name"], found[0]["estimate"]) == ("[waiting]", pytest.approx(20e6, rel=0.3))
+    assert (found[0]["name"], found[0]["estimate"]) == ("[waiting]", pytest.approx(80e6, rel=0.3))
 
 
 @pytest.mark.parametrize("pattern", ["Work", "Static"])
