@@ -1,46 +1,40 @@
 #include "output/page/blocks.h"
 
-#include <isa-l/igzip_lib.h>
 #include <math.h>
 #include <stdarg.h>
 
 #include "base/escape.h"
+#include "output/export/gzip.h"
 
-enum { CHUNK_BYTES = 1 << 20 };
+static FILE *open_in_memory(char **bytes, size_t *size) {
+    FILE *out = open_memstream(bytes, size);
+    if (!out) {
+        pd_out_of_memory();
+    }
+    return out;
+}
+
+static void close_in_memory(FILE *out) {
+    if (ferror(out) || fclose(out) != 0) {
+        pd_out_of_memory();
+    }
+}
 
 struct pd_fields *pd_block_start(struct pd_block *block) {
     *block = (struct pd_block){0};
-    block->fields = (struct pd_fields){.out = open_memstream(&block->json, &block->size), .mode = PD_FIELDS_JSON};
-    if (!block->fields.out) {
-        pd_out_of_memory();
-    }
+    block->fields = (struct pd_fields){.out = open_in_memory(&block->json, &block->size), .mode = PD_FIELDS_JSON};
     pd_fields_open(&block->fields, NULL);
     return &block->fields;
 }
 
 static pd_buffer gzip(struct pd_text text) {
-    struct isal_zstream *stream = PD_NEW(struct isal_zstream, 1);
-    isal_deflate_init(stream);
-    stream->gzip_flag = IGZIP_GZIP;
-    stream->level = 2;
-    stream->level_buf_size = ISAL_DEF_LVL2_DEFAULT;
-    stream->level_buf = PD_NEW(uint8_t, stream->level_buf_size);
     pd_buffer packed = {0};
-    while (stream->internal_state.state != ZSTATE_END) {
-        if (!stream->avail_in && text.size) {
-            stream->next_in = (uint8_t *)text.data;
-            stream->avail_in = (uint32_t)pd_text_first(text, CHUNK_BYTES).size;
-            text = pd_text_after(text, CHUNK_BYTES);
-        }
-        stream->end_of_stream = !text.size;
-        PD_RESERVE(packed, packed.count + CHUNK_BYTES);
-        stream->next_out = (uint8_t *)packed.items + packed.count;
-        stream->avail_out = CHUNK_BYTES;
-        isal_deflate(stream); /* it fails only for wrong settings */
-        packed.count += CHUNK_BYTES - stream->avail_out;
-    }
-    free(stream->level_buf);
-    free(stream);
+    FILE *out = open_in_memory(&packed.items, &packed.count);
+    struct pd_gzip *stream = pd_gzip_start(out);
+    pd_gzip_write(stream, text);
+    pd_gzip_finish(stream);
+    close_in_memory(out);
+    packed.capacity = packed.count;
     return packed;
 }
 
@@ -63,9 +57,7 @@ static void write_base64(FILE *out, struct pd_text bytes) {
 void pd_block_write(struct pd_block *block, FILE *out, const char *id_format, ...) {
     pd_fields_close(&block->fields);
     pd_fields_finish(&block->fields);
-    if (ferror(block->fields.out) || fclose(block->fields.out) != 0) {
-        pd_out_of_memory();
-    }
+    close_in_memory(block->fields.out);
     pd_buffer packed = gzip((struct pd_text){block->json, block->size});
     fputs("<script type=\"application/gzip\" id=\"", out);
     va_list arguments;
