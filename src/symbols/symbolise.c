@@ -158,14 +158,6 @@ static void add_unresolved_frame(struct naming *naming, const struct pd_module *
     add_frame(naming, pd_profile_function(naming->profile, function), NULL, 0, false);
 }
 
-static void reverse(pd_id *frames, size_t count) {
-    for (size_t i = 0; i < count / 2; i++) {
-        pd_id inner = frames[i];
-        frames[i] = frames[count - 1 - i];
-        frames[count - 1 - i] = inner;
-    }
-}
-
 static struct shortfall name_module(struct naming *naming, const struct pd_symbol_search *search,
                                     const struct pd_addresses *all, const pd_address_list *addresses,
                                     struct pd_frame_range *ranges) {
@@ -181,7 +173,7 @@ static struct shortfall name_module(struct naming *naming, const struct pd_symbo
             shortfall.count++;
         }
         size_t count = naming->frames->count - first;
-        reverse(naming->frames->items + first, count);
+        pd_ids_reverse(naming->frames->items + first, count);
         ranges[pd_table_find(&all->index, pd_key_of_address(*item))] =
             (struct pd_frame_range){(pd_id)first, (uint32_t)count};
     }

@@ -99,11 +99,6 @@ static struct pd_function_text processed_function(struct reader *reader, struct 
         library = pd_firefox_follow(&reader->columns[RESOURCE_LIBRARY], cell(reader, FUNCTION_RESOURCE, row));
     }
     struct pd_text module = pd_json_text(pd_json_get(pd_firefox_follow(&shared->libraries, library), "name"));
-    /* A function without a name is just `a.js:12:5`. */
-    struct pd_function_text place = {.file = function.name};
-    if (!function.file.size && pd_take_line_and_column(&place) && place.variant && pd_is_path(place.file)) {
-        function = place;
-    }
     function.module = module.size ? module : function.module;
     return function;
 }

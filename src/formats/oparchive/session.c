@@ -1,6 +1,7 @@
 #include "formats/oparchive/session.h"
 
 #include "formats/oparchive/sample_file.h"
+#include "formats/opreport/listing.h"
 #include "model/graph.h"
 #include "symbols/binary_search.h"
 
@@ -149,17 +150,6 @@ static void build_graph(const struct session *session, const struct pd_frame_lis
     pd_graph_derive_totals(profile);
 }
 
-static void offer_samples(struct pd_profile *profile) {
-    if (profile->metrics.count == 1 &&
-        pd_profile_metric(profile, pd_text_of("samples"), PD_UNIT_COUNT, PD_KIND_SAMPLED)) {
-        struct pd_metric *metrics = profile->metrics.items;
-        pd_metric_scale(&metrics[1], &metrics[0], 1);
-        metrics[1].period = metrics[0].period;
-        metrics[1].counts_periods = metrics[0].counts_periods;
-        pd_metadata_set(&profile->metadata, PD_KEY_EVENT, pd_text_of(metrics[0].name));
-    }
-}
-
 bool pd_oprofile_read_session(struct pd_reading *reading, const pd_members *files, struct pd_symbol_search search) {
     struct session session = {.reading = reading};
     bool done = true;
@@ -177,7 +167,7 @@ bool pd_oprofile_read_session(struct pd_reading *reading, const pd_members *file
         check_times(&session, &search);
         pd_reading_symbolise(reading, &session.addresses, &search, PD_NAME_WITH_PARAMETERS, &named);
         build_graph(&session, &named);
-        offer_samples(reading->profile);
+        pd_opreport_add_samples_metric(reading->profile);
         pd_frame_lists_release(&named);
     }
     pd_addresses_release(&session.addresses);

@@ -46,13 +46,7 @@ static void forget_totals_of_unlisted(const struct pd_opreport_listing *listing,
     }
 }
 
-void pd_opreport_finish(const struct pd_opreport_listing *listing, struct pd_profile *profile) {
-    PD_EACH (arc, listing->arcs) {
-        double samples = fmax(arc->samples[PD_OPREPORT_CALLERS], arc->samples[PD_OPREPORT_CALLEES]);
-        pd_graph_add_edge_cost(profile, arc->edge, arc->metric, (struct pd_edge_cost){PD_UNKNOWN, 0, samples});
-    }
-    pd_graph_derive_totals(profile);
-    forget_totals_of_unlisted(listing, profile);
+void pd_opreport_add_samples_metric(struct pd_profile *profile) {
     if (profile->metrics.count == 1 && pd_profile_find_metric(profile, pd_text_of("samples")) == PD_NONE) {
         pd_id samples = pd_profile_metric(profile, pd_text_of("samples"), PD_UNIT_COUNT, PD_KIND_SAMPLED);
         const struct pd_metric *event = &profile->metrics.items[0];
@@ -61,6 +55,16 @@ void pd_opreport_finish(const struct pd_opreport_listing *listing, struct pd_pro
         profile->metrics.items[samples].counts_periods = event->counts_periods;
         pd_metadata_set(&profile->metadata, PD_KEY_EVENT, pd_text_of(event->name));
     }
+}
+
+void pd_opreport_finish(const struct pd_opreport_listing *listing, struct pd_profile *profile) {
+    PD_EACH (arc, listing->arcs) {
+        double samples = fmax(arc->samples[PD_OPREPORT_CALLERS], arc->samples[PD_OPREPORT_CALLEES]);
+        pd_graph_add_edge_cost(profile, arc->edge, arc->metric, (struct pd_edge_cost){PD_UNKNOWN, 0, samples});
+    }
+    pd_graph_derive_totals(profile);
+    forget_totals_of_unlisted(listing, profile);
+    pd_opreport_add_samples_metric(profile);
 }
 
 void pd_opreport_listing_release(struct pd_opreport_listing *listing) {

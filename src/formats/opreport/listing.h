@@ -30,7 +30,10 @@ void pd_opreport_mark_listed(struct pd_opreport_listing *listing, pd_id function
 void pd_opreport_add_arc(struct pd_opreport_listing *listing, struct pd_profile *profile, pd_id listed,
                          enum pd_opreport_side side, pd_id other, pd_id metric, double samples);
 
-/* Gives the profile its edges' costs, its totals and, if it has one event, the metric `samples`. */
+/* If the profile has one event, adds the metric `samples` with the same values. */
+void pd_opreport_add_samples_metric(struct pd_profile *profile);
+
+/* Gives the profile its edges' costs and its totals, and calls pd_opreport_add_samples_metric. */
 void pd_opreport_finish(const struct pd_opreport_listing *listing, struct pd_profile *profile);
 
 void pd_opreport_listing_release(struct pd_opreport_listing *listing);
