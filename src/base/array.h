@@ -3,6 +3,7 @@
 #ifndef PD_ARRAY_H
 #define PD_ARRAY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -63,6 +64,24 @@ void pd_sort(void *items, size_t count, size_t item_size, int (*compare)(const v
 
 /* From the smallest up. */
 void pd_sort_doubles(pd_doubles *values);
+
+/* Binary search: the number of items for which `is_before(item, key)` holds. The array must have those items first. */
+static inline size_t pd_count_before(const void *items, size_t count, size_t item_size,
+                                     bool (*is_before)(const void *item, const void *key), const void *key) {
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (is_before((const char *)items + middle * item_size, key)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+#define PD_COUNT_BEFORE(array, is_before, key)                                                                         \
+    pd_count_before((array).items, (array).count, sizeof *(array).items, is_before, key)
 
 /* -1, 0 or 1, for comparison functions. */
 #define PD_ORDER(a, b) (((a) > (b)) - ((a) < (b)))

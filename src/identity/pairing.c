@@ -23,15 +23,15 @@ struct search {
     pd_ids proposed;
 };
 
+static bool is_heavier(const void *neighbour, const void *share) {
+    return ((const struct pd_neighbour *)neighbour)->share > *(const float *)share;
+}
+
 void pd_propose_by_cost(const struct pd_matching *matching, const struct pd_neighbour *sorted, size_t count,
                         float share, pd_ids *candidates) {
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        size_t middle = (low + high) / 2;
-        *(sorted[middle].share > share ? &low : &high) = middle + (sorted[middle].share > share);
-    }
-    size_t start = low > NEAREST_IN_COST ? low - NEAREST_IN_COST : 0;
-    for (size_t i = start; i < count && i < low + NEAREST_IN_COST; i++) {
+    size_t heavier = pd_count_before(sorted, count, sizeof *sorted, is_heavier, &share);
+    size_t start = heavier > NEAREST_IN_COST ? heavier - NEAREST_IN_COST : 0;
+    for (size_t i = start; i < count && i < heavier + NEAREST_IN_COST; i++) {
         if (matching->partners[1][sorted[i].function] == PD_NONE) {
             PD_PUSH(*candidates, sorted[i].function);
         }

@@ -78,18 +78,17 @@ pd_anchors pd_find_anchors(const struct pd_matching *matching) {
     return anchors;
 }
 
+static bool is_at_or_above(const void *anchor, const void *other) {
+    return by_place(anchor, other, NULL) <= 0;
+}
+
 static struct member describe(const struct pd_matching *matching, const pd_anchors *anchors, int side,
                               pd_function_id id) {
     struct member member = {id, pd_position_of(pd_matched_text(matching, side, id)), matching->shares[side][id]};
     const struct pd_anchor own = {matching->files.of_function[side][id], {member.position}};
-    size_t low = 0;
-    for (size_t high = anchors->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        bool is_above = by_place(&anchors->items[middle], &own, NULL) <= 0;
-        *(is_above ? &low : &high) = middle + is_above;
-    }
+    size_t above = PD_COUNT_BEFORE(*anchors, is_at_or_above, &own);
     for (size_t below = 0; below < 2 && side == 0 && member.position >= LINE; below++) {
-        size_t at = low + below - 1;
+        size_t at = above + below - 1;
         if (at < anchors->count && anchors->items[at].file == own.file) {
             const int64_t *positions = anchors->items[at].positions;
             bool shares_line = positions[0] / LINE == member.position / LINE;

@@ -2,18 +2,8 @@
 
 #include <string.h>
 
-static size_t first_ending_after(const pd_memory_map *map, uint64_t address) {
-    size_t low = 0;
-    size_t high = map->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (map->items[middle].end <= address) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+static bool ends_by(const void *range, const void *address) {
+    return ((const struct pd_mapped_range *)range)->end <= *(const uint64_t *)address;
 }
 
 void pd_memory_map_add(pd_memory_map *map, struct pd_mapped_range mapping) {
@@ -21,7 +11,7 @@ void pd_memory_map_add(pd_memory_map *map, struct pd_mapped_range mapping) {
         return;
     }
     PD_RESERVE(*map, map->count + 2);
-    size_t first = first_ending_after(map, mapping.start);
+    size_t first = PD_COUNT_BEFORE(*map, ends_by, &mapping.start);
     size_t after = first;
     while (after < map->count && map->items[after].start < mapping.end) {
         after++;
@@ -44,6 +34,6 @@ void pd_memory_map_add(pd_memory_map *map, struct pd_mapped_range mapping) {
 }
 
 const struct pd_mapped_range *pd_memory_map_find(const pd_memory_map *map, uint64_t address) {
-    size_t index = first_ending_after(map, address);
+    size_t index = PD_COUNT_BEFORE(*map, ends_by, &address);
     return index < map->count && map->items[index].start <= address ? &map->items[index] : NULL;
 }

@@ -8,18 +8,12 @@ void pd_source_places_add(struct pd_source_places *places, uint64_t address) {
     PD_PUSH(places->places, (struct pd_address_source){.address = address, .scope = PD_NONE});
 }
 
+static bool lies_below(const void *place, const void *address) {
+    return ((const struct pd_address_source *)place)->address < *(const uint64_t *)address;
+}
+
 static size_t first_place_from(const struct pd_source_places *places, uint64_t address) {
-    size_t low = 0;
-    size_t high = places->places.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (places->places.items[middle].address < address) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return PD_COUNT_BEFORE(places->places, lies_below, &address);
 }
 
 /* Replaces the content of `found` with the places that lie in the entry's code. */

@@ -22,18 +22,13 @@ void pd_symbol_table_sort(struct pd_symbol_table *table) {
     table->symbols.count = kept;
 }
 
+static bool starts_by(const void *symbol, const void *address) {
+    return ((const struct pd_symbol *)symbol)->start <= *(const uint64_t *)address;
+}
+
 const struct pd_symbol *pd_symbol_table_find(const struct pd_symbol_table *table, uint64_t address) {
-    size_t low = 0;
-    size_t high = table->symbols.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (table->symbols.items[middle].start <= address) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    const struct pd_symbol *symbol = low ? &table->symbols.items[low - 1] : NULL;
+    size_t started = PD_COUNT_BEFORE(table->symbols, starts_by, &address);
+    const struct pd_symbol *symbol = started ? &table->symbols.items[started - 1] : NULL;
     return symbol && address < symbol->end && symbol->name.size ? symbol : NULL;
 }
 
