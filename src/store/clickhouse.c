@@ -3,6 +3,7 @@
  * of a failed attempt.
  *
  * The SQL works on both 18.16 and current servers. The tables' names include the schema's version. */
+#include <errno.h>
 #include <inttypes.h>
 #include <sys/random.h>
 #include <time.h>
@@ -85,12 +86,13 @@ static uint64_t first_part_number(int days_ago) {
     return (uint64_t)(time(NULL) / 86400 - days_ago) << RANDOM_BITS;
 }
 
-static uint64_t new_part_number(void) {
+static bool new_part_number(uint64_t *number, struct pd_error *error) {
     uint64_t bits = 0;
     if (getentropy(&bits, sizeof bits) != 0) {
-        abort();
+        return pd_fail(error, "cannot get the random numbers that identify a run's rows: %s", strerror(errno));
     }
-    return first_part_number(0) | bits >> (64 - RANDOM_BITS);
+    *number = first_part_number(0) | bits >> (64 - RANDOM_BITS);
+    return true;
 }
 
 static void put_part(pd_buffer *into, struct pd_part_address address, struct pd_text rows) {
@@ -105,11 +107,13 @@ static void put_part(pd_buffer *into, struct pd_part_address address, struct pd_
     }
 }
 
-static void put_entry(pd_buffer *entries, pd_buffer *rows, struct pd_new_entry *added) {
+static bool put_entry(pd_buffer *entries, pd_buffer *rows, struct pd_new_entry *added, struct pd_error *error) {
     struct pd_entry *entry = &added->entry;
     for (size_t part = 0; part < PD_PART_COUNT; part++) {
         if (added->rows[part].size) {
-            entry->parts[part] = new_part_number();
+            if (!new_part_number(&entry->parts[part], error)) {
+                return false;
+            }
             put_part(rows, pd_part_address(entry, part), added->rows[part]);
         }
     }
@@ -119,6 +123,7 @@ static void put_entry(pd_buffer *entries, pd_buffer *rows, struct pd_new_entry *
     for (size_t i = 0; i < PD_ENTRY_TEXTS; i++) {
         pd_wire_put_text(entries, *pd_entry_text(entry, i));
     }
+    return true;
 }
 
 /* If two writers add the same run at once, there are two entries. Readers treat them as one. */
@@ -138,7 +143,7 @@ static bool add(struct pd_store *store, struct pd_new_entry *entries, size_t cou
     for (size_t i = 0; done && i < count; i++) {
         entries[i].was_added = pd_table_find(&known, pd_key_of_number(entries[i].entry.id, 0)) == PD_NONE;
         if (entries[i].was_added) {
-            put_entry(&new_entries, &new_rows, &entries[i]);
+            done = put_entry(&new_entries, &new_rows, &entries[i], error);
         }
     }
     done = done && pd_clickhouse_insert(client_of(store), ROWS, pd_buffer_text(&new_rows), error) &&
