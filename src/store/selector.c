@@ -63,15 +63,28 @@ bool pd_check_tag(const char *tag, struct pd_error *error) {
            (!rest.size || pd_fail(error, "'%s' reads as several tags; give each its own --tag", tag));
 }
 
+/* A selector holds one value for each of these keys. `seen` has a bit for each one that has been given. */
+static bool check_not_repeated(struct pd_text condition, unsigned *seen, struct pd_error *error) {
+    static const char *const SINGLE[] = {"commit=", "host=", "run=", "batch=", "last="};
+    for (size_t i = 0; i < PD_COUNT_OF(SINGLE); i++) {
+        if (pd_text_starts(condition, SINGLE[i])) {
+            if (*seen >> i & 1) {
+                return pd_fail(error,
+                               "%s can be given only once; for several, put one selector for each in braces: "
+                               "{ store:host=a store:host=b }",
+                               SINGLE[i]);
+            }
+            *seen |= 1U << i;
+        }
+    }
+    return true;
+}
+
 static bool add_condition(struct pd_selector *selector, struct pd_text condition, struct pd_error *error) {
     struct pd_text value = condition;
     int64_t time;
     if (pd_text_drop_prefix(&value, "commit=") || pd_text_drop_prefix(&value, "host=")) {
         char **field = pd_text_starts(condition, "host=") ? &selector->host : &selector->commit;
-        if (*field) {
-            return pd_fail(error, "commit= and host= can each be given only once; for several, put one selector for "
-                                  "each in braces: { store:host=a store:host=b }");
-        }
         *field = pd_text_copy(value);
     } else if (pd_text_drop_prefix(&value, "since=") || pd_text_drop_prefix(&value, "until=")) {
         if (!pd_parse_time(value, &time, error)) {
@@ -104,9 +117,10 @@ bool pd_selector_parse(struct pd_selector *selector, const char *operand, struct
     if (operand && !pd_text_drop_prefix(&rest, PD_SELECTOR_PREFIX)) {
         return pd_fail(error, "expected a selector such as store:branch=main, found '%s'", operand);
     }
-    while (rest.size) {
+    for (unsigned seen = 0; rest.size;) {
         struct pd_text condition = pd_take_condition(&rest);
-        if (!pd_check_condition(condition, error) || !add_condition(selector, condition, error)) {
+        if (!pd_check_condition(condition, error) || !check_not_repeated(condition, &seen, error) ||
+            !add_condition(selector, condition, error)) {
             return pd_fail(error, "%s: %s", operand, error->message);
         }
     }
