@@ -11,8 +11,8 @@ enum pass {
     SAME_BUT_PATHS,
     SAME_BUT_LINE,
     SAME_BUT_VARIANT, /* gprof's indices differ from run to run */
-    SAME_STEM,        /* of a name that each run makes anew */
-    SAME_NAME,        /* where some runs do not know the place */
+    SAME_STEM,        /* for names that are generated anew in each run */
+    SAME_NAME,        /* for when some runs lack the file or module */
     SAME_BUT_PARAMETERS,
     PASS_COUNT,
 };
@@ -58,7 +58,7 @@ static int by_position(const void *left, const void *right, void *context) {
     return order ? order : by_description(sum, a, b);
 }
 
-/* False if the function has no part in this pass. */
+/* Returns false if this pass does not apply to the function. */
 static bool make_key(struct search *search, enum pass pass, pd_function_id id, struct pd_key *key) {
     struct pd_function function = search->sum->functions.items[id];
     struct pd_text name = pd_profile_text(search->sum, function.name);
@@ -90,7 +90,7 @@ static bool make_key(struct search *search, enum pass pass, pd_function_id id, s
     return !pd_name_is_anonymous(name);
 }
 
-/* Whether those of the functions that have a place all have the same. */
+/* Whether all of the functions whose file (or module) is known have the same one. */
 static bool known_places_agree(const pd_string_id *places, const pd_ids *functions, bool *all_known) {
     pd_string_id known = 0;
     *all_known = true;
@@ -144,8 +144,8 @@ static void run_pass(struct search *search, enum pass pass, const uint32_t *name
     pd_groups_release(&groups);
 }
 
-/* `ids` leads from the runs' functions to the search's, or is NULL. It goes a block of functions at a time, which stays
- * in the cache. */
+/* Records which runs have each function. `ids` maps the runs' function ids to the search's, or is NULL. The functions
+ * are handled in blocks that fit the cache. */
 static void note_runs(struct search *search, const struct pd_alias_plan *plan, const pd_function_id *ids) {
     enum { BLOCK = 2048 };
     size_t *next = PD_NEW(size_t, plan->run_count);
@@ -211,8 +211,8 @@ static struct pd_aliases search_runs(const struct pd_profile *written, const str
     return aliases;
 }
 
-/* From aliases among canonical functions to those among the sum's. A clone may well run inside its origin, so where a
- * canonical function stands for several, each keeps a leader of its own. */
+/* Turns aliases of the canonical functions into aliases of the original ones. A clone can be called by the function
+ * that it was made from. So if several functions have one canonical function, each keeps its own leader. */
 static struct pd_aliases spread(struct pd_aliases among, const struct pd_canonical *canonical, size_t count) {
     size_t canonical_count = canonical->table->functions.count;
     struct pd_aliases aliases = {pd_ids_new(count), PD_NEW(struct pd_function_text, count), canonical->table};

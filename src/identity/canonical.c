@@ -12,7 +12,7 @@ struct search {
     bool was_renamed;
 };
 
-/* `is_clone` tells that the rules changed the name, and found no place in it. */
+/* Sets `is_clone` if the rules changed the name without finding a source location in it. */
 static struct pd_function_text canonical_text(struct search *search, pd_function_id id, bool *is_clone) {
     struct pd_function_text own = pd_profile_function_text(search->profile, id);
     struct pd_function_text text = pd_function_canonical(own, &search->scratch);
@@ -38,8 +38,8 @@ static struct pd_key key_without_line(struct pd_function function) {
     return pd_key_of_ids(function.name, function.file, function.module);
 }
 
-/* A compiler's clone often has a start line of its own, or none, which must not keep it apart from its origin. Of
- * several namesakes, that is the nearest above it. */
+/* A compiler's clone often has its own start line, or none, but must still be merged with the original function. If
+ * several functions have that name, the original is the nearest one above the clone. */
 static bool is_better_origin(struct pd_function clone, struct pd_function a, struct pd_function b) {
     if ((a.line <= clone.line) != (b.line <= clone.line)) {
         return a.line <= clone.line;

@@ -1,4 +1,4 @@
-/* A profile's functions under the names that they count for: by the naming rules, and then by the user's. */
+/* Gives a profile's functions their canonical names. The rules in name_rules.c apply first, and then the user's. */
 #ifndef PD_CANONICAL_H
 #define PD_CANONICAL_H
 
@@ -7,8 +7,8 @@
 
 struct pd_canonical {
     struct pd_profile *table; /* holds only functions; NULL if no function changes */
-    pd_function_id *ids;      /* by function of the profile: the one in `table` */
-    bool was_renamed;         /* by any of the user's rules */
+    pd_function_id *ids;      /* for each function of the profile, its id in `table` */
+    bool was_renamed;         /* whether any of the user's rules matched */
 };
 
 /* `renames` may be NULL. The caller frees `table` and `ids`. */

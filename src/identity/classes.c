@@ -29,7 +29,7 @@ uint32_t pd_classes_count_runs(const struct pd_classes *classes, pd_id item) {
     return count;
 }
 
-/* A class has at most one item for each run, so the way up is short. */
+/* A class has at most one item for each run, so the chain of parents is short. */
 pd_id pd_classes_leader(const struct pd_classes *classes, pd_id item) {
     while (classes->parents[item] != PD_NONE) {
         item = classes->parents[item];
@@ -45,7 +45,7 @@ static bool overlap(const uint64_t *a, const uint64_t *b, size_t words) {
     return shared != 0;
 }
 
-/* Of two leaders. Returns the one that stays. */
+/* Joins the classes of two leaders, and returns the new leader. */
 static pd_id join(struct pd_classes *classes, pd_id a, pd_id b) {
     pd_id leader = classes->compare(classes->context, a, b) < 0 ? a : b;
     pd_id follower = leader == a ? b : a;

@@ -1,5 +1,6 @@
-/* Classes of things that stand for one another in different runs, such as one file under two directories. Each class
- * knows the runs that hold it, and two that share a run are never joined. */
+/* A union-find structure for items that are the same thing in different runs, such as one file under two directories.
+ * One item of each class is its leader. Each class records the runs that it occurs in, and two classes that share a run
+ * are never joined. */
 #ifndef PD_CLASSES_H
 #define PD_CLASSES_H
 
@@ -7,11 +8,11 @@
 
 struct pd_classes {
     size_t count; /* of items; each starts as a class of its own */
-    size_t words; /* of one item's bits */
+    size_t words; /* the length of each item's bit set in `runs` */
     uint64_t *runs;
     pd_id *parents;
 
-    /* Negative if the first item should rather lead a class. No two items may tie. */
+    /* Negative if the first item is the better leader. No two items may tie. */
     int (*compare)(const void *context, pd_id first, pd_id second);
     const void *context;
 };
@@ -20,7 +21,7 @@ struct pd_classes {
 struct pd_classes pd_classes_new(size_t count, size_t run_count);
 void pd_classes_release(struct pd_classes *classes);
 
-/* One bit for each run. A leader's are those of its class. */
+/* The runs that an item occurs in, one bit each. A leader has the bits of its whole class. */
 static inline uint64_t *pd_classes_runs(const struct pd_classes *classes, pd_id item) {
     return classes->runs + item * classes->words;
 }
@@ -33,11 +34,12 @@ pd_id pd_classes_leader(const struct pd_classes *classes, pd_id item);
 /* Joins the items' classes into one, unless any two of them share a run. */
 void pd_classes_join_all(struct pd_classes *classes, const pd_ids *items);
 
-/* How well an item fits the class that `founder` began; 0 if it must stay out. */
+/* How well `item` fits the class whose first item was `founder`. 0 means that it must not join that class. */
 typedef double pd_class_fit(const void *context, pd_id founder, pd_id item);
 
-/* Joins each item's class to the earlier one that it fits best, of those that share no run with it; among equals, to
- * the first. So where `fit` is NULL, the first items of each run become one, and the second ones, and so on. */
+/* Goes through the items, and joins each one's class to the best-fitting earlier class that shares no run with it. A
+ * tie goes to the earliest class. So if `fit` is NULL, the first items of all runs form one class, the second items
+ * form another, and so on. */
 void pd_classes_join_in_order(struct pd_classes *classes, const pd_ids *items, pd_class_fit *fit, const void *context);
 
 #endif

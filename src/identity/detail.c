@@ -5,7 +5,7 @@
 
 enum { FILES = 1, MODULES = 2, LINES = 4, SIGNATURES = 8 };
 
-/* What any function of the profile has. */
+/* The kinds of detail that at least one function of the profile has, as bits. */
 static unsigned detail_of(struct pd_descriptions all) {
     unsigned detail = 0;
     for (pd_function_id id = 0; id < all.profile->functions.count; id++) {

@@ -1,11 +1,12 @@
-/* Two sides of unequal detail. Where one cannot tell overloads or namesakes apart, the other's must count as one too.
- */
+/* Handles sides that describe functions in unequal detail. If one side cannot tell overloads or functions of the same
+ * name apart, they must count as one function on the other side too. */
 #ifndef PD_DETAIL_H
 #define PD_DETAIL_H
 
 #include "model/profile.h"
 
-/* A profile's functions: `texts` by function, or the profile's own if that is NULL. */
+/* The descriptions of a profile's functions. `texts` is indexed by function. If it is NULL, the profile's own are
+ * used. */
 struct pd_descriptions {
     const struct pd_profile *profile;
     const struct pd_function_text *texts;
@@ -15,7 +16,8 @@ static inline struct pd_function_text pd_description(struct pd_descriptions all,
     return all.texts ? all.texts[function] : pd_profile_function_text(all.profile, function);
 }
 
-/* New texts for `own`, equal for functions that `other` has as one; NULL if there are none. The caller frees them. */
+/* New descriptions for `own`, in which functions that `other` cannot tell apart are equal. NULL if there are no such
+ * functions. The caller frees the array. */
 struct pd_function_text *pd_match_detail(struct pd_descriptions own, struct pd_descriptions other);
 
 #endif

@@ -1,9 +1,9 @@
 #include "identity/evidence.h"
 
-/* Only the heaviest are compared, which keeps one comparison short. */
+/* Only the costliest neighbours are compared, which bounds the time of a comparison. */
 enum { MOST_NEIGHBOURS = 32 };
 
-/* Callees that hold less of a function's total are mostly chance, and count for less. */
+/* Callees with a smaller share of a function's total are mostly sampled by chance, so they get less weight. */
 static const double TELLING_CALLEE_SHARE = 0.1;
 
 struct weighted_edge {
@@ -37,7 +37,7 @@ static weighted_edges list_edges(const struct pd_matching *matching, int side) {
         }
     }
     for (pd_function_id id = 0; id < root; id++) {
-        /* A small shortfall is rounding. */
+        /* Cost that comes from no caller comes from the root. A small remainder is only rounding. */
         if (around[id] && inflows[id] < 0.98 * matching->shares[side][id]) {
             PD_PUSH(edges, (struct weighted_edge){{root, id}, (float)(matching->shares[side][id] - inflows[id])});
         }
@@ -109,7 +109,7 @@ struct pd_neighbour_list pd_neighbours_of(const struct pd_matching *matching, in
                                       all->starts[function + 1] - all->starts[function]};
 }
 
-/* A function's heaviest neighbours, under labels that both sides share. */
+/* A function's costliest neighbours, with labels that mean the same on both sides. */
 struct labelled {
     size_t count;
     uint64_t labels[MOST_NEIGHBOURS];

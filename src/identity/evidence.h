@@ -1,10 +1,10 @@
-/* What callers and callees say of two functions being one. */
+/* Compares the neighbours (callers and callees) of two functions, as evidence that they are the same function. */
 #ifndef PD_EVIDENCE_H
 #define PD_EVIDENCE_H
 
 #include "identity/matching.h"
 
-/* Fills in the matching's `neighbours`, unless it has them. Until then, no function has any. */
+/* Fills in `matching->neighbours`, unless that has been done. Before this call, no function has neighbours. */
 void pd_find_neighbours(struct pd_matching *matching);
 void pd_neighbours_release(struct pd_matching *matching);
 
@@ -19,14 +19,14 @@ struct pd_neighbour_list pd_neighbours_of(const struct pd_matching *matching, in
 /* Both are between 0 and 1. */
 struct pd_agreement {
     double shared; /* how much of both functions' cost goes to or from the same neighbours */
-    double known;  /* how much of it could be compared at all, in the function where that is less */
+    double known;  /* how much of the cost could be compared, in the function where that share is smaller */
 };
 
-/* Two neighbours are the same if they are paired, or are unpaired members of one of the families. */
+/* Two neighbours count as the same if they are paired, or if both are unpaired members of the same family. */
 struct pd_agreement pd_compare_neighbours(const struct pd_matching *matching, const struct pd_families *families,
                                           enum pd_direction direction, pd_function_id first, pd_function_id second);
 
-/* Enough could be compared, and none of it agrees. */
+/* Whether enough of the neighbours could be compared, and almost none of them agree. */
 static inline bool pd_disagrees(struct pd_agreement agreement) {
     return agreement.known >= 0.5 && agreement.shared < 0.05;
 }

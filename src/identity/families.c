@@ -7,7 +7,7 @@ static int by_description(const void *left, const void *right, void *profile) {
     return order ? order : PD_ORDER(a, b);
 }
 
-/* In `ids`, a function of side 1 counts from the end of side 0's. */
+/* In `ids`, the functions of side 1 are numbered after those of side 0. */
 static void add_family(const struct pd_matching *matching, struct pd_families *families, const pd_ids *ids) {
     size_t first_count = pd_matched_profile(matching, 0)->functions.count;
     struct pd_family family = {0};

@@ -4,7 +4,7 @@ static struct pd_key description_of(const struct pd_version *version, pd_functio
     return pd_function_key(pd_profile_function_text(version->build.slice.profile, id));
 }
 
-/* Hands on the keys of `before`, and notes in `lapsed` those that find no taker. */
+/* Gives each function the key of its counterpart in `before`. Keys without a counterpart are recorded in `lapsed`. */
 static void inherit_keys(const struct pd_version *before, struct pd_version *version, enum pd_grouping grouping,
                          struct pd_table *lapsed) {
     struct pd_counterparts counterparts =

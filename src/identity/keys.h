@@ -1,22 +1,22 @@
-/* One number for each function that stays the same across any number of versions of a program. */
+/* Gives each function a key: a number that stays the same across any number of versions of a program. */
 #ifndef PD_KEYS_H
 #define PD_KEYS_H
 
 #include "identity/match.h"
 
 struct pd_version {
-    struct pd_build build; /* a lone version needs no costs */
+    struct pd_build build; /* costs are not needed if there is only one version */
 
-    /* The results, by function. The caller frees the keys. */
-    pd_id *keys;      /* PD_NONE unless it is present */
-    bool *is_renamed; /* since the version before; NULL in the first */
+    /* The results, indexed by function. The caller frees `keys`. */
+    pd_id *keys;      /* PD_NONE for a function that this version does not have */
+    bool *is_renamed; /* since the previous version; NULL in the first version */
 };
 
-/* Keys are dense and in order of first appearance; this returns their number. Each version is matched with the one
- * before it. A function that comes back after a gap keeps its key if its description is the same. */
+/* Numbers the keys from 0 in order of first appearance, and returns how many there are. Each version is matched with
+ * the previous one. A function that disappears and later returns keeps its key if its description is the same. */
 size_t pd_assign_keys(struct pd_version *versions, size_t count, enum pd_grouping grouping);
 
-/* All but its keys. */
+/* Frees everything except `keys`. */
 void pd_version_release(struct pd_version *version);
 
 #endif

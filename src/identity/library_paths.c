@@ -42,7 +42,7 @@ bool pd_path_in_ruby_library(struct pd_text path) {
     return is_inside && !CONTAINS_ANY(path, "/gems/", "/vendor_ruby/", "/site_ruby/");
 }
 
-/* Valgrind prints files without their directories. These are libstdc++'s and glibc's that allocate. */
+/* Valgrind prints files without their directories. These are the files of libstdc++ and glibc that allocate. */
 static bool is_bare_library_file(struct pd_text path) {
     static const char *const NAMES[] = {"new_allocator.h",
                                         "allocator.h",

@@ -1,13 +1,13 @@
-/* What the path of a source file or module tells of whose it is. */
+/* Recognises the code of a language or of the operating system by the path of its source file or module. */
 #ifndef PD_LIBRARY_PATHS_H
 #define PD_LIBRARY_PATHS_H
 
 #include "base/text.h"
 
-/* A file of an interpreted language, whose functions may have any name, such as `malloc`. */
+/* Whether it is a file of an interpreted language. Its functions may have any name, even `malloc`. */
 bool pd_path_is_script(struct pd_text path);
 
-/* Under the full path of that standard library, and not among the packages installed there. */
+/* Whether it is a full path into the language's standard library. Packages that were installed there do not count. */
 bool pd_path_in_python_library(struct pd_text path);
 bool pd_path_in_ruby_library(struct pd_text path);
 

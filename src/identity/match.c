@@ -1,6 +1,6 @@
-/* Functions are put into families by a key. The first key is strict; later ones are looser and see only what is still
- * unpaired. A family of one function on each side is a pair, and in the others the evidence decides. Renames come last.
- */
+/* Functions are grouped into families by a key. The first key is strict. Later keys are looser, and apply only to
+ * functions that are still unpaired. A family with one function on each side is a pair. In larger families, the
+ * evidence decides. Renames are looked for last. */
 #include "identity/evidence.h"
 #include "identity/names.h"
 #include "identity/namesakes.h"
@@ -13,7 +13,7 @@ enum pass {
     SAME_BUT_PARAMETERS, /* likewise, or in the same place */
 };
 
-/* Namesakes are evidence for renames, and renames for namesakes. */
+/* Paired namesakes are evidence for renames, and the reverse, so the two steps take turns. */
 enum { MOST_TURNS = 8 };
 
 struct search {
@@ -66,7 +66,7 @@ static bool places_may_be_one(const struct pd_matching *matching, pd_function_id
     return files[0] && files[1] ? files[0] == files[1] : !modules[0] || !modules[1] || modules[0] == modules[1];
 }
 
-/* Those in one place had their chance in the first pass. */
+/* Functions in the same file and module were considered in the first pass. */
 static bool places_differ_in_detail(const struct pd_matching *matching, pd_function_id first, pd_function_id second) {
     return !has_same_place(matching, first, second) && places_may_be_one(matching, first, second);
 }
@@ -75,7 +75,7 @@ static pd_place_check *place_check_of(enum pass pass) {
     return pass == SAME_BUT_PARAMETERS ? places_may_be_one : places_differ_in_detail;
 }
 
-/* Each side may have sampled another one of a file's anonymous functions. */
+/* The two sides may have sampled different anonymous functions of a file. */
 static bool pairs_at_once(void *context, pd_function_id first, pd_function_id second) {
     const struct search *search = context;
     struct pd_function_text function = pd_matched_text(&search->matching, 0, first);

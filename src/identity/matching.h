@@ -1,4 +1,4 @@
-/* The state of one matching, which its steps share. Side 0 is the earlier build. Private to src/identity. */
+/* The state that the steps of pd_match_functions share. Side 0 is the earlier build. Private to src/identity. */
 #ifndef PD_MATCHING_H
 #define PD_MATCHING_H
 
@@ -6,17 +6,18 @@
 #include "identity/match.h"
 #include "identity/places.h"
 
-/* Of the run. A function below it can get no verdict, so no time is spent on its callers and callees. */
+/* A function is hot if it has at least this share of the run. A colder one cannot get a verdict, so no time is spent on
+ * its callers and callees. */
 #define PD_HOT_SHARE 0.001
 
 enum pd_direction { PD_CALLERS, PD_CALLEES };
 
 struct pd_neighbour {
     pd_function_id function;
-    float share; /* of the run, on the edge */
+    float share; /* the edge's cost, as a share of the run */
 };
 
-/* Those of function f are items[starts[f]] up to items[starts[f + 1]], the heaviest first. */
+/* The neighbours of function f are items[starts[f]] up to items[starts[f + 1]], the costliest first. */
 struct pd_neighbours {
     pd_id *starts;
     struct pd_neighbour *items;
@@ -28,16 +29,17 @@ struct pd_matching {
     struct pd_places modules;
     float *shares[2]; /* by function: its total, as a share of the run */
 
-    /* By function. One more id, the number of functions, stands for the caller of the roots. */
+    /* By function: its partner on the other side, or PD_NONE. One extra id, equal to the number of functions, stands
+     * for the caller of the root functions. */
     pd_function_id *partners[2];
-    bool *is_renamed; /* of side 1 */
+    bool *is_renamed; /* by function of side 1 */
 
-    /* By side and direction: edges from or to functions that were unpaired when they were first needed. */
+    /* By side and direction. It has only the edges of functions that were still unpaired when it was filled in. */
     struct pd_neighbours neighbours[2][2];
     bool is_flat; /* a side has no edges at all */
 };
 
-/* Functions of both sides that share a key. */
+/* A family is the functions of both sides that have the same key, such as the same name and file. */
 struct pd_families {
     pd_id *of_function[2]; /* PD_NONE unless the family has members on both sides */
     PD_ARRAY(struct pd_family { pd_ids members[2]; })
@@ -61,18 +63,19 @@ static inline void pd_pair(struct pd_matching *matching, pd_function_id first, p
     matching->partners[1][second] = first;
 }
 
-/* The smaller of two functions' costs over the larger. */
+/* The smaller of the two functions' shares of the run, divided by the larger. */
 static inline double pd_cost_likeness(const struct pd_matching *matching, pd_function_id first, pd_function_id second) {
     double a = matching->shares[0][first];
     double b = matching->shares[1][second];
     return a == b ? 1 : fmin(a, b) / fmax(a, b);
 }
 
-/* False if the function is to be in no family. */
+/* Sets a function's key. Returns false to keep the function out of all families. */
 typedef bool pd_key_maker(void *context, int side, pd_function_id function, struct pd_key *key);
 
-/* Of the unpaired functions. Members are in order of description. Where a family is one function on each side and
- * `pairs_at_once`, which may be NULL, agrees, they are paired and the family is left out. */
+/* Groups the unpaired functions into families, with the members sorted by description. If a family has one function on
+ * each side and `pairs_at_once` returns true, the two are paired and the family is left out. If `pairs_at_once` is
+ * NULL, nothing is paired. */
 struct pd_families pd_find_families(struct pd_matching *matching, pd_key_maker *make_key,
                                     bool (*pairs_at_once)(void *context, pd_function_id first, pd_function_id second),
                                     void *context);

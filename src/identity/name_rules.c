@@ -1,5 +1,5 @@
-/* A pattern must take linear time on any text. So it is anchored, or its repeats are bounded, or it cannot start again
- * inside what it has scanned, which a lookbehind, (*SKIP) or (*COMMIT) sees to. */
+/* A pattern must take linear time on any text. So it must be anchored, have bounded repeats, or be unable to restart
+ * inside text that it has scanned. A lookbehind, (*SKIP) or (*COMMIT) prevents such a restart. */
 #include "identity/name_rules.h"
 
 #include "symbols/demangle.h"

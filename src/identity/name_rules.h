@@ -14,19 +14,19 @@ struct pd_name_rule {
     const char *producer;
     uint64_t stages; /* a bit for each stage that applies it */
 
-    /* The pattern is only tried on text that holds one of these. A `0` stands for any digit, and a first `^` for the
-     * start of the text. */
+    /* Short strings. The pattern is tried only on text that contains one of them. A `0` stands for any digit, and a
+     * leading `^` for the start of the text. */
     const char *cues[PD_MOST_CUES];
-    /* PCRE2, on bytes. The groups `file`, `line` and `column` give the function its place. */
+    /* A PCRE2 pattern, matched on bytes. The groups `file`, `line` and `column` set the function's source location. */
     const char *pattern;
 
-    /* What each match becomes, in PCRE2's extended syntax; or else a function that rewrites the whole text. A rule with
-     * neither leaves the name, and gives a place only to a function that has no file. */
+    /* `becomes` replaces each match, in PCRE2's extended syntax. Alternatively, `rewrite` rewrites the whole text. A
+     * rule with neither leaves the name unchanged, and sets the location only if the function has no file. */
     const char *becomes;
     void (*rewrite)(struct pd_text text, pd_buffer *into);
 
     bool varies_between_runs;
-    bool is_clone; /* the name of a native compiler's copy or piece of a function */
+    bool is_clone; /* it matches a copy or piece of a function that a native compiler made */
 };
 
 enum { PD_MOST_NAME_RULES = 128 };

@@ -4,8 +4,8 @@
 
 #include "identity/rewriting.h"
 
-/* One rule may uncover another's form. Real names settle at once; text that does not is left as it was, which keeps
- * the result idempotent and the time linear. */
+/* Applies the rules until nothing changes, since one rule's result may match another rule. Real names need few passes.
+ * Text that keeps changing is left as it was, which keeps the result idempotent and the time linear. */
 static bool settle(enum pd_rule_stage stage, struct pd_rewriting *rewriting) {
     enum { MOST_PASSES = 5 };
     struct pd_function_text original = rewriting->function;
@@ -18,7 +18,7 @@ static bool settle(enum pd_rule_stage stage, struct pd_rewriting *rewriting) {
     return false;
 }
 
-/* Makes the texts point into `scratch`, where some may be already. */
+/* Copies the texts into `scratch`. Some of them may already point into it. */
 static void keep(pd_buffer *scratch, struct pd_text *const *texts, size_t count) {
     pd_buffer kept = {0};
     for (size_t i = 0; i < count; i++) {
@@ -127,7 +127,7 @@ bool pd_name_is_minified(struct pd_function_text function) {
 
 enum { LONGEST_COMPARED = 96 };
 
-/* Each two letters or digits in a row, at the name's end, whatever their case and whatever stands between them. */
+/* Lists the pairs of adjacent letters or digits at the end of the name, ignoring case and all other characters. */
 static size_t list_bigrams(struct pd_text name, uint16_t bigrams[LONGEST_COMPARED]) {
     size_t count = 0;
     unsigned previous = 0;
@@ -165,6 +165,6 @@ double pd_name_likeness(struct pd_text a, struct pd_text b) {
         return 0;
     }
     double own = share_of_bigrams(pd_name_unqualified(a), pd_name_unqualified(b));
-    /* A shared namespace makes like names liker, but does not make two names alike. */
+    /* A shared namespace adds to the similarity, but is not enough by itself. */
     return 0.75 * own + 0.25 * share_of_bigrams(pd_name_without_parameters(a), pd_name_without_parameters(b));
 }

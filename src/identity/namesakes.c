@@ -8,18 +8,18 @@ static const double SIGN_WEIGHTS[SIGN_COUNT] = {0.6, 0.3, 0.3, 0.15};
 static const double COST_WEIGHT = 0.2;
 
 static const double MOST = 0.5;
-static const double LEAST_COST_LIKENESS = 0.25; /* where only a shared caller, or the order, speaks for a pair */
+static const double LEAST_COST_LIKENESS = 0.25; /* for a pair supported only by callers or by order */
 
 struct search {
     struct pd_matching *matching;
     const struct pd_families *families;
     pd_place_check *places_agree;
     enum pd_strictness strictness;
-    pd_function_id *signs[SIGN_COUNT]; /* by function of side 0: the one that the sign points to, or PD_NONE */
+    pd_function_id *signs[SIGN_COUNT]; /* by function of side 0: the partner that the sign suggests, or PD_NONE */
     struct pd_neighbour **by_cost;     /* by family: its members of side 1; NULL if none is unpaired */
 };
 
-/* Where a name, or a signature or column, is that of only one member on each side. */
+/* Finds the members whose name (or signature or column) occurs exactly once on each side. */
 static void find_unique_twins(struct search *search, const struct pd_family *family, enum sign sign) {
     enum { AMBIGUOUS = PD_NONE - 1 };
     struct pd_table holders[2] = {{0}, {0}};
@@ -57,7 +57,7 @@ static int by_position(const void *left, const void *right, void *context) {
     return order ? order : pd_function_compare(a, b);
 }
 
-/* Order tells only if no member was added or left unsampled. */
+/* The order is evidence only if no member was added or missed by the sampling. */
 static void find_same_order(struct search *search, const struct pd_family *family) {
     pd_ids open[2] = {{0}, {0}};
     for (int side = 0; side < 2; side++) {
@@ -111,7 +111,7 @@ static double score(void *context, pd_function_id first, pd_function_id second) 
     }
     struct pd_agreement callers = pd_compare_neighbours(matching, search->families, PD_CALLERS, first, second);
     struct pd_agreement callees = pd_compare_neighbours(matching, search->families, PD_CALLEES, first, second);
-    /* Its callers may yet turn out to be renamed, and they say more than its line. */
+    /* Wait: its callers may still be paired as renames, and they are better evidence than its line. */
     bool has_callers = pd_neighbours_of(matching, 0, PD_CALLERS, first).count > 0;
     if (search->strictness == PD_ONLY_CLEAR_WINNERS && has_callers && callers.known < MOST && callees.shared < MOST) {
         return 0;
@@ -123,12 +123,12 @@ static double score(void *context, pd_function_id first, pd_function_id second) 
         has[sign] = search->signs[sign][first] == second && (sign != SAME_ORDER || likeness >= LEAST_COST_LIKENESS);
         sum += has[sign] * SIGN_WEIGHTS[sign];
     }
-    /* A generated name may have passed to another function. */
+    /* A generated name may belong to a different function in the later build. */
     bool is_unlike = pd_disagrees(callers) && likeness < LEAST_COST_LIKENESS;
     if (has[SAME_POSITION] || (has[SAME_NAME] && !is_unlike) || callees.shared >= MOST) {
         return sum;
     }
-    /* A cold function with no more to show for it stays unpaired. */
+    /* A cold function stays unpaired if callers and cost are the only evidence. */
     bool is_alike = likeness >= LEAST_COST_LIKENESS && matching->shares[0][first] >= PD_HOT_SHARE &&
                     (callers.shared >= MOST || matching->is_flat) && !pd_disagrees(callees);
     return is_alike || ((has[SAME_ORDER] || has[SAME_SIGNATURE]) && !pd_disagrees(callers)) ? sum : 0;

@@ -1,10 +1,10 @@
-/* The names, modules and packages by which origins.c knows the platform's code. */
+/* The names, modules and packages by which origins.c recognises library code. */
 #ifndef PD_ORIGIN_RULES_H
 #define PD_ORIGIN_RULES_H
 
 #include "identity/origins.h"
 
-/* What a profile can show of itself, as bits. */
+/* Signs of the languages, runtimes and profilers behind a profile, as bits. A rule can require a sign. */
 enum pd_sign {
     PD_ALWAYS = 0,
     PD_SHOWS_LIBC = 1 << 0,
@@ -32,22 +32,22 @@ struct pd_sign_rule {
 enum pd_subject {
     PD_ANY_NAME,        /* the whole name, whatever the file and module */
     PD_COMPILED_NAME,   /* the declared name, unless the file is a script */
-    PD_SOURCELESS_NAME, /* the same without a file, for names that a method or a static function may have too */
-    PD_PLACELESS_NAME,  /* the same without a module either */
-    PD_ENTRY_NAME,      /* a function that never calls back into own code */
-    PD_LIBRARY_NAME,    /* the declared name of a function that is known to be the platform's */
+    PD_SOURCELESS_NAME, /* the same, if there is no file: a method or static function may share the name */
+    PD_PLACELESS_NAME,  /* the same, if there is no module either */
+    PD_ENTRY_NAME,      /* a function that never calls back into the user's code */
+    PD_LIBRARY_NAME,    /* the declared name of a function that is known to be library code */
     PD_MODULE_NAME,     /* without its directory */
     PD_MODULE_PATH,
     PD_FILE_PATH,
     PD_GO_PACKAGE,
     PD_JAVA_CLASS,     /* the name, with dots between packages */
-    PD_PYTHON_MODULE,  /* a top-level one that is a single file */
-    PD_PYTHON_PACKAGE, /* one that is a directory */
+    PD_PYTHON_MODULE,  /* a top-level module that is a single file */
+    PD_PYTHON_PACKAGE, /* a top-level module that is a directory */
     PD_ERLANG_MODULE,
     PD_SUBJECTS,
 };
 
-/* Of one subject's patterns the longest match wins, so PD_OWN makes exceptions. */
+/* Among the patterns of one subject, the longest match wins. So a rule with PD_OWN can make an exception. */
 struct pd_origin_rule {
     enum pd_subject subject;
     enum pd_sign needs;

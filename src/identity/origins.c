@@ -67,7 +67,7 @@ static enum pd_origin origin_by_module(const struct pd_platform *platform, struc
                       pd_path_in_ruby_library(module));
 }
 
-/* Without a file or module, a kernel function has a name like any other. Only its callers give it away. */
+/* Without a file or module, a kernel function can be recognised only by its callers. */
 static uint8_t *positions_of(const struct pd_platform *platform) {
     const struct pd_profile *profile = platform->profile;
     bool *is_entry = PD_NEW(bool, profile->functions.count);
@@ -119,7 +119,7 @@ void pd_platform_free(struct pd_platform *platform) {
     free(platform);
 }
 
-/* Also an address, a module's name in brackets, or a module's name and an offset. */
+/* An address, a module's name in brackets, and a module's name with an offset count as nameless too. */
 static bool is_nameless(struct pd_function_text function) {
     struct pd_text name = function.name;
     struct pd_text module = pd_text_basename(function.module);
@@ -143,7 +143,8 @@ static enum pd_origin origin_by_script(const struct pd_platform *platform, struc
     if (pd_path_in_python_library(file) || pd_path_in_ruby_library(file)) {
         return PD_LIBRARY;
     }
-    /* py-spy cuts paths down to the package. Where the library has full paths, a short one is the user's. */
+    /* py-spy shortens paths to start at the package. If the standard library has full paths, a short path is the
+     * user's. */
     if (platform->signs & PD_SHOWS_PYTHON_HOME || !pd_text_drop_suffix(&file, ".py")) {
         return PD_OWN;
     }

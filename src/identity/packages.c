@@ -69,7 +69,8 @@ static bool is_usual_script(struct pd_text file) {
     return is_usual;
 }
 
-/* A running server imports nothing. The directory that its files share is a root, unless it holds modules itself. */
+/* A server that is already running shows no imports. The common directory of its files is then an import root, unless
+ * it contains modules itself. */
 static void add_shared_root(struct pd_packages *packages, const struct pd_profile *profile) {
     PD_ARRAY(struct pd_text) files = {0};
     struct pd_text shared = {0};
@@ -94,7 +95,7 @@ static void add_shared_root(struct pd_packages *packages, const struct pd_profil
     PD_RELEASE(files);
 }
 
-/* A profile does not hold sys.path, but it shows scripts and imports as they run. */
+/* A profile does not record sys.path, so the import roots are inferred from the scripts and imports that it shows. */
 struct pd_packages pd_packages_of(const struct pd_profile *profile) {
     struct pd_packages packages = {.signs = pd_signs_of(profile)};
     PD_EACH (function, profile->functions) {
@@ -149,7 +150,7 @@ static struct pd_text npm_package(struct pd_text file) {
                          path.data[0] == '@' ? size + 1 + first_component(pd_text_after(path, size + 1)).size : size);
 }
 
-/* `rack-test` of `gems/rack-test-2.1.0-java/lib/rack/test.rb`. Bundler names a checkout after its commit. */
+/* Gives `rack-test` for `gems/rack-test-2.1.0-java/lib/rack/test.rb`. Bundler names a checkout after its commit. */
 static struct pd_text ruby_gem(struct pd_text file) {
     enum { COMMIT_DIGITS = 12 };
     struct pd_text path;
@@ -165,9 +166,9 @@ static struct pd_text ruby_gem(struct pd_text file) {
     return directory;
 }
 
-/* `com.shop` of `com/shop/Cart.add`, `com.shop.Cart.add(int)` or `Lcom/shop/Cart;::add`: the parts before the
- * class, which has a capital first or a dollar sign. Go's `net/http.Header.Get` changes its separator before the type.
- */
+/* Gives `com.shop` for `com/shop/Cart.add`, `com.shop.Cart.add(int)` or `Lcom/shop/Cart;::add`. The package is the
+ * parts before the class, which starts with a capital or has a dollar sign. Go's `net/http.Header.Get` differs in that
+ * its separator changes before the type. */
 static struct pd_text java_package(struct pd_packages *packages, struct pd_text name) {
     if (pd_text_contains(name, ";") || (name.size > 1 && name.data[1] >= 'a' && pd_text_contains(name, "/"))) {
         pd_text_drop_prefix(&name, "L");

@@ -4,7 +4,7 @@
 
 enum { NEIGHBOURS_ASKED = 3, NEAREST_IN_COST = 8, MOST_ATTEMPTS = 12 };
 
-/* By how much a clear winner leads every rival for either of its functions. */
+/* A pair is a clear winner if its score is this far above that of every other pair with either of its functions. */
 static const double CLEAR_LEAD = 0.25;
 
 struct candidate {
@@ -99,7 +99,7 @@ static void score_candidates(struct search *search, pd_function_id first) {
     }
 }
 
-/* Ties go to the hotter functions, and never by the order of the input. */
+/* Ties go to the hotter functions. The order of the input never decides. */
 static int best_first(const void *left, const void *right, void *context) {
     const struct pd_matching *matching = context;
     const struct candidate *a = left;
@@ -161,7 +161,7 @@ static size_t run_round(struct search *search, enum pd_strictness strictness) {
             pairs++;
         }
     }
-    /* Those that lost may have fewer rivals now. */
+    /* Candidates that lost may have fewer rivals now. */
     PD_EACH (candidate, search->candidates) {
         if (pairs) {
             retry(search, candidate->functions[0]);

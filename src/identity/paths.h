@@ -1,4 +1,4 @@
-/* What two paths must share to be one file or module. */
+/* Keys for recognising one file or module under different paths. In this folder, a "place" is a file or a module. */
 #ifndef PD_PATHS_H
 #define PD_PATHS_H
 
@@ -11,12 +11,13 @@ static inline pd_string_id pd_function_place(struct pd_function function, enum p
     return kind == PD_PLACE_FILE ? function.file : function.module;
 }
 
-/* Paths are compared in steps, from long endings to short ones, each with and then without version numbers. */
+/* Paths are compared in steps, from long endings to short ones. Each ending is tried with its version numbers, and then
+ * without. */
 enum { PD_PATH_STEPS = 16 };
 
 struct pd_key pd_path_ending_key(struct pd_text path, enum pd_place_kind kind, int step, pd_buffer *scratch);
 
-/* Before those steps: the same directory, and the same name but for a content hash or a random part. */
+/* The key that is tried before those steps: the directory, and the name without any content hash or random part. */
 struct pd_key pd_path_stem_key(struct pd_text path, pd_buffer *scratch);
 
 #endif

@@ -49,7 +49,8 @@ static void list_places(struct search *search, const struct pd_classes *function
     }
 }
 
-/* A run that knows a file's directory has not moved it, so that run's file of the same name elsewhere is another. */
+/* If a run has other files in a file's directory, the directory has not moved in that run. A file of the same name
+ * elsewhere in that run is then a different file. */
 static void count_directories_runs(struct search *search) {
     struct pd_groups directories = {0};
     for (pd_id place = 0; place < search->places.count; place++) {
@@ -117,7 +118,8 @@ static int by_name(const void *left, const void *right, void *sum) {
     return pd_text_compare(name_of(sum, *(const pd_id *)left), name_of(sum, *(const pd_id *)right));
 }
 
-/* Such as a binary that each run unpacks under a random name. The groups overlap, so they go in order of name. */
+/* Joins places that have functions of the same names, such as a binary that each run unpacks under a random name. The
+ * groups overlap, so they are handled in order of name. */
 static void join_by_function_names(struct search *search) {
     const struct pd_profile *sum = search->sum;
     uint32_t *uses = PD_NEW(uint32_t, pd_strings_count(&sum->strings));

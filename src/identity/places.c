@@ -64,7 +64,8 @@ static void note_once(struct pd_table *table, struct pd_key key, pd_id id) {
     }
 }
 
-/* If the other side knows this file's directory, the checkout has not moved, and a namesake is another file. */
+/* If the other side has this file's directory too, the checkout has not moved. A file of the same name elsewhere is
+ * then a different file. */
 static bool directory_is_shared(const struct matching *matching, int side, pd_id place) {
     struct pd_text directory = pd_path_directory(matching->sides[side].places.items[place].path);
     return matching->kind == PD_PLACE_FILE && directory.size &&

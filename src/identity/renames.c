@@ -6,11 +6,12 @@
 static const double MOST = 0.5;
 static const double SAME_CALLERS = 0.7;
 
-/* Where only the callers speak for a pair, and one costs less than this share of the other, they are likelier to be
- * unrelated. Each then answers for all of its cost. */
+/* If the callers are the only evidence, and one function costs less than this share of the other, the two are probably
+ * unrelated. They stay unpaired, so the whole cost of each counts as a change. */
 static const double LEAST_COST_LIKENESS = 1.0 / 3;
 
-/* With fewer in a mean run, a function can get no verdict. With fewer in all runs, it may be absent by chance. */
+/* A function with fewer samples in a mean run cannot get a verdict. With fewer in all runs together, it may be missing
+ * from the other side by chance. */
 static const double LEAST_SAMPLES = 10;
 
 /* Agreeing callers, agreeing callees and like names each weigh up to 1. */
@@ -99,7 +100,7 @@ static bool is_enough(const struct pd_matching *matching, const struct signs *si
         (differs(&matching->modules, first, second) && !names_are_alike)) {
         return false;
     }
-    /* A flat list tells no callers. The same file is the next best sign. */
+    /* A flat profile has no callers. Being in the same file is the next best evidence. */
     pd_id file = matching->files.of_function[0][first];
     bool has_same_role = matching->is_flat ? file && file == matching->files.of_function[1][second]
                                            : signs->callers.shared >= SAME_CALLERS;

@@ -1,5 +1,5 @@
-/* Most names match no rule. One pass over a name finds the cues in it, and only their rules' patterns are compiled and
- * run. */
+/* Most names match no rule. So one pass over a name first finds the cues (see name_rules.h) that it contains. Only the
+ * patterns of those cues' rules are compiled and run. */
 #include "identity/rewriting.h"
 
 #include <assert.h>
@@ -57,7 +57,8 @@ static void prepare_stages(void) {
     }
 }
 
-/* The bits of the cues that the text holds. `one` has those whose first byte has just passed, and so on. */
+/* Returns a bit for each cue that the text contains. `one` has the cues whose first byte has just been matched, and so
+ * on. */
 static cue_bits find_cues(const struct stage *stage, struct pd_text text) {
     _Static_assert(PD_LONGEST_CUE == 4, "the loop is written out for four bytes");
     const cue_bits padding[] = {stage->padding[0], stage->padding[1], stage->padding[2]};
@@ -168,7 +169,7 @@ static bool rewrite(const struct pd_name_rule *rule, const struct match *match, 
     return true;
 }
 
-/* In these, `main.cold` is what the programmer wrote. */
+/* In these languages, a name such as `main.cold` comes from the programmer and not from the compiler. */
 static bool has_dotted_names(struct pd_text file) {
     static const char *const EXTENSIONS[] = {".go", ".js", ".mjs",  ".cjs", ".ts", ".py",
                                              ".rb", ".cs", ".java", ".kt",  ".lua"};

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-/* `shop::make<int>` of `std::vector<int> shop::make<int>(int) const`. */
+/* Gives `shop::make<int>` for `std::vector<int> shop::make<int>(int) const`. */
 struct pd_text pd_cpp_declared_name(struct pd_text name);
 
 struct pd_rust_impl {
@@ -15,10 +15,10 @@ struct pd_rust_impl {
 /* Whether the name is `<Type as Trait>::method` or `<Type>::method`. */
 bool pd_rust_impl_of(struct pd_text name, struct pd_rust_impl *impl);
 
-/* `net/http` of `net/http.(*conn).serve`. Empty if there is no dot. */
+/* Gives `net/http` for `net/http.(*conn).serve`. Empty if there is no dot. */
 struct pd_text pd_go_package(struct pd_text name);
 
-/* `lists` of `lists:map/2`. Empty for a name of another form. */
+/* Gives `lists` for `lists:map/2`. Empty for a name of another form. */
 struct pd_text pd_erlang_module(struct pd_text name);
 
 /* Whether it is cProfile's name for a function written in C. The module is `re` for

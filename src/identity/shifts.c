@@ -1,7 +1,10 @@
-/* Between two anchors that agree, the shift is theirs. Elsewhere a few likely shifts are found, and the members, in
- * order, each take one, so that as many as possible land on a member of like cost with few changes of shift (Viterbi's
- * algorithm). Where a profile holds every function that ran, a shift may also be one of rank among the members, which
- * survives any number of edits between them. */
+/* A shift is the distance that a function moved. A member "lands" under a shift if the other side has a member at the
+ * shifted position.
+ *
+ * Between two anchors with the same shift, that shift applies. Elsewhere, a few likely shifts are collected, and
+ * Viterbi's algorithm chooses one for each member. It aims for many landings on members of similar cost, with few
+ * changes of shift. If the profiles list every function that ran, a shift may also be counted in members (a shift of
+ * rank) instead of lines. Edits between the members do not change their rank. */
 #include "identity/shifts.h"
 
 #include "identity/names.h"
@@ -123,7 +126,7 @@ static pd_function_id landing(const struct search *search, const struct member *
     return found == AMBIGUOUS ? PD_NONE : found;
 }
 
-/* Calls, where they are known, are free of noise, and stay as they were if a function only got slower. */
+/* Uses call counts too, if they are known. They have no noise, and do not change when a function only gets slower. */
 static double likeness_of(const struct pd_matching *matching, pd_function_id first, pd_function_id second) {
     double a = matching->builds[0].costs[first].calls / (double)matching->builds[0].runs;
     double b = matching->builds[1].costs[second].calls / (double)matching->builds[1].runs;
@@ -146,7 +149,7 @@ static double worth_of_landing(const struct search *search, const struct member 
                             : 1 + for_likeness + 0.5 * is_anchored(member, shift.distance);
 }
 
-/* Any two functions are some distance apart, so one landing alone is no evidence of a shift. */
+/* Any two functions are some distance apart, so a shift that is not likely anyway needs at least two landings. */
 static void try_shift(struct search *search, int64_t distance, bool is_likely) {
     size_t tried = search->tried.count;
     if (pd_table_intern(&search->tried, pd_key_of_number((uint64_t)distance, 0), tried) != tried) {
@@ -168,7 +171,7 @@ static int hottest_first(const void *left, const void *right, void *unused) {
     (void)unused;
     const struct member *a = left;
     const struct member *b = right;
-    /* Equally hot ones in a scattered order, so that the first few hundred stand for the whole file. */
+    /* Equally hot members are shuffled, so that the first few hundred are a sample of the whole file. */
     int order = PD_ORDER(b->share, a->share);
     return order ? order
                  : PD_ORDER((uint64_t)a->position * 0x9e3779b97f4a7c15U, (uint64_t)b->position * 0x9e3779b97f4a7c15U);
@@ -212,7 +215,7 @@ static void find_shifts(struct search *search) {
     search->shifts.count = search->shifts.count < MOST_SHIFTS ? search->shifts.count : MOST_SHIFTS;
 }
 
-/* The rank shifts by one after each member that came or went. */
+/* The rank shifts by one after each member that was added or removed. */
 static void add_shifts_of_rank(struct search *search) {
     int64_t growth = (int64_t)search->members[1].count - (int64_t)search->members[0].count;
     int64_t first = growth < 0 ? growth : 0;
@@ -232,7 +235,7 @@ static size_t best_of(const double *worths, size_t count) {
     return best;
 }
 
-/* In a file full of functions, cold ones land by chance under any shift, and would outvote the hot ones. */
+/* In a file with many functions, cold ones land by chance under any shift, so they must not outweigh the hot ones. */
 static void weigh_members(struct search *search, bool hot_ones_decide) {
     struct member *members = search->members[0].items;
     for (size_t start = 0, end = 0; start < search->members[0].count; start = end) {

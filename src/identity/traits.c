@@ -4,7 +4,7 @@
 #include "identity/names.h"
 #include "model/costs.h"
 
-/* Of the callers, and of the callees, where both functions have any. */
+/* The least share of callers, and of callees, that must agree if both functions have any. */
 static const double LEAST_AGREEMENT = 0.5;
 
 struct neighbour {
@@ -29,7 +29,7 @@ static int by_stem(const void *left, const void *right, void *unused) {
     return PD_ORDER(((const struct neighbour *)left)->stem, ((const struct neighbour *)right)->stem);
 }
 
-/* From costs to shares, with each stem once. */
+/* Merges neighbours that have the same stem, and turns their costs into shares. */
 static void tidy_neighbours(neighbours *list) {
     pd_sort(list->items, list->count, sizeof *list->items, by_stem, NULL);
     double all = 0;
@@ -120,7 +120,7 @@ static double agreement(const neighbours *a, const neighbours *b) {
     return shared;
 }
 
-/* In steps of a quarter, so that noise in the shares leaves the choice to cost. */
+/* The agreement is rounded to quarters, so that noise in the shares does not decide and cost does. */
 static double fit(const void *context, pd_id founder, pd_id item) {
     const struct pd_traits *traits = context;
     double sum = 1;
@@ -148,7 +148,7 @@ static int costliest_first(const void *left, const void *right, void *unused) {
     return a->cost != b->cost ? PD_ORDER(b->cost, a->cost) : PD_ORDER(a->order, b->order);
 }
 
-/* The costliest go first, so that one which few runs sampled cannot take the place of a hot one. */
+/* The costliest go first, so that a function which few runs sampled cannot take the place of a hot one. */
 void pd_join_by_traits(struct pd_classes *classes, const struct pd_traits *traits, pd_ids *items) {
     struct ranked *ranked = PD_NEW(struct ranked, items->count);
     for (size_t i = 0; i < items->count; i++) {
@@ -161,7 +161,7 @@ void pd_join_by_traits(struct pd_classes *classes, const struct pd_traits *trait
     free(ranked);
     pd_classes_join_in_order(classes, items, fit, traits);
 
-    /* What no run holds together is likelier to be one function with varying neighbours than several. */
+    /* Classes that never occur in the same run are more likely one function with varying neighbours than several. */
     struct pd_table seen = {0};
     size_t kept = 0;
     PD_EACH (item, *items) {
