@@ -4,9 +4,10 @@
 #include "model/samples.h"
 
 enum role {
-    /* The allocator's, and so is all that it calls, under whatever name. */
+    /* Belongs to the allocator, and so does everything that it calls. */
     ENTRY,
-    /* The allocator's only at the leaf end, since it may also call the program, as Go's `runtime.main` does. */
+    /* Belongs to the allocator only at the leaf end of a stack, since it may also call the program, as Go's
+     * `runtime.main` does. */
     AT_LEAF,
 };
 
@@ -23,7 +24,7 @@ static const char ENTRY_NAMES[] =
     "__rust_alloc __rust_alloc_zeroed __rust_realloc __rdl_* __rg_* __rustc::__rust_alloc* __rustc::__rust_realloc "
     "__rustc::__rdl_* <dhat::Alloc~as~*";
 
-/* tcmalloc's entries may end in a jump, which leaves these without a caller of its own. */
+/* tcmalloc's entry points may end in a tail call, so these can appear without an ENTRY function above them. */
 static const char LEAF_NAMES[] = "runtime.* internal/runtime/* do_malloc do_malloc_pages do_malloc_small do_memalign "
                                  "do_memalign_pages do_calloc DoSampledAllocation";
 
@@ -76,7 +77,7 @@ static pd_stack_id *find_kept_parts(const struct pd_profile *profile, const pd_i
     return kept;
 }
 
-/* Builds the tree anew from the stacks that samples keep, so that no dropped frame lingers without cost. */
+/* Rebuilds the stack tree from the shortened stacks, so that no dropped frame remains in it. */
 static void shorten_stacks(struct pd_profile *profile, pd_stack_id *kept) {
     struct pd_stacks old = pd_profile_take_stacks(profile);
     pd_stack_id *rebuilt = PD_NEW(pd_stack_id, old.nodes.count); /* first 1 for a stack that is needed */

@@ -1,10 +1,11 @@
-/* An allocation belongs to the code that asked for it, so heap profiles lose the allocator's own frames. */
+/* Removes the allocator's own frames from heap profiles, so that an allocation counts for the code that asked for
+ * it. */
 #ifndef PD_ALLOCATOR_FRAMES_H
 #define PD_ALLOCATOR_FRAMES_H
 
 #include "model/profile.h"
 
-/* Shortens each stack to the allocator's caller. A stack that is the allocator's alone stays whole. */
+/* Shortens each stack to end at the allocator's caller. A stack that has only allocator frames is left as it is. */
 void pd_drop_allocator_frames(struct pd_profile *profile);
 
 #endif

@@ -27,7 +27,7 @@ enum pd_row_outcome pd_csv_row_split(struct pd_reading *reading, struct pd_csv *
         pd_reading_skip_stray(reading, line);
         return PD_ROW_SKIPPED;
     }
-    /* A line loses its trailing blanks, and with them the tabs before empty cells. */
+    /* The source trims trailing whitespace from a line, which also removes the tabs before empty last cells. */
     if (is_split && csv->separator == '\t') {
         return PD_ROW_DATA;
     }

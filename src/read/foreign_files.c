@@ -17,7 +17,7 @@ static const struct pd_foreign_file FILES[] = {
     {"7z\xbc\xaf", "", "a 7-Zip archive: unpack it, and give the profiles in it"},
     {"version https://git-lfs", "", "a pointer of Git LFS: run 'git lfs pull'", true},
 
-    /* Reports, whose profile we read */
+    /* Reports made from a profile that profdiff can read */
     {"jdk.", " {", "the text of 'jfr print': give the .jfr file itself"},
     {"{", "\"recording\": {", "the JSON of 'jfr print': give the .jfr file itself"},
     {"=====", "  Mode: ", "stackprof's report: give the dump itself"},

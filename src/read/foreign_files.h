@@ -1,4 +1,4 @@
-/* Files that are no profile that we read, but that people take for one. */
+/* Recognises files that profdiff cannot read but that users mistake for profiles, so that the error can give a hint. */
 #ifndef PD_FOREIGN_FILES_H
 #define PD_FOREIGN_FILES_H
 
@@ -8,10 +8,10 @@ struct pd_foreign_file {
     const char *start; /* what it starts with, after any blanks */
     const char *piece; /* what it holds near its start */
     const char *hint;  /* what it is, and what to give instead */
-    bool is_certain;   /* so no format need try it; a lenient one might make a profile of it */
+    bool is_certain;   /* no reader should try it, since a lenient one might accept it */
 };
 
-/* What the start of an input shows it to be, or NULL. */
+/* The kind of file that starts like this, or NULL. */
 const struct pd_foreign_file *pd_foreign_file_of(struct pd_text start);
 
 #endif

@@ -1,4 +1,5 @@
-/* What a format provides. Each has a probe and a read function for every way in which its data can come. */
+/* The interface of a format. It has a probe and a read function for each kind of input that it supports: a stream of
+ * bytes, JSON or a directory. */
 #ifndef PD_FORMAT_H
 #define PD_FORMAT_H
 
@@ -9,10 +10,11 @@ struct pd_reading;
 
 struct pd_format {
     const char *name;    /* for --input-format and in output */
-    bool has_parameters; /* its tools print those of C++ functions, so mangled names are given them too */
+    bool has_parameters; /* its own tools print C++ parameters, so demangled names keep them */
 
-    /* Whether the start of the input (pd_source_peek) is this format's, even if broken further on. Its last line may
-     * be incomplete, and a text format's first lines may be a title or log lines. NULL if only chosen by name. */
+    /* Whether the start of the input (pd_source_peek) is in this format, even if the input is broken further on. The
+     * last line of `start` may be incomplete, and a text format's first lines may be a title or log lines. NULL for a
+     * format that must be chosen by name. */
     bool (*probe)(struct pd_text start);
     bool (*read)(struct pd_reading *reading);
 
@@ -20,12 +22,12 @@ struct pd_format {
     bool (*probe_json)(const struct pd_json *document);
     bool (*read_json)(struct pd_reading *reading, const struct pd_json *document);
 
-    /* For a directory that is one run. There is no source. */
+    /* For a directory that is one run. `reading->source` is not set. */
     bool (*probe_directory)(const char *path);
     bool (*read_directory)(struct pd_reading *reading);
 
-    /* For a line format whose records stand alone: whether reading can begin at this line. A large file is then read
-     * in parts, on several threads, and `finish` is called once on their sum, as it is after any other read. */
+    /* For a line format with independent records: whether reading can begin at this line. A large file is then read in
+     * parts, on several threads. `finish` is called once after reading, on the sum of the parts if there were any. */
     bool (*starts_record)(struct pd_text line);
     bool (*finish)(struct pd_reading *reading);
 };

@@ -171,7 +171,7 @@ static bool unpack_java_line(struct pd_text text, struct pd_function_text *funct
            !pd_text_contains(function->name, " ");
 }
 
-/* The forms may leave anything in `function` when they fail. */
+/* A parser that fails may leave anything in `function`. */
 static struct pd_function_text unpack_place(struct pd_text text) {
     bool (*const forms[])(struct pd_text, struct pd_function_text *) = {
         unpack_parenthesised, unpack_dashed, unpack_colons, unpack_name_last, unpack_two_words};

@@ -1,9 +1,10 @@
 #include "read/heap_threads.h"
 
-/* Of the peak: the least change that gets a verdict with exact counts. */
+/* As a share of the peak: the smallest change that gets a verdict when counts are exact. */
 static const double LEAST_SHARE = 0.001;
 
-/* Without its debug files, glibc's start of a thread has no name. That of the main thread is in the program. */
+/* Without glibc's debug files, the function that starts a thread has no name. The main thread differs in that its
+ * outermost frame is in the program. */
 static bool starts_thread(struct pd_function_text function, bool is_outermost) {
     return pd_text_is(function.name, "start_thread") ||
            (is_outermost && pd_text_starts(pd_text_basename(function.module), "libc.so") &&

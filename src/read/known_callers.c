@@ -1,6 +1,6 @@
 #include "read/known_callers.h"
 
-/* Memory is to follow the number of stacks, not the number of addresses in them. */
+/* Bounds the cache, since memory should grow with the number of stacks and not with the number of addresses in them. */
 enum { MOST_KNOWN = 1 << 18 };
 
 /* The key of a piece together with all that follows it. */

@@ -1,5 +1,6 @@
-/* Where a file lists each stack from the leaf outwards, most lists end as an earlier one did. This finds the longest
- * such ending by hashing the list's bytes in pieces, counted from the end, so that the reader need not decode them. */
+/* A cache for formats that list each stack from the leaf to the root. Most stacks end with the same callers as an
+ * earlier one. This finds the longest ending that has been seen, so that the reader need not decode it again. It hashes
+ * the stack's bytes in pieces of a fixed size, counted from the end. */
 #ifndef PD_KNOWN_CALLERS_H
 #define PD_KNOWN_CALLERS_H
 
@@ -12,8 +13,9 @@ struct pd_known_callers {
     PD_ARRAY(struct pd_key) keys; /* of the last list's endings: one piece, two pieces, and so on */
 };
 
-/* The number of pieces in the longest ending of `list` that is known. `stack` is set to the stack that was remembered
- * for it, or to PD_ROOT. The reader decides which frames an ending stands for, but from the ending's bytes alone. */
+/* Returns the number of pieces in the longest known ending of `list`. Sets `stack` to the stack that was stored for
+ * that ending, or to PD_ROOT. The reader decides which frames an ending stands for, and must decide it from the
+ * ending's bytes alone. */
 size_t pd_known_callers_find(struct pd_known_callers *known, struct pd_text list, pd_stack_id *stack);
 
 /* Remembers the stack for the last `pieces` pieces of the list that was last given to pd_known_callers_find. */

@@ -1,6 +1,6 @@
 #include "read/line_shares.h"
 
-/* Each sample looks at all lines of its row. */
+/* A limit for one row, since each sample scans all lines of its row. */
 enum { MOST_LINES = 1000 };
 
 void pd_line_shares_add(struct pd_line_shares *shares, int64_t line, double hits) {
@@ -15,7 +15,7 @@ void pd_line_shares_end_row(struct pd_line_shares *shares) {
     PD_PUSH(shares->ends, (pd_id)shares->all.count);
 }
 
-/* Sainte-Laguë's order keeps the proportions over any number of samples. */
+/* The Sainte-Laguë method of apportionment, which keeps the proportions for any number of samples. */
 static double claim_of(const struct pd_line_share *line) {
     return line->hits / (2 * line->dealt + 1);
 }

@@ -1,5 +1,6 @@
-/* Lines for profilers that count how often each node or function was found running each line, but not in which samples,
- * as V8 and older stackprof do. A row's samples are dealt out to its lines in those proportions, so its cost stays. */
+/* Assigns line numbers to samples, for V8 and older stackprof. These count the hits on each line of a node or function
+ * (a "row"), but do not say which samples those were. A row's samples are distributed over its lines in proportion to
+ * the hits, so the row's cost does not change. */
 #ifndef PD_LINE_SHARES_H
 #define PD_LINE_SHARES_H
 
@@ -8,7 +9,7 @@
 struct pd_line_share {
     uint32_t line;
     double hits;
-    double dealt; /* samples */
+    double dealt; /* the samples assigned to it so far */
 };
 
 /* A zeroed one is empty. */

@@ -7,7 +7,8 @@ enum role {
     FUNCTION,
     FILLER,
     STATE,
-    /* dotnet-trace's outer frames. They count as markers only beside its states, as `Threads` could be a function. */
+    /* dotnet-trace's outer frames. They count as markers only if the profile also has its state frames, since `Threads`
+     * could be a function. */
     GROUP,
     THREAD,
     PROCESS,
@@ -45,7 +46,7 @@ static const struct {
 
 static enum role role_of(const struct pd_profile *profile, const struct pd_function *function) {
     struct pd_text name = pd_profile_text(profile, function->name);
-    /* pyinstrument's have the file of their caller. */
+    /* pyinstrument's markers have the file of their caller. */
     if (function->module || (function->file && !pd_text_starts(name, "["))) {
         return FUNCTION;
     }
@@ -83,7 +84,7 @@ static pd_context_id labelled(struct pd_profile *profile, pd_context_id context,
     return pd_context_in_process(profile, pd_context_with(profile, context, &state, 1), process.name, process.id);
 }
 
-/* Leaves the profile fit only to be merged into another. */
+/* Afterwards, the profile can only be merged into another one. */
 static void label_samples(struct pd_profile *profile, const enum role *roles) {
     struct said *by_stack = PD_NEW(struct said, profile->stacks.nodes.count);
     for (pd_stack_id stack = 1; stack < profile->stacks.nodes.count; stack++) {

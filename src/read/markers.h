@@ -1,11 +1,12 @@
-/* Frames that are no functions: those that tell what a thread was doing, group stacks, or separate their halves. */
+/* Removes markers: frames that are not functions. They give a thread's state, group stacks, or separate the user and
+ * kernel parts of a stack. */
 #ifndef PD_MARKERS_H
 #define PD_MARKERS_H
 
 #include "model/profile.h"
 
-/* Takes over `profile`, and gives one without such frames. Their cost goes to their callers, and what they said to the
- * samples' labels. */
+/* Takes ownership of `profile`, and returns a profile without markers. A marker's cost goes to its caller, and the
+ * state, thread or process that it names becomes a label of the sample. */
 struct pd_profile *pd_without_markers(struct pd_profile *profile);
 
 #endif

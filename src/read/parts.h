@@ -4,11 +4,12 @@
 
 #include "read/reading.h"
 
-/* Cuts the file where records start, reads the parts side by side, and adds them up in order. Ids are in order of first
- * appearance and whole costs add exactly, so the profile is the very one that a single thread builds.
+/* Splits the file at the starts of records, reads the parts in parallel, and merges them in order. Ids are given in
+ * order of first appearance, and integer costs add exactly, so the profile is identical to the one that a single thread
+ * builds.
  *
- * Returns false, with `reading` untouched, where that cannot be promised: the input is small or not a plain file, or a
- * part failed or asked for the whole file. The caller then reads it in one piece. */
+ * Returns false, with `reading` unchanged, if the input is small or not a plain file, or if a part failed or set
+ * `needs_whole_file`. The caller then reads the file in one piece. */
 bool pd_read_in_parts(struct pd_reading *reading);
 
 #endif

@@ -3,7 +3,7 @@
 #include "base/bounds.h"
 #include "read/perf_event_names.h"
 
-/* While reading, the count of all records is the first metric; it takes its place at the end afterwards. */
+/* While reading, the first metric counts all records. pd_perf_events_finish moves it to the end. */
 enum { RECORDS = 0 };
 
 static bool is_clock(struct pd_text name) {
@@ -13,7 +13,7 @@ static bool is_clock(struct pd_text name) {
 pd_id pd_perf_event_metric(struct pd_reading *reading, struct pd_text event, bool has_periods) {
     pd_profile_metric(reading->profile, pd_text_of("samples"), PD_UNIT_COUNT, PD_KIND_SAMPLED);
     struct pd_text name = reading->options->detail.text ? event : pd_perf_event_parts(event).name;
-    /* These have the time of a wait or a run as their period. */
+    /* For these events, the period is the time spent waiting or running. */
     bool is_measured = has_periods && (pd_text_is(name, PD_PERF_OFF_CPU) || pd_text_starts(name, "sched:sched_stat_"));
     bool is_time = is_measured || (has_periods && is_clock(name));
     return pd_reading_metric(reading, name.size ? event : pd_text_of(has_periods ? "period" : "samples"),
@@ -36,7 +36,7 @@ static struct pd_perf_event_parts parts_of(const struct pd_profile *profile, pd_
     return pd_perf_event_parts(pd_text_of(profile->metrics.items[metric].name));
 }
 
-/* The one that counts most comes first, whatever the order of the file. */
+/* Sorts the broadest spelling first, whatever the order in the file. */
 static int compare_breadths(const void *first, const void *second, void *context) {
     const struct pd_profile *profile = context;
     pd_id ids[] = {*(const pd_id *)first, *(const pd_id *)second};
@@ -48,13 +48,13 @@ static int compare_breadths(const void *first, const void *second, void *context
     return order ? order : strcmp(a, b);
 }
 
-/* A lone record is no second count of the run. */
+/* Whether both metrics count the same occurrences. A metric with a single record is not taken as a second count. */
 static bool count_twice(const struct pd_profile *profile, pd_id a, pd_id b) {
     return profile->metrics.items[a].sample_count > 1 && profile->metrics.items[b].sample_count > 1 &&
            pd_perf_events_overlap(parts_of(profile, a), parts_of(profile, b));
 }
 
-/* Keeps those spellings of one event that together count nothing twice. */
+/* Keeps a set of spellings of one event that do not overlap, so that nothing is counted twice. */
 static void keep_disjoint(const struct pd_profile *profile, pd_ids *metrics) {
     pd_sort(metrics->items, metrics->count, sizeof(pd_id), compare_breadths, profile);
     size_t kept = 0;
@@ -101,7 +101,7 @@ static pd_id name_event(struct pd_reading *reading, const pd_ids *metrics) {
     return id;
 }
 
-/* Gives the metric of each event, in order of appearance. The drop-ins keep every spelling as it is. */
+/* Gives the metric of each event, in order of appearance. The FlameGraph drop-ins keep every spelling as it is. */
 static bool name_events(struct pd_reading *reading, pd_ids *events) {
     const struct pd_profile *profile = reading->profile;
     size_t count = profile->metrics.count;
@@ -130,7 +130,7 @@ static bool name_events(struct pd_reading *reading, pd_ids *events) {
     return done;
 }
 
-/* The first clock, else the first event. Time off the processor is recorded beside another event. */
+/* The first clock, or else the first event. Off-CPU time is only recorded in addition to another event. */
 static pd_id choose_default(const struct pd_profile *profile, const pd_ids *events) {
     pd_id best = PD_NONE;
     int best_rank = -1;
@@ -153,7 +153,7 @@ static void list_records_last(struct pd_profile *profile) {
     memmove(metrics, metrics + 1, last * sizeof *metrics);
     metrics[last] = records;
     profile->default_metric--;
-    /* A count of cpu-clock records under the name `cpu-clock` would pass for a time. */
+    /* A count of records under the name `cpu-clock` would be mistaken for a time. */
     if (last == 1 && metrics[0].period == 0 && pd_metric_total(&metrics[0]) == metrics[0].sample_count) {
         pd_metric_release(&metrics[0]);
         metrics[0] = records;

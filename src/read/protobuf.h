@@ -1,4 +1,4 @@
-/* Walking the protobuf wire format. Each `take` shortens `rest`, or returns false and leaves it as it was. */
+/* Decodes the protobuf wire format. Each `take` function advances `rest`, or returns false and leaves it unchanged. */
 #ifndef PD_PROTOBUF_H
 #define PD_PROTOBUF_H
 
@@ -16,7 +16,7 @@ struct pd_wire_field {
     uint64_t number;
     enum pd_wire_type type;
     uint64_t value;       /* of a varint, else 0 */
-    struct pd_text bytes; /* the content; of a varint too, so that it reads like a packed list of one */
+    struct pd_text bytes; /* the content; set for a varint too, which then reads like a packed list of one */
 };
 
 static inline bool pd_wire_take_varint(struct pd_text *rest, uint64_t *value) {

@@ -26,7 +26,7 @@ bool pd_is_one_run(const char *directory) {
     return detect_directory(directory) != NULL;
 }
 
-/* Finds a format or finds JSON, whose formats are told apart once it is parsed. */
+/* Finds the format, or sets `is_json`. The JSON formats are told apart after parsing. */
 static const struct pd_format *detect(struct pd_text start, bool *is_json) {
     bool tried_json = false;
     for (size_t i = 0; pd_format_at(i); i++) {
@@ -60,7 +60,7 @@ static size_t memory_used(const void *context) {
     return bytes;
 }
 
-/* Such text would pass for one long line. */
+/* Such text would be read as one long line. */
 static bool has_lone_carriage_returns(struct pd_text start) {
     start = pd_text_trim(start);
     return !pd_text_contains(start, "\n") && pd_text_contains(start, "\r") && !pd_holds_control_bytes(start);
@@ -129,7 +129,7 @@ static bool finish_run(struct pd_reading *reading, struct pd_profile *run) {
             metric->sample_cost = metric->sample_count > 0 ? fabs(pd_metric_total(metric)) / metric->sample_count : 1;
         }
     }
-    /* Calls alone are no cost: a run whose times are all 0 measured nothing. */
+    /* Calls alone do not count as cost: a run whose times are all 0 measured nothing. */
     if (pd_profile_has_cost(run)) {
         pd_graph_add_calls_metric(run);
     }
@@ -160,7 +160,7 @@ static enum pd_read_outcome finish_runs(struct pd_reading *reading) {
     return any_cost ? PD_READ_DONE : reading->damaged.count ? PD_READ_FAILED : PD_READ_NO_COST;
 }
 
-/* Trouble with the bytes explains whatever the reader made of them, so it takes precedence. */
+/* A failure to read or decompress the input explains any error of the reader, so it is reported instead. */
 static enum pd_read_outcome check_source(struct pd_reading *reading, enum pd_read_outcome outcome) {
     struct pd_source *source = reading->source;
     if (outcome == PD_READ_DONE) {
@@ -216,7 +216,7 @@ enum pd_read_outcome pd_read(const char *path, const struct pd_read_options *opt
     enum pd_read_outcome outcome =
         pd_read_source(path, is_directory ? NULL : pd_source_open(path), options, runs, warnings, error);
     if (outcome == PD_READ_UNKNOWN_FORMAT) {
-        pd_files_read_remove(path); /* it may be last time's result, lying among the runs */
+        pd_files_read_remove(path); /* it may be an earlier result that was saved among the runs */
     }
     return outcome;
 }

@@ -1,7 +1,8 @@
-/* What a reader works with: its input, the profile that it fills, and the ways to report trouble.
+/* What a reader works with: its input, the profile that it fills, and functions for warnings and errors.
  *
- * A reader computes nothing that the model can, and leaves to read.c what all formats share: failures of the source,
- * cut compressed data, the count of stray lines, the `calls` metric, input without cost, and the depth limit. */
+ * A reader leaves to the model whatever the model can compute. It leaves to read.c what all formats share: I/O errors,
+ * truncated compressed data, the warning about stray lines, the `calls` metric, input without cost, and the depth
+ * limit. A "stray" line is one that is not part of the format, such as a log message. */
 #ifndef PD_READING_H
 #define PD_READING_H
 
@@ -30,12 +31,12 @@ struct pd_skipped_lines {
 
 struct pd_reading {
     const char *path; /* "-" for standard input */
-    const char *name; /* how messages call the input */
+    const char *name; /* the input's name in messages */
     const struct pd_read_options *options;
     const struct pd_format *format;
     struct pd_source *source;
     struct pd_profile *profile; /* the run that is being read */
-    pd_profiles runs;           /* those before it */
+    pd_profiles runs;           /* the runs that have been read already */
     pd_warnings warnings;
     struct pd_error *error;
     struct pd_skipped_lines stray;
@@ -45,26 +46,27 @@ struct pd_reading {
     bool needs_whole_file; /* set by a reader that met something that it cannot handle in a part */
 };
 
-/* Whether this is a part that will be thrown away, as the file is to be read again as a whole. */
+/* Whether this is a part of a file (see parts.h) that will be discarded, because the file must be read again in one
+ * piece. */
 static inline bool pd_reading_is_abandoned(const struct pd_reading *reading) {
     return reading->needs_whole_file && (reading->is_later_part || reading->has_more_parts);
 }
 
-/* For a file that holds several runs: puts `profile` aside, even if it is empty, and starts a new one. A last run
- * to which nothing was added is not counted, so this may be called after each run or before each later one. */
+/* For a file with several runs: moves `profile` to `runs`, even if it is empty, and starts a new one. A last run to
+ * which nothing was added is dropped. So a reader may call this after each run, or before each run but the first. */
 void pd_reading_next_run(struct pd_reading *reading);
 
-/* pd_profile_metric for a name that comes from the file: PD_NONE, with an error, past PD_MAX_METRICS. */
+/* Like pd_profile_metric, for a name that comes from the file. Beyond PD_MAX_METRICS, it sets an error and returns
+ * PD_NONE. */
 pd_id pd_reading_metric(struct pd_reading *reading, struct pd_text name, enum pd_unit unit, enum pd_kind kind);
 
-/* Other than the tabs, form feeds, line ends and colour escapes that occur in logs. */
+/* Ignores the tabs, form feeds, line ends and colour escapes that occur in logs. */
 bool pd_holds_control_bytes(struct pd_text text);
 
-/* Skips the line just taken as no part of the format. One that is unfinished or holds control bytes counts as damage.
- */
+/* Skips the line just taken as stray. A line that is cut off or has control bytes counts as damage instead. */
 void pd_reading_skip_stray(struct pd_reading *reading, struct pd_text line);
 
-/* For an earlier line that has turned out to be stray. */
+/* Counts an earlier line that has turned out to be stray. */
 void pd_reading_count_stray(struct pd_reading *reading, uint64_t line_number);
 
 /* Skips the line just taken, which was meant as data but is unreadable. */
@@ -82,8 +84,9 @@ enum pd_place { PD_AT_FILE, PD_AT_LINE, PD_AT_OFFSET };
 PD_PRINTF(4)
 void pd_reading_set_error(struct pd_reading *reading, enum pd_place place, uint64_t position, const char *format, ...);
 
-/* Each is false, for `return pd_reading_fail(reading, "expected a count, found '%.*s'", PD_SHOW(word))`. The first
- * blames the line just taken. With the last, the message itself names the place, as in "nodes[3].id: expected". */
+/* Each sets the error and evaluates to false, as in
+ * `return pd_reading_fail(reading, "expected a count, found '%.*s'", PD_SHOW(word))`. pd_reading_fail reports the line
+ * just taken. With pd_reading_fail_file, the message itself must name the place, as in "nodes[3].id: expected". */
 #define pd_reading_fail(reading, ...) pd_reading_fail_at_line(reading, (reading)->source->line_number, __VA_ARGS__)
 #define pd_reading_fail_at_line(reading, line, ...)                                                                    \
     (pd_reading_set_error(reading, PD_AT_LINE, line, __VA_ARGS__), false)

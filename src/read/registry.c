@@ -1,4 +1,5 @@
-/* The one list of formats. Those with a signature come first; the last few accept much that is not theirs. */
+/* All formats, in the order of probing. Those with a signature come first, since the last few accept many other
+ * files. */
 #include "read/format.h"
 
 #include "base/buffer.h"

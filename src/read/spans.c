@@ -56,7 +56,7 @@ static void pass_time(struct sweep *sweep, int64_t until_ns) {
     sweep->now_ns = until_ns;
 }
 
-/* Spans that outlast one outside them move out to its place. */
+/* When a span ends before the spans inside it, those move up to take its place in the stack. */
 static void close_ended_spans(struct sweep *sweep) {
     size_t count = sweep->open.count;
     while (sweep->open.count && PD_LAST(sweep->open).first_end_ns <= sweep->now_ns) {

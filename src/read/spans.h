@@ -1,4 +1,4 @@
-/* Stacks from timed spans that name no parents. */
+/* Builds stacks from timed spans that do not name their parents. */
 #ifndef PD_SPANS_H
 #define PD_SPANS_H
 
@@ -14,11 +14,13 @@ struct pd_span {
 
 typedef PD_ARRAY(struct pd_span) pd_spans;
 
-/* At each moment, a thread's stack is its open spans, the earlier and then the longer outside. The moment goes to that
- * stack, so a span's total is its length even where it outlasts the one around it, and no self cost is negative.
- * Each span also adds 1 to `calls_metric`, unless that is PD_NONE. Reorders `spans`.
+/* At each moment, a thread's stack is its open spans. The span that began earlier is the caller, or the longer one if
+ * both began together. Time is charged to the stack of that moment. So a span's total is its length even if it ends
+ * after its caller, and no self cost is negative. Each span also adds 1 to `calls_metric`, unless that is PD_NONE.
+ * Reorders `spans`.
  *
- * The occurrences are the stretches in which a stack stays the same, and an instant for each counted call. */
+ * The profile gets one occurrence for each interval in which a stack stays the same, and one without duration for each
+ * counted call. */
 bool pd_nest_spans(struct pd_reading *reading, pd_spans *spans, pd_id time_metric, pd_id calls_metric);
 
 #endif

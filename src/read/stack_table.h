@@ -1,5 +1,5 @@
-/* A file's own table of stacks, in which each row names a frame and its parent row, in any order.
- * Only the rows that samples ask for enter the profile. */
+/* A table of stacks as a file stores it: each row names a frame and its parent row, and the rows may be in any order.
+ * Only the rows that samples refer to are added to the profile. */
 #ifndef PD_STACK_TABLE_H
 #define PD_STACK_TABLE_H
 
@@ -21,7 +21,7 @@ static inline void pd_stack_table_add(struct pd_stack_table *table, pd_id parent
     PD_PUSH(table->rows, (struct pd_stack_row){parent, frame, PD_NONE});
 }
 
-/* The row's stack in the profile, or PD_NONE if its parents run in a circle. All parents must be rows by now. */
+/* The row's stack in the profile, or PD_NONE if its parents form a cycle. All parent rows must have been added. */
 pd_id pd_stack_table_resolve(struct pd_stack_table *table, pd_id row, struct pd_profile *profile);
 
 void pd_stack_table_release(struct pd_stack_table *table);

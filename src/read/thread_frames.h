@@ -1,4 +1,4 @@
-/* Processes and threads that a producer wrote as a stack's first frames. */
+/* Recognises the processes and threads that some profilers write as the first frames of a stack. */
 #ifndef PD_THREAD_FRAMES_H
 #define PD_THREAD_FRAMES_H
 
@@ -6,7 +6,7 @@
 
 bool pd_is_thread_frame(struct pd_text frame);
 
-/* Takes them off the front of a folded stack, and gives the thread, or PD_EMPTY_CONTEXT. */
+/* Removes such frames from the front of a folded stack. Returns the thread's context, or PD_EMPTY_CONTEXT. */
 pd_context_id pd_take_thread_frames(struct pd_profile *profile, struct pd_text *stack);
 
 #endif

@@ -94,7 +94,7 @@ enum pd_title_guess pd_guess_title(struct pd_text frame, struct pd_text start) {
     if (has_word(frame, ends_with_colon) || is_sentence(frame)) {
         return PD_TITLE;
     }
-    /* Where no stack has callers, a lone frame is nothing odd. */
+    /* If no stack has callers, a line with one frame is normal. */
     struct pd_text before = frame;
     bool reads_as_words = is_plain_word(pd_text_take_last_word(&before)) && (before.size || is_capital(frame.data[0]));
     return reads_as_words && pd_has_callers(start) ? PD_PERHAPS_TITLE : PD_NO_TITLE;

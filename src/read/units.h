@@ -6,7 +6,7 @@
 
 struct pd_file_unit {
     enum pd_unit unit;
-    double scale; /* what one of the file's is in `unit` */
+    double scale; /* multiply the file's values by this to get `unit` */
 };
 
 #define PD_PLAIN_COUNT ((struct pd_file_unit){PD_UNIT_COUNT, 1})

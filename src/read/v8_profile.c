@@ -46,7 +46,7 @@ static pd_id frame_of(struct pd_v8_profile *v8, const struct pd_json *fields, in
     }
     function.line = position(fields[LINE], first_position);
     function.variant = position(fields[COLUMN], first_position);
-    /* Most nodes repeat a function. One look-up finds it, where the profile takes four. */
+    /* Most nodes repeat a function. This cache finds it with one look-up, where the profile would need four. */
     struct pd_key name = pd_key_of_text(function.name);
     struct pd_key file = pd_key_of_text(function.file);
     uint64_t parts[] = {name.low, file.low, (uint64_t)name.high << 32 | file.high,
@@ -144,7 +144,8 @@ static bool add_listed_node(struct pd_v8_profile *v8, struct pd_json node) {
     return true;
 }
 
-/* Nesting gives the parents, so only samples need ids. Converters give the root that of its first child. */
+/* The nesting gives the parents, so ids are needed only for samples. Converters give the root the id of its first
+ * child. */
 static bool add_nested_node(struct pd_v8_profile *v8, struct pd_json node, pd_id parent, bool has_samples) {
     size_t row = v8->nodes.rows.count;
     struct pd_json fields[NODE_KEY_COUNT];
@@ -203,7 +204,8 @@ static bool add_samples(struct pd_v8_profile *v8, struct pd_json samples, struct
         v8->clock_us = are_deltas ? v8->clock_us + time : time;
         PD_PUSH(v8->samples, (struct pd_v8_sample){node, v8->clock_us});
     }
-    /* One more may be the end. With several, samples are missing, and the last would be given their time. */
+    /* One extra time may be the end of the profile. More than one means that samples are missing, and their time would
+     * be charged to the last sample. */
     size_t spare = 0;
     while (pd_json_next_item(&next_time, &item)) {
         spare++;
@@ -283,7 +285,7 @@ static pd_id count_metric(struct pd_profile *profile) {
     return pd_profile_metric(profile, pd_text_of("samples"), PD_UNIT_COUNT, PD_KIND_SAMPLED);
 }
 
-/* For a profile that was recorded without its list of samples. Beside that list, hit counts are unreliable. */
+/* For a profile without a list of samples. If there is such a list, the hit counts are unreliable. */
 static bool charge_hit_counts(struct pd_v8_profile *v8) {
     struct pd_profile *profile = v8->reading->profile;
     for (pd_id row = 0; row < v8->hit_counts.count; row++) {

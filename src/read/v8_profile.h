@@ -1,4 +1,4 @@
-/* A V8 CPU profile, which comes whole in a .cpuprofile and in chunks inside a trace. */
+/* Reads a V8 CPU profile. A .cpuprofile has it in one piece, and a trace has it in chunks. */
 #ifndef PD_V8_PROFILE_H
 #define PD_V8_PROFILE_H
 
@@ -17,7 +17,7 @@ struct pd_v8_link {
     int64_t child;
 };
 
-/* Zeroed but for the first four fields, it is empty. */
+/* Set the first four fields, and zero the rest. */
 struct pd_v8_profile {
     struct pd_reading *reading;
     const char *time_metric; /* its name */
@@ -49,7 +49,7 @@ bool pd_v8_add_chunk(struct pd_v8_profile *v8, struct pd_json chunk, struct pd_j
 /* Takes everything from an object with the layout of a .cpuprofile. */
 bool pd_v8_add_whole(struct pd_v8_profile *v8, struct pd_json document);
 
-/* Gives the profile that is being read the costs of the samples. */
+/* Adds the costs of the samples to the profile that is being read. */
 bool pd_v8_charge(struct pd_v8_profile *v8);
 
 void pd_v8_release(struct pd_v8_profile *v8);
