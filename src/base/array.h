@@ -42,7 +42,7 @@ typedef PD_ARRAY(double) pd_doubles;
 #define PD_EXTEND(array, wanted)                                                                                       \
     (PD_RESERVE(array, wanted), pd_array_zero_up_to((array).items, &(array).count, (wanted), sizeof *(array).items))
 
-/* Gives back the room beyond the items. */
+/* Frees the unused capacity. */
 #define PD_SHRINK(array)                                                                                               \
     ((array).items = (__typeof__((array).items))pd_reallocate((array).items, (array).count, sizeof *(array).items),    \
      (void)((array).capacity = (array).count))

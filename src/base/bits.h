@@ -19,7 +19,7 @@ static inline void pd_bits_add(pd_bits *bits, size_t number) {
     bits->items[number / 64] |= (uint64_t)1 << number % 64;
 }
 
-/* The first member from `number` on, or SIZE_MAX. */
+/* The smallest member that is at least `number`, or SIZE_MAX. */
 static inline size_t pd_bits_next(const pd_bits *bits, size_t number) {
     for (size_t word = number / 64; word < bits->count; number = ++word * 64) {
         uint64_t rest = bits->items[word] >> number % 64;

@@ -1,4 +1,4 @@
-/* What input may ask of the machine. docs/limits.md states each of these. */
+/* Limits on the time and memory that an input can demand. docs/limits.md lists them for users. */
 #ifndef PD_BOUNDS_H
 #define PD_BOUNDS_H
 
@@ -10,22 +10,25 @@
 #define PD_MAX_NESTING 250000 /* of JSON, XML, marshal and PHP data */
 #define PD_MAX_METRICS 256
 
-/* Pairs of timed spans on one thread that overlap only in part. Each can make a stack. */
+/* Limits on pairs of timed spans on one thread that overlap without nesting. Each such pair can create a stack. The
+ * first number of pairs is always allowed. */
 #define PD_ANY_SPAN_OVERLAPS 4000000
-#define PD_MAX_OVERLAPS_PER_SPAN 250 /* on average, past that number */
+#define PD_MAX_OVERLAPS_PER_SPAN 250 /* on average, once there are more pairs than that */
 #define PD_MAX_SPAN_OVERLAPS 64000000
 
-/* For formats that must be held whole, when the bytes come out of a compressed stream or an archive. */
+/* For formats that must be in memory all at once, if the bytes come from a compressed stream or an archive. */
 #define PD_MAX_UNPACKED_BYTES ((size_t)1 << 30)
 
-/* For any compressed stream. The ratios are to its packed size, and hold only past the given number of bytes. */
+/* For any compressed stream. The ratios are relative to its compressed size. Each applies only above the PD_ANY_ size
+ * that follows it. */
 #define PD_MAX_UNPACKED_BLANKS ((size_t)64 << 20)
 #define PD_MAX_EXPANSION 1000
 #define PD_ANY_EXPANSION_BYTES ((uint64_t)2 << 30)
 #define PD_MAX_MEMORY_RATIO 100
 #define PD_ANY_MEMORY_RATIO_BYTES ((size_t)512 << 20)
 
-/* For converting to a format that spells out each stack, whose size can be the square of the input's. */
+/* For converting to a format that writes out each stack in full. The output can be quadratic in the size of the
+ * input. */
 #define PD_MAX_WRITTEN_FRAMES 1000000000
 
 #endif

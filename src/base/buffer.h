@@ -11,10 +11,10 @@ typedef PD_ARRAY(char) pd_buffer;
 void pd_buffer_add(pd_buffer *buffer, struct pd_text text);
 PD_PRINTF(2) void pd_buffer_format(pd_buffer *buffer, const char *format, ...);
 
-/* For programs: a whole number in full, a fraction with 15 significant digits. */
+/* For machine-readable output: writes an integer in full, and a fraction with 15 significant digits. */
 void pd_add_plain_number(pd_buffer *into, double value);
 
-/* Both views last until the buffer next changes. */
+/* The results of these two functions are valid until the buffer next changes. */
 static inline struct pd_text pd_buffer_text(const pd_buffer *buffer) {
     return (struct pd_text){buffer->items, buffer->count};
 }

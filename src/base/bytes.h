@@ -1,4 +1,4 @@
-/* Whole numbers from binary files, at any alignment. The caller has checked that the bytes are there. */
+/* Reads integers from binary data, at any alignment. The caller must check that there are enough bytes. */
 #ifndef PD_BYTES_H
 #define PD_BYTES_H
 

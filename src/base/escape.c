@@ -46,7 +46,7 @@ void pd_escape_for_json(pd_buffer *into, struct pd_text text) {
     PD_PUSH(*into, '"');
     while (text.size) {
         int32_t character = take_character(&text);
-        /* `</script` and `<!--` are all that ends or derails a script element. */
+        /* Only `</script` and `<!--` can end a script element or change how it is parsed. */
         bool opens_tag = character == '<' && text.size && (text.data[0] == '/' || text.data[0] == '!');
         if (character == '"' || character == '\\') {
             PD_PUSH(*into, '\\');
@@ -104,7 +104,7 @@ static void add_with_entities(pd_buffer *into, struct pd_text text, const char *
 }
 
 void pd_escape_for_markdown(pd_buffer *into, struct pd_text text) {
-    /* Renderers disagree on backticks and bars inside a code span, and not on entities. */
+    /* Markdown renderers differ on backticks and bars inside a code span, but all handle HTML entities alike. */
     if (!text.size || holds_any(text, "`|\\<")) {
         pd_buffer_add(into, pd_text_of("<code>"));
         add_with_entities(into, text, "`|\\*_[]()!~#@:$\"'");

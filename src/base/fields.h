@@ -1,6 +1,7 @@
-/* Named values, written as JSON or as CSV, so that both have the same fields.
+/* Writes named values as JSON or as CSV, so that both formats have the same fields.
  *
- * In CSV a row's nested object turns into columns with its name as a prefix (`base_self`). Lists are JSON's alone. */
+ * In CSV, an object inside a row becomes columns with the object's name as a prefix (`base_self`). Lists are for JSON
+ * only. */
 #ifndef PD_FIELDS_H
 #define PD_FIELDS_H
 
@@ -33,7 +34,7 @@ void pd_fields_close(struct pd_fields *fields);
 void pd_fields_open_list(struct pd_fields *fields, const char *name);
 void pd_fields_close_list(struct pd_fields *fields);
 
-/* An object of a list that stands on a line of its own. */
+/* A row is an object in a list, written on a line of its own. */
 void pd_fields_open_row(struct pd_fields *fields);
 void pd_fields_close_row(struct pd_fields *fields);
 

@@ -10,10 +10,10 @@
 /* The names in a directory, in order. */
 pd_string_list pd_list_directory(const char *directory);
 
-/* A path among the temporary files, for mkstemp or mkdtemp. The caller frees it. */
+/* A template for mkstemp or mkdtemp in the temporary directory. The caller frees it. */
 char *pd_temporary_pattern(void);
 
-/* Closes the file once its bytes are on the disk. It leaves the cause of a failure in errno. */
+/* Syncs the file to the disk, and closes it. On failure, errno has the cause. */
 PD_MUST_CHECK bool pd_close_durably(FILE *out);
 
 #endif

@@ -21,7 +21,7 @@ static inline size_t pd_groups_count(const struct pd_groups *groups) {
     return groups->last_members.count;
 }
 
-/* Replaces the content of `ids` with the group's, the latest first. */
+/* Replaces the content of `ids` with the group's members, the most recently added first. */
 void pd_groups_get(const struct pd_groups *groups, size_t group, pd_ids *ids);
 
 void pd_groups_release(struct pd_groups *groups);

@@ -1,4 +1,4 @@
-/* Shared libraries that few commands need. Loading one on first use keeps it out of every other command's start. */
+/* Loads shared libraries that few commands need on first use, so that the other commands start faster. */
 #ifndef PD_LIBRARY_H
 #define PD_LIBRARY_H
 
@@ -11,7 +11,7 @@ struct pd_library_function {
     void *pointer; /* the address of the function pointer that is to be set */
 };
 
-/* Loads a library for good. `package` is Debian's name for it, for the message. */
+/* Loads a library, which is never unloaded. `package` is its Debian package, for the error message. */
 PD_MUST_CHECK bool pd_library_load(const char *file, const char *package, const struct pd_library_function *functions,
                                    size_t count, struct pd_error *error);
 

@@ -13,14 +13,14 @@ __attribute__((returns_nonnull)) void *pd_reallocate(void *items, size_t count, 
 #define PD_NEW(type, count) ((type *)pd_allocate((count), sizeof(type)))
 #define PD_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Asks for huge pages behind a large block, since a fault for every 4 KiB can cost more than the work on it.
- * The two functions above do so by themselves. */
+/* Asks the kernel to use huge pages for a large block, since a page fault for every 4 KiB can cost more than the work
+ * on the block. pd_allocate and pd_reallocate do this themselves. */
 void pd_prefer_huge_pages(void *block, size_t size);
 
-/* Sets the allocator up for a short process that goes through large arrays. Call it first. */
+/* Tunes malloc for a short-lived process that uses large arrays. Call it first. */
 void pd_memory_prepare(void);
 
-/* For work of many passes: from now on, large blocks go back to the system when they are freed, which takes longer. */
+/* For work with many passes. From now on, large blocks return to the system when they are freed, which is slower. */
 void pd_memory_prefer_small(void);
 
 __attribute__((noreturn)) void pd_out_of_memory(void);

@@ -21,7 +21,7 @@ bool pd_parse_number(struct pd_text text, double *value);
 /* Whether the text was meant as a number, even one that is refused: `1e999`, `nan`, `inf`. */
 bool pd_looks_like_number(struct pd_text text);
 
-/* False for NaN and for magnitudes of 2^64 or more. Sums of sane costs cannot overflow. */
+/* False for NaN and for magnitudes of 2^64 or more. Sums of costs that pass this check cannot overflow. */
 static inline bool pd_is_sane_cost(double value) {
     return value > -0x1p64 && value < 0x1p64;
 }
@@ -33,7 +33,7 @@ static inline double pd_seconds_to_ns(double seconds) {
 
 double pd_tidy_fraction(double value);
 
-/* Drops the last bits of a fraction, which depend on the order of summing. Whole numbers stay as they are. */
+/* Rounds a fraction to remove its last bits, which depend on the order of summing. Integers are left unchanged. */
 static inline double pd_tidy(double value) {
     bool is_fraction = fabs(value) < 0x1p52 && value != (double)(int64_t)value;
     return is_fraction && fabs(value) > 1e-9 ? pd_tidy_fraction(value) : value;

@@ -8,7 +8,7 @@
 
 struct pd_process_plan {
     const char *const *arguments;   /* ends with NULL; the first is looked up on the PATH */
-    const char *const *environment; /* changes to ours: NAME=VALUE sets, a bare NAME unsets. Ends with NULL; or NULL */
+    const char *const *environment; /* NAME=VALUE sets a variable, and NAME unsets it. Ends with NULL; or NULL */
     const char *directory;          /* NULL for the current one */
     int output_fd;                  /* 0 discards standard output */
     int error_fd;                   /* 0 discards standard error */
@@ -16,7 +16,8 @@ struct pd_process_plan {
     struct pd_text input;           /* all of standard input */
 };
 
-/* For perf's environment. Its configuration can reverse stacks, and debuginfod would fetch names from the network. */
+/* Environment settings for running perf. The user's perf configuration could reverse stacks, and debuginfod would fetch
+ * symbols from the network. */
 #define PD_PERF_DEFAULTS "PERF_CONFIG=/dev/null", "DEBUGINFOD_URLS="
 
 PD_MUST_CHECK bool pd_process_start(const struct pd_process_plan *plan, pid_t *child, struct pd_error *error);
@@ -24,8 +25,8 @@ PD_MUST_CHECK bool pd_process_start(const struct pd_process_plan *plan, pid_t *c
 /* The exit status, or 128 plus the signal that ended the child. */
 int pd_process_wait(pid_t child);
 
-/* Runs a program to its end, and appends its standard output. Returns its exit status, or -1 if it could not start.
- * Unless that is 0, `error` has the first line of its standard error. */
+/* Runs a program to its end, and appends its standard output. Returns its exit status, or -1 if it could not start. If
+ * the status is not 0, `error` has the first line of its standard error. */
 int pd_process_capture(struct pd_process_plan plan, pd_buffer *output, struct pd_error *error);
 
 #endif

@@ -106,7 +106,7 @@ struct pd_replacements {
     PD_ARRAY(struct rule) all;
 };
 
-/* A `$` that names no group is itself, as in Java's `Outer$Inner`. */
+/* A `$` that names no group is a literal `$`, as in Java's `Outer$Inner`. */
 static bool translate_replacement(struct rule *rule, const char *text, struct pd_error *error) {
     uint32_t groups = 0;
     pcre2_pattern_info(rule->code, PCRE2_INFO_CAPTURECOUNT, &groups);
@@ -170,7 +170,8 @@ bool pd_replace(const struct pd_replacements *rules, struct pd_text text, pd_buf
     bool any_matched = false;
     PD_EACH (rule, rules->all) {
         pd_buffer next = {0};
-        /* `(.*)` would also match the empty rest after the name. `^` matches nothing but an empty text. */
+        /* Empty matches are excluded at first, or `(.*)` would match again at the end of the name. The second try
+         * allows them, for a pattern such as `^`. */
         if (substitute(rule, text, PCRE2_SUBSTITUTE_GLOBAL | PCRE2_NOTEMPTY, &next) ||
             substitute(rule, text, 0, &next)) {
             PD_RELEASE(*result);

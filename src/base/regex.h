@@ -5,22 +5,22 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
-/* One pattern or several. They are compiled apart, since joining them would renumber their groups. */
+/* One or more patterns. They are compiled separately, since joining them would renumber their groups. */
 struct pd_regex;
 
 /* `*regex` is NULL before its first pattern. Fails with the place and the cause if the pattern is malformed. */
 PD_MUST_CHECK bool pd_regex_add(struct pd_regex **regex, const char *pattern, struct pd_error *error);
 void pd_regex_free(struct pd_regex *regex);
 
-/* Whether any of the patterns does. */
+/* Whether any of the patterns matches. */
 bool pd_regex_matches(const struct pd_regex *regex, struct pd_text text);
 
-/* Of the last match in a text of many lines: the first group that took part, or else all of it. `found` has no data if
- * nothing matches. Fails if the pattern is malformed. */
+/* Finds the last match in a text of many lines. `found` is the first group that took part in it, or else the whole
+ * match. `found->data` is NULL if nothing matches. Fails if the pattern is malformed. */
 PD_MUST_CHECK bool pd_find_last_match(const char *pattern, struct pd_text text, struct pd_text *found,
                                       struct pd_error *error);
 
-/* For messages: 'a' or 'b'. */
+/* The patterns, quoted for a message: 'a' or 'b'. */
 const char *pd_regex_quoted(const struct pd_regex *regex);
 
 /* Rules of the form REGEX=REPLACEMENT, split at the last `=` that no backslash escapes. In a replacement, `$1` and `\1`
@@ -31,8 +31,8 @@ struct pd_replacements;
 PD_MUST_CHECK bool pd_replacements_add(struct pd_replacements **rules, const char *rule, struct pd_error *error);
 void pd_replacements_free(struct pd_replacements *rules);
 
-/* Applies each rule in turn, to every match. Only if one matched does it return true and overwrite `result`, into which
- * `text` must not point. */
+/* Applies each rule in turn, to every match. If any rule matched, overwrites `result` and returns true. `text` must not
+ * point into `result`. */
 bool pd_replace(const struct pd_replacements *rules, struct pd_text text, pd_buffer *result);
 
 #endif

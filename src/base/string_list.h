@@ -6,7 +6,7 @@
 
 typedef PD_ARRAY(char *) pd_string_list;
 
-/* One that borrows them. */
+/* A list that borrows its strings. */
 typedef PD_ARRAY(const char *) pd_words;
 
 /* These add copies. */
@@ -16,7 +16,7 @@ void pd_string_list_add_from(pd_string_list *list, const pd_string_list *other, 
 #define PD_ADD_STRINGS(list, ...) pd_string_list_add_all(list, (const char *const[]){__VA_ARGS__, NULL})
 void pd_string_list_add_all(pd_string_list *list, const char *const *strings);
 
-/* The strings with NULL after them, until the list next changes. */
+/* The strings as a NULL-terminated array, which is valid until the list next changes. */
 const char *const *pd_string_list_terminated(pd_string_list *list);
 
 void pd_string_list_release(pd_string_list *list);

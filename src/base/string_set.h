@@ -18,7 +18,7 @@ pd_id pd_strings_intern(struct pd_strings *strings, struct pd_text text);
 /* Interns all strings of `from`, in order, and gives each one's id. The caller frees the array. */
 pd_id *pd_strings_merge(struct pd_strings *strings, const struct pd_strings *from);
 
-/* The same for sets that got the same strings in the same order. */
+/* A hash of the set. It is equal for sets that were given the same strings in the same order. */
 struct pd_key pd_strings_digest(const struct pd_strings *strings);
 
 static inline struct pd_text pd_strings_text(const struct pd_strings *strings, pd_id id) {

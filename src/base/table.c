@@ -19,12 +19,12 @@ void pd_table_reserve(struct pd_table *table, size_t count) {
     if (grown.capacity <= table->capacity) {
         return;
     }
-    /* Small tables take larger steps, or filling one would be mostly moving its keys. */
+    /* Small tables grow by a larger factor, or most of the time would go into rehashing. */
     if (table->capacity && grown.capacity < SMALL_TABLE) {
         grown.capacity *= 4;
         grown.shift -= 2;
     }
-    /* Written at once: a fresh page that is first read and then written costs two faults. */
+    /* Not calloc: a fresh page that is first read and then written costs two page faults. */
     grown.slots = pd_reallocate(NULL, grown.capacity, sizeof *grown.slots);
     memset(grown.slots, 0, grown.capacity * sizeof *grown.slots);
     for (size_t i = 0; i < table->capacity; i++) {

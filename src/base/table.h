@@ -1,8 +1,8 @@
-/* The one hash table: 96-bit keys to ids. A zeroed table is empty.
+/* The hash table that all of profdiff uses. It maps 96-bit keys to ids. A zeroed table is empty.
  *
- * A key is either up to three ids, held exactly, or a hash that stands for longer content. Keeping the whole key in
- * the slot makes a look-up one cache miss, with no second one to compare the content. Among a billion distinct
- * contents, the chance that any two share a hash is below 1e-11. */
+ * A key is either up to three ids, stored exactly, or a hash of longer content. The slot stores the whole key, so a
+ * look-up costs one cache miss and never compares the content. Among a billion distinct contents, the chance that any
+ * two have the same hash is below 1e-11. */
 #ifndef PD_TABLE_H
 #define PD_TABLE_H
 

@@ -1,4 +1,5 @@
-/* Sums by id, for rounds of work that each touch few of many ids. */
+/* A sum for each id, with a list of the ids in use. Work that touches few of many ids can then read and reset only
+ * those. */
 #ifndef PD_TALLY_H
 #define PD_TALLY_H
 
@@ -30,7 +31,7 @@ static inline void pd_tally_add(struct pd_tally *tally, pd_id id, double amount)
     tally->sums[id] += amount;
 }
 
-/* Takes out the id that was touched last. */
+/* Removes and returns the last id in `touched`. Its sum is stored in `sum`, and reset to 0. */
 static inline pd_id pd_tally_take_last(struct pd_tally *tally, double *sum) {
     pd_id id = tally->touched.items[--tally->touched.count];
     *sum = tally->sums[id];

@@ -127,7 +127,7 @@ bool pd_text_is_hex_digits(struct pd_text text);
 /* What follows the last slash or backslash. */
 struct pd_text pd_text_basename(struct pd_text path);
 
-/* With its final separator. */
+/* The directory part of a path, with its final separator. */
 static inline struct pd_text pd_path_directory(struct pd_text path) {
     return pd_text_first(path, path.size - pd_text_basename(path).size);
 }

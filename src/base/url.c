@@ -7,7 +7,7 @@ struct parts {
     struct pd_text path;
 };
 
-/* With its colon, or 0. One letter is a drive. */
+/* The length of the scheme with its colon, or 0. A single letter is a Windows drive, not a scheme. */
 static size_t scheme_size(struct pd_text url) {
     size_t size = 0;
     while (size < url.size && (isalnum((unsigned char)url.data[size]) || url.data[size] == '-')) {

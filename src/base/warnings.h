@@ -1,4 +1,5 @@
-/* Things that the user should know although there is a result. Codes are part of the JSON interface. */
+/* Warnings: problems that the user should know of, although there is a result. The codes are part of the JSON
+ * interface. */
 #ifndef PD_WARNINGS_H
 #define PD_WARNINGS_H
 
@@ -9,7 +10,7 @@
 #include "base/text.h"
 
 enum pd_warning_code {
-    PD_WARNING_STRAY_LINES,          /* lines that are no part of the format were skipped */
+    PD_WARNING_STRAY_LINES,          /* lines that are not part of the format were skipped */
     PD_WARNING_CUT_SHORT,            /* the input ends early */
     PD_WARNING_DAMAGED,              /* some data was unreadable, or contradicts the file's own totals */
     PD_WARNING_PARTIAL_LISTING,      /* a report lists only some of its rows */
@@ -28,7 +29,7 @@ enum pd_warning_code {
     PD_WARNING_IGNORED_OPTION,       /* an option has no effect with these operands or other options */
     PD_WARNING_DUPLICATE_RUN,        /* a file is a copy of another of its side */
     PD_WARNING_BROKEN_SOURCE_MAP,    /* a script's source map is unreadable */
-    PD_WARNING_STALE_SOURCE_MAP,     /* it is of another build than the profile */
+    PD_WARNING_STALE_SOURCE_MAP,     /* a source map belongs to another build than the profile */
     PD_WARNING_UNEVEN_SOURCE_MAPS,   /* a script is mapped in some runs only */
     PD_WARNING_IDLE_RUN,             /* a run among others holds no cost */
     PD_WARNING_UNEQUAL_LENGTHS,      /* profiles of a steady load differ in length */
@@ -38,10 +39,10 @@ enum pd_warning_code {
     PD_WARNING_VERSION_ORDER,        /* a history's operands seem not to be oldest first */
     PD_WARNING_MIXED_THREADS,        /* cProfile took the calls of several threads for those of one */
     PD_WARNING_UNMARKED_PEAK,        /* massif did not record the stacks of its highest snapshot */
-    PD_WARNING_UNSEEN_ALLOCATIONS,   /* heaptrack missed a program that the command started, or one's end */
+    PD_WARNING_UNSEEN_ALLOCATIONS,   /* heaptrack missed a child program, or the end of a program */
     PD_WARNING_EARLIER_ALLOCATIONS,  /* JFR's first samples carry what was allocated before the recording */
     PD_WARNING_UNTIMED_WORK,         /* a benchmark's profile holds work that its timer leaves out */
-    PD_WARNING_HIDDEN_BENCHMARK,     /* one is too quick to show in the sum of several */
+    PD_WARNING_HIDDEN_BENCHMARK,     /* a benchmark is too quick to show in the sum of several */
 };
 
 struct pd_warning {
@@ -70,7 +71,7 @@ const char *pd_warning_name(enum pd_warning_code code);
 /* Leaves `code` alone if no warning has that name. */
 void pd_warning_named(struct pd_text name, enum pd_warning_code *code);
 
-/* Whether cost may be missing from the input, so that it could pass as a speed-up. */
+/* Whether the warning means that cost may be missing from the input, which could look like a speed-up. */
 bool pd_warning_means_lost_cost(enum pd_warning_code code);
 
 #endif

@@ -1,4 +1,4 @@
-/* Looks a text up among many patterns, each a whole text or a prefix. A zeroed set is empty. */
+/* Matches a text against many patterns, each of which is an exact text or a prefix. A zeroed set is empty. */
 #ifndef PD_WILDCARDS_H
 #define PD_WILDCARDS_H
 
@@ -9,7 +9,8 @@ enum { PD_WILDCARD_INITIALS = 64 };
 struct pd_wildcards {
     struct pd_table values; /* by pattern */
 
-    /* By the low bits of the first byte: bit n is set if such a pattern has n bytes. Only those sizes are looked up. */
+    /* Indexed by the low bits of a pattern's first byte. Bit n is set if such a pattern has n bytes. Only those lengths
+     * are looked up. */
     uint64_t whole_sizes[PD_WILDCARD_INITIALS];
     uint64_t prefix_sizes[PD_WILDCARD_INITIALS];
 };

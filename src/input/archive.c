@@ -20,7 +20,7 @@ bool pd_looks_like_zip(struct pd_text start) {
 }
 
 bool pd_looks_like_tar(struct pd_text start) {
-    /* POSIX ends the mark with a zero byte, GNU with two blanks and one. Text has none. */
+    /* After "ustar", POSIX has a zero byte, and GNU has two spaces and a zero byte. A text file has no zero byte. */
     struct pd_text mark = pd_text_first(pd_text_after(start, TAR_MAGIC_OFFSET), sizeof "ustar  ");
     return pd_text_starts(mark, "ustar") && memchr(mark.data, '\0', mark.size);
 }
@@ -41,7 +41,7 @@ static bool has_room(const struct unpacking *unpacking, uint64_t size, const cha
                    PD_SHOW(pd_text_of(path)), unpacking->kind, PD_MAX_UNPACKED_BYTES >> 20);
 }
 
-/* Memory grows with the bytes that arrive, since the stated size may lie. */
+/* Memory grows with the bytes that arrive, since the stated size may be wrong. */
 static bool read_bytes(struct unpacking *unpacking, struct pd_member *member) {
     pd_buffer bytes = {0};
     la_ssize_t got;
@@ -88,7 +88,8 @@ static bool add_members(struct unpacking *unpacking, bool (*is_wanted)(struct pd
         if (status == ARCHIVE_EOF) {
             return true;
         }
-        /* A warning means a name outside the locale's character set. A tar's comes as it is, a zip's not at all. */
+        /* A warning means that a name is outside the locale's character set. libarchive then gives a tar member's name
+         * as it is, and no name for a zip member. */
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
             return fail_damaged(unpacking, NULL);
         }
@@ -118,7 +119,7 @@ static bool read_tar(struct unpacking *unpacking, struct pd_source *source, bool
             pd_fail(unpacking->error, "the tar archive is cut short: it lacks its end mark"));
 }
 
-/* A zip's directory is at its end, so it is held whole. */
+/* A zip's directory is at its end, so the whole archive is read into memory. */
 static bool read_zip(struct unpacking *unpacking, struct pd_source *source, bool (*is_wanted)(struct pd_text path)) {
     struct pd_text whole = pd_source_take_rest(source);
     pd_libarchive.read_support_format_zip_seekable(unpacking->archive);

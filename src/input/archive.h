@@ -15,7 +15,7 @@ struct pd_member {
 /* In the archive's order. A zeroed list is empty. */
 typedef PD_ARRAY(struct pd_member) pd_members;
 
-/* For probes. A compressed tar arrives unpacked by the source. */
+/* For format probes. A compressed tar has already been decompressed by the source. */
 bool pd_looks_like_zip(struct pd_text start);
 bool pd_looks_like_tar(struct pd_text start);
 

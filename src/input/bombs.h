@@ -1,4 +1,4 @@
-/* Stops compressed data that asks for far more time or memory than any profile of its size. */
+/* Stops decompression bombs: compressed data that needs far more time or memory than any real profile of its size. */
 #ifndef PD_BOMBS_H
 #define PD_BOMBS_H
 
@@ -8,12 +8,12 @@ struct pd_bomb_guard {
     uint64_t unpacked_bytes;
     uint64_t blank_bytes; /* since the last block that held anything else */
 
-    /* The memory that has gone into what was read so far. May be NULL. */
+    /* Returns the memory used for what has been read so far. May be NULL. */
     size_t (*memory_used)(const void *context);
     const void *context;
 };
 
-/* Takes each `block` that comes out of `stream`. False, with an error, past a limit of base/bounds.h. */
+/* Call this for each `block` that comes out of `stream`. Fails if a limit in base/bounds.h is exceeded. */
 bool pd_bomb_guard_admit(struct pd_bomb_guard *guard, const struct pd_stream *stream, struct pd_text block,
                          struct pd_error *error);
 

@@ -96,7 +96,7 @@ static const char *mark_name(char mark) {
     return mark == '.' ? "point" : "comma";
 }
 
-/* Takes a blank, a no-break space of either width, an apostrophe or `mark` that stands between thousands. */
+/* Takes a thousands separator: a space, a no-break space of either width, an apostrophe or `mark`. */
 static bool take_group_mark(struct pd_text *rest, char mark) {
     const char own[] = {mark, '\0'};
     const char *const marks[] = {own, " ", "'", "\xc2\xa0", "\xe2\x80\xaf"};
@@ -125,7 +125,7 @@ static struct pd_text respell(struct pd_text cell, char decimal_mark, char into[
         if (c == other_mark(decimal_mark)) {
             return (struct pd_text){0};
         }
-        /* Thousands follow neither a leading zero nor the decimal mark. */
+        /* A thousands separator cannot follow a leading zero or the decimal mark. */
         may_group &= pd_is_digit(c) && (size || c != '0');
         digits += pd_is_digit(c);
         into[size++] = is_mark(c) ? '.' : c;
@@ -157,7 +157,7 @@ static bool settle_mark(struct pd_csv *csv, char mark, struct pd_text cell, stru
     return true;
 }
 
-/* For a number that reads both ways: its one mark is either decimal or stands between thousands. */
+/* For an ambiguous number such as 1,234, whose one mark is either a decimal mark or a thousands separator. */
 static char choose_mark(struct pd_csv *csv, struct pd_text cell, enum pd_csv_quantity quantity, uint64_t line) {
     char mark = pd_text_contains(cell, ",") ? ',' : '.';
     if (quantity == PD_CSV_WHOLE) {
@@ -191,7 +191,7 @@ bool pd_csv_number(struct pd_csv *csv, struct pd_text cell, enum pd_csv_quantity
 }
 
 bool pd_csv_check_marks(const struct pd_csv *csv, struct pd_error *error) {
-    /* Profilers write a point, so that needs no proof. */
+    /* Profilers write a decimal point, so only a decimal comma must be confirmed by another number. */
     return csv->decimal_mark || csv->assumed_mark != ',' ||
            pd_fail(error,
                    "the comma of %s may mark decimals or thousands, and no other number tells which; "

@@ -40,7 +40,7 @@ static ssize_t fail_damaged(const struct decoder *decoder, const char *format, c
     return -1;
 }
 
-/* Each step takes what it can of `pending` and returns the bytes that it made, or -1. */
+/* Each step function consumes what it can of `pending`, and returns the number of bytes produced, or -1. */
 static ssize_t step_gzip(struct decoder *decoder, char *into, size_t size, struct pd_error *error) {
     struct inflate_state *state = decoder->gzip;
     if (!decoder->inside_member) {
@@ -135,7 +135,7 @@ static ssize_t read_libarchive(struct pd_stream *stream, char *into, size_t size
         const char *cause = pd_libarchive.error_string(decoder->archive);
         return fail_damaged(decoder, "compressed", cause ? cause : "it ends early or is invalid", error);
     }
-    /* libarchive stops without a word at a later bzip2 stream whose start is cut or damaged. */
+    /* libarchive reports no error if the start of a later bzip2 stream is cut off or damaged. */
     stream->cut_short = !made && (uint64_t)pd_libarchive.filter_bytes(decoder->archive, -1) < stream->packed_size;
     return made;
 }

@@ -22,7 +22,7 @@ struct pd_text pd_address_server(const char *address) {
 bool pd_check_address(const char *address, struct pd_error *error) {
     struct pd_text start = pd_address_server(address);
     struct pd_text port = {0};
-    /* A slash in a password ends the server's name early, and leaves a port that is no number. */
+    /* A slash in a password ends the host name early, so the start of the password looks like an invalid port. */
     bool has_user = pd_text_split_last(start, "@", &start, NULL);
     bool has_colon = pd_text_split_last(start, ":", NULL, &port) && !pd_text_ends(start, "]");
     return !has_colon || (!has_user && pd_text_is_digits(port)) ||
@@ -75,7 +75,7 @@ static bool receive(void *context, struct pd_text piece, struct pd_error *error)
     return true;
 }
 
-/* For as long as this, Go's server takes the profile before it answers. */
+/* Go's server profiles for this many seconds before it responds. */
 static double seconds_asked_for(const char *address) {
     struct pd_text rest;
     if (!pd_text_split(pd_text_of(address), "?seconds=", NULL, &rest) &&

@@ -15,10 +15,11 @@ bool pd_is_web_address(const char *operand);
 /* The host and port, with any `user@` before them. */
 struct pd_text pd_address_server(const char *address);
 
-/* Refuses one that holds a password, without repeating it. */
+/* Refuses an address that contains a password. The message does not repeat the address. */
 PD_MUST_CHECK bool pd_check_address(const char *address, struct pd_error *error);
 
-/* Appends the whole body. It follows redirects within the server, and asks one server for one thing at a time. */
+/* Appends the whole response body. Follows redirects only within the server, and sends each server one request at a
+ * time. */
 PD_MUST_CHECK bool pd_download(const char *address, struct pd_download_limits limits, pd_buffer *body,
                                struct pd_error *error);
 

@@ -1,4 +1,5 @@
-/* The files that this process has read, so that no result replaces one. Any thread may call these. */
+/* Records the files that this process has read, so that no output overwrites an input. Any thread may call these
+ * functions. */
 #ifndef PD_FILES_READ_H
 #define PD_FILES_READ_H
 
@@ -7,7 +8,7 @@
 /* `path` is "-" for standard input. */
 void pd_files_read_add(const char *path);
 
-/* Takes back one pd_files_read_add, for a file that turned out to be no input. */
+/* Undoes one pd_files_read_add, for a file that turned out not to be an input. */
 void pd_files_read_remove(const char *path);
 
 /* The path by which this file was read, which the caller frees; or NULL. */

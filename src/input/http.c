@@ -98,7 +98,7 @@ bool pd_http_send(const struct pd_http_request *request, struct pd_http_answer *
     curl.getinfo(transfer.handle, CURLINFO_RESPONSE_CODE, &answer->status);
     curl.getinfo(transfer.handle, CURLINFO_REDIRECT_URL, &location);
     answer->excerpt[strcspn(answer->excerpt, "\r\n")] = '\0';
-    /* The rest of a long refusal is of no use. */
+    /* The rest of a long error response is not needed. */
     bool is_whole = code == CURLE_OK || (code == CURLE_WRITE_ERROR && answer->status != 200);
     if (is_whole) {
         answer->location = location ? pd_format("%s", location) : NULL;

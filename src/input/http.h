@@ -1,5 +1,5 @@
-/* HTTP requests, through libcurl. A request goes to the server that its URL names and nowhere else: through no proxy,
- * and after no redirect. Passwords come from the request or from ~/.netrc. Any thread may make one. */
+/* HTTP requests, through libcurl. A request goes only to the server in its URL: no proxy is used, and no redirect is
+ * followed. Passwords come from the request or from ~/.netrc. Any thread may make a request. */
 #ifndef PD_HTTP_H
 #define PD_HTTP_H
 
@@ -7,10 +7,10 @@
 
 struct pd_http_request {
     const char *url;
-    struct pd_text body; /* one that has a body is a POST */
+    struct pd_text body; /* a request with a body is a POST */
     const char *user;    /* either may be NULL */
     const char *password;
-    double timeout_ns; /* for all of it */
+    double timeout_ns; /* for the whole request */
 
     /* Gets the body of an answer with status 200, piece by piece. */
     bool (*receive)(void *context, struct pd_text piece, struct pd_error *error);
@@ -23,7 +23,7 @@ struct pd_http_answer {
     char *location;    /* where a redirect leads, or NULL; the caller frees it */
 };
 
-/* Succeeds if a whole answer came, whatever its status. Errors do not name the URL. */
+/* Succeeds if a complete response arrived, whatever its status. Errors do not name the URL. */
 PD_MUST_CHECK bool pd_http_send(const struct pd_http_request *request, struct pd_http_answer *answer,
                                 struct pd_error *error);
 

@@ -39,7 +39,7 @@ static void make_room(struct pd_source *source, size_t size) {
     source->end = source->cursor + kept.size;
 }
 
-/* Buffers `wanted` bytes, or all that is left. Memory grows with the bytes that arrive, not with the wish. */
+/* Buffers `wanted` bytes, or all that is left. Memory grows with the bytes that arrive, not with `wanted`. */
 static void fill(struct pd_source *source, size_t wanted) {
     while (buffered(source).size < wanted && !source->ended) {
         size_t held = buffered(source).size;

@@ -1,7 +1,8 @@
-/* One input as readers see it: unpacked, in UTF-8 without a byte order mark, and taken as lines, as pieces or whole.
+/* One input as readers see it: decompressed, and in UTF-8 without a byte order mark. A reader takes it by lines, in
+ * pieces or all at once.
  *
- * Text that a call returns lasts until the next call. After a failure every call acts as at the end of the input, and
- * `failed` and `error` tell why; whoever opened the source checks them, so a reader need not. */
+ * Returned text is valid until the next call. After a failure, every call behaves as at the end of the input, and
+ * `failed` and `error` say why. The code that opened the source checks those, so a reader need not. */
 #ifndef PD_SOURCE_H
 #define PD_SOURCE_H
 
@@ -46,10 +47,10 @@ static inline const char *pd_source_name(const char *path) {
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
-/* Takes over `stream`. */
+/* Takes ownership of `stream`. */
 struct pd_source *pd_source_of_stream(struct pd_stream *stream);
 
-/* Borrows the bytes, and unpacks them if they are compressed. They are not taken for text. */
+/* Borrows the bytes, and decompresses them if they are compressed. No text encoding is detected or converted. */
 struct pd_source *pd_source_of_packed_bytes(struct pd_text bytes);
 
 /* Part of a plain file, as it is: no unpacking or decoding. `whole` must outlive it. */
@@ -57,7 +58,7 @@ struct pd_source *pd_source_of_range(const struct pd_source *whole, uint64_t beg
 
 void pd_source_free(struct pd_source *source);
 
-/* The coming bytes, without taking them: 256 KiB, or more to hold a few whole lines, or all that is left. */
+/* The next bytes, without consuming them: 256 KiB, or more if a few whole lines need more, or all that is left. */
 struct pd_text pd_source_peek(struct pd_source *source);
 
 /* Takes the next `size` bytes, or what is left if that is less. */
@@ -87,8 +88,8 @@ static inline bool pd_source_buffered_line(struct pd_source *source, struct pd_t
     return true;
 }
 
-/* A crash or a full disk leaves zero bytes in place of any number of lines. What stands around them comes from two
- * different lines, so the line is given as one zero byte. */
+/* A crash or a full disk can leave zero bytes in place of any number of lines. The text before and after them comes
+ * from different lines, so such a line is returned as a single zero byte. */
 static inline bool pd_is_zeroed_line(struct pd_text line) {
     return line.size == 1 && !line.data[0];
 }

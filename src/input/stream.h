@@ -1,4 +1,4 @@
-/* Bytes in order, from a file, from memory, or unpacked from another stream. */
+/* A stream of bytes from a file, from memory, or decompressed from another stream. */
 #ifndef PD_STREAM_H
 #define PD_STREAM_H
 
@@ -9,7 +9,7 @@
 #include "base/text.h"
 
 struct pd_stream {
-    /* Gives at least one byte, 0 at the end, or -1 with an error. */
+    /* Returns the number of bytes read (at least 1), 0 at the end, or -1 with an error. */
     ssize_t (*read)(struct pd_stream *stream, char *into, size_t size, struct pd_error *error);
     void (*free)(struct pd_stream *stream);
     uint64_t packed_size; /* the compressed bytes taken in so far */
