@@ -12,12 +12,14 @@ bool pd_bomb_guard_admit(struct pd_bomb_guard *guard, const struct pd_stream *st
     }
     if (guard->unpacked_bytes > PD_ANY_EXPANSION_BYTES &&
         guard->unpacked_bytes / PD_MAX_EXPANSION > stream->packed_size) {
-        return pd_fail(error, "unpacks to more than %d times its size, the limit past %d MiB; unpack it first",
-                       PD_MAX_EXPANSION, (int)(PD_ANY_EXPANSION_BYTES >> 20));
+        return pd_fail(
+            error, "unpacks to more than %d times its size, which is the limit for data above %d MiB; unpack it first",
+            PD_MAX_EXPANSION, (int)(PD_ANY_EXPANSION_BYTES >> 20));
     }
     size_t memory = guard->memory_used ? guard->memory_used(guard->context) : 0;
     if (memory > PD_ANY_MEMORY_RATIO_BYTES && memory / PD_MAX_MEMORY_RATIO > stream->packed_size) {
-        return pd_fail(error, "takes more than %d times its size in memory, the limit past %zu MiB; unpack it first",
+        return pd_fail(error,
+                       "takes more than %d times its size in memory, which is the limit above %zu MiB; unpack it first",
                        PD_MAX_MEMORY_RATIO, PD_ANY_MEMORY_RATIO_BYTES >> 20);
     }
     return true;

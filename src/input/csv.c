@@ -32,7 +32,7 @@ bool pd_csv_split(struct pd_csv *csv, struct pd_text line, struct pd_error *erro
     const char separator[] = {csv->separator, '\0'};
     csv->cells.count = csv->unquoted.count = 0;
     if (pd_text_contains(line, "\r")) {
-        return pd_fail(error, "a carriage return stands inside the line; expected lines that end in LF or CRLF");
+        return pd_fail(error, "there is a carriage return inside the line; expected lines that end in LF or CRLF");
     }
     PD_RESERVE(csv->unquoted, line.size + 1); /* so that cells never move */
     for (bool more = true; more;) {

@@ -26,8 +26,9 @@ bool pd_check_address(const char *address, struct pd_error *error) {
     bool has_user = pd_text_split_last(start, "@", &start, NULL);
     bool has_colon = pd_text_split_last(start, ":", NULL, &port) && !pd_text_ends(start, "]");
     return !has_colon || (!has_user && pd_text_is_digits(port)) ||
-           pd_fail(error, "an address holds a password, or a port that is no number; a password would show in results, "
-                          "so put it in ~/.netrc");
+           pd_fail(error,
+                   "an address holds a password, or a port that is not a number; a password would show in results, "
+                   "so put it in ~/.netrc");
 }
 
 /* Go refuses a second CPU profile while it is taking one. */

@@ -103,7 +103,8 @@ bool pd_http_send(const struct pd_http_request *request, struct pd_http_answer *
     if (is_whole) {
         answer->location = location ? pd_format("%s", location) : NULL;
     } else if (code == CURLE_OPERATION_TIMEDOUT) {
-        pd_error_set(error, "no whole answer came within %g s; --fetch-timeout allows more", request->timeout_ns / 1e9);
+        pd_error_set(error, "no complete response arrived within %g s; --fetch-timeout allows more",
+                     request->timeout_ns / 1e9);
     } else if (!transfer.was_refused) {
         pd_error_set(error, "%s%s", code == CURLE_PARTIAL_FILE ? "the answer is cut short: " : "",
                      cause[0] ? cause : curl.strerror(code));

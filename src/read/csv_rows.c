@@ -40,10 +40,10 @@ enum pd_row_outcome pd_csv_row_split(struct pd_reading *reading, struct pd_csv *
 
 bool pd_csv_row_fits(struct pd_reading *reading, const struct pd_csv *csv, size_t width) {
     return pd_csv_filled_width(csv) <= width ||
-           pd_reading_fail(reading, "%zu cells stand under %zu titles; %s", pd_csv_filled_width(csv), width,
-                           csv->separator == ','
-                               ? "a name or number with a comma needs quotes, or the file another separator"
-                               : "a name that holds the separator needs quotes");
+           pd_reading_fail(
+               reading, "the row has %zu cells, but the header has %zu; %s", pd_csv_filled_width(csv), width,
+               csv->separator == ',' ? "a name or number with a comma needs quotes, or the file needs another separator"
+                                     : "a name that holds the separator needs quotes");
 }
 
 bool pd_csv_row_cost(struct pd_reading *reading, struct pd_csv *csv, struct pd_text cell, const char *title,

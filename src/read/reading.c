@@ -13,8 +13,8 @@ void pd_reading_next_run(struct pd_reading *reading) {
 pd_id pd_reading_metric(struct pd_reading *reading, struct pd_text name, enum pd_unit unit, enum pd_kind kind) {
     pd_id metric = pd_profile_metric(reading->profile, name, unit, kind);
     if (metric >= PD_MAX_METRICS) {
-        pd_reading_set_error(reading, PD_AT_FILE, 0, "'%.*s' is one metric more than the limit of %d", PD_SHOW(name),
-                             PD_MAX_METRICS);
+        pd_reading_set_error(reading, PD_AT_FILE, 0, "with '%.*s', the file has more metrics than the limit of %d",
+                             PD_SHOW(name), PD_MAX_METRICS);
         return PD_NONE;
     }
     return metric;
@@ -60,7 +60,7 @@ void pd_reading_skip_damaged(struct pd_reading *reading) {
 void pd_reading_warn_of_zeros(struct pd_reading *reading) {
     if (reading->source->zeroed_line) {
         pd_reading_warn(reading, PD_WARNING_DAMAGED, reading->source->zeroed_line,
-                        "zero bytes stand in place of text, so an unknown part of the profile is lost");
+                        "zero bytes have replaced some text, so an unknown part of the profile is lost");
     }
 }
 

@@ -77,7 +77,7 @@ static void add_lines(struct pd_line_shares *lines, struct pd_json position_tick
 }
 
 static bool refuse_id(struct pd_v8_profile *v8, size_t row) {
-    return refuse_node(v8, row, "an id that is a whole number and no other node's");
+    return refuse_node(v8, row, "an id that is a whole number and unique");
 }
 
 static bool find_frame(struct pd_v8_profile *v8, struct pd_json node, struct pd_json call_frame, pd_frame_id *frame) {

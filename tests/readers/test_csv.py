@@ -57,7 +57,7 @@ def test_marks_in_counts_are_thousands(report, cell, value):
         (["f|-1|1"], "'-1' is negative"),
         (["f|1,23,4|1"], "expected a number"),
         (['"f|1|1'], "line 2: the quote that opens cell 1 is never closed"),
-        (["f|1|1\rg|1|1"], "line 2: a carriage return stands inside the line"),
+        (["f|1|1\rg|1|1"], "line 2: there is a carriage return inside the line"),
         (["f|1"], "line 2: expected 3 cells, found 2"),
     ],
 )
@@ -67,7 +67,7 @@ def test_refusals_name_place_and_cause(report, rows, cause):
 
 def test_bare_decimal_commas_between_commas(report):
     message = refusal("top", report("f|0,5|1", separator=","))
-    assert "line 2: 4 cells stand under 3 titles; a name or number with a comma needs quotes" in message
+    assert "line 2: the row has 4 cells, but the header has 3; a name or number with a comma needs quotes" in message
 
 
 def test_empty_last_cell_after_a_tab(report):
