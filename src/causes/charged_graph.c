@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "causes/charged.h"
 #include "model/call_order.h"
+#include "model/estimate.h"
 #include "query/edges.h"
 
 /* A share of the run. Call paths that cost less are lumped together. */
@@ -114,9 +115,8 @@ static void share_out(struct flow *flow, int side) {
             forward += leads_forward(flow, edge) ? weights[*id] : 0;
             has_entries &= !isnan(edge->entry[side]);
         }
-        /* If the edges fall short of the total by 2% or less, that is taken for rounding. */
         double total = fabs(flow->figures[row].sides[side].total);
-        double called_share = forward == 0 ? 0 : has_entries && all < 0.98 * total ? all / total : 1;
+        double called_share = forward == 0 ? 0 : has_entries ? pd_called_share(all, total) : 1;
         flow->root_shares[side][row] = 1 - called_share;
         normalise(flow, row, called_share, NULL, weights);
     }
@@ -246,7 +246,7 @@ static void lay_out(struct flow *flow) {
 }
 
 /* Sets `shares[place]` to the place's share of its function's cost, by passing the edges' shares down the ways. */
-static void pour(const struct flow *flow, int side, const double *edge_shares, double *shares) {
+static void share_among_places(const struct flow *flow, int side, const double *edge_shares, double *shares) {
     for (size_t place = 0; place < flow->places.count; place++) {
         shares[place] = place < flow->root_count ? flow->root_shares[side][flow->places.items[place].row] : 0;
     }
@@ -311,7 +311,7 @@ static void count_side(void *context, size_t side) {
         if (!is_lone) {
             find_run_shares(flow, (int)side, run, map, edge_shares);
         }
-        pour(flow, (int)side, is_lone ? flow->edge_shares[side] : edge_shares, shares);
+        share_among_places(flow, (int)side, is_lone ? flow->edge_shares[side] : edge_shares, shares);
         for (pd_id row = 0; row < selves->feature_count; row++) {
             const struct pd_series *series = &selves->features[row];
             if (next_cells[row] == series->count || series->cells[next_cells[row]].run != run) {

@@ -5,7 +5,7 @@
 
 enum { BLOCK_ROWS = 4096 };
 
-struct casting {
+struct role_search {
     const struct pd_study *study;
     const struct pd_figures *figures;
     const struct pd_regex *own;
@@ -19,54 +19,54 @@ bool pd_matches_any_part(const struct pd_regex *regex, struct pd_function_text t
            (text.module.size && pd_regex_matches(regex, text.module));
 }
 
-static enum pd_origin origin_of_row(const struct casting *casting, pd_id row) {
-    const pd_function_id *functions = casting->study->rows.items[row].functions;
+static enum pd_origin origin_of_row(const struct role_search *search, pd_id row) {
+    const pd_function_id *functions = search->study->rows.items[row].functions;
     int side = functions[PD_HEAD] != PD_NONE ? PD_HEAD : PD_BASE;
-    enum pd_origin origin = pd_origin_of(casting->platforms[side], functions[side]);
-    if (!casting->own) {
+    enum pd_origin origin = pd_origin_of(search->platforms[side], functions[side]);
+    if (!search->own) {
         return origin;
     }
-    if (pd_matches_any_part(casting->own, pd_row_text(casting->study, row))) {
+    if (pd_matches_any_part(search->own, pd_row_text(search->study, row))) {
         return PD_OWN;
     }
     return origin == PD_OWN ? PD_LIBRARY : origin;
 }
 
-static bool is_large(const struct casting *casting, pd_id row) {
-    const struct pd_cost *sides = casting->figures[row].sides;
-    return !(fabs(sides[PD_BASE].total) < casting->least_cost && fabs(sides[PD_HEAD].total) < casting->least_cost);
+static bool is_large(const struct role_search *search, pd_id row) {
+    const struct pd_cost *sides = search->figures[row].sides;
+    return !(fabs(sides[PD_BASE].total) < search->least_cost && fabs(sides[PD_HEAD].total) < search->least_cost);
 }
 
-static struct pd_role role_of(const struct casting *casting, pd_id row, enum pd_origin origin) {
-    bool is_one_sided = pd_row_is_one_sided(casting->study, row);
-    struct pd_role role = {origin, is_large(casting, row)};
+static struct pd_role role_of(const struct role_search *search, pd_id row, enum pd_origin origin) {
+    bool is_one_sided = pd_row_is_one_sided(search->study, row);
+    struct pd_role role = {origin, is_large(search, row)};
     role.is_kept = origin == PD_OWN && role.is_large && !is_one_sided;
-    role.is_newcomer = origin == PD_OWN && is_one_sided && !pd_name_is_anonymous(pd_row_text(casting->study, row).name);
+    role.is_newcomer = origin == PD_OWN && is_one_sided && !pd_name_is_anonymous(pd_row_text(search->study, row).name);
     return role;
 }
 
-static void cast_block(void *context, size_t block) {
-    const struct casting *casting = context;
-    for (size_t row = block * BLOCK_ROWS; row < (block + 1) * BLOCK_ROWS && row < casting->study->rows.count; row++) {
-        casting->roles[row] = role_of(casting, (pd_id)row, origin_of_row(casting, (pd_id)row));
+static void find_roles_of_block(void *context, size_t block) {
+    const struct role_search *search = context;
+    for (size_t row = block * BLOCK_ROWS; row < (block + 1) * BLOCK_ROWS && row < search->study->rows.count; row++) {
+        search->roles[row] = role_of(search, (pd_id)row, origin_of_row(search, (pd_id)row));
     }
 }
 
 static void find_platform(void *context, size_t side) {
-    struct casting *casting = context;
-    casting->platforms[side] = pd_platform_of(casting->study->sides[side].sum);
+    struct role_search *search = context;
+    search->platforms[side] = pd_platform_of(search->study->sides[side].sum);
 }
 
 bool *pd_find_own_rows(const struct pd_study *study, const struct pd_regex *own) {
-    struct casting casting = {study, .own = own};
+    struct role_search search = {study, .own = own};
     bool *is_own = PD_NEW(bool, study->rows.count);
     bool rows_are_code = study->query.grouping == PD_BY_FUNCTION || study->query.grouping == PD_BY_LINE;
-    pd_parallel_for(study->side_count, study->jobs, find_platform, NULL, &casting);
+    pd_parallel_for(study->side_count, study->jobs, find_platform, NULL, &search);
     for (pd_id row = 0; row < study->rows.count; row++) {
-        is_own[row] = !rows_are_code || origin_of_row(&casting, row) == PD_OWN;
+        is_own[row] = !rows_are_code || origin_of_row(&search, row) == PD_OWN;
     }
     for (size_t side = 0; side < study->side_count; side++) {
-        pd_platform_free(casting.platforms[side]);
+        pd_platform_free(search.platforms[side]);
     }
     return is_own;
 }
@@ -74,15 +74,15 @@ bool *pd_find_own_rows(const struct pd_study *study, const struct pd_regex *own)
 struct pd_sites pd_sites_new(struct pd_selection selection, const struct pd_regex *own, double least_cost) {
     const struct pd_study *study = selection.study;
     struct pd_sites sites = {.roles = PD_NEW(struct pd_role, study->rows.count), .row_count = study->rows.count};
-    struct casting casting = {study, pd_row_figures(selection), own, least_cost, .roles = sites.roles};
+    struct role_search search = {study, pd_row_figures(selection), own, least_cost, .roles = sites.roles};
     pd_stacks_init(&sites.tree);
     /* With --by line, the rows of a call graph have no callers that could take a library's cost. */
     bool has_lines_of_stacks = study->query.grouping == PD_BY_LINE && study->sides[PD_HEAD].outermost;
     if (study->query.grouping == PD_BY_FUNCTION || has_lines_of_stacks) {
-        pd_parallel_for(2, study->jobs, find_platform, NULL, &casting);
-        pd_parallel_for(study->rows.count / BLOCK_ROWS + 1, study->jobs, cast_block, NULL, &casting);
-        pd_platform_free(casting.platforms[PD_BASE]);
-        pd_platform_free(casting.platforms[PD_HEAD]);
+        pd_parallel_for(2, study->jobs, find_platform, NULL, &search);
+        pd_parallel_for(study->rows.count / BLOCK_ROWS + 1, study->jobs, find_roles_of_block, NULL, &search);
+        pd_platform_free(search.platforms[PD_BASE]);
+        pd_platform_free(search.platforms[PD_HEAD]);
     }
     bool has_own = false;
     for (pd_id row = 0; row < study->rows.count; row++) {
@@ -91,7 +91,7 @@ struct pd_sites pd_sites_new(struct pd_selection selection, const struct pd_rege
     sites.has_no_own_code = !has_own;
     /* If the profile has only the platform's code, the user is probably working on the platform. */
     for (pd_id row = 0; !has_own && row < study->rows.count; row++) {
-        sites.roles[row] = role_of(&casting, row, sites.roles[row].origin == PD_IDLE ? PD_IDLE : PD_OWN);
+        sites.roles[row] = role_of(&search, row, sites.roles[row].origin == PD_IDLE ? PD_IDLE : PD_OWN);
     }
     return sites;
 }

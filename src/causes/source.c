@@ -43,8 +43,8 @@ static bool calls_itself(const struct search *search, struct pd_source_line line
 }
 
 /* The line whose change best matches the cause's. Its number is 0 if no line matches, or if the best one has no source.
- * Adds to `guilty` the edited lines that hold a fair part of the change. */
-static struct pd_source_line most_changed_line(const struct search *search, pd_source_lines *guilty) {
+ * Adds to `costly` the edited lines that hold a fair part of the change. */
+static struct pd_source_line most_changed_line(const struct search *search, pd_source_lines *costly) {
     pd_line_pairs pairs = pd_pair_lines(search->selection, search->cause->row);
     struct pd_source_line best = {0};
     double best_fit = LEAST_FIT;
@@ -54,7 +54,7 @@ static struct pd_source_line most_changed_line(const struct search *search, pd_s
         bool is_edited = has_text && pd_source_line_is_edited(line);
         double fit = pair->is_sure ? fit_of(search, pair) : 0;
         if (is_edited && fit > LEAST_FIT) {
-            PD_PUSH(*guilty, line);
+            PD_PUSH(*costly, line);
         }
         fit *= is_edited ? EDITED_BONUS : has_text && calls_itself(search, line) ? RECURSION_DISCOUNT : 1;
         if (fit > best_fit) {
@@ -146,19 +146,19 @@ static void add_inlined_head(const struct search *search, struct pd_source_line 
     PD_RELEASE(spans);
 }
 
-/* Chooses the lines to quote. If some edited lines hold the change (`guilty`), other edits are quoted only near
+/* Chooses the lines to quote. If some edited lines hold the change (`costly`), other edits are quoted only near
  * `centre`. */
 static pd_source_lines quote_around(const struct search *search, struct pd_source_line centre,
-                                    const pd_source_lines *guilty, pd_source_lines *edited) {
+                                    const pd_source_lines *costly, pd_source_lines *edited) {
     pd_source_lines quote = {0};
     add_to_quote(&quote, centre);
     add_inlined_head(search, centre, &quote);
-    PD_EACH (line, *guilty) {
+    PD_EACH (line, *costly) {
         add_to_quote(&quote, *line);
     }
     pd_sort(edited->items, edited->count, sizeof *edited->items, nearest_first, &centre);
     PD_EACH (line, *edited) {
-        if (is_code(*line) && (!guilty->count || distance_between(*line, centre) <= NEARBY)) {
+        if (is_code(*line) && (!costly->count || distance_between(*line, centre) <= NEARBY)) {
             add_to_quote(&quote, *line);
         }
     }
@@ -190,17 +190,17 @@ struct pd_cause_source pd_find_cause_source(struct pd_selection selection, const
     }
     const struct search search = {selection, cause, common_factor};
     pd_source_lines edited = pd_edited_lines(selection, cause->row);
-    pd_source_lines guilty = {0};
-    source.line = most_changed_line(&search, &guilty);
+    pd_source_lines costly = {0};
+    source.line = most_changed_line(&search, &costly);
     source.line = source.line.number ? source.line : likeliest_line(&search, &edited);
     if (pd_cause_file(&source)) {
         source.edit = pd_row_edit(selection, cause->row);
-        source.quote = quote_around(&search, source.line, &guilty, &edited);
+        source.quote = quote_around(&search, source.line, &costly, &edited);
     }
     if (source.edit == PD_UNEDITED) {
         check_path(&search, &source);
     }
-    PD_RELEASE(guilty);
+    PD_RELEASE(costly);
     PD_RELEASE(edited);
     return source;
 }

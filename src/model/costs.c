@@ -1,7 +1,5 @@
 #include "model/costs.h"
 
-#include "base/number.h"
-
 enum { PREFETCH_DISTANCE = 32 };
 
 struct pd_slice pd_slice_new(const struct pd_profile *profile, pd_metric_id metric) {
@@ -26,12 +24,7 @@ static pd_id calls_metric(const struct pd_profile *profile) {
 }
 
 double pd_overall_cost(struct pd_slice slice) {
-    const pd_doubles *costs = &slice.profile->metrics.items[slice.metric].sample_costs;
-    double sum = 0;
-    for (size_t i = 0; i < costs->count; i++) {
-        sum += costs->items[i];
-    }
-    return pd_tidy(sum);
+    return pd_metric_total(&slice.profile->metrics.items[slice.metric]);
 }
 
 double *pd_stack_costs(struct pd_slice slice) {

@@ -103,9 +103,7 @@ static void share_out(struct estimate *estimate) {
         pd_id vertex = estimate->order.items[i];
         struct inflow *inflow = &inflows[vertex];
         double total = fabs(pd_metric_vertex_total(metric, vertex));
-        /* If the edges fall short of the total by 2% or less, that is taken for rounding. */
-        bool is_also_root = inflow->forward > 0 && inflow->all < 0.98 * total;
-        inflow->called_share = is_also_root ? inflow->all / total : (double)(inflow->callers > 0);
+        inflow->called_share = inflow->forward > 0 ? pd_called_share(inflow->all, total) : inflow->callers > 0;
         if (inflow->called_share < 1) {
             place(estimate, vertex, PD_ROOT, 1 - inflow->called_share);
         }

@@ -17,4 +17,10 @@ struct pd_profile *pd_estimate_stacks(const struct pd_profile *graph, pd_metric_
 
 #define PD_ESTIMATE_BUDGET 200000
 
+/* The share of a function's total that came through its edges from callers, which add up to `entered`. The rest is
+ * spent with the function as a root. If the edges fall short of the total by 2% or less, that is taken for rounding. */
+static inline double pd_called_share(double entered, double total) {
+    return entered < 0.98 * total ? entered / total : 1;
+}
+
 #endif
