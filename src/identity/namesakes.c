@@ -1,6 +1,7 @@
 #include "identity/namesakes.h"
 
 #include "identity/evidence.h"
+#include "identity/unique_keys.h"
 
 /* Agreeing callers and agreeing callees each weigh up to 1. */
 enum sign { SAME_POSITION, SAME_NAME, SAME_SIGNATURE, SAME_ORDER, SIGN_COUNT };
@@ -21,24 +22,19 @@ struct search {
 
 /* Finds the members whose name (or signature or column) occurs exactly once on each side. */
 static void find_unique_twins(struct search *search, const struct pd_family *family, enum sign sign) {
-    enum { AMBIGUOUS = PD_NONE - 1 };
     struct pd_table holders[2] = {{0}, {0}};
     for (int side = 2; side-- > 0;) {
         PD_EACH (id, family->members[side]) {
             struct pd_function_text text = pd_matched_text(search->matching, side, *id);
             struct pd_key key = sign == SAME_NAME ? pd_key_of_text(text.name) : pd_key_of_number(text.variant, 0);
-            pd_id holder = pd_table_intern(&holders[side], key, *id);
-            if (holder != *id || (sign == SAME_SIGNATURE && !text.variant)) {
-                pd_table_set(&holders[side], key, AMBIGUOUS);
+            if (sign != SAME_SIGNATURE || text.variant) {
+                pd_unique_add(&holders[side], key, *id);
             }
         }
     }
-    for (size_t i = 0; i < holders[0].capacity; i++) {
-        struct pd_table_slot slot = holders[0].slots[i];
-        pd_function_id second = pd_table_find(&holders[1], (struct pd_key){slot.low, slot.high});
-        if (slot.id_plus_one - 1 < AMBIGUOUS && second < AMBIGUOUS) {
-            search->signs[sign][slot.id_plus_one - 1] = second;
-        }
+    size_t cursor = 0;
+    for (pd_id first, second; pd_unique_next_pair(holders, &cursor, &first, &second);) {
+        search->signs[sign][first] = second;
     }
     pd_table_release(&holders[0]);
     pd_table_release(&holders[1]);

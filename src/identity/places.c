@@ -1,8 +1,9 @@
 #include "identity/places.h"
 
 #include "base/buffer.h"
+#include "identity/unique_keys.h"
 
-enum { WHOLE_PATH = -2, SAME_DIRECTORY = -1, AMBIGUOUS = PD_NONE - 1 };
+enum { WHOLE_PATH = -2, SAME_DIRECTORY = -1 };
 
 struct place {
     struct pd_text path;
@@ -58,12 +59,6 @@ static bool both_have_unpaired(const struct matching *matching) {
     return matching->sides[0].unpaired && matching->sides[1].unpaired;
 }
 
-static void note_once(struct pd_table *table, struct pd_key key, pd_id id) {
-    if (pd_table_intern(table, key, id) != id) {
-        pd_table_set(table, key, AMBIGUOUS);
-    }
-}
-
 /* If the other side has this file's directory too, the checkout has not moved. A file of the same name elsewhere is
  * then a different file. */
 static bool directory_is_shared(const struct matching *matching, int side, pd_id place) {
@@ -85,17 +80,13 @@ static void pair_by_ending(struct matching *matching, int step) {
         for (pd_id i = 0; i < matching->sides[side].places.count; i++) {
             const struct place *place = &matching->sides[side].places.items[i];
             if (place->partner == PD_NONE && (step < 0 || !directory_is_shared(matching, side, i))) {
-                note_once(&by_ending[side], key_of(matching, place->path, step), i);
+                pd_unique_add(&by_ending[side], key_of(matching, place->path, step), i);
             }
         }
     }
-    for (size_t i = 0; i < by_ending[0].capacity; i++) {
-        struct pd_table_slot slot = by_ending[0].slots[i];
-        pd_id first = slot.id_plus_one - 1;
-        pd_id second = pd_table_find(&by_ending[1], (struct pd_key){slot.low, slot.high});
-        if (first < AMBIGUOUS && second < AMBIGUOUS) {
-            pair(matching, first, second);
-        }
+    size_t cursor = 0;
+    for (pd_id first, second; pd_unique_next_pair(by_ending, &cursor, &first, &second);) {
+        pair(matching, first, second);
     }
     pd_table_release(&by_ending[0]);
     pd_table_release(&by_ending[1]);
@@ -106,7 +97,7 @@ static void note_names(const struct side *side, struct pd_table *place_by_name) 
         pd_id place = side->of_function[i];
         struct pd_text name = pd_profile_text(side->profile, side->profile->functions.items[i].name);
         if (place != PD_NONE && side->places.items[place].partner == PD_NONE && !pd_text_is(name, "[unknown]")) {
-            note_once(place_by_name, pd_key_of_text(name), place);
+            pd_unique_add(place_by_name, pd_key_of_text(name), place);
         }
     }
 }
@@ -123,17 +114,13 @@ static void count_shared_names(struct matching *matching) {
     struct pd_table votes = {0};
     note_names(&matching->sides[0], &by_name[0]);
     note_names(&matching->sides[1], &by_name[1]);
-    for (size_t i = 0; i < by_name[0].capacity; i++) {
-        struct pd_table_slot slot = by_name[0].slots[i];
-        pd_id first = slot.id_plus_one - 1;
-        pd_id second = pd_table_find(&by_name[1], (struct pd_key){slot.low, slot.high});
-        if (first < AMBIGUOUS && second < AMBIGUOUS) {
-            struct pd_key key = pd_key_of_ids(first, second, 0);
-            uint32_t count = pd_table_intern(&votes, key, 0) + 1;
-            pd_table_set(&votes, key, count);
-            prefer(&matching->sides[0].places.items[first], second, count);
-            prefer(&matching->sides[1].places.items[second], first, count);
-        }
+    size_t cursor = 0;
+    for (pd_id first, second; pd_unique_next_pair(by_name, &cursor, &first, &second);) {
+        struct pd_key key = pd_key_of_ids(first, second, 0);
+        uint32_t count = pd_table_intern(&votes, key, 0) + 1;
+        pd_table_set(&votes, key, count);
+        prefer(&matching->sides[0].places.items[first], second, count);
+        prefer(&matching->sides[1].places.items[second], first, count);
     }
     pd_table_release(&by_name[0]);
     pd_table_release(&by_name[1]);

@@ -8,6 +8,7 @@
 #include "identity/shifts.h"
 
 #include "identity/names.h"
+#include "identity/unique_keys.h"
 
 static const int64_t LINE = (int64_t)1 << 31;
 static const double CHANGE_PENALTY = 1.5;      /* a landing counts 1 to 3.5 */
@@ -21,7 +22,6 @@ enum {
     HOTTEST = 6,
     NEAR_LINES = 12,
     MOST_VOTERS = 512,
-    AMBIGUOUS = PD_NONE - 1
 };
 
 struct member {
@@ -121,9 +121,7 @@ static pd_function_id landing(const struct search *search, const struct member *
         size_t rank = (size_t)(member - search->members[0].items + shift.distance);
         return rank < search->members[1].count ? search->members[1].items[rank].function : PD_NONE;
     }
-    pd_function_id found =
-        pd_table_find(&search->by_position, pd_key_of_number((uint64_t)(member->position + shift.distance), 0));
-    return found == AMBIGUOUS ? PD_NONE : found;
+    return pd_unique_find(&search->by_position, pd_key_of_number((uint64_t)(member->position + shift.distance), 0));
 }
 
 /* Uses call counts too, if they are known. They have no noise, and do not change when a function only gets slower. */
@@ -286,9 +284,8 @@ void pd_follow_shifts(const struct pd_matching *matching, const pd_anchors *anch
             }
             member.order = search.members[side].count;
             PD_PUSH(search.members[side], member);
-            struct pd_key key = pd_key_of_number((uint64_t)member.position, 0);
-            if (side == 1 && pd_table_intern(&search.by_position, key, *id) != *id) {
-                pd_table_set(&search.by_position, key, AMBIGUOUS);
+            if (side == 1) {
+                pd_unique_add(&search.by_position, pd_key_of_number((uint64_t)member.position, 0), *id);
             }
         }
     }
