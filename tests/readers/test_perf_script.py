@@ -46,6 +46,15 @@ def test_source_lines_are_lines_and_no_frames():
     assert (line["name"], line["total"]) == ("normalize_name", path.read_text().count("ledger.c:52\n"))
 
 
+@pytest.mark.parametrize(
+    "log", ["java -cp " + "lib/a.jar:" * 6000 + "\n", ("note " * 120 + "\n") * 70], ids=["one", "many"]
+)
+def test_long_log_lines_before_the_records_are_stray(log):
+    document = ask("top", "-", stdin=(log + perf_script([("app 1", "main;work", 3)])).encode())
+    assert (document["format"], warning_codes(document)) == ("perf-script", ["stray-lines"])
+    assert row(document, "work")["self"] == document["total"] > 0
+
+
 def test_the_last_record_needs_no_blank_line():
     text = perf_script([("app 1", "main;work", 3)]).rstrip()
     document = ask("top", "--metric", "samples", "-", stdin=text.encode())

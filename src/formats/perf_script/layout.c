@@ -5,11 +5,15 @@
 
 enum { PROBED_LINES = 200 };
 
-/* How much of PROBED_LINES a line uses up. Parsing the long lines of a folded file as headers would take milliseconds.
- */
-static size_t weight_of(struct pd_text line) {
-    enum { LONG_HEADER = 256 };
-    return pd_text_starts(line, "\t") ? 1 : 1 + line.size / LONG_HEADER;
+/* A long line that is not indented is cut at its first semicolon, which comes after a header's fields. Parsing the
+ * whole lines of a folded file as headers would take milliseconds. */
+static bool take_line(struct pd_text *rest, struct pd_text *line) {
+    enum { LONG_LINE = 512 };
+    bool has_line = pd_text_take_line(rest, line);
+    if (has_line && line->size > LONG_LINE && !pd_is_space(line->data[0])) {
+        pd_text_split(*line, ";", line, NULL);
+    }
+    return has_line;
 }
 
 static bool has_full_headers(struct pd_text start) {
@@ -17,7 +21,7 @@ static bool has_full_headers(struct pd_text start) {
     struct pd_perf_frame frame;
     bool follows_header = false;
     struct pd_text line;
-    for (size_t lines = 0; lines < PROBED_LINES && pd_text_take_line(&start, &line);) {
+    for (size_t lines = 0; lines < PROBED_LINES && take_line(&start, &line);) {
         if (!line.size || line.data[0] == '#') {
             continue;
         }
@@ -26,7 +30,7 @@ static bool has_full_headers(struct pd_text start) {
         if (pd_text_starts(header.rest, PD_PERF_SIDE_RECORD)) {
             continue;
         }
-        lines += weight_of(line);
+        lines++;
         if (is_header && (pd_perf_parse_frame(pd_perf_frame_among_fields(header.rest), &frame) ||
                           (header.thread_id.size && header.event.size &&
                            (header.time.size || pd_text_contains(header.event, ":"))))) {
@@ -61,9 +65,8 @@ static bool has_many_frames(struct pd_text start) {
     size_t lines = 0;
     size_t frames = 0;
     struct pd_text line;
-    for (size_t weight = 0; weight < PROBED_LINES && pd_text_take_line(&start, &line);) {
+    while (lines < PROBED_LINES && take_line(&start, &line)) {
         if (!says_nothing(line)) {
-            weight += weight_of(line);
             lines++;
             frames += shows_frame(line);
         }
@@ -78,12 +81,12 @@ static bool has_blank_headers(struct pd_text start) {
     bool follows_frame = false;
     bool has_other_lines = false;
     struct pd_text line;
-    for (size_t lines = 0; lines < PROBED_LINES && pd_text_take_line(&start, &line);) {
+    for (size_t lines = 0; lines < PROBED_LINES && take_line(&start, &line);) {
         if (says_nothing(line) || pd_perf_is_trailing_fields(line)) {
             blanks++;
             continue;
         }
-        lines += weight_of(line);
+        lines++;
         bool is_frame = line.data[0] == '\t' && shows_frame(line);
         struct pd_perf_header header;
         if (pd_perf_parse_header(line, &header) && (follows_frame || header.time.size)) {
