@@ -32,9 +32,9 @@ struct pd_run_advice pd_advise_runs(const struct pd_comparison *comparison) {
     return advice;
 }
 
-/* Worth knowing is a cause of half the threshold and 1% of the run, or of a quarter of a confirmed regression of the
- * run. Repeated looks make the interval of such a cause dip below its size now and then, so it must lie a fifth lower.
- */
+/* A cause matters if it reaches half the threshold and 1% of the run. That limit is lowered by a fifth, because with
+ * repeated tests the interval of such a cause sometimes dips below its true size. If the whole run regressed, the cause
+ * must also reach a quarter of that regression. */
 bool pd_may_hide_cause(const struct pd_comparison *comparison, struct pd_gate_rules rules, const struct pd_gate *gate) {
     double bound = 0.8 * fmax(rules.threshold / 2, 0.01 * fabs(comparison->kept.totals[PD_BASE]));
     PD_EACH (reason, gate->reasons) {

@@ -26,7 +26,7 @@ static bool *find_shown(struct pd_selection selection, const bool *wanted) {
     return shown;
 }
 
-/* A function's lines also hold the cost of calling what is not shown itself, such as the C library. */
+/* A function's weight includes its calls of functions that are not shown themselves, such as the C library's. */
 static double weight_of(struct pd_selection selection, const bool *shown, pd_id row) {
     const struct pd_row_edges *edges = pd_row_edges(selection);
     struct pd_figures figures = pd_row_figures(selection)[row];

@@ -3,7 +3,8 @@
 #include "base/number.h"
 #include "compare/overall.h"
 
-/* A callee's total passes to its callers. If theirs changed the same way, the work itself came or went. */
+/* A callee's total is part of its callers' totals. If those changed the same way, work was really added or removed, and
+ * did not just move. */
 static bool callers_share_change(const struct pd_comparison *comparison, const pd_ids *callers, pd_id callee) {
     enum pd_verdict verdict = comparison->tests.rows[callee][PD_TOTAL].verdict;
     PD_EACH (caller, *callers) {
@@ -31,7 +32,7 @@ static void mark_move(struct pd_comparison *comparison, const struct pd_move *mo
     }
 }
 
-/* A renamed function has only moved if there is nothing else to say of it. */
+/* A renamed function is marked as moved only if it has no other verdict. */
 static void mark_level_rename(const struct pd_comparison *comparison, struct pd_test results[2]) {
     enum pd_verdict total = results[PD_TOTAL].verdict;
     bool total_differs = comparison->can_confirm ? pd_verdict_is_confirmed(total) : total != PD_NO_EVIDENCE;
@@ -130,7 +131,8 @@ struct pd_parameters pd_choose_parameters(struct pd_selection selection, bool is
     return parameters;
 }
 
-/* The machine's speed and the causes are found together, since the speed is what no cause explains. */
+/* The machine's speed and the causes are found together, since the speed is estimated from the cost that no cause
+ * explains. */
 static void compare_whole_runs(struct pd_comparison *comparison, struct pd_comparison_options options) {
     struct pd_selection whole = {.study = comparison->study->whole, .metric = comparison->metric};
     struct pd_selection tested = pd_tested_in(whole.study, whole.metric);

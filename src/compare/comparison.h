@@ -1,5 +1,5 @@
-/* A base against a head, in one metric: the causes of the change, the verdict on the whole run, and each row's tests
- * with the moves of cost between rows. */
+/* Compares a base with a head, in one metric. The result has the causes of the change, the verdict on the whole run,
+ * each row's tests, and the cost that only moved between rows. */
 #ifndef PD_COMPARISON_H
 #define PD_COMPARISON_H
 
@@ -7,7 +7,7 @@
 #include "compare/moves.h"
 #include "query/ranking.h"
 
-/* What there is to say of a row. Rows are listed in this order. */
+/* The kind of a row's change. Rows are listed in this order. */
 enum pd_category {
     PD_WORSE,
     PD_BETTER,
@@ -35,10 +35,10 @@ struct pd_overall {
 /* A zeroed one has the defaults. */
 struct pd_comparison_options {
     const struct pd_regex *own; /* what counts as the user's code */
-    double threshold;           /* the least regression that matters; floors above it are lowered */
+    double threshold;           /* the least regression that matters; it lowers the tests' own limits */
     bool has_threshold;         /* which may be 0 */
     bool is_share;              /* it is a share of the run, not an amount */
-    double false_alarm_share;   /* for one of several looks at growing data: its share of the rates */
+    double false_alarm_share;   /* if growing data is tested repeatedly: this test's share of false alarms */
     bool is_interleaved;        /* the sides' runs took turns, so that any drift of the machine fell on both */
     const struct pd_known_noise *known_noise; /* or NULL */
     const bool *has_changed;                  /* see pd_cause_plan */
@@ -50,9 +50,9 @@ struct pd_comparison {
     const struct pd_figures *figures; /* by row */
     bool is_exact;
     bool can_confirm;                        /* exact counts, or at least two runs on each side */
-    bool has_intervals;                      /* and some noise to give them a width */
+    bool has_intervals;                      /* can_confirm, and the data has noise, so intervals have a width */
     struct pd_parameters parameters;         /* for rows and causes */
-    struct pd_parameters overall_parameters; /* which differ for exact counts that were turned into real time */
+    struct pd_parameters overall_parameters; /* these differ if exact counts were calibrated to time */
     struct pd_machine machine;
 
     struct pd_causes causes; /* in the metric that is shown */
@@ -62,7 +62,7 @@ struct pd_comparison {
 
     struct pd_overall whole; /* of the runs, whatever the query */
     struct pd_overall kept;  /* of what its filters keep; the same if there are none */
-    pd_ids indicators;       /* rows of the whole study */
+    pd_ids indicators;       /* rows of the whole study; see pd_find_indicators */
 };
 
 /* The selection has two sides. Freeing NULL is harmless. */
@@ -72,15 +72,16 @@ void pd_comparison_free(struct pd_comparison *comparison);
 struct pd_parameters pd_choose_parameters(struct pd_selection selection, bool is_exact,
                                           struct pd_comparison_options options);
 
-/* By run, base first: what turns its figures into those at the base's mean speed, on which verdicts rest. NULL where
- * speed is not taken out. The caller frees the array. */
+/* For each run, the base's first: the factor that scales its costs to the machine's mean speed in the base. Verdicts
+ * are based on the scaled costs. Returns NULL if there is no correction for speed. The caller frees the array. */
 double *pd_equal_speed_factors(const struct pd_comparison *comparison);
 
-/* Percentages of change of a row's self cost, and of its share of the run. Unknown from a base of 0. */
+/* The change of a row's self cost, and of its share of the run, in percent. Unknown if the base is 0. */
 double pd_change_percent(const struct pd_figures *figures);
 double pd_share_change_percent(const struct pd_comparison *comparison, const struct pd_figures *figures);
 
-/* By category, then by the weight of the evidence or the size of the change. `needed` is as for pd_rank_by_weights. */
+/* Ranks rows by category, then by the strength of the evidence or the size of the change. `needed` is as for
+ * pd_rank_by_weights. */
 struct pd_ranking pd_rank_changes(const struct pd_comparison *comparison, size_t needed);
 
 #endif

@@ -42,7 +42,7 @@ static void find_callers(const struct pd_comparison *comparison, const struct pd
     pd_sort(path->callers.items, path->callers.count, sizeof *path->callers.items, largest_first, &order);
 }
 
-/* Some of a function's cost on its way up one side's stacks. */
+/* A part of a function's cost, which is followed up one side's stacks from callee to caller. */
 struct climber {
     pd_id stack;
     pd_id side;
@@ -171,8 +171,8 @@ static bool is_on_path(const struct pd_explanation *path, pd_id row) {
     return false;
 }
 
-/* Edges do not say which of a function's callers a change further down belongs to. A sole caller takes all of it;
- * several are taken to share it as they share the function's own change. */
+/* A call graph's edges do not say which of a function's callers a change in its callees belongs to. A sole caller gets
+ * all of it. Several callers are assumed to share it as they share the function's own change. */
 static pd_id next_caller(const struct pd_comparison *comparison, const struct pd_row_edges *edges,
                          const struct pd_explanation *path, double carried, double *share) {
     pd_id best = PD_NONE;
@@ -192,7 +192,7 @@ static pd_id next_caller(const struct pd_comparison *comparison, const struct pd
         sum += portion;
     }
     *share = count == 1 ? 1 : fmin(1, largest / sum);
-    /* Edges tell changes of total cost, which say nothing of a self cost that moved otherwise. */
+    /* Edges hold changes of total cost, so they cannot explain a self cost that changed differently. */
     bool can_tell = sum > MOST && !follows_self(&comparison->findings[path->rows.items[0]]);
     return count == 1 || can_tell ? best : PD_NONE;
 }
@@ -232,7 +232,8 @@ static struct pd_call_change find_call_change(const struct pd_comparison *compar
     for (int side = 0; side < 2; side++) {
         result.per_call[side] = pd_tidy(pd_cost_in(sides[side], scope) / sides[side].calls);
     }
-    /* Each factor's share, at the mean of the other one. The two add up to the net change. */
+    /* Splits the change between the number of calls and the cost per call, each taken at the mean of the other. The two
+     * parts add up to the net change. */
     double head_per_call = result.per_call[PD_HEAD] / comparison->machine.common_factor;
     double by_calls = (sides[PD_HEAD].calls - sides[PD_BASE].calls) * (result.per_call[PD_BASE] + head_per_call) / 2;
     double by_cost = (head_per_call - result.per_call[PD_BASE]) * (sides[PD_BASE].calls + sides[PD_HEAD].calls) / 2;

@@ -55,7 +55,7 @@ static void list_rows(struct pd_findings *findings, struct pd_findings_plan plan
     findings->left_out = count - findings->listed.count;
 }
 
-/* Regressions leave room for improvements. Suspects are listed only where little else is. */
+/* Regressions do not crowd out the improvements. Suspects are listed only if there is little else to list. */
 static void list_causes(struct pd_findings *findings, struct pd_findings_plan plan) {
     const struct pd_causes *causes = &findings->comparison->causes;
     size_t most = plan.audience == PD_FOR_COMMENT ? MOST_CAUSES_IN_COMMENT : MOST_CAUSES;
@@ -75,7 +75,7 @@ static void list_causes(struct pd_findings *findings, struct pd_findings_plan pl
     }
 }
 
-/* People get the reasons for verdicts, or where there can be none, for the largest change. */
+/* Output for people explains the rows with verdicts. If there can be no verdicts, it explains the largest change. */
 static void explain_rows(struct pd_findings *findings, enum pd_audience audience) {
     const struct pd_comparison *comparison = findings->comparison;
     pd_ids rows = {0};

@@ -1,4 +1,5 @@
-/* What a comparison has to tell: which rows, in what order, and why they changed. Every medium renders this value. */
+/* What to report of a comparison: which rows, in what order, and why they changed. Every output format renders this
+ * value. */
 #ifndef PD_FINDINGS_H
 #define PD_FINDINGS_H
 
@@ -8,7 +9,7 @@
 enum pd_audience {
     PD_FOR_PROGRAMS, /* every row, each with its explanation */
     PD_FOR_PEOPLE,   /* the verdicts, and as many of the other changes as a reader will look at */
-    PD_FOR_COMMENT,  /* fewer still */
+    PD_FOR_COMMENT,  /* a pull request's comment, with fewer rows still */
 };
 
 /* All but the audience may be left zero. */
@@ -30,7 +31,7 @@ struct pd_findings {
     size_t left_out;                     /* of the wanted rows */
     bool any_differs;                    /* of all rows */
     struct pd_explanation *explanations; /* by row */
-    bool shows_totals;                   /* the rows are sorted by them */
+    bool shows_totals;                   /* the rows are sorted by total cost */
     bool has_gate;
     struct pd_gate gate;
 };
@@ -45,7 +46,8 @@ void pd_findings_release(struct pd_findings *findings);
 /* Whether one cause holds most of the change in the row's self cost. */
 bool pd_is_told_by_cause(const struct pd_comparison *comparison, pd_id row);
 
-/* The verdict that a listed row is shown with. A total that merely follows its callees would repeat theirs. */
+/* The verdict to show for a listed row. The verdict on a total is not shown if it would only repeat those of the
+ * callees. */
 enum pd_verdict pd_shown_verdict(const struct pd_comparison *comparison, pd_id row);
 
 #endif

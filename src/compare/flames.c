@@ -71,7 +71,7 @@ void pd_flames_release(struct pd_flames *flames) {
     free(flames->spenders);
 }
 
-/* The row of whose cost the node is a part. */
+/* The row whose cost the node shows a part of. */
 static pd_id subject_of(const struct pd_flames *flames, pd_id node) {
     return flames->is_reversed ? flames->spenders[node] : flames->tree.nodes.items[node].row;
 }
@@ -85,7 +85,7 @@ static struct pd_test finding_of(const struct pd_flames *flames, pd_id node) {
     return node ? comparison->findings[subject_of(flames, node)].results[scope_of(flames)] : comparison->kept.test;
 }
 
-/* Where a total shows nothing, the function may still be a cause. */
+/* If the test of the function's total cost finds nothing, the function may still be a cause. */
 static struct pd_test evidence_of(const struct pd_flames *flames, pd_id node) {
     struct pd_test test = finding_of(flames, node);
     if (test.verdict != PD_NO_EVIDENCE || !node || flames->is_reversed) {
@@ -110,7 +110,8 @@ double pd_flames_change(const struct pd_flames *flames, pd_id node) {
     if (!node || !flames->comparison->can_confirm) {
         return change;
     }
-    /* The estimate takes out each run's own speed. The boxes share what that adds, so that they add up to it. */
+    /* The function's estimate corrects each run for its own speed. That correction is spread over the function's boxes,
+     * so that they add up to the estimate. */
     const struct pd_cost *sides = flames->comparison->figures[subject_of(flames, node)].sides;
     double base = pd_cost_in(sides[PD_BASE], scope_of(flames));
     double head = pd_cost_in(sides[PD_HEAD], scope_of(flames)) / drift;

@@ -21,13 +21,13 @@ bool pd_gate_accepts(const struct pd_study *study, struct pd_error *error) {
                    "--function or --allow");
 }
 
-/* Naming a function also names the one that took over its cost. */
+/* A pattern that matches a function also covers the function that took over its cost. */
 static bool is_named(const struct pd_comparison *comparison, const bool *named, pd_id row) {
     pd_id source = comparison->moves.rows[row].source;
     return named[row] || (source != PD_NONE && named[source]);
 }
 
-/* By row. Cost that passed between rows is left out on both sides or on neither, or it would count as a change. */
+/* Returns a flag for each row. All rows of a move are left out together, or the moved cost would count as a change. */
 static bool *rows_left_out(const struct pd_comparison *comparison, const bool *allowed) {
     size_t count = comparison->study->rows.count;
     const struct pd_attribution *rows = comparison->moves.rows;
@@ -136,7 +136,7 @@ static double change_in(const struct pd_cause *cause, const bool *rows) {
     return change;
 }
 
-/* What is left of a cause without what is allowed; 0 if that is too little to count. */
+/* The part of a cause's change that --allow does not cover, or 0 if that part is too small to count. */
 static double unallowed_part(const struct pd_comparison *comparison, const struct pd_cause *cause,
                              const bool *allowed) {
     double rest = allowed[cause->row] ? cause->beside : cause->test.estimate - fmax(0, change_in(cause, allowed));
@@ -160,7 +160,7 @@ static void judge_causes(struct pd_gate *gate, const struct pd_comparison *compa
     }
 }
 
-/* An allowed cause takes along what it spends in other functions. */
+/* Tests the whole run. An allowed cause is left out together with what it spends in other functions. */
 static struct pd_test judge_run(const struct pd_comparison *comparison, struct pd_gate_rules rules) {
     const bool *allowed = rules.allowed;
     bool *left_out = allowed ? rows_left_out(comparison, allowed) : NULL;

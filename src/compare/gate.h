@@ -9,10 +9,10 @@ enum pd_gate_subject { PD_GATE_CAUSES, PD_GATE_FUNCTIONS, PD_GATE_OVERALL_ONLY }
 
 struct pd_gate_rules {
     double threshold;    /* in the metric's unit: smaller regressions pass */
-    const bool *watched; /* by row; NULL for all of them and the run as a whole */
-    const bool *allowed; /* by row; may be NULL */
+    const bool *watched; /* --function, by row; NULL to judge all rows and the whole run */
+    const bool *allowed; /* --allow, by row; may be NULL */
     enum pd_gate_subject subject;
-    bool must_rule_out; /* a pass needs more than no evidence: no regression of `threshold` may be left possible */
+    bool must_rule_out; /* pass only if the intervals rule out a regression of `threshold` */
 };
 
 enum pd_gate_status { PD_GATE_PASS, PD_GATE_FAIL, PD_GATE_CANNOT_JUDGE };
@@ -34,7 +34,7 @@ struct pd_gate_reason {
     enum pd_gate_reason_kind kind;
     pd_id row;     /* or PD_NONE */
     double amount; /* the regression's size, or the number of samples */
-    size_t runs;   /* a side, that would decide; 0 if unknown */
+    size_t runs;   /* how many runs on each side would decide; 0 if unknown */
 };
 
 struct pd_gate {
@@ -42,10 +42,10 @@ struct pd_gate {
     PD_ARRAY(struct pd_gate_reason) reasons; /* none for a pass */
     size_t excused;                          /* regressions that the rules let pass */
     bool is_run_excused;                     /* one of those is the regression of the whole run */
-    struct pd_test overall;                  /* without what is allowed */
+    struct pd_test overall;                  /* the test of the whole run, without what --allow covers */
 };
 
-/* In all runs of a side together. */
+/* The least number of samples that a side needs, over all its runs. */
 enum { PD_GATE_LEAST_SAMPLES = 100 };
 
 /* The number of samples, over all runs, on the side that has fewer. Infinite if the metric is not sampled. */

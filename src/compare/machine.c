@@ -2,8 +2,8 @@
 
 #include "stats/speed.h"
 
-/* Where no functions tell the speed, counts follow the real lengths. Otherwise a higher sampling rate, or a profiler's
- * overhead, would pass for a slower program. */
+/* If the functions do not show the machine's speed, counts are scaled by the runs' real lengths. Otherwise a higher
+ * sampling rate, or a profiler's overhead, would look like a slower program. */
 static struct pd_speed follow_lengths(const struct pd_study *whole, size_t metric, const size_t runs[2]) {
     double *counts_per_unit = pd_run_conversions(whole, metric);
     for (size_t run = 0; run < pd_study_runs(whole); run++) {

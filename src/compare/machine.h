@@ -1,16 +1,17 @@
-/* The machine's part in a comparison. It belongs to the whole runs, whatever a query picks out of them. */
+/* The change in the machine's speed between the runs. It is estimated from the whole runs, whatever the query filters
+ * out. */
 #ifndef PD_MACHINE_H
 #define PD_MACHINE_H
 
 #include "query/run_costs.h"
 #include "stats/moderated_t.h"
 
-/* A calibrated metric is tested on the counts underneath, and the results are turned back into its unit. */
+/* A calibrated metric, such as time, is tested on the counts behind it. The results are then converted to its unit. */
 struct pd_machine {
     struct pd_speed speed; /* in the metric that is tested */
     double unit_per_count;
     double common_factor; /* by which everything moved together, in the metric that is shown */
-    bool is_left_in;      /* changes are simply raw */
+    bool is_left_in;      /* changes are not corrected for the speed */
 };
 
 /* A first estimate, which the search for causes improves. Free its `scales`. */

@@ -2,7 +2,8 @@
  * with the sides swapped. `side` is the one that has the call. */
 #include "compare/moves.h"
 
-/* Of the cost that passed. Inlining saves the calls themselves, and noise may hide a little more. */
+/* How much the rows' sum may change, as a share of the cost that moved. Inlining saves the calls themselves, and noise
+ * may add a little. */
 static const double LARGEST_SLIP = 0.25;
 static const double LARGEST_NOISY_SLIP = 0.5;
 
@@ -49,8 +50,8 @@ static pd_string_id module_of(const struct search *search, pd_id row) {
     return study->sides[search->side].sum->functions.items[study->rows.items[row].functions[search->side]].module;
 }
 
-/* A callee must have lost cost. A caller must have gained some, or have vanished into its own caller. Code does not
- * pass from one module to another: a call into a library that comes or goes is work that does. */
+/* A callee must have lost cost. A caller must have gained some, or have been inlined into its own caller. Both must be
+ * in one module: if a call into a library appears or vanishes, the work really changed. */
 static bool can_take_part(const struct search *search, const struct pd_row_edge *edge) {
     pd_string_id modules[] = {module_of(search, edge->caller), module_of(search, edge->callee)};
     if (modules[0] && modules[1] && modules[0] != modules[1]) {
@@ -97,7 +98,7 @@ static double carried_by(const struct search *search, pd_id row) {
     return carried;
 }
 
-/* The callers cannot have taken in more than went through the calls. */
+/* The callers cannot have gained more cost than went through the vanished calls. */
 static bool calls_carry_the_cost(const struct search *search) {
     bool any_taker = false;
     PD_EACH (row, search->group) {
@@ -115,7 +116,7 @@ static bool seems_slower(const struct search *search, pd_id row) {
     return self->verdict != PD_NO_EVIDENCE && self->estimate > 0;
 }
 
-/* Inlining is done for the sake of a saving, which may be of any size. */
+/* Inlining is meant to save cost, so the sum may fall by any amount. */
 static bool has_paid_off(const struct search *search) {
     bool any_slower = false;
     double sum = 0;
@@ -126,7 +127,7 @@ static bool has_paid_off(const struct search *search) {
     return search->side == PD_BASE && any_slower && sum <= 0;
 }
 
-/* Where the sum rose, the callers regressed, but by no more than that. */
+/* If the sum rose, the callers regressed, but only by that rise. */
 static void credit_callers(struct search *search) {
     double given = 0;
     double taken = 0;
@@ -187,7 +188,7 @@ static void try_group(struct search *search, pd_id start, enum reach reach) {
     add_move(search->moves, move);
 }
 
-/* Rows have their ids from the order of the input, which must not decide between two explanations. */
+/* Row ids follow the order of the input, so they must not decide between two explanations. */
 static int largest_change_first(const void *left, const void *right, void *context) {
     const struct pd_tests *tests = context;
     pd_id a = *(const pd_id *)left;

@@ -1,5 +1,5 @@
-/* Rows whose self cost only moved, with a function that was inlined into its caller or split
- * out of it. The signs are a call that only one side has, and a sum that stayed level. */
+/* Finds self cost that only moved between rows, because a function was inlined into its caller or split out of it. The
+ * signs are a call that only one side has, and rows whose summed cost stayed about the same. */
 #ifndef PD_MOVES_H
 #define PD_MOVES_H
 
@@ -12,13 +12,13 @@ struct pd_move {
     enum pd_move_kind kind;
     pd_ids from; /* rows */
     pd_ids to;
-    bool is_saving; /* far less arrived than left, so the rows of `from` did get cheaper */
+    bool is_saving; /* `to` gained far less than `from` lost, so `from` did get cheaper */
 };
 
 /* Where a row's cost came from or went. */
 struct pd_attribution {
     pd_id move;        /* an index into `all`, or PD_NONE */
-    pd_id source;      /* for a row that rose by more than another lost: that row, or the largest; or PD_NONE */
+    pd_id source;      /* if it rose by more than others lost to it: the largest of those; or PD_NONE */
     double taken_over; /* how much of the row's estimate is the source's cost */
 };
 

@@ -1,6 +1,6 @@
 #include "compare/outline.h"
 
-/* Beyond this, a picture is all arrows. */
+/* With more arrows than this, a picture is unreadable. */
 #define ARROWS_PER_ROW 1.5
 
 struct search {
@@ -162,7 +162,7 @@ static void add_shortcuts(struct search *search, bool *is_reached) {
     free(visits);
 }
 
-/* Every row keeps its heaviest way in; the other arrows go by weight while there is room. */
+/* Every row keeps its heaviest incoming arrow. The other arrows are added by weight while there is room. */
 static void add_arrows(struct search *search) {
     struct pd_outline *outline = &search->outline;
     bool *is_reached = PD_NEW(bool, search->plan.study->rows.count);

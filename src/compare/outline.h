@@ -25,14 +25,15 @@ struct pd_outline_plan {
     const struct pd_comparison *comparison; /* NULL for one side */
     const bool *wanted;                     /* by row, or NULL for all; their callers and callees may be shown too */
     size_t limit;                           /* rows; SIZE_MAX also keeps every arrow */
-    double least_share;                     /* of the overall cost, below which only a verdict shows a row */
+    double least_share;                     /* a row under this share of the run is shown only if it has a verdict */
 };
 
-/* Takes the rows that have a verdict, then in turns those with the largest self cost and total, or change of them. */
+/* Takes the rows that have a verdict. Then it alternates between those with the largest self cost and the largest total
+ * cost. With two sides, it goes by the changes of these costs. */
 struct pd_outline pd_outline_find(struct pd_outline_plan plan);
 void pd_outline_release(struct pd_outline *outline);
 
-/* The callee's total through an edge, as well as the format tells it. */
+/* The callee's total cost through an edge, or the closest figure that the format has. */
 double pd_row_edge_cost(const struct pd_row_edge *edge, size_t side);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "stats/overall.h"
 
-/* Real lengths and exact counts speak for themselves. */
+/* Measured run times and exact counts can be tested directly, without indicators. */
 static bool needs_indicators(struct pd_selection selection) {
     return !pd_selected_metric(selection)->is_calibrated && pd_selected_metric(selection)->kind != PD_KIND_EXACT;
 }
@@ -61,7 +61,7 @@ struct pd_test pd_judge_overall(struct pd_selection selection, const pd_ids *ind
     free(totals);
     PD_RELEASE(summaries);
     test.estimate = change;
-    /* What is left after leaving out nearly everything is rounding. */
+    /* If nearly everything was left out, the rest is only a rounding error. */
     if (change == 0 || !(fabs(change) >= 1e-6 * fabs(pd_overall_figure(selection, PD_BASE)))) {
         test.verdict = PD_NO_EVIDENCE;
     }

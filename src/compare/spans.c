@@ -3,7 +3,7 @@
 #include "compare/flames.h"
 #include "query/run_costs.h"
 
-/* One run on a side gives no verdicts. These only keep the least noise from getting a colour. */
+/* One run on a side gives no verdicts. These limits only keep small noise from getting a colour. */
 static const double LEAST_RELATIVE_CHANGE = 0.03;
 static const double LEAST_COUNTING_ERRORS = 2.5;
 
@@ -23,7 +23,8 @@ static void add_up_side(struct pd_span_changes *changes, size_t side) {
     free((void *)last_lanes);
 }
 
-/* Samples cut one call into spans, and join several, by chance. */
+/* Whether the two sides' spans pair one to one. Several sampled spans do not, since sampling splits and joins calls by
+ * chance. */
 static bool pairs_in_order(const struct pd_path_times *path) {
     return path->counts[PD_BASE] == path->counts[PD_HEAD] && path->lanes[PD_BASE] == 1 && path->lanes[PD_HEAD] == 1 &&
            (path->sample_ns == 0 || path->counts[PD_BASE] == 1);
@@ -71,7 +72,8 @@ struct pd_span_change pd_change_of_span(const struct pd_span_changes *changes, p
     const struct pd_path_times *times = &changes->paths[path];
     struct pd_span_change change = {{times->totals[PD_BASE], times->totals[PD_HEAD]},
                                     times->counts[PD_BASE] > 1 || times->counts[PD_HEAD] > 1};
-    /* Among many calls some are slow by chance, so one gets a colour of its own only if it weighs in the run. */
+    /* Among many calls some are slow by chance. So a call gets its own colour only if it is large compared with the
+     * run. */
     if (pairs_in_order(times)) {
         struct pd_span_change own = {{changes->lengths[PD_BASE].items[times->first + place],
                                       changes->lengths[PD_HEAD].items[times->first + place]}};

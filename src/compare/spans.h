@@ -18,13 +18,13 @@ struct pd_span_changes {
     pd_doubles lengths[2]; /* of the spans that pair one to one, by path and then in order */
 };
 
-/* Of a timeline that has not been trimmed. */
+/* The timeline must not have been trimmed. */
 struct pd_span_changes pd_compare_spans(const struct pd_timeline *timeline);
 void pd_span_changes_release(struct pd_span_changes *changes);
 
 struct pd_span_change {
     double lengths[2];
-    bool is_of_all; /* they are the sums of all spans of its stack, which do not pair one to one */
+    bool is_of_all; /* the spans do not pair one to one, so `lengths` sums all spans of the stack */
     int shade;      /* as for pd_flames_shade */
 };
 
@@ -38,7 +38,7 @@ struct pd_row_change {
 
 typedef PD_ARRAY(struct pd_row_change) pd_row_changes;
 
-/* The rows whose self cost changed by a hundredth of the run and more than noise, the largest rise first. */
+/* The rows whose self cost changed by 1% of the run, and by more than noise. The largest rise comes first. */
 pd_row_changes pd_changes_of_self_cost(const struct pd_study *study);
 
 #endif

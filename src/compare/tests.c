@@ -7,7 +7,7 @@ static double raw_change(const struct pd_tests *tests, enum pd_scope scope, pd_i
     return pd_difference(pd_cost_in(sides[PD_BASE], scope), pd_cost_in(sides[PD_HEAD], scope));
 }
 
-/* Where nothing is taken out, the raw change is the same estimate in full precision. */
+/* Without a correction for speed, the raw change equals the estimate, and has full precision. */
 static struct pd_test in_shown_unit(const struct pd_machine *machine, struct pd_test test, double raw) {
     test.estimate = machine->is_left_in ? raw : test.estimate * machine->unit_per_count;
     test.margin *= machine->unit_per_count;

@@ -2,7 +2,8 @@
 
 #include "query/line_pairs.h"
 
-/* Of its function's cost, or of the largest change of a line in it, for a line that matters. By number of sides. */
+/* A line is listed if it has this share of its function's cost. With two sides, the share is of the largest change of
+ * any line in the function. Indexed by the number of sides. */
 static const double LEAST_SHARES[] = {[1] = 0.01, [2] = 0.05};
 
 struct annotating {
@@ -12,7 +13,7 @@ struct annotating {
     struct pd_table index;
 };
 
-/* Cost without a line of its own stands where its function starts. */
+/* Cost without a line is shown on its function's first line. */
 static uint32_t number_of(const struct pd_study *study, size_t side, const struct pd_line_cost *line) {
     return !line ? 0 : line->line ? line->line : pd_row_on_side(study, side, line->row).line;
 }
@@ -62,7 +63,7 @@ static void list_line(struct pd_annotated_file *file, struct pd_annotated_line l
     PD_PUSH(file->lines, line);
 }
 
-/* With its partner, if there is a diff to tell it. */
+/* Also lists the other side's version of the line, if there is a diff to find it with. */
 static void list_line_of_side(struct pd_annotated_file *file, size_t side, uint32_t number, bool is_unpaired) {
     struct pd_annotated_line line = {.is_unpaired = is_unpaired && !file->pair.diff};
     line.numbers[side] = number;
@@ -244,7 +245,7 @@ static void add_text(struct pd_annotated_file *file) {
         size_t side = line->numbers[PD_HEAD] ? PD_HEAD : PD_BASE;
         size_t text_side = file->pair.files[side] ? side : !side;
         const struct pd_source_file *source = file->pair.files[text_side];
-        /* A file that both sides were given, and that fits only one, is taken for the head's. */
+        /* If both sides were given one file and it fits only one of them, it is taken to be the head's. */
         line->has_text = pd_has_line(source, line->numbers[text_side]) &&
                          !(text_side == PD_BASE && source->is_misfit && pd_is_shared_file(file->pair));
         line->text = pd_line_text(line->has_text ? source : NULL, line->numbers[text_side]);

@@ -1,4 +1,4 @@
-/* What has been computed of a study, by selection, so that each figure is computed once. Private to src/query. */
+/* A study's cached results for each metric, so that each figure is computed once. Private to src/query. */
 #ifndef PD_CACHE_H
 #define PD_CACHE_H
 
@@ -24,7 +24,7 @@ struct pd_cache {
     PD_ARRAY(struct pd_cached *) selections;
 };
 
-/* Once the entry exists, threads may use it side by side, each for its own side. */
+/* Finds or adds the entry. Once it exists, two threads may use it at once, if each works on its own side. */
 struct pd_cached *pd_cached(struct pd_selection selection);
 
 void pd_cache_free(struct pd_cache *cache);

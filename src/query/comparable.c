@@ -1,6 +1,7 @@
 #include "query/comparable.h"
 
-/* The next word that says what ran. Directories and the names of output files differ from run to run. */
+/* Takes the next word that helps to identify the command. Directories and the names of output files do not, since they
+ * differ from run to run. */
 static struct pd_text take_telling_word(struct pd_text *command) {
     for (;;) {
         struct pd_text word = pd_text_take_word(command);

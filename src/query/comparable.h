@@ -4,7 +4,7 @@
 
 #include "query/study.h"
 
-/* Adds one warning to the study for each way in which they differ. */
+/* Adds one warning to the study for each way in which the runs differ. */
 void pd_check_comparable(struct pd_study *study, const struct pd_study_plan *plan);
 
 #endif

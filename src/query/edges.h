@@ -9,7 +9,7 @@ struct pd_row_edge {
     pd_id caller; /* rows */
     pd_id callee;
     struct pd_figures figures;
-    double entry[2]; /* how much of the callee's total entered it here */
+    double entry[2]; /* by side: the part of the callee's total that came through this caller */
     bool is_present[2];
 };
 
@@ -33,8 +33,8 @@ struct pd_row_edges {
 
 const struct pd_row_edges *pd_row_edges(struct pd_selection selection);
 
-/* Much quicker: at least the edges from or to `rows`, which is by row. Stacks may give no `figures`. The result lasts
- * until the next call for this selection. */
+/* A much quicker pd_row_edges. The result has at least the edges from or to the rows that are set in `rows`. For a
+ * profile of stacks, the edges may lack `figures`. It is valid until the next call for this selection. */
 const struct pd_row_edges *pd_row_edges_around(struct pd_selection selection, const bool *rows);
 
 /* Replaces the content of `ids` with a row's edges to its callers or callees, largest first. */

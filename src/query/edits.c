@@ -3,7 +3,7 @@
 #include "identity/names.h"
 #include "source/definitions.h"
 
-/* `sum` of `shop::Cart<int>::sum<2>(int)`. */
+/* The bare name: `sum` for `shop::Cart<int>::sum<2>(int)`. */
 static struct pd_text word_of(struct pd_function_text function) {
     struct pd_text word = pd_name_unqualified(function.name);
     pd_text_split(word, "<", &word, NULL);

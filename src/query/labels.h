@@ -11,14 +11,14 @@ struct pd_label_filter {
     struct pd_regex *regex;
 };
 
-/* A sample must pass one filter of each key. */
+/* A sample must pass at least one filter for each key that has filters. */
 typedef PD_ARRAY(struct pd_label_filter) pd_label_filters;
 
 /* `rule` is KEY=REGEX, and must outlive the filters. */
 PD_MUST_CHECK bool pd_label_filters_add(pd_label_filters *filters, const char *rule, struct pd_error *error);
 void pd_label_filters_release(pd_label_filters *filters);
 
-/* `filters` may be NULL. Digits match a numeric label only if they are its number, so that cpu=1 is not cpu=12. */
+/* `filters` may be NULL. A pattern of digits must equal a numeric label, so cpu=1 does not match cpu=12. */
 bool pd_labels_match(const pd_label_filters *filters, const struct pd_profile *profile, pd_context_id context);
 
 /* Appends the key's values with commas, or "(none)". */
@@ -32,10 +32,11 @@ struct pd_label_cost {
 
 typedef PD_ARRAY(struct pd_label_cost) pd_label_costs;
 
-/* The labels that samples have, without the threads': by key, and then the costliest first. */
+/* The samples' labels, except those for threads. They are sorted by key, and then the costliest first. */
 pd_label_costs pd_profile_labels(const struct pd_profile *profile, pd_metric_id metric);
 
-/* Fails, naming the keys that there are, unless one of the two profiles has this one. They may be the same. */
+/* Fails unless one of the two profiles has a label with this key. The error lists the keys that exist. The two profiles
+ * may be the same. */
 PD_MUST_CHECK bool pd_expect_label(const struct pd_profile *const profiles[2], struct pd_text key,
                                    struct pd_error *error);
 

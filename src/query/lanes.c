@@ -2,18 +2,18 @@
 
 #include "model/contexts.h"
 
-/* A sample without a length lasts until its thread's next, if that comes within this many of their usual intervals. */
+/* A sample without a length lasts until its thread's next sample, if that comes within this many typical intervals. */
 static const double LATEST_NEXT_SAMPLE = 2.5;
 
-/* A shorter gap between samples is mostly a wait for a processor, so the frames on both sides of it go on. */
+/* A shorter gap between samples is mostly a wait for a CPU, so spans continue across it. */
 static const double LONGEST_PREEMPTION_NS = 10e6;
 
-/* On a crowded machine the waits are longer: up to this many intervals, if that is no more than this share of the run.
- */
+/* On a busy machine the waits are longer. So spans also continue across this many intervals, if the gap is at most this
+ * share of the run. */
 static const double MOST_MISSED_SAMPLES = 25;
 static const double LONGEST_WAIT_SHARE = 0.02;
 
-/* A time in whole microseconds may be off by as much. */
+/* The rounding error of a time that is given in whole microseconds. */
 static const double ROUNDING_NS = 1e3;
 
 /* An occurrence, in the timeline's terms. */
@@ -107,8 +107,8 @@ static bool is_script(const struct pd_timeline *timeline, size_t side, pd_id pat
            !is_lone_frame(timeline, side, path, "(garbage collector)");
 }
 
-/* V8 gives a collection no stack, and calls a sample `(program)` if it could not walk one. Left outermost, each would
- * cut all running calls in two. */
+/* V8 records garbage collection without a stack, and names a sample `(program)` if it could not walk the stack. Such
+ * samples are put inside the running call. At the top level, each would cut all running calls in two. */
 static void put_interruptions_inside(struct pd_timeline *timeline, size_t side, struct thread *thread) {
     pd_id interrupted = PD_NONE;
     PD_EACH (step, thread->steps) {
@@ -156,7 +156,7 @@ static void close_spans(struct sweep *sweep, size_t kept) {
     }
 }
 
-/* Of the open spans, at most `most_kept` go on. */
+/* At most `most_kept` of the open spans continue. */
 static void enter(struct sweep *sweep, pd_id path, size_t most_kept, double start_ns) {
     struct pd_lane *lane = sweep->lane;
     pd_id shared = path;
@@ -176,7 +176,7 @@ static void enter(struct sweep *sweep, pd_id path, size_t most_kept, double star
     lane->rows = sweep->open.count > lane->rows ? (uint32_t)sweep->open.count : lane->rows;
 }
 
-/* `end_ns` is the run's. Gives the end of the last span, which a last sample may put after it. */
+/* `end_ns` is the end of the run. Returns the end of the last span, which may be later because of the last sample. */
 static double sweep_thread(const struct pd_timeline *timeline, struct thread *thread, double interval_ns,
                            double end_ns) {
     struct sweep sweep = {timeline->paths.items, &thread->lane, .now_ns = -INFINITY};
@@ -187,7 +187,8 @@ static double sweep_thread(const struct pd_timeline *timeline, struct thread *th
         most_kept = step->start_ns - sweep.now_ns > bridged_ns ? 0 : most_kept;
         bridged_ns = step->ongoing == PD_NONE ? ROUNDING_NS : 0;
         if (step->length_ns == 0) {
-            /* A few samples far apart do not tell their interval, but a time as their cost does. */
+            /* A few samples that are far apart do not show the sampling interval. But their cost does, if it is a
+             * time. */
             double usual_ns = step->cost > 0 && interval_ns > step->cost + LONGEST_PREEMPTION_NS
                                   ? step->cost
                                   : fmax(step->cost, interval_ns);

@@ -2,16 +2,17 @@
 
 #include "query/run_costs.h"
 
-/* A busy machine stretches a fixed task too, so lengths must differ by this ratio. */
+/* A busy machine makes a fixed task take longer too, so lengths must differ by at least this ratio. */
 static const double LEAST_RATIO = 1.9;
 
-/* A smaller one will do between lengths that were set: those that repeat, or a lone one that is round. */
+/* A smaller ratio is enough if the user seems to have chosen the lengths: a side's runs have the same length, or its
+ * only run has a round one. */
 static const double LEAST_RATIO_IF_SET = 1.1;
 static const double MOST_SPREAD_IF_SET = 1.02;
 static const double ROUND_LENGTH_NS = 5e9;
 static const double MOST_OVERRUN_NS = 0.3e9;
 
-/* Of a ratio's logarithm, the part by which another may differ and still go along with it. */
+/* Two ratios agree if their logarithms differ by at most this fraction. */
 static const double TOLERANCE = 1.0 / 3;
 static const double MOST_CHANGE_OF_LOAD = 1.15;
 static const double MOST_COST_THAT_STRAYS = 0.4; /* in either direction */
@@ -43,8 +44,8 @@ static bool goes_along(double ratio, double other) {
     return fabs(log(other / ratio)) <= fmin(TOLERANCE * fabs(log(ratio)), log(MOST_CHANGE_OF_LOAD));
 }
 
-/* A program with a fixed task also keeps its load level as it gets slower. But there a few functions grow, and here the
- * typical one does. */
+/* A program with a fixed task also keeps the same cost per second when it gets slower. But then only a few functions
+ * grow. In a longer recording of a steady load, most functions do. */
 static bool typical_function_follows(struct pd_selection selection, double ratio) {
     const struct pd_figures *figures = pd_row_figures(selection);
     double slack = exp(TOLERANCE * fabs(log(ratio)));

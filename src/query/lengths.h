@@ -1,4 +1,4 @@
-/* Notices profiles of a steady load that were taken for different lengths of time. */
+/* Warns if profiles of a steady load, such as a server's, were recorded for different lengths of time. */
 #ifndef PD_LENGTHS_H
 #define PD_LENGTHS_H
 

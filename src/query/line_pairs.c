@@ -87,7 +87,7 @@ pd_line_pairs pd_pair_lines(struct pd_selection selection, pd_id row) {
     struct pd_line_range rests[] = {pd_lines_of_row(selection, PD_BASE, row), pd_lines_of_row(selection, PD_HEAD, row)};
     struct pd_line_pair unplaced = {{take_unplaced(&rests[PD_BASE]), take_unplaced(&rests[PD_HEAD])}, true};
     for (size_t side = 0; side < 2; side++) {
-        /* As after a build without debug information. */
+        /* This happens after a build without debug information. */
         bool lacks_lines = unplaced.sides[side] && unplaced.sides[side]->cost.self != 0 && !rests[side].count;
         unplaced.is_sure &= !(lacks_lines && rests[!side].count);
     }

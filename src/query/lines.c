@@ -2,7 +2,7 @@
 
 #include "query/cache.h"
 
-/* A frame, with all that it is sorted by, so that sorting does not wander through the profile. */
+/* A frame with a copy of its sort keys, so that sorting need not look them up in the profile. */
 struct placed_frame {
     pd_frame_id id;
     pd_string_id file;
@@ -106,7 +106,8 @@ static void add_graph_samples(struct pd_selection selection, size_t side, struct
     }
 }
 
-/* Recursion counts twice in a graph's calls, so no line may pass its function. What no line has is on line 0. */
+/* A call graph counts recursive calls twice, so a line's total is capped at its function's total. Cost that belongs to
+ * no line goes to line 0. */
 static void fit_totals(struct pd_line_cost *lines, size_t count, double function_total) {
     double rest = function_total;
     for (size_t i = count; i-- > 0;) {

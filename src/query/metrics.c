@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 
-/* A lone side stands for both. */
+/* If there is only one side, it serves as both. */
 static const struct pd_run_set *set_of(const struct pd_study *study, int side) {
     return study->sides[study->side_count == 2 ? side : 0].set;
 }
@@ -56,7 +56,7 @@ static pd_metric_id time_metric(const struct pd_study *study, int side) {
     return found;
 }
 
-/* Pairs one side's metric with its namesake, or a time with a time. */
+/* Pairs one side's metric with the other side's metric of the same name, or a time with another time. */
 static bool choose(struct pd_study *study, int side, pd_metric_id metric, bool by_name_only) {
     if (if_in_every_run(study, side, metric) == PD_NONE) {
         return false;
@@ -84,7 +84,7 @@ static bool choose_wanted(struct pd_study *study) {
     pd_metric_id base = wanted_metric(study, PD_BASE);
     pd_metric_id head = wanted_metric(study, PD_HEAD);
     if (study->query.metric) {
-        /* Within one format, two names are two things: wall time is not CPU time. */
+        /* Within one format, different names mean different metrics: wall time is not CPU time. */
         bool by_name_only = strcmp(sum_of(study, PD_BASE)->format, sum_of(study, PD_HEAD)->format) == 0;
         return choose(study, PD_BASE, base, by_name_only) || choose(study, PD_HEAD, head, by_name_only);
     }

@@ -24,7 +24,7 @@ struct pd_query {
     const struct pd_regex *ignore; /* drop them */
     const struct pd_regex *hide;   /* charge such functions to their callers */
     const pd_label_filters *labels;
-    const pd_label_filters *side_labels[2]; /* they say what a side is, so even the whole runs have only that */
+    const pd_label_filters *side_labels[2]; /* they define a side, so they apply to a study's `whole` too */
     struct pd_subset subset;
     enum pd_grouping grouping;
     const char *label_key; /* for PD_BY_LABEL */
@@ -38,7 +38,7 @@ static inline bool pd_query_filters(const struct pd_query *query) {
     return query->thread || query->focus || query->ignore || query->labels || query->subset.key.size;
 }
 
-/* Whether its rows are threads or a label's values, which call nothing. */
+/* Whether its rows are threads or a label's values. Such rows have no callers or callees. */
 static inline bool pd_query_groups_contexts(const struct pd_query *query) {
     return query->grouping == PD_BY_THREAD || query->grouping == PD_BY_LABEL;
 }
@@ -47,12 +47,12 @@ static inline bool pd_query_needs_labels(const struct pd_query *query) {
     return query->labels || query->side_labels[0] || query->side_labels[1] || query->grouping == PD_BY_LABEL;
 }
 
-/* If so, call graphs must be loaded as estimated stacks. */
+/* Whether it looks at whole stacks. If so, call graphs must be loaded as estimated stacks. */
 static inline bool pd_query_needs_stacks(const struct pd_query *query) {
     return query->focus || query->ignore || query->hide;
 }
 
-/* Whether its rows are simply the functions of the whole runs. */
+/* A plain query has no filters, no --hide and no grouping, so its rows are the functions of the whole runs. */
 static inline bool pd_query_is_plain(const struct pd_query *query) {
     return !pd_query_filters(query) && !query->hide && query->grouping == PD_BY_FUNCTION;
 }

@@ -29,7 +29,8 @@ void pd_weights_sort(const struct pd_study *study, struct pd_weight *weights, si
     pd_sort(weights, count, sizeof *weights, heaviest_first, study);
 }
 
-/* Brings the heaviest few to the front, in order. Sorting all rows for a table of twenty can outlast reading them. */
+/* Sorts only the heaviest few, and moves them to the front. Sorting all rows for a table of twenty can take longer than
+ * reading the profile. */
 static void sort_front(const struct pd_study *study, struct pd_weight *weights, size_t count, size_t needed) {
     size_t front = needed < count ? needed : count;
     pd_sort(weights, front, sizeof *weights, heaviest_first, study);

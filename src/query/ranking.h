@@ -11,7 +11,7 @@ struct pd_ranking {
     pd_id *ranks; /* by row: its place in `rows`, which is its `id` in output */
 };
 
-/* Larger goes first. An unknown weight goes last. */
+/* A row's sort key. Within a tier, a larger size goes first, and an unknown size goes last. */
 struct pd_weight {
     pd_id row;
     int tier; /* from 0 */

@@ -18,8 +18,8 @@ static bool have_one_name(const struct pd_source_file *a, const struct pd_source
     return pd_text_equal(pd_text_basename(pd_text_of(a->path)), pd_text_basename(pd_text_of(b->path)));
 }
 
-/* In rising order of trust: a file to which a function moved, one of the same path, and one of the same name that has
- * some of the same functions. */
+/* A file's twin is, from the weakest evidence to the strongest: a file to which one of its functions moved, a file with
+ * the same path, or a file with the same name and some of the same functions. */
 void pd_pair_source_files(const struct pd_study *study) {
     for (pd_id row = 0; row < study->rows.count; row++) {
         struct pd_source_file *files[] = {pd_own_file(study, PD_BASE, row), pd_own_file(study, PD_HEAD, row)};

@@ -5,7 +5,7 @@
 #include "base/tally.h"
 #include "query/cache.h"
 
-/* All that is needed of a stack, together so that a visit is one cache miss. */
+/* The data needed for one stack, kept together so that a visit costs one cache miss. */
 struct visit {
     pd_stack_id parent;
     uint32_t row : 30;
@@ -19,8 +19,8 @@ struct stack_cost {
     double cost;
 };
 
-/* How many steps early memory is fetched. A run touches few rows of large tables, so nearly each step misses the cache.
- * GCC drops a call that only prefetches, unless it is inlined. */
+/* How many steps ahead to prefetch. A run touches few rows of large tables, so nearly every step misses the cache. GCC
+ * drops a call that only prefetches, unless it is inlined. */
 enum { AHEAD = 8 };
 
 /* The work on one side's runs, one after the other. */
@@ -74,13 +74,13 @@ static void unpack_run(struct counting *counting, struct pd_packed samples) {
     for (struct pd_unpacking at = {samples}; pd_unpack_next(&at);) {
         PD_PUSH(counting->run, (struct stack_cost){mapped(side->map.samples, at.id), at.cost});
     }
-    /* In a loop of its own, these look-ups overlap. */
+    /* These look-ups have a loop of their own, so that their cache misses overlap. */
     PD_EACH (each, counting->run) {
         each->stack = each->stack == PD_NONE ? PD_ROOT : side->sum->samples.items[each->stack].stack;
     }
 }
 
-/* `next` has 3 * AHEAD more after it. */
+/* At least 3 * AHEAD items must follow `next`. */
 __attribute__((always_inline)) static inline void prefetch_visits(const struct counting *counting,
                                                                   const struct stack_cost *next) {
     const struct visit *stacks = counting->stacks;
@@ -150,7 +150,8 @@ static bool needs_figures(const struct pd_side *side) {
            side->sum->totals_unknown;
 }
 
-/* A lone run's costs are the sum's, and what is unknown in the sum is unknown in every run. */
+/* If a side has one run, its costs are those of the sum. And a cost that is unknown in the sum is unknown in every
+ * run. */
 static bool comes_from_figures(const struct search *search, size_t side, pd_id row, enum pd_scope scope) {
     const struct pd_side *own = &search->study->sides[side];
     return needs_figures(own) && (own->runs == 1 || isnan(pd_cost_in(search->figures[row].sides[side], scope)));
@@ -243,7 +244,7 @@ static bool fill_totals(const struct search *search, size_t side, const double *
     }
     bool are_plain = true;
     for (size_t run = 0; run < sized->run_count; run++) {
-        /* The cells are of single precision, so the overall cost is the better figure where it is the same. */
+        /* The cells have single precision, so prefer the overall cost where the two agree. */
         double size = sizes[run] > fabs(overalls[run]) * (1 + 1e-6) ? sizes[run] : fabs(overalls[run]);
         search->costs->matrices[PD_SELF][side].totals[run] = search->costs->matrices[PD_TOTAL][side].totals[run] = size;
         are_plain &= overalls[run] > 0 && size <= overalls[run] * (1 + 1e-3);

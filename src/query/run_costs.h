@@ -1,4 +1,4 @@
-/* A study's rows in each single run: the matrices on which the tests work. */
+/* The cost of each row in each run. The statistical tests work on these matrices. */
 #ifndef PD_RUN_COSTS_H
 #define PD_RUN_COSTS_H
 
@@ -12,16 +12,17 @@ struct pd_run_costs {
 const struct pd_run_costs *pd_run_costs(const struct pd_study *study, size_t metric);
 void pd_run_costs_free(struct pd_run_costs *costs);
 
-/* --kind may call anything sampled. Each unit of it then counts as a sample. */
+/* The mean cost of one sample. If --kind declares another metric to be sampled, each unit counts as a sample. */
 double pd_mean_sample_cost(const struct pd_study *study, size_t metric, size_t side);
 
-/* By run, base first: the overall cost. The caller frees the array. */
+/* The overall cost of each run, the base's runs first. The caller frees the array. */
 double *pd_run_overalls(const struct pd_study *study, size_t metric);
 
-/* By run: what turns costs of the metric that `metric` is tested on into its own. The caller frees the array. */
+/* For each run, the factor that converts costs in the tested metric (`tested_on`) to costs in `metric`. The caller
+ * frees the array. */
 double *pd_run_conversions(const struct pd_study *study, size_t metric);
 
-/* Adds a row's cost in each run to `costs`. `conversions` is the metric's, or a multiple of them. */
+/* Adds a row's cost in each run to `costs`. `conversions` comes from pd_run_conversions, and may be scaled. */
 void pd_add_row_runs(const struct pd_study *study, size_t metric, pd_id row, enum pd_scope scope,
                      const double *conversions, double *costs);
 

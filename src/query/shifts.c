@@ -1,7 +1,7 @@
 #include "query/shifts.h"
 
 enum {
-    LEAST_SAMPLES = 8, /* for a line that the other side should have been sampled in too */
+    LEAST_SAMPLES = 8, /* a line with this many samples should show on the other side too */
     LEAST_WITNESSES = 3,
     NEARBY = 8,
 };
@@ -9,7 +9,7 @@ enum {
 struct guess {
     const struct pd_line_range *lines;
     double least_costs[2];
-    double tolerance; /* within which two costs may be those of one unchanged line */
+    double tolerance; /* how much the costs of an unchanged line may differ */
 };
 
 const struct pd_line_cost *pd_find_line(struct pd_line_range lines, int64_t number) {
@@ -49,7 +49,7 @@ static bool has_lookalike(const struct guess *guess, const struct pd_line_cost *
     return false;
 }
 
-/* How many lines bear the distance out; 0 if any contradicts it. */
+/* How many lines support this distance, or 0 if any line contradicts it. */
 static size_t count_witnesses(const struct guess *guess, int64_t distance) {
     size_t counts[] = {0, 0};
     for (size_t side = 0; side < 2; side++) {

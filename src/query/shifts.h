@@ -1,4 +1,4 @@
-/* Without source: how far a function's lines moved between the sides, judged by where its cost lies. */
+/* Guesses how far a function's lines moved between the sides, from the costs of the lines. Used without source. */
 #ifndef PD_LINE_SHIFTS_H
 #define PD_LINE_SHIFTS_H
 
@@ -6,15 +6,16 @@
 
 struct pd_shift {
     int64_t distance; /* from the base's lines to the head's */
-    bool is_sure;     /* all lines moved by that, and none was put in or taken out between them */
-    bool has_moved;   /* the two sides cannot be of one text */
+    bool is_sure;     /* all lines moved by `distance`, and none was added or removed between them */
+    bool has_moved;   /* the two sides cannot have had the same source */
 };
 
-/* `lines` is by side: a row's lines in one file, without line 0. `starts` is by side, and 0 where unknown. */
+/* `lines` has a function's lines in one file on each side, without line 0. `starts` has the function's first line on
+ * each side, or 0 if that is unknown. */
 struct pd_shift pd_guess_shift(struct pd_selection selection, const struct pd_line_range lines[2],
                                const uint32_t starts[2]);
 
-/* The one of that number, or NULL. */
+/* The line with that number, or NULL. */
 const struct pd_line_cost *pd_find_line(struct pd_line_range lines, int64_t number);
 
 #endif

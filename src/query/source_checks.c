@@ -5,10 +5,10 @@
 
 enum {
     MOST_NAMED = 3,
-    CLOCK_SLACK_S = 2, /* some file systems keep times no better */
+    CLOCK_SLACK_S = 2, /* some file systems round times to this */
 };
 
-/* Of the run, for a function whose source a user would miss. */
+/* Source is checked only for functions with at least this share of the run. */
 static const double LEAST_SHARE = 0.002;
 
 /* Files that share a fault, for one warning. */
@@ -50,7 +50,8 @@ static bool is_newer(const struct pd_sources *sources, size_t side, const struct
     return recorded && file->modified > recorded + CLOCK_SLACK_S;
 }
 
-/* One directory for both sides says that nothing was edited, which must not be believed against the evidence. */
+/* Giving one directory for both sides implies that nothing was edited. File times and shifted lines may show
+ * otherwise. */
 static void check_shared_file(struct checks *checks, pd_id row) {
     const struct pd_study *study = checks->selection.study;
     struct pd_source_file *files[] = {pd_own_file(study, PD_BASE, row), pd_own_file(study, PD_HEAD, row)};
@@ -125,7 +126,7 @@ void pd_check_sources(const struct pd_study *study, enum pd_source_need need, pd
         check_row(&checks, *row);
     }
     PD_RELEASE(rows);
-    /* Even source that nobody asked for must not mislead. */
+    /* This warning is given even if the user did not ask for source, since wrong lines would mislead. */
     warn_of(&checks.newer, warnings, PD_WARNING_STALE_SOURCE, "the recording is older than",
             ", so lines may have moved since");
     warnings = need == PD_SOURCE_IF_AT_HAND ? NULL : warnings;

@@ -108,7 +108,7 @@ struct preparation {
     struct pd_version versions[2];
 };
 
-/* The default one, so that the rows are the same whichever metric is shown. */
+/* Functions are matched by the default metric, so that the rows are the same whichever metric is shown. */
 static size_t metric_of_evidence(const struct pd_study *study) {
     pd_metric_id wanted = pd_profile_default_metric(study->sides[PD_BASE].set->sum);
     for (size_t metric = 0; metric < study->metrics.count; metric++) {
@@ -158,7 +158,7 @@ static void mark_unpaired_lines(struct pd_study *study, const struct pd_line_key
     size_t count = 0;
     for (pd_id row = 0; row < study->rows.count; row++) {
         study->rows.items[row].is_unpaired = !keys->is_sure.items[pd_row_text(study, row).variant];
-        /* Whoever gave source is not expected to have the platform's. */
+        /* A user who gave source is not expected to have the platform's source too. */
         const struct pd_named_file *named =
             study->sources ? pd_named_file(study->sources, PD_HEAD, pd_row_text(study, row).file) : NULL;
         bool is_foreign =
@@ -237,7 +237,7 @@ static bool check_side_labels(const struct pd_study *whole, struct pd_error *err
     return true;
 }
 
-/* `plain` has functions for rows. */
+/* The rows of `plain` must be functions. */
 static bool find_sources(struct pd_study *study, struct pd_study *plain, const struct pd_source_plan *plan,
                          struct pd_error *error) {
     if (!plan->side_count) {

@@ -6,7 +6,7 @@ enum { MOST_OF_A_KEY = 16, MOST_LABELS = 32 };
 
 struct candidate {
     struct pd_label_cost label; /* with the cost of both sides together */
-    size_t values;              /* that its key has */
+    size_t values;              /* how many values its key has */
 };
 
 typedef PD_ARRAY(struct candidate) candidate_list;
@@ -41,7 +41,7 @@ static candidate_list list_labels(const struct pd_study *study) {
         pd_label_costs labels =
             pd_profile_labels(study->sides[side].sum, study->metrics.items[study->chosen].ids[side]);
         PD_EACH (label, labels) {
-            /* Each run has other process ids, so one would be compared with nothing. */
+            /* Process ids differ from run to run, so there would be nothing to compare one with. */
             if (pd_text_is(label->key, PD_LABEL_PROCESS_ID) && study->sides[0].runs + study->sides[1].runs > 1) {
                 continue;
             }

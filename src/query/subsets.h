@@ -9,7 +9,8 @@ struct pd_subsets {
     size_t left_out;
 };
 
-/* Those that are worth choosing from: each holds some of the study's cost, and not all. They borrow its texts. */
+/* The subsets that are worth offering: each holds some of the study's cost, but not all. They borrow the study's
+ * strings. */
 struct pd_subsets pd_study_subsets(const struct pd_study *study);
 
 #endif

@@ -12,7 +12,8 @@ struct pd_thread_cost {
 
 typedef PD_ARRAY(struct pd_thread_cost) pd_thread_costs;
 
-/* Costliest first; none if no side knows threads. Threads of one label are one, unless `with_ids`. */
+/* The threads, costliest first. Empty if no side records threads. Threads with the same label are merged, unless
+ * `with_ids` is set. */
 pd_thread_costs pd_study_threads(struct pd_selection selection, bool with_ids);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "query/study.h"
 
-/* A stack of rows, which spans of any thread and side share. A parent's id is below its children's. */
+/* A stack of rows. Spans of all threads and sides share these paths. A parent's id is less than its children's. */
 struct pd_call_path {
     pd_id parent; /* PD_NONE for a root, which has no spans and no row */
     pd_id row;
@@ -18,7 +18,7 @@ struct pd_timed_span {
     pd_id path;
 };
 
-/* A thread's spans in one metric, each before those inside it. */
+/* A thread's spans in one metric. A span comes before the spans inside it. */
 struct pd_lane {
     struct pd_text name;
     struct pd_text id; /* empty if it is unknown, or serves as the name */
@@ -36,7 +36,7 @@ struct pd_timeline_side {
     int64_t origin_ns;              /* the run's start, on the file's own clock */
     PD_ARRAY(struct pd_lane) lanes; /* in the order in which they start */
     size_t lanes_left_out;
-    bool is_deeper; /* than it is shown */
+    bool is_deeper; /* it has deeper spans than are shown */
 };
 
 struct pd_timeline {
@@ -47,17 +47,17 @@ struct pd_timeline {
     bool mixes_metrics;
 };
 
-/* Each side of the study is one run, with its times. Unless the query names a metric, traced times get lanes beside
- * the default metric's, as a browser's tasks do beside its samples of JavaScript. */
+/* Each side of the study must be one run with timestamps. Unless the query names a metric, traced times get lanes of
+ * their own beside the default metric's. For example, a browser's tasks are shown beside its JavaScript samples. */
 struct pd_timeline pd_timeline_build(const struct pd_study *study);
 void pd_timeline_release(struct pd_timeline *timeline);
 
-/* Keeps the busiest lanes of each side, and their outer rows. With PD_READABLE_ROWS, a deep lane ends a little below
- * its last span that is long enough for a label. */
+/* Keeps the busiest lanes of each side, and their outermost levels. If `most_rows` is PD_READABLE_ROWS, a deep lane
+ * ends a little below its deepest span that is long enough for a label. */
 enum { PD_READABLE_ROWS = 0 };
 void pd_timeline_trim(struct pd_timeline *timeline, size_t most_lanes, size_t most_rows);
 
-/* As that side has it. */
+/* The name that this side gives to the path's last function. */
 static inline struct pd_text pd_path_name(const struct pd_timeline *timeline, size_t side, pd_id path) {
     pd_id row = timeline->paths.items[path].row;
     return row == PD_NONE ? pd_text_of("")

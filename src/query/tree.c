@@ -3,7 +3,7 @@
 #include "model/estimate.h"
 #include "query/ranking.h"
 
-/* The tree while it grows: stacks whose frames are rows. */
+/* The tree under construction, as stacks whose frames are rows. */
 struct draft {
     struct pd_selection selection;
     struct pd_stacks stacks;
@@ -48,7 +48,8 @@ static bool has_own_cost(const struct draft *draft, size_t stack) {
     return draft->ending[PD_BASE].items[stack] != 0 || draft->ending[PD_HEAD].items[stack] != 0;
 }
 
-/* Reversed stacks share little, so their frames are counted first. Returns 0 if all fit in the budget. */
+/* Reversed stacks share few nodes, so the tree can be huge. Returns the depth at which to cut it, or 0 if it all fits
+ * in the budget. */
 static uint32_t affordable_depth(const struct draft *draft) {
     size_t count = draft->stacks.nodes.count;
     uint32_t *depths = pd_stacks_depths(&draft->stacks);
@@ -127,7 +128,7 @@ struct layout {
     const struct draft *draft;
     enum pd_tree_order order;
     double *totals[2];
-    uint32_t *sizes; /* by stack: it and its descendants */
+    uint32_t *sizes; /* by stack: its number of nodes, with descendants */
 };
 
 static double weight_of(const struct layout *layout, pd_id stack) {

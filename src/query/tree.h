@@ -22,14 +22,14 @@ struct pd_tree_node {
  * without a stack. Branches that cost nothing on any side are left out. */
 struct pd_tree {
     PD_ARRAY(struct pd_tree_node) nodes;
-    bool is_estimated;     /* made up from a call graph */
+    bool is_estimated;     /* estimated from a call graph */
     uint32_t cut_at_depth; /* a reversed tree that would be too large stops at this depth; else 0 */
 };
 
 struct pd_tree_plan {
     bool is_reversed;
     enum pd_tree_order order;
-    double least_share; /* of the run: a smaller node may be given its descendants' cost in place of them */
+    double least_share; /* a node under this share of the run may absorb its descendants */
 };
 
 /* In a reversed tree the root's children are the functions that have self cost, and theirs are callers. A node's total
@@ -40,7 +40,7 @@ void pd_tree_release(struct pd_tree *tree);
 /* Self and total as figures; calls are unknown. */
 struct pd_figures pd_tree_figures(const struct pd_tree_node *node);
 
-/* By node: whether it is among the `limit` largest, or on the way to one. The caller frees the array. */
+/* For each node, whether it is among the `limit` largest, or is an ancestor of one. The caller frees the array. */
 bool *pd_tree_largest(const struct pd_study *study, const struct pd_tree *tree, size_t limit);
 
 #define PD_REVERSED_TREE_BUDGET 8000000

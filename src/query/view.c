@@ -97,7 +97,7 @@ static struct pd_text or_unknown(struct pd_text text) {
     return text.size ? text : pd_text_of("[unknown]");
 }
 
-/* Where there is no package, the module stands in, and for a script its file. */
+/* A function without a package is grouped by its module, or for a script by its file. */
 static struct pd_function_text package_row(const struct view *view, struct pd_function_text function) {
     struct pd_text package = pd_package_of(view->packages, function);
     if (package.size) {
@@ -176,7 +176,7 @@ static struct pd_function_text context_row(const struct view *view, pd_context_i
     return (struct pd_function_text){.name = pd_buffer_text(scratch)};
 }
 
-/* Threads and labels call nothing, and a graph's edges are not known by line; either way only self costs remain. */
+/* Keeps only self costs. Threads and labels have no callees, and a call graph's edges are not known by line. */
 static void flatten(const struct view *view, struct pd_merge_map *map) {
     const struct pd_profile *sum = view->sum;
     struct pd_profile *result = view->result;

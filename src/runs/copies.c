@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-/* So many measured costs do not all agree by chance. Round numbers of samples do not count, since they may have been
+/* This many measured costs do not all agree by chance. Round numbers of samples do not count, since they may have been
  * rounded or weighted. */
 enum { LEAST_TELLING_COSTS = 5, ROUND_SAMPLES = 10 };
 

@@ -1,12 +1,13 @@
-/* Telling a copy of a run from a repeat. A copy has no noise of its own, so it would confirm the noise of its twin. */
+/* Tells a copy of a run from a new run. A copy agrees exactly with its original, so the tests would take noise for a
+ * real change. */
 #ifndef PD_COPIES_H
 #define PD_COPIES_H
 
 #include "model/profile.h"
 
 struct pd_fingerprint {
-    struct pd_key content; /* the same however a file is packed */
-    bool may_repeat;       /* exact counts, sizes and tiny profiles can come out the same in a true repeat */
+    struct pd_key content; /* does not depend on the file's compression */
+    bool may_repeat;       /* a new run could be identical: exact counts, sizes or a tiny profile */
 };
 
 /* `index` is the run's place in its file. */
@@ -18,9 +19,9 @@ struct pd_seen_runs {
     PD_ARRAY(const char *) paths;
 };
 
-/* The path of the earlier run that this one is a copy of, or NULL; then it keeps `path`.
- * One that may repeat is a copy only if its file says so: it is the same file, or has the same name but for a suffix
- * like `.gz`. */
+/* Returns the path of the earlier run that this one is a copy of. If there is none, it remembers `path` and returns
+ * NULL. A run with `may_repeat` is a copy only if it is the same file, or has the same name except for a suffix like
+ * `.gz`. */
 const char *pd_find_original(struct pd_seen_runs *seen, struct pd_fingerprint fingerprint, const char *path);
 
 void pd_seen_runs_release(struct pd_seen_runs *seen);

@@ -1,4 +1,4 @@
-/* Dividing each run by its length or by the work that it did, before it meets any other. */
+/* Divides each run by its length, or by the work that it did, before the runs are added up. */
 #ifndef PD_DIVISORS_H
 #define PD_DIVISORS_H
 
@@ -13,17 +13,17 @@ const char *pd_per_name(enum pd_per per);
 struct pd_work_list {
     const char *option; /* its name, for messages */
     pd_doubles counts;  /* borrowed; empty if it was not given */
-    size_t runs;        /* how many have asked for theirs */
+    size_t runs;        /* how many runs have taken their count */
 };
 
-/* The count of the next run, or 0 if the list is empty. A run that is left out has its place too. */
+/* The count of the next run, or 0 if the list is empty. A run that is left out still uses up its count. */
 double pd_work_list_next(struct pd_work_list *list);
 
 /* After the last run: fails if the list did not fit. */
 PD_MUST_CHECK bool pd_work_list_check(const struct pd_work_list *list, struct pd_error *error);
 
-/* `work` is from a list, or 0 for the input's own. Gives what the measured costs were divided by, or 0 for a failure.
- */
+/* `work` is from a list, or 0 to use the input's own count. Returns what the measured costs were divided by, or 0 on
+ * failure. */
 double pd_divide_run(struct pd_profile *run, const struct pd_input *input, enum pd_per per, double work,
                      struct pd_error *error);
 

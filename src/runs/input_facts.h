@@ -1,5 +1,5 @@
-/* What is known of a run from outside its profile, as the bytes that a store keeps with it: a recording's times, work
- * and settings. Users keep these bytes, so a new fact goes at the end. */
+/* Encodes the facts that a store keeps beside a run's profile: a recording's times, work and settings. Users' stores
+ * hold these bytes, so a new fact must go at the end. */
 #ifndef PD_INPUT_FACTS_H
 #define PD_INPUT_FACTS_H
 
@@ -8,10 +8,10 @@
 /* Appends nothing if nothing is known. */
 void pd_write_input_facts(pd_buffer *into, const struct pd_input *input);
 
-/* Appends the facts in which runs must agree for their mean to have a meaning. */
+/* Appends the facts on which runs must agree before they can be averaged. */
 void pd_write_input_class(pd_buffer *into, const struct pd_input *input);
 
-/* Adds one of `count` runs to an input that stands for their mean. The first run gives the texts. */
+/* Adds the facts of one of `count` runs to an input that stands for their mean. Strings come from the first run. */
 void pd_add_input_facts(struct pd_input *input, struct pd_text facts, size_t count);
 
 #endif

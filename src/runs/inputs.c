@@ -15,7 +15,7 @@
 #include "runs/thread_files.h"
 #include "source/map_search.h"
 
-/* Binaries lie beside profiles to give them symbols. */
+/* Users put binaries beside profiles to supply symbols. */
 static bool is_binary(const char *path) {
     char magic[SELFMAG];
     FILE *file = fopen(path, "rb");

@@ -1,4 +1,4 @@
-/* From what a user names to the files, addresses and stored runs that are to be read. */
+/* Turns a command's operands into the files, URLs and stored runs to read. */
 #ifndef PD_INPUTS_H
 #define PD_INPUTS_H
 
@@ -12,11 +12,11 @@ enum pd_input_origin { PD_FROM_FILE, PD_FROM_ADDRESS, PD_FROM_STORE, PD_FROM_QUE
 
 struct pd_input {
     enum pd_input_origin origin;
-    char *path;       /* as pd_read takes it; for what is no file, its name */
+    char *path;       /* as pd_read takes it; or a name for messages, if it is not a file */
     bool is_optional; /* it was found in a directory, and is skipped if it is no profile */
     double length_ns; /* the run's real length, if known from outside the file, else 0 */
 
-    struct pd_download_limits limits; /* for an address */
+    struct pd_download_limits limits; /* for a URL */
     pd_buffer content;                /* compressed: of a query's run, or after pd_input_hold */
     struct pd_stored_input *stored;   /* runs/from_store.h */
 
@@ -38,7 +38,7 @@ struct pd_input {
     char *settings;
     char *command;
     char *other_command;     /* empty unless two were recorded in turns */
-    double unloaded_wall_ns; /* without its waits for a processor; 0 if the profile itself is of wall time */
+    double unloaded_wall_ns; /* wall time minus waits for a CPU; 0 if the profile measures wall time */
     double waiting_ns;       /* the part of that in which it slept or was blocked */
 };
 
@@ -49,9 +49,9 @@ static inline const char *pd_input_name(const struct pd_input *input) {
     return pd_source_name(input->path);
 }
 
-/* Adds a file, "-", `archive:DIR`, a directory that is one run, the runs that a recording lists, each entry of any
- * other directory, an address, or the runs that a `store:` selector gives. The files of one process's threads are one
- * input. */
+/* Adds the inputs that an operand stands for. It may be a file, "-", `archive:DIR`, a URL or a `store:` selector. It
+ * may also be a directory that is one run, a recording, or any other directory, whose entries are each a run. The files
+ * of one process's threads become one input. */
 PD_MUST_CHECK bool pd_inputs_add(pd_inputs *inputs, const char *operand, const struct pd_store_settings *store,
                                  struct pd_error *error);
 void pd_inputs_release(pd_inputs *inputs);
@@ -59,13 +59,13 @@ void pd_inputs_release(pd_inputs *inputs);
 /* Drops all inputs but one. */
 void pd_inputs_keep_one(pd_inputs *inputs, size_t index);
 
-/* The commit of all of them, or NULL. */
+/* The commit that all inputs share, or NULL. */
 const char *pd_common_commit(const pd_inputs *inputs);
 
-/* Whether each side is of one command, and the two were recorded in order to be compared. */
+/* Whether each side holds runs of one command, and the two commands were recorded together for a comparison. */
 bool pd_inputs_are_paired(const pd_inputs *base, const pd_inputs *head);
 
-/* Takes in what can be read only once, such as a pipe or an address, so that it can be read again. */
+/* Reads a pipe or a URL into memory, so that it can be read more than once. */
 PD_MUST_CHECK bool pd_input_hold(struct pd_input *input, struct pd_error *error);
 
 /* The path by which the files beside it are found, or NULL. */

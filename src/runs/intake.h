@@ -1,4 +1,4 @@
-/* The reading of one input, and all that is done to its runs before they meet others. Several may go on at once. */
+/* Reads one input, and prepares its runs for being added to a run set. Several threads may each do this at once. */
 #ifndef PD_INTAKE_H
 #define PD_INTAKE_H
 
@@ -30,7 +30,7 @@ PD_MUST_CHECK bool pd_check_selected_run(const char *name, const pd_profiles *ru
                                          struct pd_error *error);
 void pd_warn_of_empty_runs(const char *name, const pd_profiles *runs, pd_warnings *warnings);
 
-/* Only then do its runs have fingerprints. */
+/* Whether the input's side has other inputs. Runs get fingerprints only then. */
 static inline bool pd_may_have_copies(const struct pd_load_plan *plan, const struct pd_intake *intake) {
     return plan->sources[intake->set].inputs.count > 1;
 }

@@ -26,7 +26,7 @@ static void read_input(void *context, size_t index) {
                loading->tasks.count < jobs ? jobs / loading->tasks.count : 1);
 }
 
-/* A copy of exact counts misleads no test, so it stays. */
+/* A copy of exact counts cannot mislead a test, so it is kept. */
 static bool is_left_out_as_copy(struct loading *loading, const struct pd_intake *task, const struct pd_read_run *run) {
     const char *path = task->input->path;
     const char *original = pd_may_have_copies(loading->plan, task)
@@ -67,7 +67,7 @@ static double next_work(struct loading *loading, size_t set) {
     return pd_work_list_next(&loading->works[loading->works[set].counts.count ? set : loading->plan->set_count]);
 }
 
-/* Leaves the profile without times, which a sum of many runs could not hold. */
+/* Removes the timestamps from the profile, since a sum of many runs cannot hold them. */
 static bool set_times_aside(const struct loading *loading, const struct pd_intake *task, struct pd_read_run *run) {
     struct pd_run_set *set = &loading->sets[run->set];
     const struct pd_input *typical = loading->plan->sources[task->set].typical;
@@ -148,7 +148,7 @@ static bool check_has_runs(const struct loading *loading, size_t set) {
                    PD_LAST(loading->plan->sources[loading->plan->sharing == PD_OWN_FILES ? set : 0].inputs).path);
 }
 
-/* Only once it is known that their sides have other runs. */
+/* Called once it is known that each idle run's side has other runs. */
 static void warn_of_idle_runs(const struct loading *loading) {
     PD_EACH (task, loading->tasks) {
         PD_EACH (run, task->runs) {

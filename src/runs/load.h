@@ -1,4 +1,4 @@
-/* From files to run sets. Files are read side by side and added in order, so few are in memory at once. */
+/* Loads files into run sets. Files are read in parallel and added in order, so few are in memory at once. */
 #ifndef PD_LOAD_H
 #define PD_LOAD_H
 
@@ -13,16 +13,16 @@ struct pd_set_source {
     pd_inputs inputs;
     double length_ns; /* of each run, whatever the files say; or 0 */
     struct pd_stretch stretch;
-    struct pd_work_list work; /* its own; if that is empty, the plan's serves */
+    struct pd_work_list work; /* if this is empty, the plan's list is used */
     struct pd_read_options options;
     struct pd_source_directories directories;
     const struct pd_input *typical; /* the input whose run is kept with its times; NULL for the first */
 };
 
-/* How the first source's files may fill two sets. */
+/* Whether each set has its own files, or the first source's files fill both sets. */
 enum pd_sharing {
     PD_OWN_FILES,
-    PD_SPLIT_COLUMNS, /* they hold a run of each, as difffolded's do */
+    PD_SPLIT_COLUMNS, /* each file holds a run of each set, as difffolded's output does */
     PD_SHARED_RUNS,   /* each run goes into both */
 };
 
@@ -41,7 +41,8 @@ struct pd_load_plan {
     const struct pd_replacements *renames; /* of functions; or NULL */
     unsigned jobs;
 
-    /* Like `options.detail`, these two keep what only some queries need, and would slow down all others. */
+    /* Like `options.detail`, these two ask for data that only some queries need. Keeping it always would slow down the
+     * others. */
     bool keeps_thread_ids;
     const enum pd_split *estimates_stacks; /* NULL, or how each call graph is turned into stacks */
 };

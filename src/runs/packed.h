@@ -12,8 +12,8 @@ struct pd_packed {
     size_t size;
 };
 
-/* Row i has the cost that lies `i * stride` bytes after `costs`, and the id `ids[i]`, or i if `ids` is NULL. Rows whose
- * cost is 0 are left out. The caller frees `bytes`. */
+/* The cost of row i is `i * stride` bytes after `costs`. Its id is `ids[i]`, or i if `ids` is NULL. Rows whose cost is
+ * 0 are left out. The caller frees `bytes`. */
 struct pd_packed pd_pack(const double *costs, size_t stride, const pd_id *ids, size_t count);
 
 /* Set `packed`, and zero the rest. */

@@ -136,8 +136,8 @@ bool pd_run_set_add(struct pd_run_set *set, struct pd_profile *profile, const ch
     return fits;
 }
 
-/* Where runs differ in their default: a calibrated one, so that a run without a length is noticed; else one that all
- * runs have; else the first by name. */
+/* If the runs have different default metrics, a calibrated one is preferred, so that a run without a length is noticed.
+ * Next comes a metric that all runs have, and then the first by name. */
 static void choose_default_metric(struct pd_run_set *set) {
     const struct pd_metric *metrics = set->sum->metrics.items;
     pd_metric_id best = set->runs.items->default_metric;
@@ -180,7 +180,7 @@ static void finish_set(void *context, size_t index) {
     PD_EACH (run, set->runs) {
         plan.mixes_formats |= strcmp(run->format, set->sum->format) != 0;
     }
-    /* A lone run is matched with nothing, and shows what its profiler wrote. */
+    /* A single run needs no matching, so it keeps the names that its profiler wrote. */
     if (finishing->count > 1 || set->runs.count > 1 || finishing->renames) {
         set->aliases = pd_find_aliases(set->sum, plan);
     }

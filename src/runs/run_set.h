@@ -19,8 +19,9 @@ struct pd_run_metric {
     double period;      /* as the file gave it */
     double sample_cost; /* 0 unless sampled */
 
-    /* The run's costs are `scale` times the lists of the metric `stored_in`: this one, or a calibrated one's basis.
-     * A lone run has no lists, since it equals the sum. */
+    /* The run's costs are `scale` times the lists of the metric `stored_in`. That is this metric, or for a calibrated
+     * metric its basis: the counts from which it was computed. A set's only run has no lists, since it equals the
+     * sum. */
     pd_metric_id stored_in;
     double scale;
     struct pd_packed samples;
@@ -41,28 +42,28 @@ struct pd_run {
 
 /* A zeroed one is empty. */
 struct pd_run_set {
-    struct pd_profile *sum; /* of every metric that any run has. Functions are one only if they are exactly equal */
+    struct pd_profile *sum; /* has every metric of any run. Only exactly equal functions are merged */
     PD_ARRAY(struct pd_run) runs;
     PD_ARRAY(pd_bits) functions_of_runs;
-    struct pd_aliases aliases;    /* the functions of the sum that are one under several descriptions */
+    struct pd_aliases aliases;    /* functions of the sum that are really the same function */
     struct pd_run_set *timed_run; /* NULL, or one of the runs again, with its times and not divided */
 };
 
-/* Takes over the profile, even if it fails. Only an earlier run of another shape makes it fail. */
+/* Takes over the profile, even if it fails. It fails only if stacks would be added to a call graph, or the reverse. */
 PD_MUST_CHECK bool pd_run_set_add(struct pd_run_set *set, struct pd_profile *profile, const char *name,
                                   struct pd_error *error);
 
-/* Ends the loading of these sets, none of them empty. It does all that depends on more than one run, so that the order
- * of the runs does not matter. Counts of samples are scaled to the periods of the first set. `renames` may be
- * NULL. */
+/* Finishes loading these sets, none of which may be empty. Every step that depends on more than one run happens here,
+ * so that the order of the runs does not matter. Counts of samples are scaled to the sampling periods of the first set.
+ * `renames` may be NULL. */
 void pd_run_sets_finish(struct pd_run_set *sets, size_t count, const struct pd_replacements *renames, unsigned jobs);
 
 void pd_run_set_release(struct pd_run_set *set);
 
-/* A zeroed one if the run lacks the metric. */
+/* Returns a zeroed struct if the run lacks the metric. */
 const struct pd_run_metric *pd_run_metric(const struct pd_run *run, pd_metric_id metric);
 
-/* Of all runs; 0 unless each states its own. */
+/* The summed duration of all runs, or 0 if some run does not state its duration. */
 double pd_run_set_duration_ns(const struct pd_run_set *set);
 
 /* The first run that lacks this metric of the sum, or NULL. */

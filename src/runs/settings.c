@@ -1,6 +1,6 @@
 #include "runs/settings.h"
 
-/* Rates are compared as the profiles' periods. */
+/* Sampling rates are left out, since the profiles' periods are compared elsewhere. */
 static struct pd_text without_rate(const char *settings) {
     struct pd_text rest = pd_text_of(settings);
     pd_text_split(rest, " Hz", NULL, &rest);

@@ -1,4 +1,5 @@
-/* Recordings by one profiler with different clocks or unwinding differ even if the program does not. */
+/* Warns if one profiler recorded the runs with different settings. Another clock or way of unwinding changes the
+ * profile even if the program is the same. */
 #ifndef PD_RUNS_SETTINGS_H
 #define PD_RUNS_SETTINGS_H
 

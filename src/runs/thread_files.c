@@ -8,7 +8,7 @@ enum { HEADING_LINES = 40 };
 
 struct origin {
     pd_buffer process;
-    pd_buffer thread; /* and dump; tells the files of one process apart */
+    pd_buffer thread; /* the thread and the dump, which tell one process's files apart */
 };
 
 /* Node: `CPU.DATE.TIME.PID.THREAD.SEQUENCE.cpuprofile`, and the same with `Heap` and `heapprofile`. */
@@ -25,7 +25,7 @@ static bool is_from_node(struct pd_text name, struct origin *origin) {
     return pd_text_is(name, "cpuprofile") || pd_text_is(name, "heapprofile");
 }
 
-/* Valgrind adds `.DUMP` and `-THREAD` to the name, which users choose; so the headings decide. */
+/* Valgrind adds `.DUMP` and `-THREAD` to a file name that the user chooses, so the file's header decides. */
 static bool is_from_valgrind(struct pd_text start, struct origin *origin) {
     bool is_valgrind = false;
     struct pd_text line;
@@ -98,7 +98,7 @@ static bool holds(const pd_string_list *list, const char *string) {
     return false;
 }
 
-/* In containers every run has the same pid, so a thread that comes again starts another run. */
+/* In containers every run has the same pid, so a thread that appears a second time starts another run. */
 static struct pd_input *find_run(const pd_inputs *inputs, const char *process, const char *thread) {
     for (size_t i = inputs->count; i-- > 0;) {
         struct pd_input *input = &inputs->items[i];

@@ -110,7 +110,7 @@ static bool flush(struct adding *adding) {
     return done;
 }
 
-/* A map will not be at hand when the run is read again, so it is applied now. */
+/* A source map will not be available when the run is read from the store, so it is applied now. */
 static void apply_source_maps(struct adding *adding, struct pd_input *input, struct pd_profile **profile) {
     struct pd_run_origin origin = {0, pd_input_file(input), adding->plan->source->directories};
     PD_EACH (url, input->mapped_scripts) {
@@ -148,9 +148,9 @@ static uint64_t take_hash(pd_buffer *bytes) {
     return hash;
 }
 
-/* The same run is the same content under the same commit, and under the same host and time where the user gives them.
- * Content that a true repeat could match exactly must also come from a file of the same name, and where nothing else
- * tells versions apart, one that has not been written anew. */
+/* Computes a run's id. Two runs are the same if they have the same content and commit, and the same host and time where
+ * the user gives those. If a new run could have identical content, the file name must match too. If nothing else tells
+ * versions apart, that file must also not have been rewritten. */
 static uint64_t identify(const struct adding *adding, const struct pd_input *input, const struct pd_profile *profile,
                          size_t run, const struct pd_new_entry *added) {
     bool is_exact = profile->metrics.items[pd_profile_default_metric(profile)].kind == PD_KIND_EXACT;
@@ -173,7 +173,7 @@ static uint64_t identify(const struct adding *adding, const struct pd_input *inp
     return take_hash(&bytes);
 }
 
-/* What follows `?` in an address may be a secret. */
+/* The part of a URL after `?` may be a secret. */
 static struct pd_text name_of(const struct pd_input *input) {
     struct pd_text name = pd_text_of(pd_input_name(input));
     if (input->origin == PD_FROM_ADDRESS) {
@@ -243,7 +243,8 @@ static void add_run(struct adding *adding, struct pd_input *input, struct readin
     }
 }
 
-/* A file's warnings go with its first run. Those of lost cost go with each, so that none passes a gate alone. */
+/* A file's warnings are stored with its first run. Warnings of lost cost are stored with every run, so that no run
+ * passes a gate by itself. */
 static void keep_warnings_of_loss(pd_warnings *warnings) {
     pd_warnings all = *warnings;
     *warnings = (pd_warnings){0};
@@ -300,7 +301,7 @@ static bool collect(void *context, size_t index) {
         done = pd_fail(adding->error, "%s", reading->error);
     }
     release_reading(reading);
-    /* Only the end shows whether a list of counts fits, and whether there are warnings. */
+    /* Whether a list of counts fits, and whether there are warnings, is known only after the last input. */
     bool may_flush = adding->work.counts.count < 2 && !adding->plan->is_strict;
     return done && (adding->pending_size < MOST_PENDING_BYTES || !may_flush || flush(adding));
 }

@@ -1,4 +1,4 @@
-/* Adding inputs to a store. They are read side by side, and go in as a few large transactions. */
+/* Adds inputs to a store. They are read in parallel, and written in a few large transactions. */
 #ifndef PD_TO_STORE_H
 #define PD_TO_STORE_H
 
@@ -23,7 +23,7 @@ struct pd_added_runs {
     size_t known; /* the store had them already */
 };
 
-/* After a failure, the runs that `counts` has as added stay in the store. */
+/* After a failure, the runs that `counts->added` includes stay in the store. */
 PD_MUST_CHECK bool pd_add_to_store(struct pd_store *store, const struct pd_adding_plan *plan,
                                    struct pd_added_runs *counts, pd_warnings *warnings, struct pd_error *error);
 

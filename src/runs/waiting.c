@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Waits for a disk or a network vary, so only a wide gap between all runs of the two sides counts. */
+/* Waits for a disk or a network vary, so all runs of one side must differ widely from all runs of the other. */
 static const double LEAST_GAP_NS = 0.2e9;
 static const double LEAST_GAP_SHARE = 0.25; /* of the shorter side's wall time */
 

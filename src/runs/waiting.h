@@ -1,4 +1,5 @@
-/* A change that a profile of CPU time or instructions cannot show: the recorded program waits more, or less. */
+/* Warns if the head spends much more or less time blocked than the base. A profile of CPU time or instructions cannot
+ * show that. */
 #ifndef PD_WAITING_H
 #define PD_WAITING_H
 
