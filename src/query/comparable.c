@@ -73,7 +73,8 @@ static void check_lengths(const measured_runs *runs, pd_warnings *warnings) {
     const struct pd_metric *metric = runs->items[0].metric;
     if (with && without && metric->unit != PD_UNIT_NANOSECONDS && metric->kind != PD_KIND_EXACT) {
         pd_warn(warnings, PD_WARNING_NOT_COMPARABLE, without->name, 0,
-                "unlike %s, it has no real length, so only '%s' can be compared, not time", with->name, metric->name);
+                "unlike %s, it has no real length (measured run time), so only '%s' can be compared, not time",
+                with->name, metric->name);
     }
 }
 

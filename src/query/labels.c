@@ -104,7 +104,7 @@ bool pd_expect_label(const struct pd_profile *const profiles[2], struct pd_text 
     }
     if (!is_known) {
         pd_error_set(error, "no sample has a label '%.*s'%s", PD_SHOW(key),
-                     keys.count ? pd_buffer_string(&keys) : ", or any other");
+                     keys.count ? pd_buffer_string(&keys) : "; the samples have no labels at all");
     }
     pd_table_release(&seen);
     PD_RELEASE(keys);

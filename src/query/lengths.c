@@ -82,8 +82,8 @@ void pd_check_lengths(const struct pd_study *whole, pd_warnings *warnings) {
     if (!find_lengths(whole->sides[PD_BASE].set, &base) || !find_lengths(whole->sides[PD_HEAD].set, &head)) {
         return;
     }
-    static const char ADVICE[] = "while the load per second is level. If they are windows of a steady load, compare "
-                                 "with --per second, or per request with --work";
+    static const char ADVICE[] = "but their cost per second is about the same. If they were recorded under a steady "
+                                 "load, compare with --per second, or per request with --work";
     double ratio = head.mean / base.mean;
     double spread = fmax(base.longest / base.shortest, head.longest / head.shortest);
     if (fmax(head.shortest / base.longest, base.shortest / head.longest) >=

@@ -124,7 +124,8 @@ static bool check_every_run_has_it(const struct pd_study *study, int side, struc
     }
     PD_EACH (other, set_of(study, side)->runs) {
         if (pd_run_metric(other, wanted)->is_calibrated) {
-            return pd_fail(error, "%s: unlike %s, it has no real length. Try --metric", run->name, other->name);
+            return pd_fail(error, "%s: unlike %s, it has no real length (measured run time). Try --metric", run->name,
+                           other->name);
         }
     }
     const struct pd_metric *metrics = sum_of(study, side)->metrics.items;

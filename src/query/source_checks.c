@@ -131,8 +131,8 @@ void pd_check_sources(const struct pd_study *study, enum pd_source_need need, pd
             ", so lines may have moved since");
     warnings = need == PD_SOURCE_IF_AT_HAND ? NULL : warnings;
     bool is_missed = need == PD_SOURCE_WANTED || !checks.has_scripts;
-    warn_of(&checks.missing, is_missed ? warnings : NULL, PD_WARNING_MISSING_SOURCE, "found no source, or several, for",
-            advice_on_missing_source(study->sources));
+    warn_of(&checks.missing, is_missed ? warnings : NULL, PD_WARNING_MISSING_SOURCE,
+            "found no source file, or several that match, for", advice_on_missing_source(study->sources));
     warn_of(&checks.too_short, warnings, PD_WARNING_STALE_SOURCE, "the profile has lines past the end of",
             ", so that is not the source that ran");
     warn_of(&checks.shared, warnings, PD_WARNING_STALE_SOURCE, "the two sides did not run the same",

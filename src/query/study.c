@@ -280,7 +280,7 @@ bool pd_study_init(struct pd_study *study, const struct pd_study_plan *plan, str
     }
     if (pd_metric_per(study, study->chosen) != study->query.per && !plan->is_one_of_many) {
         pd_warn(&study->warnings, PD_WARNING_IGNORED_OPTION, NULL, 0,
-                "a peak is not divided by work or seconds; --metric chooses a cost that is");
+                "a peak is not divided by work or seconds; choose another --metric to divide");
     }
     if (plan->head && !plan->has_chosen_divisor) {
         pd_check_lengths(study->whole, &study->warnings);

@@ -106,7 +106,7 @@ bool pd_read_stored_input(const struct pd_input *input, struct pd_detail detail,
     const struct pd_part_address *times = &stored->times[detail.lines];
     bool reads_times = detail.times && times->part;
     if (reads_times && stored->runs > 1) {
-        return pd_fail(error, "%s: runs that are added up have no times; select fewer, or raise --store-runs",
+        return pd_fail(error, "%s: stored runs that are averaged have no times; select fewer, or raise --store-runs",
                        input->path);
     }
     struct pd_decoder *decoder = pd_decoder_new(detail, stored->runs, stored->runs + reads_times);

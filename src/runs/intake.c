@@ -27,7 +27,7 @@ static void prepare_run(struct pd_intake *intake, const struct pd_load_plan *pla
         double duration_ns = pd_profile_duration_ns(profile);
         profile = pd_cut_to_stretch(profile, source->stretch, plan->wants_one_timed_run || plan->keeps_timed_run);
         if (!pd_profile_has_cost(profile)) {
-            run.why_idle = pd_format("%s: it holds no cost in the stretch that was asked for; it lasts %.4g s",
+            run.why_idle = pd_format("%s: it holds no cost in the time range that was asked for; it lasts %.4g s",
                                      pd_input_name(intake->input), duration_ns / 1e9);
             pd_profile_free(profile);
             PD_PUSH(intake->runs, run);
@@ -77,7 +77,7 @@ void pd_warn_of_empty_runs(const char *name, const pd_profiles *runs, pd_warning
         empty += !pd_profile_has_cost(*run);
     }
     if (empty) {
-        pd_warn(warnings, PD_WARNING_SKIPPED_INPUT, name, 0, "left out %zu of its %zu runs for holding no cost", empty,
+        pd_warn(warnings, PD_WARNING_SKIPPED_INPUT, name, 0, "left out %zu of its %zu runs, which hold no cost", empty,
                 runs->count);
     }
 }

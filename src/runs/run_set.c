@@ -127,8 +127,8 @@ bool pd_run_set_add(struct pd_run_set *set, struct pd_profile *profile, const ch
         return true;
     }
     bool fits = profile->shape == set->sum->shape ||
-                pd_fail(error, "%s: its format, %s, cannot be added to %s: one has stacks, the other calls", name,
-                        profile->format, set->sum->format);
+                pd_fail(error, "%s: its format, %s, cannot be added to %s: one has stacks, the other a call graph",
+                        name, profile->format, set->sum->format);
     if (fits) {
         add_later_run(set, profile, name);
     }

@@ -43,7 +43,7 @@ bool pd_leave_out_peaks(struct pd_profile *run, const char *wanted, const char *
     }
     bool done =
         (kept.count && !wants_peak) ||
-        pd_fail(error, "%s: a peak is of the whole run, and has no stretches or timeline; choose another --metric",
+        pd_fail(error, "%s: a peak is of the whole run, so it has no time ranges or timeline; choose another --metric",
                 name);
     if (done && kept.count < run->metrics.count) {
         pd_profile_keep_metrics(run, &kept, chosen);
