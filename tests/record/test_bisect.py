@@ -259,7 +259,7 @@ def test_a_good_commit_on_another_branch_gives_way_to_the_merge_base():
     [
         (BUILD, "true", "failed with exit status 7"),
         ((), "test ! -e broken", "failed with exit status 1"),
-        (("--build", "test -e broken || cp /bin/true app"), "./app", "only what is committed"),
+        (("--build", "test -e broken || cp /bin/true app"), "./app", "only committed files"),
         (("--ignore-failure",), "test ! -e broken", "exits with status 1, unlike"),
     ],
 )
