@@ -29,6 +29,13 @@ void pd_buffer_format(pd_buffer *buffer, const char *format, ...) {
     }
 }
 
+void pd_buffer_flush(pd_buffer *buffer, FILE *out) {
+    if (buffer->count) {
+        fwrite(buffer->items, 1, buffer->count, out);
+    }
+    buffer->count = 0;
+}
+
 const char *pd_buffer_string(pd_buffer *buffer) {
     PD_RESERVE(*buffer, buffer->count + 1);
     buffer->items[buffer->count] = '\0';

@@ -2,6 +2,8 @@
 #ifndef PD_BUFFER_H
 #define PD_BUFFER_H
 
+#include <stdio.h>
+
 #include "base/array.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -13,6 +15,9 @@ PD_PRINTF(2) void pd_buffer_format(pd_buffer *buffer, const char *format, ...);
 
 /* For machine-readable output: writes an integer in full, and a fraction with 15 significant digits. */
 void pd_add_plain_number(pd_buffer *into, double value);
+
+/* Writes the buffer to `out`, and empties it. */
+void pd_buffer_flush(pd_buffer *buffer, FILE *out);
 
 /* The results of these two functions are valid until the buffer next changes. */
 static inline struct pd_text pd_buffer_text(const pd_buffer *buffer) {

@@ -10,17 +10,10 @@ static void add(struct pd_fields *fields, const char *text) {
     pd_buffer_add(&fields->pending, pd_text_of(text));
 }
 
-static void flush(struct pd_fields *fields) {
-    if (fields->pending.count) {
-        fwrite(fields->pending.items, 1, fields->pending.count, fields->out);
-    }
-    fields->pending.count = 0;
-}
-
 /* Returns whether a value is to follow. */
 static bool start_field(struct pd_fields *fields, const char *name) {
     if (fields->pending.count >= FLUSHED_AT) {
-        flush(fields);
+        pd_buffer_flush(&fields->pending, fields->out);
     }
     if (fields->needs_comma) {
         PD_PUSH(fields->pending, ',');
@@ -132,6 +125,6 @@ void pd_fields_bool(struct pd_fields *fields, const char *name, bool value) {
 
 void pd_fields_finish(struct pd_fields *fields) {
     add(fields, pd_fields_are_json(fields) ? "\n" : "");
-    flush(fields);
+    pd_buffer_flush(&fields->pending, fields->out);
     PD_RELEASE(fields->pending);
 }

@@ -98,6 +98,15 @@ bool pd_text_is_hex_digits(struct pd_text text) {
     return consists_of(text, pd_is_hex_digit);
 }
 
+bool pd_text_is_made_of(struct pd_text text, const char *bytes) {
+    for (size_t i = 0; i < text.size; i++) {
+        if (!text.data[i] || !strchr(bytes, text.data[i])) {
+            return false;
+        }
+    }
+    return text.size > 0;
+}
+
 struct pd_text pd_text_basename(struct pd_text path) {
     pd_text_split_last(path, "/", NULL, &path);
     pd_text_split_last(path, "\\", NULL, &path);

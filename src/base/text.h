@@ -120,9 +120,10 @@ struct pd_text pd_text_take_last_word(struct pd_text *rest);
 /* Takes one line off `rest`, without its end and trailing blanks. False when `rest` is empty. */
 bool pd_text_take_line(struct pd_text *rest, struct pd_text *line);
 
-/* Both are false for empty text. */
+/* All three are false for empty text. */
 bool pd_text_is_digits(struct pd_text text);
 bool pd_text_is_hex_digits(struct pd_text text);
+bool pd_text_is_made_of(struct pd_text text, const char *bytes);
 
 /* What follows the last slash or backslash. */
 struct pd_text pd_text_basename(struct pd_text path);

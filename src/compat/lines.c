@@ -21,13 +21,6 @@ static void add_count(pd_buffer *line, double count) {
     pd_add_plain_number(line, count);
 }
 
-static void flush(struct printer *printer) {
-    if (printer->pending.count) {
-        fwrite(printer->pending.items, 1, printer->pending.count, printer->out);
-    }
-    printer->pending.count = 0;
-}
-
 static void print_line(void *context, struct pd_text stack, const double counts[2]) {
     struct printer *printer = context;
     double difference = printer->layout == PD_DIFFERENCE ? pd_difference(counts[0], counts[1]) : 1;
@@ -41,14 +34,14 @@ static void print_line(void *context, struct pd_text stack, const double counts[
     }
     PD_PUSH(printer->pending, '\n');
     if (printer->pending.count >= FLUSHED_AT) {
-        flush(printer);
+        pd_buffer_flush(&printer->pending, printer->out);
     }
 }
 
 void pd_write_text_stacks(FILE *out, const struct pd_text_stacks *all, enum pd_line_layout layout) {
     struct printer printer = {.out = out, .layout = layout, .is_terminal = isatty(fileno(out))};
     pd_text_stacks_walk(all, print_line, &printer);
-    flush(&printer);
+    pd_buffer_flush(&printer.pending, printer.out);
     PD_RELEASE(printer.pending);
 }
 

@@ -142,14 +142,14 @@ static int widest_first(const void *left, const void *right, void *unused) {
     return a->share != b->share ? PD_ORDER(b->share, a->share) : PD_ORDER(a->stack, b->stack);
 }
 
+static bool starts_by(const void *placement, const void *point) {
+    return ((const struct placement *)placement)->shares_before <= *(const double *)point;
+}
+
 /* With the shares laid end to end from 0 to 1, this finds the placement that holds `point`. */
 static const struct placement *placement_at(const placements *all, double point) {
-    size_t low = 0;
-    for (size_t high = all->count; high - low > 1;) {
-        size_t middle = (low + high) / 2;
-        *(all->items[middle].shares_before <= point ? &low : &high) = middle;
-    }
-    return &all->items[low];
+    size_t started = PD_COUNT_BEFORE(*all, starts_by, &point);
+    return &all->items[started ? started - 1 : 0];
 }
 
 /* Places the edge's callee under its caller's placements. Each gets its own part if that costs more than `thinnest`. An

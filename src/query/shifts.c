@@ -12,14 +12,13 @@ struct guess {
     double tolerance; /* how much the costs of an unchanged line may differ */
 };
 
+static bool is_above(const void *line, const void *number) {
+    return ((const struct pd_line_cost *)line)->line < *(const int64_t *)number;
+}
+
 const struct pd_line_cost *pd_find_line(struct pd_line_range lines, int64_t number) {
-    size_t low = 0;
-    for (size_t high = lines.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        bool is_before = lines.items[middle].line < number;
-        *(is_before ? &low : &high) = middle + is_before;
-    }
-    return low < lines.count && lines.items[low].line == number ? &lines.items[low] : NULL;
+    size_t at = PD_COUNT_BEFORE(lines, is_above, &number);
+    return at < lines.count && lines.items[at].line == number ? &lines.items[at] : NULL;
 }
 
 static double weight_of(const struct pd_line_cost *line) {

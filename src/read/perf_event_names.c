@@ -1,18 +1,10 @@
 #include "read/perf_event_names.h"
 
-static bool is_modifiers(struct pd_text text) {
-    for (size_t i = 0; i < text.size; i++) {
-        if (!text.data[i] || !strchr("ukhIGHpPSDWebRX", text.data[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static void take_modifiers(struct pd_perf_event_parts *parts) {
     struct pd_text name;
     struct pd_text modifiers;
-    if (pd_text_split_last(parts->name, ":", &name, &modifiers) && is_modifiers(modifiers)) {
+    if (pd_text_split_last(parts->name, ":", &name, &modifiers) &&
+        (!modifiers.size || pd_text_is_made_of(modifiers, "ukhIGHpPSDWebRX"))) {
         parts->name = name;
         parts->modifiers = modifiers;
     }

@@ -53,8 +53,10 @@ static void make_marks(struct pd_script *script) {
     }
 }
 
-static bool is_before(struct pd_script_mark mark, struct pd_script_mark goal) {
-    return mark.offset < goal.offset && pd_position_compare(mark.position, goal.position) < 0;
+static bool is_before(const void *first, const void *second) {
+    const struct pd_script_mark *mark = first;
+    const struct pd_script_mark *goal = second;
+    return mark->offset < goal->offset && pd_position_compare(mark->position, goal->position) < 0;
 }
 
 /* Goes to the goal's offset or its position, whichever comes first. */
@@ -62,13 +64,9 @@ static struct pd_script_mark seek(struct pd_script *script, struct pd_script_mar
     if (!script->marks.count) {
         make_marks(script);
     }
-    size_t low = 0;
-    for (size_t high = script->marks.count; high - low > 1;) {
-        size_t middle = low + (high - low) / 2;
-        *(is_before(script->marks.items[middle], goal) ? &low : &high) = middle;
-    }
-    struct pd_script_mark mark = script->marks.items[low];
-    while (is_before(mark, goal)) {
+    size_t passed = PD_COUNT_BEFORE(script->marks, is_before, &goal);
+    struct pd_script_mark mark = script->marks.items[passed ? passed - 1 : 0];
+    while (is_before(&mark, &goal)) {
         advance(script->text, &mark);
     }
     return mark;

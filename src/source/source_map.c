@@ -287,17 +287,13 @@ void pd_source_map_release(struct pd_source_map *map) {
     pd_strings_release(&map->strings);
 }
 
+static bool starts_before(const void *segment, const void *position) {
+    return pd_position_compare(((const struct pd_segment *)segment)->generated, *(const struct pd_position *)position) <
+           0;
+}
+
 size_t pd_segment_index(const struct pd_source_map *map, struct pd_position position) {
-    size_t low = 0;
-    for (size_t high = map->segments.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (pd_position_compare(map->segments.items[middle].generated, position) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return PD_COUNT_BEFORE(map->segments, starts_before, &position);
 }
 
 const struct pd_segment *pd_segment_covering(const struct pd_source_map *map, struct pd_position position) {

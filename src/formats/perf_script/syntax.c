@@ -54,17 +54,8 @@ static struct pd_text take_last_if(struct pd_text *text, bool (*test)(struct pd_
     return word;
 }
 
-static bool is_made_of(struct pd_text word, const char *bytes) {
-    for (size_t i = 0; i < word.size; i++) {
-        if (!word.data[i] || !strchr(bytes, word.data[i])) {
-            return false;
-        }
-    }
-    return word.size > 0;
-}
-
 static bool is_time_of_day(struct pd_text word) {
-    return word.size > strlen("12:00:00") && word.data[2] == ':' && is_made_of(word, "0123456789:.");
+    return word.size > strlen("12:00:00") && word.data[2] == ':' && pd_text_is_made_of(word, "0123456789:.");
 }
 
 /* Strips the date and time of the field `tod`, and then the letters of `misc`, which are padded on the right. */
@@ -75,7 +66,7 @@ static struct pd_text without_misc_and_tod(struct pd_text text) {
     }
     struct pd_text rest = text;
     struct pd_text word = pd_text_take_last_word(&rest);
-    if (!is_made_of(word, "KUHGgMESp")) {
+    if (!pd_text_is_made_of(word, "KUHGgMESp")) {
         return text;
     }
     struct pd_text before = rest;
