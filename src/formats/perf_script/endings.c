@@ -1,6 +1,6 @@
 #include "formats/perf_script/endings.h"
 
-enum { PIECE_SIZE = 512 }; /* about five lines */
+enum { PIECE_SIZE = 768 }; /* about seven lines */
 
 /* The start of the lines that an ending of so many pieces stands for. It is just after the first line feed in those
  * pieces. */
