@@ -106,11 +106,28 @@ static double nanoseconds(struct timeval time) {
     return (double)time.tv_sec * 1e9 + (double)time.tv_usec * 1e3;
 }
 
-/* A child inherits its parent's ru_maxrss, so only a value above ours is known to be the child's own. */
+/* Not getrusage, which would give the peak of the program that started profdiff if that is higher. */
+static double our_peak_kib(void) {
+    double peak = 0;
+    char line[256];
+    FILE *status = fopen("/proc/self/status", "re");
+    while (status && fgets(line, sizeof line, status)) {
+        struct pd_text rest = pd_text_of(line);
+        if (pd_text_drop_prefix(&rest, "VmHWM:")) {
+            peak = strtod(rest.data, NULL);
+        }
+    }
+    if (status) {
+        fclose(status);
+    }
+    return peak;
+}
+
+/* A child's ru_maxrss starts at its parent's peak, so only a value above ours is known to be the child's own. The
+ * margin is there because the kernel counts pages only roughly. */
 static double resident_bytes(const struct rusage *childs) {
-    struct rusage ours;
-    getrusage(RUSAGE_SELF, &ours);
-    return childs->ru_maxrss > ours.ru_maxrss ? 1024 * (double)childs->ru_maxrss : 0;
+    double kib = (double)childs->ru_maxrss;
+    return kib > 1.25 * our_peak_kib() ? 1024 * kib : 0;
 }
 
 static void reap(struct watch *watch) {
@@ -125,13 +142,13 @@ static void reap(struct watch *watch) {
             continue;
         }
         watch->result.times.cpu_ns += nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime);
-        watch->result.resident_bytes = fmax(watch->result.resident_bytes, resident_bytes(&usage));
         if (child == watch->child) {
             watch->has_ended = true;
             watch->result.times.wall_ns = pd_monotonic_ns() - watch->start_ns;
             watch->result.signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
             watch->result.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
         }
+        watch->result.resident_bytes = fmax(watch->result.resident_bytes, resident_bytes(&usage));
     }
 }
 

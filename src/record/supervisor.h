@@ -44,7 +44,7 @@ struct pd_job_result {
     int status; /* the exit status, or 128 plus the signal that ended it */
     int signal_number;
     struct pd_times times;
-    double resident_bytes; /* the peak of the largest process; 0 if that is below our own */
+    double resident_bytes; /* the peak of the largest process; 0 unless that is clearly above our own */
     double blocked_ns;     /* unknown unless blocking.h measured it */
 };
 

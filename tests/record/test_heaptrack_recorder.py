@@ -1,15 +1,18 @@
 """`record` and `run` under heaptrack, on a program whose allocations are known."""
 
 import shlex
+import subprocess
+import sys
 
 import pytest
 from heap_programs import build_heap_program
 from recordings import assert_holds_runs, compile_c, manifest, script
-from tool import ask, refusal, row, run
+from tool import PROFDIFF, ask, refusal, row, run
 
 pytestmark = pytest.mark.needs("heaptrack")
 
 ONCE = ("--profiler", "heaptrack", "--runs", "1", "--warmup", "0")
+MAPS_256_MIB = "memset(mmap(0, 1 << 28, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, 1 << 28);"
 
 
 @pytest.fixture(scope="module")
@@ -72,12 +75,19 @@ def test_a_wrapper_is_refused_and_not_taken_for_the_program(programs, tmp_path, 
         ("for (int i = 0; i < 1000; i++) kept = malloc(9); _exit(0);", "ends by _exit or a signal"),
         ("for (int i = 0; i < 9000; i++) kept = malloc(9); closefrom(3);", "heaptrack's output file"),
         ("kept = malloc(9); if (fork()) wait(0); else kept = malloc(9);", "does not see the processes that"),
-        ("memset(mmap(0, 1 << 28, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, 1 << 28);", "MiB in memory, but"),
+        (MAPS_256_MIB, "MiB in memory, but"),
     ],
 )
 def test_what_heaptrack_misses_gets_a_warning(tmp_path, body, message):
     errors = run(*record_c(tmp_path, body)).err
     assert message in errors and "[unseen-allocations]" in errors
+
+
+def test_unseen_memory_is_noticed_when_a_larger_program_starts_profdiff(tmp_path):
+    launcher = "import os, sys; ballast = b'x' * (400 << 20); os.execv(sys.argv[1], sys.argv[1:])"
+    command = [sys.executable, "-c", launcher, PROFDIFF, *record_c(tmp_path, MAPS_256_MIB)]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "MiB in memory, but" in done.stderr
 
 
 def test_the_smallest_objects_do_not_pass_for_unseen_memory(tmp_path):
