@@ -79,11 +79,6 @@ static inline struct pd_site pd_site_in_callee(struct pd_site caller, struct pd_
                             (uint16_t)((caller.collects | collects) & ~if_own)};
 }
 
-/* The node in which `caller` calls `row`, which must be kept. Direct recursion stays in one node. */
-static inline pd_stack_id pd_node_of_call(struct pd_sites *sites, pd_stack_id caller, pd_id row) {
-    return sites->tree.nodes.items[caller].frame == row ? caller : pd_stacks_push(&sites->tree, caller, row);
-}
-
 /* The node for cost that is spent at `site` in the function `leaf`. It is never PD_ROOT, since a stack without kept
  * frames gets a stand-in. */
 pd_stack_id pd_site_node(struct pd_sites *sites, struct pd_site site, pd_id leaf);
@@ -106,6 +101,11 @@ static inline pd_id pd_node_frame(const struct pd_sites *sites, pd_stack_id node
 
 static inline pd_stack_id pd_node_parent(const struct pd_sites *sites, pd_stack_id node) {
     return sites->tree.nodes.items[node].parent;
+}
+
+/* The node in which `caller` calls `row`, which must be kept. Direct recursion stays in one node. */
+static inline pd_stack_id pd_node_of_call(struct pd_sites *sites, pd_stack_id caller, pd_id row) {
+    return pd_node_frame(sites, caller) == row ? caller : pd_stacks_push(&sites->tree, caller, row);
 }
 
 static inline bool pd_frame_is_own(const struct pd_sites *sites, pd_id frame) {

@@ -37,18 +37,11 @@ void pd_graph_reserve_edges(struct pd_profile *profile, size_t count) {
     PD_RESERVE(profile->edges, count);
 }
 
-/* GCC drops a call that only prefetches, unless it is inlined. */
-__attribute__((always_inline)) static inline void prefetch_row(const pd_doubles *column, size_t row) {
-    if (row < column->count) {
-        __builtin_prefetch(&column->items[row]);
-    }
-}
-
 void pd_graph_prefetch_vertex(const struct pd_profile *profile, pd_vertex_id vertex) {
     pd_sample_id sample = profile->vertices.items[vertex].sample;
     PD_EACH (metric, profile->metrics) {
-        prefetch_row(&metric->sample_costs, sample);
-        prefetch_row(&metric->vertex_totals, vertex);
+        pd_column_prefetch(&metric->sample_costs, sample);
+        pd_column_prefetch(&metric->vertex_totals, vertex);
     }
 }
 

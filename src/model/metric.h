@@ -70,6 +70,13 @@ static inline double pd_column_at(const pd_doubles *column, size_t row) {
     return row < column->count ? column->items[row] : 0;
 }
 
+/* GCC drops a call that only prefetches, unless it is inlined. */
+__attribute__((always_inline)) static inline void pd_column_prefetch(const pd_doubles *column, size_t row) {
+    if (row < column->count) {
+        __builtin_prefetch(&column->items[row]);
+    }
+}
+
 static inline void pd_column_add(pd_doubles *column, size_t row, double cost) {
     while (column->count <= row) {
         PD_PUSH(*column, 0);

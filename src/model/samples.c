@@ -41,9 +41,7 @@ void pd_profile_prefetch_costs(const struct pd_profile *profile, pd_stack_id sta
     pd_sample_id sample = later == PD_NONE ? first : later;
     __builtin_prefetch(&profile->samples.items[first]);
     PD_EACH (metric, profile->metrics) {
-        if (sample < metric->sample_costs.count) {
-            __builtin_prefetch(&metric->sample_costs.items[sample]);
-        }
+        pd_column_prefetch(&metric->sample_costs, sample);
     }
 }
 

@@ -180,7 +180,7 @@ static bool ends_stack(const struct parser *parser, struct pd_text line) {
 }
 
 static bool parse_header(const struct parser *parser, struct pd_text line, struct pd_perf_header *header) {
-    return !pd_perf_is_listing(line) && pd_perf_parse_header(line, header) &&
+    return pd_perf_parse_header(line, header) &&
            (parser->layout != PD_PERF_NO_HEADERS || pd_text_starts(header->rest, PD_PERF_SIDE_RECORD));
 }
 
@@ -192,7 +192,7 @@ static bool read_new_line(struct parser *parser, struct pd_text line, struct pd_
     if (pd_perf_is_listing(line)) {
         return true;
     }
-    struct pd_perf_header header = {0};
+    struct pd_perf_header header;
     if (parse_header(parser, line, &header)) {
         return read_header(parser, &header);
     }
@@ -282,8 +282,8 @@ static bool read_perf_script(struct pd_reading *reading) {
         struct pd_perf_header header;
         if (parser.record.saw_blank) {
             /* A header should come next, and headers are never in `meanings`. */
-            valid = (parse_header(&parser, line, &header) ? read_header(&parser, &header)
-                                                          : read_batch(&parser, line, reading->source->cursor)) &&
+            bool is_header = !pd_perf_is_listing(line) && parse_header(&parser, line, &header);
+            valid = (is_header ? read_header(&parser, &header) : read_batch(&parser, line, reading->source->cursor)) &&
                     read_stack(&parser);
         } else {
             valid = read_batch(&parser, line, reading->source->end);
